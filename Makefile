@@ -1,0 +1,60 @@
+# `make help` lists the targets. Each one installs what it needs, inside this folder.
+PYTHON ?= python3
+BIN := .venv/bin
+RUNTIME := .venv/runtime-installed
+DEV := .venv/dev-installed
+PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+
+.DEFAULT_GOAL := help
+.PHONY: help run test lint format generate generate-server check-generated clean
+
+help: ## List the targets
+	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-16s %s\n", $$1, $$2}'
+
+run: $(RUNTIME) ## Start the server; pass flags as ARGS="--grpc-port 50052"
+	@exec $(BIN)/skyjo serve $(ARGS)
+
+# These have targets of their own, because they need other toolchains or take minutes.
+OWN_TARGET := benchmarks clients deploy faults soak web
+
+test: $(DEV) ## Test the server, against a real Redis; pass pytest flags as ARGS="-k doubling"
+	@$(BIN)/python scripts/tools.py redis-server grpcurl
+	$(BIN)/pytest -q -n 2 $(OWN_TARGET:%=--ignore=tests/%) $(ARGS)
+
+lint: $(DEV) ## Run ruff, strict mypy, import-linter and buf lint
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports
+	$(BIN)/python scripts/generate.py --imports-only
+	$(BIN)/buf lint proto
+
+format: $(DEV) ## Format the Python code
+	$(BIN)/ruff check --quiet --fix-only .
+	$(BIN)/ruff format .
+
+generate: generate-server ## Make every stub again from proto/
+
+generate-server: $(DEV)
+	$(BIN)/python scripts/generate.py
+
+check-generated: ## Fail if a committed stub is stale
+	@scripts/check-unchanged $(MAKE) --no-print-directory generate
+
+clean: ## Remove the virtual environment and the fetched tools
+	rm -rf .venv .tools
+
+$(BIN)/pip:
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or later is needed: make PYTHON=python3.11 ...")'
+	$(PYTHON) -m venv .venv
+
+$(RUNTIME): pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) --editable .
+	@touch $@
+
+$(DEV): pyproject.toml constraints.txt | $(BIN)/pip
+	$(PIP_INSTALL) 'pip>=25.1'
+	$(PIP_INSTALL) --editable '.[otel]' --group dev
+	@touch $@ $(RUNTIME)
+
+include $(wildcard clients/*.mk clients/*/*.mk deploy/*.mk tests/*/*.mk)

@@ -1,0 +1,3 @@
+"""A game server for the card game Skyjo."""
+
+__version__ = "1.0.0"

@@ -1,0 +1,39 @@
+"""The 150 cards, and the shuffle that anyone can repeat from the seed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from hashlib import sha256
+
+from skyjo.engine.errors import Invalid
+
+Cards = tuple[int, ...]
+
+COPIES = {-2: 5, -1: 10, 0: 15} | dict.fromkeys(range(1, 13), 10)
+DECK: Cards = tuple(Counter(COPIES).elements())
+
+
+def commitment(seed: str) -> str:
+    return sha256(seed.encode()).hexdigest()
+
+
+def shuffled(cards: Iterable[int], seed: str, round: int, shuffle: int) -> Cards:
+    """The cards in their new order, top first. `shuffle` is 0 for a deal and counts the new draw piles after it."""
+    keyed = (
+        (sha256(f"{round}:{shuffle}:{number}:{seed}".encode()).digest(), card)
+        for number, card in enumerate(sorted(cards))
+    )
+    return tuple(card for _, card in sorted(keyed))
+
+
+def deck_for(seed: str, round: int, stack: Cards = ()) -> Cards:
+    """A round's deck, top first: the stacked cards, then the shuffled rest."""
+    rest = Counter(COPIES) - Counter(stack)
+    return stack + shuffled(rest.elements(), seed, round, 0)
+
+
+def check_stack(field: str, stack: Cards) -> None:
+    for card, count in Counter(stack).items():
+        if card not in COPIES:
+            raise Invalid(field, f"holds a {card}, but cards run from -2 to 12.")
+        if count > COPIES[card]:
+            raise Invalid(field, f"holds {count} cards of value {card}, but the deck has only {COPIES[card]}.")

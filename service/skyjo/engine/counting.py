@@ -1,0 +1,44 @@
+"""The end of a round, and of the game."""
+
+from skyjo.engine.deal import deal
+from skyjo.engine.events import Event, GameEnded, RoundScored
+from skyjo.engine.game import Game, Phase
+from skyjo.engine.grid import WIDTH, face_down_positions
+from skyjo.engine.outcome import EndReason, Outcome, standings
+from skyjo.engine.scoring import RoundResult, round_scores
+from skyjo.engine.table import clear_if_triple, reveal
+
+
+def count_round(game: Game, closer: int, now: int, events: list[Event]) -> Game:
+    game = _lay_open(game, events)
+    result = RoundResult(game.round, closer, round_scores(game.players, closer, game.rules.doubling))
+    events.append(RoundScored(result))
+    players = tuple(
+        player._replace(round_scores=(*player.round_scores, counted.score))
+        for player, counted in zip(game.players, result.scores, strict=True)
+    )
+    game = game._replace(players=players, last_round=result)
+    if any(player.total >= game.rules.target_score for player in players):
+        return end_game(game, EndReason.TARGET_SCORE, events)
+    if game.round == game.rules.max_rounds:
+        return end_game(game, EndReason.MAX_ROUNDS, events)
+    return deal(game, now, events)
+
+
+def _lay_open(game: Game, events: list[Event]) -> Game:
+    seats = range(len(game.players))
+    for seat in seats:
+        for position in face_down_positions(game.players[seat].grid):
+            game = reveal(game, seat, position, events)
+    for seat in seats:
+        for column in range(WIDTH):
+            game = clear_if_triple(game, seat, column, events)
+    return game
+
+
+def end_game(game: Game, reason: EndReason, events: list[Event]) -> Game:
+    outcome = Outcome(reason, standings(game.players, reason), game.seed)
+    events.append(GameEnded(outcome))
+    if reason.played_out:
+        return game._replace(phase=Phase.FINISHED, current=None, outcome=outcome)
+    return game._replace(phase=Phase.ABORTED, current=None, outcome=outcome, last_round=None)

@@ -1,0 +1,33 @@
+"""The two ways in which the engine says no."""
+
+from enum import Enum, auto
+
+
+class Invalid(ValueError):
+    """Wrong in any game. `field` names what is wrong."""
+
+    def __init__(self, field: str, message: str) -> None:
+        super().__init__(f"{field} {message}")
+        self.field = field
+
+
+class Fault(Enum):
+    GAME_OVER = auto()
+    SEAT_IS_BOT = auto()
+    NOT_YOUR_TURN = auto()
+    WRONG_PHASE = auto()
+    SLOT_CLEARED = auto()
+    CARD_FACE_UP = auto()
+
+
+class Illegal(Exception):
+    """Well formed, but not allowed in this game at this moment."""
+
+    def __init__(self, fault: Fault, message: str) -> None:
+        super().__init__(message)
+        self.fault = fault
+
+
+def require_between(field: str, value: int, lowest: int, highest: int) -> None:
+    if not lowest <= value <= highest:
+        raise Invalid(field, f"must be from {lowest} to {highest}, not {value}.")

@@ -1,0 +1,96 @@
+"""Who may move now, and which moves they may make."""
+
+from skyjo.engine.errors import Fault, Illegal, require_between
+from skyjo.engine.game import VERSION_LIMIT, Game, Phase
+from skyjo.engine.grid import CLEARED, FACE_DOWN, GRID_SIZE, Grid, card_positions, face_down_positions
+from skyjo.engine.moves import MOVE_NAMES, DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
+
+OPENING_CARDS = 2
+
+# Moves are values, so each is made once and shared by every list that holds it.
+_DRAW = Draw()
+_REVEAL = [Reveal(position) for position in range(GRID_SIZE)]
+_TAKE_DISCARD = [TakeDiscard(position) for position in range(GRID_SIZE)]
+_KEEP_DRAWN = [KeepDrawn(position) for position in range(GRID_SIZE)]
+_DISCARD_DRAWN = [DiscardDrawn(position) for position in range(GRID_SIZE)]
+
+_MOVES_OF_PHASE: dict[Phase, tuple[tuple[type[Move], ...], str]] = {
+    Phase.OPENING: ((Reveal,), "The round is opening: send reveal with a face-down position."),
+    Phase.CHOOSING: ((Draw, TakeDiscard), "No card has been drawn: send draw or take_discard."),
+    Phase.HOLDING: ((KeepDrawn, DiscardDrawn), "A card has been drawn: send keep_drawn or discard_drawn."),
+}
+
+
+def cards_to_open(grid: Grid) -> int:
+    """How many reveals a player still owes in the opening."""
+    return grid.count(FACE_DOWN) - (GRID_SIZE - OPENING_CARDS)
+
+
+def awaited_seats(game: Game) -> list[int]:
+    """The seats that have a move to make, in seat order."""
+    if game.version >= VERSION_LIMIT:
+        return []
+    if game.current is not None:
+        return [game.current]
+    if game.phase is Phase.OPENING:
+        return [seat for seat, player in enumerate(game.players) if cards_to_open(player.grid)]
+    return []
+
+
+def legal_moves(game: Game, seat: int) -> tuple[Move, ...]:
+    if seat not in awaited_seats(game):
+        return ()
+    grid = game.players[seat].grid
+    if game.phase is Phase.OPENING:
+        return tuple(_REVEAL[position] for position in face_down_positions(grid))
+    if game.phase is Phase.CHOOSING:
+        return (_DRAW, *[_TAKE_DISCARD[position] for position in card_positions(grid)])
+    return (
+        *[_KEEP_DRAWN[position] for position in card_positions(grid)],
+        *[_DISCARD_DRAWN[position] for position in face_down_positions(grid)],
+    )
+
+
+def require_running(game: Game) -> None:
+    if game.outcome is not None or game.version >= VERSION_LIMIT:
+        raise Illegal(Fault.GAME_OVER, "The game is over. Create a new one to play again.")
+
+
+def require_person(game: Game, seat: int) -> None:
+    require_running(game)
+    player = game.players[seat]
+    if player.bot is not None:
+        why = "has left the game" if player.has_left else "is not a person"
+        raise Illegal(Fault.SEAT_IS_BOT, f"{player.id!r} {why}: a bot makes that seat's moves by itself.")
+
+
+def require_turn(game: Game, seat: int) -> None:
+    require_running(game)
+    awaited = awaited_seats(game)
+    if seat not in awaited:
+        others = ", ".join(repr(game.players[other].id) for other in awaited)
+        what = "to reveal two cards" if game.phase is Phase.OPENING else "to play"
+        raise Illegal(
+            Fault.NOT_YOUR_TURN, f"It is not the turn of {game.players[seat].id!r}. Wait for {others} {what}."
+        )
+
+
+def require_legal(game: Game, seat: int, move: Move) -> None:
+    require_turn(game, seat)
+    name = MOVE_NAMES[type(move)]
+    kinds, advice = _MOVES_OF_PHASE[game.phase]
+    if type(move) not in kinds:
+        raise Illegal(Fault.WRONG_PHASE, f"{name} is not possible now. {advice}")
+    if isinstance(move, Draw):
+        return
+    require_between(f"move.{name}", move.position, 0, GRID_SIZE - 1)
+    grid = game.players[seat].grid
+    must_be_face_down = isinstance(move, (Reveal, DiscardDrawn))
+    if grid[move.position] == CLEARED:
+        fault, problem = Fault.SLOT_CLEARED, "holds no card: its column was cleared"
+    elif must_be_face_down and grid[move.position] != FACE_DOWN:
+        fault, problem = Fault.CARD_FACE_UP, "is already face up"
+    else:
+        return
+    choices = face_down_positions(grid) if must_be_face_down else card_positions(grid)
+    raise Illegal(fault, f"Position {move.position} {problem}. Choose one of {', '.join(map(str, choices))}.")

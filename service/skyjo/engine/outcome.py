@@ -1,0 +1,54 @@
+"""How a game ended, and who ranks where."""
+
+from enum import IntEnum
+from typing import NamedTuple
+
+from skyjo.engine.player import Player
+
+
+class EndReason(IntEnum):
+    TARGET_SCORE = 1
+    MAX_ROUNDS = 2
+    ABORTED_BY_HOST = 3
+    ABANDONED = 4
+    MOVE_LIMIT = 5
+    IDLE = 6
+
+    @property
+    def played_out(self) -> bool:
+        return self in (EndReason.TARGET_SCORE, EndReason.MAX_ROUNDS)
+
+
+class Standing(NamedTuple):
+    seat: int
+    rank: int
+    total: int
+    left_version: int | None
+    timeouts: int
+    bot: bool
+
+
+class Outcome(NamedTuple):
+    reason: EndReason
+    standings: tuple[Standing, ...]
+    seed: str
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(standing.seat for standing in self.standings if standing.rank == 1)
+
+
+def standings(players: tuple[Player, ...], reason: EndReason) -> tuple[Standing, ...]:
+    """Best first, then in seat order. Nobody has a rank in a game that was not played out."""
+    places = [_place(player) for player in players]
+    ranks = [1 + sum(other < place for other in places) if reason.played_out else 0 for place in places]
+    by_seat = (
+        Standing(seat, ranks[seat], player.total, player.left_version, player.timeouts, bool(player.as_seated.bot))
+        for seat, player in enumerate(players)
+    )
+    return tuple(sorted(by_seat, key=lambda standing: standing.rank))
+
+
+def _place(player: Player) -> tuple[bool, int]:
+    """Lower is better: those who stayed by their total, then those who left, the last to leave first."""
+    return (False, player.total) if player.left_version is None else (True, -player.left_version)

@@ -1,0 +1,49 @@
+"""What can be done with the cards on the table. Each step returns the game after it and notes its events."""
+
+from skyjo.engine.cards import shuffled
+from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, ColumnCleared, Event, PileReshuffled
+from skyjo.engine.game import Game, Phase
+from skyjo.engine.grid import triple_in, with_card, without_column
+
+
+def reveal(game: Game, seat: int, position: int, events: list[Event]) -> Game:
+    card = game.card_at(seat, position)
+    events.append(CardRevealed(seat, position, card))
+    return game.with_grid(seat, with_card(game.players[seat].grid, position, card))
+
+
+def draw(game: Game, seat: int, events: list[Event]) -> Game:
+    if not game.draw_pile:
+        game = _reshuffle(game, events)
+    card = game.draw_pile[0]
+    events.append(CardDrawn(seat, card))
+    return game._replace(drawn=card, draw_pile=game.draw_pile[1:], phase=Phase.HOLDING, decision_version=game.version)
+
+
+def _reshuffle(game: Game, events: list[Event]) -> Game:
+    reshuffles = game.reshuffles + 1
+    pile = shuffled(game.discard_pile[:-1], game.seed, game.round, reshuffles)
+    events.append(PileReshuffled(len(pile)))
+    return game._replace(draw_pile=pile, discard_pile=game.discard_pile[-1:], reshuffles=reshuffles)
+
+
+def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
+    """Puts the drawn card into the grid or, if none is drawn, the top of the discard pile."""
+    from_discard = game.drawn is None
+    card, pile = (
+        (game.discard_pile[-1], game.discard_pile[:-1]) if game.drawn is None else (game.drawn, game.discard_pile)
+    )
+    replaced = game.card_at(seat, position)
+    events.append(CardSwapped(seat, position, card, replaced, from_discard))
+    game = game.with_grid(seat, with_card(game.players[seat].grid, position, card))
+    return game._replace(drawn=None, discard_pile=(*pile, replaced))
+
+
+def clear_if_triple(game: Game, seat: int, column: int, events: list[Event]) -> Game:
+    grid = game.players[seat].grid
+    card = triple_in(grid, column)
+    if card is None:
+        return game
+    events.append(ColumnCleared(seat, column, card))
+    game = game.with_grid(seat, without_column(grid, column))
+    return game._replace(discard_pile=(*game.discard_pile, card, card, card))

@@ -1,0 +1,72 @@
+"""A legal move, and the passing of the turn that follows it."""
+
+from skyjo.engine.counting import count_round
+from skyjo.engine.events import CardDiscarded, Event, RoundClosed, TurnStarted
+from skyjo.engine.game import Game, Phase
+from skyjo.engine.grid import FACE_DOWN, WIDTH, face_up_cards
+from skyjo.engine.legality import cards_to_open
+from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
+from skyjo.engine.rules import LastTurns, Starter
+from skyjo.engine.table import clear_if_triple, draw, reveal, swap
+
+
+def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) -> Game:
+    match move:
+        case Draw():
+            return draw(game, seat, events)
+        case Reveal():
+            return _start_if_all_opened(reveal(game, seat, move.position, events), now, events)
+        case TakeDiscard() | KeepDrawn():
+            game = swap(game, seat, move.position, events)
+        case DiscardDrawn():
+            game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
+    game = clear_if_triple(game, seat, move.position % WIDTH, events)
+    return _end_turn(game, seat, now, events)
+
+
+def _discard_drawn(game: Game, seat: int, events: list[Event]) -> Game:
+    assert game.drawn is not None
+    events.append(CardDiscarded(seat, game.drawn))
+    return game._replace(drawn=None, discard_pile=(*game.discard_pile, game.drawn))
+
+
+def _start_if_all_opened(game: Game, now: int, events: list[Event]) -> Game:
+    if any(cards_to_open(player.grid) for player in game.players):
+        return game
+    starter = _starter(game)
+    return _start_turn(game._replace(starter=starter, last_round=None), starter, now, events)
+
+
+def _starter(game: Game) -> int:
+    if game.rules.starter is Starter.PREVIOUS_CLOSER and game.last_round is not None:
+        return game.last_round.closer
+    opened = [face_up_cards(player.grid) for player in game.players]
+    # Of equals, max returns the first: the earliest seat.
+    return max(range(len(opened)), key=lambda seat: (sum(opened[seat]), max(opened[seat])))
+
+
+def _start_turn(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    events.append(TurnStarted(seat))
+    return game._replace(
+        phase=Phase.CHOOSING, current=seat, turns=game.turns + 1, decision_version=game.version, clock_started=now
+    )
+
+
+def _end_turn(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    if game.closer is None and FACE_DOWN not in game.players[seat].grid:
+        events.append(RoundClosed(seat))
+        game = game._replace(closer=seat)
+    following = (seat + 1) % len(game.players)
+    if game.closer is not None and not _has_last_turn(game, following):
+        return count_round(game, game.closer, now, events)
+    return _start_turn(game, following, now, events)
+
+
+def _has_last_turn(game: Game, seat: int) -> bool:
+    match game.rules.last_turns:
+        case LastTurns.EVERYONE_ELSE:
+            return seat != game.closer
+        case LastTurns.UP_TO_STARTER:
+            return seat != game.starter
+        case LastTurns.NOBODY:
+            return False

@@ -1,0 +1,76 @@
+"""What one viewer may know. Everything that is shown to anyone is named here; nothing is filtered out."""
+
+from typing import NamedTuple, assert_never
+
+from skyjo.engine.absence import deadline
+from skyjo.engine.cards import Cards
+from skyjo.engine.events import CardDrawn, Event, PublicEvent
+from skyjo.engine.game import Game, Phase
+from skyjo.engine.legality import legal_moves
+from skyjo.engine.moves import Move
+from skyjo.engine.outcome import Outcome
+from skyjo.engine.player import Player
+from skyjo.engine.rules import Rules
+from skyjo.engine.scoring import RoundResult
+
+
+class Table(NamedTuple):
+    """What everyone may know."""
+
+    rules: Rules
+    players: tuple[Player, ...]
+    version: int
+    phase: Phase
+    round: int
+    turns: int  # begun in this round
+    discard_pile: Cards  # top last; everyone saw each of these cards go there
+    draw_pile_size: int
+    current: int | None
+    starter: int | None
+    closer: int | None
+    deadline: int | None
+    last_round: RoundResult | None
+    outcome: Outcome | None
+
+
+class View(NamedTuple):
+    """The table, and what one seat knows beyond it."""
+
+    table: Table
+    seat: int
+    drawn: int | None
+    legal_moves: tuple[Move, ...]
+
+
+def table_of(game: Game) -> Table:
+    return Table(
+        game.rules,
+        game.players,
+        game.version,
+        game.phase,
+        game.round,
+        game.turns,
+        game.discard_pile,
+        len(game.draw_pile),
+        game.current,
+        game.starter,
+        game.closer,
+        deadline(game),
+        game.last_round,
+        game.outcome,
+    )
+
+
+def view_of(game: Game, seat: int, table: Table | None = None) -> View:
+    """Pass the game's `table` to share one between several views."""
+    drawn = game.drawn if seat == game.current else None
+    return View(table or table_of(game), seat, drawn, legal_moves(game, seat))
+
+
+def event_seen_by(event: Event, viewer: int | None) -> Event:
+    """The event as a seat, or with None the public, may know it."""
+    if isinstance(event, CardDrawn):
+        return event if event.seat == viewer else CardDrawn(event.seat, None)
+    if isinstance(event, PublicEvent):
+        return event
+    assert_never(event)
