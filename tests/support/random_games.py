@@ -1,0 +1,125 @@
+"""Seeded random games under every option, and the same game with its hidden cards moved around."""
+
+from random import Random
+
+from skyjo.engine import (
+    FACE_DOWN,
+    Abort,
+    BotLevel,
+    Doubling,
+    Draw,
+    EndReason,
+    LastTurns,
+    Leave,
+    Play,
+    Rules,
+    Seat,
+    Starter,
+    TakeDiscard,
+    Timeout,
+    apply,
+    awaited_seats,
+    legal_moves,
+    new_game,
+)
+from skyjo.engine.absence import awaited_people, deadline
+from skyjo.engine.cards import DECK
+from skyjo.engine.grid import GRID_SIZE, WIDTH
+
+START = 1_800_000_000_000  # milliseconds since 1970
+NAMES = ["ana", "ben", "chloé", "dev", "eli", "fay", "gus", "花"]
+
+
+def random_game(seed):
+    """Yields `(game, change, events, now)` for every version, from the deal (whose change is None) to the end."""
+    rng = Random(seed)
+    now = START
+    seats, rules, stacks = _seats(rng), _rules(rng), _stacks(rng)
+    game, events = new_game(seats, rules, f"random game {seed}", stacks, now)
+    yield game, None, events, now
+    # Each game has its own temper, so that some are calm and others full of mishaps.
+    mishaps, lateness = rng.choice([0, 0, 0.005, 0.03]), rng.choice([0.02, 0.3])
+    while not game.is_over:
+        now += rng.randrange(40)
+        if rng.random() < mishaps:
+            change = _mishap(game, rng)
+        elif deadline(game) is not None and rng.random() < lateness:
+            change, now = Timeout(awaited_people(game)[0]), max(now, deadline(game))
+        else:
+            seat = rng.choice(awaited_seats(game))
+            change = Play(seat, _move(game, seat, rng))
+        game, events = apply(game, change, now)
+        yield game, change, events, now
+
+
+def permute_hidden(game, viewer, rng):
+    """The game with the cards that `viewer` (a seat, or None for the public) is never shown dealt out anew.
+
+    The seed stays, because its hash is public.
+    """
+    slots = [slot for player in game.players for slot in player.grid]
+    face_down = [index for index, slot in enumerate(slots) if slot == FACE_DOWN]
+    hand_is_hidden = game.drawn is not None and (viewer is None or viewer != game.current)
+    hidden = [*(game.dealt[index] for index in face_down), *game.draw_pile, *([game.drawn] if hand_is_hidden else [])]
+    rng.shuffle(hidden)
+    dealt = list(game.dealt)
+    for index in face_down:
+        dealt[index] = hidden.pop()
+    drawn = hidden.pop() if hand_is_hidden else game.drawn
+    return game._replace(dealt=tuple(dealt), drawn=drawn, draw_pile=tuple(hidden))
+
+
+def _seats(rng):
+    bot_share = rng.choice([0, 0, 0.4, 0.8])
+    return [
+        Seat(name, name.title(), rng.choice(list(BotLevel)) if rng.random() < bot_share else None)
+        for name in NAMES[: rng.randint(2, 8)]
+    ]
+
+
+def _rules(rng):
+    turn_timeout = rng.choice([None, 100, 30_000])
+    return Rules(
+        target_score=rng.choice([1, 100, 100, 150, 200]),
+        max_rounds=rng.choice([0, 0, 1, 2]),
+        starter=rng.choice(list(Starter)),
+        doubling=rng.choice(list(Doubling)),
+        last_turns=rng.choice(list(LastTurns)),
+        turn_timeout=turn_timeout,
+        opening_timeout=rng.choice([turn_timeout, turn_timeout, 1_500]),
+        max_timeouts=rng.choice([0, 1, 3]),
+        bot_delay=rng.choice([0, 250]),
+        hints=rng.random() < 0.5,
+    )
+
+
+def _stacks(rng):
+    """Mostly none. A stack of the lowest cards brings cleared columns, ties and negative sums."""
+    return [
+        tuple(rng.sample(rng.choice([DECK[:30], DECK]), rng.choice([0, 5, 2 * GRID_SIZE, 30])))
+        for _ in range(rng.choice([0, 0, 1, 2]))
+    ]
+
+
+def _mishap(game, rng):
+    people = [seat for seat, player in enumerate(game.players) if player.bot is None]
+    if people and rng.random() < 0.8:
+        return Leave(rng.choice(people))
+    return Abort(rng.choice([EndReason.ABORTED_BY_HOST, EndReason.IDLE]))
+
+
+def _move(game, seat, rng):
+    """Any legal move, with a taste for drawing and for equal cards, so that piles run out and columns clear."""
+    moves = legal_moves(game, seat)
+    grid = game.players[seat].grid
+    card = game.discard_pile[-1] if game.drawn is None else game.drawn
+    matching = [
+        move
+        for move in moves
+        if move != Draw() and grid[move.position] != card and card in grid[move.position % WIDTH :: WIDTH]
+    ]
+    if matching and rng.random() < 0.7:
+        return rng.choice(matching)
+    if isinstance(moves[-1], TakeDiscard) and rng.random() < 0.8:
+        return Draw()
+    return rng.choice(moves)
