@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from skyjo.engine.absence import deadline, leave, time_out
 from skyjo.engine.counting import end_game
-from skyjo.engine.errors import Fault, Illegal, Invalid
+from skyjo.engine.errors import Fault, Illegal, Invalid, require_between
 from skyjo.engine.events import Event
 from skyjo.engine.game import VERSION_LIMIT, Game
 from skyjo.engine.legality import require_legal, require_person, require_running, require_turn
@@ -58,6 +58,8 @@ def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
 
 
 def _check(game: Game, change: Change, now: int) -> None:
+    if not isinstance(change, Abort):
+        require_between("seat", change.seat, 0, len(game.players) - 1)
     match change:
         case Play(seat, move):
             require_legal(game, seat, move)

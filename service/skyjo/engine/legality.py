@@ -76,14 +76,15 @@ def require_turn(game: Game, seat: int) -> None:
 
 
 def require_legal(game: Game, seat: int, move: Move) -> None:
-    require_turn(game, seat)
     name = MOVE_NAMES[type(move)]
+    if not isinstance(move, Draw):
+        require_between(f"move.{name}", move.position, 0, GRID_SIZE - 1)
+    require_turn(game, seat)
     kinds, advice = _MOVES_OF_PHASE[game.phase]
     if type(move) not in kinds:
         raise Illegal(Fault.WRONG_PHASE, f"{name} is not possible now. {advice}")
     if isinstance(move, Draw):
         return
-    require_between(f"move.{name}", move.position, 0, GRID_SIZE - 1)
     grid = game.players[seat].grid
     must_be_face_down = isinstance(move, (Reveal, DiscardDrawn))
     if grid[move.position] == CLEARED:
