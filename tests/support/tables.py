@@ -1,42 +1,59 @@
 """Games that start from a drawn table."""
 
-import re
 from collections import Counter
 
-from skyjo.engine import CLEARED, FACE_DOWN, Game, Phase, Play, Player, Rules, apply
+from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Game, Phase, Play, Player, Rules, apply
 from skyjo.engine.cards import COPIES
+from skyjo.engine.grid import GRID_SIZE, WIDTH
 
 UNOPENED = "? ? ? ?  ? ? ? ?  ? ? ? ?"
 OPENED = "1 2 ? ?  ? ? ? ?  ? ? ? ?"
+DEFAULT_RULES = Rules()
 
 
-def table(*, discard=(6,), draw=(), turn=None, drawn=None, rules=Rules(), totals=None, closer=None, **grids):  # noqa: B008
+def table(
+    *,
+    discard=(6,),
+    draw=(),
+    draw_pile_size=None,
+    turn=None,
+    drawn=None,
+    rules=DEFAULT_RULES,
+    totals=None,
+    closer=None,
+    bots=(),
+    **grids,
+):
     """A round under way, with one keyword a player, in seat order. The first of them started it and has the turn.
 
     In a grid, `5` is face up, `?` is face down, `?5` is a face-down 5 and `-` is cleared. `discard` has its top
-    last, and `draw` its top first. Cards that are not named come from the rest of the deck, all different in a column.
-    A table with a grid that shows fewer than two cards is in its opening.
+    last, and `draw` its top first. Cards that are not named come from the rest of the deck, and never match another
+    in their column. What `draw_pile_size` leaves over lies at the bottom of the discard pile.
+    A table with a grid that shows fewer than two cards is in its opening. A player alone gets `ben` for company.
     """
     if len(grids) == 1:
-        grids["ben"] = OPENED
+        grids["ana" if "ben" in grids else "ben"] = OPENED
     drawings = [drawing.split() for drawing in grids.values()]
-    assert all(len(drawing) == 12 for drawing in drawings)
-    named = [int(card) for drawing in grids.values() for card in re.findall(r"-?\d+", drawing)]
-    rest = Counter(COPIES) - Counter([*named, *discard, *draw, *([] if drawn is None else [drawn])])
-    spare = [card for copy in range(15) for card in rest if rest[card] > copy]
-    dealt = [
-        int(slot[1:]) if re.fullmatch(r"\?.+", slot) else spare.pop(0) if slot == "?" else 0
-        for slots in drawings
-        for slot in slots
-    ]
+    assert all(len(drawing) == GRID_SIZE for drawing in drawings), "A grid has 12 slots."
+    named = [_card(slot) for drawing in drawings for slot in drawing]
+    spare = _rest_of_deck(card for card in (*named, *discard, *draw, drawn) if card is not None)
+    dealt = tuple(card for drawing in drawings for card in _dealt(drawing, spare))
+    pile = (*draw, *spare)
+    size = len(pile) if draw_pile_size is None else draw_pile_size
     players = tuple(
-        Player(name, name.title(), grid=tuple(map(_slot, drawing)), round_scores=(totals[seat],) if totals else ())
-        for seat, (name, drawing) in enumerate(zip(grids, drawings, strict=True))
+        Player(
+            name,
+            name.title(),
+            BotLevel.EASY if name in bots else None,
+            grid(drawing),
+            round_scores=(totals[seat],) if totals else (),
+        )
+        for seat, (name, drawing) in enumerate(grids.items())
     )
     game = Game(
-        rules, players, "seed", dealt=tuple(dealt), draw_pile=(*draw, *spare), discard_pile=tuple(discard), round=1
+        rules, players, "seed", dealt=dealt, draw_pile=pile[:size], discard_pile=(*pile[size:], *discard), round=1
     )
-    if any(player.grid.count(FACE_DOWN) > 10 for player in players):
+    if any(player.grid.count(FACE_DOWN) > GRID_SIZE - 2 for player in players):
         return game
     return game._replace(
         phase=Phase.CHOOSING if drawn is None else Phase.HOLDING,
@@ -48,12 +65,32 @@ def table(*, discard=(6,), draw=(), turn=None, drawn=None, rules=Rules(), totals
     )
 
 
-def _slot(drawing):
-    return FACE_DOWN if drawing.startswith("?") else CLEARED if drawing == "-" else int(drawing)
+def _card(slot):
+    return None if slot in (FACE_DOWN, CLEARED) else int(slot.removeprefix(FACE_DOWN))
+
+
+def _rest_of_deck(named):
+    rest = Counter(COPIES)
+    rest.subtract(named)
+    assert min(rest.values()) >= 0, f"The deck has too few of {list(-rest)} for this table."
+    return [card for copy in range(max(COPIES.values())) for card in rest if rest[card] > copy]
+
+
+def _dealt(drawing, spare):
+    """The cards under one grid, taking those that are not named out of `spare`."""
+    cards = [_card(slot) for slot in drawing]
+    for position, slot in enumerate(drawing):
+        if slot == FACE_DOWN:
+            cards[position] = next(card for card in spare if card not in cards[position % WIDTH :: WIDTH])
+            spare.remove(cards[position])
+    return [card or 0 for card in cards]
 
 
 def grid(drawing):
-    return tuple(map(_slot, drawing.split()))
+    return tuple(
+        FACE_DOWN if slot.startswith(FACE_DOWN) else CLEARED if slot == CLEARED else int(slot)
+        for slot in drawing.split()
+    )
 
 
 def seat_of(game, name):
@@ -68,3 +105,14 @@ def play(game, name, *moves, now=0):
 
 def events_of(game, name, move):
     return apply(game, Play(seat_of(game, name), move))[1]
+
+
+def cards_in(game):
+    """Every card in the grids, the piles and the hand, in ascending order."""
+    in_grids = [
+        game.card_at(seat, position)
+        for seat, player in enumerate(game.players)
+        for position, slot in enumerate(player.grid)
+        if slot != CLEARED
+    ]
+    return sorted([*in_grids, *game.draw_pile, *game.discard_pile, *([] if game.drawn is None else [game.drawn])])

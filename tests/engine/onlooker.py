@@ -1,0 +1,70 @@
+"""Someone who never sees the table, and keeps track of it from events alone."""
+
+from skyjo.engine import CLEARED, FACE_DOWN
+from skyjo.engine import events as happened
+
+
+class Onlooker:
+    def __init__(self, players):
+        self.scores = [[] for _ in range(players)]
+        self.left = set()
+        self.outcome = None
+
+    def hear(self, event):
+        match event:
+            case happened.RoundDealt(round, top):
+                self.round, self.turns, self.discards = round, 0, [top]
+                self.grids = [[FACE_DOWN] * 12 for _ in self.scores]
+                self.draw_pile_size = 149 - 12 * len(self.scores)
+                self.current = self.starter = self.closer = self.drawn = None
+            case happened.CardRevealed(seat, position, value):
+                assert self.grids[seat][position] == FACE_DOWN
+                self.grids[seat][position] = value
+            case happened.TurnStarted(seat):
+                self.current, self.turns = seat, self.turns + 1
+                self.starter = seat if self.starter is None else self.starter
+            case happened.PileReshuffled(size):
+                assert (self.draw_pile_size, len(self.discards)) == (0, size + 1)
+                self.draw_pile_size, self.discards = size, self.discards[-1:]
+            case happened.CardDrawn(_, value):
+                self.draw_pile_size, self.drawn = self.draw_pile_size - 1, value
+            case happened.CardSwapped(seat, position, value, replaced, from_discard):
+                assert self.grids[seat][position] in (FACE_DOWN, replaced)
+                if from_discard:
+                    assert self.discards.pop() == value
+                self.grids[seat][position], self.drawn = value, None
+                self.discards.append(replaced)
+            case happened.CardDiscarded(_, value):
+                self.drawn = None
+                self.discards.append(value)
+            case happened.ColumnCleared(seat, column, value):
+                assert self.grids[seat][column::4] == [value] * 3
+                self.grids[seat][column::4] = [CLEARED] * 3
+                self.discards += [value] * 3
+            case happened.RoundClosed(seat):
+                assert self.closer is None
+                self.closer = seat
+            case happened.RoundScored(result):
+                assert [list(counted.grid) for counted in result.scores] == self.grids
+                for scores, counted in zip(self.scores, result.scores, strict=True):
+                    scores.append(counted.score)
+            case happened.PlayerLeft(seat):
+                self.left.add(seat)
+            case happened.GameEnded(outcome):
+                self.outcome, self.current, self.drawn = outcome, None, None
+
+
+def known_from(view):
+    """What an onlooker in that seat should have worked out."""
+    table = view.table
+    return {
+        "grids": [list(player.grid) for player in table.players],
+        "scores": [list(player.round_scores) for player in table.players],
+        "left": {seat for seat, player in enumerate(table.players) if player.has_left},
+        "discards": list(table.discard_pile),
+        "drawn": view.drawn,
+        **{
+            name: getattr(table, name)
+            for name in ("round", "turns", "draw_pile_size", "current", "starter", "closer", "outcome")
+        },
+    }
