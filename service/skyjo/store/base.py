@@ -1,0 +1,115 @@
+"""What a store must do. It keeps opaque bytes, and knows nothing of the game. Times are in milliseconds."""
+
+import random
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+STAMP_SIZE = 8
+# Short enough for a caller to hear of a frozen store within three seconds.
+TIMEOUT_SECONDS = 2.0
+
+_stamps = random.Random()
+
+
+def new_stamp() -> bytes:
+    """Tells one commit from every other. A version would not: it can come twice, after a failover or a reused id."""
+    return _stamps.randbytes(STAMP_SIZE)
+
+
+class StoreError(Exception):
+    pass
+
+
+class Unavailable(StoreError):
+    """No answer. A write may still have landed."""
+
+
+class Misconfigured(Unavailable):
+    """The store's URL, credentials or version will not do, and waiting does not help."""
+
+
+class Full(StoreError):
+    """No room. Nothing was written."""
+
+
+class Damaged(StoreError):
+    """What is stored for a game is not what was written. Nothing was changed."""
+
+
+class BadCursor(StoreError):
+    pass
+
+
+class CursorExpired(StoreError):
+    pass
+
+
+class Loaded(NamedTuple):
+    now: int  # by the store's clock, the only one that all replicas share
+    stamp: bytes
+    snapshot: bytes | None  # None if there is no such game
+    request_version: int | None  # the version that was committed with the request key, if any was
+
+
+class Commit(NamedTuple):
+    snapshot: bytes
+    version: int
+    entry: bytes | None  # the log's entry for `version`; None if the version stays as it was
+    due_at: int
+    request_key: bytes | None = None
+    even_if_full: bool = False
+
+
+class Result(NamedTuple):
+    cursor: str
+    content: bytes
+
+
+Unlisten = Callable[[], None]
+
+
+class Store(Protocol):
+    async def open(self) -> list[str]:
+        """Connects, and returns warnings about how the store is set up."""
+
+    async def close(self) -> None: ...
+
+    async def ping(self) -> None: ...
+
+    async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded: ...
+
+    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
+        """Stores version 1 and returns its stamp, or None if the id is taken."""
+
+    async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
+        """Writes all of it and returns the new stamp, or writes nothing and returns None if `stamp` is out of date."""
+
+    async def confirm(self, game_id: str) -> None:
+        """Returns once what has been read of a game is as durable as an acknowledged commit."""
+
+    async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
+        """The entries of the versions `after` + 1 to `through`, as far as they exist."""
+
+    async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
+        """Games whose due time has passed. They are due again after the lease. There may be more than are returned."""
+
+    async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
+        """Sets the due time of a game that has neither changed nor been retired."""
+
+    async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
+        """Adds the result to the feed unless the game is retired already, then lets it expire; 0 deletes it.
+
+        Returns False if `stamp` is out of date. The result may then be in the feed, and will be added again.
+        """
+
+    async def list_unretired(self, after_id: str, limit: int) -> list[str]:
+        """Ids in an order of the store's own, which never changes. An empty `after_id` starts at the first."""
+
+    async def read_results(self, cursor: str, limit: int) -> list[Result]:
+        """The results after a cursor. An empty one starts at the oldest that is kept."""
+
+    async def tidy(self, keep_results_for: int) -> None:
+        """Removes old results, and expired games if the store does not do that by itself."""
+
+    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
+        """Calls `wake` when another process may have changed a game or, with None, the feed. Calls can be lost."""

@@ -1,0 +1,20 @@
+local game, log, requests, due = unpack(KEYS)
+local id, stamp, stored, version, entry, due_at, request_key, sender = unpack(ARGV)
+
+if redis.call('GETRANGE', game, '0', '7') ~= stamp then
+  return 0
+end
+if entry ~= '' and redis.call('LLEN', log) ~= version - 1 then
+  return -1
+end
+-- First, because an ACL can forbid it. Nobody can read before this script has ended.
+redis.call('PUBLISH', game, sender)
+redis.call('ZADD', due, 'XX', due_at, id)
+if request_key ~= '' then
+  redis.call('HSET', requests, request_key, version)
+end
+if entry ~= '' then
+  redis.call('RPUSH', log, entry)
+end
+redis.call('SET', game, stored, 'KEEPTTL')
+return 1

@@ -1,0 +1,18 @@
+local game, log, requests, due, unretired = unpack(KEYS)
+local id, stamp, keep_for, sender = unpack(ARGV)
+
+local current = redis.pcall('GETRANGE', game, 0, 7)
+if type(current) == 'string' and current ~= stamp then
+  return 0
+end
+if keep_for == '0' then
+  redis.call('PUBLISH', game, sender)
+  redis.call('UNLINK', game, log, requests)
+else
+  for _, key in ipairs({ game, log, requests }) do
+    redis.call('PEXPIRE', key, keep_for, 'NX')
+  end
+end
+redis.call('ZREM', due, id)
+redis.call('ZREM', unretired, id)
+return 1

@@ -1,0 +1,110 @@
+"""One connection that all calls share. What they ask while one batch is out goes together in the next."""
+
+import asyncio
+from typing import Any
+
+from hiredis import pack_command
+from redis.asyncio.connection import Connection
+from redis.exceptions import AuthenticationError, RedisError, ResponseError
+
+from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, Unavailable
+from skyjo.store.redis.url import is_certificate_fault
+
+Reply = asyncio.Future[Any]
+
+
+def pack(*words: str | bytes | int) -> bytes:
+    return pack_command(words)  # type: ignore[arg-type, no-any-return]  # its stub allows one word only
+
+
+_WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
+
+
+class Pipe:
+    """Nothing is ever sent twice: a commit whose reply was lost would look like somebody else's."""
+
+    def __init__(self, connection: Connection, *, wait_for_replica: bool = False) -> None:
+        self._connection = connection
+        self._wait_for_replica = wait_for_replica
+        self._commands: list[bytes] = []
+        self._replies: list[Reply] = []
+        self._sender: asyncio.Task[None] | None = None
+        self._loop = asyncio.get_running_loop()
+
+    def send(self, command: bytes) -> Reply:
+        """The reply to a packed command. It raises Redis's own `ResponseError`, or `Unavailable`."""
+        reply = self._loop.create_future()
+        self._commands.append(command)
+        self._replies.append(reply)
+        if self._sender is None:
+            self._sender = self._loop.create_task(self._send_all())
+        return reply
+
+    async def close(self) -> None:
+        if self._sender is not None:
+            await asyncio.wait([self._sender])
+        await self._connection.disconnect(nowait=True)
+
+    async def _send_all(self) -> None:
+        try:
+            while self._commands:
+                commands, replies = self._commands, self._replies
+                self._commands, self._replies = [], []
+                try:
+                    async with asyncio.timeout(TIMEOUT_SECONDS):
+                        answers = await self._exchange(commands)
+                except (RedisError, OSError) as error:
+                    await self._connection.disconnect(nowait=True)
+                    # Those who queued behind this batch have waited too, and must not wait as long again.
+                    replies += self._replies
+                    self._commands, self._replies = [], []
+                    answers = [self._failure(error) for _ in replies]
+                _deliver(replies, answers)
+        finally:
+            self._sender = None
+
+    async def _exchange(self, commands: list[bytes]) -> list[Any]:
+        connection = self._connection
+        await self._drop_if_closed()
+        if not connection.is_connected:
+            await connection.connect()  # type: ignore[no-untyped-call]
+        if self._wait_for_replica:
+            commands.append(_WAIT_FOR_REPLICA)  # it covers the writes of this connection alone
+        await connection.send_packed_command(b"".join(commands), check_health=False)
+        answers: list[Any] = []
+        for _ in commands:
+            try:
+                answers.append(await connection.read_response())
+            except ResponseError as error:
+                answers.append(error)
+        if self._wait_for_replica and not _is_acknowledged(answers.pop()):
+            lost = "No Redis replica confirmed the change."
+            return [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
+        return answers
+
+    async def _drop_if_closed(self) -> None:
+        """A connection that Redis closed while it was idle should not cost a call."""
+        try:
+            if self._connection.is_connected:
+                await self._connection.can_read()
+        except RedisError:
+            await self._connection.disconnect(nowait=True)
+
+    def _failure(self, error: Exception) -> Unavailable:
+        is_lasting = isinstance(error, (AuthenticationError, ResponseError)) or is_certificate_fault(error)
+        where = f"Redis at {self._connection.host}:{self._connection.port}"
+        return (Misconfigured if is_lasting else Unavailable)(f"{where}: {str(error) or 'no answer in time'}")
+
+
+def _is_acknowledged(replicas: object) -> bool:
+    return isinstance(replicas, int) and replicas > 0
+
+
+def _deliver(replies: list[Reply], answers: list[Any]) -> None:
+    for reply, answer in zip(replies, answers, strict=True):
+        if reply.cancelled():
+            continue
+        if isinstance(answer, Exception):
+            reply.set_exception(answer)
+        else:
+            reply.set_result(answer)

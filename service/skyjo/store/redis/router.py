@@ -1,0 +1,97 @@
+"""Takes each command to the server that holds its keys."""
+
+import asyncio
+import contextlib
+import time
+from typing import Any
+
+from redis.exceptions import AskError, MovedError, NoPermissionError, NoScriptError, OutOfMemoryError, ResponseError
+from redis.exceptions import TryAgainError as SlotIsMoving
+
+from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, StoreError, Unavailable
+from skyjo.store.redis.pipe import Pipe, pack
+from skyjo.store.redis.scripts import Script
+from skyjo.store.redis.topology import Topology
+from skyjo.store.redis.url import Node, RedisUrl
+
+# Asking often notices a switch of primary while the old one still answers.
+_REFRESH_SECONDS = 0.5
+
+Word = str | bytes | int
+
+
+class Router:
+    def __init__(self, url: RedisUrl, wait_for_replica: bool) -> None:
+        self.url = url
+        self.topology = Topology(url)
+        self._wait_for_replica = wait_for_replica
+        self._pipes: dict[tuple[Node, bool], Pipe] = {}
+        self._refresher: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        try:
+            await self.topology.refresh()
+        finally:
+            if self.url.mode != "single" and self._refresher is None:
+                self._refresher = asyncio.create_task(self._keep_fresh())
+
+    async def close(self) -> None:
+        if self._refresher is not None:
+            self._refresher.cancel()
+        await asyncio.gather(self.topology.close(), *(pipe.close() for pipe in self._pipes.values()))
+
+    async def command(self, slot: int, *words: Word) -> Any:
+        return await self._send(slot, words, None)
+
+    async def run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Any:
+        return await self._send(slot, ("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
+
+    async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
+        """Sends again only after an answer that says that the command did not run."""
+        waits = self._wait_for_replica and script is not None and script.durable
+        give_up_at = time.monotonic() + TIMEOUT_SECONDS
+        importer: Node | None = None
+        while True:
+            node = importer or self.topology.node_for(slot)
+            pipe = self._pipes.get((node, waits)) or self._new_pipe(node, waits)
+            if importer:
+                pipe.send(pack("ASKING")).cancel()  # sent all the same; only its reply is of no interest
+            try:
+                return await pipe.send(pack(*words))
+            except ResponseError as error:
+                if time.monotonic() > give_up_at:
+                    raise Unavailable(f"Redis keeps passing the call on: {error}") from None
+                if isinstance(error, NoScriptError) and script is not None:
+                    words = ("EVAL", script.source, *words[2:])
+                elif isinstance(error, MovedError):  # a kind of AskError, so it comes first
+                    self.topology.moved(slot, Node(error.host or node.host, error.port))
+                    importer = None
+                elif isinstance(error, AskError):
+                    importer = Node(error.host or node.host, error.port)
+                elif isinstance(error, SlotIsMoving):
+                    importer = None
+                    await asyncio.sleep(0.02)
+                else:
+                    raise _store_error(error) from None
+
+    def _new_pipe(self, node: Node, waits: bool) -> Pipe:
+        # WAIT holds up its connection, so reads have another.
+        pipe = self._pipes[node, waits] = Pipe(self.url.connection(node), wait_for_replica=waits)
+        return pipe
+
+    async def _keep_fresh(self) -> None:
+        while True:
+            await asyncio.sleep(_REFRESH_SECONDS)
+            with contextlib.suppress(Unavailable):
+                await self.topology.refresh()
+
+
+def _store_error(error: ResponseError) -> StoreError:
+    if isinstance(error, OutOfMemoryError):
+        return Full("Redis has reached maxmemory.")
+    if isinstance(error, NoPermissionError):
+        return Misconfigured(f"Redis: {error}")
+    if "WRONGTYPE" in str(error):
+        return Damaged("A key holds the wrong kind of value.")
+    # Redis quotes the arguments of a command that it does not know, and they may be a snapshot.
+    return Unavailable(f"Redis: {str(error).partition(', with args')[0]}")

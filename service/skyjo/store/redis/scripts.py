@@ -1,0 +1,27 @@
+"""The Lua scripts. Each is atomic but does not roll back, so each checks everything before it writes."""
+
+from hashlib import sha1
+from importlib.resources import files
+
+
+class Script:
+    """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
+
+    def __init__(self, name: str, flags: str = "", *, durable: bool = False) -> None:
+        body = files(__package__).joinpath("lua", f"{name}.lua").read_text()
+        self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
+        self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
+        self.durable = durable
+
+
+LOAD = Script("load", "no-writes")
+READ_RESULTS = Script("read_results", "no-writes")
+CREATE = Script("create", durable=True)
+COMMIT = Script("commit", durable=True)
+COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", durable=True)
+FENCE = Script("fence", "allow-oom", durable=True)
+ADD_RESULT = Script("add_result", "allow-oom", durable=True)
+RETIRE = Script("retire", "allow-oom", durable=True)
+CLAIM = Script("claim", "allow-oom")
+POSTPONE = Script("postpone", "allow-oom")
+TRIM_RESULTS = Script("trim_results", "allow-oom")

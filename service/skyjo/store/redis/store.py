@@ -1,0 +1,189 @@
+"""The store's interface, in terms of keys and scripts."""
+
+import asyncio
+import re
+import secrets
+from collections.abc import Callable
+
+from skyjo.store.base import (
+    STAMP_SIZE,
+    BadCursor,
+    Commit,
+    CursorExpired,
+    Damaged,
+    Loaded,
+    Misconfigured,
+    Result,
+    StoreError,
+    Unlisten,
+    new_stamp,
+)
+from skyjo.store.redis import scripts
+from skyjo.store.redis.keys import Keys, Partition
+from skyjo.store.redis.router import Router
+from skyjo.store.redis.subscriber import Subscriber
+from skyjo.store.redis.url import parse_url
+
+_TRIM_BATCH = 1000
+# One frozen shard of a cluster must not hold up the clocks of games on the others.
+_CLAIM_SECONDS = 0.5
+
+
+class RedisStore:
+    def __init__(self, url: str, namespace: str, wait_for_replica: bool) -> None:
+        self._keys = Keys(namespace)
+        self._router = Router(parse_url(url), wait_for_replica)
+        self._wait_for_replica = wait_for_replica
+        self._name = secrets.token_bytes(8)
+        self._subscriber = Subscriber(self._router, self._name)
+
+    async def open(self) -> list[str]:
+        await self._router.open()
+        # Managed Redis may forbid CONFIG, so this asks INFO.
+        reports = await asyncio.gather(*(self._router.command(slot, "INFO") for slot in self._one_slot_a_node()))
+        warnings = [warning for report in reports for warning in self._judge(report.decode(errors="replace"))]
+        return list(dict.fromkeys(warnings))
+
+    def _judge(self, report: str) -> list[str]:
+        info = dict(re.findall(r"^(\w+):(.*?)\r?$", report, re.MULTILINE))
+        if int(info.get("redis_version", "7").partition(".")[0]) < 7:
+            raise Misconfigured(f"Redis 7 or later is needed, and this is {info['redis_version']}.")
+        if info.get("cluster_enabled") == "1" and self._router.url.mode != "cluster":
+            raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
+        warnings = []
+        if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
+            warnings.append(f"Redis's maxmemory-policy is {policy}. Eviction tears games apart: set it to noeviction.")
+        if self._wait_for_replica and info.get("connected_slaves") == "0":
+            warnings.append("Redis has no replica. With SKYJO_DURABILITY=replica, changes fail until it has one.")
+        return warnings
+
+    def _one_slot_a_node(self) -> list[int]:
+        slots = [self._keys.results_slot, *(partition.slot for partition in self._keys.partitions)]
+        return list({self._router.topology.node_for(slot): slot for slot in slots}.values())
+
+    async def close(self) -> None:
+        await self._subscriber.close()
+        await self._router.close()
+
+    async def ping(self) -> None:
+        await asyncio.gather(*(self._router.command(slot, "PING") for slot in self._one_slot_a_node()))
+
+    async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
+        partition = self._keys.partition_of(game_id)
+        if request_key is None:
+            reply = await self._router.run(scripts.LOAD, partition.slot, (partition.game(game_id),))
+        else:
+            keys = partition.game(game_id), partition.requests(game_id)
+            reply = await self._router.run(scripts.LOAD, partition.slot, keys, request_key)
+        now, stored, request_version = reply
+        if stored is None:
+            return Loaded(now, b"", None, None)
+        return Loaded(now, stored[:STAMP_SIZE], stored[STAMP_SIZE:], int(request_version) if request_version else None)
+
+    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
+        partition, stamp = self._keys.partition_of(game_id), new_stamp()
+        keys = partition.all_of(game_id)
+        created = await self._router.run(scripts.CREATE, partition.slot, keys, game_id, stamp + snapshot, entry, due_at)
+        return stamp if created else None
+
+    async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
+        partition, next_stamp = self._keys.partition_of(game_id), new_stamp()
+        written = await self._router.run(
+            scripts.COMMIT_EVEN_IF_FULL if commit.even_if_full else scripts.COMMIT,
+            partition.slot,
+            partition.all_of(game_id)[:4],
+            game_id,
+            stamp,
+            next_stamp + commit.snapshot,
+            commit.version,
+            commit.entry or b"",
+            commit.due_at,
+            commit.request_key or b"",
+            self._name,
+        )
+        if written < 0:
+            raise Damaged("The log does not end where the snapshot does.")
+        return next_stamp if written else None
+
+    async def confirm(self, game_id: str) -> None:
+        if self._wait_for_replica:
+            partition = self._keys.partition_of(game_id)
+            await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
+
+    async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
+        if after >= through:
+            return []
+        partition = self._keys.partition_of(game_id)
+        return list(await self._router.command(partition.slot, "LRANGE", partition.log(game_id), after, through - 1))
+
+    async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
+        claimed: list[str] = []
+        failures: list[StoreError] = []
+        share = max(1, limit // len(self._keys.partitions))
+
+        async def claim(partition: Partition) -> None:
+            try:
+                ids = await self._router.run(scripts.CLAIM, partition.slot, (partition.due,), overdue_by, lease, share)
+                claimed.extend(game_id.decode(errors="replace") for game_id in ids)
+            except StoreError as error:
+                failures.append(error)
+
+        claims = [asyncio.create_task(claim(partition)) for partition in self._keys.partitions]
+        try:
+            await asyncio.wait(claims, timeout=_CLAIM_SECONDS if self._router.url.mode == "cluster" else None)
+        finally:
+            for task in claims:
+                task.cancel()
+        if failures and not claimed:
+            raise failures[0]
+        return claimed
+
+    async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
+        partition = self._keys.partition_of(game_id)
+        keys = partition.game(game_id), partition.due
+        await self._router.run(scripts.POSTPONE, partition.slot, keys, game_id, stamp, due_at)
+
+    async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
+        partition = self._keys.partition_of(game_id)
+        # The feed may be on another shard, so this takes two steps. A crash between them repeats the result.
+        if result is not None and await self._router.command(partition.slot, "ZSCORE", partition.due, game_id):
+            await self.confirm(game_id)  # no result for an ending that a failover could still undo
+            feed = (self._keys.results,)
+            await self._router.run(scripts.ADD_RESULT, self._keys.results_slot, feed, result, self._name)
+        keys = partition.all_of(game_id)
+        return bool(await self._router.run(scripts.RETIRE, partition.slot, keys, game_id, stamp, keep_for, self._name))
+
+    async def list_unretired(self, after_id: str, limit: int) -> list[str]:
+        ids: list[str] = []
+        first, start = (self._keys.partition_of(after_id).number, f"({after_id}") if after_id else (0, "-")
+        for partition in self._keys.partitions[first:]:
+            page = "BYLEX", "LIMIT", 0, limit - len(ids)
+            found = await self._router.command(partition.slot, "ZRANGE", partition.unretired, start, "+", *page)
+            ids += [game_id.decode(errors="replace") for game_id in found]
+            if len(ids) == limit:
+                break
+            start = "-"
+        return ids
+
+    async def read_results(self, cursor: str, limit: int) -> list[Result]:
+        if cursor and not re.fullmatch(r"[0-9]{1,18}-[0-9]{1,18}", cursor):
+            raise BadCursor
+        newest_removed, entries = await self._router.run(
+            scripts.READ_RESULTS, self._keys.results_slot, (self._keys.results,), f"({cursor}" if cursor else "-", limit
+        )
+        if cursor and _stream_id(cursor) < _stream_id(newest_removed.decode()):
+            raise CursorExpired
+        return [Result(entry_id.decode(), fields[1]) for entry_id, fields in entries]
+
+    async def tidy(self, keep_results_for: int) -> None:
+        slot, feed, removed = self._keys.results_slot, (self._keys.results,), _TRIM_BATCH
+        while removed == _TRIM_BATCH:
+            removed = await self._router.run(scripts.TRIM_RESULTS, slot, feed, keep_results_for, _TRIM_BATCH)
+
+    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
+        channel = self._keys.results if game_id is None else self._keys.partition_of(game_id).game(game_id)
+        return self._subscriber.listen(channel, wake)
+
+
+def _stream_id(text: str) -> tuple[int, ...]:
+    return tuple(map(int, text.split("-")))

@@ -1,0 +1,91 @@
+"""Which Redis server holds which hash slot."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Iterable
+from typing import Any
+
+from redis.asyncio.connection import Connection
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
+from redis.exceptions import ResponseError
+
+from skyjo.store.base import Misconfigured, Unavailable
+from skyjo.store.redis.pipe import Pipe, pack
+from skyjo.store.redis.url import Node, RedisUrl
+
+# How long one sentinel or cluster node may think before the next is asked.
+_PATIENCE_SECONDS = 0.3
+
+
+class Topology:
+    def __init__(self, url: RedisUrl) -> None:
+        self._url = url
+        self._primary = url.nodes[0] if url.mode == "single" else None
+        self._owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS if url.mode == "cluster" else []
+        self._guides = list(url.nodes)  # whom to ask, the last one that answered first
+        self._pipes: dict[Node, Pipe] = {}
+
+    def node_for(self, slot: int) -> Node:
+        node = self._owners[slot] if self._owners else self._primary
+        if node is None:
+            raise Unavailable("It is not known yet which Redis is the primary.")
+        return node
+
+    def moved(self, slot: int, node: Node) -> None:
+        if not self._owners:
+            raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
+        self._owners[slot] = node
+
+    async def refresh(self) -> None:
+        if self._url.mode == "sentinel":
+            self._primary = await self._first_answer(self._ask_sentinel)
+        elif self._url.mode == "cluster":
+            ranges = await self._first_answer(self._ask_cluster_node)
+            for first, last, node in ranges:
+                self._owners[first : last + 1] = [node] * (last + 1 - first)
+            self._guides = _distinct([self._guides[0], *(node for _, _, node in ranges), *self._url.nodes])
+
+    async def close(self) -> None:
+        await asyncio.gather(*(pipe.close() for pipe in self._pipes.values()))
+
+    async def _first_answer(self, ask: Callable[[Node], Awaitable[Any]]) -> Any:
+        failure: Unavailable = Unavailable("No sentinel or cluster node answered.")
+        for guide in self._guides:
+            try:
+                async with asyncio.timeout(None if guide == self._guides[-1] else _PATIENCE_SECONDS):
+                    answer = await ask(guide)
+            except TimeoutError:
+                continue
+            except ResponseError as error:
+                failure = Misconfigured(f"{guide} does not answer as Redis in {self._url.mode} mode: {error}")
+            except Unavailable as error:
+                failure = error
+            else:
+                self._guides = _distinct([guide, *self._guides])
+                return answer
+        raise failure
+
+    async def _ask_sentinel(self, sentinel: Node) -> Node:
+        pipe = self._pipe(sentinel, self._url.sentinel_connection)
+        address = await pipe.send(pack("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._url.master_name))
+        if address is None:
+            raise Misconfigured(f"The sentinel at {sentinel} knows no master named {self._url.master_name!r}.")
+        return Node(address[0].decode(), int(address[1]))
+
+    async def _ask_cluster_node(self, node: Node) -> list[tuple[int, int, Node]]:
+        ranges = await self._pipe(node, self._url.connection).send(pack("CLUSTER", "SLOTS"))
+        if not ranges:
+            raise Unavailable(f"The cluster node at {node} knows of no slots.")
+        # An empty host means the one that was asked.
+        return [
+            (first, last, Node(host.decode() if host else node.host, port))
+            for first, last, (host, port, *_), *_ in ranges
+        ]
+
+    def _pipe(self, node: Node, connect: Callable[[Node], Connection]) -> Pipe:
+        if node not in self._pipes:
+            self._pipes[node] = Pipe(connect(node))
+        return self._pipes[node]
+
+
+def _distinct(nodes: Iterable[Node]) -> list[Node]:
+    return list(dict.fromkeys(nodes))

@@ -1,0 +1,105 @@
+"""What a Redis URL says, and connections made from it."""
+
+import ssl
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal, NamedTuple
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
+
+from redis.asyncio.connection import Connection, SSLConnection
+
+from skyjo.store.base import Misconfigured
+
+Mode = Literal["single", "sentinel", "cluster"]
+
+_MODES: dict[str, Mode] = {"": "single", "sentinel": "sentinel", "cluster": "cluster"}
+_TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_SENTINEL_OPTIONS = ("sentinel_username", "sentinel_password")
+_FORMS = (
+    "Use sqlite:///<file>, redis://host:port/<db>, redis+sentinel://h1:p1,h2:p2/<master> or redis+cluster://host:port,"
+    " with rediss in place of redis for TLS."
+)
+
+
+class Node(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"{self.host}:{self.port}"
+
+
+@dataclass(frozen=True)
+class RedisUrl:
+    mode: Mode
+    nodes: tuple[Node, ...]
+    master_name: str
+    db: int
+    tls: bool
+    username: str | None
+    password: str | None = field(repr=False)
+    options: dict[str, str] = field(repr=False)
+
+    def connection(self, node: Node) -> Connection:
+        return self._connection(node, username=self.username, password=self.password, db=self.db)
+
+    def sentinel_connection(self, node: Node) -> Connection:
+        username, password = (self.options.get(name) for name in _SENTINEL_OPTIONS)
+        return self._connection(node, username=username, password=password)
+
+    def _connection(self, node: Node, **settings: Any) -> Connection:
+        # The callers keep the time, for a whole batch at once. A bare connection never sends anything twice.
+        settings |= {"host": node.host, "port": node.port, "protocol": 2, "socket_timeout": None}
+        if not self.tls:
+            return Connection(**settings)
+        settings |= {name: self.options[name] for name in _TLS_FILES if name in self.options}
+        return SSLConnection(**settings)
+
+
+def parse_url(url: str) -> RedisUrl:
+    """No error repeats any part of the URL: a password with a stray character can end up in any of them."""
+    try:
+        return _parse(urlsplit(url))
+    except ValueError:
+        raise Misconfigured(f"The URL cannot be read. {_FORMS} Percent-encode a password.") from None
+
+
+def _parse(url: SplitResult) -> RedisUrl:
+    scheme, _, suffix = url.scheme.partition("+")
+    if scheme not in ("redis", "rediss") or suffix not in _MODES or url.fragment:
+        raise ValueError
+    mode, tls = _MODES[suffix], scheme == "rediss"
+    hosts = url.netloc.rpartition("@")[2].split(",")
+    nodes = tuple(_node(host, 26379 if mode == "sentinel" else 6379) for host in hosts)
+    path = unquote(url.path.strip("/"))
+    master_name, _, db = path.partition("/") if mode == "sentinel" else ("", "", path)
+    if (mode == "single" and len(nodes) > 1) or (mode == "sentinel" and not master_name):
+        raise ValueError
+    if mode == "cluster" and int(db or 0):
+        raise Misconfigured("Redis Cluster has no numbered databases: use SKYJO_NAMESPACE to share one.")
+    username, password = (unquote(part) if part else None for part in (url.username, url.password))
+    return RedisUrl(mode, nodes, master_name, int(db or 0), tls, username, password, _options(url.query, mode, tls))
+
+
+def _node(text: str, default_port: int) -> Node:
+    address = urlsplit(f"//{text}")
+    if not address.hostname:
+        raise ValueError
+    return Node(address.hostname, address.port or default_port)
+
+
+def _options(query: str, mode: Mode, tls: bool) -> dict[str, str]:
+    options = dict(parse_qsl(query, keep_blank_values=True))
+    known = (_TLS_FILES if tls else ()) + (_SENTINEL_OPTIONS if mode == "sentinel" else ())
+    if not options.keys() <= set(known):
+        raise Misconfigured(f"The URL has an unknown option. This kind takes: {', '.join(known) or 'none'}.")
+    for name in _TLS_FILES:
+        if name in options and not Path(options[name]).is_file():
+            raise Misconfigured(f"The URL's {name} does not name a file.")
+    return options
+
+
+def is_certificate_fault(error: BaseException | None) -> bool:
+    while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
+        error = error.__cause__ or error.__context__
+    return error is not None

@@ -1,0 +1,174 @@
+"""The store that needs nothing installed. It is for one process: it wakes no other."""
+
+import re
+import time
+from collections.abc import Callable
+from pathlib import Path
+from sqlite3 import Connection
+
+from skyjo.store.base import (
+    BadCursor,
+    Commit,
+    CursorExpired,
+    Damaged,
+    Loaded,
+    Misconfigured,
+    Result,
+    Unlisten,
+    new_stamp,
+)
+from skyjo.store.sqlite_file import SqliteFile
+
+SCHEMA_VERSION = 1
+SCHEMA = """
+-- A game has a due time until it is retired, and an expiry from then on.
+CREATE TABLE games (id TEXT PRIMARY KEY, stamp BLOB NOT NULL, snapshot BLOB NOT NULL, due_at INT, expires_at INT);
+CREATE INDEX games_by_due_time ON games (due_at) WHERE due_at IS NOT NULL;
+CREATE INDEX games_by_expiry ON games (expires_at) WHERE expires_at IS NOT NULL;
+CREATE TABLE log (
+    game_id TEXT REFERENCES games ON DELETE CASCADE, version INT, entry BLOB NOT NULL, request_key BLOB,
+    PRIMARY KEY (game_id, version)
+) WITHOUT ROWID;
+CREATE UNIQUE INDEX log_by_request ON log (game_id, request_key) WHERE request_key IS NOT NULL;
+CREATE TABLE results (number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL);
+CREATE INDEX results_by_time ON results (time);
+"""
+_THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
+
+
+def _now() -> int:
+    return time.time_ns() // 1_000_000
+
+
+class SqliteStore:
+    def __init__(self, url: str) -> None:
+        path = url.removeprefix("sqlite:///")
+        if path in (url, "", ":memory:"):
+            raise Misconfigured("Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db.")
+        self._file = SqliteFile(Path(path), SCHEMA, SCHEMA_VERSION)
+
+    async def open(self) -> list[str]:
+        await self._file.open()
+        return []
+
+    async def close(self) -> None:
+        await self._file.close()
+
+    async def ping(self) -> None:
+        await self._file.read(lambda db: db.execute("SELECT 1 FROM games LIMIT 1").fetchall())
+
+    async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
+        def work(db: Connection) -> Loaded:
+            now = _now()
+            game = db.execute(
+                "SELECT stamp, CAST(snapshot AS BLOB), (SELECT version FROM log WHERE game_id = id AND request_key = ?)"
+                f" FROM games WHERE {_THE_GAME}",
+                (request_key, game_id, now),
+            ).fetchone()
+            return Loaded(now, *game) if game else Loaded(now, b"", None, None)
+
+        return await self._file.read(work)
+
+    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
+        def work(db: Connection) -> bytes | None:
+            stamp = new_stamp()
+            db.execute("DELETE FROM games WHERE id = ? AND expires_at <= ?", (game_id, _now()))
+            row = (game_id, stamp, snapshot, due_at)
+            if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, NULL)", row).rowcount:
+                return None
+            db.execute("INSERT INTO log VALUES (?, 1, ?, NULL)", (game_id, entry))
+            return stamp
+
+        return await self._file.write(work)
+
+    async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
+        def work(db: Connection) -> bytes | None:
+            next_stamp = new_stamp()
+            if not db.execute(
+                "UPDATE games SET stamp = ?, snapshot = ?, due_at = CASE WHEN due_at IS NOT NULL THEN ? END"
+                f" WHERE stamp = ? AND {_THE_GAME}",
+                (next_stamp, commit.snapshot, commit.due_at, stamp, game_id, _now()),
+            ).rowcount:
+                return None
+            if commit.entry is not None:
+                (logged,) = db.execute("SELECT max(version) FROM log WHERE game_id = ?", (game_id,)).fetchone()
+                if logged != commit.version - 1:
+                    raise Damaged("The log does not end where the snapshot does.")
+                row = (game_id, commit.version, commit.entry, commit.request_key)
+                db.execute("INSERT INTO log VALUES (?, ?, ?, ?)", row)
+            return next_stamp
+
+        return await self._file.write(work)
+
+    async def confirm(self, game_id: str) -> None:
+        """Whatever can be read is on the disk already."""
+
+    async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
+        query = (
+            "SELECT CAST(entry AS BLOB) FROM log WHERE game_id = ? AND version > ? AND version <= ? ORDER BY version"
+        )
+        return await self._file.read(lambda db: [entry for (entry,) in db.execute(query, (game_id, after, through))])
+
+    async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
+        def work(db: Connection) -> list[str]:
+            now = _now()
+            query = "SELECT id FROM games WHERE due_at <= ? ORDER BY due_at LIMIT ?"
+            due = [game_id for (game_id,) in db.execute(query, (now - overdue_by, limit))]
+            db.executemany("UPDATE games SET due_at = ? WHERE id = ?", [(now + lease, game_id) for game_id in due])
+            return due
+
+        return await self._file.write(work)
+
+    async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
+        query = "UPDATE games SET due_at = ? WHERE id = ? AND stamp = ? AND due_at IS NOT NULL"
+        await self._file.write(lambda db: db.execute(query, (due_at, game_id, stamp)).rowcount)
+
+    async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
+        def work(db: Connection) -> bool:
+            now = _now()
+            game = db.execute("SELECT due_at FROM games WHERE id = ? AND stamp = ?", (game_id, stamp)).fetchone()
+            if game is None:
+                return False
+            if game[0] is not None:
+                if result is not None:
+                    db.execute("INSERT INTO results (time, content) VALUES (?, ?)", (now, result))
+                db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))
+            if keep_for == 0:
+                db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            return True
+
+        return await self._file.write(work)
+
+    async def list_unretired(self, after_id: str, limit: int) -> list[str]:
+        query = "SELECT id FROM games WHERE id > ? AND +due_at IS NOT NULL ORDER BY id LIMIT ?"
+        return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (after_id, limit))])
+
+    async def read_results(self, cursor: str, limit: int) -> list[Result]:
+        if not re.fullmatch(r"[0-9]{0,18}", cursor):
+            raise BadCursor
+
+        def work(db: Connection) -> list[Result]:
+            after = int(cursor or 0)
+            (newest,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'results'").fetchone()
+            query = "SELECT number, CAST(content AS BLOB) FROM results WHERE number > ? ORDER BY number LIMIT ?"
+            rows = db.execute(query, (after, limit)).fetchall()
+            # Numbers have no gaps, so the next one is either kept or not yet given out.
+            if cursor and (rows[0][0] - 1 if rows else newest) != after:
+                raise CursorExpired
+            return [Result(str(number), content) for number, content in rows]
+
+        return await self._file.read(work)
+
+    async def tidy(self, keep_results_for: int) -> None:
+        def work(db: Connection) -> None:
+            now = _now()
+            db.execute("DELETE FROM games WHERE id IN (SELECT id FROM games WHERE expires_at <= ? LIMIT 200)", (now,))
+            db.execute(
+                "DELETE FROM results WHERE number <= (SELECT max(+number) FROM results WHERE time <= ?)",
+                (now - keep_results_for,),
+            )
+
+        await self._file.write(work)
+
+    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
+        return lambda: None
