@@ -1,0 +1,178 @@
+"""The calls that only the host may make."""
+
+import asyncio
+import secrets
+from typing import NamedTuple
+
+from skyjo.engine import Abort, EndReason, Fault, Illegal, Invalid, Phase, Rules, Seat, new_game
+from skyjo.engine.cards import Cards
+from skyjo.engine.deal import check_setup
+from skyjo.games.access import HOST, Caller, seat_of, token_for, with_token_replaced
+from skyjo.games.errors import Reason, Refusal
+from skyjo.games.match import Actor, Entry, Match
+from skyjo.games.matches import ATTEMPTS, Stored, too_busy
+from skyjo.games.service import Service
+from skyjo.games.text import draw_table
+from skyjo.games.wire import requests
+from skyjo.games.wire.summaries import summary_message
+from skyjo.games.wire.views import show_game
+from skyjo.store import Damaged
+from skyjo.v1 import game_service_pb2 as api
+
+_LOADS_AT_ONCE = 50
+
+
+class Order(NamedTuple):
+    """What a host asks for, under the names of its fields. Two requests with equal orders mean the same game."""
+
+    players: list[Seat]
+    rules: Rules
+    labels: dict[str, str]
+    seed: str
+    decks: tuple[Cards, ...]
+
+
+async def create_game(service: Service, caller: Caller, request: api.CreateGameRequest) -> api.CreateGameResponse:
+    order = _read_order(request)
+    await service.matches.require_host(caller)
+    match, _, now, _ = await _create_once(service, request.game_id or secrets.token_hex(10), order)
+    response = api.CreateGameResponse(spectator_token=token_for(match, None))
+    for seat, player in enumerate(match.game.players):
+        if player.as_seated.bot is None:
+            response.seat_tokens[player.id] = token_for(match, seat)
+    show_game(response.game, match, None, now)
+    if request.include_text:
+        response.text.extend(draw_table(response.game))
+    return response
+
+
+def _read_order(request: api.CreateGameRequest) -> Order:
+    if request.game_id:
+        requests.check_game_id(request.game_id)
+    requests.check_length("seed", request.seed)
+    order = Order(
+        requests.read_seats(request.players),
+        requests.read_rules(request.rules),
+        requests.read_labels(request.labels),
+        request.seed,
+        requests.read_stacks(request.decks),
+    )
+    check_setup(order.players, order.rules, order.decks)
+    return order
+
+
+async def _create_once(service: Service, game_id: str, order: Order) -> Stored:
+    for _ in range(ATTEMPTS):
+        loaded = await service.store.load(game_id)
+        if loaded.snapshot is not None:
+            existing = service.matches.open(HOST, game_id, loaded)
+            _require_same_order(existing.match, order)
+            await service.store.confirm(game_id)
+            return existing
+        if created := await service.matches.create(*_new_match(game_id, order, loaded.now)):
+            return created
+    raise too_busy()
+
+
+def _new_match(game_id: str, order: Order, now: int) -> tuple[Match, Entry]:
+    game, events = new_game(order.players, order.rules, order.seed or secrets.token_hex(32), order.decks, now)
+    match = Match(
+        game_id,
+        uid=secrets.token_bytes(16),
+        secret=secrets.token_bytes(16),
+        rotations=(0,) * (len(order.players) + 1),
+        labels=order.labels,
+        host_chose_seed=bool(order.seed),
+        created_at=now,
+        updated_at=now,
+        game=game,
+    )
+    return match, Entry(game.version, now, Actor.HOST, None, events)
+
+
+def _require_same_order(match: Match, order: Order) -> None:
+    game = match.game
+    seats = [player.as_seated for player in game.players]
+    first = Order(seats, game.rules, match.labels, game.seed if match.host_chose_seed else "", game.stacks)
+    if differences := [name for name in Order._fields if getattr(first, name) != getattr(order, name)]:
+        message = f"The game {match.id!r} exists, and differs in: {', '.join(differences)}. Choose another game_id."
+        raise Refusal(Reason.GAME_ID_TAKEN, message)
+
+
+async def abort_game(service: Service, caller: Caller, request: api.AbortGameRequest) -> api.AbortGameResponse:
+    requests.check_game_id(request.game_id)
+    await service.matches.require_host(caller, request.game_id)
+
+    def decide(stored: Stored) -> Abort | None:
+        return None if stored.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
+
+    stored, _ = await service.matches.change(caller, request.game_id, decide)
+    response = api.AbortGameResponse()
+    show_game(response.game, stored.match, None, stored.now)
+    return response
+
+
+async def delete_game(service: Service, caller: Caller, request: api.DeleteGameRequest) -> api.DeleteGameResponse:
+    requests.check_game_id(request.game_id)
+    await service.matches.require_host(caller, request.game_id)
+    for _ in range(ATTEMPTS):
+        if await _delete(service, request.game_id):
+            return api.DeleteGameResponse()
+    raise too_busy()
+
+
+async def _delete(service: Service, game_id: str) -> bool:
+    def abort_if_running(stored: Stored) -> Abort | None:
+        return None if stored.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
+
+    stamp = (await service.store.load(game_id)).stamp
+    try:
+        # Deleting is how a full store gets room again.
+        stored, _ = await service.matches.change(HOST, game_id, abort_if_running, even_if_full=True)
+    except (Refusal, Damaged) as error:
+        if isinstance(error, Refusal) and error.reason not in (Reason.GAME_NOT_FOUND, Reason.UNREADABLE_GAME):
+            raise
+        return await service.store.retire(game_id, stamp, None, 0)
+    service.scheduler.forget(game_id)  # or it would publish the result as well
+    return await service.results.publish(stored, delete=True)
+
+
+async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
+    page_size = requests.read_page_size(request.page_size, default=100)
+    if request.page_token and not requests.GAME_ID.fullmatch(request.page_token):
+        raise Invalid("page_token", "is not one that ListGames gave out. Leave it empty for the first page.")
+    await service.matches.require_host(caller)
+    found = await service.store.list_unretired(request.page_token, page_size + 1)
+    page = found[:page_size]
+    response = api.ListGamesResponse(next_page_token=page[-1] if len(found) > page_size else "")
+    for start in range(0, len(page), _LOADS_AT_ONCE):
+        loads = (_running_match(service, game_id) for game_id in page[start : start + _LOADS_AT_ONCE])
+        response.games.extend(summary_message(match) for match in await asyncio.gather(*loads) if match)
+    return response
+
+
+async def _running_match(service: Service, game_id: str) -> Match | None:
+    try:
+        match = (await service.matches.load(HOST, game_id)).match
+    except Refusal:  # just deleted, or unreadable: neither may spoil the page
+        return None
+    return None if match.game.is_over else match
+
+
+async def issue_token(service: Service, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
+    requests.check_game_and_player(request.game_id, request.player_id)
+    await service.matches.require_host(caller, request.game_id)
+
+    def holder(match: Match) -> int | None:
+        if not request.player_id:
+            return None
+        seat = seat_of(match, request.player_id)
+        if match.game.players[seat].as_seated.bot is not None:
+            raise Illegal(Fault.SEAT_IS_BOT, f"{request.player_id!r} is a bot, and bots have no token.")
+        return seat
+
+    def decide(stored: Stored) -> Match | None:
+        return with_token_replaced(stored.match, holder(stored.match)) if request.rotate else None
+
+    stored, _ = await service.matches.change(caller, request.game_id, decide)
+    return api.IssueTokenResponse(token=token_for(stored.match, holder(stored.match)))

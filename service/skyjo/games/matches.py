@@ -1,0 +1,144 @@
+"""The one path for every change: load, authorise, apply the rules, commit, tell."""
+
+from collections.abc import Callable
+from typing import NamedTuple, Protocol
+
+from skyjo.engine import Abort, Change, EndReason, apply
+from skyjo.games.access import Caller, is_valid
+from skyjo.games.due import Due, next_due
+from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, unreadable
+from skyjo.games.match import Actor, Entry, Match
+from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
+from skyjo.store import Commit, Loaded, Store, Unavailable
+from skyjo.telemetry import metrics
+
+# Each lost race is another caller's progress, so only a flood of changes to one game uses these up.
+ATTEMPTS = 100
+
+
+class Stored(NamedTuple):
+    """A match as it was in the store at one moment."""
+
+    match: Match
+    stamp: bytes
+    now: int
+    request_version: int | None = None  # the version that the request in hand has already made
+
+
+class Saved(NamedTuple):
+    """A commit of this process."""
+
+    stored: Stored
+    previous_stamp: bytes
+    entry: Entry | None
+    due: Due
+
+
+class Observer(Protocol):
+    def saved(self, saved: Saved) -> None: ...
+
+    def perhaps_saved(self, game_id: str) -> None: ...
+
+
+# What to do with a match: change its game, replace it without making a version, or nothing.
+Decide = Callable[[Stored], Change | Match | None]
+
+
+class Matches:
+    def __init__(self, store: Store, idle_ttl: int) -> None:
+        self.store = store
+        self.idle_ttl = idle_ttl
+        self.observers: list[Observer] = []
+
+    async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> Stored:
+        if caller.token is not None and caller.token.game_id != game_id:
+            raise bad_credential()
+        return self.open(caller, game_id, await self.store.load(game_id, request_key))
+
+    def open(self, caller: Caller, game_id: str, loaded: Loaded) -> Stored:
+        if loaded.snapshot is None:
+            raise bad_credential() if caller.token else game_not_found(game_id)
+        match = decode_match(game_id, loaded.snapshot)
+        if caller.token is not None and not is_valid(caller.token, match):
+            raise bad_credential()
+        # A game's time never runs backwards, even if a failover sets the store's clock back.
+        return Stored(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
+
+    async def require_host(self, caller: Caller, game_id: str = "") -> None:
+        if caller.token is not None:
+            await self.load(caller, game_id or caller.token.game_id)
+            raise Refusal(Reason.NOT_ALLOWED, "Only the host may make this call: send an API key, not a token.")
+
+    async def create(self, match: Match, entry: Entry) -> Stored | None:
+        """None if the id is taken."""
+        due = next_due(match, self.idle_ttl)
+        stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at)
+        return self._tell(Saved(Stored(match, stamp, entry.time), b"", entry, due)) if stamp else None
+
+    async def change(
+        self, caller: Caller, game_id: str, decide: Decide, request_key: bytes | None = None, even_if_full: bool = False
+    ) -> tuple[Stored, Entry | None]:
+        """The match afterwards, and the new version if there is one. `decide` is asked again after each lost race."""
+        for _ in range(ATTEMPTS):
+            before = await self.load(caller, game_id, request_key)
+            if before.match.game.is_too_long:
+                await self._commit(before, Abort(EndReason.MOVE_LIMIT), Actor.SERVER, None, even_if_full)
+                continue
+            decision = decide(before)
+            if decision is None:
+                # The caller is told that it has been done already, which is a promise as strong as a commit's.
+                await self.store.confirm(game_id)
+                return before, None
+            if saved := await self._commit(before, decision, caller.actor, request_key, even_if_full):
+                return saved.stored, saved.entry
+            metrics.CONFLICTS.inc()
+        raise too_busy()
+
+    async def _commit(
+        self, before: Stored, decision: Change | Match, actor: Actor, request_key: bytes | None, even_if_full: bool
+    ) -> Saved | None:
+        if isinstance(decision, Match):
+            match, entry = decision, None
+        else:
+            game, events = apply(before.match.game, decision, before.now)
+            match = before.match._replace(game=game, updated_at=before.now)
+            entry = Entry(game.version, before.now, actor, decision, events)
+        due = next_due(match, self.idle_ttl)
+        line = None if entry is None else encode_entry(match, entry)
+        commit = Commit(encode_match(match), match.game.version, line, due.at, request_key, even_if_full)
+        try:
+            stamp = await self.store.commit(match.id, before.stamp, commit)
+        except BaseException:  # a commit that was cancelled or timed out may still land
+            for observer in self.observers:
+                observer.perhaps_saved(match.id)
+            raise
+        if stamp is None:
+            return None
+        saved = Saved(Stored(match, stamp, before.now), before.stamp, entry, due)
+        self._tell(saved)
+        return saved
+
+    def _tell(self, saved: Saved) -> Stored:
+        for observer in self.observers:
+            observer.saved(saved)
+        return saved.stored
+
+    async def history(self, caller: Caller, match: Match, after: int, through: int) -> list[Entry]:
+        """The versions `after` + 1 to `through` of a match that has been loaded."""
+        lines = await self.store.read_log(match.id, after, through)
+        try:
+            if len(lines) < through - after:
+                raise unreadable("Part of the game's history is missing.")
+            return [decode_entry(match, version, line) for version, line in enumerate(lines, after + 1)]
+        except Refusal:
+            # Not damage if the game was deleted since it was loaded, or a failover took it back.
+            current = (await self.load(caller, match.id)).match
+            if current.uid != match.uid:
+                raise game_not_found(match.id) from None
+            if current.game.version < through:
+                raise Unavailable("The game went back to an earlier version while it was being read.") from None
+            raise
+
+
+def too_busy() -> Refusal:
+    return Refusal(Reason.OVERLOADED, "Too many calls are changing this game at once. Try again.", retry_after=0.1)

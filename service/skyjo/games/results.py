@@ -1,0 +1,49 @@
+"""The feed of games that have ended."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator
+
+from skyjo.games.matches import Stored
+from skyjo.games.wire.summaries import summary_message
+from skyjo.store import Store
+from skyjo.v1 import game_service_pb2 as api
+
+_PAGE = 200
+_RECHECK_SECONDS = 2.0
+
+
+class Results:
+    def __init__(self, store: Store, keep_for: int) -> None:
+        self._store = store
+        self.keep_for = keep_for
+        self._readers: set[asyncio.Event] = set()
+
+    async def publish(self, stored: Stored, *, delete: bool = False) -> bool:
+        """Puts an ended game into the feed, and lets it expire or deletes it. False if it has changed meanwhile."""
+        summary = summary_message(stored.match).SerializeToString(deterministic=True)
+        retired = await self._store.retire(stored.match.id, stored.stamp, summary, 0 if delete else self.keep_for)
+        for reader in self._readers:
+            reader.set()
+        return retired
+
+    async def pages(self, cursor: str) -> AsyncGenerator[list[api.WatchResultsResponse]]:
+        """All results after a cursor, for ever. The first page comes at once, and any page may be empty."""
+        news = asyncio.Event()
+        self._readers.add(news)
+        unlisten = self._store.listen(None, news.set)
+        try:
+            while True:
+                news.clear()
+                page = await self._store.read_results(cursor, _PAGE)
+                yield [
+                    api.WatchResultsResponse(game=api.GameSummary.FromString(result.content), cursor=result.cursor)
+                    for result in page
+                ]
+                cursor = page[-1].cursor if page else cursor
+                if len(page) < _PAGE:
+                    with contextlib.suppress(TimeoutError):
+                        await asyncio.wait_for(news.wait(), _RECHECK_SECONDS)
+        finally:
+            unlisten()
+            self._readers.discard(news)

@@ -1,0 +1,21 @@
+"""The parts of the service, put together."""
+
+from skyjo.games.followers import Followers
+from skyjo.games.matches import Matches
+from skyjo.games.results import Results
+from skyjo.games.scheduler import Scheduler
+from skyjo.games.thinking import Thinking
+from skyjo.store import Store
+
+
+class Service:
+    """Times are in milliseconds. Nothing in here is needed by another process, or after a restart."""
+
+    def __init__(self, store: Store, idle_ttl: int, finished_ttl: int) -> None:
+        self.store = store
+        self.matches = Matches(store, idle_ttl)
+        self.results = Results(store, finished_ttl)
+        self.thinking = Thinking()
+        self.followers = Followers(self.matches)
+        self.scheduler = Scheduler(self.matches, self.results, self.thinking)
+        self.matches.observers += [self.followers, self.scheduler]

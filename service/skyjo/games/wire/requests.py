@@ -1,0 +1,124 @@
+"""From the fields of a request to the engine's values. Whatever is wrong in any game raises `Invalid` here."""
+
+import re
+from collections.abc import Iterable, Mapping
+from enum import IntEnum
+from typing import TypeVar
+
+from skyjo.engine import BotLevel, Doubling, Draw, Invalid, LastTurns, Move, Rules, Seat, Starter
+from skyjo.engine.cards import Cards
+from skyjo.engine.errors import require_between
+from skyjo.engine.grid import GRID_SIZE
+from skyjo.engine.moves import MOVE_NAMES
+from skyjo.games.wire.times import millis
+from skyjo.v1 import game_pb2 as pb
+from skyjo.v1 import game_service_pb2 as api
+
+E = TypeVar("E", bound=IntEnum)
+
+GAME_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
+MAX_ID_LENGTH = 128
+MAX_NAME_LENGTH = 64
+MAX_LABELS = 16
+MAX_LABEL_LENGTH = 256
+MAX_PAGE_SIZE = 1000
+
+_MOVES: dict[tuple[str, int], Move] = {
+    (name, position): kind(position)  # type: ignore[call-arg]
+    for kind, name in MOVE_NAMES.items()
+    if kind is not Draw
+    for position in range(GRID_SIZE)
+}
+_DEFAULT_RULES = Rules()
+
+
+def check_game_id(game_id: str) -> None:
+    if not GAME_ID.fullmatch(game_id):
+        raise Invalid("game_id", "must be 1 to 128 of A-Z a-z 0-9 . _ -, starting with a letter or digit.")
+
+
+def check_length(field: str, text: str, longest: int = MAX_ID_LENGTH) -> None:
+    if len(text) > longest:
+        raise Invalid(field, f"may have up to {longest} characters, not {len(text)}.")
+
+
+def check_not_negative(field: str, number: int) -> None:
+    if number < 0:
+        raise Invalid(field, f"must be 0 or more, not {number}.")
+
+
+def check_game_and_player(game_id: str, player_id: str, *, needs_player: bool = False) -> None:
+    check_game_id(game_id)
+    check_length("player_id", player_id)
+    if needs_player and not player_id:
+        raise Invalid("player_id", "is missing. Name the player, or send that player's seat token.")
+
+
+def read_page_size(page_size: int, default: int) -> int:
+    check_not_negative("page_size", page_size)
+    return min(page_size or default, MAX_PAGE_SIZE)
+
+
+def read_enum(field: str, number: int, default: E) -> E:
+    kind = type(default)
+    try:
+        return kind(number) if number else default
+    except ValueError:
+        choices = ", ".join(f"{member.value} ({member.name})" for member in kind)
+        raise Invalid(field, f"must be one of {choices}, not {number}.") from None
+
+
+def read_move(move: pb.Move) -> Move:
+    name = move.WhichOneof("kind")
+    if name is None:
+        raise Invalid("move", f"is missing. Set one of {', '.join(MOVE_NAMES.values())}, as in legal_moves.")
+    if name == "draw":
+        return Draw()
+    position = getattr(move, name)
+    require_between(f"move.{name}", position, 0, GRID_SIZE - 1)
+    return _MOVES[name, position]
+
+
+def read_seats(seats: Iterable[api.Seat]) -> list[Seat]:
+    return [_read_seat(f"players[{number}]", seat) for number, seat in enumerate(seats)]
+
+
+def _read_seat(field: str, seat: api.Seat) -> Seat:
+    if not seat.player_id:
+        raise Invalid(f"{field}.player_id", "is missing. Give each seat an id, a bot's too.")
+    check_length(f"{field}.player_id", seat.player_id)
+    if seat.display_name != seat.player_id:  # which is the default, whatever its length
+        check_length(f"{field}.display_name", seat.display_name, MAX_NAME_LENGTH)
+    if seat.HasField("bot") and not seat.bot:
+        raise Invalid(f"{field}.bot", "needs a level, such as BOT_LEVEL_NORMAL. Leave it out for a person.")
+    bot = read_enum(f"{field}.bot", seat.bot, BotLevel.NORMAL) if seat.bot else None
+    return Seat(seat.player_id, seat.display_name or seat.player_id, bot)
+
+
+def read_rules(rules: pb.Rules) -> Rules:
+    """With every default filled in. The engine checks the ranges."""
+    turn_timeout = millis(rules.turn_timeout) if rules.HasField("turn_timeout") else None
+    return Rules(
+        target_score=rules.target_score if rules.HasField("target_score") else _DEFAULT_RULES.target_score,
+        max_rounds=rules.max_rounds,
+        starter=read_enum("rules.starter", rules.starter, Starter.HIGHEST_SUM),
+        doubling=read_enum("rules.doubling", rules.doubling, Doubling.POSITIVE_ONLY),
+        last_turns=read_enum("rules.last_turns", rules.last_turns, LastTurns.EVERYONE_ELSE),
+        turn_timeout=turn_timeout,
+        opening_timeout=millis(rules.opening_timeout) if rules.HasField("opening_timeout") else turn_timeout,
+        max_timeouts=rules.max_timeouts,
+        bot_delay=millis(rules.bot_delay),
+        hints=rules.hints,
+    )
+
+
+def read_stacks(decks: Iterable[api.StackedDeck]) -> tuple[Cards, ...]:
+    return tuple(tuple(deck.cards) for deck in decks)
+
+
+def read_labels(labels: Mapping[str, str]) -> dict[str, str]:
+    if len(labels) > MAX_LABELS:
+        raise Invalid("labels", f"may hold up to {MAX_LABELS} entries, not {len(labels)}.")
+    if any(len(text) > MAX_LABEL_LENGTH for label in labels.items() for text in label):
+        raise Invalid("labels", f"may have keys and values of up to {MAX_LABEL_LENGTH} characters.")
+    return dict(sorted(labels.items()))

@@ -1,0 +1,73 @@
+"""The engine's small values as messages."""
+
+from typing import Any
+
+from skyjo.engine import CLEARED, Draw, Move, Outcome, Player, Rules, Slot
+from skyjo.engine.moves import MOVE_NAMES
+from skyjo.engine.scoring import RoundResult
+from skyjo.games.wire.times import duration
+from skyjo.v1 import game_pb2 as pb
+
+Players = tuple[Player, ...]
+
+
+def number_of(member: int | None) -> Any:
+    """An enum of the engine as the API's enum of the same name."""
+    return member
+
+
+def slot_message(slot: Slot) -> pb.Slot:
+    if isinstance(slot, int):
+        return pb.Slot(state=pb.SLOT_STATE_FACE_UP, value=slot)
+    return pb.Slot(state=pb.SLOT_STATE_CLEARED if slot == CLEARED else pb.SLOT_STATE_FACE_DOWN)
+
+
+def move_message(move: Move) -> pb.Move:
+    kind: dict[str, Any] = {MOVE_NAMES[type(move)]: pb.Move.Draw() if isinstance(move, Draw) else move.position}
+    return pb.Move(**kind)
+
+
+def rules_message(rules: Rules) -> pb.Rules:
+    return pb.Rules(
+        target_score=rules.target_score,
+        max_rounds=rules.max_rounds,
+        starter=number_of(rules.starter),
+        doubling=number_of(rules.doubling),
+        last_turns=number_of(rules.last_turns),
+        turn_timeout=duration(rules.turn_timeout),
+        opening_timeout=duration(rules.opening_timeout),
+        max_timeouts=rules.max_timeouts,
+        bot_delay=duration(rules.bot_delay),
+        hints=rules.hints,
+    )
+
+
+def round_result_message(result: RoundResult, players: Players) -> pb.RoundResult:
+    scores = [
+        pb.RoundScore(
+            player_id=player.id,
+            grid=map(slot_message, counted.grid),
+            card_sum=counted.card_sum,
+            doubled=counted.doubled,
+            score=counted.score,
+            total_score=counted.total,
+        )
+        for player, counted in zip(players, result.scores, strict=True)
+    ]
+    return pb.RoundResult(round=result.round, closer_id=players[result.closer].id, scores=scores)
+
+
+def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
+    standings = [
+        pb.Standing(
+            player_id=players[standing.seat].id,
+            rank=standing.rank,
+            total_score=standing.total,
+            left_version=standing.left_version,
+            timeouts=standing.timeouts,
+            bot=standing.bot,
+        )
+        for standing in outcome.standings
+    ]
+    winner_ids = [players[seat].id for seat in outcome.winners]
+    return pb.Outcome(reason=number_of(outcome.reason), standings=standings, winner_ids=winner_ids, seed=outcome.seed)

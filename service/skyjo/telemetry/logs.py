@@ -1,0 +1,34 @@
+"""One JSON object a line, on standard error. JSON's escapes keep users' text from becoming anything else."""
+
+import json
+import logging
+import traceback
+from datetime import UTC, datetime
+
+
+class JsonFormatter(logging.Formatter):
+    """Pass more fields as `extra={"fields": {...}}`."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": datetime.fromtimestamp(record.created, UTC).isoformat(timespec="milliseconds"),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+            **getattr(record, "fields", {}),
+        }
+        if record.name == "asyncio":
+            line["message"] = record.getMessage().partition("\n")[0]  # the rest is the values of tasks and futures
+        if record.exc_info and (error := record.exc_info[1]):
+            # The exception's own text is left out: it can quote any value, a hidden card too.
+            line["error"] = type(error).__qualname__
+            line["stack"] = [f"{at.filename}:{at.lineno} {at.name}" for at in traceback.extract_tb(error.__traceback__)]
+        return json.dumps(line)
+
+
+def log_as_json(level: str) -> None:
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter())
+    # Libraries say more than they should below this level.
+    logging.basicConfig(level=max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()]), handlers=[handler])
+    logging.getLogger("skyjo").setLevel(level.upper())

@@ -1,0 +1,24 @@
+"""Prometheus metrics. Every label has a small, fixed set of values."""
+
+from prometheus_client import Counter, Gauge, Histogram, disable_created_metrics
+
+disable_created_metrics()  # type: ignore[no-untyped-call]
+
+CALLS = Counter("skyjo_calls", "Calls answered, by reason; OK for a success.", ["transport", "method", "reason"])
+CALL_SECONDS = Histogram(
+    "skyjo_call_seconds",
+    "Time to answer a call that is not a stream.",
+    ["transport", "method"],
+    buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 3),
+)
+CALLS_IN_FLIGHT = Gauge("skyjo_calls_in_flight", "Calls being answered, streams not counted.")
+STREAMS = Gauge("skyjo_streams", "Open streams.", ["transport", "method"])
+CONFLICTS = Counter("skyjo_conflicts", "Commits that lost a race and were tried again.")
+DUE_LATE_SECONDS = Histogram(
+    "skyjo_due_late_seconds",
+    "How long after its due time the server's own work was done.",
+    ["kind"],
+    buckets=(0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
+)
+DUE_FAILURES = Counter("skyjo_due_failures", "Due work that failed and will be tried again.", ["reason"])
+STORE_UP = Gauge("skyjo_store_up", "1 if the store answered its last ping, else 0.")
