@@ -1,0 +1,144 @@
+"""The server's settings as flags and environment variables, checked before anything starts."""
+
+import os
+import re
+import ssl
+from collections.abc import Callable
+from dataclasses import replace
+from json import detect_encoding
+from pathlib import Path
+from typing import Any, TypeVar
+
+import click
+
+from skyjo.games.access import parse_token
+from skyjo.settings import DAY, Settings, is_loopback
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+MIN_KEY_LENGTH = 16
+_UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": DAY}
+
+
+def duration(text: str) -> int:
+    """Milliseconds."""
+    parts = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)", text.strip().lower())
+    if parts is None or not 1 <= (millis := float(parts[1]) * _UNITS[parts[2]]) <= 36_500 * DAY:
+        raise ValueError(f"{text!r} is not a time above 0 with its unit, such as 90s, 15m, 12h or 30d.")
+    return round(millis)
+
+
+def namespace(text: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9._:-]{1,64}", text):
+        raise ValueError(f"{text!r} is not 1 to 64 of A-Z a-z 0-9 . _ : -")
+    return text
+
+
+def origins(text: str) -> tuple[str, ...]:
+    """As browsers send them: in lower case, with no default port and no closing slash."""
+    found = []
+    for origin in filter(None, (part.strip().lower() for part in text.split(","))):
+        parts = re.fullmatch(r"([a-z][a-z0-9+.-]*)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", origin)
+        if parts is None:
+            raise ValueError(f"{origin!r} is not an origin. Name each one, such as https://play.example.com.")
+        scheme, host, port = parts.groups("")
+        found.append(f"{scheme}://{host}{'' if (scheme, port) in (('http', ':80'), ('https', ':443')) else port}")
+    return tuple(found)
+
+
+_PORT = click.IntRange(0, 65535)
+_COUNT = click.IntRange(min=1)
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+# Name, type, help, and the default as it is typed if that differs from its value.
+_OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
+    ("store", str, "sqlite:///<file>, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL."),
+    ("namespace", namespace, "Prefix of every Redis key."),
+    ("durability", click.Choice(["store", "replica"]), "Who must have a change before it is acknowledged."),
+    ("host", str, "Address to listen on."),
+    ("grpc_port", _PORT, "0 picks a free one."),
+    ("http_port", _PORT, "0 picks a free one."),
+    ("tls_cert", _FILE, "PEM certificate chain, for TLS on both ports."),
+    ("tls_key", _FILE, "Its PEM private key."),
+    (
+        "no_auth",
+        bool,
+        "Treat calls without a credential as the host's, on any address: something in front checks them.",
+    ),
+    ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API.", ""),
+    ("idle_ttl", duration, "Abort a game that has no change and no running clock for this long.", "30d"),
+    ("finished_ttl", duration, "Keep a game that is over, and its result, for this long.", "7d"),
+    ("token_rate", _COUNT, "Calls a second for one token."),
+    ("token_burst", _COUNT, "Calls at once for one token."),
+    ("failed_auth_rate", _COUNT, "Failed credentials a second before they are told to back off."),
+    ("max_seat_streams", _COUNT, "Streams of one seat; the oldest gives way."),
+    ("max_spectator_streams", _COUNT, "Streams of one game's spectators."),
+    ("max_calls", _COUNT, "Calls in flight before more are refused."),
+    ("log_level", click.Choice(["debug", "info", "warning", "error"], case_sensitive=False), "debug logs every call."),
+]
+
+
+def setting_options(command: F) -> F:
+    for name, kind, help, *typed in reversed(_OPTIONS):
+        command = click.option(
+            f"--{name.replace('_', '-')}",
+            type=kind,
+            is_flag=kind is bool or None,
+            default=typed[0] if typed else getattr(Settings(), name),
+            envvar=f"SKYJO_{name.upper()}",
+            show_envvar=True,
+            show_default=True,
+            help=help,
+        )(command)
+    return command
+
+
+def read_settings(options: dict[str, Any]) -> Settings:
+    settings = Settings(**options, api_keys=_api_keys())
+    if settings.api_keys and settings.no_auth:
+        raise click.UsageError("SKYJO_NO_AUTH (--no-auth) and SKYJO_API_KEYS contradict each other. Set one of them.")
+    if not (settings.api_keys or settings.no_auth or is_loopback(settings.host)):
+        raise click.UsageError(
+            f"SKYJO_HOST (--host) is {settings.host!r}, which is not loopback, so anyone could be the host."
+            " Set SKYJO_API_KEYS, or pass --no-auth if something in front of the server checks callers."
+        )
+    _check_tls(settings)
+    return replace(settings, host=settings.host.strip("[]"))
+
+
+def _api_keys() -> tuple[str, ...]:
+    """Never from a flag, which every user of the machine could read."""
+    keys = _split_keys("SKYJO_API_KEYS", os.environ.get("SKYJO_API_KEYS", ""))
+    if path := os.environ.get("SKYJO_API_KEYS_FILE"):
+        try:
+            content = Path(path).read_bytes()
+            text = content.decode(detect_encoding(content))
+        except (OSError, UnicodeDecodeError) as error:
+            cause = getattr(error, "strerror", "it is not text")
+            raise click.UsageError(f"SKYJO_API_KEYS_FILE: cannot read {path!r}: {cause}.") from None
+        keys += _split_keys("SKYJO_API_KEYS_FILE", text or ",")
+    return keys
+
+
+def _split_keys(setting: str, text: str) -> tuple[str, ...]:
+    keys = tuple(filter(None, (key.strip() for key in re.split(r"[,\r\n]", text))))
+    if text and not keys:  # going on without a key would make every caller the host
+        raise click.UsageError(f"{setting} is set, but holds no key.")
+    for number, key in enumerate(keys, 1):
+        if not re.fullmatch(rf"[!-~]{{{MIN_KEY_LENGTH},}}", key) or parse_token(key):
+            raise click.UsageError(
+                f"{setting}: key number {number} must have {MIN_KEY_LENGTH} or more ASCII characters and no space."
+                " Make one with: openssl rand -hex 24"
+            )
+    return keys
+
+
+def _check_tls(settings: Settings) -> None:
+    names = "SKYJO_TLS_CERT (--tls-cert) and SKYJO_TLS_KEY (--tls-key)"
+    if settings.tls_cert is None and settings.tls_key is None:
+        return
+    if settings.tls_cert is None or settings.tls_key is None:
+        raise click.UsageError(f"{names} go together. Set both.")
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(settings.tls_cert, settings.tls_key, password="")
+    except OSError:
+        raise click.UsageError(f"{names} must be a PEM certificate and its key, without a passphrase.") from None

@@ -1,0 +1,87 @@
+import asyncio
+import contextlib
+import gc
+import logging
+import resource
+import signal
+from typing import Any
+
+import click
+import uvloop
+
+from skyjo import __version__
+from skyjo.cli._settings import read_settings, setting_options
+from skyjo.settings import Settings, address
+from skyjo.telemetry.logs import log_as_json
+from skyjo.telemetry.traces import Traces, traces_are_wanted
+from skyjo.transport.server import CannotStart, Server
+
+log = logging.getLogger(__name__)
+
+_FIRST_GAME = '{"players": [{"playerId": "ana"}, {"playerId": "ben"}], "includeText": true}'
+
+
+@click.command()
+@setting_options
+def serve(**options: Any) -> None:
+    """Serve games over gRPC and HTTP.
+
+    A flag wins over its environment variable. API keys are never flags: set SKYJO_API_KEYS to one or more,
+    separated by commas, or name a file of them in SKYJO_API_KEYS_FILE. Without a key, a call with no credential
+    is the host's, which is allowed on loopback only.
+    """
+    settings = read_settings(options)
+    log_as_json(settings.log_level)
+    _allow_many_connections()
+    traces = _traces()
+    try:
+        uvloop.run(_serve_until_signal(settings, traces))
+    except CannotStart as error:
+        raise click.ClickException(str(error)) from None
+    if traces is not None:
+        traces.close()
+
+
+async def _serve_until_signal(settings: Settings, traces: Traces | None) -> None:
+    stop = asyncio.Event()
+    for number in signal.SIGTERM, signal.SIGINT:
+        asyncio.get_running_loop().add_signal_handler(number, stop.set)
+    server = Server(settings, traces)
+    await server.start()
+    # Nearly all garbage is freed at once. Looking for the rest less often keeps thousands of streams cheap.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
+    click.echo(_greeting(settings, server))
+    await stop.wait()
+    log.info("Shutting down")
+    await server.stop()
+
+
+def _greeting(settings: Settings, server: Server) -> str:
+    grpc, http = address(settings.host, server.grpc_port), address(settings.host, server.http_port)
+    target = address("localhost" if settings.host in ("0.0.0.0", "::") else settings.host, server.grpc_port)
+    flags = "" if settings.tls_cert else " -plaintext"
+    if settings.api_keys:
+        flags += ' -H "authorization: Bearer $SKYJO_API_KEY"'
+    return (
+        f"Skyjo server {__version__}\n"
+        f"  gRPC  {grpc}\n"
+        f"  HTTP  {'https' if settings.tls_cert else 'http'}://{http}  (play at /, try the API at /docs)\n"
+        f"Deal a game:\n"
+        f"  grpcurl{flags} -d '{_FIRST_GAME}' {target} skyjo.v1.GameService/CreateGame"
+    )
+
+
+def _traces() -> Traces | None:
+    try:
+        return Traces() if traces_are_wanted() else None
+    except ImportError:
+        message = "OTEL_EXPORTER_OTLP_ENDPOINT is set, but traces need the otel extra: pip install '.[otel]'"
+        raise click.ClickException(message) from None
+
+
+def _allow_many_connections() -> None:
+    """The usual soft limit of 1,024 open files is fewer than the watchers of 300 games."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with contextlib.suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

@@ -1,0 +1,135 @@
+"""What every call passes, over either transport: admission, the credential, the handler, the accounts."""
+
+import logging
+import time
+from collections.abc import Callable, Mapping
+from functools import cache, partial
+
+from google.protobuf.message import Message
+from prometheus_client import Counter, Histogram
+
+from skyjo.games.access import Caller, Credentials
+from skyjo.games.calls import HANDLERS
+from skyjo.games.calls.watching import Outlet
+from skyjo.games.errors import Reason, Refusal, as_refusal
+from skyjo.games.service import Service
+from skyjo.settings import Settings
+from skyjo.telemetry import metrics
+from skyjo.telemetry.traces import Traces
+from skyjo.transport.limits import FailedCredentials, TokenRates
+from skyjo.transport.methods import SERVICE, Method
+from skyjo.transport.statuses import STATUSES
+from skyjo.transport.streams import Streams
+
+log = logging.getLogger(__name__)
+
+Headers = Mapping[str, str]  # with lower-case names
+# Parsing waits until the call is admitted, and its failures are counted like any other.
+ReadRequest = Callable[[], Message]
+
+
+def shutting_down() -> Refusal:
+    return Refusal(Reason.SHUTTING_DOWN, "This server is shutting down. Try again, on another.", retry_after=0.1)
+
+
+class Gate:
+    """`call` and `stream` raise nothing but `Refusal`."""
+
+    def __init__(self, service: Service, settings: Settings, traces: Traces | None = None) -> None:
+        self._service = service
+        self._traces = traces
+        self._credentials = Credentials(settings.api_keys)
+        self._token_rates = TokenRates(settings.token_rate, settings.token_burst)
+        self._failed_credentials = FailedCredentials(settings.failed_auth_rate)
+        self._streams = Streams(settings.max_seat_streams, settings.max_spectator_streams)
+        self._max_calls = settings.max_calls
+        self._calls = 0
+        self._logs_calls = log.isEnabledFor(logging.DEBUG)
+        self.is_closed = False
+        metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls)
+
+    def close(self) -> None:
+        """Ends the streams and refuses new calls. Those in flight go on."""
+        self.is_closed = True
+        self._streams.end_all(shutting_down)
+
+    async def require_ready(self) -> None:
+        if self.is_closed:
+            raise shutting_down()
+        try:
+            await self._service.store.ping()
+        except Exception as error:
+            raise as_refusal(error) from error
+
+    async def call(self, transport: str, method: Method, headers: Headers, read_request: ReadRequest) -> Message:
+        started = time.perf_counter()
+        reason = "CANCELLED"
+        self._calls += 1
+        try:
+            response: Message = await HANDLERS[method.name](self._service, self._admit(headers), read_request())
+            reason = "OK"
+            return response
+        except Exception as error:
+            refusal = self._refusal(error)
+            reason = refusal.reason.name
+            raise refusal from None
+        finally:
+            self._calls -= 1
+            seconds = time.perf_counter() - started
+            _timer(transport, method.name).observe(seconds)
+            self._account(transport, method, headers, reason, seconds)
+
+    async def stream(
+        self, transport: str, method: Method, headers: Headers, read_request: ReadRequest, outlet: Outlet
+    ) -> None:
+        started = time.perf_counter()
+        reason = "CANCELLED"
+        try:
+            caller = self._admit(headers)
+            handler = partial(HANDLERS[method.name], self._service, caller, read_request())
+            with metrics.STREAMS.labels(transport, method.name).track_inprogress():
+                await self._streams.run(handler, outlet, caller.token)
+            reason = "OK"
+        except Exception as error:
+            refusal = self._refusal(error)
+            reason = refusal.reason.name
+            raise refusal from None
+        finally:
+            self._account(transport, method, headers, reason, time.perf_counter() - started)
+
+    def _admit(self, headers: Headers) -> Caller:
+        if self.is_closed:
+            raise shutting_down()
+        if self._calls > self._max_calls:
+            raise Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=0.2)
+        caller = self._credentials.identify(headers.get("authorization"))
+        if caller.token is not None:
+            self._token_rates.spend(caller.token.text)
+        return caller
+
+    def _refusal(self, error: Exception) -> Refusal:
+        refusal = as_refusal(error)
+        return self._failed_credentials.answer(refusal) if refusal.reason is Reason.BAD_CREDENTIAL else refusal
+
+    def _account(self, transport: str, method: Method, headers: Headers, reason: str, seconds: float) -> None:
+        _counter(transport, method.name, reason).inc()
+        if self._logs_calls:
+            fields = {"transport": transport, "method": method.name, "reason": reason, "seconds": round(seconds, 6)}
+            log.debug("Call", extra={"fields": fields})
+        if self._traces is not None:
+            attributes = {"rpc.service": SERVICE.full_name, "rpc.method": method.name}
+            attributes |= {"skyjo.transport": transport, "skyjo.reason": reason}
+            failed = reason in Reason.__members__ and STATUSES[Reason[reason]].http >= 500
+            started_ns = time.time_ns() - int(seconds * 1e9)
+            self._traces.record(f"{SERVICE.full_name}/{method.name}", headers, started_ns, attributes, failed=failed)
+
+
+# Looking up labels costs more than counting does.
+@cache
+def _counter(transport: str, method: str, reason: str) -> Counter:
+    return metrics.CALLS.labels(transport, method, reason)
+
+
+@cache
+def _timer(transport: str, method: str) -> Histogram:
+    return metrics.CALL_SECONDS.labels(transport, method)

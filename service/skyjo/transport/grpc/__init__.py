@@ -1,0 +1,1 @@
+"""The API over gRPC, with health and reflection."""

@@ -1,0 +1,57 @@
+"""The gRPC listener."""
+
+import grpc
+from grpc_health.v1 import health, health_pb2, health_pb2_grpc
+
+from skyjo.settings import Settings, address
+from skyjo.transport.gate import Gate
+from skyjo.transport.grpc.handlers import handlers
+from skyjo.transport.grpc.reflection import add_reflection
+from skyjo.transport.limits import MAX_REQUEST_BYTES
+from skyjo.transport.methods import SERVICE
+
+OPTIONS = {
+    # Or a stray second server would silently share the port.
+    "grpc.so_reuseport": 0,
+    # A request a little too large gets our answer, with its reason; one far too large is not even read.
+    "grpc.max_receive_message_length": 4 * MAX_REQUEST_BYTES,
+    # Find dead peers, and let clients do the same.
+    "grpc.keepalive_time_ms": 30_000,
+    "grpc.keepalive_timeout_ms": 20_000,
+    "grpc.keepalive_permit_without_calls": 1,
+    "grpc.http2.min_ping_interval_without_data_ms": 5_000,
+    "grpc.http2.max_pings_without_data": 0,
+    "grpc.server_handshake_timeout_ms": 10_000,
+    # Clients reconnect now and then, so that new replicas get traffic. Open streams stay where they are.
+    "grpc.max_connection_age_ms": 300_000,
+}
+
+
+class GrpcServer:
+    def __init__(self, gate: Gate, settings: Settings) -> None:
+        self._settings = settings
+        self._server = grpc.aio.server(options=list(OPTIONS.items()))
+        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, handlers(gate))])
+        self._health = health.aio.HealthServicer()
+        health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
+        add_reflection(self._server)
+
+    def bind(self) -> int:
+        """Returns the port. Raises `RuntimeError` if it cannot be had."""
+        settings = self._settings
+        target = address(settings.host, settings.grpc_port)
+        if settings.tls_cert is None or settings.tls_key is None:
+            return self._server.add_insecure_port(target)
+        pair = settings.tls_key.read_bytes(), settings.tls_cert.read_bytes()
+        return self._server.add_secure_port(target, grpc.ssl_server_credentials([pair]))
+
+    async def start(self) -> None:
+        await self._server.start()
+
+    async def report(self, *, ready: bool) -> None:
+        status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
+        for service in "", SERVICE.full_name:
+            await self._health.set(service, status)
+
+    async def stop(self, grace_seconds: float) -> None:
+        await self._server.stop(grace_seconds)

@@ -1,0 +1,1 @@
+"""The API over HTTP, by the routes in the protos, and the pages that go with it."""

@@ -1,0 +1,67 @@
+"""The ASGI application."""
+
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
+
+from skyjo.games.errors import as_refusal
+from skyjo.settings import Settings
+from skyjo.transport.gate import Gate
+from skyjo.transport.http.exchange import JSON, NO_STORE, Exchange, HungUp, Receive, Scope, Send
+from skyjo.transport.http.json_out import to_json
+from skyjo.transport.http.origins import PREFLIGHT, Origins
+from skyjo.transport.http.pages import static_pages
+from skyjo.transport.http.routes import find_route, read_query, read_request, wrong_verb
+from skyjo.transport.http.sse import serve_stream
+
+
+class App:
+    def __init__(self, gate: Gate, settings: Settings) -> None:
+        self._gate = gate
+        self._origins = Origins(settings)
+        self._open_to_all: dict[str, Callable[[Exchange], Awaitable[None]]] = {
+            "/healthz": _alive,
+            "/readyz": self._ready,
+            "/metrics": _metrics,
+            **{path: page.serve for path, page in static_pages().items()},
+        }
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        exchange = Exchange(scope, receive, send)
+        try:
+            self._origins.check(exchange)
+            if exchange.verb == "OPTIONS" and "access-control-request-method" in exchange.headers:
+                await exchange.answer(204, b"", PREFLIGHT)
+            elif serve := self._open_to_all.get(exchange.path):
+                if exchange.verb not in ("GET", "HEAD"):
+                    raise wrong_verb(["GET", "HEAD"])
+                await serve(exchange)
+            else:
+                await self._call(exchange)
+        except HungUp:
+            pass
+        except Exception as error:
+            await exchange.refuse(as_refusal(error))
+
+    async def _call(self, exchange: Exchange) -> None:
+        method, parameters = find_route(exchange.verb, exchange.path)
+        parameters += read_query(exchange.query)
+        if method.is_stream:
+            await serve_stream(self._gate, exchange, method, parameters)
+            return
+        read = partial(read_request, method, parameters, await exchange.body())
+        response = await self._gate.call("http", method, exchange.headers, read)
+        await exchange.answer(200, to_json(response), JSON)
+
+    async def _ready(self, exchange: Exchange) -> None:
+        await self._gate.require_ready()
+        await _alive(exchange)
+
+
+async def _alive(exchange: Exchange) -> None:
+    await exchange.answer(200, b'{"status":"ok"}', JSON)
+
+
+async def _metrics(exchange: Exchange) -> None:
+    await exchange.answer(200, generate_latest(), [(b"content-type", CONTENT_TYPE_LATEST.encode()), NO_STORE])

@@ -1,0 +1,151 @@
+"""Requests from JSON and from query strings, as people really send them. Each fault is named by its field."""
+
+import json
+import re
+from collections.abc import Iterable
+from functools import cache
+from typing import Any
+
+from google.protobuf.descriptor import Descriptor, EnumDescriptor, FieldDescriptor
+from google.protobuf.duration_pb2 import Duration
+
+from skyjo.engine import Invalid
+
+_WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,10})(?:\.0*)?\s*")
+_DURATION = re.compile(r"-?[0-9]{1,11}(\.[0-9]{1,9})?s")
+_BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
+
+
+class Members(tuple[tuple[str, Any], ...]):
+    """A JSON object with its repeated names kept, since a dict would silently choose between them."""
+
+
+_decode = json.JSONDecoder(object_pairs_hook=Members).decode
+
+
+def read_body(body: bytes) -> Members:
+    """Takes UTF-8, UTF-16 and UTF-32, with or without a byte-order mark."""
+    try:
+        text = body.decode(json.detect_encoding(body)).strip()
+        content = _decode(text) if text else Members()
+    except UnicodeDecodeError as error:
+        raise Invalid("body", f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
+    except json.JSONDecodeError as error:
+        raise Invalid("body", f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
+    except (RecursionError, ValueError):
+        raise Invalid("body", "is nested too deeply, or holds a number of thousands of digits.") from None
+    if not isinstance(content, Members):
+        raise Invalid("body", "must be a JSON object, in { }.")
+    return content
+
+
+def read_fields(descriptor: Descriptor, members: Iterable[tuple[str, Any]], prefix: str = "") -> dict[str, Any]:
+    """The arguments for a message's constructor."""
+    known = _fields_by_either_name(descriptor)
+    values: dict[str, Any] = {}
+    chosen: dict[str, str] = {}
+    for name, content in members:
+        field = known.get(name)
+        if field is None:
+            choices = ", ".join(field.json_name for field in descriptor.fields) or "none"
+            raise Invalid(prefix + _quotable(name), f"is not a field of {descriptor.name}, which has: {choices}.")
+        if content is None:
+            continue
+        path = prefix + field.name
+        value = _read_field(field, content, path)
+        if values.setdefault(field.name, value) != value:
+            raise Invalid(path, "is given twice, with different values. Give it once.")
+        if (oneof := field.containing_oneof) and chosen.setdefault(oneof.name, field.name) != field.name:
+            raise Invalid(path, f"cannot be set together with {chosen[oneof.name]}. Choose one.")
+    return values
+
+
+@cache
+def _fields_by_either_name(descriptor: Descriptor) -> dict[str, FieldDescriptor]:
+    return {name: field for field in descriptor.fields for name in (field.name, field.json_name)}
+
+
+def _quotable(text: str) -> str:
+    return ascii(text[:64])[1:-1]
+
+
+def _read_field(field: FieldDescriptor, content: Any, path: str) -> Any:
+    if not field.is_repeated:
+        return _read_value(field, content, path)
+    if field.message_type is not None and field.message_type.GetOptions().map_entry:
+        return _read_map(content, path)
+    if not isinstance(content, list):
+        raise Invalid(path, "must be a list, in [ ].")
+    return [_read_value(field, item, f"{path}[{index}]") for index, item in enumerate(content)]
+
+
+def _read_map(content: Any, path: str) -> dict[str, str]:
+    if not isinstance(content, Members):
+        raise Invalid(path, "must be an object of texts, in { }.")
+    entries: dict[str, str] = {}
+    for key, value in content:
+        entry_path = f"{path}[{_quotable(key)}]"
+        if entries.setdefault(_read_text(key, entry_path), _read_text(value, entry_path)) != value:
+            raise Invalid(entry_path, "is given twice, with different values. Give it once.")
+    return entries
+
+
+def _read_value(field: FieldDescriptor, content: Any, path: str) -> Any:
+    if (message := field.message_type) is not None:
+        if message is Duration.DESCRIPTOR:
+            return _read_duration(content, path)
+        if not isinstance(content, Members):
+            raise Invalid(path, "must be an object, in { }.")
+        return read_fields(message, content, f"{path}.")
+    if field.type == FieldDescriptor.TYPE_STRING:
+        return _read_text(content, path)
+    if field.type == FieldDescriptor.TYPE_BOOL:
+        return _read_boolean(content, path)
+    if field.enum_type is not None:
+        return _read_enum(field.enum_type, content, path)
+    return _read_number(content, path)
+
+
+def _read_text(content: Any, path: str) -> str:
+    if not isinstance(content, str):
+        raise Invalid(path, "must be text, in double quotes.")
+    try:
+        content.encode()
+    except UnicodeEncodeError:
+        raise Invalid(path, "is not valid Unicode text. Encode it as UTF-8.") from None
+    return content
+
+
+def _read_boolean(content: Any, path: str) -> bool:
+    answer = _BOOLEANS.get(content.lower()) if isinstance(content, str) else content
+    if not isinstance(answer, bool):
+        raise Invalid(path, "must be true or false.")
+    return answer
+
+
+def _read_number(content: Any, path: str) -> int:
+    if isinstance(content, str) and (digits := _WHOLE_NUMBER.fullmatch(content)):
+        content = int(digits[1])
+    elif isinstance(content, float) and content.is_integer():
+        content = int(content)
+    if type(content) is not int or not -(2**31) <= content < 2**31:
+        raise Invalid(path, "must be a whole number of at most 32 bits.")
+    return content
+
+
+def _read_enum(enum: EnumDescriptor, content: Any, path: str) -> int:
+    for value in enum.values:
+        if content == value.name:
+            return int(value.number)
+    try:
+        return _read_number(content, path)
+    except Invalid:
+        raise Invalid(path, f"must be one of {', '.join(value.name for value in enum.values[1:])}.") from None
+
+
+def _read_duration(content: Any, path: str) -> Duration:
+    if not isinstance(content, str) or not _DURATION.fullmatch(content):
+        raise Invalid(path, 'must be a number of seconds with its unit, as text: "30s" or "0.5s".')
+    duration = Duration()
+    duration.FromJsonString(content)
+    return duration

@@ -1,0 +1,52 @@
+"""From a verb and a path to a method and its request."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+from urllib.parse import parse_qsl
+
+from google.protobuf.message import Message
+
+from skyjo.games.errors import Reason, Refusal
+from skyjo.transport.http.json_in import read_body, read_fields
+from skyjo.transport.methods import METHODS, Method
+
+Parameters = list[tuple[str, Any]]
+
+
+def _routes() -> list[tuple[re.Pattern[str], dict[str, Method]]]:
+    by_path: dict[str, dict[str, Method]] = {}
+    for method in METHODS.values():
+        by_path.setdefault(method.http_path, {})[method.http_verb] = method
+    # A field stops at a colon, so {game_id} never swallows the verb of abc:watch.
+    return [
+        (re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/:]+)", path) + "/?"), verbs) for path, verbs in by_path.items()
+    ]
+
+
+_ROUTES = _routes()
+
+
+def find_route(verb: str, path: str) -> tuple[Method, Parameters]:
+    for pattern, methods in _ROUTES:
+        if found := pattern.fullmatch(path):
+            if verb not in methods:
+                raise wrong_verb(methods)
+            return methods[verb], list(found.groupdict().items())
+    raise Refusal(Reason.ROUTE_NOT_FOUND, "There is nothing at this path. /docs lists the routes.")
+
+
+def wrong_verb(verbs: Iterable[str]) -> Refusal:
+    allowed = ", ".join(verbs)
+    return Refusal(Reason.METHOD_NOT_ALLOWED, f"This path takes only {allowed}.", allow=allowed)
+
+
+def read_query(query: bytes) -> Parameters:
+    # Bytes that are not UTF-8 are kept as surrogates, for the field that holds them to be refused by name.
+    text = query.decode(errors="surrogateescape")
+    return parse_qsl(text, keep_blank_values=True, errors="surrogateescape") if text else []
+
+
+def read_request(method: Method, parameters: Parameters, body: bytes) -> Message:
+    descriptor: Any = method.request.DESCRIPTOR
+    return method.request(**read_fields(descriptor, (*parameters, *read_body(body))))

@@ -1,0 +1,108 @@
+"""One replica: its store, its service and its two listeners, from the start to a clean stop."""
+
+import asyncio
+import logging
+
+from skyjo.games.service import Service
+from skyjo.settings import Settings, address
+from skyjo.store import Misconfigured, StoreError, store_at
+from skyjo.telemetry import metrics
+from skyjo.telemetry.traces import Traces
+from skyjo.transport.gate import Gate
+from skyjo.transport.grpc.server import GrpcServer
+from skyjo.transport.http.server import HttpServer, listening_socket
+
+log = logging.getLogger(__name__)
+
+GRACE_SECONDS = 5
+PING_SECONDS = 1
+
+
+class CannotStart(Exception):
+    """The message names the setting that is at fault."""
+
+
+class Server:
+    def __init__(self, settings: Settings, traces: Traces | None = None) -> None:
+        self._settings = settings
+        try:
+            self._store = store_at(
+                settings.store, settings.namespace, wait_for_replica=settings.durability == "replica"
+            )
+        except Misconfigured as error:
+            raise CannotStart(f"SKYJO_STORE (--store): {error}") from None
+        self.service = Service(self._store, settings.idle_ttl, settings.finished_ttl)
+        self._gate = Gate(self.service, settings, traces)
+        self._grpc = GrpcServer(self._gate, settings)
+        self._http = HttpServer(self._gate, settings)
+        self._pinger: asyncio.Task[None] | None = None
+        self.grpc_port = self.http_port = 0
+
+    async def start(self) -> None:
+        try:
+            self._bind()
+            is_up = await self._open_store()
+        except CannotStart:
+            await self._store.close()
+            raise
+        await self._report(is_up)
+        self.service.scheduler.start()
+        await self._grpc.start()
+        await self._http.start()
+        self._pinger = asyncio.create_task(self._watch_store(is_up))
+
+    async def stop(self) -> None:
+        if self._pinger is not None:
+            self._pinger.cancel()
+        await self._grpc.report(ready=False)
+        self._gate.close()
+        await asyncio.gather(self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS))
+        await self.service.scheduler.stop()
+        await self._store.close()
+
+    def _bind(self) -> None:
+        settings = self._settings
+        name, port = "SKYJO_GRPC_PORT (--grpc-port)", settings.grpc_port
+        try:
+            listening_socket(settings.host, port).close()  # gRPC would not say why it fails
+            self.grpc_port = self._grpc.bind()
+            name, port = "SKYJO_HTTP_PORT (--http-port)", settings.http_port
+            self.http_port = self._http.bind()
+        except (OSError, RuntimeError) as error:
+            cause = str(getattr(error, "strerror", error)).partition(" (")[0]
+            where = address(settings.host, port)
+            raise CannotStart(f"Cannot listen on {where}: {cause}. Check {name} and SKYJO_HOST (--host).") from None
+
+    async def _open_store(self) -> bool:
+        try:
+            await self._check_store()
+        except Misconfigured as error:
+            raise CannotStart(f"SKYJO_STORE (--store): {error}") from None
+        except StoreError as error:
+            log.warning("The store does not answer yet", extra={"fields": {"cause": str(error)}})
+            return False
+        return True
+
+    async def _check_store(self) -> None:
+        for warning in await self._store.open():
+            log.warning(warning)
+
+    async def _watch_store(self, was_up: bool) -> None:
+        is_checked = was_up
+        while True:
+            await asyncio.sleep(PING_SECONDS)
+            try:
+                await (self._store.ping() if is_checked else self._check_store())
+            except StoreError as error:
+                if was_up:
+                    log.error("The store does not answer", extra={"fields": {"cause": str(error)}})
+                was_up = False
+            else:
+                if not was_up:
+                    log.info("The store answers again")
+                was_up = is_checked = True
+            await self._report(was_up)
+
+    async def _report(self, is_up: bool) -> None:
+        metrics.STORE_UP.set(is_up)
+        await self._grpc.report(ready=is_up)

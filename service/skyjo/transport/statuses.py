@@ -1,0 +1,58 @@
+"""The one table from reason to status."""
+
+from datetime import timedelta
+from typing import NamedTuple
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.message import Message
+from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
+from grpc import StatusCode
+
+from skyjo.games.errors import Reason, Refusal
+
+DOMAIN = "skyjo"
+
+
+class Status(NamedTuple):
+    grpc: StatusCode
+    http: int
+
+
+STATUSES = {
+    Reason.INVALID_FIELD: Status(StatusCode.INVALID_ARGUMENT, 400),
+    Reason.BAD_CREDENTIAL: Status(StatusCode.UNAUTHENTICATED, 401),
+    Reason.NOT_ALLOWED: Status(StatusCode.PERMISSION_DENIED, 403),
+    Reason.GAME_NOT_FOUND: Status(StatusCode.NOT_FOUND, 404),
+    Reason.PLAYER_NOT_FOUND: Status(StatusCode.NOT_FOUND, 404),
+    Reason.GAME_ID_TAKEN: Status(StatusCode.ALREADY_EXISTS, 409),
+    Reason.REQUEST_ID_REUSED: Status(StatusCode.ALREADY_EXISTS, 409),
+    Reason.VERSION_AHEAD: Status(StatusCode.OUT_OF_RANGE, 400),
+    Reason.CURSOR_EXPIRED: Status(StatusCode.OUT_OF_RANGE, 400),
+    Reason.GAME_OVER: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.GAME_NOT_OVER: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.SEAT_IS_BOT: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.NOT_YOUR_TURN: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.STALE_VERSION: Status(StatusCode.ABORTED, 409),
+    Reason.WRONG_PHASE: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.SLOT_CLEARED: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.CARD_FACE_UP: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.OVERLOADED: Status(StatusCode.RESOURCE_EXHAUSTED, 429),
+    Reason.RATE_LIMITED: Status(StatusCode.RESOURCE_EXHAUSTED, 429),
+    Reason.STORE_FULL: Status(StatusCode.RESOURCE_EXHAUSTED, 429),
+    Reason.STORE_UNAVAILABLE: Status(StatusCode.UNAVAILABLE, 503),
+    Reason.SHUTTING_DOWN: Status(StatusCode.UNAVAILABLE, 503),
+    Reason.UNREADABLE_GAME: Status(StatusCode.DATA_LOSS, 500),
+    Reason.INTERNAL: Status(StatusCode.INTERNAL, 500),
+    Reason.REQUEST_TOO_LARGE: Status(StatusCode.RESOURCE_EXHAUSTED, 413),
+    Reason.ROUTE_NOT_FOUND: Status(StatusCode.NOT_FOUND, 404),
+    Reason.METHOD_NOT_ALLOWED: Status(StatusCode.UNIMPLEMENTED, 405),
+}
+
+
+def details_of(refusal: Refusal) -> list[Message]:
+    details: list[Message] = [ErrorInfo(reason=refusal.reason.name, domain=DOMAIN, metadata=refusal.metadata)]
+    if refusal.retry_after is not None:
+        delay = Duration()
+        delay.FromTimedelta(timedelta(seconds=round(refusal.retry_after, 3)))
+        details.append(RetryInfo(retry_delay=delay))
+    return details

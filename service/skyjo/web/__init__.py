@@ -1,0 +1,1 @@
+"""Pages for the browser. They are plain clients of the HTTP API."""

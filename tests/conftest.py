@@ -1,0 +1,27 @@
+import secrets
+from contextlib import ExitStack
+
+import pytest
+
+pytest.register_assert_rewrite("tests.support")
+
+from tests.support.processes import RedisServer  # noqa: E402
+
+
+@pytest.fixture(scope="session")
+def redis_server():
+    """Shared, so each test keeps to a namespace of its own."""
+    with RedisServer() as server:
+        yield server
+
+
+@pytest.fixture
+def namespace():
+    return f"test-{secrets.token_hex(4)}"
+
+
+@pytest.fixture
+def running():
+    """`running(Replica())` starts a process, and kills it after the test."""
+    with ExitStack() as stack:
+        yield stack.enter_context

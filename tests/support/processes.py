@@ -1,0 +1,123 @@
+"""Real Redis and real `skyjo serve` processes, on loopback. Each is a context manager that ends what it started."""
+
+import os
+import random
+import re
+import signal
+import socket
+import subprocess
+import sys
+import tempfile
+from pathlib import Path
+
+import redis
+
+from scripts.tools import tool
+from tests.support.waiting import PATIENCE, wait_until
+
+API_KEY = "a-key-for-the-tests-only"
+
+
+def free_port():
+    """Below the range that the kernel hands out, so that no connection takes it while its server restarts."""
+    while True:
+        port = random.SystemRandom().randrange(10_000, 32_000)
+        with socket.socket() as probe:
+            try:
+                probe.bind(("127.0.0.1", port))
+            except OSError:
+                continue
+            return port
+
+
+def environment(**variables):
+    """This process's, without the settings of whoever runs the tests."""
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SKYJO_", "OTEL_"))}
+    return inherited | {name: str(value) for name, value in variables.items()}
+
+
+class Process:
+    def __init__(self, command, env=None):
+        self._folder = tempfile.TemporaryDirectory(prefix="skyjo-test-")
+        self.folder = Path(self._folder.name)
+        self.command = command
+        self.env = env
+        self.popen = None
+
+    def __enter__(self):
+        try:
+            return self.start()
+        except BaseException:
+            self.__exit__()
+            raise
+
+    def __exit__(self, *_):
+        self.kill()
+        self._folder.cleanup()
+
+    @property
+    def pid(self):
+        return self.popen.pid
+
+    @property
+    def output(self):
+        """Standard output and standard error, of every run so far."""
+        return (self.folder / "output").read_text(errors="replace")
+
+    def start(self):
+        """Also after `kill` or `terminate`: it comes back on the same ports, in the same folder."""
+        with (self.folder / "output").open("ab") as output:
+            self._earlier_output = len(self.output)
+            self.popen = subprocess.Popen(
+                list(map(str, self.command)), cwd=self.folder, env=self.env, stdout=output, stderr=output
+            )
+        wait_until(lambda: self.popen.poll() is not None or self.is_ready(), timeout=2 * PATIENCE)
+        assert self.popen.poll() is None, self.output
+        return self
+
+    def is_ready(self):
+        raise NotImplementedError
+
+    def kill(self):
+        if self.popen is not None:
+            self.popen.kill()
+            self.popen.wait()
+
+    def terminate(self):
+        """Sends SIGTERM and returns the exit code."""
+        self.popen.terminate()
+        return self.popen.wait(PATIENCE)
+
+    def freeze(self):
+        self.popen.send_signal(signal.SIGSTOP)
+
+    def thaw(self):
+        self.popen.send_signal(signal.SIGCONT)
+
+
+class RedisServer(Process):
+    def __init__(self, *options, program="redis-server"):
+        self.port = free_port()
+        self.url = f"redis://127.0.0.1:{self.port}"
+        super().__init__([tool(program), "--port", self.port, "--bind", "127.0.0.1", "--save", "", *options])
+
+    def is_ready(self):
+        return "Ready to accept connections" in self.output[self._earlier_output :]
+
+    def client(self, **options):
+        return redis.Redis("127.0.0.1", self.port, **options)
+
+
+class Replica(Process):
+    """`skyjo serve`, on SQLite unless told otherwise. `Replica(store=url)` sets SKYJO_STORE, and so on."""
+
+    def __init__(self, *flags, skyjo=(sys.executable, "-m", "skyjo"), env=None, **settings):
+        settings = {"grpc_port": free_port(), "http_port": free_port(), "api_keys": API_KEY} | settings
+        variables = {f"SKYJO_{name.upper()}": value for name, value in settings.items() if value is not None}
+        super().__init__([*skyjo, "serve", *flags], environment(**variables, **(env or {})))
+
+    def is_ready(self):
+        greeting = re.search(r"gRPC +(\S+)\n +HTTP +(\S+)", self.output[self._earlier_output :])
+        if greeting:
+            self.grpc, self.http = greeting.groups()  # host:port, and a URL
+        return bool(greeting)
