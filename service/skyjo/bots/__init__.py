@@ -3,10 +3,15 @@
 A bot remembers nothing and has no chance of its own, so every replica makes the same move from the same view.
 """
 
+import os
+
 from skyjo.bots import easy, normal
 from skyjo.engine import BotLevel, Move, View
 
 __all__ = ["choose_move"]
+
+# Read when numpy loads. The expert's matrices are too small for threads, which would only spin.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 
 def choose_move(level: BotLevel, view: View) -> Move:
@@ -15,4 +20,9 @@ def choose_move(level: BotLevel, view: View) -> Move:
         raise ValueError(f"Seat {view.seat} has no move to make.")
     if level is BotLevel.EASY:
         return easy.choose_move(view)
-    return normal.choose_move(view)
+    if level is BotLevel.NORMAL:
+        return normal.choose_move(view)
+    # Only the expert needs numpy, so nothing loads it until one plays.
+    from skyjo.bots import expert
+
+    return expert.choose_move(view)

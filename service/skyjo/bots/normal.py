@@ -6,6 +6,9 @@ from skyjo.engine import DiscardDrawn, Draw, Move, Phase, View
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import card_positions
 
+# The further ahead, the keener to close, before the others catch up.
+PER_POINT_OF_LEAD = 0.2
+
 
 def choose_move(view: View) -> Move:
     moves = allowed_moves(view)
@@ -13,7 +16,7 @@ def choose_move(view: View) -> Move:
         return moves[0]
     if view.table.closer is not None:
         return best_move(moves, [_saved_in_last_turn(view, move) for move in moves])
-    return best_move(moves, careful_scores(view, moves))
+    return best_move(moves, careful_scores(view, moves, PER_POINT_OF_LEAD))
 
 
 def _saved_in_last_turn(view: View, move: Move) -> float:

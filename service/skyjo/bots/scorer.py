@@ -54,8 +54,8 @@ def plain_scores(view: View, moves: Sequence[Move]) -> list[float]:
     return scores
 
 
-def careful_scores(view: View, moves: Sequence[Move]) -> list[float]:
-    """The plain scores, less what doubling would cost for a move that closes without a safe lead."""
+def careful_scores(view: View, moves: Sequence[Move], per_point_of_lead: float = 0) -> list[float]:
+    """The plain scores, but closing costs what doubling would without a safe lead, and may earn beyond it."""
     scores = plain_scores(view, moves)
     grids = [player.grid for player in view.table.players]
     grid = grids.pop(view.seat)
@@ -70,6 +70,8 @@ def careful_scores(view: View, moves: Sequence[Move]) -> list[float]:
             own -= points_saved(grid, move.position, card_to_place(view))
         if own + SAFE_LEAD > lowest_other:
             scores[number] -= max(0, own)
+        else:
+            scores[number] += per_point_of_lead * (lowest_other - own - SAFE_LEAD)
     return scores
 
 

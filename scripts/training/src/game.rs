@@ -1,0 +1,182 @@
+//! The rules again, for speed. `check.py` replays these games on the engine.
+
+use crate::chance::Chance;
+use crate::grid::{CARDS, COPIES, FACE_DOWN, Grid, Slot, symbol};
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum LastTurns {
+    EveryoneElse = 1,
+    UpToStarter,
+    Nobody,
+}
+
+#[derive(Clone, Copy)]
+pub struct Rules {
+    pub target_score: i32,
+    pub max_rounds: usize,
+    pub always_doubles: bool,
+    pub last_turns: LastTurns,
+}
+
+/// A game between two rounds.
+#[derive(Clone)]
+pub struct Standing {
+    pub rules: Rules,
+    pub totals: Vec<i32>,
+    pub rounds_played: usize,
+}
+
+impl Standing {
+    pub fn after(&self, scores: &[i32]) -> Standing {
+        let totals = self.totals.iter().zip(scores).map(|(total, score)| total + score).collect();
+        Standing { rules: self.rules, totals, rounds_played: self.rounds_played + 1 }
+    }
+
+    pub fn highest(&self) -> i32 {
+        *self.totals.iter().max().unwrap()
+    }
+
+    pub fn is_over(&self) -> bool {
+        self.highest() >= self.rules.target_score || (1..=self.rounds_played).contains(&self.rules.max_rounds)
+    }
+
+    /// A guess, which counts the coming round.
+    pub fn rounds_left(&self) -> f32 {
+        let by_score = (self.rules.target_score - self.highest()) as f32 / 20.0 + 0.75;
+        match self.rules.max_rounds {
+            0 => by_score,
+            limit => by_score.min((limit - self.rounds_played) as f32),
+        }
+    }
+
+    /// Exact once the game is over. Until then, a lead counts for more as the end comes nearer.
+    pub fn chance_to_win(&self, seat: usize) -> f32 {
+        let lowest = *self.totals.iter().min().unwrap();
+        let odds = |total: i32| match self.is_over() {
+            true => f32::from(total == lowest),
+            false => ((lowest - total) as f32 / (10.0 * self.rounds_left().sqrt())).exp(),
+        };
+        odds(self.totals[seat]) / self.totals.iter().map(|&total| odds(total)).sum::<f32>()
+    }
+}
+
+/// A whole turn. The last two draw first.
+#[derive(Clone, Copy, Debug)]
+pub enum Turn {
+    TakeDiscard(usize),
+    KeepDrawn(usize),
+    DiscardDrawn(usize),
+}
+
+#[derive(Clone)]
+pub struct Round {
+    pub standing: Standing,
+    pub grids: Vec<Grid>,
+    pub dealt: Vec<Slot>,
+    pub draw_pile: Vec<Slot>,    // top last
+    pub discard_pile: Vec<Slot>, // top last
+    pub turns_played: usize,
+    pub starter: usize,
+    pub closer: Option<usize>,
+}
+
+impl Round {
+    /// Dealt and opened: every seat shows its first two cards.
+    pub fn deal(standing: &Standing, chance: &mut Chance) -> Round {
+        let seats = standing.totals.len();
+        let mut draw_pile: Vec<Slot> = CARDS.flat_map(|card| (0..COPIES[symbol(card)]).map(move |_| card)).collect();
+        chance.shuffle(&mut draw_pile);
+        let dealt = draw_pile.split_off(150 - 12 * seats);
+        let discard_pile = draw_pile.split_off(draw_pile.len() - 1);
+        let opened = |cards: &[Slot]| Grid(std::array::from_fn(|at| if at < 2 { cards[at] } else { FACE_DOWN }));
+        let grids: Vec<Grid> = dealt.chunks(12).map(opened).collect();
+        let starter = (0..seats).rev().max_by_key(|&seat| (grids[seat].visible(), grids[seat].cards().max())).unwrap();
+        let standing = standing.clone();
+        Round { standing, grids, dealt, draw_pile, discard_pile, turns_played: 0, starter, closer: None }
+    }
+
+    pub fn seats(&self) -> usize {
+        self.grids.len()
+    }
+
+    pub fn current(&self) -> usize {
+        (self.starter + self.turns_played) % self.seats()
+    }
+
+    pub fn lap(&self) -> usize {
+        self.turns_played / self.seats()
+    }
+
+    pub fn top(&self) -> Slot {
+        *self.discard_pile.last().unwrap()
+    }
+
+    /// The seats after the current one, in order of play.
+    pub fn rivals(&self) -> impl Iterator<Item = usize> + Clone {
+        let (current, seats) = (self.current(), self.seats());
+        (1..seats).map(move |offset| (current + offset) % seats)
+    }
+
+    /// How many turns follow this one, if the round is closed by the end of it.
+    pub fn last_turns_to_come(&self) -> usize {
+        let stop = match self.standing.rules.last_turns {
+            LastTurns::EveryoneElse => self.closer.unwrap_or(self.current()),
+            LastTurns::UpToStarter => self.starter,
+            LastTurns::Nobody => return 0,
+        };
+        (stop + self.seats() - self.current() - 1) % self.seats()
+    }
+
+    pub fn draw(&mut self, chance: &mut Chance) -> Slot {
+        if self.draw_pile.is_empty() {
+            self.draw_pile.extend(self.discard_pile.drain(..self.discard_pile.len() - 1));
+            chance.shuffle(&mut self.draw_pile);
+        }
+        self.draw_pile.pop().unwrap()
+    }
+
+    /// Ends the turn in which `card` was taken or drawn, and says whether the round goes on.
+    pub fn play(&mut self, turn: Turn, card: Slot) -> bool {
+        let seat = self.current();
+        let (Turn::TakeDiscard(position) | Turn::KeepDrawn(position) | Turn::DiscardDrawn(position)) = turn;
+        let slot = self.grids[seat].0[position];
+        let old = if slot == FACE_DOWN { self.dealt[12 * seat + position] } else { slot };
+        if matches!(turn, Turn::TakeDiscard(_)) {
+            self.discard_pile.pop();
+        }
+        let (shown, discarded) = if matches!(turn, Turn::DiscardDrawn(_)) { (old, card) } else { (card, old) };
+        self.discard_pile.push(discarded);
+        if self.grids[seat].show(position, shown) {
+            self.discard_pile.extend([shown; 3]);
+        }
+        if self.closer.is_none() && self.grids[seat].face_down() == 0 {
+            self.closer = Some(seat);
+        }
+        let goes_on = self.closer.is_none() || self.last_turns_to_come() > 0;
+        self.turns_played += 1;
+        goes_on
+    }
+
+    /// The scores of a round that is over, with `hidden(seat, position)` under each face-down card.
+    pub fn scores(&self, mut hidden: impl FnMut(usize, usize) -> Slot) -> Vec<i32> {
+        let mut scores = Vec::with_capacity(self.seats());
+        for (seat, mut grid) in self.grids.iter().copied().enumerate() {
+            for position in 0..12 {
+                if grid.0[position] == FACE_DOWN {
+                    grid.show(position, hidden(seat, position));
+                }
+            }
+            scores.push(grid.visible());
+        }
+        let closer = self.closer.unwrap();
+        let beaten = (0..self.seats()).any(|seat| seat != closer && scores[seat] <= scores[closer]);
+        if beaten && (scores[closer] > 0 || self.standing.rules.always_doubles) {
+            scores[closer] *= 2;
+        }
+        scores
+    }
+
+    pub fn true_scores(&self) -> Vec<i32> {
+        self.scores(|seat, position| self.dealt[12 * seat + position])
+    }
+}

@@ -1,0 +1,80 @@
+//! Cards and grids. A slot holds a card's value, or one of three marks above 12.
+
+pub type Slot = i8;
+pub const FACE_DOWN: Slot = 13;
+/// A card that the move being weighed will show, whatever it is.
+pub const UNKNOWN: Slot = 14;
+pub const CLEARED: Slot = 15;
+pub const SYMBOLS: usize = 18;
+
+pub const VALUES: usize = 15;
+pub const CARDS: std::ops::RangeInclusive<Slot> = -2..=12;
+pub const COPIES: [i32; VALUES] = [5, 10, 15, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10];
+pub const MEAN_CARD: f64 = 760.0 / 150.0;
+
+pub type Column = [Slot; 3];
+
+pub fn symbol(slot: Slot) -> usize {
+    (slot + 2) as usize
+}
+
+pub fn is_card(slot: Slot) -> bool {
+    slot < FACE_DOWN
+}
+
+/// The value that two cards of the column show.
+pub fn pair_in([top, middle, bottom]: Column) -> Option<Slot> {
+    let pair = if top == middle || top == bottom { Some(top) } else { (middle == bottom).then_some(middle) };
+    pair.filter(|&slot| is_card(slot))
+}
+
+#[derive(Clone, Copy)]
+pub struct Grid(pub [Slot; 12]);
+
+impl Grid {
+    pub fn column(&self, position: usize) -> Column {
+        [0, 4, 8].map(|row| self.0[row + position % 4])
+    }
+
+    pub fn mates(&self, position: usize) -> [Slot; 2] {
+        [self.0[(position + 4) % 12], self.0[(position + 8) % 12]]
+    }
+
+    pub fn positions(&self) -> impl Iterator<Item = usize> {
+        (0..12).filter(|&position| self.0[position] != CLEARED)
+    }
+
+    pub fn cards(&self) -> impl Iterator<Item = Slot> {
+        self.0.into_iter().filter(|&slot| is_card(slot))
+    }
+
+    pub fn face_down(&self) -> usize {
+        self.0.iter().filter(|&&slot| slot == FACE_DOWN).count()
+    }
+
+    pub fn visible(&self) -> i32 {
+        self.cards().map(i32::from).sum()
+    }
+
+    pub fn expected_sum(&self) -> f64 {
+        f64::from(self.visible()) + MEAN_CARD * self.face_down() as f64
+    }
+
+    /// How far the expected sum falls when the card is placed.
+    pub fn points_saved(&self, position: usize, card: Slot) -> f64 {
+        let old = if self.0[position] == FACE_DOWN { MEAN_CARD } else { f64::from(self.0[position]) };
+        old - f64::from(card) + if self.mates(position) == [card; 2] { f64::from(3 * card) } else { 0.0 }
+    }
+
+    /// Lays the card face up, and says whether that cleared its column.
+    pub fn show(&mut self, position: usize, card: Slot) -> bool {
+        self.0[position] = card;
+        let clears = self.mates(position) == [card; 2];
+        if clears {
+            for row in [0, 4, 8] {
+                self.0[row + position % 4] = CLEARED;
+            }
+        }
+        clears
+    }
+}

@@ -1,0 +1,160 @@
+//! Two layers of ReLU units and one output, and how they learn.
+
+use crate::chance::Chance;
+use crate::features::{COLUMN_FACTS, INPUTS, Input};
+
+pub const FIRST: usize = 128;
+pub const SECOND: usize = 32;
+const BIASES: usize = FIRST;
+const OUTPUT: usize = FIRST + 1;
+/// The file holds every weight as a little-endian i16, in units of one over this.
+const FIXED_POINT: f32 = 4096.0;
+/// Tables valued side by side, to keep the processor's multipliers busy.
+pub const ABREAST: usize = 4;
+
+#[derive(Clone, Copy)]
+#[repr(align(64))]
+pub struct Row<const WIDTH: usize>(pub [f32; WIDTH]);
+
+impl<const WIDTH: usize> Row<WIDTH> {
+    pub const ZERO: Self = Row([0.0; WIDTH]);
+
+    #[inline(always)]
+    pub fn add(&mut self, other: &Self, times: f32) {
+        for unit in 0..WIDTH {
+            self.0[unit] = other.0[unit].mul_add(times, self.0[unit]);
+        }
+    }
+
+    #[inline(always)]
+    pub fn relu(mut self) -> Self {
+        for unit in &mut self.0 {
+            *unit = if *unit > 0.0 { *unit } else { 0.0 };
+        }
+        self
+    }
+
+    /// Summed in halves, which vector instructions can do in the order written.
+    #[inline(always)]
+    fn dot(&self, other: &Self) -> f32 {
+        let mut terms: [f32; WIDTH] = std::array::from_fn(|unit| self.0[unit] * other.0[unit]);
+        let mut half = WIDTH / 2;
+        while half > 0 {
+            for unit in 0..half {
+                terms[unit] += terms[unit + half];
+            }
+            half /= 2;
+        }
+        terms[0]
+    }
+}
+
+#[derive(Clone)]
+pub struct Network {
+    pub first: Vec<Row<FIRST>>,
+    /// A row for each first unit, then the biases, then the output's weights.
+    second: Vec<Row<SECOND>>,
+}
+
+impl Network {
+    pub fn zero() -> Network {
+        Network { first: vec![Row::ZERO; INPUTS], second: vec![Row::ZERO; FIRST + 2] }
+    }
+
+    /// The rows of slots start at 0, so that those which no column uses stay there.
+    pub fn random(chance: &mut Chance) -> Network {
+        let mut network = Network::zero();
+        network.rows().skip(COLUMN_FACTS).flatten().for_each(|weight| *weight = 0.12 * chance.signed());
+        network
+    }
+
+    fn rows(&mut self) -> impl Iterator<Item = &mut [f32]> {
+        self.first.iter_mut().map(|row| &mut row.0[..]).chain(self.second.iter_mut().map(|row| &mut row.0[..]))
+    }
+
+    pub fn to_bytes(&self) -> Vec<u8> {
+        self.clone()
+            .rows()
+            .flatten()
+            .flat_map(|weight| ((*weight * FIXED_POINT).round() as i16).to_le_bytes())
+            .collect()
+    }
+
+    pub fn from_bytes(bytes: &[u8]) -> Network {
+        let mut network = Network::zero();
+        assert_eq!(bytes.len(), 2 * network.rows().flatten().count(), "these weights are of another network");
+        for (weight, pair) in network.rows().flatten().zip(bytes.chunks(2)) {
+            *weight = f32::from(i16::from_le_bytes([pair[0], pair[1]])) / FIXED_POINT;
+        }
+        network
+    }
+
+    pub fn sum(&self, inputs: &[Input]) -> Row<FIRST> {
+        let mut sum = Row::ZERO;
+        for &(row, amount) in inputs {
+            sum.add(&self.first[row], amount);
+        }
+        sum
+    }
+
+    #[inline(never)]
+    fn second_layer<const TABLES: usize>(&self, firsts: &[Row<FIRST>; TABLES]) -> [Row<SECOND>; TABLES] {
+        let mut seconds = [self.second[BIASES]; TABLES];
+        for (unit, weights) in self.second[..FIRST].iter().enumerate() {
+            for table in 0..TABLES {
+                seconds[table].add(weights, firsts[table].0[unit]);
+            }
+        }
+        seconds
+    }
+
+    pub fn values(&self, firsts: &[Row<FIRST>; ABREAST]) -> [f32; ABREAST] {
+        self.second_layer(firsts).map(|second| second.relu().dot(&self.second[OUTPUT]))
+    }
+
+    /// Adds the gradient of half the squared error to `slope`, and returns the error.
+    pub fn add_slope(&self, inputs: &[Input], target: f32, slope: &mut Network) -> f32 {
+        let first = self.sum(inputs).relu();
+        let second = self.second_layer(&[first])[0].relu();
+        let error = second.dot(&self.second[OUTPUT]) - target;
+        slope.second[OUTPUT].add(&second, error);
+        let blame = |unit: usize| if second.0[unit] > 0.0 { error * self.second[OUTPUT].0[unit] } else { 0.0 };
+        let second_blame = Row(std::array::from_fn(blame));
+        slope.second[BIASES].add(&second_blame, 1.0);
+        let mut first_blame = Row::ZERO;
+        for unit in (0..FIRST).filter(|&unit| first.0[unit] > 0.0) {
+            slope.second[unit].add(&second_blame, first.0[unit]);
+            first_blame.0[unit] = self.second[unit].dot(&second_blame);
+        }
+        for &(row, amount) in inputs {
+            slope.first[row].add(&first_blame, amount);
+        }
+        error
+    }
+}
+
+/// Adam, with weight decay.
+pub struct Optimiser {
+    pub slope: Network,
+    mean: Network,
+    square: Network,
+}
+
+impl Optimiser {
+    pub fn new() -> Optimiser {
+        Optimiser { slope: Network::zero(), mean: Network::zero(), square: Network::zero() }
+    }
+
+    pub fn step(&mut self, network: &mut Network, rate: f32) {
+        let moments = self.mean.rows().zip(self.square.rows());
+        for ((weights, slopes), (means, squares)) in network.rows().zip(self.slope.rows()).zip(moments) {
+            for (((weight, slope), mean), square) in weights.iter_mut().zip(slopes).zip(means).zip(squares) {
+                // The tiny terms keep idle weights clear of subnormal numbers, which are slow.
+                *mean += 0.1 * (*slope + 1e-20 - *mean);
+                *square += 0.002 * (*slope * *slope + 1e-20 - *square);
+                *weight -= rate * (*mean / (square.sqrt() + 0.01) + 0.01 * *weight);
+                *slope = 0.0;
+            }
+        }
+    }
+}

@@ -1,0 +1,16 @@
+"""Two fixed opponents to measure bots against. Neither has a rule that ends its rounds."""
+
+from skyjo.bots.scorer import best_move, careful_scores, plain_scores
+from skyjo.engine import Move, Phase, View
+
+
+def public(view: View) -> Move:
+    """The six-weight scorer of The-CarL/skyjo-strategy-lab, written anew from a description of it."""
+    moves = view.legal_moves
+    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, plain_scores(view, moves))
+
+
+def careful(view: View) -> Move:
+    """The public baseline, but wary of closing without a lead."""
+    moves = view.legal_moves
+    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves))
