@@ -36,6 +36,7 @@ class Reason(Enum):
     UNREADABLE_GAME = auto()
     INTERNAL = auto()
     REQUEST_TOO_LARGE = auto()
+    REQUEST_TOO_SLOW = auto()
     ROUTE_NOT_FOUND = auto()
     METHOD_NOT_ALLOWED = auto()
 

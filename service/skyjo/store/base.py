@@ -46,7 +46,7 @@ class CursorExpired(StoreError):
 
 class Loaded(NamedTuple):
     now: int  # by the store's clock, the only one that all replicas share
-    stamp: bytes
+    stamp: bytes  # empty if there is no such game
     snapshot: bytes | None  # None if there is no such game
     request_version: int | None  # the version that was committed with the request key, if any was
 

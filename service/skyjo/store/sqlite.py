@@ -126,10 +126,11 @@ class SqliteStore:
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
         def work(db: Connection) -> bool:
             now = _now()
-            game = db.execute("SELECT due_at FROM games WHERE id = ? AND stamp = ?", (game_id, stamp)).fetchone()
-            if game is None:
+            game = db.execute(f"SELECT stamp, due_at FROM games WHERE {_THE_GAME}", (game_id, now)).fetchone()
+            current_stamp, due_at = game or (b"", None)
+            if current_stamp != stamp:
                 return False
-            if game[0] is not None:
+            if due_at is not None:
                 if result is not None:
                     db.execute("INSERT INTO results (time, content) VALUES (?, ?)", (now, result))
                 db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))

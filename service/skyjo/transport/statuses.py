@@ -44,6 +44,7 @@ STATUSES = {
     Reason.UNREADABLE_GAME: Status(StatusCode.DATA_LOSS, 500),
     Reason.INTERNAL: Status(StatusCode.INTERNAL, 500),
     Reason.REQUEST_TOO_LARGE: Status(StatusCode.RESOURCE_EXHAUSTED, 413),
+    Reason.REQUEST_TOO_SLOW: Status(StatusCode.DEADLINE_EXCEEDED, 408),
     Reason.ROUTE_NOT_FOUND: Status(StatusCode.NOT_FOUND, 404),
     Reason.METHOD_NOT_ALLOWED: Status(StatusCode.UNIMPLEMENTED, 405),
 }
