@@ -25,3 +25,10 @@ def running():
     """`running(Replica())` starts a process, and kills it after the test."""
     with ExitStack() as stack:
         yield stack.enter_context
+
+
+@pytest.fixture(params=["sqlite", "redis"])
+def store_url(request, tmp_path):
+    if request.param == "sqlite":
+        return f"sqlite:///{tmp_path}/skyjo.db"
+    return request.getfixturevalue("redis_server").url

@@ -1,0 +1,119 @@
+import pytest
+
+from tests.support.api import Refused, refused
+from tests.support.games import deal, seats
+from tests.support.processes import API_KEY
+
+
+async def attempt(api, name, credential, game_id):
+    """The reason of the refusal, or OK."""
+    fields = {"game_id": game_id}
+    match name:
+        case "CreateGame":
+            fields = {"players": seats("ana", "ben")}
+        case "ListGames" | "WatchResults":
+            fields = {}
+        case "MakeMove":
+            fields["move"] = {"reveal": 0}
+    try:
+        call = getattr(api, name)(credential=credential, **fields)
+        if name.startswith("Watch"):
+            async with call as messages:
+                await anext(messages)
+        else:
+            await call
+    except Refused as refusal:
+        return refusal.reason
+    return "OK"
+
+
+HOST_ONLY = ["CreateGame", "AbortGame", "DeleteGame", "ListGames", "IssueToken", "WatchResults"]
+# For a seat, and for a spectator.
+ANSWERS = {
+    **dict.fromkeys(HOST_ONLY, ("NOT_ALLOWED", "NOT_ALLOWED")),
+    **dict.fromkeys(["GetGame", "WatchGame", "ListEvents"], ("OK", "OK")),
+    "GetRecord": ("GAME_NOT_OVER", "GAME_NOT_OVER"),
+    "SuggestMove": ("NOT_ALLOWED", "NOT_ALLOWED"),
+    "MakeMove": ("OK", "NOT_ALLOWED"),
+    "LeaveGame": ("OK", "NOT_ALLOWED"),
+}
+
+
+async def test_each_token_may_do_what_the_table_says(api):
+    table = await deal(api)
+    tokens = table.tokens["ana"], table.spectator
+    assert {name: tuple([await attempt(api, name, t, table.id) for t in tokens]) for name in ANSWERS} == ANSWERS
+
+
+async def test_no_call_passes_without_a_valid_credential(api):
+    table = await deal(api)
+    replaced = table.tokens["ana"]
+    await api.IssueToken(game_id=table.id, player_id="ana", rotate=True)
+    for name in ANSWERS:
+        for credential in None, replaced:
+            assert await attempt(api, name, credential, table.id) == "BAD_CREDENTIAL", name
+
+
+async def test_every_bad_token_gets_one_and_the_same_answer(api):
+    table, other, gone = [await deal(api) for _ in range(3)]
+    await api.DeleteGame(game_id=gone.id)
+    ana = table.tokens["ana"]
+    answers = set()
+    for credential, game_id in [
+        ("nonsense", table.id),
+        (API_KEY[:-1], table.id),
+        (API_KEY + "x", table.id),
+        (ana.replace("seat0", "seat1"), table.id),
+        (ana.replace("seat0", "seat2"), table.id),
+        (ana.replace("seat0", "seat7"), table.id),
+        (table.spectator.replace("spectator", "seat0"), table.id),
+        (ana.replace(table.id, other.id), other.id),
+        (ana, other.id),
+        (ana, "never-was"),
+        (gone.tokens["ana"], gone.id),
+    ]:
+        with refused("BAD_CREDENTIAL") as caught:
+            await api.GetGame(credential=credential, game_id=game_id)
+        answers.add((caught.value.status, caught.value.message, str(caught.value.metadata)))
+    assert len(answers) == 1
+
+
+async def test_a_token_does_not_outlive_its_game_into_the_next_of_that_id(api):
+    first = await deal(api, seed="same")
+    await api.DeleteGame(game_id=first.id)
+    await deal(api, game_id=first.id, seed="same")
+    with refused("BAD_CREDENTIAL"):
+        await first.move("ana", {"reveal": 0})
+
+
+@pytest.mark.parametrize("name", ["GetGame", "ListEvents", "LeaveGame"])
+async def test_a_token_acts_for_nobody_else(api, name):
+    table = await deal(api)
+    call = getattr(api, name)
+    for credential, player_id in (table.tokens["ana"], "ben"), (table.tokens["ana"], "zoe"), (table.spectator, "ana"):
+        with refused("NOT_ALLOWED"):
+            await call(credential=credential, game_id=table.id, player_id=player_id)
+    with refused("PLAYER_NOT_FOUND"):
+        await call(game_id=table.id, player_id="zoe")
+    await call(credential=table.tokens["ana"], game_id=table.id, player_id="ana")
+
+
+async def test_replacing_a_token_leaves_the_others_and_the_version(api):
+    table = await deal(api)
+    assert (await api.IssueToken(game_id=table.id, player_id="ana")).token == table.tokens["ana"]
+    fresh = (await api.IssueToken(game_id=table.id, rotate=True)).token
+    assert (await api.IssueToken(game_id=table.id)).token == fresh != table.spectator
+    assert (await api.GetGame(credential=fresh, game_id=table.id)).game.version == 1
+    assert (await table.move("ben", {"reveal": 0})).game.version == 2
+
+
+async def test_a_bot_has_no_token(api):
+    table = await deal(api, "ana", "bot")
+    with refused("SEAT_IS_BOT"):
+        await api.IssueToken(game_id=table.id, player_id="bot")
+
+
+async def test_a_refusal_that_names_eight_long_ids_still_arrives(api):
+    table = await deal(api, *(chr(0x1F600 + seat) * 128 for seat in range(8)))
+    with refused("PLAYER_NOT_FOUND"):
+        await table.view("\U000e0001" * 128)

@@ -1,0 +1,109 @@
+import json
+import socket
+import subprocess
+import sys
+
+import pytest
+
+from scripts.tools import tool
+from skyjo import __version__
+from tests.support.api import GrpcApi, refused
+from tests.support.games import seats
+from tests.support.processes import API_KEY, Replica, environment, free_port
+
+
+def skyjo(*arguments, cwd=None, **variables):
+    env = environment(**{"SKYJO_GRPC_PORT": 0, "SKYJO_HTTP_PORT": 0} | variables)
+    command = [sys.executable, "-m", "skyjo", *arguments]
+    return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=60)
+
+
+def test_help_and_version():
+    assert skyjo("--version").stdout == f"skyjo, version {__version__}\n"
+    assert "serve" in skyjo("--help").stdout
+    assert "SKYJO_GRPC_PORT" in skyjo("serve", "--help").stdout
+
+
+@pytest.mark.parametrize(
+    ("name", "value"),
+    [
+        ("SKYJO_STORE", "postgres://user:hunter2@localhost/db"),
+        ("SKYJO_STORE", "redis://:hunter2@localhost:port"),
+        ("SKYJO_STORE", "sqlite:///no/such/folder/skyjo.db"),
+        ("SKYJO_NAMESPACE", "a{b}"),
+        ("SKYJO_DURABILITY", "replica"),
+        ("SKYJO_HOST", "0.0.0.0"),
+        ("SKYJO_GRPC_PORT", "tcp://skyjo:50051"),
+        ("SKYJO_API_KEYS", f"{API_KEY},hunter2"),
+        ("SKYJO_API_KEYS", " , "),
+        ("SKYJO_API_KEYS_FILE", "missing"),
+        ("SKYJO_API_KEYS_FILE", "/dev/null"),
+        ("SKYJO_NO_AUTH", "perhaps"),
+        ("SKYJO_CORS_ORIGINS", "*"),
+        ("SKYJO_IDLE_TTL", "30"),
+        ("SKYJO_FINISHED_TTL", "0s"),
+        ("SKYJO_TLS_CERT", "/dev/null"),
+    ],
+)
+def test_a_bad_setting_stops_the_start_and_is_named(tmp_path, name, value):
+    ended = skyjo("serve", cwd=tmp_path, **{name: value})
+    assert ended.returncode != 0
+    assert name in ended.stderr
+    assert "Traceback" not in ended.stderr
+    assert "hunter2" not in ended.stderr
+
+
+@pytest.fixture(scope="module")
+def keyless():
+    with Replica(api_keys=None) as replica:
+        yield replica
+
+
+@pytest.mark.parametrize("name", ["SKYJO_GRPC_PORT", "SKYJO_HTTP_PORT"])
+def test_a_port_that_another_server_holds_is_an_error(keyless, tmp_path, name):
+    ended = skyjo("serve", cwd=tmp_path, **{name: keyless.env[name]})
+    assert ended.returncode == 1
+    assert name in ended.stderr
+    assert "in use" in ended.stderr
+
+
+def test_the_command_that_it_prints_deals_a_game(keyless):
+    command = next(line for line in keyless.output.splitlines() if "grpcurl" in line)
+    answer = subprocess.check_output(command.replace("grpcurl", tool("grpcurl"), 1), shell=True)
+    assert json.loads(answer)["seatTokens"].keys() == {"ana", "ben"}
+
+
+@pytest.mark.parametrize("version", ["v1", "v1alpha"])
+def test_reflection_and_health_need_no_credential(running, version):
+    replica = running(Replica())
+
+    def grpcurl(method, request):
+        return json.loads(subprocess.check_output([tool("grpcurl"), "-plaintext", "-d", request, replica.grpc, method]))
+
+    listed = grpcurl(f"grpc.reflection.{version}.ServerReflection/ServerReflectionInfo", '{"list_services": ""}')
+    assert {"name": "skyjo.v1.GameService"} in listed["listServicesResponse"]["service"]
+    assert grpcurl("grpc.health.v1.Health/Check", '{"service": "skyjo.v1.GameService"}') == {"status": "SERVING"}
+
+
+async def test_without_a_key_a_wrong_credential_is_still_wrong(keyless):
+    async with GrpcApi(keyless) as api:
+        assert (await api.CreateGame(credential=None, players=seats("ana", "ben"))).game.version == 1
+        with refused("BAD_CREDENTIAL"):
+            await api.ListGames(credential=API_KEY)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+async def test_keys_come_from_the_variable_and_from_a_file_as_people_save_it(running, tmp_path, encoding):
+    keys = ["first-key-in-the-file", "second-key-in-the-file"]
+    (tmp_path / "keys").write_bytes(f"{keys[0]}\r\n{keys[1]}\r\n".encode(encoding))
+    async with GrpcApi(running(Replica(api_keys_file=tmp_path / "keys"))) as api:
+        for key in API_KEY, *keys:
+            assert not (await api.ListGames(credential=key)).games
+
+
+def test_a_flag_wins_over_its_variable_and_sigterm_exits_0(running):
+    port = free_port()
+    replica = running(Replica("--grpc-port", port))
+    socket.create_connection(("127.0.0.1", port)).close()
+    assert replica.grpc == f"127.0.0.1:{port}"
+    assert replica.terminate() == 0

@@ -1,0 +1,106 @@
+"""What the server does by itself, on both stores."""
+
+import asyncio
+import sqlite3
+from contextlib import closing
+
+from skyjo.engine.game import VERSION_LIMIT
+from skyjo.games.access import SERVER
+from skyjo.games.match import Actor, Entry
+from skyjo.games.stored_format import encode_entry, encode_match
+from skyjo.v1 import event_pb2 as ev
+from skyjo.v1 import game_pb2 as pb
+from tests.support.api import refused
+from tests.support.games import DRAW, deal, opened, result_of
+from tests.support.local import local_api
+from tests.support.waiting import eventually
+
+
+async def test_a_game_with_no_change_and_no_clock_is_aborted_as_idle(store_url, namespace):
+    async with local_api(store_url, namespace, idle_ttl=200) as api:
+        timed = await deal(api, rules={"turn_timeout": {"seconds": 3600}})
+        idle = await deal(api)
+        result = (await result_of(api, idle.id)).game
+        assert result.outcome.reason == pb.END_REASON_IDLE
+        assert result.update_time.ToMilliseconds() - result.create_time.ToMilliseconds() >= 200
+        assert (await timed.view()).version == 1
+
+
+async def test_a_longer_idle_time_spares_games_that_were_stored_under_a_shorter_one(store_url, namespace):
+    async with local_api(store_url, namespace, idle_ttl=1, scheduling=False) as api:
+        table = await deal(api)
+        witness = await deal(api, rules={"opening_timeout": {"nanos": 500_000_000}})
+    async with local_api(store_url, namespace) as api:
+        await witness.until(lambda view: view.version > 1, api=api)
+        assert (await table.view(api=api)).version == 1
+        assert table.id not in await api.service.store.claim_due(-60_000, 0, 6400)
+
+
+async def test_expiry_leaves_nothing_but_the_emptied_feed(store_url, namespace, redis_server):
+    def leftovers():
+        if store_url.startswith("sqlite"):
+            with closing(sqlite3.connect(store_url.removeprefix("sqlite:///"))) as db:
+                return sum(len(db.execute(f"SELECT * FROM {t}").fetchall()) for t in ("games", "log", "results"))
+        with redis_server.client() as client:
+            feed = f"{namespace}:results".encode()
+            return len(set(client.keys(f"{namespace}:*")) - {feed}) + client.xlen(feed)
+
+    async with local_api(store_url, namespace, finished_ttl=500) as api:
+        first, second = await deal(api), await deal(api)
+        await first.move("ana", {"reveal": 0}, request_id="r")
+        assert leftovers()
+        await api.AbortGame(game_id=first.id)
+        cursor = (await result_of(api, first.id)).cursor
+        await api.AbortGame(game_id=second.id)
+        await eventually(lambda: not leftovers())
+        with refused("GAME_NOT_FOUND"):
+            await first.view()
+        with refused("CURSOR_EXPIRED"):
+            await result_of(api, second.id, cursor)
+
+
+async def near_the_limit(api, redis_server, namespace):
+    """Ana's turn at version 19,999, with a log that is as long."""
+    table = await opened(api)
+    match, stamp, now, _ = await api.service.matches.load(SERVER, table.id)
+    match = match._replace(game=match.game._replace(version=VERSION_LIMIT - 1))
+    with redis_server.client() as client:
+        (game,), (log,) = client.keys(f"{namespace}:*:game:*"), client.keys(f"{namespace}:*:log:*")
+        client.set(game, stamp + encode_match(match))
+        client.rpush(log, *(encode_entry(match, Entry(v, now, Actor.HOST, None, [])) for v in range(6, VERSION_LIMIT)))
+    return table
+
+
+async def test_a_game_still_running_at_the_limit_is_aborted_in_the_next_version(redis_server, namespace):
+    async with local_api(redis_server.url, namespace) as api:
+        table = await near_the_limit(api, redis_server, namespace)
+        assert (await table.move("ana", DRAW)).game.version == 20_000
+        view = await table.until_over()
+        (ended,) = (await api.ListEvents(game_id=table.id, after_version=20_000)).events
+        assert (view.version, view.outcome.reason, ended.actor) == (20_001, pb.END_REASON_MOVE_LIMIT, ev.ACTOR_SERVER)
+
+
+async def test_no_move_slips_in_before_the_abort_at_the_limit(redis_server, namespace):
+    async with local_api(redis_server.url, namespace, scheduling=False) as api:
+        table = await near_the_limit(api, redis_server, namespace)
+        await table.move("ana", DRAW)
+        with refused("GAME_OVER"):
+            await table.move("ana", {"keep_drawn": 0})
+        assert (await table.view()).outcome.reason == pb.END_REASON_MOVE_LIMIT
+
+
+async def test_a_late_move_counts_if_it_is_stored_before_the_timeout(store_url, namespace):
+    async with local_api(store_url, namespace, scheduling=False) as api:
+        table = await opened(api, rules={"turn_timeout": {"nanos": 100_000_000}})
+        await table.until(lambda view: view.server_time.ToMilliseconds() > view.deadline.ToMilliseconds())
+        assert (await table.move("ana", {"take_discard": 0})).game.current_player_id == "ben"
+
+
+async def test_a_crowd_of_bots_does_not_starve_calls(store_url, namespace):
+    async with local_api(store_url, namespace) as api:
+        table = await deal(api, rules={"max_rounds": 1})
+        crowd = await asyncio.gather(*(deal(api, "bot1", "bot2", rules={"target_score": 1000}) for _ in range(100)))
+        await table.open()
+        # Counted in moves, not seconds: while four calls are answered, each game of bots gets only a few turns.
+        versions = [(await game.view()).version for game in crowd[:10]]
+        assert 1 < max(versions) < 100

@@ -1,0 +1,102 @@
+"""Watching, with the wake-ups and the reader under the test's control."""
+
+import pytest
+
+from skyjo.games import followers
+from tests.support.api import refused
+from tests.support.games import DRAW, deal, kinds, opened, result_of
+from tests.support.local import local_api
+
+
+@pytest.fixture
+async def here(redis_server, namespace):
+    async with local_api(redis_server.url, namespace) as api:
+        yield api
+
+
+@pytest.fixture
+async def there(redis_server, namespace):
+    async with local_api(redis_server.url, namespace) as api:
+        yield api
+
+
+@pytest.fixture
+def deaf(here, monkeypatch):
+    monkeypatch.setattr(here.service.store, "listen", lambda game_id, wake: lambda: None)
+
+
+async def test_a_wake_up_alone_brings_another_replicas_move(here, there, monkeypatch):
+    monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
+    table = await deal(there)
+    async with here.WatchGame(game_id=table.id) as messages:
+        await anext(messages)
+        for version in range(2, 12):
+            await table.step()
+            assert (await anext(messages)).game.version == version
+
+
+async def test_a_lost_wake_up_loses_nothing(here, there, deaf, monkeypatch):
+    monkeypatch.setattr(followers, "RECHECK_SECONDS", 0.05)
+    table = await deal(there)
+    async with here.WatchGame(game_id=table.id) as messages:
+        await anext(messages)
+        for version in range(2, 6):
+            await table.step()
+            assert (await anext(messages)).events[0].version == version
+
+
+async def test_a_result_arrives_without_a_wake_up(here, there, deaf):
+    first, second = await deal(there), await deal(there)
+    await there.DeleteGame(game_id=first.id)
+    async with here.WatchResults() as results:
+        await anext(results)
+        await there.DeleteGame(game_id=second.id)
+        async for result in results:
+            if result.game.game_id == second.id:
+                break
+    assert result == await result_of(there, second.id)
+
+
+async def test_a_reader_that_stops_holds_up_nobody_and_later_misses_nothing(store_url, namespace):
+    async with local_api(store_url, namespace) as api:
+        table = await deal(api, rules={"max_rounds": 1})
+        async with (
+            api.WatchGame(game_id=table.id, player_id="ana", after_version=0) as slow,
+            api.WatchGame(game_id=table.id) as quick,
+        ):
+            received = [await anext(slow)]
+            await anext(quick)
+            while answer := await table.step():
+                assert (await anext(quick)).game.version == answer.game.version
+            received += [message async for message in slow]
+        assert len(received) == 2  # nothing was queued for it
+        assert [event for message in received for event in message.events] == await table.events("ana")
+        assert not api.service.followers._by_game
+
+
+async def test_a_stream_that_misses_the_end_never_follows_the_next_game_of_that_id(here, there):
+    table = await opened(there)
+    async with (
+        here.WatchGame(credential=table.tokens["ana"], game_id=table.id) as seat,
+        here.WatchGame(game_id=table.id) as host,
+    ):
+        await anext(seat), await anext(host)
+        await there.DeleteGame(game_id=table.id)
+        await (await opened(there, game_id=table.id)).move("ana", DRAW)
+        with refused("BAD_CREDENTIAL"):
+            await anext(seat)
+        with refused("GAME_NOT_FOUND"):
+            await anext(host)
+
+
+async def test_a_stream_is_told_if_the_store_went_back(here, there, redis_server, namespace):
+    table = await opened(there)
+    with redis_server.client() as client:
+        (key,) = client.keys(f"{namespace}:*:game:*")
+        earlier = client.get(key)
+        await table.move("ana", DRAW)
+        async with here.WatchGame(game_id=table.id, after_version=5) as messages:
+            assert kinds((await anext(messages)).events) == ["card_drawn"]
+            client.set(key, earlier)
+            with refused("VERSION_AHEAD", version="5"):
+                await anext(messages)

@@ -1,0 +1,172 @@
+"""The messages that are sent: the fast way of making them equals the plain one, and they hold nothing hidden."""
+
+from random import Random
+
+import pytest
+
+from skyjo import engine
+from skyjo.engine import table_of, view_of
+from skyjo.engine.cards import commitment
+from skyjo.games.errors import Reason
+from skyjo.games.match import Actor
+from skyjo.games.text import draw_table
+from skyjo.games.wire import requests, values
+from skyjo.games.wire.events import show_events
+from skyjo.games.wire.summaries import summary_message
+from skyjo.games.wire.times import timestamp
+from skyjo.games.wire.views import show_game
+from skyjo.transport.statuses import STATUSES
+from skyjo.v1 import event_pb2
+from skyjo.v1 import game_pb2 as pb
+from skyjo.v1 import game_service_pb2 as api
+from tests.games.random_matches import random_match
+from tests.support.random_games import permute_hidden
+
+SEEDS = range(25)
+
+
+def plain_view(match, viewer, now):
+    table = table_of(match.game)
+    players = table.players
+
+    def id_of(seat):
+        return "" if seat is None else players[seat].id
+
+    view = pb.GameView(
+        game_id=match.id,
+        version=table.version,
+        phase=f"PHASE_{table.phase.name}",
+        round=table.round,
+        players=[
+            pb.Player(
+                player_id=player.id,
+                display_name=player.name,
+                grid=map(values.slot_message, player.grid),
+                visible_score=sum(slot for slot in player.grid if isinstance(slot, int)),
+                round_scores=player.round_scores,
+                total_score=sum(player.round_scores),
+                bot=player.bot,
+                forfeited=player.left_version is not None,
+            )
+            for player in players
+        ],
+        current_player_id=id_of(table.current),
+        closer_id=id_of(table.closer),
+        starter_id=id_of(table.starter),
+        viewer_id=id_of(viewer),
+        discard_top=table.discard_pile[-1],
+        discard_pile_size=len(table.discard_pile),
+        draw_pile_size=table.draw_pile_size,
+        deadline=table.deadline and timestamp(table.deadline),
+        server_time=table.deadline and timestamp(now),
+        rules=values.rules_message(table.rules),
+        seed_commitment=commitment(match.game.seed),
+        custom_deal=match.custom_deal,
+        outcome=table.outcome and values.outcome_message(table.outcome, players),
+        last_round=table.last_round and values.round_result_message(table.last_round, players),
+    )
+    if viewer is not None:
+        seat = view_of(match.game, viewer)
+        moves = map(values.move_message, seat.legal_moves) if players[viewer].bot is None else []
+        view.MergeFrom(pb.GameView(drawn_card=seat.drawn, legal_moves=moves))
+    return view
+
+
+def answer(match, entry, viewer):
+    message = api.MakeMoveResponse()
+    show_game(message.game, match, viewer, entry.time)
+    show_events(message.events, [entry], match.game.players, viewer)
+    message.text.extend(draw_table(message.game))
+    return message
+
+
+def viewers(match, rng):
+    return {None, match.game.current, rng.randrange(len(match.game.players))}
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_view_joined_from_parts_equals_one_built_field_by_field(seed):
+    rng = Random(seed)
+    for match, entry in random_match(seed):
+        for viewer in viewers(match, rng):
+            sent = answer(match, entry, viewer).game
+            assert sent.SerializeToString() == plain_view(match, viewer, entry.time).SerializeToString()
+            assert [requests.read_move(move) for move in sent.legal_moves] in (
+                [],
+                list(engine.legal_moves(match.game, viewer)),
+            )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_permuting_the_hidden_cards_changes_no_byte(seed):
+    rng = Random(seed)
+    for match, entry in random_match(seed):
+        for viewer in viewers(match, rng):
+            game = permute_hidden(match.game, viewer, rng)
+            events = [
+                engine.events.CardDrawn(event.seat, rng.randint(-2, 12))
+                if isinstance(event, engine.events.CardDrawn) and event.seat != viewer
+                else event
+                for event in entry.events
+            ]
+            sent = answer(match, entry, viewer).SerializeToString()
+            assert answer(match._replace(game=game), entry._replace(events=events), viewer).SerializeToString() == sent
+            assert summary_message(match._replace(game=game)) == summary_message(match)
+            assert (match.game.seed.encode() in sent) == match.game.is_over
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_the_event_messages_rebuild_the_view_message(seed):
+    grids, pile, hand, current = {}, [], None, ""
+    for match, entry in random_match(seed):
+        message = answer(match, entry, viewer=0)
+        for event in message.events:
+            grid, what = grids.get(event.player_id), getattr(event, event.WhichOneof("kind"))
+            match event.WhichOneof("kind"):
+                case "round_dealt":
+                    grids, pile = {player.player_id: ["?"] * 12 for player in message.game.players}, [what.discard_top]
+                case "card_revealed":
+                    grid[what.position] = what.value
+                case "card_drawn":
+                    hand = what.value if what.HasField("value") else None
+                case "card_swapped":
+                    grid[what.position], hand = what.value, None
+                    pile = [*(pile[:-1] if what.from_discard else pile), what.replaced_value]
+                case "card_discarded":
+                    pile, hand = [*pile, what.value], None
+                case "column_cleared":
+                    grid[what.column :: 4], pile = "---", pile + [what.value] * 3
+                case "pile_reshuffled":
+                    assert what.draw_pile_size == len(pile) - 1
+                    pile = pile[-1:]
+                case "turn_started":
+                    current = event.player_id
+                case "round_scored" | "game_ended":
+                    current, hand = "", None
+        view = message.game
+        assert {p.player_id: list(p.grid) for p in view.players} == {
+            player: list(map(values.slot_message, grid)) for player, grid in grids.items()
+        }
+        assert (view.discard_top, view.discard_pile_size, view.current_player_id) == (pile[-1], len(pile), current)
+        assert (view.drawn_card if view.HasField("drawn_card") else None) == hand
+
+
+@pytest.mark.parametrize(
+    ("ours", "theirs", "prefix"),
+    [
+        (engine.Phase, pb.Phase, "PHASE"),
+        (engine.Starter, pb.Starter, "STARTER"),
+        (engine.Doubling, pb.Doubling, "DOUBLING"),
+        (engine.LastTurns, pb.LastTurns, "LAST_TURNS"),
+        (engine.BotLevel, pb.BotLevel, "BOT_LEVEL"),
+        (engine.EndReason, pb.EndReason, "END_REASON"),
+        (Actor, event_pb2.Actor, "ACTOR"),
+    ],
+)
+def test_enums_have_the_same_numbers_on_both_sides(ours, theirs, prefix):
+    assert [(f"{prefix}_{member.name}", member.value) for member in ours] == theirs.items()[1:]
+
+
+def test_every_fault_has_a_reason_and_every_reason_a_status():
+    assert {fault.name for fault in engine.Fault} <= set(Reason.__members__)
+    assert set(STATUSES) == set(Reason)

@@ -1,0 +1,188 @@
+"""What both stores promise."""
+
+import asyncio
+import time
+
+import pytest
+
+from skyjo.store import BadCursor, Commit, CursorExpired, Damaged, store_at
+from tests.support.waiting import eventually
+
+HOUR = 3_600_000
+NEVER = 2**50
+
+
+@pytest.fixture
+async def store(store_url, namespace):
+    store = store_at(store_url, namespace)
+    assert await store.open() == []
+    yield store
+    await store.close()
+
+
+async def create(store, game_id="g", due_at=NEVER):
+    return await store.create(game_id, b"snapshot 1", b"entry 1", due_at)
+
+
+def version(number, due_at=NEVER, request_key=None):
+    return Commit(b"snapshot %d" % number, number, b"entry %d" % number, due_at, request_key)
+
+
+async def due(store, lease=HOUR):
+    return sorted(await store.claim_due(0, lease, 6400))
+
+
+async def contents(store, cursor=""):
+    return [result.content for result in await store.read_results(cursor, 100)]
+
+
+async def test_a_missing_game_loads_as_none_with_the_time(store):
+    loaded = await store.load("g")
+    assert loaded.snapshot is None
+    assert loaded.now == pytest.approx(time.time() * 1000, abs=60_000)
+
+
+async def test_any_bytes_come_back_as_they_went_in(store):
+    content = bytes(range(256))
+    stamp = await store.create("g", content, content, NEVER)
+    assert (await store.load("g"))[1:] == (stamp, content, None)
+    assert await store.read_log("g", 0, 1) == [content]
+
+
+async def test_an_id_is_created_once(store):
+    stamps = await asyncio.gather(*(create(store) for _ in range(5)))
+    assert sum(stamp is not None for stamp in stamps) == 1
+    assert await store.read_log("g", 0, 9) == [b"entry 1"]
+
+
+async def test_a_commit_writes_snapshot_entry_request_and_due_time_together(store):
+    stamp = await store.commit("g", await create(store), version(2, due_at=1, request_key=b"key"))
+    assert (await store.load("g", b"key"))[1:] == (stamp, b"snapshot 2", 2)
+    assert (await store.load("g", b"another key")).request_version is None
+    assert await store.read_log("g", 1, 2) == [b"entry 2"]
+    assert await due(store) == ["g"]
+
+
+async def test_a_commit_that_lost_the_race_writes_nothing(store):
+    first = await create(store)
+    winner = await store.commit("g", first, version(2))
+    assert await store.commit("g", first, Commit(b"late", 2, b"late", 1, b"key")) is None
+    assert (await store.load("g", b"key"))[1:] == (winner, b"snapshot 2", None)
+    assert await store.read_log("g", 0, 9) == [b"entry 1", b"entry 2"]
+    assert await due(store) == []
+
+
+async def test_a_commit_that_does_not_follow_the_log_is_refused_whole(store):
+    stamp = await create(store)
+    with pytest.raises(Damaged):
+        await store.commit("g", stamp, version(3))
+    assert (await store.load("g"))[1:3] == (stamp, b"snapshot 1")
+
+
+async def test_a_reused_id_inherits_nothing(store):
+    first = await create(store)
+    await store.retire("g", await store.commit("g", first, version(2, request_key=b"key")), None, 0)
+    await create(store)
+    assert await store.commit("g", first, version(2)) is None
+    assert (await store.load("g", b"key")).request_version is None
+    assert await store.read_log("g", 0, 9) == [b"entry 1"]
+
+
+@pytest.mark.parametrize(("after", "through", "versions"), [(0, 0, []), (2, 2, []), (1, 3, [2, 3]), (2, 9, [3, 4])])
+async def test_the_log_is_read_by_version(store, after, through, versions):
+    stamp = await create(store)
+    for number in 2, 3, 4:
+        stamp = await store.commit("g", stamp, version(number))
+    assert await store.read_log("g", after, through) == [b"entry %d" % number for number in versions]
+
+
+async def test_a_claimed_game_is_due_again_only_after_its_lease(store):
+    await create(store, "late", due_at=1)
+    await create(store, "not-yet")
+    assert await due(store, lease=0) == ["late"]
+    assert await due(store, lease=HOUR) == ["late"]
+    assert await due(store) == []
+
+
+async def test_only_the_current_stamp_postpones(store):
+    stamp = await create(store)
+    await store.postpone("g", b"outdated", 1)
+    assert await due(store) == []
+    await store.postpone("g", stamp, 1)
+    assert await due(store) == ["g"]
+
+
+async def test_a_retired_game_is_in_the_feed_once_and_is_never_due_again(store):
+    stamp = await create(store, due_at=1)
+    assert await store.retire("g", stamp, b"result", HOUR)
+    stamp = await store.commit("g", stamp, Commit(b"a new token", 1, None, 1))
+    await store.postpone("g", stamp, 1)
+    assert await store.retire("g", stamp, b"result", HOUR)
+    assert (await store.load("g")).snapshot == b"a new token"
+    assert (await contents(store), await due(store), await store.list_unretired("", 9)) == ([b"result"], [], [])
+
+
+async def test_an_outdated_stamp_deletes_nothing(store):
+    await create(store)
+    assert not await store.retire("g", b"outdated", None, 0)
+    assert await store.list_unretired("", 9) == ["g"]
+
+
+async def test_a_missing_game_can_be_deleted(store):
+    assert await store.retire("g", (await store.load("g")).stamp, None, 0)
+
+
+async def test_a_retired_game_expires_even_if_it_is_written_again(store):
+    stamp = await create(store)
+    await store.retire("g", stamp, b"result", 300)
+    await store.commit("g", stamp, Commit(b"a new token", 1, None, 1))
+
+    async def is_gone():
+        await store.tidy(HOUR)
+        return (await store.load("g")).snapshot is None and not await store.read_log("g", 0, 1)
+
+    await eventually(is_gone)
+    assert await create(store)
+
+
+async def test_pages_list_every_game_once(store):
+    ids = [f"g{number}" for number in range(150)]
+    for game_id in ids:
+        await create(store, game_id)
+    listed = []
+    while page := await store.list_unretired(listed[-1] if listed else "", 7):
+        assert len(page) == min(7, len(ids) - len(listed))
+        listed += page
+    assert sorted(listed) == sorted(ids)
+
+
+async def publish(store, *names):
+    for name in names:
+        await store.retire(name, await create(store, name), name.encode(), 0)
+
+
+async def test_a_cursor_skips_its_result_and_all_before(store):
+    await publish(store, "a", "b", "c")
+    a, b = await store.read_results("", 2)
+    assert (a.content, b.content, await contents(store, b.cursor)) == (b"a", b"b", [b"c"])
+
+
+async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
+    await publish(store, "a", "b")
+    a, b = await store.read_results("", 2)
+    await store.tidy(HOUR)
+    assert await contents(store, a.cursor) == [b"b"]
+    await store.tidy(0)
+    assert await contents(store) == await contents(store, b.cursor) == []
+    with pytest.raises(CursorExpired):
+        await contents(store, a.cursor)
+    await publish(store, "c")
+    assert await contents(store, b.cursor) == [b"c"]
+    with pytest.raises(CursorExpired):
+        await contents(store, a.cursor)
+
+
+@pytest.mark.parametrize("cursor", ["x", "-1", "1 OR 1", "$", "9" * 40, "1\n", "٣"])
+async def test_a_cursor_that_the_store_never_gave_is_refused(store, cursor):
+    with pytest.raises(BadCursor):
+        await store.read_results(cursor, 1)

@@ -1,0 +1,77 @@
+"""The service inside the test's own process, on a real store, for tests that reach into it."""
+
+import asyncio
+from contextlib import asynccontextmanager
+
+from skyjo.games.errors import Refusal
+from skyjo.games.service import Service
+from skyjo.settings import Settings
+from skyjo.store import store_at
+from skyjo.transport.gate import Gate
+from skyjo.transport.statuses import STATUSES
+from tests.support.api import Api, Refused
+from tests.support.processes import API_KEY
+
+
+@asynccontextmanager
+async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
+    store = store_at(url, namespace)
+    await store.open()
+    api = LocalApi(store, Settings(api_keys=(API_KEY,), token_rate=10**6, **settings))
+    if scheduling:
+        api.service.scheduler.start()
+    try:
+        yield api
+    finally:
+        await api.service.scheduler.stop()
+        await store.close()
+
+
+class LocalApi(Api):
+    def __init__(self, store, settings):
+        self.service = Service(store, settings.idle_ttl, settings.finished_ttl)
+        self._gate = Gate(self.service, settings)
+
+    async def _call(self, method, request, headers):
+        try:
+            return await self._gate.call("local", method, headers, lambda: request)
+        except Refusal as refusal:
+            raise _refused(refusal) from None
+
+    @asynccontextmanager
+    async def _stream(self, method, request, headers):
+        outlet = _Handover()
+        stream = asyncio.create_task(self._gate.stream("local", method, headers, lambda: request, outlet))
+        stream.add_done_callback(lambda _: outlet.sent.put_nowait(None))
+
+        async def messages():
+            while (message := await outlet.sent.get()) is not None:
+                yield message
+                outlet.sent.task_done()
+            if stream.exception():
+                raise _refused(stream.exception())
+
+        try:
+            yield messages()
+        finally:
+            stream.cancel()
+            await asyncio.gather(stream, return_exceptions=True)
+
+
+class _Handover:
+    """Has no buffer: a send returns when the reader asks for the next message."""
+
+    def __init__(self):
+        self.sent = asyncio.Queue()
+
+    async def open(self):
+        pass
+
+    async def send(self, message):
+        self.sent.put_nowait(message)
+        await self.sent.join()
+
+
+def _refused(refusal):
+    status = STATUSES[refusal.reason].grpc.name
+    return Refused(status, refusal.message, refusal.reason.name, refusal.metadata, refusal.retry_after)
