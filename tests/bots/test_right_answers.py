@@ -3,7 +3,7 @@
 import pytest
 
 from skyjo.bots import choose_move
-from skyjo.engine import BotLevel, DiscardDrawn, Draw, KeepDrawn, LastTurns, Rules, TakeDiscard, view_of
+from skyjo.engine import BotLevel, DiscardDrawn, Doubling, Draw, KeepDrawn, LastTurns, Rules, TakeDiscard, view_of
 from tests.support.tables import table
 
 EASY, NORMAL, EXPERT = BotLevel
@@ -70,8 +70,28 @@ def test_the_expert_does_not_hand_the_next_player_a_column():
     assert move(EXPERT, **own, ben="10 3 ? ?  10 1 ? ?  9 ? ? ?") != KeepDrawn(1)
 
 
+def test_the_expert_gives_up_a_pair_whose_third_card_is_gone():
+    # Both pairs are high, but only one of them can still be cleared.
+    own = {"lap": 6, "ana": "9 10 1 2  9 10 0 3  0 1 2 ?", "ben": "1 2 3 0  4 0 ? ?  1 ? ? ?", "drawn": -1}
+    assert move(EXPERT, **own, discard=[9] * 8 + [5]) == KeepDrawn(0)
+    assert move(EXPERT, **own, discard=[10] * 8 + [5]) == KeepDrawn(1)
+
+
 def test_the_expert_closes_on_a_narrow_lead_only_if_nobody_plays_after_it():
     # Ana would close on 18. Ben has 23 or so, and would take her discard or draw to be rid of his 12.
     narrow = {"ana": "3 1 2 0  1 2 0 4  2 0 1 ?", "ben": "12 1 0 2  0 2 1 0  1 -1 2 ?", "drawn": 2}
     assert move(EXPERT, **narrow, rules=Rules(last_turns=LastTurns.NOBODY)) == KeepDrawn(11)
     assert move(EXPERT, **narrow).position != 11
+
+
+def test_the_expert_does_not_end_the_game_on_a_certain_loss():
+    # Closing on 12 wins the round by 25 or so, and ends the game.
+    ahead = {"ana": "1 2 0 1  2 0 1 2  0 1 2 ?", "ben": "3 4 5 2  5 2 4 3  4 3 2 ?", "drawn": 0}
+    assert move(EXPERT, **ahead, totals=[90, 90]) == KeepDrawn(11)
+    assert move(EXPERT, **ahead, totals=[95, 50]).position != 11
+
+
+def test_the_expert_closes_below_zero_under_either_doubling():
+    below = {"ana": "-2 -1 0 -1  0 -2 -1 0  -1 0 -2 ?", "ben": "3 4 5 2  5 2 4 3  4 3 2 ?", "drawn": -1}
+    for doubling in Doubling:
+        assert move(EXPERT, **below, rules=Rules(doubling=doubling)) == KeepDrawn(11)
