@@ -1,19 +1,82 @@
+import resource
+import sys
+
+import httpx
+import psutil
 import pytest
 
-from tests.support.processes import Replica
+from tests.support.processes import API_KEY, Replica
+from tests.support.waiting import PATIENCE
+from tests.transport.http.calling import FRIENDLY_ORIGIN, create_game
 
-FRIENDLY_ORIGIN = "https://table.example"
+SPARE_MEMORY = 96 * 2**20
+
+HASTY_SKYJO = """
+from skyjo.cli import main
+from skyjo.transport.http import connection, sse
+connection.ARRIVAL_SECONDS = connection.STALL_SECONDS = 2
+sse.HEARTBEAT_SECONDS = 0.1
+main()
+"""
+
+
+def under_a_memory_cap(replica):
+    """Yields it running, and then checks that nothing made it log a fault."""
+    with replica:
+        if sys.platform == "linux":
+            cap = psutil.Process(replica.pid).memory_info().data + SPARE_MEMORY
+            resource.prlimit(replica.pid, resource.RLIMIT_DATA, (cap, cap))
+        yield replica
+        assert replica.popen.poll() is None
+        assert "Traceback" not in replica.output and '"error"' not in replica.output.lower(), replica.output
 
 
 @pytest.fixture(scope="session")
 def replica():
     """Shared, so each test keeps to games of its own."""
-    with Replica(cors_origins=FRIENDLY_ORIGIN) as replica:
-        yield replica
+    yield from under_a_memory_cap(Replica(cors_origins=FRIENDLY_ORIGIN))
 
 
 @pytest.fixture(scope="session")
 def open_replica():
     """As on a developer's machine: on loopback, with no key."""
-    with Replica(api_keys=None) as replica:
-        yield replica
+    yield from under_a_memory_cap(Replica(api_keys=None))
+
+
+@pytest.fixture(scope="session")
+def hasty_replica():
+    """With short waits, for the tests that must sit them out."""
+    yield from under_a_memory_cap(Replica(skyjo=(sys.executable, "-c", HASTY_SKYJO), max_spectator_streams=1))
+
+
+def client_of(replica, **headers):
+    return httpx.Client(base_url=replica.http, headers=headers, timeout=PATIENCE, trust_env=False, verify=False)
+
+
+@pytest.fixture
+def host(replica):
+    with client_of(replica, authorization=f"Bearer {API_KEY}") as client:
+        yield client
+
+
+@pytest.fixture
+def hasty_host(hasty_replica):
+    with client_of(hasty_replica, authorization=f"Bearer {API_KEY}") as client:
+        yield client
+
+
+@pytest.fixture
+def stranger(replica):
+    with client_of(replica) as client:
+        yield client
+
+
+@pytest.fixture
+def developer(open_replica):
+    with client_of(open_replica) as client:
+        yield client
+
+
+@pytest.fixture
+def game(host):
+    return create_game(host)

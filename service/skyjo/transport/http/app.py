@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from functools import partial
 
+import msgspec
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from skyjo.games.errors import as_refusal
@@ -10,8 +11,9 @@ from skyjo.settings import Settings
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import JSON, NO_STORE, Exchange, HungUp, Receive, Scope, Send
 from skyjo.transport.http.json_out import to_json
+from skyjo.transport.http.openapi import openapi_document
 from skyjo.transport.http.origins import PREFLIGHT, Origins
-from skyjo.transport.http.pages import static_pages
+from skyjo.transport.http.pages import page, static_pages
 from skyjo.transport.http.routes import find_route, read_query, read_request, wrong_verb
 from skyjo.transport.http.sse import serve_stream
 
@@ -24,13 +26,15 @@ class App:
             "/healthz": _alive,
             "/readyz": self._ready,
             "/metrics": _metrics,
-            **{path: page.serve for path, page in static_pages().items()},
+            "/openapi.json": page(msgspec.json.encode(openapi_document()), ".json").serve,
+            **{path: file.serve for path, file in static_pages().items()},
         }
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         exchange = Exchange(scope, receive, send)
         try:
             self._origins.check(exchange)
+            exchange.check_repeated_headers()
             if exchange.verb == "OPTIONS" and "access-control-request-method" in exchange.headers:
                 await exchange.answer(204, b"", PREFLIGHT)
             elif serve := self._open_to_all.get(exchange.path):

@@ -7,6 +7,7 @@ from typing import Any
 import msgspec
 from google.protobuf.json_format import MessageToDict
 
+from skyjo.engine import Invalid
 from skyjo.games.errors import Reason, Refusal
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.statuses import STATUSES, details_of
@@ -17,7 +18,11 @@ Send = Callable[[dict[str, Any]], Awaitable[None]]
 Header = tuple[bytes, bytes]
 
 NO_STORE: Header = (b"cache-control", b"no-store")
+NO_SNIFF: Header = (b"x-content-type-options", b"nosniff")
+CLOSE: Header = (b"connection", b"close")
 JSON: tuple[Header, ...] = ((b"content-type", b"application/json"), NO_STORE)
+
+_SINGLE_HEADERS = "authorization", "host", "origin", "last-event-id"
 
 
 class HungUp(Exception):
@@ -30,9 +35,17 @@ class Exchange:
         self.path: str = scope["path"]
         self.query: bytes = scope["query_string"]
         self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        self.answer_headers: list[Header] = [(b"x-content-type-options", b"nosniff")]
+        self.answer_headers: list[Header] = [NO_SNIFF]
+        self._header_lines: list[Header] = scope["headers"]
         self._receive = receive
         self._send = send
+
+    def check_repeated_headers(self) -> None:
+        """A proxy may have judged the request by the first of two, where we would take the last."""
+        if len(self.headers) < len(self._header_lines):
+            for name in _SINGLE_HEADERS:
+                if len({value for key, value in self._header_lines if key == name.encode()}) > 1:
+                    raise Invalid(name, "is sent twice, with different values. Send this header once.")
 
     async def body(self) -> bytes:
         body = b""
@@ -70,6 +83,8 @@ class Exchange:
             headers.append((b"www-authenticate", b"Bearer"))
         if refusal.reason is Reason.METHOD_NOT_ALLOWED:
             headers.append((b"allow", refusal.metadata["allow"].encode()))
+        if refusal.reason is Reason.REQUEST_TOO_LARGE or "expect" in self.headers:
+            headers.append(CLOSE)  # the rest of the body may never come, and the next request would pass for it
         await self.answer(STATUSES[refusal.reason].http, error_json(refusal), headers)
 
 

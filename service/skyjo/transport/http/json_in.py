@@ -3,6 +3,7 @@
 import json
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
@@ -11,8 +12,7 @@ from google.protobuf.duration_pb2 import Duration
 
 from skyjo.engine import Invalid
 
-_WHOLE_NUMBER = re.compile(r"\s*([+-]?[0-9]{1,10})(?:\.0*)?\s*")
-_DURATION = re.compile(r"-?[0-9]{1,11}(\.[0-9]{1,9})?s")
+_DURATION = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?s")
 _BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -26,17 +26,25 @@ _decode = json.JSONDecoder(object_pairs_hook=Members).decode
 def read_body(body: bytes) -> Members:
     """Takes UTF-8, UTF-16 and UTF-32, with or without a byte-order mark."""
     try:
-        text = body.decode(json.detect_encoding(body)).strip()
+        text = body.decode(json.detect_encoding(body)).rstrip()
         content = _decode(text) if text else Members()
     except UnicodeDecodeError as error:
+        if body.startswith(b"\x1f\x8b"):
+            raise Invalid("body", "is compressed with gzip. Send it uncompressed.") from None
         raise Invalid("body", f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
         raise Invalid("body", f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
     except (RecursionError, ValueError):
         raise Invalid("body", "is nested too deeply, or holds a number of thousands of digits.") from None
-    if not isinstance(content, Members):
-        raise Invalid("body", "must be a JSON object, in { }.")
-    return content
+    return _read_object(content, "body")
+
+
+def _read_object(content: Any, path: str) -> Members:
+    if isinstance(content, Members):
+        return content
+    if content == []:  # how PHP and Lua write an empty object
+        return Members()
+    raise Invalid(path, "must be a JSON object, in { }.")
 
 
 def read_fields(descriptor: Descriptor, members: Iterable[tuple[str, Any]], prefix: str = "") -> dict[str, Any]:
@@ -80,10 +88,8 @@ def _read_field(field: FieldDescriptor, content: Any, path: str) -> Any:
 
 
 def _read_map(content: Any, path: str) -> dict[str, str]:
-    if not isinstance(content, Members):
-        raise Invalid(path, "must be an object of texts, in { }.")
     entries: dict[str, str] = {}
-    for key, value in content:
+    for key, value in _read_object(content, path):
         entry_path = f"{path}[{_quotable(key)}]"
         if entries.setdefault(_read_text(key, entry_path), _read_text(value, entry_path)) != value:
             raise Invalid(entry_path, "is given twice, with different values. Give it once.")
@@ -94,9 +100,7 @@ def _read_value(field: FieldDescriptor, content: Any, path: str) -> Any:
     if (message := field.message_type) is not None:
         if message is Duration.DESCRIPTOR:
             return _read_duration(content, path)
-        if not isinstance(content, Members):
-            raise Invalid(path, "must be an object, in { }.")
-        return read_fields(message, content, f"{path}.")
+        return read_fields(message, _read_object(content, path), f"{path}.")
     if field.type == FieldDescriptor.TYPE_STRING:
         return _read_text(content, path)
     if field.type == FieldDescriptor.TYPE_BOOL:
@@ -124,9 +128,10 @@ def _read_boolean(content: Any, path: str) -> bool:
 
 
 def _read_number(content: Any, path: str) -> int:
-    if isinstance(content, str) and (digits := _WHOLE_NUMBER.fullmatch(content)):
-        content = int(digits[1])
-    elif isinstance(content, float) and content.is_integer():
+    if isinstance(content, str):
+        with suppress(ValueError):
+            content = float(content)
+    if isinstance(content, float) and content.is_integer():
         content = int(content)
     if type(content) is not int or not -(2**31) <= content < 2**31:
         raise Invalid(path, "must be a whole number of at most 32 bits.")
@@ -144,8 +149,9 @@ def _read_enum(enum: EnumDescriptor, content: Any, path: str) -> int:
 
 
 def _read_duration(content: Any, path: str) -> Duration:
-    if not isinstance(content, str) or not _DURATION.fullmatch(content):
-        raise Invalid(path, 'must be a number of seconds with its unit, as text: "30s" or "0.5s".')
-    duration = Duration()
-    duration.FromJsonString(content)
-    return duration
+    if isinstance(content, str) and _DURATION.fullmatch(content):
+        with suppress(ValueError):
+            duration = Duration()
+            duration.FromJsonString(content)
+            return duration
+    raise Invalid(path, 'must be a number of seconds with its unit, as text: "30s" or "0.5s".')

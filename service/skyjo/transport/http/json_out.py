@@ -39,6 +39,11 @@ def _converter(descriptor: Descriptor) -> Convert:
     return lambda message: from_encoding(message.SerializeToString())
 
 
+class _EnumNames(dict[int, str]):
+    def __missing__(self, number: int) -> int:
+        return number
+
+
 def _time_as_text(time: Any) -> Any:
     return time.ToJsonString()
 
@@ -70,7 +75,7 @@ def _field_converter(field: FieldDescriptor) -> Convert | None:
     if field.message_type is not None:
         convert = _converter(field.message_type)
     elif field.enum_type is not None:
-        convert = {value.number: value.name for value in field.enum_type.values}.__getitem__
+        convert = _EnumNames({value.number: value.name for value in field.enum_type.values}).__getitem__
     if not field.is_repeated:
         return convert
     return (lambda values: list(map(convert, values))) if convert else list

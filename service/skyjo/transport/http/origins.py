@@ -1,5 +1,6 @@
 """Which web pages may call the API."""
 
+from functools import lru_cache
 from urllib.parse import urlsplit
 
 from skyjo.games.errors import Reason, Refusal
@@ -36,6 +37,7 @@ class Origins:
         ]
 
 
+@lru_cache(maxsize=16)
 def _is_loopback_name(host: str) -> bool:
     try:
         return is_loopback(urlsplit(f"//{host}").hostname or "")

@@ -10,6 +10,7 @@ import uvicorn
 from skyjo.settings import Settings
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.app import App
+from skyjo.transport.http.connection import Connection
 
 
 class _Uvicorn(uvicorn.Server):
@@ -25,7 +26,7 @@ class HttpServer:
         self._config = uvicorn.Config(
             App(gate, settings),
             interface="asgi3",
-            http="httptools",
+            http=Connection,
             ws="none",
             lifespan="off",
             log_config=None,
@@ -52,9 +53,13 @@ class HttpServer:
         self._task = asyncio.create_task(self._server.serve(self._sockets))
 
     async def stop(self, grace_seconds: int) -> None:
-        self._config.timeout_graceful_shutdown = grace_seconds
+        self._config.timeout_graceful_shutdown = grace_seconds + 1
         self._server.should_exit = True
         if self._task is not None:
+            await asyncio.wait([self._task], timeout=grace_seconds)
+            # Those left are slow to send or to read. uvicorn would cancel their calls and log each as a bug.
+            for connection in list(self._server.server_state.connections):
+                connection.transport.abort()
             await self._task
 
 

@@ -5,8 +5,9 @@ from functools import partial
 
 from google.protobuf.message import Message
 
+from skyjo.engine import Invalid
 from skyjo.games.access import parse_token
-from skyjo.games.errors import Refusal, bad_credential
+from skyjo.games.errors import Reason, Refusal
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import NO_STORE, Exchange, error_json
 from skyjo.transport.http.json_out import to_json
@@ -51,8 +52,10 @@ def _take_access_token(exchange: Exchange, parameters: Parameters) -> Parameters
     names = "access_token", "accessToken"
     for token in (value for name, value in parameters if name in names):
         if parse_token(token) is None:
-            raise bad_credential()
-        exchange.headers["authorization"] = f"Bearer {token}"
+            message = "access_token takes a seat or spectator token. An API key goes in the authorization header."
+            raise Refusal(Reason.BAD_CREDENTIAL, message)
+        if exchange.headers.setdefault("authorization", f"Bearer {token}").split()[-1:] != [token]:
+            raise Invalid("access_token", "differs from another credential in this request. Send only one.")
     return [(name, value) for name, value in parameters if name not in names]
 
 

@@ -1,0 +1,41 @@
+// Elements are built from nodes and text, never from markup, so whatever the server sends stays text.
+
+/** `el("a.brand", { href }, "text")`. Children that are false, null or undefined are left out. */
+export function el(selector, properties = {}, ...children) {
+  const [tag, ...classes] = selector.split(".");
+  const element = Object.assign(document.createElement(tag), properties);
+  element.classList.add(...classes);
+  element.append(...children.flat().filter(Boolean));
+  return element;
+}
+
+/** As much Markdown as the protos' comments use: paragraphs, lists and `code`. */
+export function prose(text = "") {
+  return text
+    .split(/\n\n|\n(?= *- )/)
+    .filter(Boolean)
+    .map((block) => {
+      const item = /^ *- /.exec(block);
+      const parts = block.slice(item?.[0].length).split("`");
+      return el(item ? "p.item" : "p", {}, parts.map((part, i) => (i % 2 ? el("code", {}, part) : part)));
+    });
+}
+
+/** Indented JSON in colours. What is short and flat, such as a slot, stays on one line. */
+export function showJson(value) {
+  const parts = indented(value, "").split(/("(?:[^"\\]|\\.)*":?)/);
+  const coloured = parts.map((part, i) => (i % 2 ? el(part.endsWith(":") ? "span.key" : "span.text", {}, part) : part));
+  return el("pre", {}, coloured);
+}
+
+export function indented(value, margin = "") {
+  if (value === null || typeof value !== "object") return JSON.stringify(value);
+  const isList = Array.isArray(value);
+  const items = Object.entries(value).map(
+    ([key, item]) => (isList ? "" : `${JSON.stringify(key)}: `) + indented(item, `${margin}  `),
+  );
+  const [open, close] = isList ? "[]" : "{}";
+  const line = items.join(", ");
+  if (line.length < 52 && !line.includes("\n")) return open + line + close;
+  return `${open}\n${items.map((item) => `${margin}  ${item}`).join(",\n")}\n${margin}${close}`;
+}
