@@ -2,7 +2,20 @@
 
 import pytest
 
-from tests.support.docs import run_page
+from skyjo.transport.methods import METHODS
+from skyjo.transport.statuses import STATUSES
+from tests.support.docs import ROOT, run_page
+
+
+def test_the_commands_of_the_http_page_run_as_shown(open_replica):
+    assert len(run_page("docs/http.md", open_replica)) > 1
+
+
+def test_the_http_page_lists_every_route_and_code():
+    page = (ROOT / "docs" / "http.md").read_text(encoding="utf-8").replace("{gameId}", "{game_id}")
+    rows = [f"| `{method.name}` | `{method.http_verb} {method.http_path}` |" for method in METHODS.values()]
+    rows += [f"\n| {status.http} |" for status in STATUSES.values()]
+    assert [row for row in rows if row not in page] == []
 
 
 @pytest.fixture
