@@ -1,0 +1,97 @@
+import json
+import math
+import os
+import re
+import ssl
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from skyjo.cli._settings import duration
+from skyjo.load.plan import Plan, Target
+from skyjo.load.progress import showing_progress
+from skyjo.load.report import Thresholds, as_text, report_of
+from skyjo.load.run import Run
+from skyjo.load.worker import CannotRun
+
+FAILED, COULD_NOT_RUN, INTERRUPTED = 1, 3, 130
+
+_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_COUNT = click.IntRange(min=1)
+
+
+def number(text: str) -> float:
+    if not 0 < (value := float(text)) < math.inf:
+        raise ValueError(f"{text!r} is not a number above 0.")
+    return value
+
+
+@click.command(context_settings={"show_default": True})
+@click.argument("targets", nargs=-1, required=True, type=Target.parse)
+@click.option("--games", type=_COUNT, default=Plan.games, help="Games at once. One that ends is replaced.")
+@click.option("--seats", type=click.IntRange(2, 8), default=Plan.seats, help="Players of each game.")
+@click.option("--watchers", type=click.IntRange(min=0), default=0, help="Streams of each game: seats, then spectators.")
+@click.option("--processes", type=_COUNT, default=1, help="Each uses up to one core.")
+@click.option("--duration", "millis", type=duration, default="30s", help="How long to play.")
+@click.option("--rate", type=number, help="Moves a second, in all. Without it, flat out.")
+@click.option("--api-key-file", type=_FILE, help="Holds the API key. Wins over SKYJO_API_KEY.")
+@click.option("--tls-ca", type=_FILE, help="PEM certificates to trust, in place of the usual ones.")
+@click.option("--min-rate", type=number, help="Fail below this many moves a second.")
+@click.option("--max-p50", type=duration, help="Fail if the median move takes longer, such as 10ms.")
+@click.option("--max-p99", type=duration, help="The same for p99.")
+@click.option("--max-p999", type=duration, help="The same for p99.9.")
+@click.option("--max-watcher-p99", type=duration, help="The same for p99 of the delay until watchers know.")
+@click.option("--max-errors", type=click.IntRange(min=0), help="Fail if more calls failed, retried ones included.")
+@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: bool, **options: Any) -> None:
+    """Load-test a deployment with real games.
+
+    TARGETS are its replicas or its load balancer: grpc://host:port, grpcs://host:port, or http:// or https:// URLs.
+    The API key is never a flag: set SKYJO_API_KEY, or name a file. Every game is checked, then deleted.
+
+    Exits with 1 if a check or a threshold failed, 3 if the test could not run, and 130 if it was interrupted.
+    """
+    thresholds = Thresholds(**{name: options.pop(name) for name in Thresholds._fields})
+    plan = Plan(**options, seconds=millis / 1000, api_key=_api_key(api_key_file), ca_certificates=_trusted(tls_ca))
+    if plan.processes > plan.games:
+        raise click.UsageError(f"--processes is {plan.processes}, which is more than --games, {plan.games}.")
+    if thresholds.max_watcher_p99 and not plan.watchers:
+        raise click.UsageError("--max-watcher-p99 needs --watchers.")
+    if tls_ca and not any(target.has_tls for target in plan.targets):
+        raise click.UsageError("--tls-ca needs a grpcs:// or https:// target.")
+    run = Run(plan)
+    try:
+        with showing_progress(run) as update:
+            run.complete(update)
+    except CannotRun as error:
+        click.echo(f"Error: {error}", err=True)
+        sys.exit(INTERRUPTED if run.was_interrupted else COULD_NOT_RUN)
+    report = report_of(plan, run.tally, thresholds, run.was_interrupted)
+    click.echo(json.dumps(report, indent=2) if as_json else as_text(report))
+    sys.exit(0 if report["passed"] else INTERRUPTED if run.was_interrupted else FAILED)
+
+
+def _api_key(file: Path | None) -> str | None:
+    key = (_read(file) if file else os.environ.get("SKYJO_API_KEY", "")).strip()
+    if (key or file) and not re.fullmatch(r"[!-+\--~]+", key):
+        source = "--api-key-file" if file else "SKYJO_API_KEY"
+        raise click.UsageError(f"{source} must hold one key: ASCII characters, with no space or comma.")
+    return key or None
+
+
+def _trusted(file: Path | None) -> str | None:
+    if file is None:
+        return None
+    certificates = _read(file).encode("ascii", errors="ignore").decode()  # bundles have comments in any language
+    try:
+        ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates)
+    except (OSError, ValueError):
+        raise click.UsageError("--tls-ca must be a file of PEM certificates.") from None
+    return certificates
+
+
+def _read(file: Path) -> str:
+    content = file.read_bytes()
+    return content.decode(json.detect_encoding(content), errors="replace")

@@ -1,0 +1,43 @@
+"""What a load test is to do."""
+
+import re
+from dataclasses import dataclass, field
+from typing import NamedTuple, Self
+
+_TARGET = re.compile(r"(?:(grpcs?|https?)://)?([\w.-]+|\[[0-9a-f:]+\])(?::([0-9]+))?((?:/[\w.~-]+)*)/?", re.A | re.I)
+
+
+class Target(NamedTuple):
+    scheme: str
+    address: str
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        if parts := _TARGET.fullmatch(text):
+            scheme, host, port, prefix = (parts[1] or "grpc").lower(), *parts.groups("")[1:]
+            is_whole = scheme.startswith("http") or ((port or scheme == "grpcs") and not prefix)
+            if is_whole and (not port or 0 < int(port) < 65536):
+                return cls(scheme, f"{host}:{port}{prefix}" if port else host + prefix)
+        raise ValueError("A target is grpc://host:port, grpcs://host:port, or an http:// or https:// URL.")
+
+    @property
+    def has_tls(self) -> bool:
+        return self.scheme.endswith("s")
+
+    def __str__(self) -> str:
+        return f"{self.scheme}://{self.address}"
+
+
+@dataclass(frozen=True)
+class Plan:
+    targets: tuple[Target, ...]
+    games: int = 64
+    seats: int = 4
+    watchers: int = 0  # of each game
+    processes: int = 1
+    seconds: float = 30
+    rate: float | None = None  # moves a second; None is flat out
+    api_key: str | None = field(default=None, repr=False)
+    ca_certificates: str | None = field(default=None, repr=False)  # PEM; None trusts the usual ones
+    target_score: int = 100
+    patience: float = 20  # seconds for which a call is sent again, and a stream may lag behind its game's end

@@ -1,0 +1,74 @@
+"""What a load test counts. Tallies add up, across time and across processes."""
+
+import math
+from collections import Counter
+from dataclasses import dataclass, field
+from enum import StrEnum, auto
+
+_BUCKETS_PER_E = 100
+
+
+class Histogram:
+    """Times in seconds, in buckets 1% wide. A percentile is its bucket's upper edge, so it is never too low."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[int] = Counter()
+
+    def __len__(self) -> int:
+        return self._counts.total()
+
+    def record(self, seconds: float) -> None:
+        self._counts[math.ceil(math.log(max(seconds, 1e-6)) * _BUCKETS_PER_E)] += 1
+
+    def add(self, other: "Histogram") -> None:
+        self._counts.update(other._counts)
+
+    def percentile(self, percent: float) -> float:
+        """0 if nothing was recorded."""
+        wanted, seen = round(len(self) * percent / 100, 6), 0
+        for bucket, count in sorted(self._counts.items()):
+            seen += count
+            if seen >= wanted:
+                return math.exp(bucket / _BUCKETS_PER_E)
+        return 0
+
+
+class Fault(StrEnum):
+    """Any of these fails a run."""
+
+    LOST_MOVES = auto()
+    DOUBLED_MOVES = auto()
+    WRONG_ANSWERS = auto()
+    FAILED_MOVES = auto()
+    FAILED_DEALS = auto()
+    STREAM_GAPS = auto()
+    UNCHECKED_GAMES = auto()
+    UNDELETED_GAMES = auto()
+
+
+@dataclass
+class Tally:
+    latency: Histogram = field(default_factory=Histogram)  # one entry for each acknowledged move
+    watcher_delay: Histogram = field(default_factory=Histogram)
+    own_lateness: Histogram = field(default_factory=Histogram)  # of the tester's timers
+    errors: Counter[str] = field(default_factory=Counter)  # every failed attempt, by reason
+    faults: Counter[Fault] = field(default_factory=Counter)
+    games: int = 0  # checked against their record
+    unsent_moves: int = 0
+    seconds: float = 0
+    cpu_share: float = 0  # of the busiest process
+
+    @property
+    def moves(self) -> int:
+        return len(self.latency)
+
+    def add(self, other: "Tally") -> None:
+        self.latency.add(other.latency)
+        self.watcher_delay.add(other.watcher_delay)
+        self.own_lateness.add(other.own_lateness)
+        self.errors.update(other.errors)
+        self.faults.update(other.faults)
+        self.games += other.games
+        self.unsent_moves += other.unsent_moves
+        self.seconds = max(self.seconds, other.seconds)
+        self.cpu_share = max(self.cpu_share, other.cpu_share)

@@ -1,0 +1,142 @@
+"""`skyjo load` as a user runs it."""
+
+import json
+import os
+import signal
+import subprocess
+import sys
+
+import psutil
+import pytest
+import trustme
+from click.testing import CliRunner
+
+from skyjo.cli import main
+from tests.support.processes import API_KEY, Replica, environment, free_port
+from tests.support.waiting import PATIENCE, wait_until
+
+
+@pytest.fixture
+def start():
+    started = []
+
+    def start(*arguments, key=API_KEY):
+        command = [sys.executable, "-m", "skyjo", "load", "--games", "3", "--duration", "1s", *map(str, arguments)]
+        pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+        started.append(subprocess.Popen(command, env=environment(SKYJO_API_KEY=key), start_new_session=True, **pipes))
+        return started[-1]
+
+    yield start
+    for tester in started:
+        tester.kill()
+        tester.communicate()
+
+
+def finish(tester):
+    output, errors = tester.communicate(timeout=4 * PATIENCE)
+    return tester.returncode, output, errors
+
+
+@pytest.fixture
+def games_stored(redis_server):
+    with redis_server.client() as redis:
+        yield lambda: len(redis.keys("load:*load-*"))
+
+
+def test_processes_play_over_both_protocols_and_leave_nothing_behind(start, replica, games_stored):
+    code, output, errors = finish(start(replica.grpc, replica.http, "--processes", 2, "--watchers", 2, "--json"))
+    report = json.loads(output)
+    assert (code, report["passed"], report["errors"]) == (0, True, {}), errors
+    assert report["games_checked"] >= 3
+    assert report["moves_per_second"] == report["moves"] > 0
+    assert list(report["latency_ms"]) == list(report["watcher_delay_ms"]) == ["p50", "p99", "p99.9", "max"]
+    assert games_stored() == 0
+    assert API_KEY not in output + errors
+
+
+def test_a_missed_threshold_sets_the_exit_code(start, replica):
+    code, output, _ = finish(start(replica.http, "--rate", 20, "--min-rate", 21))
+    assert code == 1
+    assert "FAILED\n  --min-rate is 21, and it was" in output
+
+
+def test_ctrl_c_still_checks_and_deletes_the_games(start, replica, games_stored):
+    tester = start(replica.grpc, "--duration", "100s", "--rate", 0.02)
+    assert tester.stderr.readline().startswith("Playing: ")
+    assert games_stored()
+    os.killpg(tester.pid, signal.SIGINT)
+    code, output, errors = finish(tester)
+    assert (code, errors, games_stored()) == (130, "", 0)
+    assert "3 games: no move lost or doubled" in output
+
+
+def test_the_processes_of_a_killed_tester_delete_their_games_and_end(start, replica, games_stored):
+    tester = start(replica.grpc, "--duration", "100s", "--rate", 10)
+    tester.stderr.readline()
+    children = psutil.Process(tester.pid).children()
+    assert games_stored()
+    tester.kill()
+    finish(tester)  # they hold its pipes open
+    assert games_stored() == 0
+    wait_until(lambda: all(map(has_ended, children)))
+
+
+def has_ended(process):
+    try:
+        return process.status() == psutil.STATUS_ZOMBIE
+    except psutil.NoSuchProcess:
+        return True
+
+
+def test_tls_works_with_a_trusted_certificate_only_and_the_key_can_be_in_a_file(start, running, tmp_path):
+    authority, ca, pair, key = trustme.CA(), tmp_path / "ca.pem", tmp_path / "pair.pem", tmp_path / "key"
+    authority.cert_pem.write_to_path(ca)
+    authority.issue_cert("127.0.0.1").private_key_and_cert_chain_pem.write_to_path(pair)
+    key.write_text(f"{API_KEY}\r\n", encoding="utf-8-sig")
+    secure = running(Replica(tls_cert=pair, tls_key=pair))
+    targets = f"grpcs://{secure.grpc}", secure.http
+    code, output, errors = finish(start(*targets, "--tls-ca", ca, "--api-key-file", key, "--max-errors", 0, key="x"))
+    assert code == 0, output + errors
+    for tester in [start(target) for target in targets]:
+        code, _, errors = finish(tester)
+        assert (code, "certificate" in errors.lower()) == (3, True), errors
+
+
+def test_a_wrong_key_is_named(start, replica):
+    code, output, errors = finish(start(replica.http, key="not-the-key-of-this-server"))
+    assert (code, output) == (3, "")
+    assert "BAD_CREDENTIAL" in errors
+    assert "SKYJO_API_KEY" in errors
+
+
+def test_a_target_that_does_not_answer_is_named(start, replica):
+    nobody = f"grpc://127.0.0.1:{free_port()}"
+    code, _, errors = finish(start(replica.grpc, nobody))
+    assert code == 3
+    assert f"{nobody} failed the first call. UNAVAILABLE" in errors
+
+
+@pytest.mark.parametrize(
+    ("arguments", "cause"),
+    [
+        ("ftp://127.0.0.1:1", "A target is"),
+        ("127.0.0.1", "A target is"),
+        ("127.0.0.1:65536", "A target is"),
+        ("http://ana:secret@127.0.0.1:1", "A target is"),
+        ("--rate nan", "--rate"),
+        ("--duration 10", "with its unit"),
+        ("--seats 9", "--seats"),
+        ("--games 2 --processes 3", "more than --games"),
+        ("--max-watcher-p99 5ms", "needs --watchers"),
+        ("--api-key-file empty", "must hold one key"),
+        ("--api-key-file two", "must hold one key"),
+        ("--tls-ca two", "PEM certificates"),
+        ("--tls-ca empty", "PEM certificates"),
+    ],
+)
+def test_bad_input_is_refused_with_its_cause(replica, arguments, cause, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "empty").touch()
+    (tmp_path / "two").write_text("one-secret\nanother-secret\n")
+    result = CliRunner().invoke(main, ["load", replica.grpc, *arguments.split()], env={"SKYJO_API_KEY": None})
+    assert (result.exit_code, cause in result.output, "secret" in result.output) == (2, True, False), result.output
