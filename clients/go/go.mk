@@ -1,0 +1,21 @@
+GO_TOOLS := $(CURDIR)/.tools/go
+GO_PLUGINS := $(GO_TOOLS)/protoc-gen-go $(GO_TOOLS)/protoc-gen-go-grpc
+
+.PHONY: generate-go test-client-go
+generate: generate-go
+test-clients: test-client-go
+
+generate-go: $(DEV) $(GO_PLUGINS)
+	rm -rf clients/go/gen
+	$(BIN)/python -c 'import sys; from scripts.generate import *; copy_imports(); protoc(*sys.argv[1:])' \
+		$(GO_PLUGINS:%=--plugin=%) \
+		--go_out=module=example.com/skyjo:clients/go --go-grpc_out=module=example.com/skyjo:clients/go
+
+test-client-go: $(DEV) $(GO_TOOLS)/staticcheck ## Lint the Go client, and test it against a real server
+	@unformatted=$$(gofmt -d clients/go) && test -z "$$unformatted" || { echo "$$unformatted"; exit 1; }
+	cd clients/go && go mod tidy -diff && go vet ./... && $(GO_TOOLS)/staticcheck -checks all .
+	$(BIN)/pytest -q -n 2 tests/clients/test_go.py
+
+# The tools have a module of their own, so that the client's users do not depend on them.
+$(GO_TOOLS)/%: clients/go/tools/go.mod
+	cd clients/go/tools && go build -o $@ $$(go list tool | grep '/$*$$') && touch $@

@@ -1,0 +1,110 @@
+package skyjo_test
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"google.golang.org/grpc/codes"
+	"google.golang.org/protobuf/types/descriptorpb"
+
+	"example.com/skyjo"
+	skyjov1 "example.com/skyjo/gen/skyjo/v1"
+)
+
+func TestAMoveWhoseReplyGoesMissingIsMadeOnce(t *testing.T) {
+	for fault, patience := range map[string]time.Duration{
+		"lose_reply": time.Minute, "reset_reply": time.Minute, "delay_reply": 2 * time.Second,
+	} {
+		t.Run(fault, func(t *testing.T) {
+			l := openLine(t, "shared")
+			id, created := l.newGame()
+			ana := l.client(created.SeatTokens["ana"], skyjo.WithAttemptTimeout(patience)).Seat(id, "")
+			l.do(fault)
+			moved := must(ana.Move(l.ctx, reveal(0)))
+			equal(t, moved.Duplicate, true)
+			equal(t, moved.Game.Version, 2)
+			equal(t, must(ana.Move(l.ctx, reveal(1))).Game.Version, 3)
+		})
+	}
+}
+
+func TestACreationWhoseReplyIsLostMakesOneGame(t *testing.T) {
+	l := openLine(t, "own")
+	request := twoPeople()
+	l.do("lose_reply")
+	created := must(l.host.CreateGame(l.ctx, request))
+	equal(t, l.calls(), 2)
+	games := must(l.host.ListGames(l.ctx, &skyjov1.ListGamesRequest{})).Games
+	equal(t, len(games), 1)
+	equal(t, games[0].GameId, created.Game.GameId)
+	equal(t, request.GameId, "")
+}
+
+func TestTheCallersOwnIDsAreKept(t *testing.T) {
+	l := openLine(t, "shared")
+	request := twoPeople()
+	request.GameId = "match-7"
+	equal(t, must(l.host.CreateGame(l.ctx, request)).Game.GameId, "match-7")
+	move := &skyjov1.MakeMoveRequest{GameId: "match-7", PlayerId: "ana", Move: reveal(0), RequestId: "first"}
+	equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, false)
+	equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, true)
+}
+
+func TestARotationWhoseReplyIsLostIsNotRepeated(t *testing.T) {
+	l := openLine(t, "shared")
+	id, created := l.newGame()
+	l.do("lose_reply")
+	equal(t, must(l.host.IssueToken(l.ctx, &skyjov1.IssueTokenRequest{GameId: id})).Token, created.SpectatorToken)
+	before := l.calls()
+	l.do("lose_reply")
+	err := errorOf(l.host.IssueToken(l.ctx, &skyjov1.IssueTokenRequest{GameId: id, Rotate: true}))
+	failsWith(t, err, codes.Unavailable, "")
+	equal(t, l.calls(), before+1)
+}
+
+func TestARateLimitIsWaitedOutForAsLongAsTheServerAsks(t *testing.T) {
+	l := openLine(t, "strict")
+	id, created := l.newGame()
+	ana := l.client(created.SeatTokens["ana"]).Seat(id, "")
+	before := l.calls()
+	for range 3 {
+		must(ana.View(l.ctx))
+	}
+	if calls := l.calls() - before; calls > 5 {
+		t.Fatalf("three views took %d calls, but none should be refused twice", calls)
+	}
+}
+
+func TestARequestThatIsTooLargeIsNotRepeated(t *testing.T) {
+	l := openLine(t, "shared")
+	err := errorOf(l.host.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: strings.Repeat("x", 70_000)}))
+	failsWith(t, err, codes.ResourceExhausted, "REQUEST_TOO_LARGE")
+	equal(t, l.calls(), 1)
+}
+
+func TestRetriesEndWithTheTimeoutOrTheContext(t *testing.T) {
+	l := openLine(t, "shared")
+	l.do("refuse")
+	hasty := l.client(os.Getenv("SKYJO_API_KEY"), skyjo.WithTimeout(3*time.Second))
+	failsWith(t, errorOf(hasty.CreateGame(l.ctx, twoPeople())), codes.Unavailable, "")
+	failsWith(t, errorOf(pull(t, hasty.WatchResults(l.ctx, nil))()), codes.Unavailable, "")
+
+	ctx, cancel := context.WithTimeout(l.ctx, 200*time.Millisecond)
+	defer cancel()
+	equal(t, errorOf(l.host.CreateGame(ctx, twoPeople())), context.DeadlineExceeded)
+}
+
+// The client repeats every request that makeRepeatable does not name.
+func TestOnlyThreeCallsAreNotIdempotentByThemselves(t *testing.T) {
+	var names []string
+	methods := skyjov1.File_skyjo_v1_game_service_proto.Services().ByName("GameService").Methods()
+	for i := range methods.Len() {
+		if methods.Get(i).Options().(*descriptorpb.MethodOptions).IdempotencyLevel == nil {
+			names = append(names, string(methods.Get(i).Name()))
+		}
+	}
+	equal(t, strings.Join(names, " "), "CreateGame MakeMove IssueToken")
+}

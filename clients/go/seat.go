@@ -1,0 +1,84 @@
+package skyjo
+
+import (
+	"context"
+	"iter"
+	"sync/atomic"
+
+	skyjov1 "example.com/skyjo/gen/skyjo/v1"
+)
+
+// Seat plays for one player of one game, and is safe for concurrent use.
+//
+// It sends each move with the version of the last view that it handed out, so that the server refuses
+// a move that was chosen for an earlier decision.
+type Seat struct {
+	client   *Client
+	gameID   string
+	playerID string
+	seen     atomic.Int32
+}
+
+// Seat returns the handle for a player. With a seat token, playerID may be empty.
+func (c *Client) Seat(gameID, playerID string) *Seat {
+	return &Seat{client: c, gameID: gameID, playerID: playerID}
+}
+
+// View returns the table as the player sees it now.
+func (s *Seat) View(ctx context.Context) (*skyjov1.GameView, error) {
+	response, err := s.client.GetGame(ctx, &skyjov1.GetGameRequest{GameId: s.gameID, PlayerId: s.playerID})
+	s.handOut(response.GetGame())
+	return response.GetGame(), err
+}
+
+// Move makes a move at most once, however often it has to be sent.
+func (s *Seat) Move(ctx context.Context, move *skyjov1.Move) (*skyjov1.MakeMoveResponse, error) {
+	response, err := s.client.MakeMove(ctx, &skyjov1.MakeMoveRequest{
+		GameId: s.gameID, PlayerId: s.playerID, Move: move, SeenVersion: s.seen.Load(),
+	})
+	s.handOut(response.GetGame())
+	return response, err
+}
+
+// Suggest returns the move that a bot of this level would make now.
+func (s *Seat) Suggest(ctx context.Context, level skyjov1.BotLevel) (*skyjov1.Move, error) {
+	response, err := s.client.SuggestMove(ctx, &skyjov1.SuggestMoveRequest{
+		GameId: s.gameID, PlayerId: s.playerID, Level: level,
+	})
+	return response.GetMove(), err
+}
+
+// Leave gives the seat to a bot for good.
+func (s *Seat) Leave(ctx context.Context) (*skyjov1.GameView, error) {
+	response, err := s.client.LeaveGame(ctx, &skyjov1.LeaveGameRequest{GameId: s.gameID, PlayerId: s.playerID})
+	s.handOut(response.GetGame())
+	return response.GetGame(), err
+}
+
+// Watch is [Client.WatchGame] for this player, from the present on.
+//
+// The answer to a move can overtake the watch. An update then comes with its events but without its Game,
+// so that no move is chosen from a table that is known to be out of date.
+func (s *Seat) Watch(ctx context.Context) iter.Seq2[*skyjov1.WatchGameResponse, error] {
+	return func(yield func(*skyjov1.WatchGameResponse, error) bool) {
+		first := true
+		request := &skyjov1.WatchGameRequest{GameId: s.gameID, PlayerId: s.playerID}
+		for update, err := range s.client.WatchGame(ctx, request) {
+			// The first table always counts: after a failover, the present can be an earlier version.
+			if err == nil && !first && update.GetGame().GetVersion() < s.seen.Load() {
+				update.Game = nil
+			}
+			first = false
+			s.handOut(update.GetGame())
+			if !yield(update, err) {
+				return
+			}
+		}
+	}
+}
+
+func (s *Seat) handOut(view *skyjov1.GameView) {
+	if view != nil {
+		s.seen.Store(view.GetVersion())
+	}
+}

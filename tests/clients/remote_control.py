@@ -1,0 +1,184 @@
+"""Real servers and faults, on loopback, for tests that are not written in Python.
+
+`POST /open/<kind>` answers with the address of a new line to a server, and `POST /<address>/<action>`
+calls that method of the `Line`.
+"""
+
+import socket
+import threading
+from contextlib import ExitStack, contextmanager, suppress
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+
+import trustme
+
+from tests.support.processes import API_KEY, Replica
+from tests.support.waiting import wait_until
+
+PREFACE_BYTES = 24
+DATA, HEADERS, RST_STREAM = 0, 1, 3
+
+
+class Line:
+    """A proxy that reads HTTP/2 frames, so that a fault can strike exactly when the server has answered."""
+
+    def __init__(self, server):
+        self._server = server
+        self._listener = socket.create_server(("127.0.0.1", 0))
+        self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
+        self._sockets = [self._listener]
+        self._silent = set()
+        self._is_deaf = False
+        self._refuses = False
+        self._calls = 0
+        self._fate_of_reply = None
+        self._second_call = 0
+        threading.Thread(target=self._accept, daemon=True).start()
+
+    def calls(self):
+        return self._calls
+
+    def lose_reply(self):
+        """The connection closes in place of the next reply."""
+        self._fate_of_reply = "lost"
+
+    def reset_reply(self):
+        """The stream is reset in place of the next reply, as a proxy does that has lost the server."""
+        self._fate_of_reply = "reset"
+
+    def delay_reply(self):
+        """The next reply waits until its call has come a second time."""
+        self._second_call = self._calls + 2
+        self._fate_of_reply = "late"
+
+    def go_silent(self):
+        """The connections that are open stay open, and carry nothing any more."""
+        self._silent.update(self._sockets)
+
+    def go_deaf(self):
+        """No call reaches the server any more."""
+        self._is_deaf = True
+
+    def refuse(self):
+        """New connections are closed at once."""
+        self._refuses = True
+
+    def cut(self):
+        hang_up(*self._sockets[1:])
+
+    def kill(self):
+        self._server.kill()
+
+    def terminate(self):
+        self._server.terminate()
+
+    def start(self):
+        self._server.start()
+
+    def close(self):
+        hang_up(*self._sockets)
+        for each in self._sockets:
+            each.close()
+
+    def _accept(self):
+        with suppress(OSError):
+            while True:
+                client, _ = self._listener.accept()
+                self._sockets.append(client)
+                try:
+                    server = self._connect()
+                except OSError:
+                    hang_up(client)
+                    continue
+                self._sockets.append(server)
+                for route in (client, server, self._requests), (server, client, self._replies):
+                    threading.Thread(target=self._carry, args=route, daemon=True).start()
+
+    def _connect(self):
+        if self._refuses:
+            raise ConnectionRefusedError
+        host, port = self._server.grpc.split(":")
+        return socket.create_connection((host, int(port)))
+
+    def _carry(self, source, sink, passing):
+        with suppress(OSError), source.makefile("rb") as stream:
+            sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+            for frame in passing(stream):
+                if source not in self._silent:
+                    sink.sendall(frame)
+        if source not in self._silent:
+            hang_up(source, sink)
+
+    def _requests(self, stream):
+        yield stream.read(PREFACE_BYTES)
+        for kind, frame in frames(stream):
+            if kind == HEADERS:
+                self._calls += 1
+            if not (self._is_deaf and kind in (HEADERS, DATA, RST_STREAM)):
+                yield frame
+
+    def _replies(self, stream):
+        for kind, frame in frames(stream):
+            if kind == DATA:
+                fate, self._fate_of_reply = self._fate_of_reply, None
+                if fate == "lost":
+                    return
+                if fate == "reset":
+                    frame = bytes([0, 0, 4, RST_STREAM, 0, *frame[5:9], 0, 0, 0, 0])
+                if fate == "late":
+                    wait_until(lambda: self._calls >= self._second_call)
+            yield frame
+
+
+def frames(stream):
+    while len(header := stream.read(9)) == 9:
+        yield header[3], header + stream.read(int.from_bytes(header[:3]))
+
+
+def hang_up(*sockets):
+    for each in sockets:
+        with suppress(OSError):
+            each.shutdown(socket.SHUT_RDWR)
+
+
+@contextmanager
+def remote_control(folder):
+    """Yields the environment variables that the tests need."""
+    authority = trustme.CA()
+    certificate = authority.issue_cert("127.0.0.1")
+    authority.cert_pem.write_to_path(folder / "ca.pem")
+    certificate.cert_chain_pems[0].write_to_path(folder / "cert.pem")
+    certificate.private_key_pem.write_to_path(folder / "key.pem")
+    lines = {}
+
+    def open_line(kind):
+        if kind == "tls":
+            return stack.enter_context(Replica(tls_cert=folder / "cert.pem", tls_key=folder / "key.pem")).grpc
+        line = Line(stack.enter_context(Replica()) if kind == "own" else servers[kind])
+        stack.callback(line.close)
+        lines[line.address] = line
+        return line.address
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_POST(self):
+            _, subject, word = self.path.split("/")
+            answer = open_line(word) if subject == "open" else getattr(lines[subject], word)()
+            self.send_response(200)
+            self.end_headers()
+            self.wfile.write(str(answer).encode())
+
+        def log_message(self, *_):
+            pass
+
+    with ExitStack() as stack:
+        servers = {
+            "shared": stack.enter_context(Replica()),
+            "strict": stack.enter_context(Replica(token_rate=1, token_burst=1, max_spectator_streams=1)),
+        }
+        control = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
+        threading.Thread(target=control.serve_forever, daemon=True).start()
+        stack.callback(control.shutdown)
+        yield {
+            "REMOTE_CONTROL": f"http://127.0.0.1:{control.server_port}",
+            "TEST_CA": str(folder / "ca.pem"),
+            "SKYJO_API_KEY": API_KEY,
+        }
