@@ -1,0 +1,82 @@
+package skyjo.client;
+
+import io.grpc.CallOptions;
+import io.grpc.Channel;
+import skyjo.v1.Event;
+import skyjo.v1.GameServiceGrpc;
+import skyjo.v1.WatchGameRequest;
+import skyjo.v1.WatchGameResponse;
+import skyjo.v1.WatchResultsRequest;
+import skyjo.v1.WatchResultsResponse;
+
+/** How far a watch has got. */
+interface Bookmark<T> {
+  /** Opens a stream that goes on from here. */
+  IncomingStream<T> open(Channel channel);
+
+  /** Moves past a message, and tells whether it is news. */
+  boolean advance(T message);
+
+  boolean isLast(T message);
+
+  /** A version of one game. */
+  final class InGame implements Bookmark<WatchGameResponse> {
+    private final WatchGameRequest.Builder resume;
+    private boolean started;
+
+    InGame(WatchGameRequest request) {
+      resume = request.toBuilder();
+    }
+
+    @Override
+    public IncomingStream<WatchGameResponse> open(Channel channel) {
+      var call = channel.newCall(GameServiceGrpc.getWatchGameMethod(), CallOptions.DEFAULT);
+      return IncomingStream.open(call, resume.build());
+    }
+
+    @Override
+    public boolean advance(WatchGameResponse update) {
+      int version = update.getGame().getVersion();
+      for (Event event : update.getEventsList()) {
+        version = Math.max(version, event.getVersion());
+      }
+      if (started && version == resume.getAfterVersion()) {
+        return false; // A resumed stream opens with the table, also if nothing has happened.
+      }
+      started = true;
+      resume.setAfterVersion(version);
+      return true;
+    }
+
+    @Override
+    public boolean isLast(WatchGameResponse update) {
+      return update.getGame().hasOutcome();
+    }
+  }
+
+  /** A cursor in the feed of results. */
+  final class InResults implements Bookmark<WatchResultsResponse> {
+    private final WatchResultsRequest.Builder resume;
+
+    InResults(WatchResultsRequest request) {
+      resume = request.toBuilder();
+    }
+
+    @Override
+    public IncomingStream<WatchResultsResponse> open(Channel channel) {
+      var call = channel.newCall(GameServiceGrpc.getWatchResultsMethod(), CallOptions.DEFAULT);
+      return IncomingStream.open(call, resume.build());
+    }
+
+    @Override
+    public boolean advance(WatchResultsResponse result) {
+      resume.setCursor(result.getCursor());
+      return true;
+    }
+
+    @Override
+    public boolean isLast(WatchResultsResponse result) {
+      return false;
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package skyjo.client;
+
+import static java.util.concurrent.TimeUnit.NANOSECONDS;
+
+import io.grpc.CallOptions;
+import io.grpc.Context;
+import io.grpc.Deadline;
+import io.grpc.ManagedChannel;
+import io.grpc.MethodDescriptor;
+import io.grpc.Status;
+import io.grpc.StatusRuntimeException;
+import io.grpc.stub.ClientCalls;
+import java.time.Duration;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.ThreadLocalRandom;
+
+/** A channel, and the rules for trying again on it. */
+record Connection(ManagedChannel channel, Duration timeout, Duration attemptTimeout) {
+  private static final long FIRST_PAUSE = Duration.ofMillis(100).toNanos();
+  private static final long LONGEST_PAUSE = Duration.ofSeconds(2).toNanos();
+
+  /** Sends a request. One that is not repeatable goes again only if it surely changed nothing. */
+  <Q, A> A call(MethodDescriptor<Q, A> method, Q request, boolean repeatable) {
+    // The one chance of such a request is not spent on a server that is still starting.
+    var options = repeatable ? CallOptions.DEFAULT : CallOptions.DEFAULT.withWaitForReady();
+    var attempts = new Attempts(new CountDownLatch(1));
+    while (true) {
+      try {
+        return ClientCalls.blockingUnaryCall(
+            channel, method, options.withDeadline(attempts.nextDeadline()), request);
+      } catch (StatusRuntimeException error) {
+        attempts.pauseAfter(new SkyjoException(error.getStatus(), error.getTrailers()), repeatable);
+      }
+    }
+  }
+
+  /** Keeps the thread's interrupt, and returns the error to throw for it. */
+  static SkyjoException interrupted(InterruptedException cause) {
+    Thread.currentThread().interrupt();
+    return new SkyjoException(
+        Status.CANCELLED.withDescription("Thread interrupted").withCause(cause), null);
+  }
+
+  /** Paces the tries at one call, or at one reconnection of a watch. */
+  final class Attempts {
+    private final Deadline deadline = Deadline.after(timeout.toNanos(), NANOSECONDS);
+    private final CountDownLatch stop;
+    private long backoff = FIRST_PAUSE;
+
+    /** Counting {@code stop} down cuts a pause short. */
+    Attempts(CountDownLatch stop) {
+      this.stop = stop;
+    }
+
+    Deadline nextDeadline() {
+      return deadline.minimum(Deadline.after(attemptTimeout.toNanos(), NANOSECONDS));
+    }
+
+    /** Waits until the next attempt is due, or throws the failure if there is to be none. */
+    void pauseAfter(SkyjoException failure, boolean repeatable) {
+      boolean retry = failure.isPushback() || repeatable && failure.isOutage();
+      if (!retry || channel.isShutdown() || Context.current().isCancelled()) {
+        throw failure;
+      }
+      long pause = ThreadLocalRandom.current().nextLong(backoff / 2, backoff);
+      pause += failure.retryAfter().toNanos();
+      backoff = Math.min(2 * backoff, LONGEST_PAUSE);
+      // An attempt with next to no time left would only hide this failure behind its own deadline.
+      if (deadline.timeRemaining(NANOSECONDS) - pause < timeout.toNanos() / 10) {
+        throw failure;
+      }
+      // By itself gRPC would wait up to two minutes to find that the server is back.
+      channel.resetConnectBackoff();
+      try {
+        stop.await(pause, NANOSECONDS);
+      } catch (InterruptedException cause) {
+        throw interrupted(cause);
+      }
+    }
+  }
+}

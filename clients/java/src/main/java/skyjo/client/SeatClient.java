@@ -1,0 +1,84 @@
+package skyjo.client;
+
+import java.util.concurrent.atomic.AtomicBoolean;
+import skyjo.v1.BotLevel;
+import skyjo.v1.GameView;
+import skyjo.v1.GetGameRequest;
+import skyjo.v1.LeaveGameRequest;
+import skyjo.v1.MakeMoveRequest;
+import skyjo.v1.MakeMoveResponse;
+import skyjo.v1.Move;
+import skyjo.v1.SuggestMoveRequest;
+import skyjo.v1.WatchGameRequest;
+import skyjo.v1.WatchGameResponse;
+
+/**
+ * Plays for one player of one game. It is thread-safe.
+ *
+ * <p>It sends each move with the version of the last view that it handed out, so that the server
+ * refuses a move that was chosen for an earlier decision.
+ */
+public final class SeatClient {
+  private final SkyjoClient client;
+  private final String gameId;
+  private final String playerId;
+  private volatile int seenVersion;
+
+  SeatClient(SkyjoClient client, String gameId, String playerId) {
+    this.client = client;
+    this.gameId = gameId;
+    this.playerId = playerId;
+  }
+
+  /** Returns the table as the player sees it now. */
+  public GameView view() {
+    var request = GetGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return handOut(client.getGame(request.build()).getGame());
+  }
+
+  /** Makes a move at most once, however often it has to be sent. */
+  public MakeMoveResponse move(Move move) {
+    var request = MakeMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    var response = client.makeMove(request.setMove(move).setSeenVersion(seenVersion).build());
+    handOut(response.getGame());
+    return response;
+  }
+
+  /** Returns the move that a bot of this level would make now. */
+  public Move suggest(BotLevel level) {
+    var request = SuggestMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return client.suggestMove(request.setLevel(level).build()).getMove();
+  }
+
+  /** Gives the seat to a bot for good. */
+  public GameView leave() {
+    var request = LeaveGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return handOut(client.leaveGame(request.build()).getGame());
+  }
+
+  /**
+   * Follows the game as this player, from the present on.
+   *
+   * <p>The answer to a move can overtake the watch. An update then comes with its events but
+   * without its game, so that no move is chosen from a table that is known to be out of date.
+   */
+  public Watch<WatchGameResponse> watch() {
+    var request = WatchGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    var started = new AtomicBoolean();
+    return client.watchGame(request.build(), update -> {
+      // The first table always counts: after a failover, the present can be an earlier version.
+      if (started.getAndSet(true) && update.getGame().getVersion() < seenVersion) {
+        return update.toBuilder().clearGame().build();
+      }
+      if (update.hasGame()) {
+        handOut(update.getGame());
+      }
+      return update;
+    });
+  }
+
+  private GameView handOut(GameView view) {
+    seenVersion = view.getVersion();
+    return view;
+  }
+}

@@ -1,0 +1,231 @@
+package skyjo.client;
+
+import io.grpc.ChannelCredentials;
+import io.grpc.ClientInterceptor;
+import io.grpc.Grpc;
+import io.grpc.InsecureChannelCredentials;
+import io.grpc.Metadata;
+import io.grpc.TlsChannelCredentials;
+import io.grpc.stub.MetadataUtils;
+import java.io.IOException;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
+import skyjo.v1.AbortGameRequest;
+import skyjo.v1.AbortGameResponse;
+import skyjo.v1.CreateGameRequest;
+import skyjo.v1.CreateGameResponse;
+import skyjo.v1.DeleteGameRequest;
+import skyjo.v1.DeleteGameResponse;
+import skyjo.v1.GameServiceGrpc;
+import skyjo.v1.GetGameRequest;
+import skyjo.v1.GetGameResponse;
+import skyjo.v1.GetRecordRequest;
+import skyjo.v1.GetRecordResponse;
+import skyjo.v1.IssueTokenRequest;
+import skyjo.v1.IssueTokenResponse;
+import skyjo.v1.LeaveGameRequest;
+import skyjo.v1.LeaveGameResponse;
+import skyjo.v1.ListEventsRequest;
+import skyjo.v1.ListEventsResponse;
+import skyjo.v1.ListGamesRequest;
+import skyjo.v1.ListGamesResponse;
+import skyjo.v1.MakeMoveRequest;
+import skyjo.v1.MakeMoveResponse;
+import skyjo.v1.SuggestMoveRequest;
+import skyjo.v1.SuggestMoveResponse;
+import skyjo.v1.WatchGameRequest;
+import skyjo.v1.WatchGameResponse;
+import skyjo.v1.WatchResultsRequest;
+import skyjo.v1.WatchResultsResponse;
+
+/**
+ * Calls one Skyjo server with one credential. It is thread-safe.
+ *
+ * <p>A call blocks, is sent again while that is safe, and fails with a {@link SkyjoException}.
+ */
+public final class SkyjoClient implements AutoCloseable {
+  private final Connection connection;
+
+  private SkyjoClient(Connection connection) {
+    this.connection = connection;
+  }
+
+  /** Starts a client for a target such as {@code localhost:50051}. */
+  public static Builder builder(String target) {
+    return new Builder(target);
+  }
+
+  /** Returns the handle for a player. With a seat token, {@code playerId} may be empty. */
+  public SeatClient seat(String gameId, String playerId) {
+    return new SeatClient(this, gameId, playerId);
+  }
+
+  /** Deals a new game. An empty {@code game_id} is filled in, so that retries make one game. */
+  public CreateGameResponse createGame(CreateGameRequest request) {
+    var withId = CreateGameRequest.newBuilder().setGameId(newId()).mergeFrom(request);
+    return connection.call(GameServiceGrpc.getCreateGameMethod(), withId.build(), true);
+  }
+
+  /** Makes a move. An empty {@code request_id} is filled in, so that retries make one move. */
+  public MakeMoveResponse makeMove(MakeMoveRequest request) {
+    var withId = MakeMoveRequest.newBuilder().setRequestId(newId()).mergeFrom(request);
+    return connection.call(GameServiceGrpc.getMakeMoveMethod(), withId.build(), true);
+  }
+
+  /** Returns a token again, or replaces it. A replacement whose outcome is unknown fails. */
+  public IssueTokenResponse issueToken(IssueTokenRequest request) {
+    return connection.call(GameServiceGrpc.getIssueTokenMethod(), request, !request.getRotate());
+  }
+
+  /** Returns the table as one player, or the public, sees it. */
+  public GetGameResponse getGame(GetGameRequest request) {
+    return connection.call(GameServiceGrpc.getGetGameMethod(), request, true);
+  }
+
+  /** Returns a page of a game's history, oldest first. */
+  public ListEventsResponse listEvents(ListEventsRequest request) {
+    return connection.call(GameServiceGrpc.getListEventsMethod(), request, true);
+  }
+
+  /** Returns the move that a bot would make in a player's place. */
+  public SuggestMoveResponse suggestMove(SuggestMoveRequest request) {
+    return connection.call(GameServiceGrpc.getSuggestMoveMethod(), request, true);
+  }
+
+  /** Gives up a seat for good. */
+  public LeaveGameResponse leaveGame(LeaveGameRequest request) {
+    return connection.call(GameServiceGrpc.getLeaveGameMethod(), request, true);
+  }
+
+  /** Ends a game with no winner. */
+  public AbortGameResponse abortGame(AbortGameRequest request) {
+    return connection.call(GameServiceGrpc.getAbortGameMethod(), request, true);
+  }
+
+  /** Removes a game and its history. */
+  public DeleteGameResponse deleteGame(DeleteGameRequest request) {
+    return connection.call(GameServiceGrpc.getDeleteGameMethod(), request, true);
+  }
+
+  /** Returns a page of the games in progress. */
+  public ListGamesResponse listGames(ListGamesRequest request) {
+    return connection.call(GameServiceGrpc.getListGamesMethod(), request, true);
+  }
+
+  /** Returns all that is needed to replay and check a game that is over. */
+  public GetRecordResponse getRecord(GetRecordRequest request) {
+    return connection.call(GameServiceGrpc.getGetRecordMethod(), request, true);
+  }
+
+  /** Follows a game until it is over. */
+  public Watch<WatchGameResponse> watchGame(WatchGameRequest request) {
+    return watchGame(request, UnaryOperator.identity());
+  }
+
+  Watch<WatchGameResponse> watchGame(
+      WatchGameRequest request, UnaryOperator<WatchGameResponse> handOut) {
+    return new Watch<>(connection, new Bookmark.InGame(request), handOut);
+  }
+
+  /** Follows the end of every game, until the watch is closed. */
+  public Watch<WatchResultsResponse> watchResults(WatchResultsRequest request) {
+    return new Watch<>(connection, new Bookmark.InResults(request), UnaryOperator.identity());
+  }
+
+  /** Ends the connection, and with it all calls and watches. */
+  @Override
+  public void close() {
+    connection.channel().shutdownNow();
+  }
+
+  private static String newId() {
+    return UUID.randomUUID().toString();
+  }
+
+  /** The settings of a client. */
+  public static final class Builder {
+    private final String target;
+    private final List<ClientInterceptor> interceptors = new ArrayList<>();
+    private String credential = "";
+    private ChannelCredentials security = InsecureChannelCredentials.create();
+    private Duration timeout = Duration.ofSeconds(30);
+    private Duration attemptTimeout = Duration.ofSeconds(10);
+
+    private Builder(String target) {
+      this.target = target;
+    }
+
+    /** Sets the API key, seat token or spectator token. Null or empty sends none. */
+    public Builder credential(String credential) {
+      String stripped = credential == null ? "" : credential.strip();
+      if (!stripped.matches("[!-~]*")) {
+        throw new IllegalArgumentException(
+            "The credential must be printable ASCII, without spaces");
+      }
+      this.credential = stripped;
+      return this;
+    }
+
+    /** Encrypts the connection, and trusts the system's authorities. */
+    public Builder tls() {
+      security = TlsChannelCredentials.create();
+      return this;
+    }
+
+    /** Encrypts the connection, and trusts only the authorities in this PEM file. */
+    public Builder tls(Path authorities) throws IOException {
+      security = TlsChannelCredentials.newBuilder().trustManager(authorities.toFile()).build();
+      return this;
+    }
+
+    /** Bounds a call with all its retries, and a watch's time to reconnect. Default 30 s. */
+    public Builder timeout(Duration timeout) {
+      this.timeout = requirePositive(timeout);
+      return this;
+    }
+
+    /** Sets how long one attempt waits for its answer. Default 10 s. */
+    public Builder attemptTimeout(Duration attemptTimeout) {
+      this.attemptTimeout = requirePositive(attemptTimeout);
+      return this;
+    }
+
+    /** Adds a gRPC interceptor, such as for tracing. It sees every attempt. */
+    public Builder intercept(ClientInterceptor interceptor) {
+      interceptors.add(interceptor);
+      return this;
+    }
+
+    /** Returns the client, which connects on its first call. */
+    public SkyjoClient build() {
+      var headers = new Metadata();
+      if (!credential.isEmpty()) {
+        var authorization = Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+        headers.put(authorization, "Bearer " + credential);
+      }
+      var channel = Grpc.newChannelBuilder(target, security)
+          .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
+          .intercept(interceptors)
+          // A full page of games with long labels is more than gRPC's 4 MiB.
+          .maxInboundMessageSize(128 << 20)
+          // A retry policy from DNS could repeat what is not safe to repeat.
+          .disableServiceConfigLookUp()
+          .keepAliveTime(10, TimeUnit.SECONDS)
+          .keepAliveTimeout(5, TimeUnit.SECONDS)
+          .build();
+      return new SkyjoClient(new Connection(channel, timeout, attemptTimeout));
+    }
+
+    private static Duration requirePositive(Duration timeout) {
+      if (timeout.isNegative() || timeout.isZero()) {
+        throw new IllegalArgumentException("A timeout must be above zero, not " + timeout);
+      }
+      return timeout;
+    }
+  }
+}

@@ -1,0 +1,121 @@
+package skyjo.client;
+
+import static io.grpc.Status.Code.CANCELLED;
+import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
+import static io.grpc.Status.Code.UNAVAILABLE;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static skyjo.client.Line.API_KEY;
+import static skyjo.client.Line.TWO_PEOPLE;
+import static skyjo.client.Line.assertFails;
+import static skyjo.client.Line.reveal;
+
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+import skyjo.v1.GameSummary;
+import skyjo.v1.IssueTokenRequest;
+import skyjo.v1.ListGamesRequest;
+import skyjo.v1.MakeMoveRequest;
+import skyjo.v1.WatchResultsRequest;
+
+class RetryTest {
+  @ParameterizedTest
+  @CsvSource({"lose_reply, PT1M", "reset_reply, PT1M", "delay_reply, PT2S"})
+  void moveWhoseReplyGoesMissingIsMadeOnce(String fault, Duration patience) {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var ana = line.client(line.settings(game.ana()).attemptTimeout(patience)).seat(game.id(), "");
+      line.act(fault);
+      var moved = ana.move(reveal(0));
+      assertTrue(moved.getDuplicate());
+      assertEquals(2, moved.getGame().getVersion());
+      assertEquals(3, ana.move(reveal(1)).getGame().getVersion());
+    }
+  }
+
+  @Test
+  void creationWhoseReplyIsLostMakesOneGame() {
+    try (var line = new Line("own")) {
+      line.act("lose_reply");
+      var game = line.newGame();
+      assertEquals(2, line.calls());
+      var games = line.host.listGames(ListGamesRequest.getDefaultInstance()).getGamesList();
+      assertEquals(List.of(game.id()), games.stream().map(GameSummary::getGameId).toList());
+    }
+  }
+
+  @Test
+  void theCallersOwnIdsAreKept() {
+    try (var line = new Line("shared")) {
+      var created = line.host.createGame(TWO_PEOPLE.toBuilder().setGameId("match-7").build());
+      assertEquals("match-7", created.getGame().getGameId());
+      var move = MakeMoveRequest.newBuilder()
+          .setGameId("match-7").setPlayerId("ana").setMove(reveal(0)).setRequestId("first").build();
+      assertFalse(line.host.makeMove(move).getDuplicate());
+      assertTrue(line.host.makeMove(move).getDuplicate());
+    }
+  }
+
+  @Test
+  void rotationWhoseReplyIsLostIsNotRepeated() {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var request = IssueTokenRequest.newBuilder().setGameId(game.id());
+      line.act("lose_reply");
+      assertEquals(game.spectator(), line.host.issueToken(request.build()).getToken());
+      int before = line.calls();
+      line.act("lose_reply");
+      assertFails(UNAVAILABLE, "", () -> line.host.issueToken(request.setRotate(true).build()));
+      assertEquals(before + 1, line.calls());
+    }
+  }
+
+  @Test
+  void rateLimitsAreWaitedOutForAsLongAsTheServerAsks() {
+    try (var line = new Line("strict")) {
+      var game = line.newGame();
+      var ana = line.client(game.ana()).seat(game.id(), "");
+      int before = line.calls();
+      for (int i = 0; i < 3; i++) {
+        ana.view();
+      }
+      assertTrue(line.calls() - before <= 5, "no view is refused twice");
+    }
+  }
+
+  @Test
+  void requestThatIsTooLargeIsNotRepeated() {
+    try (var line = new Line("shared")) {
+      var seat = line.host.seat("x".repeat(70_000), "");
+      assertFails(RESOURCE_EXHAUSTED, "REQUEST_TOO_LARGE", seat::view);
+      assertEquals(1, line.calls());
+    }
+  }
+
+  @Test
+  void retriesEndWithTheTimeout() {
+    try (var line = new Line("shared")) {
+      line.act("refuse");
+      var hasty = line.client(line.settings(API_KEY).timeout(Duration.ofSeconds(5)));
+      assertFails(UNAVAILABLE, "", () -> hasty.createGame(TWO_PEOPLE));
+      var results = hasty.watchResults(WatchResultsRequest.getDefaultInstance());
+      assertFails(UNAVAILABLE, "", results.iterator()::next);
+    }
+  }
+
+  @Test
+  void interruptsEndCallsAndWatchesAndAreKept() {
+    try (var line = new Line("shared")) {
+      line.act("go_deaf");
+      line.afterNextCall(Thread.currentThread()::interrupt);
+      assertFails(CANCELLED, "", line::newGame);
+      var results = line.host.watchResults(WatchResultsRequest.getDefaultInstance());
+      assertFails(CANCELLED, "", results.iterator()::next);
+      assertTrue(Thread.interrupted());
+    }
+  }
+}

@@ -1,0 +1,118 @@
+package skyjo.client;
+
+import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
+import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
+import static io.grpc.Status.Code.UNAUTHENTICATED;
+import static org.junit.jupiter.api.Assertions.assertEquals;
+import static org.junit.jupiter.api.Assertions.assertFalse;
+import static skyjo.client.Line.API_KEY;
+import static skyjo.client.Line.assertFails;
+import static skyjo.client.Line.reveal;
+
+import java.time.Duration;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import org.junit.jupiter.api.Test;
+import skyjo.v1.IssueTokenRequest;
+import skyjo.v1.Phase;
+import skyjo.v1.WatchResultsRequest;
+
+class WatchTest {
+  @Test
+  void resumesAndRepeatsNothing() {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var updates = line.host.watchGame(game.watch()).iterator();
+      assertEquals(1, updates.next().getGame().getVersion());
+      line.act("cut");
+      line.afterNextCall(() -> line.abort(game));
+      assertEquals(2, updates.next().getGame().getVersion());
+      assertFalse(updates.hasNext());
+    }
+  }
+
+  @Test
+  void noticesThatItsConnectionIsDead() {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var updates = line.host.watchGame(game.watch()).iterator();
+      updates.next();
+      line.act("go_silent");
+      line.client(game.ana()).seat(game.id(), "").move(reveal(0));
+      assertEquals(2, updates.next().getGame().getVersion());
+    }
+  }
+
+  @Test
+  void givesUpIfItIsNotAnswered() {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(1)));
+      line.act("go_deaf");
+      assertFails(DEADLINE_EXCEEDED, "", client.watchGame(game.watch()).iterator()::next);
+    }
+  }
+
+  @Test
+  void givesUpIfItIsAlwaysRefused() {
+    try (var line = new Line("strict")) {
+      var game = line.newGame();
+      line.client(game.spectator()).watchGame(game.watch()).iterator().next();
+      var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(8)));
+      var oneTooMany = client.watchGame(game.watch());
+      assertFails(RESOURCE_EXHAUSTED, "RATE_LIMITED", oneTooMany.iterator()::next);
+    }
+  }
+
+  @Test
+  void endsWhenItsTokenIsReplaced() {
+    try (var line = new Line("shared")) {
+      var game = line.newGame();
+      var updates = line.client(game.spectator()).watchGame(game.watch()).iterator();
+      updates.next();
+      line.host.issueToken(
+          IssueTokenRequest.newBuilder().setGameId(game.id()).setRotate(true).build());
+      assertFails(UNAUTHENTICATED, "BAD_CREDENTIAL", updates::next);
+      assertFalse(updates.hasNext());
+    }
+  }
+
+  @Test
+  void endsQuietlyWhenAnotherThreadClosesIt() {
+    try (var line = new Line("shared")) {
+      var watch = line.host.watchGame(line.newGame().watch());
+      watch.iterator().next();
+      line.act("cut");
+      line.afterNextCall(watch::close);
+      assertFalse(watch.iterator().hasNext());
+    }
+  }
+
+  @Test
+  void resultsResumeAfterRestartWithNoGapOrRepeat() {
+    try (var line = new Line("own")) {
+      var results = line.host.watchResults(WatchResultsRequest.getDefaultInstance()).iterator();
+      assertEquals(line.abort(line.newGame()), results.next().getGame().getGameId());
+      line.act("terminate");
+      line.act("start");
+      assertEquals(
+          Set.of(line.abort(line.newGame()), line.abort(line.newGame())),
+          Set.of(results.next().getGame().getGameId(), results.next().getGame().getGameId()));
+    }
+  }
+
+  @Test
+  void getsItsWholeTimeoutForEachBreakAlsoIfItWasQuiet() {
+    try (var line = new Line("own")) {
+      var oncePassed = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS);
+      line.afterNextCall(() -> oncePassed.execute(() -> {
+        line.act("cut");
+        line.abort(line.newGame());
+      }));
+      var client = line.client(line.settings(API_KEY).timeout(Duration.ofSeconds(5)));
+      var results = client.watchResults(WatchResultsRequest.getDefaultInstance()).iterator();
+      assertEquals(Phase.PHASE_ABORTED, results.next().getGame().getPhase());
+    }
+  }
+}
