@@ -13,6 +13,8 @@ SOURCES = {
     "haproxy": Source(debian="haproxy"),
     "docker-compose": Source(conda="docker-compose>=2.24"),
     "helm": Source(conda="kubernetes-helm>=3.14"),
+    "kube-apiserver": Source(conda="kubernetes-server"),
+    "etcd": Source(conda="etcd", debian="etcd-server"),
     "promtool": Source(conda="prometheus", debian="prometheus"),
     "redis-server": None,
 }

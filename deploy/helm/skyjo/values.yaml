@@ -1,0 +1,47 @@
+image:
+  # Required: where you pushed the image that deploy/Dockerfile builds.
+  repository: ""
+  # Empty for the chart's appVersion.
+  tag: ""
+  pullSecrets: []
+
+# A Secret of yours, with the keys `store` (the Redis URL) and `api-keys` (comma-separated).
+secretName: skyjo
+# A kubernetes.io/tls Secret, to serve both ports over TLS.
+tlsSecretName: ""
+
+# Any other setting, such as SKYJO_DURABILITY: replica, or OTEL_EXPORTER_OTLP_ENDPOINT.
+env: {}
+
+# Without autoscaling, there are minReplicas.
+minReplicas: 2
+autoscaling:
+  enabled: true
+  maxReplicas: 10
+  cpuPercent: 60
+
+# A replica uses one core. A CPU limit would only add pauses.
+resources:
+  requests: {cpu: "1", memory: 256Mi}
+  limits: {memory: 1Gi}
+
+# How long a pod that is to stop goes on serving, while load balancers learn of it.
+preStopSeconds: 5
+
+service:
+  type: ClusterIP
+  annotations: {}
+
+# For the Prometheus Operator.
+monitoring:
+  podMonitor: false
+  # --set-file monitoring.rules=deploy/monitoring/alerts.yaml
+  rules: ""
+  labels: {}
+
+podAnnotations: {}
+nodeSelector: {}
+tolerations: []
+# For files that the store's URL names, such as a certificate authority.
+volumes: []
+volumeMounts: []

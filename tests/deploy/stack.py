@@ -1,0 +1,81 @@
+"""What compose.yaml starts, as processes on loopback. A name server stands in for Docker's."""
+
+import json
+import re
+import socket
+import socketserver
+import struct
+import threading
+
+import httpx
+from prometheus_client.parser import text_string_to_metric_families
+
+from tests.deploy.programs import DEPLOY, attempt, program
+from tests.support.processes import API_KEY, Process, environment, free_port
+
+
+def compose(**variables):
+    arguments = "--env-file", "/dev/null", "--file", DEPLOY / "compose.yaml", "config", "--format", "json"
+    return attempt("docker-compose", *arguments, env=environment(**variables))
+
+
+def services():
+    done = compose(SKYJO_API_KEYS=API_KEY)
+    assert (done.returncode, done.stderr) == (0, "")
+    return json.loads(done.stdout)["services"]
+
+
+def samples(replica):
+    text = httpx.get(f"{replica.http}/metrics", trust_env=False).text
+    return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+
+
+class NameServer(socketserver.UDPServer):
+    """Knows the IPv4 addresses of one name."""
+
+    def __init__(self, name, addresses):
+        super().__init__(("127.0.0.1", 0), None)
+        self.addresses = addresses
+        self._question = bytes([len(name)]) + name.encode() + struct.pack("!BHH", 0, 1, 1)
+
+    def __enter__(self):
+        threading.Thread(target=self.serve_forever, args=[0.02]).start()
+        return self
+
+    def __exit__(self, *_):
+        self.shutdown()
+        self.server_close()
+
+    def finish_request(self, request, client):
+        query, udp = request
+        question = query[12 : query.index(0, 12) + 5]
+        addresses = self.addresses if question == self._question else []
+        header = query[:2] + struct.pack("!5H", 0x8180, 1, len(addresses), 0, 0)
+        records = (struct.pack("!3HIH", 0xC00C, 1, 1, 600, 4) + socket.inet_aton(address) for address in addresses)
+        udp.sendto(header + question + b"".join(records), client)
+
+
+class Proxy(Process):
+    def __init__(self, name_server, replica_grpc_port, replica_http_port):
+        self.grpc, http = f"127.0.0.1:{free_port()}", f"127.0.0.1:{free_port()}"
+        self.http = f"http://{http}"
+        self._name_server = name_server
+        variables = environment(
+            GRPC_BIND=self.grpc,
+            HTTP_BIND=http,
+            NAMESERVER="{}:{}".format(*name_server.server_address),
+            REPLICA_GRPC_PORT=replica_grpc_port,
+            REPLICA_HTTP_PORT=replica_http_port,
+        )
+        super().__init__([program("haproxy"), "-db", "-f", DEPLOY / "haproxy.cfg"], variables)
+
+    def is_ready(self):
+        return self.replicas_in_use() == len(self._name_server.addresses)
+
+    def replicas_in_use(self):
+        """By its log, the number of replicas to which it sends both gRPC and HTTP. None if the two differ."""
+        states = dict(re.findall(r"(?m)^Server (\S+) .*?is (UP|DOWN)", self.output))
+        grpc, http = (
+            sum(states[name] == "UP" for name in states if name.startswith(kind)) for kind in ("grpc", "http")
+        )
+        return grpc if grpc == http else None
