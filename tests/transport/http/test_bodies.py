@@ -73,6 +73,8 @@ REFUSED = {
     "null in a list": ('{"players": [null]}', "players[0]", "object"),
     "a list": ("[1]", "body", "object"),
     "a form": ("seed=1", "body", "not JSON"),
+    "what cmd.exe leaves of quotes": ("'{seed: a}'", "body", "double quotes, which a shell may strip"),
+    "text that is cut off": ('{"seed": "a', "body", "starting at line 1, column 10"),
     "a trailing comma": ('\n{"seed": "a",}', "body", "line 2"),
     "two objects": ("{}{}", "body", "column 3"),
     "Latin-1": ('{"seed": "zoë"}'.encode("latin-1"), "body", "Save it as UTF-8"),

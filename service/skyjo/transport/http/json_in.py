@@ -13,6 +13,7 @@ from google.protobuf.duration_pb2 import Duration
 from skyjo.engine import Invalid
 
 _DURATION = re.compile(r"[+-]?[0-9]+(\.[0-9]*)?s")
+_JSON_ADVICE = "JSON has no comments and no trailing commas, and needs double quotes, which a shell may strip."
 _BOOLEANS = {"true": True, "false": False, "1": True, "0": False}
 
 
@@ -33,7 +34,8 @@ def read_body(body: bytes) -> Members:
             raise Invalid("body", "is compressed with gzip. Send it uncompressed.") from None
         raise Invalid("body", f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
-        raise Invalid("body", f"is not JSON: {error.msg} at line {error.lineno}, column {error.colno}.") from None
+        fault = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
+        raise Invalid("body", f"is not JSON: {fault}. {_JSON_ADVICE}") from None
     except (RecursionError, ValueError):
         raise Invalid("body", "is nested too deeply, or holds a number of thousands of digits.") from None
     return _read_object(content, "body")
