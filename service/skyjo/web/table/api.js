@@ -1,0 +1,99 @@
+// Calls to the server. Each one that the page makes is safe to repeat, so each is sent until it gets an answer.
+/** @import {Answers} from "./types.js" */
+/** @import {Credential, Fields, Rpc} from "./requests.js" */
+import { httpRequest, noteCall } from "./requests.js";
+
+const ANSWER_WITHIN_MS = 15_000;
+const LONGEST_PAUSE_MS = 3000;
+
+/** @typedef {{code: number, message: string, details?: {reason?: string, retryDelay?: string}[]}} Status */
+
+export class Refusal extends Error {
+  /** @param {Status} status */
+  constructor({ code, message, details = [] }) {
+    super(message);
+    this.reason = details.find((detail) => detail.reason)?.reason;
+    const delay = details.find((detail) => detail.retryDelay)?.retryDelay;
+    this.retryAfterMs = delay ? parseFloat(delay) * 1000 : 0;
+    this.isFinal = !delay && ![502, 503, 504].includes(code);
+  }
+}
+
+/** Gives "lost" when a call has to be repeated, and "found" when the server answers. */
+export const connection = new EventTarget();
+
+/** Whether a header can hold it. @param {string} credential */
+export function isSendable(credential) {
+  return /^[!-~]+$/.test(credential);
+}
+
+/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+export function randomId() {
+  return [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
+}
+
+/**
+ * @template {Rpc} R
+ * @param {R} rpc
+ * @param {Fields} fields
+ * @param {Credential & {signal: AbortSignal, isShown?: boolean}} caller
+ * @returns {Promise<Answers[R]>}
+ */
+export async function call(rpc, fields, { signal, isShown = true, ...credential }) {
+  const noteAnswer = isShown ? noteCall(rpc, fields, credential) : undefined;
+  for (let failures = 0; ; failures++) {
+    try {
+      const patience = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_WITHIN_MS)]);
+      const response = await send(rpc, fields, credential, patience, noteAnswer);
+      const answer = await response.json();
+      noteAnswer?.(response.status, answer);
+      return answer;
+    } catch (error) {
+      await pauseOrGiveUp(error, failures, signal);
+    }
+  }
+}
+
+/**
+ * One attempt.
+ * @param {Rpc} rpc
+ * @param {Fields} fields
+ * @param {Credential} credential
+ * @param {AbortSignal} signal
+ * @param {ReturnType<typeof noteCall>} [noteAnswer]
+ */
+export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
+  const { url, method, body } = httpRequest(rpc, fields);
+  const headers = new Headers(body ? { "content-type": "application/json" } : {});
+  if (token ?? apiKey) headers.set("authorization", `Bearer ${token ?? apiKey}`);
+  const response = await fetch(url, { method, headers, body, signal, cache: "no-store" });
+  if (response.ok) {
+    connection.dispatchEvent(new Event("found"));
+    return response;
+  }
+  // A proxy's error page is not JSON.
+  const answer = await response.json().catch(() => undefined);
+  noteAnswer?.(response.status, answer);
+  throw new Refusal(answer?.error?.code ? answer.error : { code: response.status, message: `HTTP ${response.status}` });
+}
+
+/**
+ * Throws the error again unless another attempt may mend it.
+ * @param {unknown} error
+ * @param {number} failures How many came before it in a row.
+ * @param {AbortSignal} signal
+ */
+export async function pauseOrGiveUp(error, failures, signal) {
+  signal.throwIfAborted();
+  const isFinal = error instanceof Refusal && error.isFinal;
+  connection.dispatchEvent(new Event(isFinal ? "found" : "lost"));
+  if (isFinal) throw error;
+  const backoff = Math.min(200 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
+  await sleep(Math.max(backoff, error instanceof Refusal ? error.retryAfterMs : 0));
+  signal.throwIfAborted();
+}
+
+/** @param {number} milliseconds */
+export function sleep(milliseconds) {
+  return new Promise((resolve) => setTimeout(resolve, milliseconds));
+}

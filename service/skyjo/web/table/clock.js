@@ -1,0 +1,55 @@
+// The countdown. It runs on the server's time, so the clock of this device may be wrong.
+/** @import {GameView} from "./types.js" */
+import { h, set, write } from "./dom.js";
+import { words } from "./words.js";
+
+const HURRY_SECONDS = 10;
+
+/** @param {number} seconds */
+function digits(seconds) {
+  if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
+  if (seconds >= 600) return `${Math.round(seconds / 60)}′`;
+  return seconds < 60 ? String(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/** @param {AbortSignal} signal */
+export function countdown(signal) {
+  /** @type {{endsAt: number, seconds: number, isOurs: boolean} | undefined} */
+  let running;
+  /** @type {HTMLElement[]} */
+  let dials = [];
+  const warning = h("span", { class: "unseen", "aria-live": "assertive" });
+
+  function tick() {
+    const left = running ? Math.max(0, (running.endsAt - Date.now()) / 1000) : Infinity;
+    write(warning, running?.isOurs && running.seconds > HURRY_SECONDS && left <= HURRY_SECONDS ? words.hurry : "");
+    for (const face of dials) {
+      set(face, { hidden: !running, "data-hurry": left <= HURRY_SECONDS });
+      if (!running) continue;
+      write(face, digits(Math.ceil(left)));
+      face.style.setProperty("--left", String(left / running.seconds));
+    }
+  }
+
+  /** Call it as the view arrives. @param {GameView} view */
+  function follow({ deadline, serverTime, rules, phase, legalMoves }) {
+    running = undefined;
+    if (deadline && serverTime) {
+      const seconds = parseFloat((phase === "PHASE_OPENING" ? rules.openingTimeout : rules.turnTimeout) ?? "1");
+      const endsAt = Date.now() + Date.parse(deadline) - Date.parse(serverTime);
+      running = { endsAt, seconds, isOurs: legalMoves.length > 0 };
+    }
+    tick();
+  }
+
+  function dial() {
+    const element = h("span", { class: "clock", role: "timer", "aria-label": words.timeLeft });
+    dials = [...dials.filter((old) => old.isConnected), element];
+    tick();
+    return element;
+  }
+
+  const timer = setInterval(tick, 200);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return { warning, follow, dial };
+}

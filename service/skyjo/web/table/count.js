@@ -1,0 +1,49 @@
+// The count at the end of a round.
+/** @import {GameView, RoundResult} from "./types.js" */
+import { card, faceOf } from "./card.js";
+import { closeButton, openDialog } from "./dialog.js";
+import { h } from "./dom.js";
+import { icon } from "./icons.js";
+import { describeDoubling, describeGrid } from "./narration.js";
+import { avatar } from "./seat.js";
+import { figure, words } from "./words.js";
+
+/**
+ * @param {GameView} view
+ * @param {RoundResult} result
+ * @param {HTMLElement} clock The next round's, which is already running.
+ */
+export function openCount(view, result, clock) {
+  const lowest = Math.min(...result.scores.map(({ score }) => score));
+  const tallies = result.scores.map(({ playerId, grid, cardSum, doubled, score, totalScore }, seat) => {
+    const cards = grid.map((slot) => h("span", { class: "slot" }, card(faceOf(slot))));
+    const player = view.players[seat];
+    return h(
+      "li",
+      { class: "tally", "data-doubled": doubled, "data-lowest": score === lowest },
+      h("div", { class: "who" }, avatar(player, seat), h("bdi", { class: "name" }, player.displayName)),
+      h("div", { class: "grid", role: "img", "aria-label": describeGrid(grid) }, ...cards),
+      h(
+        "p",
+        { class: "points" },
+        doubled && h("small", {}, `${figure(cardSum)} × 2 `),
+        h("strong", {}, score > 0 ? `+${score}` : figure(score)),
+      ),
+      h("p", { class: "so-far" }, `${words.total} ${figure(totalScore)}`),
+      playerId === result.closerId && h("span", { class: "flag", role: "img", title: words.closer }, icon("flag")),
+    );
+  });
+  const isDoubled = result.scores.some(({ doubled }) => doubled);
+  const verdict = h(
+    "p",
+    { id: "verdict", class: isDoubled ? "verdict warning" : "verdict" },
+    describeDoubling(view, result),
+  );
+  const next = { class: "button primary", "aria-describedby": verdict.id };
+  return openDialog({
+    kind: "count",
+    title: words.countTitle(result.round),
+    body: [verdict, h("ul", { "data-seats": tallies.length }, ...tallies)],
+    actions: [closeButton(next, view.outcome ? words.seeResult : words.nextRound), clock],
+  });
+}

@@ -1,0 +1,40 @@
+/** @import {IconName} from "./icons.js" */
+import { button, h } from "./dom.js";
+import { icon } from "./icons.js";
+import { lettering } from "./lettering.js";
+import { otherLanguage, words } from "./words.js";
+
+/**
+ * A button of the header. A narrow screen shows only its icon.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function tool(name, label, action) {
+  return button({ class: "tool", title: label }, action, icon(name), h("span", {}, label));
+}
+
+/**
+ * @param {HTMLElement} panelOpener
+ * @param {() => void} onLanguage
+ */
+export function pageHeader(panelOpener, onLanguage) {
+  const { code, language } = otherLanguage();
+  const caption = h("span", { class: "caption" });
+  const tools = h("div", { class: "tools" });
+  const element = h(
+    "header",
+    {},
+    h(
+      "a",
+      { class: "home", href: "#", "aria-label": words.home },
+      h("img", { src: "/table/art-icon.svg", alt: "" }),
+      lettering("SKYJO"),
+    ),
+    caption,
+    tools,
+    panelOpener,
+    button({ class: "tool language", lang: code, "aria-label": language }, onLanguage, code.toUpperCase()),
+  );
+  return { element, caption, tools };
+}

@@ -1,0 +1,132 @@
+// A game as it is played.
+/** @import {GameEvent, GameView} from "./types.js" */
+/** @import {Access} from "./links.js" */
+/** @import {Screen} from "./main.js" */
+import { sleep } from "./api.js";
+import { boardView } from "./board.js";
+import { countdown } from "./clock.js";
+import { openCount } from "./count.js";
+import { closed } from "./dialog.js";
+import { button, fill, h, set, write } from "./dom.js";
+import { icon } from "./icons.js";
+import { deal, fly, isStill, nudge, perform } from "./motion.js";
+import { describeHint, promptFor } from "./narration.js";
+import { playback } from "./playback.js";
+import { after, sceneOf } from "./scene.js";
+import { Turn } from "./turn.js";
+import { words } from "./words.js";
+
+const LAST_LOOK_MS = 1400;
+const SHORTEST_COUNT_MS = 8000;
+
+/**
+ * @param {Screen} screen
+ * @param {Access} access
+ * @param {GameView} view
+ * @param {{settled: (view: GameView) => void, showResult: () => void}} game
+ */
+export function showLive({ main, caption, report, signal }, access, view, game) {
+  let scene = sceneOf(view);
+  /** The count on show. @type {{dialog: HTMLDialogElement, since: number} | undefined} */
+  let count;
+  let roundCounted = 0;
+  const clock = countdown(signal);
+  const updates = playback(view.version, { expect: clock.follow, perform: showEvent, settle }, signal);
+  const turn = new Turn(view, access, { changed: renderAndLead, answered: updates.hearAnswer, report, signal });
+  const hint = button({ class: "button small hint" }, () => turn.askForHint(), icon("hint"), h("span", {}, words.hint));
+  const result = button({ class: "button small primary" }, game.showResult, words.result);
+  const actions = { draw: () => turn.draw(), toggleDiscard, slot };
+  const board = boardView(view, actions, [clock.dial(), clock.warning, hint, result]);
+
+  /** @param {number} position */
+  function slot(position) {
+    if (turn.choices.draw && !turn.viaDiscard) [board.piles.draw, board.piles.discard].forEach(nudge);
+    turn.slot(position);
+  }
+
+  function toggleDiscard() {
+    const { cards, hand, discard } = board.piles;
+    if (!turn.choices.canUseDiscard) return;
+    turn.toggleDiscard();
+    if (scene.hand === "none") return;
+    if (turn.viaDiscard) fly(cards.discard, hand);
+    else fly(cards.hand, discard);
+  }
+
+  function render() {
+    if (signal.aborted) return;
+    const prompt = promptFor(scene, turn.choices, view.viewerId);
+    if (turn.hint) prompt.detail = describeHint(turn.hint);
+    board.render(scene, turn.choices, prompt, turn.hint);
+    set(hint, {
+      hidden: !view.rules.hints || !view.viewerId || Boolean(scene.outcome),
+      "aria-disabled": !turn.canMove,
+    });
+    result.hidden = !view.outcome;
+    write(caption, words.round(scene.round));
+    document.title = view.legalMoves.length ? `● ${words.yourTurn} · Skyjo` : "Skyjo";
+  }
+
+  function renderAndLead() {
+    render();
+    board.leadFocus();
+  }
+
+  /**
+   * @param {GameEvent} event
+   * @param {number} pace
+   */
+  async function showEvent(event, pace) {
+    // In the opening, the viewer goes on choosing while the others turn up their cards.
+    if (!(scene.isOpening && event.cardRevealed)) turn.outdate();
+    board.journal.add(event);
+    scene = after(scene, event);
+    await perform(board, event, render, pace);
+    if (event.roundScored && !isStill()) await sleep(LAST_LOOK_MS);
+  }
+
+  /** @param {GameView} next */
+  function settle(next) {
+    view = next;
+    scene = sceneOf(view, scene);
+    turn.settle(view);
+    renderAndLead();
+    game.settled(view);
+    if (view.lastRound && view.lastRound.round !== roundCounted) showCount(view.lastRound);
+    else if (view.outcome) {
+      count?.dialog.close();
+      game.showResult();
+    }
+    // Play has gone on without this viewer, who must see it: a spectator, or someone whose time ran out.
+    else if (count && !scene.isOpening && (turn.canMove || Date.now() - count.since > SHORTEST_COUNT_MS))
+      count.dialog.close();
+  }
+
+  /** @param {import("./types.js").RoundResult} lastRound */
+  async function showCount(lastRound) {
+    roundCounted = lastRound.round;
+    count?.dialog.close();
+    const isLast = Boolean(view.outcome);
+    const dialog = openCount(view, lastRound, clock.dial());
+    count = { dialog, since: Date.now() };
+    await closed(dialog);
+    if (count.dialog === dialog) count = undefined;
+    if (isLast) game.showResult();
+    else if (scene.isOpening) deal(board);
+  }
+
+  board.element.addEventListener("keydown", (event) => event.key === "Escape" && turn.viaDiscard && toggleDiscard());
+  board.piles.hand.addEventListener("click", () => turn.viaDiscard && toggleDiscard());
+  if (view.customDeal) board.journal.element.append(h("p", {}, words.customDeal));
+  fill(main, h("div", { class: "stage" }, board.element));
+  clock.follow(view);
+  render();
+  // After a reload, the count is shown again only to someone who has not begun the new round.
+  const hasBegun = view.players.some(
+    ({ playerId, grid }) => playerId === view.viewerId && grid.some((card) => card.value !== undefined),
+  );
+  roundCounted = view.lastRound?.round ?? 0;
+  if (view.lastRound && !view.outcome && !hasBegun) showCount(view.lastRound);
+  else if (scene.isOpening && !hasBegun) deal(board);
+  return updates;
+}

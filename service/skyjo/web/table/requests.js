@@ -1,0 +1,58 @@
+// A call as an HTTP request, and the last call of each kind for the panel.
+/** @import {Answers} from "./types.js" */
+
+/** @typedef {keyof Answers} Rpc */
+/** @typedef {{gameId: string} & Record<string, unknown>} Fields */
+/** @typedef {{token?: string, apiKey?: string}} Credential */
+
+/**
+ * What may be shown of a call. It tells that a key was sent, and never holds one.
+ * @typedef {{rpc: Rpc, fields: Fields, token?: string, hasKey: boolean, status?: number, answer?: unknown}} Call
+ */
+
+/** @type {Record<Rpc, ["GET" | "POST", string]>} */
+const ROUTES = {
+  CreateGame: ["POST", "/v1/games"],
+  GetGame: ["GET", "/v1/games/{id}"],
+  MakeMove: ["POST", "/v1/games/{id}/moves"],
+  WatchGame: ["GET", "/v1/games/{id}:watch"],
+  ListEvents: ["GET", "/v1/games/{id}/events"],
+  SuggestMove: ["GET", "/v1/games/{id}:suggestMove"],
+  LeaveGame: ["POST", "/v1/games/{id}:leave"],
+  GetRecord: ["GET", "/v1/games/{id}/record"],
+};
+
+/**
+ * @param {Rpc} rpc
+ * @param {Fields} fields
+ */
+export function httpRequest(rpc, fields) {
+  const [method, route] = ROUTES[rpc];
+  const { gameId, ...rest } = fields;
+  const url = new URL(route.replace("{id}", encodeURIComponent(gameId)), location.origin);
+  if (method === "POST") return { method, url: url.href, body: JSON.stringify(route.includes("{id}") ? rest : fields) };
+  for (const [name, value] of Object.entries(rest)) if (value !== undefined) url.searchParams.set(name, String(value));
+  return { method, url: url.href };
+}
+
+/** @type {Map<Rpc, Call>} */
+export const lastCalls = new Map();
+/** Gives "sent" and "answered", each with the call as its detail. */
+export const traffic = new EventTarget();
+
+/**
+ * @param {Rpc} rpc
+ * @param {Fields} fields
+ * @param {Credential} credential
+ * @returns {(status: number, answer: unknown) => void} Notes the answer.
+ */
+export function noteCall(rpc, fields, { token, apiKey }) {
+  /** @type {Call} */
+  const call = { rpc, fields, token, hasKey: apiKey !== undefined };
+  lastCalls.set(rpc, call);
+  traffic.dispatchEvent(new CustomEvent("sent", { detail: call }));
+  return (status, answer) => {
+    Object.assign(call, { status, answer });
+    traffic.dispatchEvent(new CustomEvent("answered", { detail: call }));
+  };
+}

@@ -1,0 +1,116 @@
+// What lies on the table at one moment. An event says where cards go; nothing here decides anything.
+/** @import {GameEvent, GameView, Outcome, Player, Slot} from "./types.js" */
+/** @import {Face} from "./card.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {number} round
+ * @property {Player[]} players
+ * @property {string} currentPlayerId
+ * @property {string} closerId
+ * @property {boolean} isOpening
+ * @property {Face} hand
+ * @property {number[]} discards The top card last, over the few that were seen going under it.
+ * @property {{playerId: string, position: number}} [lastPlayed]
+ * @property {Outcome} [outcome]
+ */
+
+export const COLUMNS = 4;
+export const ROWS = 3;
+const DISCARDS_KEPT = 3;
+
+/** @param {number} column */
+export function positionsIn(column) {
+  return Array.from({ length: ROWS }, (_, row) => row * COLUMNS + column);
+}
+
+/**
+ * @param {GameView} view
+ * @param {Scene} [seen] The same moment as the events told it, which knows a little more.
+ * @returns {Scene}
+ */
+export function sceneOf(view, seen) {
+  const { round, players, currentPlayerId, closerId, outcome } = view;
+  return {
+    round,
+    players,
+    currentPlayerId,
+    closerId,
+    outcome,
+    isOpening: view.phase === "PHASE_OPENING",
+    hand: view.drawnCard ?? (view.phase === "PHASE_HOLDING" ? "back" : "none"),
+    discards: seen?.discards.at(-1) === view.discardTop ? seen.discards : [view.discardTop],
+    lastPlayed: seen?.lastPlayed,
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {GameEvent} event
+ * @returns {Scene}
+ */
+export function after(scene, event) {
+  return { ...scene, ...changesOf(scene, event) };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {GameEvent} event
+ * @returns {Partial<Scene>}
+ */
+function changesOf(scene, event) {
+  const { playerId, roundDealt, cardRevealed, cardSwapped, columnCleared, roundScored } = event;
+  /** @type {(change: (player: Player) => Partial<Player>) => Player[]} */
+  const withPlayer = (change) =>
+    scene.players.map((player) => (player.playerId === playerId ? { ...player, ...change(player) } : player));
+  /** @type {(positions: number[], slot: Slot) => Player[]} */
+  const withSlots = (positions, slot) =>
+    withPlayer(({ grid }) => ({ grid: grid.map((old, position) => (positions.includes(position) ? slot : old)) }));
+  /** @type {(card: {position: number, value: number}) => Partial<Scene>} */
+  const laid = ({ position, value }) => ({
+    players: withSlots([position], { state: "SLOT_STATE_FACE_UP", value }),
+    lastPlayed: scene.currentPlayerId ? { playerId, position } : undefined,
+  });
+  /** @type {(...cards: number[]) => number[]} */
+  const discarded = (...cards) => [...scene.discards, ...cards].slice(-DISCARDS_KEPT);
+
+  if (roundDealt) {
+    const grid = Array(ROWS * COLUMNS).fill({ state: "SLOT_STATE_FACE_DOWN" });
+    return {
+      round: roundDealt.round,
+      players: scene.players.map((player) => ({ ...player, grid })),
+      currentPlayerId: "",
+      closerId: "",
+      isOpening: true,
+      hand: "none",
+      discards: [roundDealt.discardTop],
+      lastPlayed: undefined,
+    };
+  }
+  if (event.turnStarted) return { currentPlayerId: playerId, isOpening: false };
+  if (cardRevealed) return laid(cardRevealed);
+  if (event.cardDrawn) return { hand: event.cardDrawn.value ?? "back" };
+  if (event.cardDiscarded) return { hand: "none", discards: discarded(event.cardDiscarded.value) };
+  if (cardSwapped) {
+    const { fromDiscard, replacedValue } = cardSwapped;
+    const discards = fromDiscard ? [...scene.discards.slice(0, -1), replacedValue] : discarded(replacedValue);
+    return { ...laid(cardSwapped), hand: "none", discards };
+  }
+  if (columnCleared) {
+    const positions = positionsIn(columnCleared.column);
+    const discards = discarded(...positions.map(() => columnCleared.value));
+    return { players: withSlots(positions, { state: "SLOT_STATE_CLEARED" }), discards };
+  }
+  if (event.pileReshuffled) return { discards: scene.discards.slice(-1) };
+  if (event.roundClosed) return { closerId: playerId };
+  if (roundScored) {
+    const players = scene.players.map((player, seat) => {
+      const { score, totalScore } = roundScored.scores[seat];
+      return { ...player, roundScores: [...player.roundScores, score], totalScore };
+    });
+    return { players, currentPlayerId: "", lastPlayed: undefined };
+  }
+  if (event.playerLeft) return { players: withPlayer(() => ({ forfeited: true })) };
+  if (event.gameEnded) return { outcome: event.gameEnded.outcome, currentPlayerId: "", isOpening: false, hand: "none" };
+  return {};
+}
