@@ -131,8 +131,9 @@ async def old(rig: Rig) -> list[Row]:
         return Side(stack.pids, lambda: play(halls[-1], _WINDOW), deal_anew)
 
     aged = await games_near(size.old_version)
+    rounds = min(2 * size.rounds + 1, _STALLED_VERSIONS // _WINDOW - 1)
     late, at_50, at_5 = await rig.costs(
-        Side(stack.pids, lambda: play(aged, _WINDOW)), young_side(50), young_side(5), rounds=2 * size.rounds + 1
+        Side(stack.pids, lambda: play(aged, _WINDOW)), young_side(50), young_side(5), rounds=rounds
     )
     note = f", {size.old_games} games at once; at version 5 (the opening) {at_5}, {median(late.over(at_5)):.2f}x"
     return [_ratio(f"A move at version {size.old_version:,}, against version 50", late, at_50, 1.1, note=note)]

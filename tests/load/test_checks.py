@@ -18,7 +18,7 @@ from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
 from tests.load.meddler import Meddler
 from tests.support.api import GrpcApi, refused
-from tests.support.processes import API_KEY, Replica, free_port
+from tests.support.processes import API_KEY, RedisServer, Replica, free_port
 from tests.support.waiting import eventually
 
 UNAVAILABLE = grpc.StatusCode.UNAVAILABLE
@@ -187,6 +187,16 @@ async def test_a_server_that_goes_away_for_good_leaves_games_unchecked(running):
         doomed.kill()
         await make_moves(hall, 1)
     assert hall.deployment.tally.faults == {Fault.FAILED_MOVES: 1, Fault.UNCHECKED_GAMES: 3, Fault.UNDELETED_GAMES: 3}
+
+
+async def test_games_are_deleted_from_a_store_that_they_have_filled(running):
+    redis = running(RedisServer())
+    with redis.client() as store:
+        async with opened(running(Replica(store=redis.url)).grpc, games=2, patience=0) as hall:
+            store.config_set("maxmemory", 1)
+            await make_moves(hall, 1)
+        assert store.keys("*load-*") == []
+    assert hall.deployment.tally.faults == {Fault.FAILED_MOVES: 1, Fault.UNCHECKED_GAMES: 2}
 
 
 async def test_a_game_without_a_record_is_unchecked_and_still_deleted(meddler):

@@ -17,6 +17,8 @@ T = TypeVar("T")
 Connect = Callable[[Target, Plan], Client]
 
 _LONGEST_PAUSE_SECONDS = 5
+# A server that says so is up, and can still delete games.
+_BUSY = "STORE_FULL", "OVERLOADED", "RATE_LIMITED"
 
 
 def connect(target: Target, plan: Plan) -> Client:
@@ -32,7 +34,7 @@ class Deployment:
 
     @property
     def is_down(self) -> bool:
-        """No call has succeeded for longer than a call is retried."""
+        """Every call has found it unavailable, for longer than a call is retried."""
         return self._failing_since is not None and monotonic() - self._failing_since > self.plan.patience
 
     def client(self, number: int) -> Client:
@@ -52,7 +54,7 @@ class Deployment:
                 self.tally.errors[failure.reason] += 1
                 if failure.retry_after is None:
                     raise
-                self._failing_since = self._failing_since or monotonic()
+                self._failing_since = None if failure.reason in _BUSY else self._failing_since or monotonic()
                 if self.is_down or monotonic() - started > self.plan.patience:
                     raise
                 attempt += 1

@@ -10,7 +10,7 @@ from multiprocessing.process import BaseProcess
 from typing import Any
 
 from skyjo.load.plan import Plan
-from skyjo.load.tally import Tally
+from skyjo.load.tally import Fault, Tally
 from skyjo.load.worker import CannotRun, Word, work
 
 
@@ -44,7 +44,8 @@ class Run:
                 for worker in self._workers:  # each takes that as the word to stop
                     worker.close()
         if self._error:
-            raise self._error
+            left = self.tally.faults[Fault.UNDELETED_GAMES]
+            raise CannotRun(f"{self._error} Games that may be left on the server: {left}.") if left else self._error
 
     def _count_signal(self, *_: object) -> None:
         self._signals += 1
