@@ -1,0 +1,176 @@
+"""The asyncio client."""
+
+import asyncio
+import contextlib
+from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from typing import Any, Concatenate, ParamSpec, Self
+
+import grpc
+
+from . import _calls as calls
+from . import v1
+from ._calls import Call, Response
+from ._connection import Connection
+from ._errors import client_closed, ended_early, from_grpc
+from ._feeds import Feed, GameFeed, Item, ResultsFeed, whole
+from ._retries import Outages, Retries
+from ._seats import SeatMemory
+
+Arguments = ParamSpec("Arguments")
+
+
+def _method(
+    call: Callable[Arguments, Call[Response]],
+) -> Callable[Concatenate["AsyncClient", Arguments], Coroutine[Any, Any, Response]]:
+    async def method(self: "AsyncClient", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Response:
+        return await self._send(call(*args, **kwargs))
+
+    calls.describe_as(method, call)
+    return method
+
+
+class AsyncClient(Connection):
+    """Calls the server with one credential. The tasks of one event loop may share it.
+
+    A watch is an async generator: cancel its task, or close it, to hang up.
+    """
+
+    create_game = _method(calls.create_game)
+    get_game = _method(calls.get_game)
+    make_move = _method(calls.make_move)
+    list_events = _method(calls.list_events)
+    suggest_move = _method(calls.suggest_move)
+    leave_game = _method(calls.leave_game)
+    abort_game = _method(calls.abort_game)
+    delete_game = _method(calls.delete_game)
+    list_games = _method(calls.list_games)
+    issue_token = _method(calls.issue_token)
+    get_record = _method(calls.get_record)
+
+    def watch_game(
+        self, game_id: str, *, player_id: str = "", after_version: int | None = None
+    ) -> AsyncGenerator[v1.WatchGameResponse, None]:
+        """Follows a game until it is over: from the present, or with every event after `after_version`."""
+        return self._watch(GameFeed(game_id, player_id, after_version, whole))
+
+    def watch_results(self, cursor: str = "") -> AsyncGenerator[v1.WatchResultsResponse, None]:
+        """Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept."""
+        return self._watch(ResultsFeed(cursor))
+
+    def seat(self, game_id: str, player_id: str = "") -> "AsyncSeatHandle":
+        """A handle to play one seat with. A seat token needs no `player_id`."""
+        return AsyncSeatHandle(self, game_id, player_id)
+
+    async def close(self) -> None:
+        """Calls and watches that are under way raise CANCELLED."""
+        self._closed.set()
+        if self._channel is not None:
+            await self._channel.close()
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self.close()
+
+    def _prepare(self) -> None:
+        self._closed = asyncio.Event()
+        self._channel: grpc.aio.Channel | None = None
+
+    def _open_channel(self) -> grpc.aio.Channel:
+        """Made on first use, since a channel belongs to the event loop that runs at that time."""
+        self._require_open()
+        if self._channel is None:
+            if self._tls is None:
+                self._channel = grpc.aio.insecure_channel(self._address, self._options)
+            else:
+                self._channel = grpc.aio.secure_channel(self._address, self._tls, self._options)
+        return self._channel
+
+    async def _send(self, call: Call[Response]) -> Response:
+        retries = Retries(self._timeout, is_repeatable=call.is_repeatable)
+        while True:
+            stub = call.stub(self._open_channel().unary_unary)
+            timeout = min(self._attempt_timeout, retries.time_left)
+            try:
+                with self._closing_as_error():
+                    response: Response = await stub(call.request, metadata=self._headers, timeout=timeout)
+                return response
+            except grpc.RpcError as error:
+                await self._pause(retries.pause_after(from_grpc(error)))
+
+    async def _watch(self, feed: Feed[Item]) -> AsyncGenerator[Item, None]:
+        outages = Outages(self._timeout)
+        while True:
+            call = feed.call()
+            stream = call.stub(self._open_channel().unary_stream)(call.request, metadata=self._headers)
+            try:
+                with self._closing_as_error():
+                    await stream.initial_metadata()
+                    outages.stream_opened()
+                    async for message in stream:
+                        outages.message_came()
+                        if (item := feed.take(message)) is not None:
+                            yield item
+                        if feed.is_finished:
+                            return
+                failure = ended_early()
+            except grpc.RpcError as error:
+                failure = from_grpc(error)
+            finally:
+                stream.cancel()
+            await self._pause(outages.pause_after(failure))
+
+    async def _pause(self, seconds: float) -> None:
+        with contextlib.suppress(TimeoutError):
+            async with asyncio.timeout(seconds):
+                await self._closed.wait()
+
+    @contextlib.contextmanager
+    def _closing_as_error(self) -> Iterator[None]:
+        """gRPC ends the calls of a closed channel with CancelledError, which would end their tasks in silence."""
+        try:
+            yield
+        except (asyncio.CancelledError, grpc.RpcError):
+            task = asyncio.current_task()
+            if task is not None and not task.cancelling():
+                self._require_open()
+            raise
+
+    def _require_open(self) -> None:
+        if self._closed.is_set():
+            raise client_closed() from None
+
+
+class AsyncSeatHandle(SeatMemory):
+    """One player of one game. A move is sent with the version of the last view that this handle gave out."""
+
+    def __init__(self, client: AsyncClient, game_id: str, player_id: str) -> None:
+        super().__init__(game_id, player_id)
+        self._client = client
+
+    async def view(self) -> v1.GameView:
+        """The table as it is now."""
+        return self._hand_over((await self._client.get_game(self.game_id, player_id=self.player_id)).game)
+
+    async def move(
+        self, move: v1.Move, *, seen_version: int | None = None, request_id: str = ""
+    ) -> v1.MakeMoveResponse:
+        """Makes a move, at most once. Give `seen_version` if it was chosen from another view than the last."""
+        return self._moved(await self._client._send(self._move_call(move, seen_version, request_id)))
+
+    async def suggest(self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED) -> v1.SuggestMoveResponse:
+        """The move that a bot would make here."""
+        return await self._client.suggest_move(self.game_id, player_id=self.player_id, level=level)
+
+    async def leave(self) -> v1.GameView:
+        """Gives up the seat for good."""
+        return self._hand_over((await self._client.leave_game(self.game_id, player_id=self.player_id)).game)
+
+    def watch(self, *, after_version: int | None = None) -> AsyncGenerator[v1.WatchGameResponse, None]:
+        """Follows the game as this player."""
+        return self._client._watch(self._updates(after_version))
+
+    def turns(self) -> AsyncGenerator[v1.GameView, None]:
+        """Each view in which this player has a move to make, until the game is over."""
+        return self._client._watch(self._turns())

@@ -1,0 +1,187 @@
+"""The blocking client."""
+
+import threading
+from collections.abc import Callable, Iterator
+from typing import Any, Concatenate, Generic, ParamSpec, Self
+
+import grpc
+
+from . import _calls as calls
+from . import v1
+from ._calls import Call, Response
+from ._connection import Connection
+from ._errors import client_closed, ended_early, from_grpc
+from ._feeds import Feed, GameFeed, Item, ResultsFeed, whole
+from ._retries import Outages, Retries
+from ._seats import SeatMemory
+
+Arguments = ParamSpec("Arguments")
+
+
+def _method(call: Callable[Arguments, Call[Response]]) -> Callable[Concatenate["Client", Arguments], Response]:
+    def method(self: "Client", /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Response:
+        return self._send(call(*args, **kwargs))
+
+    calls.describe_as(method, call)
+    return method
+
+
+class Client(Connection):
+    """Calls the server with one credential. Threads may share it."""
+
+    _is_closed = False
+
+    create_game = _method(calls.create_game)
+    get_game = _method(calls.get_game)
+    make_move = _method(calls.make_move)
+    list_events = _method(calls.list_events)
+    suggest_move = _method(calls.suggest_move)
+    leave_game = _method(calls.leave_game)
+    abort_game = _method(calls.abort_game)
+    delete_game = _method(calls.delete_game)
+    list_games = _method(calls.list_games)
+    issue_token = _method(calls.issue_token)
+    get_record = _method(calls.get_record)
+
+    def watch_game(
+        self, game_id: str, *, player_id: str = "", after_version: int | None = None
+    ) -> "Watch[v1.WatchGameResponse]":
+        """Follows a game until it is over: from the present, or with every event after `after_version`."""
+        return Watch(self, GameFeed(game_id, player_id, after_version, whole))
+
+    def watch_results(self, cursor: str = "") -> "Watch[v1.WatchResultsResponse]":
+        """Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept."""
+        return Watch(self, ResultsFeed(cursor))
+
+    def seat(self, game_id: str, player_id: str = "") -> "SeatHandle":
+        """A handle to play one seat with. A seat token needs no `player_id`."""
+        return SeatHandle(self, game_id, player_id)
+
+    def close(self) -> None:
+        """Calls and watches that are under way raise CANCELLED."""
+        with self._change:
+            self._is_closed = True
+            self._change.notify_all()
+        self._channel.close()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _prepare(self) -> None:
+        self._change = threading.Condition()  # told when the client is closed or a watch is cancelled
+        if self._tls is None:
+            self._channel = grpc.insecure_channel(self._address, self._options)
+        else:
+            self._channel = grpc.secure_channel(self._address, self._tls, self._options)
+
+    def _send(self, call: Call[Response]) -> Response:
+        retries = Retries(self._timeout, is_repeatable=call.is_repeatable)
+        while True:
+            timeout = min(self._attempt_timeout, retries.time_left)
+            try:
+                with self._change:
+                    self._require_open()
+                    stub = call.stub(self._channel.unary_unary)
+                response: Response = stub(call.request, metadata=self._headers, timeout=timeout)
+                return response
+            except ValueError:  # how gRPC says that the channel has just been closed
+                self._require_open()
+                raise
+            except grpc.RpcError as error:
+                self._require_open()
+                self._pause(retries.pause_after(from_grpc(error)))
+
+    def _pause(self, seconds: float, unless: Callable[[], bool] = lambda: False) -> None:
+        with self._change:
+            self._change.wait_for(lambda: self._is_closed or unless(), seconds)
+
+    def _require_open(self) -> None:
+        if self._is_closed:
+            raise client_closed() from None
+
+
+class Watch(Generic[Item]):
+    """A stream that resumes by itself. Loop over it; leaving the loop hangs up, and a new loop goes on from there."""
+
+    def __init__(self, client: Client, feed: Feed[Item]) -> None:
+        self._client = client
+        self._feed = feed
+        self._stream: Any = None
+        self._is_cancelled = False
+
+    def cancel(self) -> None:
+        """Ends the loop, from any thread."""
+        with self._client._change:
+            self._is_cancelled = True
+            self._client._change.notify_all()
+        if self._stream is not None:
+            self._stream.cancel()
+
+    def __iter__(self) -> Iterator[Item]:
+        client, feed = self._client, self._feed
+        outages = Outages(client._timeout)
+        while (stream := self._open()) is not None:
+            try:
+                stream.initial_metadata()
+                outages.stream_opened()
+                for message in stream:
+                    outages.message_came()
+                    if (item := feed.take(message)) is not None:
+                        yield item
+                    if self._has_ended():
+                        return
+                failure = ended_early()
+            except grpc.RpcError as error:
+                failure = from_grpc(error)
+            finally:
+                stream.cancel()
+            if not self._has_ended():
+                client._require_open()
+                client._pause(outages.pause_after(failure), unless=self._has_ended)
+
+    def _open(self) -> Any:
+        client, call = self._client, self._feed.call()
+        with client._change:
+            if self._has_ended():
+                return None
+            client._require_open()
+            self._stream = call.stub(client._channel.unary_stream)(call.request, metadata=client._headers)
+            return self._stream
+
+    def _has_ended(self) -> bool:
+        return self._is_cancelled or self._feed.is_finished
+
+
+class SeatHandle(SeatMemory):
+    """One player of one game. A move is sent with the version of the last view that this handle gave out."""
+
+    def __init__(self, client: Client, game_id: str, player_id: str) -> None:
+        super().__init__(game_id, player_id)
+        self._client = client
+
+    def view(self) -> v1.GameView:
+        """The table as it is now."""
+        return self._hand_over(self._client.get_game(self.game_id, player_id=self.player_id).game)
+
+    def move(self, move: v1.Move, *, seen_version: int | None = None, request_id: str = "") -> v1.MakeMoveResponse:
+        """Makes a move, at most once. Give `seen_version` if it was chosen from another view than the last."""
+        return self._moved(self._client._send(self._move_call(move, seen_version, request_id)))
+
+    def suggest(self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED) -> v1.SuggestMoveResponse:
+        """The move that a bot would make here."""
+        return self._client.suggest_move(self.game_id, player_id=self.player_id, level=level)
+
+    def leave(self) -> v1.GameView:
+        """Gives up the seat for good."""
+        return self._hand_over(self._client.leave_game(self.game_id, player_id=self.player_id).game)
+
+    def watch(self, *, after_version: int | None = None) -> Watch[v1.WatchGameResponse]:
+        """Follows the game as this player."""
+        return Watch(self._client, self._updates(after_version))
+
+    def turns(self) -> Watch[v1.GameView]:
+        """Each view in which this player has a move to make, until the game is over."""
+        return Watch(self._client, self._turns())

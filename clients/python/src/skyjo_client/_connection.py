@@ -1,0 +1,73 @@
+"""Where a client connects to, and as whom."""
+
+import os
+import re
+from pathlib import Path
+
+import grpc
+
+# The server sends away a client that pings more often than every 5 s.
+_PING_EVERY_MS = 10_000
+
+
+class Connection:
+    def __init__(
+        self,
+        address: str = "localhost:50051",
+        credential: str | None = None,
+        *,
+        tls: bool = False,
+        ca: bytes | str | os.PathLike[str] | None = None,
+        timeout: float = 30.0,
+        attempt_timeout: float = 10.0,
+    ) -> None:
+        """
+        address: host:port of the server's gRPC listener.
+        credential: an API key, a seat token or a spectator token.
+        tls: connect with TLS, trusting the usual authorities.
+        ca: connect with TLS, trusting only these: PEM bytes, or the path of a PEM file.
+        timeout: seconds for a call with all its retries, and for a watch to get back after an outage.
+        attempt_timeout: seconds for one attempt, and for the answer to a ping.
+        """
+        if re.match("https?://", address):
+            raise ValueError("The address is host:port of the gRPC listener, such as localhost:50051, not a URL.")
+        if not (timeout > 0 and attempt_timeout > 0):
+            raise ValueError("timeout and attempt_timeout must be above 0 seconds.")
+        self._address = address
+        self._headers = _headers(credential)
+        self._tls = grpc.ssl_channel_credentials(_read_ca(ca)) if tls or ca is not None else None
+        self._timeout = timeout
+        self._attempt_timeout = attempt_timeout
+        patience_ms = max(100, int(min(attempt_timeout, 3600) * 1000))
+        self._options = [
+            ("grpc.keepalive_time_ms", _PING_EVERY_MS),
+            ("grpc.keepalive_timeout_ms", patience_ms),
+            ("grpc.http2.ping_timeout_ms", patience_ms),
+            ("grpc.keepalive_permit_without_calls", 1),  # or a ping that falls between two attempts is skipped
+            ("grpc.http2.max_pings_without_data", 0),
+            ("grpc.min_reconnect_backoff_ms", patience_ms),  # despite its name, the time that connecting may take
+            # gRPC's own backoff grows to two minutes, and fails every attempt meanwhile.
+            ("grpc.initial_reconnect_backoff_ms", 100),
+            ("grpc.max_reconnect_backoff_ms", 1000),
+            ("grpc.max_receive_message_length", -1),
+        ]
+        self._prepare()
+
+    def _prepare(self) -> None:
+        """Sets up what only one of the two clients has."""
+
+
+def _headers(credential: str | None) -> tuple[tuple[str, str], ...]:
+    credential = (credential or "").strip()  # one read from a file ends in a newline
+    if not (credential.isascii() and credential.isprintable()):
+        raise ValueError("The credential holds a character that is not printable ASCII.")
+    return (("authorization", f"Bearer {credential}"),) if credential else ()
+
+
+def _read_ca(ca: bytes | str | os.PathLike[str] | None) -> bytes | None:
+    if ca is None:
+        return None
+    pem = ca if isinstance(ca, bytes) else Path(ca).read_bytes()
+    if b"-----BEGIN CERTIFICATE-----" not in pem:
+        raise ValueError("ca holds no PEM certificate.")
+    return pem

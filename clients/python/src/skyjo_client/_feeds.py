@@ -1,0 +1,63 @@
+"""How far a watch has got, and so where its next stream starts."""
+
+from collections.abc import Callable
+from typing import Any, Generic, Protocol, TypeVar
+
+from . import v1
+from ._calls import Call
+
+Item = TypeVar("Item", covariant=True)
+
+
+class Feed(Protocol[Item]):
+    is_finished: bool
+
+    def call(self) -> Call[Any]: ...
+
+    def take(self, message: Any) -> Item | None:
+        """Moves past a message, and returns what the user is to get of it."""
+
+
+class GameFeed(Generic[Item]):
+    def __init__(
+        self,
+        game_id: str,
+        player_id: str,
+        after_version: int | None,
+        pick: Callable[[v1.WatchGameResponse], Item | None],
+    ) -> None:
+        self._request = v1.WatchGameRequest(game_id=game_id, player_id=player_id, after_version=after_version)
+        self._pick = pick
+        self._has_begun = False
+        self.is_finished = False
+
+    def call(self) -> Call[v1.WatchGameResponse]:
+        return Call(self._request, v1.WatchGameResponse)
+
+    def take(self, message: v1.WatchGameResponse) -> Item | None:
+        version = message.events[-1].version if message.events and not message.game.version else message.game.version
+        # Every stream starts with the table, also if nothing has happened since the last one.
+        if self._has_begun and version <= self._request.after_version:
+            return None
+        self._has_begun = True
+        self._request.after_version = version
+        self.is_finished = message.game.HasField("outcome")
+        return self._pick(message)
+
+
+def whole(message: v1.WatchGameResponse) -> v1.WatchGameResponse:
+    return message
+
+
+class ResultsFeed:
+    is_finished = False
+
+    def __init__(self, cursor: str) -> None:
+        self._cursor = cursor
+
+    def call(self) -> Call[v1.WatchResultsResponse]:
+        return Call(v1.WatchResultsRequest(cursor=self._cursor), v1.WatchResultsResponse)
+
+    def take(self, message: v1.WatchResultsResponse) -> v1.WatchResultsResponse:
+        self._cursor = message.cursor
+        return message

@@ -1,0 +1,13 @@
+import { Caller } from "./caller.js";
+import { Client } from "./client.js";
+import { httpTransport } from "./http.js";
+import { type ClientOptions, readOptions } from "./transport.js";
+
+export * from "./shared.js";
+
+/** A client that uses `fetch` and server-sent events. `url` is the server's, such as `location.origin`. */
+export function connect(url = "http://localhost:8080", options: ClientOptions = {}): Client {
+  if (!/^https?:\/\/[^/]/i.test(url)) throw new TypeError("The server's URL is one such as http://localhost:8080.");
+  const settings = readOptions(options);
+  return new Client(new Caller(httpTransport(url.replace(/\/+$/, ""), settings), settings));
+}

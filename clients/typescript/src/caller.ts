@@ -1,0 +1,174 @@
+/** Makes attempts until one works, for calls and for streams. */
+import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
+import type {
+  DescMessage,
+  DescMethodServerStreaming,
+  DescMethodUnary,
+  MessageInitShape,
+  MessageShape,
+} from "@bufbuild/protobuf";
+import { invalidField, messageOf, SkyjoError } from "./errors.js";
+import { Retries } from "./retries.js";
+import type { Settings, Transport } from "./transport.js";
+
+export interface CallOptions {
+  /** Cancels the call or the watch, which then throws the signal's reason. */
+  signal?: AbortSignal | undefined;
+}
+
+// A refused stream may open too, just before its error.
+const PROOF_OF_LIFE_MS = 1000;
+
+export class Caller {
+  readonly #transport: Transport;
+  readonly #settings: Settings;
+  readonly #underWay = new Set<Step>();
+  #isClosed = false;
+
+  constructor(transport: Transport, settings: Settings) {
+    this.#transport = transport;
+    this.#settings = settings;
+  }
+
+  async call<I extends DescMessage, O extends DescMessage>(
+    method: DescMethodUnary<I, O>,
+    fields: MessageInitShape<I>,
+    { signal }: CallOptions = {},
+    isRepeatable = true,
+  ): Promise<MessageShape<O>> {
+    const request = checkedCopy(method.input, fields);
+    const retries = new Retries(this.#settings.timeoutMs, isRepeatable);
+    for (;;) {
+      const attempt = this.#begin(signal);
+      let pause: number;
+      try {
+        const timeoutMs = Math.min(this.#settings.attemptTimeoutMs, retries.timeLeft);
+        return await attempt.wait(this.#transport.unary(method, request, attempt.signal), timeoutMs);
+      } catch (error) {
+        signal?.throwIfAborted();
+        pause = retries.pauseAfter(error);
+      } finally {
+        attempt.end();
+      }
+      await this.#pause(pause, signal);
+    }
+  }
+
+  /** Never ends by itself: after each stream, it opens another from `position()`. */
+  async *follow<I extends DescMessage, O extends DescMessage>(
+    method: DescMethodServerStreaming<I, O>,
+    position: () => MessageInitShape<I>,
+    { signal }: CallOptions = {},
+  ): AsyncGenerator<MessageShape<O>, never> {
+    // A watch may last for ever, so its time to retry starts anew whenever it has worked.
+    let retries: Retries | undefined;
+    for (;;) {
+      const request = checkedCopy(method.input, position());
+      const attempt = this.#begin(signal);
+      let openedAt = Infinity;
+      let pause: number;
+      try {
+        const opening = this.#transport.stream(method, request, attempt.signal);
+        const messages = (await attempt.wait(opening, this.#settings.attemptTimeoutMs))[Symbol.asyncIterator]();
+        openedAt = performance.now();
+        for (;;) {
+          const next = await attempt.wait(messages.next());
+          if (next.done) throw new SkyjoError("UNAVAILABLE", "The stream ended before its last message.");
+          retries = undefined;
+          yield next.value;
+        }
+      } catch (error) {
+        signal?.throwIfAborted();
+        if (!retries || performance.now() - openedAt > PROOF_OF_LIFE_MS)
+          retries = new Retries(this.#settings.timeoutMs, true);
+        pause = retries.pauseAfter(error);
+      } finally {
+        attempt.end();
+      }
+      await this.#pause(pause, signal);
+    }
+  }
+
+  close(): void {
+    this.#isClosed = true;
+    for (const step of this.#underWay) step.end(clientClosed());
+    this.#transport.close?.();
+  }
+
+  #begin(signal: AbortSignal | undefined): Step {
+    signal?.throwIfAborted();
+    if (this.#isClosed) throw clientClosed();
+    const step = new Step(signal);
+    this.#underWay.add(step);
+    step.signal.addEventListener("abort", () => this.#underWay.delete(step));
+    return step;
+  }
+
+  async #pause(ms: number, signal: AbortSignal | undefined): Promise<void> {
+    const step = this.#begin(signal);
+    const timer = setTimeout(() => {
+      step.end();
+    }, ms);
+    await new Promise((resolve) => {
+      step.signal.addEventListener("abort", resolve);
+    });
+    clearTimeout(timer);
+  }
+}
+
+/** An attempt or a pause. It is cut short by the user's signal, by a deadline or by closing the client. */
+class Step {
+  readonly #controller = new AbortController();
+  readonly signal = this.#controller.signal;
+
+  constructor(outer: AbortSignal | undefined) {
+    outer?.addEventListener(
+      "abort",
+      () => {
+        this.end(outer.reason);
+      },
+      { signal: this.signal },
+    );
+  }
+
+  end(reason?: unknown): void {
+    this.#controller.abort(reason);
+  }
+
+  /** Does not count on `work` to heed the signal, which a connection that is still being made does not. */
+  async wait<T>(work: Promise<T>, timeoutMs?: number): Promise<T> {
+    let stop = () => {};
+    const stopped = new Promise<never>((_, reject) => {
+      stop = () => {
+        reject(this.signal.reason as Error);
+      };
+    });
+    const expire = () => {
+      this.end(new SkyjoError("DEADLINE_EXCEEDED", "The server did not answer in time."));
+    };
+    const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
+    if (this.signal.aborted) stop();
+    this.signal.addEventListener("abort", stop);
+    try {
+      return await Promise.race([stopped, work]);
+    } catch (error) {
+      throw this.signal.aborted ? this.signal.reason : error;
+    } finally {
+      clearTimeout(timer);
+      this.signal.removeEventListener("abort", stop);
+    }
+  }
+}
+
+/** A copy, so that every attempt sends the same, whatever the user does with the original meanwhile. */
+function checkedCopy<I extends DescMessage>(schema: I, fields: MessageInitShape<I>): MessageShape<I> {
+  try {
+    return fromBinary(schema, toBinary(schema, create(schema, fields)));
+  } catch (error) {
+    throw invalidField("request", `The request is not a valid ${schema.name}: ${messageOf(error)}`);
+  }
+}
+
+function clientClosed(): SkyjoError {
+  return new SkyjoError("CANCELLED", "The client is closed.");
+}

@@ -1,0 +1,134 @@
+import type { MessageInitShape as Fields } from "@bufbuild/protobuf";
+import type { Caller, CallOptions } from "./caller.js";
+import type * as api from "./gen/skyjo/v1/game_service_pb.js";
+import { GameService } from "./gen/skyjo/v1/game_service_pb.js";
+import { SeatHandle } from "./seat.js";
+
+const rpc = GameService.method;
+
+/** Calls the server with one credential. `connect` makes one. */
+export class Client {
+  readonly #caller: Caller;
+
+  constructor(caller: Caller) {
+    this.#caller = caller;
+  }
+
+  /** Deals a new game. Without a `gameId`, one is made up. */
+  createGame(
+    request: Fields<typeof api.CreateGameRequestSchema>,
+    options?: CallOptions,
+  ): Promise<api.CreateGameResponse> {
+    return this.#caller.call(rpc.createGame, { ...request, gameId: request.gameId || newId() }, options);
+  }
+
+  /** Returns the table as one player, or the public, sees it. */
+  getGame(request: Fields<typeof api.GetGameRequestSchema>, options?: CallOptions): Promise<api.GetGameResponse> {
+    return this.#caller.call(rpc.getGame, request, options);
+  }
+
+  /** Makes one move, at most once. Without a `requestId`, one is made up. */
+  makeMove(request: Fields<typeof api.MakeMoveRequestSchema>, options?: CallOptions): Promise<api.MakeMoveResponse> {
+    return this.#caller.call(rpc.makeMove, { ...request, requestId: request.requestId || newId() }, options);
+  }
+
+  /** Returns a page of a game's history, oldest first. */
+  listEvents(
+    request: Fields<typeof api.ListEventsRequestSchema>,
+    options?: CallOptions,
+  ): Promise<api.ListEventsResponse> {
+    return this.#caller.call(rpc.listEvents, request, options);
+  }
+
+  /** Returns the move that a bot would make in a player's place. */
+  suggestMove(
+    request: Fields<typeof api.SuggestMoveRequestSchema>,
+    options?: CallOptions,
+  ): Promise<api.SuggestMoveResponse> {
+    return this.#caller.call(rpc.suggestMove, request, options);
+  }
+
+  /** Gives up a seat for good. A bot plays it on. */
+  leaveGame(request: Fields<typeof api.LeaveGameRequestSchema>, options?: CallOptions): Promise<api.LeaveGameResponse> {
+    return this.#caller.call(rpc.leaveGame, request, options);
+  }
+
+  /** Ends a game with no winner. */
+  abortGame(request: Fields<typeof api.AbortGameRequestSchema>, options?: CallOptions): Promise<api.AbortGameResponse> {
+    return this.#caller.call(rpc.abortGame, request, options);
+  }
+
+  /** Removes a game and its history. */
+  deleteGame(
+    request: Fields<typeof api.DeleteGameRequestSchema>,
+    options?: CallOptions,
+  ): Promise<api.DeleteGameResponse> {
+    return this.#caller.call(rpc.deleteGame, request, options);
+  }
+
+  /** Returns a page of the games in progress. */
+  listGames(
+    request: Fields<typeof api.ListGamesRequestSchema> = {},
+    options?: CallOptions,
+  ): Promise<api.ListGamesResponse> {
+    return this.#caller.call(rpc.listGames, request, options);
+  }
+
+  /** Returns a seat's token, or the spectators'. `rotate` replaces it, and is not sent again after a lost reply. */
+  issueToken(
+    request: Fields<typeof api.IssueTokenRequestSchema>,
+    options?: CallOptions,
+  ): Promise<api.IssueTokenResponse> {
+    return this.#caller.call(rpc.issueToken, request, options, !request.rotate);
+  }
+
+  /** Returns all that is needed to replay and check a game that is over. */
+  getRecord(request: Fields<typeof api.GetRecordRequestSchema>, options?: CallOptions): Promise<api.GetRecordResponse> {
+    return this.#caller.call(rpc.getRecord, request, options);
+  }
+
+  /** Follows a game until it is over: from the present, or with every event after `afterVersion`. */
+  async *watchGame(
+    request: Fields<typeof api.WatchGameRequestSchema>,
+    options?: CallOptions,
+  ): AsyncGenerator<api.WatchGameResponse, void> {
+    let told: number | undefined;
+    const position = () => ({ ...request, afterVersion: told ?? request.afterVersion });
+    for await (const update of this.#caller.follow(rpc.watchGame, position, options)) {
+      const version = update.game?.version ?? update.events.at(-1)?.version ?? 0;
+      // Every stream starts with the table, also if nothing has happened since the last one.
+      if (told !== undefined && version <= told) continue;
+      told = version;
+      const isOver = update.game?.outcome !== undefined;
+      yield update;
+      if (isOver) return;
+    }
+  }
+
+  /** Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept. */
+  async *watchResults(
+    request: Fields<typeof api.WatchResultsRequestSchema> = {},
+    options?: CallOptions,
+  ): AsyncGenerator<api.WatchResultsResponse, void> {
+    let { cursor } = request;
+    for await (const result of this.#caller.follow(rpc.watchResults, () => ({ cursor }), options)) {
+      cursor = result.cursor;
+      yield result;
+    }
+  }
+
+  /** A handle to play one seat with. A seat token needs no `playerId`. */
+  seat(gameId: string, playerId = ""): SeatHandle {
+    return new SeatHandle(this, gameId, playerId);
+  }
+
+  /** Calls and watches that are under way throw CANCELLED. */
+  close(): void {
+    this.#caller.close();
+  }
+}
+
+// Not crypto.randomUUID, which a page has only over HTTPS.
+function newId(): string {
+  return Array.from(crypto.getRandomValues(new Uint8Array(16)), (byte) => byte.toString(16).padStart(2, "0")).join("");
+}

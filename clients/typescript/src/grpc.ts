@@ -1,0 +1,65 @@
+/** gRPC, on Node's HTTP/2. */
+import type { MessageInitShape } from "@bufbuild/protobuf";
+import { durationMs } from "@bufbuild/protobuf/wkt";
+import { Code, ConnectError } from "@connectrpc/connect";
+import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { SkyjoError, STATUSES } from "./errors.js";
+import { ErrorInfoSchema, RetryInfoSchema } from "./gen/google/rpc/error_details_pb.js";
+import type { Settings, Transport } from "./transport.js";
+
+// The server sends away a client that pings more often than every 5 s.
+const PING_EVERY_MS = 10_000;
+
+// A broken connection has many codes, by the moment at which it broke. The server's own errors have a reason.
+const BROKEN_CONNECTION = [Code.Aborted, Code.Canceled, Code.Internal, Code.InvalidArgument, Code.Unknown];
+
+export function grpcTransport(baseUrl: string, ca: string | Buffer | undefined, settings: Settings): Transport {
+  const { headers, attemptTimeoutMs } = settings;
+  const pings = { pingIntervalMs: PING_EVERY_MS, pingTimeoutMs: attemptTimeoutMs };
+  const sessionManager = new Http2SessionManager(baseUrl, pings, { ca });
+  const grpc = createGrpcTransport({ baseUrl, sessionManager });
+
+  /** Connecting has no time limit of its own, and every later attempt would wait for a handshake that is stuck. */
+  function dropStuckHandshake(signal: AbortSignal): AbortSignal {
+    signal.addEventListener("abort", () => {
+      const isLate = signal.reason instanceof SkyjoError && signal.reason.status === "DEADLINE_EXCEEDED";
+      if (isLate && sessionManager.state() === "connecting") sessionManager.abort();
+    });
+    return signal;
+  }
+
+  return {
+    async unary(method, request, signal) {
+      const fields = request as MessageInitShape<typeof method.input>;
+      return (await grpc.unary(method, dropStuckHandshake(signal), undefined, headers, fields).catch(fail)).message;
+    },
+
+    async stream(method, request, signal) {
+      const fields = only(request as MessageInitShape<typeof method.input>);
+      const response = await grpc.stream(method, dropStuckHandshake(signal), undefined, headers, fields).catch(fail);
+      const messages = response.message[Symbol.asyncIterator]();
+      return { [Symbol.asyncIterator]: () => ({ next: () => messages.next().catch(fail) }) };
+    },
+
+    close() {
+      sessionManager.abort();
+    },
+  };
+}
+
+async function* only<T>(item: T): AsyncGenerator<T> {
+  yield await Promise.resolve(item);
+}
+
+function fail(cause: unknown): never {
+  const error = ConnectError.from(cause);
+  const [info] = error.findDetails(ErrorInfoSchema);
+  const delay = error.findDetails(RetryInfoSchema)[0]?.retryDelay;
+  const status = !info && BROKEN_CONNECTION.includes(error.code) ? "UNAVAILABLE" : STATUSES[error.code];
+  throw new SkyjoError(status, error.rawMessage || "The connection failed.", {
+    reason: info?.reason,
+    metadata: info?.metadata,
+    retryAfterMs: delay && durationMs(delay),
+    cause: info ? undefined : cause,
+  });
+}

@@ -1,0 +1,62 @@
+"""The matchmaker's side of the players: three JSON routes."""
+
+import re
+from http import HTTPStatus
+from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from json import dumps
+from urllib.parse import unquote
+
+from matchmaker import Matchmaker
+from skyjo_client import SkyjoError
+
+Answer = tuple[HTTPStatus, object]
+
+
+def join(matchmaker: Matchmaker, player: str) -> Answer:
+    """A real one takes the player from its login. This one believes the name."""
+    if not re.fullmatch(r"[\w-]{1,32}", player):
+        return HTTPStatus.BAD_REQUEST, {"error": "A name is 1 to 32 letters, digits, _ or -."}
+    if ticket := matchmaker.ledger.enqueue(player):
+        return HTTPStatus.CREATED, {"ticket": ticket}
+    return HTTPStatus.CONFLICT, {"error": "A player of this name is in the queue already."}
+
+
+def redeem(matchmaker: Matchmaker, ticket_id: str) -> Answer:
+    ticket = matchmaker.ledger.ticket(ticket_id)
+    if ticket is None:
+        return HTTPStatus.NOT_FOUND, {"error": "There is no such ticket."}
+    if ticket.game_id is None:
+        return HTTPStatus.OK, {"state": "waiting"}
+    try:
+        token = matchmaker.token(ticket.game_id, ticket.player)
+    except SkyjoError as error:
+        status = HTTPStatus.GONE if error.reason == "GAME_NOT_FOUND" else HTTPStatus.SERVICE_UNAVAILABLE
+        return status, {"error": error.message}
+    return HTTPStatus.OK, {"state": "seated", "gameId": ticket.game_id, "token": token}
+
+
+def open_lobby(matchmaker: Matchmaker, port: int) -> ThreadingHTTPServer:
+    def route(verb: str, path: str) -> Answer:
+        match [verb, *map(unquote, path.split("/")[1:])]:
+            case ["POST", "queue", player]:
+                return join(matchmaker, player)
+            case ["GET", "tickets", ticket]:
+                return redeem(matchmaker, ticket)
+            case ["GET", "ratings"]:
+                return HTTPStatus.OK, matchmaker.ledger.ratings()
+        return HTTPStatus.NOT_FOUND, {"error": "Use POST /queue/<name>, GET /tickets/<ticket> or GET /ratings."}
+
+    class Handler(BaseHTTPRequestHandler):
+        def do_GET(self) -> None:
+            status, content = route(self.command, self.path)
+            self.send_response(status)
+            self.send_header("content-type", "application/json")
+            self.end_headers()
+            self.wfile.write(f"{dumps(content)}\n".encode())
+
+        do_POST = do_GET
+
+        def log_message(self, format: str, *args: object) -> None:
+            """A path may hold a ticket, which is a secret."""
+
+    return ThreadingHTTPServer(("127.0.0.1", port), Handler)

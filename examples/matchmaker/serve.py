@@ -1,0 +1,48 @@
+"""A matchmaker for a Skyjo server. It reads the server's API key, if it has one, from SKYJO_API_KEY."""
+
+import argparse
+import contextlib
+import logging
+import os
+import sqlite3
+import sys
+import threading
+from pathlib import Path
+
+from ledger import Ledger
+from lobby import open_lobby
+from matchmaker import Matchmaker
+from skyjo_client import Client, SkyjoError
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
+    parser.add_argument("--server", default="localhost:50051", help="the game server's gRPC address")
+    parser.add_argument("--port", type=int, default=8090, help="where players reach the matchmaker, on loopback")
+    parser.add_argument("--ledger", type=Path, default=Path("matchmaker.db"), help="its SQLite file")
+    parser.add_argument("--seats", type=int, choices=range(2, 9), default=4, help="players at a table")
+    parser.add_argument("--patience", type=float, default=10, help="seconds before bots fill a table")
+    flags = parser.parse_args()
+    logging.basicConfig(level=logging.INFO, format="%(message)s")
+
+    try:
+        host = Client(flags.server, os.environ.get("SKYJO_API_KEY"))
+        host.list_games(page_size=1)  # a wrong address or key shows now, and not at the first match
+        matchmaker = Matchmaker(host, Ledger(flags.ledger), flags.seats, flags.patience)
+        lobby = open_lobby(matchmaker, flags.port)
+    except (SkyjoError, OSError, OverflowError, ValueError, sqlite3.Error) as error:
+        sys.exit(f"The matchmaker cannot start. {error}")
+
+    jobs = lobby.serve_forever, matchmaker.deal_games, matchmaker.keep_ratings
+    threads = [threading.Thread(target=job, daemon=True) for job in jobs]
+    for thread in threads:
+        thread.start()
+    logging.info("The matchmaker is at http://127.0.0.1:%d", lobby.server_port)
+    while all(thread.is_alive() for thread in threads):
+        threads[0].join(1)
+    sys.exit("A part of the matchmaker failed. It is safe to start it again.")
+
+
+if __name__ == "__main__":
+    with contextlib.suppress(KeyboardInterrupt):
+        main()

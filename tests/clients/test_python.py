@@ -1,0 +1,76 @@
+import asyncio
+import concurrent.futures
+import inspect
+import threading
+from types import SimpleNamespace
+
+import pytest
+from skyjo_client import AsyncClient, AsyncSeatHandle, Client
+
+pytest.register_assert_rewrite("tests.clients.promises")
+
+from tests.clients.promises import Calls, GrpcTls, Watches  # noqa: E402
+
+
+class Blocking:
+    """An asyncio client or seat behind the interface of the blocking one."""
+
+    def __init__(self, inner, loop):
+        self._inner = inner
+        self._loop = loop
+
+    def __getattr__(self, name):
+        def method(*args, **kwargs):
+            result = getattr(self._inner, name)(*args, **kwargs)
+            if isinstance(result, AsyncSeatHandle):
+                return Blocking(result, self._loop)
+            if inspect.isasyncgen(result):
+                return BlockingWatch(result, self._loop)
+            return asyncio.run_coroutine_threadsafe(result, self._loop).result()
+
+        return method
+
+
+class BlockingWatch:
+    def __init__(self, generator, loop):
+        self._generator = generator
+        self._loop = loop
+        self._cancelled = asyncio.Event()
+
+    def cancel(self):
+        self._loop.call_soon_threadsafe(self._cancelled.set)
+
+    async def _next(self):
+        step, cancelled = (
+            asyncio.ensure_future(anext(self._generator, None)),
+            asyncio.create_task(self._cancelled.wait()),
+        )
+        await asyncio.wait([step, cancelled], return_when=asyncio.FIRST_COMPLETED)
+        step.cancel()
+        cancelled.cancel()
+        return await step
+
+    def __iter__(self):
+        try:
+            while (item := asyncio.run_coroutine_threadsafe(self._next(), self._loop).result()) is not None:
+                yield item
+        except concurrent.futures.CancelledError:
+            assert self._cancelled.is_set()
+        finally:
+            asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
+
+
+class TestBlocking(Calls, Watches, GrpcTls):
+    @pytest.fixture
+    def form(self):
+        return SimpleNamespace(connect=Client)
+
+
+class TestAsyncio(Calls, Watches, GrpcTls):
+    @pytest.fixture(scope="class")
+    @classmethod
+    def form(cls):
+        loop = asyncio.new_event_loop()
+        threading.Thread(target=loop.run_forever, daemon=True).start()
+        yield SimpleNamespace(connect=lambda *args, **options: Blocking(AsyncClient(*args, **options), loop))
+        loop.call_soon_threadsafe(loop.stop)
