@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os"
 	"strconv"
+	"sync"
 	"testing"
 	"time"
 
@@ -33,7 +34,7 @@ func openLine(t *testing.T, kind string) *line {
 	if os.Getenv("REMOTE_CONTROL") == "" {
 		t.Fatal("these tests need their servers: run make test-client-go")
 	}
-	ctx, cancel := context.WithTimeout(t.Context(), 3*time.Minute)
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
 	l := &line{t: t, ctx: ctx, address: post("open/" + kind)}
 	l.host = l.client(os.Getenv("SKYJO_API_KEY"))
@@ -54,15 +55,17 @@ func (l *line) calls() int {
 	return must(strconv.Atoi(l.do("calls")))
 }
 
-// after runs action once the line has carried this many more calls.
-func (l *line) after(calls int, action func()) {
-	calls += l.calls()
-	go func() {
-		for l.ctx.Err() == nil && l.calls() < calls {
+// afterNextCall runs action once the line has carried one more call. The test's end waits for it.
+func (l *line) afterNextCall(action func()) {
+	before := l.calls()
+	var running sync.WaitGroup
+	l.t.Cleanup(running.Wait)
+	running.Go(func() {
+		for l.t.Context().Err() == nil && l.calls() == before {
 			time.Sleep(20 * time.Millisecond)
 		}
 		action()
-	}()
+	})
 }
 
 func (l *line) client(credential string, options ...skyjo.Option) *skyjo.Client {

@@ -20,7 +20,7 @@ func TestAResumedWatchRepeatsNothing(t *testing.T) {
 	next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
 	equal(t, must(next()).Game.Version, 1)
 	l.do("cut")
-	l.after(1, func() { must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id})) })
+	l.afterNextCall(func() { must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id})) })
 	equal(t, must(next()).Game.Version, 2)
 	equal(t, errorOf(next()), io.EOF)
 }
@@ -88,7 +88,7 @@ func TestResultsResumeAfterARestartWithNoGapOrRepeat(t *testing.T) {
 func TestAQuietWatchGetsItsWholeTimeoutForEachBreak(t *testing.T) {
 	const timeout = 5 * time.Second
 	l := openLine(t, "own")
-	l.after(1, func() {
+	l.afterNextCall(func() {
 		time.Sleep(timeout) // The timeout itself has to pass.
 		l.do("cut")
 		l.abortedGame()

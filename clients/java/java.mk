@@ -1,5 +1,5 @@
 MAVEN_ENV := MAVEN_OPTS="$$MAVEN_OPTS -Dmaven.repo.local=$(CURDIR)/.tools/maven -XX:TieredStopAtLevel=1"
-MAVEN := $(MAVEN_ENV) mvn --batch-mode --quiet --file clients/java
+MAVEN := $(MAVEN_ENV) mvn --batch-mode --no-transfer-progress --file clients/java
 
 .PHONY: generate-java test-client-java
 generate: generate-java
@@ -7,7 +7,7 @@ test-clients: test-client-java
 
 generate-java:
 	rm -rf clients/java/src/main/java/skyjo/v1
-	$(MAVEN) protobuf:generate
+	$(MAVEN) --quiet protobuf:generate
 
 test-client-java: $(DEV) ## Lint the Java client, and test it against a real server
 	rm -rf clients/java/target
