@@ -1,0 +1,77 @@
+"""A `GetRecord` answer, or its bare record, as people save it."""
+
+import json
+import re
+from typing import Any, NamedTuple
+
+from google.protobuf.json_format import ParseDict, ParseError
+
+from skyjo.v1.game_service_pb2 import GameRecord
+
+# Far more than a game of the greatest length takes, indented and in UTF-32.
+MAX_BYTES = 64 * 2**20
+
+
+class NotARecord(Exception):
+    """The message goes on from the file's name."""
+
+
+class SavedRecord(NamedTuple):
+    record: GameRecord
+    unknown: str = ""  # the first field or value that this release does not know, and has left out
+
+
+def read_record(content: bytes) -> SavedRecord:
+    if len(content) > MAX_BYTES:
+        raise NotARecord("is larger than any record.")
+    fields = _json_object(_text(content))
+    if isinstance(error := fields.get("error"), dict):
+        raise NotARecord(f"holds an error, not a record: {error.get('message')}")
+    fields = fields.get("record", fields)
+    if not isinstance(fields, dict) or not fields.keys() & {"steps", "outcome"}:
+        raise NotARecord("holds no record. Save the answer of GetRecord: GET /v1/games/<id>/record.")
+    try:
+        return SavedRecord(_parse(fields, ignore_unknown=False))
+    except NotARecord as strict:  # a newer server may add fields
+        return SavedRecord(_parse(fields, ignore_unknown=True), str(strict).partition(": ")[2])
+
+
+def _text(content: bytes) -> str:
+    try:
+        return content.decode(json.detect_encoding(content))
+    except UnicodeDecodeError as error:
+        raise NotARecord(f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
+
+
+def _json_object(text: str) -> dict[str, Any]:
+    """`curl -i` and `grpcurl -v` put lines of their own around it."""
+    start = re.search(r"(?m)^[ \t]*(?=\{)", text)
+    if start is None:
+        raise NotARecord("holds no JSON object." if text.strip() else "is empty.")
+    try:
+        fields, end = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text, start.end())
+    except json.JSONDecodeError as error:
+        raise NotARecord(f"is not whole JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
+    except (RecursionError, ValueError):
+        raise NotARecord("is nested too deeply, or holds a number of thousands of digits.") from None
+    if "{" in text[: start.end()] + text[end:]:
+        raise NotARecord("holds more than one JSON object. Save one record in a file.")
+    return dict(fields)
+
+
+def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
+    """Or a reader could see one value while another is checked. A field has two spellings."""
+    values: dict[str, Any] = {}
+    for name, value in members:
+        first = values.setdefault(name.replace("_", "").lower(), value)
+        if first is not value and first != value:
+            raise NotARecord(f"gives {name!r} twice, with different values.")
+    return dict(members)
+
+
+def _parse(fields: dict[str, Any], *, ignore_unknown: bool) -> GameRecord:
+    try:
+        return ParseDict(fields, GameRecord(), ignore_unknown_fields=ignore_unknown)
+    except (ParseError, TypeError, ValueError, OverflowError, SystemError) as error:
+        cause = re.sub(r"Failed to parse (\w+) field: ", r"in \1: ", str(error)).partition("\n")[0].rstrip(".")
+        raise NotARecord(f"is not a well-formed record: {cause[:300]}.") from None

@@ -1,0 +1,43 @@
+"""Where a game is and what lets one in, from a link, a token or a game id."""
+
+import re
+from typing import NamedTuple
+from urllib.parse import SplitResult, parse_qs, urlsplit
+
+from skyjo.games.access import Token, parse_token
+from skyjo.games.wire.requests import GAME_ID
+
+DEFAULT_SERVER = "http://localhost:8080"
+
+
+class Invitation(NamedTuple):
+    server: SplitResult
+    game_id: str
+    token: Token | None
+
+
+def read_invitation(text: str, server: str) -> Invitation:
+    """A link names its own server. Raises `ValueError`, which never repeats the text, since that is a secret."""
+    text = text.strip().strip("<>\"'")
+    if "#" in text or "://" in text:
+        server, _, fragment = text.partition("#")
+        text = parse_qs(fragment).get("token", [""])[0]
+        if parse_token(text) is None:
+            raise ValueError("The link has no whole token. Put it in quotes, or the shell cuts it at the &.")
+    if token := parse_token(text):
+        return Invitation(_read_server(server), token.game_id, token)
+    if re.match(r"(seat\d|spectator)\.", text) or not GAME_ID.fullmatch(text):
+        raise ValueError("This is not a whole link, token or game id. Copy it again.")
+    return Invitation(_read_server(server), text, None)
+
+
+def _read_server(text: str) -> SplitResult:
+    text = text.strip()
+    try:
+        url = urlsplit(text if "://" in text else f"http://{text}")
+        if url.scheme in ("http", "https") and url.hostname and url.port != 0 and re.fullmatch(r"[!-?A-~]+", text):
+            url.hostname.encode("idna")
+            return url
+    except ValueError:
+        pass
+    raise ValueError(f"The server must be an HTTP address, such as {DEFAULT_SERVER}.")

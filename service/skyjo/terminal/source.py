@@ -1,0 +1,35 @@
+"""What the terminal needs of a game, wherever that is played."""
+
+from collections.abc import Iterator
+from typing import NamedTuple, Protocol
+
+from skyjo.v1.game_pb2 import Move
+from skyjo.v1.game_service_pb2 import WatchGameResponse
+
+
+class Refused(Exception):
+    """The message is for the person at the terminal."""
+
+    def __init__(self, message: str, reason: str = "") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class Interruption(NamedTuple):
+    """The game is out of reach, until the next message."""
+
+    cause: str
+
+
+class Source(Protocol):
+    """Every method may block, and raise `Refused`. `follow` runs in another thread than the rest."""
+
+    def follow(self) -> Iterator[WatchGameResponse | Interruption]:
+        """From the present to the end of the game."""
+
+    def play(self, move: Move, seen_version: int) -> int:
+        """Returns the version that the move made."""
+
+    def hint(self) -> Move: ...
+
+    def leave(self) -> None: ...

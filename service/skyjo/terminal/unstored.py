@@ -1,0 +1,13 @@
+"""The view of a game that no server holds."""
+
+from skyjo.engine import Game
+from skyjo.games.match import Match
+from skyjo.games.wire.views import show_game
+from skyjo.v1.game_pb2 import GameView
+
+
+def view_message(game: Game, viewer: int | None) -> GameView:
+    match = Match("", b"", b"", (), {}, host_chose_seed=False, created_at=0, updated_at=0, game=game)
+    view = GameView()
+    show_game(view, match, viewer, now=0)
+    return view
