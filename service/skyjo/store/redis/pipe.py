@@ -5,7 +5,7 @@ from typing import Any
 
 from hiredis import pack_command
 from redis.asyncio.connection import Connection
-from redis.exceptions import AuthenticationError, RedisError, ResponseError
+from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, ResponseError
 
 from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, Unavailable
 from skyjo.store.redis.url import is_certificate_fault
@@ -53,7 +53,7 @@ class Pipe:
                 try:
                     async with asyncio.timeout(TIMEOUT_SECONDS):
                         answers = await self._exchange(commands)
-                except (RedisError, OSError) as error:
+                except Exception as error:  # whatever it is, nobody may be left waiting
                     await self._connection.disconnect(nowait=True)
                     # Those who queued behind this batch have waited too, and must not wait as long again.
                     replies += self._replies
@@ -72,11 +72,15 @@ class Pipe:
             commands.append(_WAIT_FOR_REPLICA)  # it covers the writes of this connection alone
         await connection.send_packed_command(b"".join(commands), check_health=False)
         answers: list[Any] = []
+        is_demoted = False
         for _ in commands:
             try:
                 answers.append(await connection.read_response())
             except ResponseError as error:
                 answers.append(error)
+                is_demoted |= isinstance(error, ReadOnlyError)
+        if is_demoted:  # its name may lead to the new primary by now
+            await connection.disconnect(nowait=True)
         if self._wait_for_replica and not _is_acknowledged(answers.pop()):
             lost = "No Redis replica confirmed the change."
             return [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
@@ -93,7 +97,12 @@ class Pipe:
     def _failure(self, error: Exception) -> Unavailable:
         is_lasting = isinstance(error, (AuthenticationError, ResponseError)) or is_certificate_fault(error)
         where = f"Redis at {self._connection.host}:{self._connection.port}"
-        return (Misconfigured if is_lasting else Unavailable)(f"{where}: {str(error) or 'no answer in time'}")
+        return (Misconfigured if is_lasting else Unavailable)(f"{where}: {cause_of(error) or 'no answer in time'}")
+
+
+def cause_of(error: Exception) -> str:
+    """Redis quotes the arguments of a command that it does not know, and they may be a password or a snapshot."""
+    return str(error).partition(", with args")[0]
 
 
 def _is_acknowledged(replicas: object) -> bool:

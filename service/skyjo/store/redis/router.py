@@ -9,7 +9,7 @@ from redis.exceptions import AskError, MovedError, NoPermissionError, NoScriptEr
 from redis.exceptions import TryAgainError as SlotIsMoving
 
 from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, StoreError, Unavailable
-from skyjo.store.redis.pipe import Pipe, pack
+from skyjo.store.redis.pipe import Pipe, cause_of, pack
 from skyjo.store.redis.scripts import Script
 from skyjo.store.redis.topology import Topology
 from skyjo.store.redis.url import Node, RedisUrl
@@ -58,9 +58,13 @@ class Router:
                 pipe.send(pack("ASKING")).cancel()  # sent all the same; only its reply is of no interest
             try:
                 return await pipe.send(pack(*words))
+            except Unavailable:
+                self.topology.doubt()
+                raise
             except ResponseError as error:
+                self.topology.doubt()
                 if time.monotonic() > give_up_at:
-                    raise Unavailable(f"Redis keeps passing the call on: {error}") from None
+                    raise Unavailable(f"Redis keeps passing the call on: {cause_of(error)}") from None
                 if isinstance(error, NoScriptError) and script is not None:
                     words = ("EVAL", script.source, *words[2:])
                 elif isinstance(error, MovedError):  # a kind of AskError, so it comes first
@@ -93,5 +97,4 @@ def _store_error(error: ResponseError) -> StoreError:
         return Misconfigured(f"Redis: {error}")
     if "WRONGTYPE" in str(error):
         return Damaged("A key holds the wrong kind of value.")
-    # Redis quotes the arguments of a command that it does not know, and they may be a snapshot.
-    return Unavailable(f"Redis: {str(error).partition(', with args')[0]}")
+    return Unavailable(f"Redis: {cause_of(error)}")

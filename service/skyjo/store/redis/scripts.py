@@ -14,6 +14,8 @@ class Script:
         self.durable = durable
 
 
+PING = Script("ping", "allow-oom")
+CHECK_ACCESS = Script("check_access", "no-writes,allow-stale")
 LOAD = Script("load", "no-writes")
 READ_RESULTS = Script("read_results", "no-writes")
 CREATE = Script("create", durable=True)

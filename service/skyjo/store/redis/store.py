@@ -39,10 +39,17 @@ class RedisStore:
 
     async def open(self) -> list[str]:
         await self._router.open()
+        reports = await asyncio.gather(*(self._inspect(slot, key) for slot, key in self._one_key_a_node()))
+        await self.ping()
+        return list(dict.fromkeys(warning for warnings in reports for warning in warnings))
+
+    async def _inspect(self, slot: int, key: str) -> list[str]:
         # Managed Redis may forbid CONFIG, so this asks INFO.
-        reports = await asyncio.gather(*(self._router.command(slot, "INFO") for slot in self._one_slot_a_node()))
-        warnings = [warning for report in reports for warning in self._judge(report.decode(errors="replace"))]
-        return list(dict.fromkeys(warnings))
+        warnings = self._judge((await self._router.command(slot, "INFO")).decode(errors="replace"))
+        needs = int(self._wait_for_replica), self._router.url.mode
+        if forbidden := await self._router.run(scripts.CHECK_ACCESS, slot, (key,), *needs):
+            raise Misconfigured(f"The Redis user may not run {forbidden.decode()} on this namespace: widen its ACL.")
+        return warnings
 
     def _judge(self, report: str) -> list[str]:
         info = dict(re.findall(r"^(\w+):(.*?)\r?$", report, re.MULTILINE))
@@ -57,16 +64,16 @@ class RedisStore:
             warnings.append("Redis has no replica. With SKYJO_DURABILITY=replica, changes fail until it has one.")
         return warnings
 
-    def _one_slot_a_node(self) -> list[int]:
-        slots = [self._keys.results_slot, *(partition.slot for partition in self._keys.partitions)]
-        return list({self._router.topology.node_for(slot): slot for slot in slots}.values())
+    def _one_key_a_node(self) -> list[tuple[int, str]]:
+        keys = [(self._keys.results_slot, self._keys.results), *((p.slot, p.due) for p in self._keys.partitions)]
+        return list({self._router.topology.node_for(slot): (slot, key) for slot, key in keys}.values())
 
     async def close(self) -> None:
         await self._subscriber.close()
         await self._router.close()
 
     async def ping(self) -> None:
-        await asyncio.gather(*(self._router.command(slot, "PING") for slot in self._one_slot_a_node()))
+        await asyncio.gather(*(self._router.run(scripts.PING, slot, (key,)) for slot, key in self._one_key_a_node()))
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
         partition = self._keys.partition_of(game_id)

@@ -23,6 +23,7 @@ class Topology:
         self._owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS if url.mode == "cluster" else []
         self._guides = list(url.nodes)  # whom to ask, the last one that answered first
         self._pipes: dict[Node, Pipe] = {}
+        self._is_in_doubt = False
 
     def node_for(self, slot: int) -> Node:
         node = self._owners[slot] if self._owners else self._primary
@@ -35,7 +36,14 @@ class Topology:
             raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
         self._owners[slot] = node
 
+    def doubt(self) -> None:
+        """A guide that is cut off from the others goes on naming a former primary, so another is asked next."""
+        self._is_in_doubt = True
+
     async def refresh(self) -> None:
+        if self._is_in_doubt:
+            self._is_in_doubt = False
+            self._guides = [*self._guides[1:], self._guides[0]]
         if self._url.mode == "sentinel":
             self._primary = await self._first_answer(self._ask_sentinel)
         elif self._url.mode == "cluster":

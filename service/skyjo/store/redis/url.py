@@ -50,6 +50,7 @@ class RedisUrl:
     def _connection(self, node: Node, **settings: Any) -> Connection:
         # The callers keep the time, for a whole batch at once. A bare connection never sends anything twice.
         settings |= {"host": node.host, "port": node.port, "protocol": 2, "socket_timeout": None}
+        settings["driver_info"] = None  # saves a round trip, and a command that an ACL would have to allow
         if not self.tls:
             return Connection(**settings)
         settings |= {name: self.options[name] for name in _TLS_FILES if name in self.options}
@@ -75,6 +76,8 @@ def _parse(url: SplitResult) -> RedisUrl:
     master_name, _, db = path.partition("/") if mode == "sentinel" else ("", "", path)
     if (mode == "single" and len(nodes) > 1) or (mode == "sentinel" and not master_name):
         raise ValueError
+    if int(db or 0) < 0:
+        raise ValueError
     if mode == "cluster" and int(db or 0):
         raise Misconfigured("Redis Cluster has no numbered databases: use SKYJO_NAMESPACE to share one.")
     username, password = (unquote(part) if part else None for part in (url.username, url.password))
@@ -83,20 +86,37 @@ def _parse(url: SplitResult) -> RedisUrl:
 
 def _node(text: str, default_port: int) -> Node:
     address = urlsplit(f"//{text}")
-    if not address.hostname:
+    if not (address.hostname and address.hostname.encode("idna")):
         raise ValueError
     return Node(address.hostname, address.port or default_port)
 
 
 def _options(query: str, mode: Mode, tls: bool) -> dict[str, str]:
-    options = dict(parse_qsl(query, keep_blank_values=True))
+    options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))  # a + in a password is no space
     known = (_TLS_FILES if tls else ()) + (_SENTINEL_OPTIONS if mode == "sentinel" else ())
     if not options.keys() <= set(known):
         raise Misconfigured(f"The URL has an unknown option. This kind takes: {', '.join(known) or 'none'}.")
     for name in _TLS_FILES:
         if name in options and not Path(options[name]).is_file():
             raise Misconfigured(f"The URL's {name} does not name a file.")
+    if tls:
+        _check_certificates(*map(options.get, _TLS_FILES))
     return options
+
+
+def _check_certificates(authority: str | None, certificate: str | None, key: str | None) -> None:
+    """Or a file that will never do would pass for a Redis that is not up yet."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+    try:
+        if authority:
+            context.load_verify_locations(authority)
+        if certificate or key:
+            context.load_cert_chain(certificate or "", key, password="")
+    except OSError:
+        raise Misconfigured(
+            "The URL's ssl_ca_certs must be a PEM certificate, and ssl_certfile and ssl_keyfile a PEM certificate"
+            " and its key, without a passphrase."
+        ) from None
 
 
 def is_certificate_fault(error: BaseException | None) -> bool:
