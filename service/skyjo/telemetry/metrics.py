@@ -12,6 +12,11 @@ CALL_SECONDS = Histogram(
     buckets=(0.001, 0.0025, 0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 3),
 )
 CALLS_IN_FLIGHT = Gauge("skyjo_calls_in_flight", "Calls being answered, streams not counted.")
+GRPC_QUEUE_SECONDS = Histogram(
+    "skyjo_grpc_queue_seconds",
+    "How long gRPC calls wait before the server takes them up, sampled ten times a second.",
+    buckets=(0.005, 0.025, 0.1, 0.25, 0.5, 1, 3),
+)
 STREAMS = Gauge("skyjo_streams", "Open streams.", ["transport", "method"])
 CONFLICTS = Counter("skyjo_conflicts", "Commits that lost a race and were tried again.")
 DUE_LATE_SECONDS = Histogram(

@@ -46,6 +46,7 @@ class Gate:
         self._calls = 0
         self._logs_calls = log.isEnabledFor(logging.DEBUG)
         self.is_closed = False
+        self.is_backed_up = False  # too many calls are queueing where the gate cannot count them
         metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls)
 
     def close(self) -> None:
@@ -100,7 +101,7 @@ class Gate:
     def _admit(self, headers: Headers) -> Caller:
         if self.is_closed:
             raise shutting_down()
-        if self._calls > self._max_calls:
+        if self._calls > self._max_calls or self.is_backed_up:
             raise Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=0.2)
         caller = self._credentials.identify(headers.get("authorization"))
         if caller.token is not None:

@@ -1,12 +1,11 @@
 """How much one caller may ask of one process."""
 
 import time
-from collections import OrderedDict
 
 from skyjo.games.errors import Reason, Refusal
 
 MAX_REQUEST_BYTES = 64 * 1024
-_TOKENS_REMEMBERED = 50_000
+_TOKENS_BEFORE_TIDYING = 1000
 
 
 def too_large() -> Refusal:
@@ -32,14 +31,16 @@ class Allowance:
 class TokenRates:
     def __init__(self, rate: int, burst: int) -> None:
         self._allowance = Allowance(rate, burst)
-        self._paid_off_at: OrderedDict[str, float] = OrderedDict()
+        self._paid_off_at: dict[str, float] = {}
+        self._tidy_at = _TOKENS_BEFORE_TIDYING
 
     def spend(self, token: str) -> None:
         states = self._paid_off_at
         states[token] = self._allowance.spend(states.get(token, 0), "calls with this token")
-        states.move_to_end(token)
-        if len(states) > _TOKENS_REMEMBERED:
-            states.popitem(last=False)
+        if len(states) > self._tidy_at:  # a token that owes nothing need not be remembered
+            now = time.monotonic()
+            self._paid_off_at = {token: paid_off_at for token, paid_off_at in states.items() if paid_off_at > now}
+            self._tidy_at = _TOKENS_BEFORE_TIDYING + 2 * len(self._paid_off_at)
 
 
 class FailedCredentials:

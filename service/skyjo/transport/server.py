@@ -89,13 +89,15 @@ class Server:
 
     async def _watch_store(self, was_up: bool) -> None:
         is_checked = was_up
+        cause = ""
         while True:
             await asyncio.sleep(PING_SECONDS)
             try:
                 await (self._store.ping() if is_checked else self._check_store())
             except StoreError as error:
-                if was_up:
-                    log.error("The store does not answer", extra={"fields": {"cause": str(error)}})
+                if was_up or (isinstance(error, Misconfigured) and str(error) != cause):
+                    cause = str(error)
+                    log.error("The store does not answer", extra={"fields": {"cause": cause}})
                 was_up = False
             else:
                 if not was_up:

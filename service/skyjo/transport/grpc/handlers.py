@@ -2,48 +2,47 @@
 
 import asyncio
 from functools import partial
-from typing import Any, NoReturn
+from typing import Any
 
 import grpc
 from google.protobuf.message import DecodeError, Message
-from google.rpc import status_pb2
 
 from skyjo.engine import Invalid
 from skyjo.games.errors import Refusal
 from skyjo.transport.gate import Gate, Headers
+from skyjo.transport.grpc.arrivals import Arrivals
+from skyjo.transport.grpc.backlog import Backlog
+from skyjo.transport.grpc.refusals import Context, refuse
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.methods import METHODS, Method
-from skyjo.transport.statuses import STATUSES, details_of
-
-Context = grpc.aio.ServicerContext[bytes, bytes]
-
-# Clients drop trailers above 8 KiB, and a message is in them twice, once percent-encoded.
-_LONGEST_MESSAGE_BYTES = 1000
 
 
-def handlers(gate: Gate) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
-    return {name: (_stream if method.is_stream else _unary)(gate, method) for name, method in METHODS.items()}
+def handlers(gate: Gate, backlog: Backlog, arrivals: Arrivals) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+    """All are declared as taking a stream, which is the same on the wire, and lets them see a call at its start."""
 
-
-def _unary(gate: Gate, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
-    async def handle(request: bytes, context: Context) -> bytes:
+    async def unary(method: Method, _: object, context: Context) -> bytes:
+        backlog.taken += 1
+        request = None if gate.is_backed_up else await arrivals.request_of(context)
         try:
             response = await gate.call("grpc", method, _headers(context), partial(_parse, method, request))
         except Refusal as refusal:
-            await _refuse(context, refusal)
+            await refuse(context, refusal)
         return response.SerializeToString()
 
-    return grpc.unary_unary_rpc_method_handler(handle)
-
-
-def _stream(gate: Gate, method: Method) -> "grpc.RpcMethodHandler[Any, Any]":
-    async def handle(request: bytes, context: Context) -> None:
+    async def stream(method: Method, _: object, context: Context) -> None:
+        backlog.taken += 1
+        request = None if gate.is_backed_up else await arrivals.request_of(context)
         try:
             await gate.stream("grpc", method, _headers(context), partial(_parse, method, request), _Outlet(context))
         except Refusal as refusal:
-            await _refuse(context, refusal)
+            await refuse(context, refusal)
 
-    return grpc.unary_stream_rpc_method_handler(handle)
+    return {
+        name: grpc.stream_stream_rpc_method_handler(partial(stream, method))
+        if method.is_stream
+        else grpc.stream_unary_rpc_method_handler(partial(unary, method))
+        for name, method in METHODS.items()
+    }
 
 
 class _Outlet:
@@ -71,19 +70,12 @@ def _headers(context: Context) -> Headers:
     return dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
 
 
-def _parse(method: Method, request: bytes) -> Message:
+def _parse(method: Method, request: bytes | None) -> Message:
+    if request is None:
+        raise Invalid("request", "is missing: the call ended without a message.")
     if len(request) > MAX_REQUEST_BYTES:
         raise too_large()
     try:
         return method.request.FromString(request)
     except DecodeError:
         raise Invalid("request", f"is not a well-formed {method.request.DESCRIPTOR.full_name}.") from None
-
-
-async def _refuse(context: Context, refusal: Refusal) -> NoReturn:
-    code = STATUSES[refusal.reason].grpc
-    message = refusal.message.encode()[:_LONGEST_MESSAGE_BYTES].decode(errors="ignore")
-    status = status_pb2.Status(code=code.value[0], message=message)
-    for detail in details_of(refusal):
-        status.details.add().Pack(detail)
-    await context.abort(code, message, (("grpc-status-details-bin", status.SerializeToString()),))

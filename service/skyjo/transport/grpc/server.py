@@ -1,10 +1,14 @@
 """The gRPC listener."""
 
+import asyncio
+
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from skyjo.settings import Settings, address
 from skyjo.transport.gate import Gate
+from skyjo.transport.grpc.arrivals import Arrivals
+from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.handlers import handlers
 from skyjo.transport.grpc.reflection import add_reflection
 from skyjo.transport.limits import MAX_REQUEST_BYTES
@@ -22,6 +26,10 @@ OPTIONS = {
     "grpc.http2.min_ping_interval_without_data_ms": 5_000,
     "grpc.http2.max_pings_without_data": 0,
     "grpc.server_handshake_timeout_ms": 10_000,
+    # Past these bounds of its queue the core cancels calls, and gives no reason. `Backlog` refuses them long before.
+    "grpc.server.max_pending_requests": 10_000,
+    "grpc.server.max_pending_requests_hard_limit": 10_000,
+    "grpc.server_max_unrequested_time_in_server": 120,  # seconds
     # Clients reconnect now and then, so that new replicas get traffic. Open streams stay where they are.
     "grpc.max_connection_age_ms": 300_000,
 }
@@ -31,7 +39,10 @@ class GrpcServer:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._settings = settings
         self._server = grpc.aio.server(options=list(OPTIONS.items()))
-        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, handlers(gate))])
+        self._backlog, self._arrivals = Backlog(gate, settings.max_calls), Arrivals()
+        self._chores: list[asyncio.Task[None]] = []
+        methods = handlers(gate, self._backlog, self._arrivals)
+        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, methods)])
         self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         add_reflection(self._server)
@@ -46,7 +57,9 @@ class GrpcServer:
         return self._server.add_secure_port(target, grpc.ssl_server_credentials([pair]))
 
     async def start(self) -> None:
+        self._backlog.bind(self._server)
         await self._server.start()
+        self._chores += map(asyncio.create_task, [self._backlog.keep_measuring(), self._arrivals.keep_time()])
 
     async def report(self, *, ready: bool) -> None:
         status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
@@ -54,4 +67,7 @@ class GrpcServer:
             await self._health.set(service, status)
 
     async def stop(self, grace_seconds: float) -> None:
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.gather(*self._chores, return_exceptions=True)
         await self._server.stop(grace_seconds)
