@@ -1,0 +1,213 @@
+"""Redis as it is run in production, and a network that fails, all on loopback."""
+
+import asyncio
+import re
+from contextlib import ExitStack, suppress
+
+import httpx
+import redis
+import trustme
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS
+
+from tests.support.processes import Process, RedisServer, free_port
+from tests.support.waiting import PATIENCE, wait_until
+
+PERSISTENT = "--appendonly", "yes", "--appendfsync", "always"
+_QUICK_SYNC = "--repl-diskless-sync-delay", 0
+
+
+def has_replica_in_sync(server, **login):
+    return server.client(**login).info("replication").get("slave0", {}).get("state") == "online"
+
+
+def certificates(folder):
+    """The files of a new authority, and of a certificate for 127.0.0.1 and its key."""
+    authority = trustme.CA()
+    issued = authority.issue_cert("127.0.0.1")
+    paths = [folder / name for name in ("ca.pem", "cert.pem", "key.pem")]
+    for path, pem in zip(paths, [authority.cert_pem, issued.cert_chain_pems[0], issued.private_key_pem], strict=True):
+        pem.write_to_path(path)
+    return paths
+
+
+class TlsRedis(RedisServer):
+    """Its TLS port asks for a client certificate. The plain one is for the test."""
+
+    def __init__(self, ca, cert, key):
+        self.tls_port = free_port()
+        files = "--tls-ca-cert-file", ca, "--tls-cert-file", cert, "--tls-key-file", key
+        super().__init__("--tls-port", self.tls_port, *files)
+
+
+class Sentinel(RedisServer):
+    def __init__(self, settings):
+        super().__init__()
+        (self.folder / "sentinel.conf").write_text(settings)
+        self.command[1:] = ["sentinel.conf", "--sentinel", "--port", self.port, "--bind", "127.0.0.1"]
+
+    def is_ready(self):
+        return "+monitor" in self.output[self._earlier_output :]
+
+
+class Sentinels(ExitStack):
+    """A primary, its replica and three sentinels. The servers have one password, and the sentinels another."""
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            options = "--requirepass", "for-redis", "--masterauth", "for-redis", *_QUICK_SYNC
+            primary = stack.enter_context(RedisServer(*options))
+            replica = stack.enter_context(RedisServer(*options, "--replicaof", "127.0.0.1", primary.port))
+            self.servers = [primary, replica]
+            self.wait_for_replica(primary)
+            settings = f"""
+                requirepass for-sentinels
+                sentinel monitor games 127.0.0.1 {primary.port} 2
+                sentinel auth-pass games for-redis
+                sentinel down-after-milliseconds games 1500
+                sentinel failover-timeout games 3000
+            """
+            self.sentinels = [stack.enter_context(Sentinel(settings)) for _ in range(3)]
+            wait_until(lambda: all(map(self._knows_everybody, self.sentinels)))
+            self.push(stack.pop_all())
+        hosts = ",".join(f"127.0.0.1:{sentinel.port}" for sentinel in self.sentinels)
+        self.url = f"redis+sentinel://:for-redis@{hosts}/games?sentinel_password=for-sentinels"
+        return self
+
+    def _knows_everybody(self, sentinel):
+        return sentinel.output.count("+sentinel sentinel") >= 2 and "+slave" in sentinel.output
+
+    def wait_for_replica(self, server):
+        wait_until(lambda: has_replica_in_sync(server, password="for-redis"))
+
+    def wait_for_promotion(self, server):
+        switch = rf"\+switch-master games \S+ \d+ \S+ {server.port}"
+        wait_until(lambda: any(re.search(switch, each.output) for each in self.sentinels), 2 * PATIENCE)
+
+
+class Cluster(ExitStack):
+    """Three shards, with or without a replica each."""
+
+    def __init__(self, *, replicas=False):
+        super().__init__()
+        self._size = 6 if replicas else 3
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            options = "--cluster-enabled", "yes", "--cluster-node-timeout", 2000, *_QUICK_SYNC
+            options += "--cluster-replica-validity-factor", 0
+            buses = [free_port() for _ in range(self._size)]
+            self.nodes = [stack.enter_context(RedisServer(*options, "--cluster-port", bus)) for bus in buses]
+            self.shards, self.replicas = self.nodes[:3], self.nodes[3:]
+            self._join(buses)
+            self.push(stack.pop_all())
+        self.url = f"redis+cluster://127.0.0.1:{self.nodes[0].port}"
+        return self
+
+    def _join(self, buses):
+        for number, shard in enumerate(self.shards):
+            first, end = (REDIS_CLUSTER_HASH_SLOTS * n // 3 for n in (number, number + 1))
+            ask(shard, "CLUSTER", "ADDSLOTSRANGE", first, end - 1)
+            ask(shard, "CLUSTER", "SET-CONFIG-EPOCH", number + 1)
+        for place, node in enumerate(self.nodes):
+            for other, bus in zip(self.nodes[:place], buses, strict=False):
+                ask(node, "CLUSTER", "MEET", "127.0.0.1", other.port, bus)
+        wait_until(lambda: all(b"cluster_state:ok" in ask(node, "CLUSTER", "INFO") for node in self.nodes))
+        for shard, replica in zip(self.shards, self.replicas, strict=False):
+            ask(replica, "CLUSTER", "REPLICATE", ask(shard, "CLUSTER", "MYID"))
+        for shard in self.shards[: len(self.replicas)]:
+            wait_until(lambda shard=shard: has_replica_in_sync(shard))
+            wait_until(lambda shard=shard: ask(shard, "CLUSTER", "NODES").count(b"slave") == 3)
+
+    def move_to_next_shard(self, slot):
+        """As redis-cli does it, but yields after each key, so that calls meet the slot while it is in two places."""
+        place = next(n for n, shard in enumerate(self.shards) if shard.port == self._owner_port(slot))
+        source, target, third = (self.shards[(place + step) % 3] for step in range(3))
+        source_id, target_id = (ask(node, "CLUSTER", "MYID") for node in (source, target))
+        ask(target, "CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
+        ask(source, "CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
+        while keys := ask(source, "CLUSTER", "GETKEYSINSLOT", slot, 1):
+            ask(source, "MIGRATE", "127.0.0.1", target.port, keys[0], 0, PATIENCE * 1000)
+            yield
+        for node in target, source, third:
+            ask(node, "CLUSTER", "SETSLOT", slot, "NODE", target_id)
+
+    def _owner_port(self, slot):
+        ranges = ask(self.shards[0], "CLUSTER", "SLOTS")
+        return next(owner[1] for first, last, owner, *_ in ranges if first <= slot <= last)
+
+
+def ask(server: Process, *words):
+    """Redis's reply as it is, unparsed."""
+    connection = redis.Connection("127.0.0.1", server.port, protocol=2, socket_timeout=PATIENCE)
+    try:
+        connection.send_command(*words)
+        return connection.read_response()
+    finally:
+        connection.disconnect()
+
+
+class Wire:
+    """A TCP relay to a Redis. It can lose the reply to a request, and be pointed at another Redis."""
+
+    def __init__(self, server):
+        self.leads_to = server
+        self.lose_reply_to = None  # bytes that the next such request holds
+        self._relays = set()
+
+    async def __aenter__(self):
+        self._listener = await asyncio.start_server(self._relay, "127.0.0.1", 0)
+        self.url = f"redis://127.0.0.1:{self._listener.sockets[0].getsockname()[1]}"
+        return self
+
+    async def __aexit__(self, *_):
+        self._listener.close()
+        for relay in self._relays:
+            relay.cancel()
+        await asyncio.gather(*self._relays)
+
+    async def _relay(self, from_caller, to_caller):
+        self._relays.add(asyncio.current_task())
+        from_redis, to_redis = await asyncio.open_connection("127.0.0.1", self.leads_to.port)
+        is_cut = False
+
+        async def requests():
+            nonlocal is_cut
+            while data := await from_caller.read(1 << 16):
+                if self.lose_reply_to and self.lose_reply_to in data:
+                    self.lose_reply_to, is_cut = None, True
+                to_redis.write(data)
+
+        async def replies():
+            while (data := await from_redis.read(1 << 16)) and not is_cut:
+                to_caller.write(data)
+
+        directions = [asyncio.create_task(requests()), asyncio.create_task(replies())]
+        with suppress(asyncio.CancelledError):
+            await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
+        for direction in directions:
+            direction.cancel()
+        to_caller.close()
+        to_redis.close()
+        await asyncio.gather(*directions, return_exceptions=True)
+
+
+async def get(replica, path):
+    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=PATIENCE) as client:
+        return await client.get(replica.http + path)
+
+
+async def metric(replica, sample):
+    """The value of one line of /metrics; 0 if there is none yet."""
+    found = re.search(rf"^{re.escape(sample)} (\S+)$", (await get(replica, "/metrics")).text, re.MULTILINE)
+    return float(found[1]) if found else 0
+
+
+async def says_ready(replica, api, expected):
+    """Whether gRPC health, /readyz and the metric all say as expected."""
+    health = await health_pb2_grpc.HealthStub(api.channel).Check(health_pb2.HealthCheckRequest(), timeout=PATIENCE)
+    return (
+        (health.status == health_pb2.HealthCheckResponse.SERVING) == expected
+        and await metric(replica, "skyjo_store_up") == expected
+        and (await get(replica, "/readyz")).status_code == (200 if expected else 503)
+    )

@@ -1,0 +1,5 @@
+.PHONY: test-faults
+
+test-faults: $(DEV) ## Kill, freeze, fill and fail over real processes while games are played
+	@$(BIN)/python -m tests.faults.programs
+	$(BIN)/pytest -q -n 2 --dist worksteal tests/faults $(ARGS)

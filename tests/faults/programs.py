@@ -1,0 +1,15 @@
+"""The servers that the fault tests run. `python -m tests.faults.programs` fetches them all."""
+
+from scripts.tools import TOOLS, Source, _fetch, tool
+
+
+def redis_7():
+    """Kept apart from the Redis of the other tests, which is the newest."""
+    program = TOOLS / "redis-7" / "bin" / "redis-server"
+    if not program.exists():
+        _fetch(program.name, Source(conda="redis-server=7.0", debian="redis-server"), program.parents[1])
+    return str(program)
+
+
+if __name__ == "__main__":
+    print(tool("redis-server"), tool("valkey-server"), redis_7(), sep="\n")

@@ -1,0 +1,95 @@
+"""SIGTERM."""
+
+import asyncio
+import time
+
+import pytest
+from grpc_health.v1 import health_pb2, health_pb2_grpc
+
+from skyjo.v1.game_service_pb2 import WatchResultsRequest
+from tests.faults.deployments import metric
+from tests.faults.load import TWO_PLAYERS, under_load
+from tests.faults.raw_grpc import framed, raw_grpc, socket_to
+from tests.support.api import GrpcApi, HttpApi, refused
+from tests.support.processes import API_KEY, RedisServer, Replica
+from tests.support.waiting import eventually
+
+
+async def stops_cleanly(replica):
+    started = time.monotonic()
+    assert await asyncio.to_thread(replica.terminate) == 0
+    assert time.monotonic() - started < 10
+
+
+async def test_a_rolling_restart_loses_nothing_and_leaves_no_outcome_unknown(running):
+    redis = running(RedisServer())
+    replicas = [running(Replica(store=redis.url)) for _ in range(2)]
+    async with under_load(*replicas) as load:
+        for replica in replicas:
+            await stops_cleanly(replica)
+            await asyncio.to_thread(replica.start)
+            await load.goes_on()
+    assert load.refusals["SHUTTING_DOWN"]
+    assert load.duplicates == 0
+    assert not [replica.output for replica in replicas if '"level": "error"' in replica.output]
+
+
+@pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
+async def test_sigterm_reports_not_ready_ends_streams_and_finishes_calls(running, connect, transport):
+    redis = running(RedisServer())
+    replica = running(Replica(store=redis.url))
+    api = connect(replica, transport)
+    await api.CreateGame(game_id="g", players=TWO_PLAYERS)
+    health = health_pb2_grpc.HealthStub(connect(replica).channel).Watch(health_pb2.HealthCheckRequest())
+    assert (await health.read()).status == health_pb2.HealthCheckResponse.SERVING
+    async with api.WatchGame(game_id="g") as messages:
+        await anext(messages)
+        redis.freeze()
+        move = asyncio.ensure_future(api.MakeMove(game_id="g", player_id="ana", move={"reveal": 0}))
+        await eventually(lambda: metric(replica, "skyjo_calls_in_flight"))
+        stop = asyncio.ensure_future(stops_cleanly(replica))
+        with refused("SHUTTING_DOWN") as caught:
+            await anext(messages)
+    redis.thaw()
+    assert caught.value.status == "UNAVAILABLE"
+    assert (await move).game.version == 2
+    assert (await health.read()).status == health_pb2.HealthCheckResponse.NOT_SERVING
+    health.cancel()
+    await stop
+
+
+async def test_neither_readers_that_do_not_read_nor_a_frozen_redis_hold_up_the_exit(running, connect):
+    redis = running(RedisServer())
+    replica = running(Replica(store=redis.url))
+    api = connect(replica)
+    await api.CreateGame(game_id="g", players=TWO_PLAYERS, labels={f"note-{n}": "x" * 256 for n in range(16)})
+    await api.DeleteGame(game_id="g")
+    # More results than the sockets' buffers hold.
+    ((_, result),) = redis.client().xrange("skyjo:results")
+    with redis.client().pipeline() as feed:
+        for _ in range(3000):
+            feed.xadd("skyjo:results", result)
+        feed.execute()
+
+    async with raw_grpc(replica) as connection:
+        with socket_to(replica.http) as http, socket_to(replica.http), socket_to(replica.grpc):
+            http.sendall(
+                f"GET /v1/results:watch HTTP/1.1\r\nHost: a\r\nAuthorization: Bearer {API_KEY}\r\n\r\n".encode()
+            )
+            connection.call("WatchResults", framed(WatchResultsRequest().SerializeToString()))  # its window stays shut
+            connection.call("GetGame", finished=False)
+            for transport in "grpc", "http":
+                streams = f'skyjo_streams{{method="WatchResults",transport="{transport}"}}'
+                await eventually(lambda streams=streams: metric(replica, streams))
+            await eventually(lambda: _is_stuck(redis))
+            redis.freeze()
+            await stops_cleanly(replica)
+
+
+async def _is_stuck(redis):
+    def pages_read():
+        return redis.client().info("commandstats")["cmdstat_xinfo|stream"]["calls"]
+
+    before = pages_read()
+    await asyncio.sleep(0.3)
+    return pages_read() == before

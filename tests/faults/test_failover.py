@@ -1,0 +1,104 @@
+"""Another Redis takes over while games are being played."""
+
+import asyncio
+import itertools
+import re
+
+from skyjo.store.redis.keys import Keys
+from tests.faults.deployments import Cluster, Sentinels, Wire, ask, has_replica_in_sync, says_ready
+from tests.faults.load import TWO_PLAYERS, under_load
+from tests.support.api import refused
+from tests.support.processes import RedisServer, Replica
+from tests.support.waiting import eventually, wait_until
+
+
+async def test_a_sentinel_failover_loses_nothing_that_a_replica_confirmed(running):
+    redis = running(Sentinels())
+    primary, heir = redis.servers
+    replicas = [running(Replica(store=redis.url, durability="replica")) for _ in range(2)]
+    async with under_load(*replicas) as load:
+        # Cut off from its replica, the primary takes writes that will be lost. None may be acknowledged.
+        primary.client(password="for-redis").config_set("requirepass", "changed")
+        primary.client(password="changed").client_kill_filter(_type="replica")
+        await load.meets("STORE_UNAVAILABLE")
+        primary.kill()
+        await asyncio.to_thread(redis.wait_for_promotion, heir)
+        redis.sentinels[0].freeze()
+        primary.command += ["--replicaof", "127.0.0.1", heir.port]
+        await asyncio.to_thread(primary.start)
+
+
+async def test_a_planned_sentinel_failover_is_followed_while_the_old_primary_still_answers(running):
+    redis = running(Sentinels())
+    async with under_load(running(Replica(store=redis.url, durability="replica"))):
+        redis.sentinels[0].client(password="for-sentinels").execute_command("SENTINEL", "FAILOVER", "games")
+        await asyncio.to_thread(redis.wait_for_promotion, redis.servers[1])
+        # The sentinels would do this by themselves, after some ten seconds.
+        redis.servers[0].client(password="for-redis").replicaof("127.0.0.1", redis.servers[1].port)
+
+
+async def test_without_a_replica_neither_a_move_nor_its_repeat_is_acknowledged(running, connect):
+    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
+    backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
+    wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
+    api = connect(running(Replica(store=primary.url, durability="replica")))
+    await api.CreateGame(game_id="g", players=TWO_PLAYERS)
+    move = {"game_id": "g", "player_id": "ana", "move": {"reveal": 0}, "request_id": "first"}
+    async with api.WatchGame(game_id="g") as messages:
+        await anext(messages)
+        news = asyncio.ensure_future(anext(messages))
+        backup.freeze()
+        for _ in range(2):
+            with refused("STORE_UNAVAILABLE"):
+                await api.MakeMove(**move)
+        assert not news.done()
+        backup.thaw()
+        assert (await news).game.version == 2
+    assert (await api.MakeMove(**move)).duplicate
+
+
+async def test_an_address_that_moves_to_a_new_primary_is_followed(running):
+    """As with managed Redis: the old primary becomes a replica, and keeps its connections."""
+    old, new = (running(RedisServer("--repl-diskless-sync-delay", 0)) for _ in range(2))
+    new.client().replicaof("127.0.0.1", old.port)
+    wait_until(lambda: has_replica_in_sync(old))
+    async with Wire(old) as wire:
+        replica = await asyncio.to_thread(running, Replica(store=wire.url))
+        async with under_load(replica):
+            ask(old, "FAILOVER")
+            await eventually(lambda: old.client().info()["master_failover_state"] == "no-failover")
+            wire.leads_to = new
+
+
+async def test_a_redis_that_takes_no_writes_is_not_ready(running, connect):
+    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
+    read_only = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
+    wait_until(lambda: has_replica_in_sync(primary))
+    replica = running(Replica(store=read_only.url))
+    assert await says_ready(replica, connect(replica), False)
+    assert re.search("read ?only replica", replica.output)
+
+
+async def test_a_cluster_loses_nothing_while_its_slots_move(running):
+    cluster = running(Cluster())
+    keys = Keys("skyjo")
+    async with under_load(*(running(Replica(store=cluster.url)) for _ in range(2))) as load:
+        for moved in itertools.count():
+            slot = keys.results_slot if moved == 3 else keys.partition_of(load.newest_game_id).slot
+            for _ in cluster.move_to_next_shard(slot):
+                await asyncio.sleep(0.05)
+            await load.goes_on(10)
+            errors = {name for shard in cluster.shards for name in shard.client().info("errorstats")}
+            if moved >= 8 and {"errorstat_MOVED", "errorstat_ASK", "errorstat_TRYAGAIN"} <= errors:
+                break
+    assert all(shard.client().dbsize() for shard in cluster.shards)
+
+
+async def test_the_failover_of_a_shard_loses_nothing_that_a_replica_confirmed(running):
+    cluster = running(Cluster(replicas=True))
+    seed, heir = cluster.shards[0], cluster.replicas[0]
+    async with under_load(running(Replica(store=cluster.url, durability="replica"))) as load:
+        seed.kill()
+        await load.meets("STORE_UNAVAILABLE")
+        await eventually(lambda: heir.client().info()["role"] == "master")
+        await asyncio.to_thread(seed.start)

@@ -1,0 +1,36 @@
+"""TLS on the server's own ports."""
+
+import ssl
+
+import grpc
+import httpx
+import pytest
+
+from tests.faults.deployments import certificates
+from tests.faults.load import under_load
+from tests.support.api import GrpcApi, HttpApi, refused
+from tests.support.processes import Replica
+
+
+async def test_with_a_certificate_both_ports_speak_tls_and_nothing_else(running, connect, tmp_path):
+    ca, cert, key = certificates(tmp_path)
+    replica = running(Replica(tls_cert=cert, tls_key=key))
+
+    class GrpcOverTls(GrpcApi):
+        def __init__(self, replica):
+            trust = grpc.ssl_channel_credentials(ca.read_bytes())
+            self.channel = grpc.aio.secure_channel(replica.grpc, trust, [("grpc.enable_http_proxy", 0)])
+
+    class Https(HttpApi):
+        def __init__(self, replica):
+            trust = ssl.create_default_context(cafile=ca)
+            self.client = httpx.AsyncClient(base_url=replica.http, verify=trust, trust_env=False, timeout=None)
+
+    async with under_load(replica, games=3, transports=[GrpcOverTls, Https]) as load:
+        with refused(None):
+            await connect(replica).ListGames()
+        async with httpx.AsyncClient(trust_env=False) as plain:
+            with pytest.raises(httpx.TransportError):
+                await plain.get(replica.http.replace("https:", "http:") + "/healthz")
+    assert not load.refusals
+    assert replica.terminate() == 0
