@@ -44,7 +44,8 @@ async def soak(games, redis, replicas):
         memory.append([process.memory_info().rss / MIB for process in processes])
         sizes = " and ".join(f"{size:.1f}" for size in memory[-1])
         files = " and ".join(str(process.num_fds()) for process in processes)
-        progress = f"{games // STAGES * stage:>6} games  {load.moves:>6} moves by callers  {time.monotonic() - started:>5.0f} s"
+        seconds = time.monotonic() - started
+        progress = f"{games // STAGES * stage:>6} games  {load.moves:>6} moves by callers  {seconds:>5.0f} s"
         print(f"{progress}  {sizes} MiB  {files} open files  {redis.dbsize()} keys", flush=True)
     for api in apis:
         await api.close()
