@@ -63,7 +63,9 @@ class Load:
                 await self._back_off(refusal)
 
     async def _back_off(self, refusal):
-        if refusal.reason not in WORTH_RETRYING and (refusal.status, refusal.reason) != ("UNAVAILABLE", None):
+        # gRPC itself cancels a call that arrives just as its port closes.
+        is_cut_off = refusal.reason is None and refusal.status in ("UNAVAILABLE", "CANCELLED")
+        if refusal.reason not in WORTH_RETRYING and not is_cut_off:
             raise refusal
         assert refusal.reason is None or refusal.retry_delay
         self.refusals[refusal.reason] += 1

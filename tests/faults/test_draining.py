@@ -93,3 +93,17 @@ async def _is_stuck(redis):
     before = pages_read()
     await asyncio.sleep(0.3)
     return pages_read() == before
+
+
+async def test_calls_that_are_still_queueing_at_sigterm_are_told_to_try_elsewhere(running, connect):
+    replica = running(Replica())
+    api = connect(replica)
+    await api.ListGames()
+    replica.freeze()
+    calls = [asyncio.ensure_future(api.ListGames()) for _ in range(20)]
+    await asyncio.wait(calls, timeout=0.5)  # time for them to be sent
+    replica.popen.terminate()
+    replica.thaw()
+    answers = await asyncio.gather(*calls, return_exceptions=True)
+    assert {answer.status for answer in answers if isinstance(answer, BaseException)} == {"UNAVAILABLE"}
+    await stops_cleanly(replica)

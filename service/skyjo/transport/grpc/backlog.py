@@ -18,6 +18,7 @@ from skyjo.telemetry import metrics
 from skyjo.transport.gate import Gate
 
 _PROBE_SECONDS = 0.1
+_QUIET_SECONDS = 0.05
 # HTTP calls, streams and bots can make a short queue slow. In CPU time: refusing calls would not mend a paused process.
 _LONGEST_WAIT_SECONDS = 1.0
 # So many can pass while a probe is still on its way to the queue.
@@ -47,7 +48,7 @@ class Backlog:
             self._address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
 
     async def keep_measuring(self) -> None:
-        async with grpc.aio.insecure_channel(self._address, [("grpc.enable_http_proxy", 0)]) as channel:
+        async with self._channel() as channel:
             await channel.channel_ready()
             taken_before = 0
             while True:
@@ -58,6 +59,18 @@ class Backlog:
                     probe.add_done_callback(self._arrived)
                     self._probes[probe] = _Probe(time.monotonic(), time.thread_time(), taken_before)
                 self._judge()
+
+    async def until_quiet(self) -> None:
+        """Returns when the queue is empty, and no call has come for a moment."""
+        async with self._channel() as channel:
+            taken_before = -1
+            while self.taken > taken_before:
+                taken_before = self.taken
+                await asyncio.sleep(_QUIET_SECONDS)
+                await _join_queue(channel)
+
+    def _channel(self) -> grpc.aio.Channel:
+        return grpc.aio.insecure_channel(self._address, [("grpc.enable_http_proxy", 0)])
 
     def _arrived(self, probe: asyncio.Task[None]) -> None:
         metrics.GRPC_QUEUE_SECONDS.observe(time.monotonic() - self._probes.pop(probe).sent_at)

@@ -1,6 +1,8 @@
 """The gRPC listener."""
 
 import asyncio
+import contextlib
+import time
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
@@ -70,4 +72,8 @@ class GrpcServer:
         for chore in self._chores:
             chore.cancel()
         await asyncio.gather(*self._chores, return_exceptions=True)
-        await self._server.stop(grace_seconds)
+        # Stopping cancels the calls that are still in the queue, and clients do not retry those. Refuse them first.
+        stop_at = time.monotonic() + grace_seconds
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self._backlog.until_quiet(), grace_seconds / 2)
+        await self._server.stop(max(stop_at - time.monotonic(), 0))
