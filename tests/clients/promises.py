@@ -106,6 +106,12 @@ class GrpcTls(Tls):
             client.list_games()
         assert "certificate" in caught.value.message.lower()
 
+    def test_a_handshake_that_is_stuck_is_begun_anew(self, connect, tls_server, running):
+        link = running(Link(tls_server.grpc))
+        link.lose_reply(holding="", silently=True)
+        client = connect(link.address, ca=AUTHORITY.cert_pem.bytes(), attempt_timeout=2)
+        assert client.create_game(players=PEOPLE).game.version == link.lost_replies == 1
+
     def test_a_ca_that_is_no_certificate_is_named(self, connect, server):
         with pytest.raises(ValueError, match="no PEM certificate"):
             connect(server.grpc, ca=b"ca.pem")
