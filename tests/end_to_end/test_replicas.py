@@ -146,10 +146,11 @@ async def test_the_clocks_of_a_killed_replica_run_on_in_another(running, redis_s
 
 
 async def test_a_kill_between_the_last_move_and_the_result_loses_no_result(running, redis_server, namespace):
-    # This user may do all but add to the feed, which holds the replica exactly between the two.
     with redis_server.client() as redis:
-        redis.execute_command("ACL", "SETUSER", namespace, "on", ">secret", "~*", "&*", "+@all", "-xadd")
+        redis.execute_command("ACL", "SETUSER", namespace, "on", ">secret", "~*", "&*", "+@all")
         doomed = running(Replica(store=redis_server.url.replace("//", f"//{namespace}:secret@"), namespace=namespace))
+        # From now on it may do all but add to the feed, which holds it exactly between the two.
+        redis.execute_command("ACL", "SETUSER", namespace, "-xadd")
         async with GrpcApi(doomed) as api:
             table = await deal(api, rules={"max_rounds": 1})
             outcome = (await table.play_out()).outcome
