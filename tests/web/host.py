@@ -20,14 +20,14 @@ def stacked(*grids, then):
 
 
 class Game:
-    def __init__(self, server, players=None, *, game_id=None, **fields):
+    def __init__(self, server, players=None, *, game_id=None, api_key=API_KEY, **fields):
         """Creates a game, or with `game_id` takes one that a page has made."""
         self.server = server
+        self._headers = {"authorization": f"Bearer {api_key}"} if api_key else {}
         self.id = game_id or self.send("POST", "/v1/games", json={"players": players, **fields})["game"]["gameId"]
 
     def send(self, verb, path, **request):
-        headers = {"authorization": f"Bearer {API_KEY}"}
-        with httpx.Client(headers=headers, timeout=PATIENCE, trust_env=False, verify=False) as client:
+        with httpx.Client(headers=self._headers, timeout=PATIENCE, trust_env=False, verify=False) as client:
             response = client.request(verb, self.server.http + path, **request)
         assert response.is_success, response.text
         return response.json()

@@ -1,43 +1,26 @@
 """/docs, in a real browser."""
 
 import json
-import shutil
 import subprocess
 
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from skyjo.transport.methods import METHODS
-from tests.support.processes import API_KEY, Replica, environment
-from tests.support.waiting import PATIENCE
+from tests.support.processes import API_KEY, environment
 
 MARKUP = "<img src=x onerror=alert(1)>'"
 
 
-@pytest.fixture(scope="module")
-def docs_replica():
-    with Replica() as replica:
-        yield replica
-
-
-@pytest.fixture(scope="module")
-def docs_browser():
-    chromium = shutil.which("chromium")
-    assert chromium, "chromium is not on PATH"
-    expect.set_options(timeout=PATIENCE * 1000)
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium)
-
-
 @pytest.fixture
-def docs(docs_browser, docs_replica):
+def docs(browser, server):
     """The page, which must raise no error, keep to its content policy and ask no other host."""
-    page = docs_browser.new_page(viewport={"width": 1400, "height": 900})
+    page = browser.new_page(viewport={"width": 1400, "height": 900})
     faults = []
     page.on("pageerror", faults.append)
     page.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
-    page.on("request", lambda request: request.url.startswith(docs_replica.http) or faults.append(request.url))
-    page.goto(f"{docs_replica.http}/docs")
+    page.on("request", lambda request: request.url.startswith(server.http) or faults.append(request.url))
+    page.goto(f"{server.http}/docs")
     yield page
     page.close()
     assert not faults

@@ -20,6 +20,7 @@ export function tool(name, label, action) {
  */
 export function pageHeader(panelOpener, onLanguage) {
   const { code, language } = otherLanguage();
+  const short = code.toUpperCase();
   const caption = h("span", { class: "caption" });
   const tools = h("div", { class: "tools" });
   const element = h(
@@ -34,7 +35,7 @@ export function pageHeader(panelOpener, onLanguage) {
     caption,
     tools,
     panelOpener,
-    button({ class: "tool language", lang: code, "aria-label": language }, onLanguage, code.toUpperCase()),
+    button({ class: "tool language", lang: code, "aria-label": `${short}: ${language}` }, onLanguage, short),
   );
   return { element, caption, tools };
 }
