@@ -4,6 +4,8 @@ import asyncio
 import itertools
 import re
 
+import pytest
+
 from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import Cluster, Sentinels, Wire, ask, has_replica_in_sync, says_ready
 from tests.faults.load import TWO_PLAYERS, under_load
@@ -68,6 +70,24 @@ async def test_an_address_that_moves_to_a_new_primary_is_followed(running):
             ask(old, "FAILOVER")
             await eventually(lambda: old.client().info()["master_failover_state"] == "no-failover")
             wire.leads_to = new
+
+
+@pytest.mark.parametrize(("comes_back_as", "durability"), [("replica", "store"), ("primary", "replica")])
+async def test_a_former_primary_never_says_that_a_game_is_gone(running, connect, comes_back_as, durability):
+    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
+    backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
+    wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
+    api = connect(running(Replica(store=primary.url, durability=durability)))
+    token = (await api.CreateGame(game_id="g", players=TWO_PLAYERS)).seat_tokens["ana"]
+    backup.kill()
+    primary.kill()
+    if comes_back_as == "replica":
+        primary.command += ["--replicaof", "127.0.0.1", backup.port]
+    primary.start()
+    calls = [api.GetGame(game_id="g", credential=token), api.GetGame(game_id="g"), api.DeleteGame(game_id="g")]
+    for call in calls + ([api.ListGames()] if comes_back_as == "replica" else []):
+        with refused("STORE_UNAVAILABLE"):
+            await call
 
 
 async def test_a_redis_that_takes_no_writes_is_not_ready(running, connect):

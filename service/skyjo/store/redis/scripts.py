@@ -16,8 +16,10 @@ class Script:
 
 PING = Script("ping", "allow-oom")
 CHECK_ACCESS = Script("check_access", "no-writes,allow-stale")
-LOAD = Script("load", "no-writes")
-READ_RESULTS = Script("read_results", "no-writes")
+# These only read, but do not say so. Or a former primary would answer from what it has as a replica, if anything.
+LOAD = Script("load", "allow-oom")
+READ = Script("read", "allow-oom")
+READ_RESULTS = Script("read_results", "allow-oom")
 CREATE = Script("create", durable=True)
 COMMIT = Script("commit", durable=True)
 COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", durable=True)

@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 from collections.abc import Callable
+from typing import Any
 
 from skyjo.store.base import (
     STAMP_SIZE,
@@ -77,12 +78,13 @@ class RedisStore:
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
         partition = self._keys.partition_of(game_id)
-        if request_key is None:
-            reply = await self._router.run(scripts.LOAD, partition.slot, (partition.game(game_id),))
-        else:
-            keys = partition.game(game_id), partition.requests(game_id)
-            reply = await self._router.run(scripts.LOAD, partition.slot, keys, request_key)
-        now, stored, request_version = reply
+        keys = partition.game(game_id), partition.requests(game_id)
+        load = scripts.LOAD, partition.slot, keys, request_key or b""
+        now, stored, request_version = await self._router.run(*load)
+        if stored is None and self._wait_for_replica:
+            # Callers give up on a game that is gone, so a primary that has been replaced must not say so.
+            await self.confirm(game_id)
+            now, stored, request_version = await self._router.run(*load)
         if stored is None:
             return Loaded(now, b"", None, None)
         return Loaded(now, stored[:STAMP_SIZE], stored[STAMP_SIZE:], int(request_version) if request_version else None)
@@ -121,7 +123,10 @@ class RedisStore:
         if after >= through:
             return []
         partition = self._keys.partition_of(game_id)
-        return list(await self._router.command(partition.slot, "LRANGE", partition.log(game_id), after, through - 1))
+        return list(await self._read(partition, "LRANGE", partition.log(game_id), after, through - 1))
+
+    async def _read(self, partition: Partition, command: str, key: str, *arguments: str | int) -> Any:
+        return await self._router.run(scripts.READ, partition.slot, (key,), command, *arguments)
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
         claimed: list[str] = []
@@ -153,7 +158,7 @@ class RedisStore:
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
         partition = self._keys.partition_of(game_id)
         # The feed may be on another shard, so this takes two steps. A crash between them repeats the result.
-        if result is not None and await self._router.command(partition.slot, "ZSCORE", partition.due, game_id):
+        if result is not None and await self._read(partition, "ZSCORE", partition.due, game_id):
             await self.confirm(game_id)  # no result for an ending that a failover could still undo
             feed = (self._keys.results,)
             await self._router.run(scripts.ADD_RESULT, self._keys.results_slot, feed, result, self._name)
@@ -165,7 +170,7 @@ class RedisStore:
         first, start = (self._keys.partition_of(after_id).number, f"({after_id}") if after_id else (0, "-")
         for partition in self._keys.partitions[first:]:
             page = "BYLEX", "LIMIT", 0, limit - len(ids)
-            found = await self._router.command(partition.slot, "ZRANGE", partition.unretired, start, "+", *page)
+            found = await self._read(partition, "ZRANGE", partition.unretired, start, "+", *page)
             ids += [game_id.decode(errors="replace") for game_id in found]
             if len(ids) == limit:
                 break

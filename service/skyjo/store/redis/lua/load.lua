@@ -6,5 +6,5 @@ local stored = redis.pcall('GET', game)
 if type(stored) == 'table' then
   stored = '' -- a key of another type: a damaged game, which must still be deletable
 end
-local request_version = request_key and redis.call('HGET', requests, request_key)
+local request_version = request_key ~= '' and redis.call('HGET', requests, request_key)
 return { time[1] * 1000 + math.floor(time[2] / 1000), stored, request_version or false }
