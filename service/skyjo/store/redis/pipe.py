@@ -1,6 +1,7 @@
 """One connection that all calls share. What they ask while one batch is out goes together in the next."""
 
 import asyncio
+import time
 from typing import Any
 
 from hiredis import pack_command
@@ -19,6 +20,13 @@ def pack(*words: str | bytes | int) -> bytes:
 
 _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 
+# After a batch of this many, the next is gathered first, if it begins soon. So a quiet server never waits.
+_CROWD = 3
+_CROWDED_SECONDS = 0.01
+_GATHER_STEPS = 5
+_GATHER_STEP_SECONDS = 0.001
+_BUSY_SHARE = 0.4
+
 
 class Pipe:
     """Nothing is ever sent twice: a commit whose reply was lost would look like somebody else's."""
@@ -29,6 +37,7 @@ class Pipe:
         self._commands: list[bytes] = []
         self._replies: list[Reply] = []
         self._sender: asyncio.Task[None] | None = None
+        self._crowded_until = 0.0
         self._loop = asyncio.get_running_loop()
 
     def send(self, command: bytes) -> Reply:
@@ -48,6 +57,8 @@ class Pipe:
     async def _send_all(self) -> None:
         try:
             while self._commands:
+                if self._loop.time() < self._crowded_until:
+                    await self._gather()
                 commands, replies = self._commands, self._replies
                 self._commands, self._replies = [], []
                 try:
@@ -59,9 +70,21 @@ class Pipe:
                     replies += self._replies
                     self._commands, self._replies = [], []
                     answers = [self._failure(error) for _ in replies]
+                self._crowded_until = self._loop.time() + _CROWDED_SECONDS if len(replies) >= _CROWD else 0
                 _deliver(replies, answers)
         finally:
             self._sender = None
+
+    async def _gather(self) -> None:
+        """Lets more commands join the batch, for as long as the process has other work and within bounds.
+
+        gRPC hands over queueing calls one by one. A round trip for each would take a third of a busy server's time.
+        """
+        for _ in range(_GATHER_STEPS):
+            worked = time.process_time()
+            await asyncio.sleep(_GATHER_STEP_SECONDS)
+            if time.process_time() - worked < _BUSY_SHARE * _GATHER_STEP_SECONDS:
+                return
 
     async def _exchange(self, commands: list[bytes]) -> list[Any]:
         connection = self._connection

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import time
+from collections.abc import Coroutine
 from typing import Any
 
 from redis.exceptions import AskError, MovedError, NoPermissionError, NoScriptError, OutOfMemoryError, ResponseError
@@ -43,8 +44,8 @@ class Router:
     async def command(self, slot: int, *words: Word) -> Any:
         return await self._send(slot, words, None)
 
-    async def run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Any:
-        return await self._send(slot, ("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
+    def run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Coroutine[Any, Any, Any]:
+        return self._send(slot, ("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
         """Sends again only after an answer that says that the command did not run."""
