@@ -1,5 +1,8 @@
 """The messages that are sent: the fast way of making them equals the plain one, and they hold nothing hidden."""
 
+import json
+import re
+from dataclasses import asdict
 from random import Random
 
 import pytest
@@ -9,12 +12,14 @@ from skyjo.engine import table_of, view_of
 from skyjo.engine.cards import commitment
 from skyjo.games.errors import Reason
 from skyjo.games.match import Actor
-from skyjo.games.text import draw_table
 from skyjo.games.wire import requests, values
+from skyjo.games.wire.answers import Bulletin
 from skyjo.games.wire.events import show_events
+from skyjo.games.wire.parts import Nested, Small
 from skyjo.games.wire.summaries import summary_message
 from skyjo.games.wire.times import timestamp
 from skyjo.games.wire.views import show_game
+from skyjo.transport.http.json_out import to_json
 from skyjo.transport.statuses import STATUSES
 from skyjo.v1 import event_pb2
 from skyjo.v1 import game_pb2 as pb
@@ -63,7 +68,7 @@ def plain_view(match, viewer, now):
         seed_commitment=commitment(match.game.seed),
         custom_deal=match.custom_deal,
         outcome=table.outcome and values.outcome_message(table.outcome, players),
-        last_round=table.last_round and values.round_result_message(table.last_round, players),
+        last_round=table.last_round and values.round_result_message(table.last_round, [p.id for p in players]),
     )
     if viewer is not None:
         seat = view_of(match.game, viewer)
@@ -72,12 +77,27 @@ def plain_view(match, viewer, now):
     return view
 
 
+def plain_events(match, entry, viewer):
+    ids = [player.id for player in match.game.players]
+    for event in entry.events:
+        fields = asdict(engine.event_seen_by(event, viewer))
+        player_id = ids[fields.pop("seat")] if "seat" in fields else ""
+        if "result" in fields:
+            fields = values.round_result_message(event.result, ids)
+        elif "outcome" in fields:
+            fields = {"outcome": values.outcome_message(event.outcome, match.game.players)}
+        kind = {re.sub("(?<=.)(?=[A-Z])", "_", type(event).__name__).lower(): fields}
+        yield event_pb2.Event(
+            version=entry.version, time=timestamp(entry.time), actor=entry.actor, player_id=player_id, **kind
+        )
+
+
+def sent_to(viewer, match, entry):
+    return Bulletin(match, entry, entry.time).update_for(viewer).SerializeToString()
+
+
 def answer(match, entry, viewer):
-    message = api.MakeMoveResponse()
-    show_game(message.game, match, viewer, entry.time)
-    show_events(message.events, [entry], match.game.players, viewer)
-    message.text.extend(draw_table(message.game))
-    return message
+    return api.MakeMoveResponse.FromString(sent_to(viewer, match, entry))
 
 
 def viewers(match, rng):
@@ -85,12 +105,21 @@ def viewers(match, rng):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_view_joined_from_parts_equals_one_built_field_by_field(seed):
+def test_an_answer_joined_from_parts_equals_one_built_field_by_field(seed):
     rng = Random(seed)
     for match, entry in random_match(seed):
-        for viewer in viewers(match, rng):
-            sent = answer(match, entry, viewer).game
-            assert sent.SerializeToString() == plain_view(match, viewer, entry.time).SerializeToString()
+        bulletin = Bulletin(match, entry, entry.time)
+        for viewer in rng.sample(chosen := list(viewers(match, rng)), len(chosen)):
+            sent, events = plain_view(match, viewer, entry.time), list(plain_events(match, entry, viewer))
+            update, shown = bulletin.update_for(viewer), api.WatchGameResponse()
+            show_game(shown.game, match, viewer, entry.time)
+            show_events(shown.events, [entry], match.game.players, viewer)
+            assert shown == api.WatchGameResponse(game=sent, events=events)
+            for kind in api.MakeMoveResponse, api.WatchGameResponse:
+                plain = kind(game=sent, events=events)
+                assert kind.FromString(update.SerializeToString()) == plain
+                assert len(update.SerializeToString()) == plain.ByteSize()  # no field comes twice
+                assert json.loads(to_json(update, kind)) == json.loads(to_json(plain))
             assert [requests.read_move(move) for move in sent.legal_moves] in (
                 [],
                 list(engine.legal_moves(match.game, viewer)),
@@ -109,8 +138,8 @@ def test_permuting_the_hidden_cards_changes_no_byte(seed):
                 else event
                 for event in entry.events
             ]
-            sent = answer(match, entry, viewer).SerializeToString()
-            assert answer(match._replace(game=game), entry._replace(events=events), viewer).SerializeToString() == sent
+            sent = sent_to(viewer, match, entry)
+            assert sent_to(viewer, match._replace(game=game), entry._replace(events=events)) == sent
             assert summary_message(match._replace(game=game)) == summary_message(match)
             assert (match.game.seed.encode() in sent) == match.game.is_over
 
@@ -149,6 +178,18 @@ def test_the_event_messages_rebuild_the_view_message(seed):
         }
         assert (view.discard_top, view.discard_pile_size, view.current_player_id) == (pile[-1], len(pile), current)
         assert (view.drawn_card if view.HasField("drawn_card") else None) == hand
+
+
+@pytest.mark.parametrize("length", [1, 127, 128, 16383, 16384, 2**21])
+def test_a_nested_field_of_any_length_is_encoded_as_by_the_library(length):
+    for name in "game_id", "starter_id":  # tags of one byte and of two
+        assert Nested(pb.GameView, name).of(b"a" * length) == pb.GameView(**{name: "a" * length}).SerializeToString()
+
+
+def test_a_field_that_meets_ever_new_values_does_not_keep_them_all():
+    versions = Small(pb.GameView, "version")
+    assert all(pb.GameView.FromString(versions[number]).version == number for number in range(30_000))
+    assert len(versions) < 30_000
 
 
 @pytest.mark.parametrize(

@@ -34,7 +34,7 @@ class LocalApi(Api):
 
     async def _call(self, method, request, headers):
         try:
-            return await self._gate.call("local", method, headers, lambda: request)
+            return _received(method, await self._gate.call("local", method, headers, lambda: request))
         except Refusal as refusal:
             raise _refused(refusal) from None
 
@@ -46,7 +46,7 @@ class LocalApi(Api):
 
         async def messages():
             while (message := await outlet.sent.get()) is not None:
-                yield message
+                yield _received(method, message)
                 outlet.sent.task_done()
             if stream.exception():
                 raise _refused(stream.exception())
@@ -70,6 +70,10 @@ class _Handover:
     async def send(self, message):
         self.sent.put_nowait(message)
         await self.sent.join()
+
+
+def _received(method, answer):
+    return method.response.FromString(answer.SerializeToString())
 
 
 def _refused(refusal):

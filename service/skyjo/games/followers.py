@@ -5,11 +5,13 @@ import random
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 from skyjo.games.access import SERVER
 from skyjo.games.errors import as_refusal
 from skyjo.games.match import Entry
 from skyjo.games.matches import Matches, Saved, Stored
+from skyjo.games.wire.answers import Bulletin
 
 # Wake-ups can be lost, so each game is also read this often.
 RECHECK_SECONDS = 5.0
@@ -17,11 +19,15 @@ RETRY_SECONDS = 0.5
 RECENT_VERSIONS = 8
 
 
-@dataclass(slots=True)
+@dataclass
 class News:
     stored: Stored | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, for watchers who are nearly up to date
-    public_message: bytes | None = None  # the last version as the public is told it, once a watcher has made it
+
+    @cached_property
+    def bulletin(self) -> Bulletin:
+        assert self.stored is not None
+        return Bulletin(self.stored.match, self.recent[-1], self.stored.now)
 
 
 class Follower:

@@ -13,6 +13,7 @@ from skyjo.games.calls import HANDLERS
 from skyjo.games.calls.watching import Outlet
 from skyjo.games.errors import Reason, Refusal, as_refusal
 from skyjo.games.service import Service
+from skyjo.games.wire.answers import Answer
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
@@ -62,12 +63,12 @@ class Gate:
         except Exception as error:
             raise as_refusal(error) from error
 
-    async def call(self, transport: str, method: Method, headers: Headers, read_request: ReadRequest) -> Message:
+    async def call(self, transport: str, method: Method, headers: Headers, read_request: ReadRequest) -> Answer:
         started = time.perf_counter()
         reason = "CANCELLED"
         self._calls += 1
         try:
-            response: Message = await HANDLERS[method.name](self._service, self._admit(headers), read_request())
+            response: Answer = await HANDLERS[method.name](self._service, self._admit(headers), read_request())
             reason = "OK"
             return response
         except Exception as error:

@@ -3,11 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from google.protobuf.message import Message
-
 from skyjo.games.access import Token
 from skyjo.games.calls.watching import Outlet
 from skyjo.games.errors import Reason, Refusal
+from skyjo.games.wire.answers import Answer
 
 
 class Stream:
@@ -37,7 +36,7 @@ class Stream:
         self._count()
         await self._outlet.open()
 
-    async def send(self, message: Message) -> None:
+    async def send(self, message: Answer) -> None:
         self._count()
         await self._outlet.send(message)
 

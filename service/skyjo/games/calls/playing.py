@@ -11,13 +11,13 @@ from skyjo.games.matches import Stored
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
-from skyjo.games.wire.events import show_events
+from skyjo.games.wire.answers import Answer, Bulletin
 from skyjo.games.wire.values import move_message
 from skyjo.games.wire.views import show_game
 from skyjo.v1 import game_service_pb2 as api
 
 
-async def make_move(service: Service, caller: Caller, request: api.MakeMoveRequest) -> api.MakeMoveResponse:
+async def make_move(service: Service, caller: Caller, request: api.MakeMoveRequest) -> Answer:
     game_id, player_id = request.game_id, request.player_id
     requests.check_game_and_player(game_id, player_id, needs_player=caller.token is None)
     requests.check_length("request_id", request.request_id)
@@ -34,10 +34,13 @@ async def make_move(service: Service, caller: Caller, request: api.MakeMoveReque
     key = await _request_key(service, caller, request) if request.request_id else None
     stored, entry = await service.matches.change(caller, game_id, decide, key)
     seat = acting_seat(caller, stored.match, player_id)
-    response = api.MakeMoveResponse(duplicate=entry is None)
+    is_duplicate = entry is None
     entry = entry or await _first_attempt(service, caller, stored, Play(seat, move))
-    show_game(response.game, stored.match, seat, stored.now)
-    show_events(response.events, [entry], stored.match.game.players, seat)
+    update = Bulletin(stored.match, entry, stored.now).update_for(seat)
+    if not (is_duplicate or request.include_text):
+        return update
+    response = api.MakeMoveResponse.FromString(update.SerializeToString())
+    response.duplicate = is_duplicate
     if request.include_text:
         response.text.extend(draw_table(response.game))
     return response

@@ -4,9 +4,6 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from typing import Protocol
 
-from google.protobuf.message import Message
-
-from skyjo.engine import view_of
 from skyjo.games.access import Caller, viewing_seat
 from skyjo.games.errors import game_not_found, version_ahead
 from skyjo.games.followers import News
@@ -14,8 +11,9 @@ from skyjo.games.match import Entry
 from skyjo.games.matches import Matches, Stored
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
+from skyjo.games.wire.answers import Answer
 from skyjo.games.wire.events import show_events
-from skyjo.games.wire.views import show_game, show_seat
+from skyjo.games.wire.views import show_game
 from skyjo.v1 import game_service_pb2 as api
 
 VERSIONS_PER_MESSAGE = 200
@@ -27,7 +25,7 @@ class Outlet(Protocol):
     async def open(self) -> None:
         """Tells the caller that the stream was accepted, if no message has yet."""
 
-    async def send(self, message: Message) -> None: ...
+    async def send(self, message: Answer) -> None: ...
 
 
 async def watch_game(service: Service, caller: Caller, request: api.WatchGameRequest, outlet: Outlet) -> None:
@@ -84,7 +82,7 @@ class Watcher:
         behind = self._stored.match.game.version - self._told
         if behind == 1 and news.recent:
             self._told += 1
-            await self._outlet.send(self._latest_version(news))
+            await self._outlet.send(news.bulletin.update_for(self._viewer))
         elif behind:
             await self._catch_up(news.recent)
 
@@ -115,24 +113,6 @@ class Watcher:
             await self._outlet.send(message)
             if through == version:
                 return
-
-    def _latest_version(self, news: News) -> api.WatchGameResponse:
-        """The usual case. The public's message is made once for all watchers, and a seat adds what it knows."""
-        match, _, now, _ = self._stored
-        game, latest = match.game, news.recent[-1:]
-        if news.public_message is None:
-            message = api.WatchGameResponse()
-            show_events(message.events, latest, game.players, None)
-            show_game(message.game, match, None, now)
-            news.public_message = message.SerializeToString()
-        else:
-            message = api.WatchGameResponse.FromString(news.public_message)
-        if self._viewer is not None:
-            show_seat(message.game, view_of(game, self._viewer))
-            if getattr(latest[0].change, "seat", None) == self._viewer:  # only one's own change holds a secret
-                del message.events[:]
-                show_events(message.events, latest, game.players, self._viewer)
-        return message
 
 
 async def watch_results(service: Service, caller: Caller, request: api.WatchResultsRequest, outlet: Outlet) -> None:

@@ -1,6 +1,7 @@
 """A game's history as `Event` messages."""
 
 from collections.abc import Iterable
+from functools import lru_cache
 from typing import Any, assert_never
 
 from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
@@ -8,9 +9,27 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from skyjo.engine import Event, event_seen_by
 from skyjo.engine import events as ev
 from skyjo.games.match import Entry
-from skyjo.games.wire.times import timestamp
-from skyjo.games.wire.values import Players, number_of, outcome_message, round_result_message
+from skyjo.games.wire.parts import Nested, Small
+from skyjo.games.wire.times import encode_time
+from skyjo.games.wire.values import Players, outcome_message, round_result_message
 from skyjo.v1 import event_pb2 as pb
+
+_VERSION = Small(pb.Event, "version")
+_ACTOR = Small(pb.Event, "actor")
+_TIME = Nested(pb.Event, "time")
+_PLAYER_ID = Nested(pb.Event, "player_id")
+
+_SeatEvent = (
+    ev.TurnStarted
+    | ev.CardDrawn
+    | ev.CardRevealed
+    | ev.CardSwapped
+    | ev.CardDiscarded
+    | ev.ColumnCleared
+    | ev.RoundClosed
+    | ev.TurnTimedOut
+    | ev.PlayerLeft
+)
 
 
 def show_events(
@@ -20,13 +39,35 @@ def show_events(
     viewer: int | None,
 ) -> None:
     for entry in entries:
-        time, actor = timestamp(entry.time), number_of(entry.actor)
-        for event in entry.events:
-            fields = _fields(event_seen_by(event, viewer), players)
-            messages.add(version=entry.version, time=time, actor=actor, **fields)
+        for event in encode_events(entry, players, viewer):
+            messages.add().MergeFromString(event)
 
 
-def _fields(event: Event, players: Players) -> dict[str, Any]:
+def encode_events(entry: Entry, players: Players, viewer: int | None) -> list[bytes]:
+    when = _VERSION[entry.version] + _TIME.of(encode_time(entry.time)) + _ACTOR[entry.actor]
+    return [when + _what(event_seen_by(event, viewer), players) for event in entry.events]
+
+
+def _what(event: Event, players: Players) -> bytes:
+    if isinstance(event, _SeatEvent):
+        return _PLAYER_ID.of(players[event.seat].id.encode()) + _kind(event)
+    # Events of the whole table name no player.
+    match event:
+        case ev.RoundDealt():
+            kind: dict[str, Any] = {"round_dealt": {"round": event.round, "discard_top": event.discard_top}}
+        case ev.PileReshuffled():
+            kind = {"pile_reshuffled": {"draw_pile_size": event.draw_pile_size}}
+        case ev.RoundScored():
+            kind = {"round_scored": round_result_message(event.result, [player.id for player in players])}
+        case ev.GameEnded():
+            kind = {"game_ended": {"outcome": outcome_message(event.outcome, players)}}
+        case _:
+            assert_never(event)
+    return pb.Event(**kind).SerializeToString()
+
+
+@lru_cache(maxsize=4096)
+def _kind(event: _SeatEvent) -> bytes:
     match event:
         case ev.TurnStarted():
             kind: dict[str, Any] = {"turn_started": {}}
@@ -47,16 +88,6 @@ def _fields(event: Event, players: Players) -> dict[str, Any]:
             kind = {"turn_timed_out": {}}
         case ev.PlayerLeft():
             kind = {"player_left": {}}
-        # Events of the whole table name no player.
-        case ev.RoundDealt():
-            return {"round_dealt": {"round": event.round, "discard_top": event.discard_top}}
-        case ev.PileReshuffled():
-            return {"pile_reshuffled": {"draw_pile_size": event.draw_pile_size}}
-        case ev.RoundScored():
-            return {"round_scored": round_result_message(event.result, players)}
-        case ev.GameEnded():
-            return {"game_ended": {"outcome": outcome_message(event.outcome, players)}}
         case _:
             assert_never(event)
-    kind["player_id"] = players[event.seat].id
-    return kind
+    return pb.Event(**kind).SerializeToString()

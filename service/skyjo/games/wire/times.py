@@ -3,11 +3,19 @@
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from skyjo.games.wire.parts import Small
+
 _NANOS_PER_MILLI = 1_000_000
+_SECONDS = Small(Timestamp, "seconds")
+_NANOS = Small(Timestamp, "nanos")
 
 
 def timestamp(millis: int) -> Timestamp:
     return Timestamp(seconds=millis // 1000, nanos=millis % 1000 * _NANOS_PER_MILLI)
+
+
+def encode_time(millis: int) -> bytes:
+    return _SECONDS[millis // 1000] + _NANOS[millis % 1000 * _NANOS_PER_MILLI]
 
 
 def duration(millis: int | None) -> Duration | None:

@@ -1,5 +1,7 @@
 """The engine's small values as messages."""
 
+from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
 from skyjo.engine import CLEARED, Draw, Move, Outcome, Player, Rules, Slot
@@ -16,7 +18,9 @@ def number_of(member: int | None) -> Any:
     return member
 
 
+@cache
 def slot_message(slot: Slot) -> pb.Slot:
+    """Shared, so only to be copied into another message."""
     if isinstance(slot, int):
         return pb.Slot(state=pb.SLOT_STATE_FACE_UP, value=slot)
     return pb.Slot(state=pb.SLOT_STATE_CLEARED if slot == CLEARED else pb.SLOT_STATE_FACE_DOWN)
@@ -42,19 +46,19 @@ def rules_message(rules: Rules) -> pb.Rules:
     )
 
 
-def round_result_message(result: RoundResult, players: Players) -> pb.RoundResult:
+def round_result_message(result: RoundResult, player_ids: Sequence[str]) -> pb.RoundResult:
     scores = [
         pb.RoundScore(
-            player_id=player.id,
+            player_id=player_id,
             grid=map(slot_message, counted.grid),
             card_sum=counted.card_sum,
             doubled=counted.doubled,
             score=counted.score,
             total_score=counted.total,
         )
-        for player, counted in zip(players, result.scores, strict=True)
+        for player_id, counted in zip(player_ids, result.scores, strict=True)
     ]
-    return pb.RoundResult(round=result.round, closer_id=players[result.closer].id, scores=scores)
+    return pb.RoundResult(round=result.round, closer_id=player_ids[result.closer], scores=scores)
 
 
 def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:

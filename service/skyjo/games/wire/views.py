@@ -1,16 +1,15 @@
-"""The engine's projection as a `GameView`.
+"""The engine's projection as a `GameView`. The caches hold pure functions of their arguments, never games."""
 
-Joining encoded messages merges them. So the parts that seldom change are encoded once and joined, which is several
-times faster than setting fifty slots one by one. The caches hold pure functions of public values, never games.
-"""
+from functools import lru_cache
 
-from functools import cache, lru_cache
-
-from skyjo.engine import Move, Player, Rules, Slot, Table, View, table_of, view_of
-from skyjo.engine.cards import commitment
-from skyjo.engine.grid import visible_score
+from skyjo.engine import CLEARED, FACE_DOWN, Grid, Player, Rules, Table, View, table_of, view_of
+from skyjo.engine.cards import COPIES, commitment
+from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
+from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
+from skyjo.engine.scoring import RoundResult
 from skyjo.games.match import Match
-from skyjo.games.wire.times import timestamp
+from skyjo.games.wire.parts import Nested, Small
+from skyjo.games.wire.times import encode_time
 from skyjo.games.wire.values import (
     move_message,
     number_of,
@@ -21,77 +20,112 @@ from skyjo.games.wire.values import (
 )
 from skyjo.v1 import game_pb2 as pb
 
+_VERSION = Small(pb.GameView, "version")
+_PHASE = Small(pb.GameView, "phase")
+_ROUND = Small(pb.GameView, "round")
+_DISCARD_TOP = Small(pb.GameView, "discard_top")
+_DISCARD_PILE_SIZE = Small(pb.GameView, "discard_pile_size")
+_DRAW_PILE_SIZE = Small(pb.GameView, "draw_pile_size")
+_DRAWN_CARD = Small(pb.GameView, "drawn_card")
+_PLAYERS = Nested(pb.GameView, "players")
+_CURRENT_PLAYER_ID = Nested(pb.GameView, "current_player_id")
+_STARTER_ID = Nested(pb.GameView, "starter_id")
+_CLOSER_ID = Nested(pb.GameView, "closer_id")
+_VIEWER_ID = Nested(pb.GameView, "viewer_id")
+_DEADLINE = Nested(pb.GameView, "deadline")
+_SERVER_TIME = Nested(pb.GameView, "server_time")
+_LEGAL_MOVES = Nested(pb.GameView, "legal_moves")
+_VISIBLE_SCORE = Small(pb.Player, "visible_score")
+
+_EVERY_SLOT: list[Slot] = [FACE_DOWN, CLEARED, *COPIES]
+_SLOTS = {slot: pb.Player(grid=[slot_message(slot)]).SerializeToString() for slot in _EVERY_SLOT}
+_DRAW = _LEGAL_MOVES.of(move_message(Draw()).SerializeToString())
+_MOVES_AT = {
+    kind: [_LEGAL_MOVES.of(move_message(kind(position)).SerializeToString()) for position in range(GRID_SIZE)]
+    for kind in (Reveal, TakeDiscard, KeepDrawn, DiscardDrawn)
+}
+
 
 def show_game(message: pb.GameView, match: Match, viewer: int | None, now: int) -> None:
     """Fills in an empty message for a seat or, with None, the public."""
     table = table_of(match.game)
-    _show_table(message, match, table, now)
+    message.MergeFromString(encode_table(match, table, now))
     if viewer is not None:
-        show_seat(message, view_of(match.game, viewer, table))
+        message.MergeFromString(encode_seat(view_of(match.game, viewer, table)))
 
 
-def _show_table(message: pb.GameView, match: Match, table: Table, now: int) -> None:
+def encode_table(match: Match, table: Table, now: int) -> bytes:
+    """The public's view."""
     players = table.players
-    message.MergeFromString(b"".join([*map(_player_part, players), _rules_part(table.rules)]))
-    message.game_id = match.id
-    message.seed_commitment = commitment(match.game.seed)
-    message.custom_deal = match.custom_deal
-    message.version = table.version
-    message.phase = number_of(table.phase)
-    message.round = table.round
-    message.discard_top = table.discard_pile[-1]
-    message.discard_pile_size = len(table.discard_pile)
-    message.draw_pile_size = table.draw_pile_size
+    parts = [
+        _setup(match.id, table.rules, match.game.seed, match.custom_deal),
+        *map(_player, players),
+        _VERSION[table.version],
+        _PHASE[table.phase],
+        _ROUND[table.round],
+        _DISCARD_TOP[table.discard_pile[-1]],
+        _DISCARD_PILE_SIZE[len(table.discard_pile)],
+        _DRAW_PILE_SIZE[table.draw_pile_size],
+    ]
     if table.current is not None:
-        message.current_player_id = players[table.current].id
+        parts.append(_CURRENT_PLAYER_ID.of(players[table.current].id.encode()))
     if table.starter is not None:
-        message.starter_id = players[table.starter].id
+        parts.append(_STARTER_ID.of(players[table.starter].id.encode()))
     if table.closer is not None:
-        message.closer_id = players[table.closer].id
+        parts.append(_CLOSER_ID.of(players[table.closer].id.encode()))
     if table.deadline is not None:
-        message.deadline.CopyFrom(timestamp(table.deadline))
-        message.server_time.CopyFrom(timestamp(now))
+        parts += _DEADLINE.of(encode_time(table.deadline)), _SERVER_TIME.of(encode_time(now))
     if table.last_round is not None:
-        message.last_round.CopyFrom(round_result_message(table.last_round, players))
+        parts.append(_last_round(table.last_round, tuple(player.id for player in players)))
     if table.outcome is not None:
-        message.outcome.CopyFrom(outcome_message(table.outcome, players))
+        parts.append(pb.GameView(outcome=outcome_message(table.outcome, players)).SerializeToString())
+    return b"".join(parts)
 
 
-def show_seat(message: pb.GameView, view: View) -> None:
-    """Turns the public's message into a seat's."""
+def encode_seat(view: View) -> bytes:
+    """What a seat's view has beyond the public's."""
     player = view.table.players[view.seat]
-    message.viewer_id = player.id
-    if view.drawn is not None:
-        message.drawn_card = view.drawn
-    if view.legal_moves and player.bot is None:  # nobody may send a move for a bot
-        message.MergeFromString(b"".join(map(_legal_move_part, view.legal_moves)))
+    parts = [_VIEWER_ID.of(player.id.encode()), _DRAWN_CARD[view.drawn]]
+    if player.bot is None:  # nobody may send a move for a bot
+        parts += [
+            _DRAW if isinstance(move, Draw) else _MOVES_AT[type(move)][move.position] for move in view.legal_moves
+        ]
+    return b"".join(parts)
 
 
 @lru_cache(maxsize=4096)
-def _player_part(player: Player) -> bytes:
-    view = pb.GameView()
-    view.players.add(
-        player_id=player.id,
-        display_name=player.name,
-        visible_score=visible_score(player.grid),
-        round_scores=player.round_scores,
-        total_score=player.total,
-        bot=number_of(player.bot),
-        forfeited=player.has_left,
-    ).MergeFromString(b"".join(map(_slot_part, player.grid)))
-    return view.SerializeToString()
+def _setup(game_id: str, rules: Rules, seed: str, custom_deal: bool) -> bytes:
+    view = pb.GameView(game_id=game_id, seed_commitment=commitment(seed), custom_deal=custom_deal)
+    return view.SerializeToString() + _rules(rules)
 
 
 @lru_cache(maxsize=256)
-def _rules_part(rules: Rules) -> bytes:
+def _rules(rules: Rules) -> bytes:
     return pb.GameView(rules=rules_message(rules)).SerializeToString()
 
 
-@cache
-def _slot_part(slot: Slot) -> bytes:
-    return pb.Player(grid=[slot_message(slot)]).SerializeToString()
+@lru_cache(maxsize=1024)
+def _last_round(result: RoundResult, player_ids: tuple[str, ...]) -> bytes:
+    return pb.GameView(last_round=round_result_message(result, player_ids)).SerializeToString()
 
 
-@cache
-def _legal_move_part(move: Move) -> bytes:
-    return pb.GameView(legal_moves=[move_message(move)]).SerializeToString()
+@lru_cache(maxsize=4096)
+def _player(player: Player) -> bytes:
+    about = _about(player.id, player.name, player.round_scores, player.bot, player.has_left)
+    return _PLAYERS.of(about + _grid(player.grid))
+
+
+@lru_cache(maxsize=4096)
+def _about(player_id: str, name: str, round_scores: tuple[int, ...], bot: int | None, has_left: bool) -> bytes:
+    return pb.Player(
+        player_id=player_id,
+        display_name=name,
+        round_scores=round_scores,
+        total_score=sum(round_scores),
+        bot=number_of(bot),
+        forfeited=has_left,
+    ).SerializeToString()
+
+
+def _grid(grid: Grid) -> bytes:
+    return b"".join([*map(_SLOTS.__getitem__, grid), _VISIBLE_SCORE[visible_score(grid)]])

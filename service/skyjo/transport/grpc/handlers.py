@@ -9,6 +9,7 @@ from google.protobuf.message import DecodeError, Message
 
 from skyjo.engine import Invalid
 from skyjo.games.errors import Refusal
+from skyjo.games.wire.answers import Answer
 from skyjo.transport.gate import Gate, Headers
 from skyjo.transport.grpc.arrivals import Arrivals
 from skyjo.transport.grpc.backlog import Backlog
@@ -58,7 +59,7 @@ class _Outlet:
             except grpc.aio.BaseError:  # the reader has hung up
                 raise asyncio.CancelledError from None
 
-    async def send(self, message: Message) -> None:
+    async def send(self, message: Answer) -> None:
         self._is_open = True
         try:
             await self._context.write(message.SerializeToString())

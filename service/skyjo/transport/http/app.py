@@ -56,7 +56,7 @@ class App:
             return
         read = partial(read_request, method, parameters, await exchange.body())
         response = await self._gate.call("http", method, exchange.headers, read)
-        await exchange.answer(200, to_json(response), JSON)
+        await exchange.answer(200, to_json(response, method.response), JSON)
 
     async def _ready(self, exchange: Exchange) -> None:
         await self._gate.require_ready()

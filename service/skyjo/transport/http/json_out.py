@@ -12,7 +12,13 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from skyjo.games.wire.answers import Answer, Update
+from skyjo.v1.event_pb2 import Event
+from skyjo.v1.game_pb2 import GameView
+from skyjo.v1.game_service_pb2 import WatchGameResponse
+
 Convert = Callable[[Any], Any]
+Members = dict[str, Any]
 
 # These come again and again with the same content, so their JSON is looked up by their encoding.
 _REMEMBERED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
@@ -21,8 +27,40 @@ _AS_TEXT = {"google.protobuf.Timestamp", "google.protobuf.Duration"}
 _encode = msgspec.json.Encoder().encode
 
 
-def to_json(message: Message) -> bytes:
-    return _encode(_converter(message.DESCRIPTOR)(message))
+def to_json(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
+    """`kind` is what an `Update` stands for."""
+    if isinstance(answer, Update):
+        game = _table_members(answer.table) | _seat_members(answer.seat)
+        return _encode(_zeros(kind.DESCRIPTOR) | {"game": game, "events": list(map(_event, answer.events))})
+    return _encode(_converter(answer.DESCRIPTOR)(answer))
+
+
+# All who are told of a move are told within a moment, so they share one conversion of its parts.
+@lru_cache(maxsize=128)
+def _table_members(encoding: bytes) -> Members:
+    return _members(GameView.FromString(encoding))
+
+
+@lru_cache(maxsize=256)
+def _event(encoding: bytes) -> msgspec.Raw:
+    return msgspec.Raw(_encode(_members(Event.FromString(encoding))))
+
+
+@lru_cache(maxsize=4096)
+def _seat_members(encoding: bytes) -> Members:
+    seat = GameView.FromString(encoding)
+    members = _members(seat)
+    return {field.json_name: members[field.json_name] for field, _ in seat.ListFields()}
+
+
+@cache
+def _zeros(descriptor: Descriptor) -> Members:
+    return _members(GetMessageClass(descriptor)())
+
+
+def _members(message: Message) -> Members:
+    members: Members = _converter(message.DESCRIPTOR)(message)
+    return members
 
 
 @cache
@@ -57,7 +95,7 @@ def _object_converter(descriptor: Descriptor) -> Convert:
         if not field.has_presence
     }
 
-    def convert_object(message: Message) -> dict[str, Any]:
+    def convert_object(message: Message) -> Members:
         members = zeros.copy()
         for field, value in message.ListFields():
             name, convert = fields[field]

@@ -3,11 +3,10 @@
 import asyncio
 from functools import partial
 
-from google.protobuf.message import Message
-
 from skyjo.engine import Invalid
 from skyjo.games.access import parse_token
 from skyjo.games.errors import Reason, Refusal
+from skyjo.games.wire.answers import Answer, Update
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import NO_STORE, Exchange, error_json
 from skyjo.transport.http.json_out import to_json
@@ -71,8 +70,10 @@ class _EventStream:
             self._is_open = True
             await self._exchange.start(200, _HEADERS)
 
-    async def send(self, message: Message) -> None:
-        if isinstance(message, WatchGameResponse):
+    async def send(self, message: Answer) -> None:
+        if isinstance(message, Update):
+            event_id = str(message.version)
+        elif isinstance(message, WatchGameResponse):
             if self._is_resumed and not message.events and message.game.HasField("outcome"):
                 return  # nothing is left to tell, and only a 204 stops an EventSource
             event_id = str(message.game.version or message.events[-1].version)

@@ -1,0 +1,52 @@
+"""What a move causes to be sent, to its player and to all who watch, without a message being made."""
+
+from typing import NamedTuple
+
+from google.protobuf.message import Message
+
+from skyjo.engine import table_of, view_of
+from skyjo.engine.events import CardDrawn
+from skyjo.games.match import Entry, Match
+from skyjo.games.wire.events import encode_events
+from skyjo.games.wire.parts import Nested
+from skyjo.games.wire.views import encode_seat, encode_table
+from skyjo.v1 import game_service_pb2 as api
+
+_GAME = Nested(api.WatchGameResponse, "game")
+_EVENTS = Nested(api.WatchGameResponse, "events")
+
+
+class Update(NamedTuple):
+    """Stands for a `WatchGameResponse` or a `MakeMoveResponse`, which both begin with `game` and `events`."""
+
+    version: int
+    table: bytes  # the public's `GameView`
+    seat: bytes  # what the viewer's has beyond it
+    events: list[bytes]
+
+    def SerializeToString(self) -> bytes:
+        return b"".join([_GAME.of(self.table + self.seat), *map(_EVENTS.of, self.events)])
+
+
+Answer = Message | Update
+
+
+class Bulletin:
+    """A game and one of its versions. What is public is encoded once, and each seat adds what it knows."""
+
+    def __init__(self, match: Match, entry: Entry, now: int) -> None:
+        self._game = match.game
+        self._entry = entry
+        self._table = table_of(match.game)
+        self._encoded_table = encode_table(match, self._table, now)
+        self._drawers = [event.seat for event in entry.events if isinstance(event, CardDrawn)]
+        self._public_events: list[bytes] | None = None
+
+    def update_for(self, viewer: int | None) -> Update:
+        game = self._game
+        seat = b"" if viewer is None else encode_seat(view_of(game, viewer, self._table))
+        if viewer in self._drawers:
+            events = encode_events(self._entry, game.players, viewer)
+        else:
+            events = self._public_events = self._public_events or encode_events(self._entry, game.players, None)
+        return Update(game.version, self._encoded_table, seat, events)
