@@ -28,7 +28,7 @@ LONGEST_GAME = 1000  # as a target score: no game ends, or is dealt, while moves
 
 class Size(NamedTuple):
     games: int = 64
-    rounds: int = 7
+    rounds: int = 15
     moves_a_game: int = 30  # in one round
     new_games: int = 2000
     whole_games: int = 64

@@ -67,9 +67,10 @@ async def peer(rig: Rig) -> list[Row]:
     stack = rig.stack()
     side, release = await peer_side(rig)
     events = await rig.side(stack.pids, stack.server.http, watchers=4)
-    ours, theirs, over_http = await rig.costs(await _server_side(rig, stack, watchers=4), side, events)
-    note = f" for {release}; over HTTP {over_http}, {median(over_http.over(theirs)):.2f}x"
-    return [_ratio("A move stored and told to four, against boardgame.io's in memory", ours, theirs, 1.5, 1.0, note)]
+    over_grpc, theirs, over_http = await rig.costs(await _server_side(rig, stack, watchers=4), side, events)
+    title = f"A move stored and told to four over {{}}, against boardgame.io {release}'s in memory"
+    sides = {"gRPC": over_grpc, "HTTP": over_http}
+    return [_ratio(title.format(transport), ours, theirs, 1.5, 1.0) for transport, ours in sides.items()]
 
 
 async def memory(rig: Rig) -> list[Row]:
