@@ -4,13 +4,14 @@
 """
 
 import asyncio
-import gc
 import sys
 from collections import defaultdict
 from typing import Any
 
 import grpc
 import uvloop
+
+from skyjo.garbage import keep_pauses_short
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 
@@ -46,9 +47,7 @@ async def serve(dealt: bytes, moved: bytes, news: bytes) -> None:
     server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler("skyjo.v1.GameService", handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
-    # As the server does, so that the floor is no higher than it need be.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    keep_pauses_short()  # as the server does, so that the floor is no higher than it need be
     print(f"listening on 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 

@@ -1,6 +1,5 @@
 """`make bench`: measures the rows, and prints them as a Markdown table."""
 
-import gc
 import json
 import math
 import os
@@ -16,6 +15,7 @@ import click
 import uvloop
 
 from scripts.tools import tool
+from skyjo.garbage import keep_pauses_short
 from tests.benchmarks.rig import TINY, Rig, Size
 from tests.benchmarks.rows import MEASURES, Row
 
@@ -34,7 +34,7 @@ def main(only: str, rounds: int | None, profile: bool, tiny: bool, output: Path)
     size = size._replace(rounds=rounds or size.rounds)
     output.mkdir(parents=True, exist_ok=True)
     machine = _machine()
-    gc.set_threshold(50_000, 20, 20)
+    keep_pauses_short()
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are ended too
     rows = uvloop.run(_measure(names, size, output if profile else None))
     table = _table(rows, is_judged=not tiny) + f"\n\n{machine}"

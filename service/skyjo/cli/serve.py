@@ -1,6 +1,5 @@
 import asyncio
 import contextlib
-import gc
 import logging
 import resource
 import signal
@@ -11,6 +10,7 @@ import uvloop
 
 from skyjo import __version__
 from skyjo.cli._settings import read_settings, setting_options
+from skyjo.garbage import keep_pauses_short
 from skyjo.settings import Settings, address
 from skyjo.telemetry.logs import log_as_json
 from skyjo.telemetry.traces import Traces, traces_are_wanted
@@ -48,9 +48,7 @@ async def _serve_until_signal(settings: Settings, traces: Traces | None) -> None
         asyncio.get_running_loop().add_signal_handler(number, stop.set)
     server = Server(settings, traces)
     await server.start()
-    # Nearly all garbage is freed at once. Looking for the rest less often keeps thousands of streams cheap.
-    gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    keep_pauses_short()
     click.echo(_greeting(settings, server))
     await stop.wait()
     log.info("Shutting down")

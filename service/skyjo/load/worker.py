@@ -1,7 +1,6 @@
 """One process of a load test. It deals, waits for the word to start, plays, and always clears its games away."""
 
 import asyncio
-import gc
 import resource
 from contextlib import suppress
 from enum import Enum, auto
@@ -10,6 +9,7 @@ from time import monotonic, process_time
 
 import uvloop
 
+from skyjo.garbage import keep_pauses_short
 from skyjo.load.client import Failure
 from skyjo.load.deployment import Deployment
 from skyjo.load.hall import Hall
@@ -99,9 +99,7 @@ class _Worker:
             await self._hall.open(is_wanted=lambda: not self._is_stopped)
         except Failure as failure:
             raise CannotRun(f"The games could not be dealt. {failure}") from None
-        # The tester's own pauses would count as the server's latency.
-        gc.freeze()
-        gc.set_threshold(20_000, 20, 20)
+        keep_pauses_short()
 
     async def _play(self) -> None:
         plan, cpu_before, started = self._deployment.plan, process_time(), monotonic()

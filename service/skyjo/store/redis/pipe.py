@@ -20,12 +20,13 @@ def pack(*words: str | bytes | int) -> bytes:
 
 _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 
-# After a batch of this many, the next is gathered first, if it begins soon. So a quiet server never waits.
-_CROWD = 3
-_CROWDED_SECONDS = 0.01
-_GATHER_STEPS = 5
-_GATHER_STEP_SECONDS = 0.001
-_BUSY_SHARE = 0.4
+# A batch that follows close on another may wait a step for every three commands of that one. So a quiet server never
+# waits, and a short burst hardly does.
+_CLOSE_SECONDS = 0.01
+_COMMANDS_A_STEP = 3
+_MOST_STEPS = 5
+_STEP_SECONDS = 0.001
+_BUSY_SHARE = 0.5
 
 
 class Pipe:
@@ -37,7 +38,8 @@ class Pipe:
         self._commands: list[bytes] = []
         self._replies: list[Reply] = []
         self._sender: asyncio.Task[None] | None = None
-        self._crowded_until = 0.0
+        self._last_batch_size = 0
+        self._last_answered_at = 0.0
         self._loop = asyncio.get_running_loop()
 
     def send(self, command: bytes) -> Reply:
@@ -57,7 +59,7 @@ class Pipe:
     async def _send_all(self) -> None:
         try:
             while self._commands:
-                if self._loop.time() < self._crowded_until:
+                if self._loop.time() - self._last_answered_at < _CLOSE_SECONDS:
                     await self._gather()
                 commands, replies = self._commands, self._replies
                 self._commands, self._replies = [], []
@@ -70,7 +72,7 @@ class Pipe:
                     replies += self._replies
                     self._commands, self._replies = [], []
                     answers = [self._failure(error) for _ in replies]
-                self._crowded_until = self._loop.time() + _CROWDED_SECONDS if len(replies) >= _CROWD else 0
+                self._last_batch_size, self._last_answered_at = len(replies), self._loop.time()
                 _deliver(replies, answers)
         finally:
             self._sender = None
@@ -80,10 +82,10 @@ class Pipe:
 
         gRPC hands over queueing calls one by one. A round trip for each would take a third of a busy server's time.
         """
-        for _ in range(_GATHER_STEPS):
+        for _ in range(min(self._last_batch_size // _COMMANDS_A_STEP, _MOST_STEPS)):
             worked = time.process_time()
-            await asyncio.sleep(_GATHER_STEP_SECONDS)
-            if time.process_time() - worked < _BUSY_SHARE * _GATHER_STEP_SECONDS:
+            await asyncio.sleep(_STEP_SECONDS)
+            if time.process_time() - worked < _BUSY_SHARE * _STEP_SECONDS:
                 return
 
     async def _exchange(self, commands: list[bytes]) -> list[Any]:
