@@ -37,7 +37,7 @@ class Follower:
         self._matches = matches
         self._game_id = game_id
         self._loop = asyncio.get_running_loop()
-        self._news: News | None = None
+        self.news: News | None = None
         self._waiting: set[asyncio.Future[None]] = set()
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
@@ -53,14 +53,14 @@ class Follower:
             self._reader.cancel()
 
     async def news_after(self, seen: News | None) -> News:
-        while self._news is None or self._news is seen:
+        while self.news is None or self.news is seen:
             arrival = self._loop.create_future()
             self._waiting.add(arrival)
             try:
                 await arrival
             finally:
                 self._waiting.discard(arrival)
-        return self._news
+        return self.news
 
     def wake(self) -> None:
         self._is_stale = True
@@ -68,7 +68,7 @@ class Follower:
 
     def take(self, saved: Saved) -> None:
         """What this process has just stored need not be read back, if it follows on from what is known."""
-        news = self._news
+        news = self.news
         if news and news.stored and news.stored.stamp == saved.previous_stamp:
             recent = (*news.recent, saved.entry)[-RECENT_VERSIONS:] if saved.entry else news.recent
             self._announce(News(saved.stored, recent))
@@ -76,7 +76,7 @@ class Follower:
             self.wake()
 
     def _announce(self, news: News) -> None:
-        self._news = news
+        self.news = news
         for arrival in self._waiting:
             if not arrival.done():
                 arrival.set_result(None)
@@ -88,7 +88,7 @@ class Follower:
     async def _read_while_stale(self) -> None:
         while self._is_stale:
             self._is_stale = False
-            known = self._news
+            known = self.news
             try:
                 news = await self._read(known)
             except Exception as error:
@@ -99,7 +99,7 @@ class Follower:
                 news = News(None)
             if news is None:
                 continue
-            if self._news is known:
+            if self.news is known:
                 self._announce(news)
             else:  # overtaken by a commit of this process, and it is not known which is newer
                 self._is_stale = True
@@ -140,6 +140,13 @@ class Followers:
     def saved(self, saved: Saved) -> None:
         if follower := self._by_game.get(saved.stored.match.id):
             follower.take(saved)
+
+    def bulletin_of(self, stored: Stored, entry: Entry) -> Bulletin:
+        """The one that the game's watchers get, if there are any and it is about this very commit."""
+        follower = self._by_game.get(stored.match.id)
+        if follower and follower.news and follower.news.stored is stored:
+            return follower.news.bulletin
+        return Bulletin(stored.match, entry, stored.now)
 
     def perhaps_saved(self, game_id: str) -> None:
         if follower := self._by_game.get(game_id):

@@ -11,7 +11,7 @@ from skyjo.games.matches import Stored
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
-from skyjo.games.wire.answers import Answer, Bulletin
+from skyjo.games.wire.answers import Answer
 from skyjo.games.wire.values import move_message
 from skyjo.games.wire.views import show_game
 from skyjo.v1 import game_service_pb2 as api
@@ -36,7 +36,7 @@ async def make_move(service: Service, caller: Caller, request: api.MakeMoveReque
     seat = acting_seat(caller, stored.match, player_id)
     is_duplicate = entry is None
     entry = entry or await _first_attempt(service, caller, stored, Play(seat, move))
-    update = Bulletin(stored.match, entry, stored.now).update_for(seat)
+    update = service.followers.bulletin_of(stored, entry).update_for(seat)
     if not (is_duplicate or request.include_text):
         return update
     response = api.MakeMoveResponse.FromString(update.SerializeToString())

@@ -22,7 +22,7 @@ _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 
 # A batch that follows close on another may wait a step for every three commands of that one. So a quiet server never
 # waits, and a short burst hardly does.
-_CLOSE_SECONDS = 0.01
+_IDLE_SECONDS = 0.01
 _COMMANDS_A_STEP = 3
 _MOST_STEPS = 5
 _STEP_SECONDS = 0.001
@@ -59,12 +59,15 @@ class Pipe:
     async def _send_all(self) -> None:
         try:
             while self._commands:
-                if self._loop.time() - self._last_answered_at < _CLOSE_SECONDS:
+                was_idle = self._loop.time() - self._last_answered_at > _IDLE_SECONDS
+                if not was_idle:
                     await self._gather()
                 commands, replies = self._commands, self._replies
                 self._commands, self._replies = [], []
                 try:
                     async with asyncio.timeout(TIMEOUT_SECONDS):
+                        if was_idle:
+                            await self._drop_if_closed()
                         answers = await self._exchange(commands)
                 except Exception as error:  # whatever it is, nobody may be left waiting
                     await self._connection.disconnect(nowait=True)
@@ -90,7 +93,6 @@ class Pipe:
 
     async def _exchange(self, commands: list[bytes]) -> list[Any]:
         connection = self._connection
-        await self._drop_if_closed()
         if not connection.is_connected:
             await connection.connect()  # type: ignore[no-untyped-call]
         if self._wait_for_replica:
