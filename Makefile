@@ -3,10 +3,11 @@ PYTHON ?= python3
 BIN := .venv/bin
 RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
+PROMISED_API := tests/promised-api.binpb
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format generate generate-server check-generated clean
+.PHONY: help run test lint format generate generate-server check-generated promise-api clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-16s %s\n", $$1, $$2}'
@@ -21,13 +22,14 @@ test: $(DEV) ## Test the server, against a real Redis; pass pytest flags as ARGS
 	@$(BIN)/python scripts/tools.py redis-server grpcurl
 	$(BIN)/pytest -q -n 2 $(OWN_TARGET:%=--ignore=tests/%) $(ARGS)
 
-lint: $(DEV) ## Run ruff, strict mypy, import-linter and buf lint
+lint: $(DEV) ## Run ruff, strict mypy, import-linter and buf
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	$(BIN)/python scripts/generate.py --imports-only
 	$(BIN)/buf lint proto
+	$(BIN)/buf breaking proto --against $(PROMISED_API) --exclude-imports
 
 format: $(DEV) ## Format the Python code
 	$(BIN)/ruff check --quiet --fix-only .
@@ -40,6 +42,9 @@ generate-server: $(DEV)
 
 check-generated: ## Fail if a committed stub is stale
 	@scripts/check-unchanged $(MAKE) --no-print-directory generate
+
+promise-api: lint ## Record what proto/ has now, so that make lint refuses any later break of it
+	$(BIN)/buf build proto --exclude-source-info --output $(PROMISED_API)
 
 clean: ## Remove the virtual environment and the fetched tools
 	rm -rf .venv .tools
