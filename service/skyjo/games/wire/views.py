@@ -1,4 +1,4 @@
-"""The engine's projection as a `GameView`. The caches hold pure functions of their arguments, never games."""
+"""The engine's projection as a `GameView`. The caches hold pure functions of public values, never games."""
 
 from functools import lru_cache
 
@@ -27,6 +27,9 @@ _DISCARD_TOP = Small(pb.GameView, "discard_top")
 _DISCARD_PILE_SIZE = Small(pb.GameView, "discard_pile_size")
 _DRAW_PILE_SIZE = Small(pb.GameView, "draw_pile_size")
 _DRAWN_CARD = Small(pb.GameView, "drawn_card")
+_CUSTOM_DEAL = Small(pb.GameView, "custom_deal")
+_GAME_ID = Nested(pb.GameView, "game_id")
+_SEED_COMMITMENT = Nested(pb.GameView, "seed_commitment")
 _PLAYERS = Nested(pb.GameView, "players")
 _CURRENT_PLAYER_ID = Nested(pb.GameView, "current_player_id")
 _STARTER_ID = Nested(pb.GameView, "starter_id")
@@ -58,7 +61,10 @@ def encode_table(match: Match, table: Table, now: int) -> bytes:
     """The public's view."""
     players = table.players
     parts = [
-        _setup(match.id, table.rules, match.game.seed, match.custom_deal),
+        _GAME_ID.of(match.id.encode()),
+        _SEED_COMMITMENT.of(commitment(match.game.seed).encode()),
+        _CUSTOM_DEAL[match.custom_deal],
+        _rules(table.rules),
         *map(_player, players),
         _VERSION[table.version],
         _PHASE[table.phase],
@@ -93,18 +99,12 @@ def encode_seat(view: View) -> bytes:
     return b"".join(parts)
 
 
-@lru_cache(maxsize=4096)
-def _setup(game_id: str, rules: Rules, seed: str, custom_deal: bool) -> bytes:
-    view = pb.GameView(game_id=game_id, seed_commitment=commitment(seed), custom_deal=custom_deal)
-    return view.SerializeToString() + _rules(rules)
-
-
 @lru_cache(maxsize=256)
 def _rules(rules: Rules) -> bytes:
     return pb.GameView(rules=rules_message(rules)).SerializeToString()
 
 
-@lru_cache(maxsize=1024)
+@lru_cache(maxsize=128)
 def _last_round(result: RoundResult, player_ids: tuple[str, ...]) -> bytes:
     return pb.GameView(last_round=round_result_message(result, player_ids)).SerializeToString()
 
