@@ -23,6 +23,7 @@ Members = dict[str, Any]
 # These come again and again with the same content, so their JSON is looked up by their encoding.
 _REMEMBERED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
 _AS_TEXT = {"google.protobuf.Timestamp", "google.protobuf.Duration"}
+_OF_THE_SEAT = "viewerId", "drawnCard", "legalMoves"
 
 _encode = msgspec.json.Encoder().encode
 
@@ -30,32 +31,41 @@ _encode = msgspec.json.Encoder().encode
 def to_json(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
     """`kind` is what an `Update` stands for."""
     if isinstance(answer, Update):
-        game = _table_members(answer.table) | _seat_members(answer.seat)
-        return _encode(_zeros(kind.DESCRIPTOR) | {"game": game, "events": list(map(_event, answer.events))})
-    return _encode(_converter(answer.DESCRIPTOR)(answer))
+        parts = _table(answer.table), _seat(answer.seat), b",".join(map(_event, answer.events)), _rest(kind.DESCRIPTOR)
+        return b'{"game":{%b,%b},"events":[%b]%b}' % parts
+    return _encode(_members(answer))
 
 
 # All who are told of a move are told within a moment, so they share one conversion of its parts.
 @lru_cache(maxsize=128)
-def _table_members(encoding: bytes) -> Members:
-    return _members(GameView.FromString(encoding))
+def _table(encoding: bytes) -> bytes:
+    members = _members(GameView.FromString(encoding))
+    for name in _OF_THE_SEAT:
+        members.pop(name, None)
+    return _without_braces(members)
+
+
+@lru_cache(maxsize=1024)
+def _seat(encoding: bytes) -> bytes:
+    members = _members(GameView.FromString(encoding))
+    return _without_braces({name: members[name] for name in _OF_THE_SEAT if name in members})
 
 
 @lru_cache(maxsize=256)
-def _event(encoding: bytes) -> msgspec.Raw:
-    return msgspec.Raw(_encode(_members(Event.FromString(encoding))))
-
-
-@lru_cache(maxsize=4096)
-def _seat_members(encoding: bytes) -> Members:
-    seat = GameView.FromString(encoding)
-    members = _members(seat)
-    return {field.json_name: members[field.json_name] for field, _ in seat.ListFields()}
+def _event(encoding: bytes) -> bytes:
+    return _encode(_members(Event.FromString(encoding)))
 
 
 @cache
-def _zeros(descriptor: Descriptor) -> Members:
-    return _members(GetMessageClass(descriptor)())
+def _rest(response: Descriptor) -> bytes:
+    """The fields that an `Update` does not have, at their zero values."""
+    members = _members(GetMessageClass(response)())
+    del members["events"]
+    return b"," + _without_braces(members) if members else b""
+
+
+def _without_braces(members: Members) -> bytes:
+    return _encode(members)[1:-1]
 
 
 def _members(message: Message) -> Members:
@@ -70,7 +80,7 @@ def _converter(descriptor: Descriptor) -> Convert:
         return convert
     parse = GetMessageClass(descriptor).FromString
 
-    @lru_cache(maxsize=4096)
+    @lru_cache(maxsize=1024)
     def from_encoding(encoding: bytes) -> msgspec.Raw:
         return msgspec.Raw(_encode(convert(parse(encoding))))
 
