@@ -11,7 +11,7 @@ from typing import Any
 import grpc
 import uvloop
 
-from skyjo.garbage import keep_pauses_short
+from skyjo.process import keep_pauses_short
 
 Context = grpc.aio.ServicerContext[bytes, bytes]
 

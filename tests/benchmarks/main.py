@@ -15,7 +15,7 @@ import click
 import uvloop
 
 from scripts.tools import tool
-from skyjo.garbage import keep_pauses_short
+from skyjo.process import keep_pauses_short
 from tests.benchmarks.rig import TINY, Rig, Size
 from tests.benchmarks.rows import MEASURES, Row
 

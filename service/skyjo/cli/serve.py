@@ -1,7 +1,5 @@
 import asyncio
-import contextlib
 import logging
-import resource
 import signal
 from typing import Any
 
@@ -10,7 +8,7 @@ import uvloop
 
 from skyjo import __version__
 from skyjo.cli._settings import read_settings, setting_options
-from skyjo.garbage import keep_pauses_short
+from skyjo.process import allow_many_connections, keep_pauses_short
 from skyjo.settings import Settings, address
 from skyjo.telemetry.logs import log_as_json
 from skyjo.telemetry.traces import Traces, traces_are_wanted
@@ -32,7 +30,7 @@ def serve(**options: Any) -> None:
     """
     settings = read_settings(options)
     log_as_json(settings.log_level)
-    _allow_many_connections()
+    allow_many_connections()
     traces = _traces()
     try:
         uvloop.run(_serve_until_signal(settings, traces))
@@ -76,10 +74,3 @@ def _traces() -> Traces | None:
     except ImportError:
         message = "OTEL_EXPORTER_OTLP_ENDPOINT is set, but traces need the otel extra: pip install '.[otel]'"
         raise click.ClickException(message) from None
-
-
-def _allow_many_connections() -> None:
-    """The usual soft limit of 1,024 open files is fewer than the watchers of 300 games."""
-    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with contextlib.suppress(ValueError, OSError):
-        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))

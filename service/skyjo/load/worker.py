@@ -1,7 +1,6 @@
 """One process of a load test. It deals, waits for the word to start, plays, and always clears its games away."""
 
 import asyncio
-import resource
 from contextlib import suppress
 from enum import Enum, auto
 from multiprocessing.connection import Connection
@@ -9,12 +8,12 @@ from time import monotonic, process_time
 
 import uvloop
 
-from skyjo.garbage import keep_pauses_short
 from skyjo.load.client import Failure
 from skyjo.load.deployment import Deployment
 from skyjo.load.hall import Hall
 from skyjo.load.pace import Pace
 from skyjo.load.plan import Plan
+from skyjo.process import allow_many_connections, keep_pauses_short
 
 _TICK_SECONDS = 0.05
 _REPORT_SECONDS = 0.5
@@ -32,9 +31,7 @@ class CannotRun(Exception):
 
 def work(plan: Plan, phase: float, parent: Connection) -> None:
     """Sends the parent `READY` or `CannotRun`, and tallies."""
-    _, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-    with suppress(ValueError, OSError):  # over HTTP, every game and every watcher has a connection
-        resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
+    allow_many_connections()  # over HTTP, every game and every watcher has one
     uvloop.run(_work(plan, phase, parent))
 
 

@@ -1,0 +1,22 @@
+"""What the server and the load test both ask of their process."""
+
+import gc
+import resource
+from contextlib import suppress
+
+
+def allow_many_connections() -> None:
+    """The usual soft limit of 1,024 open files is fewer than the watchers of 300 games."""
+    _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    with suppress(ValueError, OSError):
+        resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
+
+
+def keep_pauses_short() -> None:
+    """Call it once the process has started up.
+
+    grpc.aio leaves a few cycles a call. Young objects are searched often, so that a pause takes about a millisecond
+    and stays out of the latency's tail. Old ones, such as what a stream leaves, wait a hundred times as long.
+    """
+    gc.freeze()
+    gc.set_threshold(2000, 10, 10)
