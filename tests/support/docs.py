@@ -49,6 +49,12 @@ def run_page(page, replica, *, leave_out=(), **variables):
     return outputs
 
 
+def readers_environment(**variables):
+    """That of a shell in which a reader pastes a command: with grpcurl, and with no proxy."""
+    path = os.pathsep.join([str(Path(tool("grpcurl")).parent), os.environ["PATH"]])
+    return environment(PATH=path, no_proxy="*", **variables)
+
+
 def read_steps(markdown):
     steps = []
     follows_commands = False
@@ -70,8 +76,7 @@ def _run(steps, variables):
         for step, file in zip(steps, files, strict=True):
             # grpcurl exits with a code on a refusal, also on one that the page means to show.
             script.append(f"{{\n{step.commands}}} >'{file}' 2>&1{' || true' if 'ERROR:' in step.shown else ''}")
-        path = os.pathsep.join([str(Path(tool("grpcurl")).parent), os.environ["PATH"]])
-        env = environment(PATH=path, no_proxy="*", **variables)
+        env = readers_environment(**variables)
         command = ["bash", "-c", "\n".join(script)]
         shell = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, start_new_session=True)
         try:

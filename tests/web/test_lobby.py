@@ -1,16 +1,14 @@
 """Starting a game, its links, and the panel that shows the page's requests."""
 
 import json
-import os
 import subprocess
-from pathlib import Path
 
 import httpx
 import pytest
 from playwright.sync_api import expect
 
-from scripts.tools import tool
-from tests.support.processes import API_KEY, Replica, environment
+from tests.support.docs import readers_environment
+from tests.support.processes import API_KEY, Replica
 from tests.web.host import Game, person
 
 
@@ -116,8 +114,7 @@ def test_the_command_in_the_panel_repeats_the_last_move(server, visit, program):
     ana.button(f"Copy {program}").click()
     expect(ana.button(f"Copied {program}")).to_be_visible()
     command = ana.page.evaluate("navigator.clipboard.readText()")
-    path = os.pathsep.join([str(Path(tool("grpcurl")).parent), os.environ["PATH"]])
-    answer = json.loads(subprocess.check_output(["sh", "-c", command], env=environment(PATH=path, no_proxy="*")))
+    answer = json.loads(subprocess.check_output(["sh", "-c", command], env=readers_environment()))
     assert command.startswith(program)
     assert (answer["duplicate"], answer["events"][0]["cardRevealed"]["position"]) == (True, 3)
 
