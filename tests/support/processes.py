@@ -8,6 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from contextlib import contextmanager
 from pathlib import Path
 
 import redis
@@ -34,6 +35,16 @@ def environment(**variables):
     """This process's, without the settings of whoever runs the tests."""
     inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SKYJO_", "OTEL_"))}
     return inherited | {name: str(value) for name, value in variables.items()}
+
+
+@contextmanager
+def as_background_job():
+    """What is started here inherits an ignored SIGINT, as after `&` in a script."""
+    before = signal.signal(signal.SIGINT, signal.SIG_IGN)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 class Process:

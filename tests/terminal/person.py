@@ -2,6 +2,7 @@
 
 import io
 import re
+import signal
 import sys
 import termios
 
@@ -22,7 +23,13 @@ class Person:
         }
         env = inherited | {"TERM": "xterm-256color", "PYTHONUTF8": "1"} | variables
         self.terminal = pexpect.spawn(
-            sys.executable, ["-m", "skyjo", *arguments], env=env, encoding="utf-8", timeout=PATIENCE
+            sys.executable,
+            ["-m", "skyjo", *arguments],
+            env=env,
+            encoding="utf-8",
+            timeout=PATIENCE,
+            # As in the foreground of a shell: tests that run as a background job would pass on an ignored SIGINT.
+            preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.terminal.delaybeforesend = None
         self.terminal.logfile_read = io.StringIO()

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from skyjo.cli import main
 from skyjo.engine import BotLevel, Rules
 from skyjo.terminal.local import LocalGame
-from tests.support.processes import environment
+from tests.support.processes import as_background_job, environment
 from tests.support.waiting import PATIENCE
 from tests.terminal.person import QUESTION, Person
 
@@ -57,7 +57,8 @@ def test_bad_input_is_asked_again_and_a_hint_can_be_typed_back(running):
     ("key", "exit_code"), [("\x03", 130), ("\x04", 0), (None, 130)], ids=["Ctrl-C", "Ctrl-D", "SIGTERM"]
 )
 def test_it_ends_cleanly_on(running, key, exit_code):
-    person = running(Person(*QUICK))
+    with as_background_job():
+        person = running(Person(*QUICK))
     person.sees(QUESTION)
     if key:
         person.terminal.send(key)
