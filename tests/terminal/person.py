@@ -28,7 +28,7 @@ class Person:
             env=env,
             encoding="utf-8",
             timeout=PATIENCE,
-            # As in the foreground of a shell: tests that run as a background job would pass on an ignored SIGINT.
+            # As in the foreground of a shell. Under a background job it would inherit an ignored SIGINT.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )
         self.terminal.delaybeforesend = None
