@@ -16,7 +16,7 @@ run: $(RUNTIME) ## Start the server; pass flags as ARGS="--grpc-port 50052"
 	@exec $(BIN)/skyjo serve $(ARGS)
 
 # These have targets of their own, because they need other toolchains or take minutes.
-OWN_TARGET := benchmarks clients deploy faults soak web
+OWN_TARGET := clients deploy faults soak web
 
 test: $(DEV) ## Test the server, against a real Redis; pass pytest flags as ARGS="-k doubling"
 	@$(BIN)/python scripts/tools.py redis-server grpcurl
@@ -62,4 +62,4 @@ $(DEV): pyproject.toml constraints.txt | $(BIN)/pip
 	$(PIP_INSTALL) --editable '.[otel]' --group dev
 	@touch $@ $(RUNTIME)
 
-include $(wildcard clients/*.mk clients/*/*.mk deploy/*.mk tests/*/*.mk)
+include $(wildcard */*.mk clients/*/*.mk tests/*/*.mk)

@@ -1,4 +1,4 @@
-from skyjo.arena import Contest, play, report_on
+from skyjo.tools.arena import Contest, play, report_on
 
 
 def report(*bots, games):

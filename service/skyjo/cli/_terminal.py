@@ -6,10 +6,10 @@ import sys
 import click
 
 from skyjo.games.text import printable
-from skyjo.terminal.invitation import DEFAULT_SERVER, Invitation, read_invitation
-from skyjo.terminal.screens import open_screen
-from skyjo.terminal.sitting import Sitting
-from skyjo.terminal.source import Refused, Source
+from skyjo.tools.terminal.invitation import DEFAULT_SERVER, Invitation, read_invitation
+from skyjo.tools.terminal.screens import open_screen
+from skyjo.tools.terminal.sitting import Sitting
+from skyjo.tools.terminal.source import Refused, Source
 
 _INTERRUPTED = 128 + signal.SIGINT
 _ADVICE = {

@@ -13,10 +13,10 @@ from rich.progress import track
 from rich.table import Column, Table
 from rich.text import Text
 
-from skyjo.arena import BadBot, BotReport, Contest, Report, all_cores, play, report_on
 from skyjo.engine import Invalid, Rules
 from skyjo.engine.deal import MAX_PLAYERS, MIN_PLAYERS
 from skyjo.engine.rules import check_rules
+from skyjo.tools.arena import BadBot, BotReport, Contest, Report, all_cores, play, report_on
 
 _RULES = {
     "target_score": "The total that ends a game.",

@@ -10,11 +10,11 @@ from typing import Any
 import click
 
 from skyjo.cli._settings import duration
-from skyjo.load.plan import Plan, Target
-from skyjo.load.progress import showing_progress
-from skyjo.load.report import Thresholds, as_text, report_of
-from skyjo.load.run import Run
-from skyjo.load.worker import CannotRun
+from skyjo.tools.load.plan import Plan, Target
+from skyjo.tools.load.progress import showing_progress
+from skyjo.tools.load.report import Thresholds, as_text, report_of
+from skyjo.tools.load.run import Run
+from skyjo.tools.load.worker import CannotRun
 
 FAILED, COULD_NOT_RUN, INTERRUPTED = 1, 3, 130
 

@@ -6,8 +6,8 @@ from click.core import ParameterSource
 from skyjo.cli._terminal import invitation_from, server_option, sit_down
 from skyjo.engine import BotLevel, Rules
 from skyjo.engine.deal import MAX_PLAYERS
-from skyjo.terminal.local import LocalGame
-from skyjo.terminal.remote import RemoteGame
+from skyjo.tools.terminal.local import LocalGame
+from skyjo.tools.terminal.remote import RemoteGame
 
 _PAUSE_MILLIS = 600
 

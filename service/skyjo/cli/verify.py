@@ -2,13 +2,13 @@ from typing import BinaryIO
 
 import click
 
-from skyjo.games.saved_record import MAX_BYTES, NotARecord, read_record
 from skyjo.games.text import printable
-from skyjo.games.verifying import Discrepancy
-from skyjo.games.verifying import verify as replay
-from skyjo.terminal.drawing import score_sheet
-from skyjo.terminal.screens import new_console
-from skyjo.terminal.unstored import view_message
+from skyjo.tools.terminal.drawing import score_sheet
+from skyjo.tools.terminal.screens import new_console
+from skyjo.tools.terminal.unstored import view_message
+from skyjo.tools.verify.replay import Discrepancy
+from skyjo.tools.verify.replay import verify as replay
+from skyjo.tools.verify.saved_record import MAX_BYTES, NotARecord, read_record
 
 
 class _Unreadable(click.ClickException):

@@ -4,7 +4,7 @@ import re
 import click
 
 from skyjo.cli._terminal import invitation_from, server_option, sit_down
-from skyjo.terminal.remote import RemoteGame
+from skyjo.tools.terminal.remote import RemoteGame
 
 
 @click.command()

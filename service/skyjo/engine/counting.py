@@ -4,9 +4,9 @@ from skyjo.engine.deal import deal
 from skyjo.engine.events import Event, GameEnded, RoundScored
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import WIDTH, face_down_positions
+from skyjo.engine.handling import clear_if_triple, reveal
 from skyjo.engine.outcome import EndReason, Outcome, standings
 from skyjo.engine.scoring import RoundResult, round_scores
-from skyjo.engine.table import clear_if_triple, reveal
 
 
 def count_round(game: Game, closer: int, now: int, events: list[Event]) -> Game:

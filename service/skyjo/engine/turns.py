@@ -4,10 +4,10 @@ from skyjo.engine.counting import count_round
 from skyjo.engine.events import CardDiscarded, Event, RoundClosed, TurnStarted
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import FACE_DOWN, WIDTH, face_up_cards
+from skyjo.engine.handling import clear_if_triple, draw, reveal, swap
 from skyjo.engine.legality import cards_to_open
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.rules import LastTurns, Starter
-from skyjo.engine.table import clear_if_triple, draw, reveal, swap
 
 
 def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) -> Game:

@@ -1,6 +1,6 @@
 """The expert: a small network values the table after each turn that it could play.
 
-`scripts/training` learns the weights, and has a twin of this package in Rust. `make check-trainer` holds the two
+`trainer` learns the weights, and has a twin of this package in Rust. `make check-trainer` holds the two
 together.
 """
 

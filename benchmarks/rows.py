@@ -1,0 +1,179 @@
+"""The rows of the table: what each compares, and its targets."""
+
+import asyncio
+import secrets
+import time
+from collections.abc import Awaitable, Callable
+from statistics import median
+from typing import NamedTuple
+
+import psutil
+
+from benchmarks.floor_side import floor_side
+from benchmarks.peer_side import peer_side
+from benchmarks.rig import Cost, Rig, Side, Stack, play
+from skyjo.tools.load.client import Move, Step, View
+from skyjo.tools.load.hall import Hall, for_each
+from skyjo.tools.load.pace import Pace
+from skyjo.tools.load.player import CHOOSING, choose
+
+_VERSIONS_A_ROUND = 250
+_STALLED_VERSIONS = 130
+_WINDOW = 8  # moves of one game that are counted as being at one version
+
+
+class Row(NamedTuple):
+    title: str
+    samples: list[float]  # one a round
+    reach: float
+    push: float | None
+    figures: str
+    unit: str = "x"
+
+    @property
+    def value(self) -> float:
+        return median(self.samples)
+
+
+def _ratio(title: str, ours: Cost, theirs: Cost, reach: float, push: float | None = None, note: str = "") -> Row:
+    return Row(title, ours.over(theirs), reach, push, f"{ours} against {theirs}{note}")
+
+
+async def _server_side(rig: Rig, stack: Stack, watchers: int = 0) -> Side:
+    return await rig.side(stack.pids, stack.server.grpc, watchers=watchers)
+
+
+async def grpc(rig: Rig) -> list[Row]:
+    stack = rig.stack()
+    ours, floor = await rig.costs(await _server_side(rig, stack), await floor_side(rig, stack, watchers=0))
+    return [_ratio("A move over gRPC, against the floor", ours, floor, 3.0, 2.0)]
+
+
+async def watch(rig: Rig) -> list[Row]:
+    stack = rig.stack()
+    ours, floor = await rig.costs(await _server_side(rig, stack, watchers=4), await floor_side(rig, stack, watchers=4))
+    return [_ratio("With four seats watching, against a floor that writes four streams", ours, floor, 2.5, 1.5)]
+
+
+async def http(rig: Rig) -> list[Row]:
+    stack = rig.stack()
+    over_http, over_grpc = await rig.costs(
+        await rig.side(stack.pids, stack.server.http), await _server_side(rig, stack)
+    )
+    return [_ratio("A move over HTTP, against one over gRPC", over_http, over_grpc, 1.5, 1.0)]
+
+
+async def peer(rig: Rig) -> list[Row]:
+    stack = rig.stack()
+    side, release = await peer_side(rig)
+    events = await rig.side(stack.pids, stack.server.http, watchers=4)
+    over_grpc, theirs, over_http = await rig.costs(await _server_side(rig, stack, watchers=4), side, events)
+    title = f"A move stored and told to four over {{}}, against boardgame.io {release}'s in memory"
+    sides = {"gRPC": over_grpc, "HTTP": over_http}
+    return [_ratio(title.format(transport), ours, theirs, 1.5, 1.0) for transport, ours in sides.items()]
+
+
+async def memory(rig: Rig) -> list[Row]:
+    stack, size = rig.stack(), rig.size
+    hall = await rig.hall(stack.server.grpc, games=size.whole_games, target_score=100)
+    dealt = _redis_bytes(stack)
+    moves = await play(hall, 20_000)
+    played = _redis_bytes(stack)
+    await _store_games(rig, stack, size.new_games)
+    new_game, move = (_redis_bytes(stack) - played) / size.new_games, (played - dealt) / moves
+    whole = f"{size.whole_games} whole games with request ids: {moves / size.whole_games:.0f} moves"
+    return [
+        Row("Redis memory for a new game", [new_game], 2048, 1024, f"{size.new_games:,} games of four", "B"),
+        Row("Redis memory for each move", [move], 200, 64, f"{whole} and {played / size.whole_games:,.0f} B each", "B"),
+    ]
+
+
+def _redis_bytes(stack: Stack) -> int:
+    with stack.redis.client() as redis:
+        sizes = redis.pipeline(transaction=False)
+        for key in set(redis.scan_iter(count=1000)):
+            sizes.memory_usage(key, samples=0)
+        return sum(size or 0 for size in sizes.execute())
+
+
+async def _store_games(rig: Rig, stack: Stack, games: int) -> None:
+    deployment, players = rig.deployment(stack.server.grpc), [f"player-{seat}" for seat in (1, 2, 3, 4)]
+    await for_each(range(games), lambda _: deployment.client(0).create(secrets.token_hex(10), players, 100))
+
+
+async def stored(rig: Rig) -> list[Row]:
+    games, full, sparse = rig.size.stored_games, rig.stack(), rig.stack()
+    await asyncio.gather(_store_games(rig, full, games), _store_games(rig, sparse, games // 10))
+    many, few = await rig.costs(await _server_side(rig, full), await _server_side(rig, sparse))
+    return [_ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1)]
+
+
+def _dawdle(view: View) -> Step:
+    """Starts each round by swapping one card over and over, so a game grows old, with the scores of many rounds."""
+    if view.phase in CHOOSING and view.version < (view.round - 1) * _VERSIONS_A_ROUND + _STALLED_VERSIONS:
+        return Step(view.current_player_id, Move("take_discard", 0))
+    return choose(view)
+
+
+async def old(rig: Rig) -> list[Row]:
+    stack, size = rig.stack(), rig.size
+
+    async def games_near(version: int) -> Hall:
+        hall = await rig.hall(stack.server.grpc, _dawdle, games=size.old_games)
+        await play(hall, version - 1 - _WINDOW // 2)
+        return hall
+
+    def young_side(version: int) -> Side:
+        halls: list[Hall] = []
+
+        async def deal_anew() -> None:
+            halls.append(await games_near(version))
+
+        return Side(stack.pids, lambda: play(halls[-1], _WINDOW), deal_anew)
+
+    aged = await games_near(size.old_version)
+    rounds = min(2 * size.rounds + 1, _STALLED_VERSIONS // _WINDOW - 1)
+    late, at_50, at_5 = await rig.costs(
+        Side(stack.pids, lambda: play(aged, _WINDOW)), young_side(50), young_side(5), rounds=rounds
+    )
+    note = f", {size.old_games} games at once; at version 5 (the opening) {at_5}, {median(late.over(at_5)):.2f}x"
+    return [_ratio(f"A move at version {size.old_version:,}, against version 50", late, at_50, 1.1, note=note)]
+
+
+async def idle(rig: Rig) -> list[Row]:
+    streams, watched, alone = rig.size.idle_streams, rig.stack(), rig.stack()
+    sides = await _server_side(rig, watched), await _server_side(rig, alone)
+    await rig.hall(alone.server.grpc, games=streams // 4)
+    waiting = await rig.hall(watched.server.grpc, games=streams // 4, watchers=4)
+    with_streams, without = await rig.costs(*sides)
+    if any(watcher.task.done() for game in waiting.tables for watcher in game.watchers):
+        raise RuntimeError("An idle stream has ended.")
+    extra = psutil.Process(watched.server.pid).memory_info().rss - psutil.Process(alone.server.pid).memory_info().rss
+    note = f"; the streams take {extra / 2**20:.0f} MiB, {extra / streams / 1024:.1f} KiB each"
+    return [_ratio(f"A move with {streams:,} idle streams open, against none", with_streams, without, 1.2, note=note)]
+
+
+async def tail(rig: Rig) -> list[Row]:
+    stack, size = rig.stack(), rig.size
+    hall = await rig.hall(stack.server.grpc)
+    flat_out = Side(stack.pids, lambda: play(hall, size.moves_a_game))
+    await flat_out.play()
+    tops, p50s, p99s = [], [], []
+    for _ in range(size.rounds):
+        started = time.monotonic()
+        tops.append(await flat_out.play() / (time.monotonic() - started))
+        await hall.play(Pace(size.paced_seconds, tops[-1] / 2))
+        tally = hall.deployment.take_tally()
+        if tally.errors or tally.faults or not tally.moves:
+            raise RuntimeError(f"The server failed at half its top rate: {dict(tally.errors)} {dict(tally.faults)}")
+        p50s.append(1000 * tally.latency.percentile(50))
+        p99s.append(1000 * tally.latency.percentile(99))
+    await rig.profile(flat_out)
+    figures = f"{median(p99s):.1f} ms against {median(p50s):.1f} ms; the top rate is {median(tops):,.0f} moves a second"
+    ratios = [p99 / p50 for p99, p50 in zip(p99s, p50s, strict=True)]
+    return [Row("p99 against p50, at half the top rate", ratios, 5, None, figures)]
+
+
+MEASURES: dict[str, Callable[[Rig], Awaitable[list[Row]]]] = {
+    measure.__name__: measure for measure in (grpc, watch, http, peer, memory, stored, old, idle, tail)
+}

@@ -1,0 +1,72 @@
+"""All the targets as one service: a call that may be sent again goes to the next of them."""
+
+import asyncio
+import random
+from collections.abc import Awaitable, Callable
+from time import monotonic
+from typing import TypeVar
+
+from skyjo.tools.load.client import Client, Failure
+from skyjo.tools.load.grpc_client import GrpcClient
+from skyjo.tools.load.http_client import HttpClient
+from skyjo.tools.load.plan import Plan, Target
+from skyjo.tools.load.tally import Tally
+
+T = TypeVar("T")
+
+Connect = Callable[[Target, Plan], Client]
+
+_LONGEST_PAUSE_SECONDS = 5
+# A server that says so is up, and can still delete games.
+_BUSY = "STORE_FULL", "OVERLOADED", "RATE_LIMITED"
+
+
+def connect(target: Target, plan: Plan) -> Client:
+    return (GrpcClient if target.scheme.startswith("grpc") else HttpClient)(target, plan)
+
+
+class Deployment:
+    def __init__(self, plan: Plan, connect: Connect = connect) -> None:
+        self.plan = plan
+        self.tally = Tally()
+        self._clients = [connect(target, plan) for target in plan.targets]
+        self._failing_since: float | None = None
+
+    @property
+    def is_down(self) -> bool:
+        """Every call has found it unavailable, for longer than a call is retried."""
+        return self._failing_since is not None and monotonic() - self._failing_since > self.plan.patience
+
+    def client(self, number: int) -> Client:
+        return self._clients[number % len(self._clients)]
+
+    def take_tally(self) -> Tally:
+        """What was counted since the last time."""
+        tally, self.tally = self.tally, Tally()
+        return tally
+
+    async def call(self, first_target: int, call: Callable[[Client], Awaitable[T]]) -> T:
+        started, attempt = monotonic(), 0
+        while True:
+            try:
+                answer = await call(self.client(first_target + attempt))
+            except Failure as failure:
+                self.tally.errors[failure.reason] += 1
+                if failure.retry_after is None:
+                    raise
+                self._failing_since = None if failure.reason in _BUSY else self._failing_since or monotonic()
+                if self.is_down or monotonic() - started > self.plan.patience:
+                    raise
+                attempt += 1
+                await back_off(failure.retry_after)
+            else:
+                self._failing_since = None
+                return answer
+
+    async def close(self) -> None:
+        for client in self._clients:
+            await client.close()
+
+
+async def back_off(seconds: float) -> None:
+    await asyncio.sleep(min(seconds, _LONGEST_PAUSE_SECONDS) * random.uniform(1, 1.5))

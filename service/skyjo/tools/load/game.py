@@ -1,0 +1,119 @@
+"""One game of a load test, from its deal to the check of its record."""
+
+import asyncio
+from collections import Counter
+from collections.abc import Mapping
+from contextlib import suppress
+from time import monotonic
+
+from skyjo.tools.load.client import Failure, Step, View, not_an_answer
+from skyjo.tools.load.deployment import Deployment
+from skyjo.tools.load.player import OVER, Choose
+from skyjo.tools.load.tally import Fault
+from skyjo.tools.load.watcher import Watcher
+
+
+class Game:
+    view: View
+
+    def __init__(self, deployment: Deployment, game_id: str, number: int, choose: Choose) -> None:
+        self.id = game_id
+        self.can_go_on = False
+        self.needs_check = False
+        self.watchers: list[Watcher] = []
+        self._deployment = deployment
+        self._choose = choose
+        # The seats of one game call different targets, as players behind a load balancer do.
+        self._target = number
+        self._targets = {f"player-{seat + 1}": number + seat for seat in range(deployment.plan.seats)}
+        self._tokens: Mapping[str, str] = {}
+        self._acknowledged: list[Step] = []
+        self._in_doubt: Step | None = None
+        self._due_at: dict[int, float] = {}
+
+    async def deal(self) -> None:
+        deployment, plan, players = self._deployment, self._deployment.plan, list(self._targets)
+        dealt = await deployment.call(self._target, lambda client: client.create(self.id, players, plan.target_score))
+        self.view, self._tokens = dealt.game, dict(dealt.seat_tokens)
+        if self._tokens.keys() != set(players):
+            raise not_an_answer()
+        self.can_go_on = self.needs_check = True
+        for seat in range(plan.watchers):
+            token = self._tokens[players[seat]] if seat < plan.seats else dealt.spectator_token
+            self.watchers.append(Watcher(deployment, self.id, token, self._target + seat, self._due_at))
+        with suppress(TimeoutError):
+            async with asyncio.timeout(plan.patience):
+                for watcher in self.watchers:
+                    await watcher.has_started.wait()
+
+    async def move(self, due: float) -> None:
+        deployment, seen = self._deployment, self.view.version
+        try:
+            player_id, move = step = self._choose(self.view)
+            token, request_id = self._tokens[player_id], f"{self.id}-{seen}"
+        except (StopIteration, LookupError):  # a table that these moves cannot have led to
+            return self._give_up(Fault.WRONG_ANSWERS)
+        self._due_at[seen + 1] = due
+        try:
+            answer = await deployment.call(
+                self._targets[player_id], lambda client: client.move(self.id, token, move, request_id, seen)
+            )
+        except Failure:
+            self._in_doubt = step
+            return self._give_up(Fault.FAILED_MOVES)
+        deployment.tally.latency.record(monotonic() - due)
+        self._acknowledged.append(step)
+        self.view = answer.game
+        self.can_go_on = self.view.phase not in OVER
+        if self.view.version != seen + 1:  # nobody else changes this game
+            self._give_up(Fault.WRONG_ANSWERS)
+        return None
+
+    async def clear_away(self) -> None:
+        """Checks the game and deletes it. After a `Failure` it can be called again."""
+        self.can_go_on = False
+        if self.needs_check:
+            await self._check()
+        await self._deployment.call(self._target, lambda client: client.delete(self.id))
+
+    def _give_up(self, fault: Fault) -> None:
+        self._deployment.tally.faults[fault] += 1
+        self.can_go_on = False
+
+    async def _check(self) -> None:
+        recorded = await self._recorded_moves()
+        if self.watchers:
+            await asyncio.wait([watcher.task for watcher in self.watchers], timeout=self._deployment.plan.patience)
+        for watcher in self.watchers:
+            watcher.stop()
+        self._deployment.tally.faults.update(compare(self._acknowledged, self._in_doubt, recorded))
+        self._deployment.tally.games += 1
+        self.needs_check = False
+
+    async def _recorded_moves(self) -> list[Step]:
+        """Only a game that is over has a record."""
+        try:
+            if self.view.phase not in OVER:
+                await self._abort()
+            return await self._deployment.call(self._target, lambda client: client.recorded_moves(self.id))
+        except Failure as failure:
+            if failure.reason == "GAME_NOT_FOUND":
+                return []
+            raise
+
+    async def _abort(self) -> None:
+        try:
+            await self._deployment.call(self._target, lambda client: client.abort(self.id))
+        except Failure as failure:
+            if failure.reason != "GAME_OVER":  # ended by the move in doubt
+                raise
+
+
+def compare(acknowledged: list[Step], in_doubt: Step | None, recorded: list[Step]) -> Counter[Fault]:
+    """A move whose answer never came may be in the record or not."""
+    if recorded in (acknowledged, [*acknowledged, in_doubt]):
+        return Counter()
+    lost = (Counter(acknowledged) - Counter(recorded)).total()
+    doubled = (Counter(recorded) - Counter([*acknowledged, in_doubt] if in_doubt else acknowledged)).total()
+    # The right moves in the wrong order are another game than the one that was played.
+    return +Counter({Fault.LOST_MOVES: lost, Fault.DOUBLED_MOVES: doubled}) or Counter([Fault.WRONG_ANSWERS])

@@ -1,0 +1,120 @@
+"""Runs a plan in processes of its own, and adds up what they count."""
+
+import multiprocessing
+import signal
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace
+from multiprocessing.connection import Connection, wait
+from multiprocessing.process import BaseProcess
+from typing import Any
+
+from skyjo.tools.load.plan import Plan
+from skyjo.tools.load.tally import Fault, Tally
+from skyjo.tools.load.worker import CannotRun, Word, work
+
+
+class Run:
+    """The first SIGINT or SIGTERM ends the play, and the games are still checked and deleted. A second ends all."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.tally = Tally()
+        self._signals = 0
+        self._ready = 0
+        self._error: CannotRun | None = None
+        self._workers: dict[Connection, BaseProcess] = {}
+
+    @property
+    def was_interrupted(self) -> bool:
+        return self._signals > 0
+
+    @property
+    def stage(self) -> str:
+        if self.was_interrupted or self._error or self.tally.seconds >= self.plan.seconds - 1e-6:
+            return "Clearing up"
+        return "Playing" if self._ready == self.plan.processes else "Dealing"
+
+    def complete(self, on_progress: Callable[[], None] = lambda: None) -> None:
+        with _on_signal(self._count_signal):
+            try:
+                self._start_workers()
+                self._supervise(on_progress)
+            finally:
+                for worker in self._workers:  # each takes that as the word to stop
+                    worker.close()
+        if self._error:
+            left = self.tally.faults[Fault.UNDELETED_GAMES]
+            raise CannotRun(f"{self._error} Games that may be left on the server: {left}.") if left else self._error
+
+    def _count_signal(self, *_: object) -> None:
+        self._signals += 1
+
+    def _start_workers(self) -> None:
+        spawn = multiprocessing.get_context("spawn")  # gRPC does not survive a fork
+        with _on_signal(signal.SIG_IGN):  # inherited: Ctrl-C reaches them all, and they have games to delete
+            for number, share in enumerate(shares(self.plan)):
+                ours, theirs = spawn.Pipe()
+                process = spawn.Process(target=work, args=(share, number / self.plan.processes, theirs))
+                process.start()
+                theirs.close()
+                self._workers[ours] = process
+
+    def _supervise(self, on_progress: Callable[[], None]) -> None:
+        is_stopping = False
+        while self._workers:
+            if self._signals > 1:
+                for process in self._workers.values():
+                    process.kill()
+                raise CannotRun("Stopped at once. Games whose ids start with load- may be left on the server.")
+            if not is_stopping and (self.was_interrupted or self._error):
+                is_stopping = True
+                self._tell_all(Word.STOP)
+            ready = wait(list(self._workers), timeout=0.1)
+            for worker in [worker for worker in self._workers if worker in ready]:
+                self._hear(worker)
+            on_progress()
+
+    def _hear(self, worker: Connection) -> None:
+        try:
+            message = worker.recv()
+        except (EOFError, OSError):
+            process = self._workers.pop(worker)
+            process.join()
+            if process.exitcode:
+                self._error = CannotRun(f"A process of the load test died, with exit code {process.exitcode}.")
+            return
+        if isinstance(message, Tally):
+            self.tally.add(message)
+        elif isinstance(message, CannotRun):
+            self._error = self._error or message
+        else:
+            self._ready += 1
+            if self._ready == self.plan.processes:
+                self._tell_all(Word.GO)
+
+    def _tell_all(self, word: Word) -> None:
+        for worker in self._workers:
+            with suppress(OSError):
+                worker.send(word)
+
+
+def shares(plan: Plan) -> Iterator[Plan]:
+    """One plan for each process. Each starts at another target."""
+    for number in range(plan.processes):
+        games = len(range(number, plan.games, plan.processes))
+        first = number % len(plan.targets)
+        targets = plan.targets[first:] + plan.targets[:first]
+        yield replace(
+            plan, targets=targets, games=games, rate=plan.rate and plan.rate * games / plan.games, processes=1
+        )
+
+
+@contextmanager
+def _on_signal(handler: Any) -> Iterator[None]:
+    before = {number: signal.signal(number, handler) for number in (signal.SIGINT, signal.SIGTERM)}
+    try:
+        yield
+    finally:
+        for number, previous in before.items():
+            signal.signal(number, previous)

@@ -1,0 +1,55 @@
+"""Cards and names as rich text. A `Text` is never read as markup, so a name stays a name."""
+
+from collections.abc import Sequence
+
+from rich.text import Text
+
+from skyjo.engine.grid import WIDTH
+from skyjo.games.text import printable
+from skyjo.tools.terminal.commands import ROWS
+from skyjo.v1 import game_pb2 as pb
+
+GRID_WIDTH = 1 + 5 * WIDTH
+_BACK = "grey35"
+# The highest value of each colour.
+_COLOURS = {-1: "slate_blue1", 0: "sky_blue1", 4: "green3", 8: "gold1", 12: "indian_red1"}
+
+
+def colour_of(value: int) -> str:
+    return next((colour for highest, colour in _COLOURS.items() if value <= highest), _BACK)
+
+
+def card(value: int) -> Text:
+    """In a sentence. With its own background, it reads on a light terminal as on a dark one."""
+    return Text.assemble((str(value), f"bold grey0 on {colour_of(value)}"))
+
+
+def name_of(view: pb.GameView, player_id: str) -> str:
+    """With the id, if two players go by one name."""
+    names = {player.player_id: player.display_name for player in view.players}
+    name = names.get(player_id, player_id)
+    return printable(name if list(names.values()).count(name) < 2 else f"{name} ({player_id})")
+
+
+def face(value: int | None, *, in_colour: bool) -> Text:
+    """Four cells wide. None is the back of a card."""
+    label = f"{'?' if value is None else value:>2}"
+    if not in_colour:
+        return Text(f"[{label}]")
+    return Text.assemble((f" {label} ", f"grey70 on {_BACK}" if value is None else f"bold grey0 on {colour_of(value)}"))
+
+
+def grid_lines(grid: Sequence[pb.Slot], *, in_colour: bool, is_tall: bool) -> list[Text]:
+    lines = [Text(" " + "".join(f"{column + 1:>4} " for column in range(WIDTH)), "dim")]
+    for row, letter in enumerate(ROWS):
+        top, bottom = Text.assemble((letter, "dim")), Text(" ")
+        for slot in grid[row * WIDTH : (row + 1) * WIDTH]:
+            value = slot.value if slot.HasField("value") else None
+            if slot.state == pb.SLOT_STATE_CLEARED:
+                top.append("   . ", "dim")
+                bottom.append("     ")
+            else:
+                top.append(" ").append(face(value, in_colour=in_colour))
+                bottom.append(" ▀▀▀▀", _BACK if value is None else colour_of(value))
+        lines += [top, bottom] if is_tall else [top]
+    return lines

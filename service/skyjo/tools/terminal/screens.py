@@ -1,0 +1,142 @@
+"""Two ways to face a person: a table that is redrawn in place, and plain lines for pipes and screen readers."""
+
+import os
+import re
+import termios
+import tty
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from io import TextIOWrapper
+from typing import Protocol
+
+from rich.console import Console, Group
+from rich.live import Live
+from rich.segment import SegmentLines
+from rich.text import Text
+
+from skyjo.tools.terminal.drawing import Drawing
+from skyjo.v1.game_pb2 import PHASE_CHOOSING, GameView
+
+STDIN = 0
+_LONGEST_LINE = 60
+_CONTROL_SEQUENCE = re.compile(r"\x1b(?:\[[0-?]*[ -/]*[@-~]|O.)?")
+_END_OF_INPUT, _ERASE_LINE, _ERASE = "\x04", "\x15", "\x7f\b"
+
+
+class Screen(Protocol):
+    console: Console
+    always_listens: bool  # or it reads only the answer to a question
+
+    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
+        """Called several times a second, whether or not anything has changed."""
+
+    def clear_table(self) -> None:
+        """Makes room for the end of the game."""
+
+    def read(self) -> bytes:
+        """Blocks, so it is called in a thread of its own. Empty at the end of input."""
+
+    def take(self, typed: bytes) -> Iterator[str | None]:
+        """The lines that are now complete. None is the end of input."""
+
+
+class LiveScreen:
+    """The table and the prompt stay at the bottom, and the moves scroll away above them."""
+
+    always_listens = True
+
+    def __init__(self, live: Live) -> None:
+        self.console = live.console
+        self._live = live
+        self._line = ""
+        self._shown: object = None
+
+    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
+        state = view, seconds_left, question, self._line, self.console.size
+        if state == self._shown:
+            return
+        self._shown = state
+        table = Drawing(self.console, view).table(seconds_left)
+        prompt = Text.assemble("> ", self._line, (" ", "reverse"))
+        lines = self.console.render_lines(Group(table, Text(), question or Text(), prompt), pad=False)
+        # A terminal that is too low loses the top of the table, never the prompt.
+        self._live.update(SegmentLines(lines[1 - self.console.height :], new_lines=True), refresh=True)
+
+    def clear_table(self) -> None:
+        self._live.update(Text(), refresh=True)
+
+    def read(self) -> bytes:
+        with suppress(OSError):
+            return os.read(STDIN, 1024)
+        return b""
+
+    def take(self, typed: bytes) -> Iterator[str | None]:
+        for key in _CONTROL_SEQUENCE.sub("", typed.decode(errors="replace")) if typed else _END_OF_INPUT:
+            if key == _END_OF_INPUT:
+                yield None
+            elif key in "\r\n":
+                line, self._line = self._line, ""
+                yield line
+            elif key in _ERASE or key == _ERASE_LINE:
+                self._line = self._line[:-1] if key in _ERASE else ""
+            elif key.isprintable():
+                self._line = (self._line + key)[:_LONGEST_LINE]
+
+
+class PlainScreen:
+    """Prints the table with each new question, and for a spectator at each turn."""
+
+    always_listens = False
+
+    def __init__(self, console: Console) -> None:
+        self.console = console
+        self._drawn: GameView | None = None
+        self._asked: Text | None = None
+
+    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
+        is_wanted = question is not None or (
+            view.phase == PHASE_CHOOSING and view.viewer_id in ("", view.current_player_id)
+        )
+        if view != self._drawn and (is_wanted or self._drawn is None):
+            self._drawn, self._asked = view, None
+            self.console.print(Drawing(self.console, view).table(seconds_left), Text())
+        if question is not None and question != self._asked:
+            self._asked = question
+            self.console.print(question, soft_wrap=True)
+
+    def clear_table(self) -> None:
+        """What is printed stays."""
+
+    def read(self) -> bytes:
+        # Unbuffered: Python cannot exit while another thread holds a buffer's lock.
+        with suppress(OSError), open(STDIN, "rb", buffering=0, closefd=False) as stdin:
+            return stdin.readline(4096)
+        return b""
+
+    def take(self, typed: bytes) -> Iterator[str | None]:
+        self._asked = None
+        yield typed.decode("utf-8-sig", errors="replace") if typed else None
+
+
+def new_console() -> Console:
+    """It prints any name, in any locale."""
+    console = Console(markup=False, emoji=False, highlight=False)
+    if isinstance(console.file, TextIOWrapper):
+        console.file.reconfigure(errors="backslashreplace")
+    return console
+
+
+@contextmanager
+def open_screen() -> Iterator[Screen]:
+    console = new_console()
+    if not (os.isatty(STDIN) and console.file.isatty() and console.is_interactive):
+        yield PlainScreen(console)
+        return
+    modes = termios.tcgetattr(STDIN)
+    try:
+        tty.setcbreak(STDIN)
+        with Live(console=console, auto_refresh=False, transient=True) as live:
+            yield LiveScreen(live)
+    finally:
+        with suppress(termios.error):  # the terminal may be gone
+            termios.tcsetattr(STDIN, termios.TCSAFLUSH, modes)

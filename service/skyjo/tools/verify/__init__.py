@@ -1,0 +1,1 @@
+"""`skyjo verify`: reads a saved record, and replays it."""

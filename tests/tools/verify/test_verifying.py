@@ -1,0 +1,313 @@
+import json
+import subprocess
+import sysconfig
+
+import pytest
+from click.testing import CliRunner
+from google.protobuf.json_format import MessageToDict, MessageToJson
+
+from scripts.tools import tool
+from skyjo.cli import main
+from skyjo.engine import Abort, EndReason, Play, Rules, Seat, Timeout, apply, new_game
+from skyjo.engine.cards import commitment
+from skyjo.games.match import Actor, Entry, Match
+from skyjo.games.wire.records import record_without_steps, step_message
+from skyjo.tools.verify.replay import Discrepancy, verify
+from skyjo.tools.verify.saved_record import read_record
+from skyjo.v1 import event_pb2, game_pb2
+from skyjo.v1.game_service_pb2 import GameRecord, GetRecordResponse
+from tests.support.api import HttpApi
+from tests.support.docs import run_page
+from tests.support.processes import API_KEY, Replica
+from tests.support.random_games import START, random_game
+
+
+def record_of(versions, host_chose_seed=True):
+    """From `(game, change, events, now)` for each version."""
+    steps = []
+    for game, change, events, now in list(versions)[1:]:
+        if isinstance(change, Play) and game.players[change.seat].bot:
+            actor = Actor.BOT
+        else:
+            actor = Actor.SERVER if isinstance(change, Timeout) or change == Abort(EndReason.IDLE) else Actor.HOST
+        steps.append(step_message(Entry(game.version, now, actor, change, events), game.players))
+    record = record_without_steps(Match("g", b"", b"", (), {}, host_chose_seed, 0, 0, game), game.outcome)
+    record.steps.extend(steps)
+    return record
+
+
+def aborted_at_once(seed, stacks=(), name="Ana", reason=EndReason.ABORTED_BY_HOST):
+    game, _ = new_game([Seat("ana", name), Seat("ben", "Ben")], Rules(), seed, stacks)
+    abort = Abort(reason)
+    return record_of([None, (apply(game, abort)[0], abort, [], START)], host_chose_seed=False)
+
+
+@pytest.fixture(scope="module")
+def records():
+    return [record_of(random_game(seed)) for seed in range(30)]
+
+
+@pytest.fixture
+def record(records):
+    """A game played to its end, with a bot's move, a person's, and a timeout after the opening."""
+
+    def is_eventful(record):
+        has_late_timeout = any(step.HasField("timeout") for step in record.steps[20:])
+        has_bot = any(step.actor == event_pb2.ACTOR_BOT for step in record.steps)
+        return record.outcome.winner_ids and has_late_timeout and has_bot
+
+    shortest = min(filter(is_eventful, records), key=lambda record: len(record.steps))
+    return GameRecord.FromString(shortest.SerializeToString())
+
+
+def fails(record, message):
+    with pytest.raises(Discrepancy, match=message):
+        verify(record)
+
+
+def renumber(record):
+    for version, step in enumerate(record.steps, 2):
+        step.version = version
+
+
+def skyjo_verify(content, *arguments):
+    return CliRunner().invoke(main, ["verify", *arguments], input=content, catch_exceptions=False)
+
+
+def test_every_true_record_verifies(records):
+    for record in records:
+        assert verify(record).version == record.steps[-1].version
+    assert {step.WhichOneof("kind") for each in records for step in each.steps} == {"move", "leave", "timeout", "abort"}
+
+
+def test_a_changed_seed_fails(record):
+    record.outcome.seed += "!"
+    fails(record, "The seed's SHA-256")
+
+
+def test_a_changed_seed_fails_even_with_a_commitment_to_match(record):
+    record.outcome.seed += "!"
+    record.seed_commitment = commitment(record.outcome.seed)
+    fails(record, r"steps\[|outcome\.")
+
+
+def test_the_commitment_must_be_the_one_that_the_player_saw(record):
+    content = MessageToJson(record)
+    assert skyjo_verify(content, "--commitment", record.seed_commitment.upper()).exit_code == 0
+    for other in commitment("another"), "":
+        assert "not the one that you gave" in skyjo_verify(content, "--commitment", other).stderr
+
+
+def test_a_changed_move_fails(record):
+    last_swap = [step.move for step in record.steps if step.move.HasField("keep_drawn")][-1]
+    last_swap.take_discard = last_swap.keep_drawn
+    fails(record, "take_discard is not possible now")
+
+
+def test_a_legal_move_that_was_not_played_fails_by_its_outcome(record):
+    last_swap = [step.move for step in record.steps if step.move.HasField("keep_drawn")][-1]
+    last_swap.keep_drawn = (last_swap.keep_drawn + 1) % 12
+    fails(record, r"steps\[|outcome\.|not over")
+
+
+@pytest.mark.parametrize(
+    ("field", "named"), [("total_score", "totalScore"), ("rank", "rank"), ("timeouts", "timeouts")]
+)
+def test_a_changed_standing_fails_by_name(record, field, named):
+    standing = record.outcome.standings[1]
+    true = getattr(standing, field)
+    setattr(standing, field, true + 1)
+    fails(record, rf"outcome.standings\[1\].{named} is {true + 1}, but the steps give {true}\.")
+
+
+def test_a_changed_winner_or_ending_fails(record):
+    record.outcome.winner_ids.append("nobody")
+    fails(record, "outcome.winnerIds")
+    record.outcome.reason = game_pb2.END_REASON_IDLE
+    fails(record, "outcome.reason")
+
+
+def test_a_missing_or_extra_standing_fails(record):
+    record.outcome.standings.add(player_id="nobody")
+    fails(record, "but the steps give unset")
+    del record.outcome.standings[-2:]
+    fails(record, "is unset")
+
+
+@pytest.mark.parametrize("hides_it", [False, True], ids=["as numbered", "renumbered"])
+@pytest.mark.parametrize("order", [[1], [0, 0, 1], [1, 0]], ids=["dropped", "repeated", "reordered"])
+def test_a_dropped_repeated_or_reordered_step_fails(record, order, hides_it):
+    steps = list(record.steps)
+    draw = next(index for index, step in enumerate(steps) if step.move.HasField("draw"))
+    steps[draw : draw + 2] = [steps[draw + offset] for offset in order]
+    record.ClearField("steps")
+    record.steps.extend(steps)
+    if hides_it:
+        renumber(record)
+    fails(record, r"steps\[\d+\], version" if hides_it else "missing, repeated or out of order")
+
+
+def test_the_steps_must_stop_exactly_at_the_end(record):
+    record.steps.append(record.steps[-1])
+    renumber(record)
+    fails(record, "The game is over")
+    del record.steps[-2:]
+    fails(record, "the game is not over")
+
+
+def test_a_wrong_actor_fails(records):
+    people = {event_pb2.ACTOR_PLAYER, event_pb2.ACTOR_HOST}
+    examples = {}
+    aborts = [aborted_at_once("0" * 64, reason=reason) for reason in (EndReason.ABORTED_BY_HOST, EndReason.IDLE)]
+    for each in sorted([*records, *aborts], key=lambda record: -len(record.steps)):
+        for index, step in reversed(list(enumerate(each.steps))):
+            examples[step.WhichOneof("kind"), step.actor] = each, index
+    assert len(examples) == 6
+    for (kind, actor), (each, index) in examples.items():
+        right = people if actor in people and kind != "abort" else {actor}
+        for wrong in set(event_pb2.Actor.values()) - right:
+            changed = GameRecord.FromString(each.SerializeToString())
+            changed.steps[index].actor = wrong
+            fails(changed, rf"steps\[{index}\].*Its actor must be")
+
+
+def test_a_move_by_the_wrong_player_fails(record):
+    step = next(step for step in record.steps if step.move.HasField("draw"))
+    step.player_id = next(seat.player_id for seat in record.players if seat.player_id != step.player_id)
+    fails(record, "It is not the turn of")
+    step.player_id = "nobody"
+    fails(record, "'nobody' is not a player")
+
+
+def test_a_timeout_a_millisecond_early_fails(record):
+    step = next(step for step in record.steps[20:] if step.HasField("timeout"))
+    step.time.FromMilliseconds(step.time.ToMilliseconds() - 1)
+    fails(record, f"version {step.version}: The time of .* has not run out")
+
+
+def test_time_cannot_run_backwards(record):
+    record.steps[5].time.seconds -= 1000
+    fails(record, r"steps\[5\].*Its time")
+
+
+@pytest.mark.parametrize("reason", [0, 99, game_pb2.END_REASON_TARGET_SCORE, game_pb2.END_REASON_MOVE_LIMIT])
+def test_an_abort_needs_a_reason_that_applies(reason):
+    record = aborted_at_once("0" * 64)
+    record.steps[0].abort = record.outcome.reason = reason
+    fails(record, r"steps\[0\]")
+
+
+def test_a_deal_that_the_host_chose_must_say_so():
+    stacked = aborted_at_once("0" * 64, stacks=[(12, 12)])
+    assert "could know hidden cards" in skyjo_verify(MessageToJson(stacked)).stdout
+    stacked.custom_deal = False
+    fails(stacked, "stacked decks, but customDeal is false")
+    fails(aborted_at_once("my lucky seed"), "not one that a server picks")
+    assert "could know" not in skyjo_verify(MessageToJson(aborted_at_once("0" * 64))).stdout
+
+
+def test_an_impossible_table_fails(record):
+    del record.players[1:]
+    fails(record, "players must hold 2 to 8")
+
+
+def test_the_command_prints_the_score_sheet_or_the_first_fault(record, tmp_path):
+    file = tmp_path / "record.json"
+    file.write_text(MessageToJson(GetRecordResponse(record=record)))
+    result = skyjo_verify(None, str(file))
+    totals = {standing.player_id: standing.total_score for standing in record.outcome.standings}
+    assert (result.exit_code, result.stderr) == (0, "")
+    assert ["Total", *(str(totals[seat.player_id]) for seat in record.players)] in map(
+        str.split, result.stdout.splitlines()
+    )
+    record.outcome.standings[0].total_score -= 1
+    result = skyjo_verify(MessageToJson(record), "-")
+    assert (result.exit_code, result.stdout) == (1, "")
+    assert "outcome.standings[0].totalScore" in result.stderr
+
+
+def test_a_name_stays_text():
+    result = skyjo_verify(MessageToJson(aborted_at_once("0" * 64, name="[red]\x1b[2J:smile:")))
+    assert r"[red]\x1b[2J:smile:" in result.stdout
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        '{"record": RECORD}',
+        "\r\n  RECORD\r\n",
+        'HTTP/1.1 200 OK\r\ncontent-type: application/json\r\n\r\n{"record": RECORD}',
+        '\nResponse contents:\n{\n  "record": RECORD\n}\n\nResponse trailers received:\n(empty)\n',
+    ],
+    ids=["answer", "bare", "curl -i", "grpcurl -v"],
+)
+def test_a_record_is_read_as_people_save_it(form, encoding):
+    record = aborted_at_once("0" * 64, name="Chloé 花")
+    for options in {}, {"preserving_proto_field_name": True, "use_integers_for_enums": True}:
+        text = form.replace("RECORD", MessageToJson(record, ensure_ascii=False, **options))
+        assert read_record(text.encode(encoding)) == (record, "")
+
+
+def test_a_field_of_a_newer_server_is_named_as_not_checked(record):
+    result = skyjo_verify(json.dumps(MessageToDict(record) | {"prize": 5}))
+    assert result.exit_code == 0
+    assert "not checked" in result.stderr and "prize" in result.stderr
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        (b"", "is empty"),
+        (b"<html>", "holds no JSON object"),
+        (b'{"record": {"steps": [', "is not whole JSON"),
+        (b'{"steps": []}\n{"steps": []}', "more than one"),
+        (b'{"game": {}}', "holds no record"),
+        (b'{"record": null}', "holds no record"),
+        (b'{"error": {"message": "Not over.\\u001b"}}', r"holds an error, not a record: Not over.\x1b"),
+        (b'{"steps": [], "gameId": "\xe9"}', "is not UTF-8"),
+        (b'{"steps": [], "gameId": "\\ud800"}', "not a well-formed record"),
+        (b'{"steps": [], "customDeal": true, "custom_deal": false}', "twice"),
+        (b'{"steps": [{"version": "two"}]}', "in steps: in version"),
+        (b'{"steps": [{"version": 1e999}]}', "not a well-formed record"),
+        (b'{"steps": [{"time": 5}]}', "not a well-formed record"),
+        (b'{"steps": [{"version": NaN}]}', "not a well-formed record"),
+        (b'{"steps": [5]}', "not a well-formed record"),
+        (b'{"steps": [], "outcome": 5}', "not a well-formed record"),
+        pytest.param(b'{"steps": ' + b"[" * 100_000, "nested too deeply", id="deep"),
+    ],
+)
+def test_a_file_without_a_record_is_refused_with_its_cause(content, cause):
+    result = skyjo_verify(content)
+    assert (result.exit_code, result.stdout) == (2, "")
+    assert cause in result.stderr
+
+
+async def test_a_servers_records_verify_as_curl_and_grpcurl_save_them(running):
+    replica = running(Replica())
+    players = [{"player_id": "ana"}, {"player_id": "ben"}, {"player_id": "bot", "bot": "BOT_LEVEL_EASY"}]
+    clock = {"turn_timeout": {"nanos": 100_000_000}, "max_rounds": 1}
+    async with HttpApi(replica) as api:
+        await api.CreateGame(game_id="timeouts", players=players, rules=clock | {"max_timeouts": 3})
+        created = await api.CreateGame(game_id="aborted", players=players, decks=[{"cards": [0, -2]}])
+        await api.MakeMove(credential=created.seat_tokens["ana"], game_id="aborted", move={"reveal": 0})
+        await api.LeaveGame(game_id="aborted", player_id="ben")
+        await api.AbortGame(game_id="aborted")
+        await api.CreateGame(game_id="finished", players=[players[2], players[2] | {"player_id": "other"}], rules=clock)
+        for game_id, ending in ("timeouts", "Every person left."), ("aborted", "The host ended"), ("finished", "Rank"):
+            async with api.WatchGame(game_id=game_id) as messages:
+                async for _ in messages:
+                    pass
+            key = f"Bearer {API_KEY}"
+            over_http = await api.client.get(f"/v1/games/{game_id}/record", headers={"authorization": key})
+            call = [tool("grpcurl"), "-plaintext", "-H", f"authorization: {key}", "-d", f'{{"game_id": "{game_id}"}}']
+            over_grpc = subprocess.check_output([*call, replica.grpc, "skyjo.v1.GameService/GetRecord"])  # noqa: ASYNC221
+            for content in over_http.content, over_grpc:
+                result = skyjo_verify(content)
+                assert (result.exit_code, result.stderr) == (0, "")
+                assert ending in result.stdout
+
+
+def test_the_example_in_the_docs_runs(running, monkeypatch):
+    monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=":")
+    run_page("docs/verifying.md", running(Replica(api_keys=None)))

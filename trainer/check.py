@@ -1,0 +1,111 @@
+"""Replays the trainer's games on the engine, to show that it learns the game that the server plays.
+
+Reads what `trainer record` prints. Every score must be the engine's, every turn of a baseline the arena's, and every
+turn of the expert one that the shipped expert gives the same value and finds no worse than its own choice.
+"""
+
+import json
+import sys
+from collections import Counter
+from typing import Any
+
+from skyjo.bots import expert
+from skyjo.bots.expert.columns import symbol
+from skyjo.engine import (
+    DiscardDrawn,
+    Doubling,
+    Draw,
+    Game,
+    KeepDrawn,
+    LastTurns,
+    Move,
+    Play,
+    Reveal,
+    Rules,
+    Seat,
+    TakeDiscard,
+    View,
+    apply,
+    new_game,
+    view_of,
+)
+from skyjo.tools.arena.entrants import bot_named
+
+KINDS: dict[str, type[TakeDiscard | KeepDrawn | DiscardDrawn]] = {
+    kind.__name__: kind for kind in (TakeDiscard, KeepDrawn, DiscardDrawn)
+}
+ROUNDING = 1e-4
+
+
+def replay_game(rounds: list[dict[str, Any]], checked: Counter[str]) -> None:
+    target_score, max_rounds, doubling, last_turns = rounds[0]["rules"]
+    rules = Rules(target_score, max_rounds, doubling=Doubling(doubling), last_turns=LastTurns(last_turns))
+    bots = [player.lower() for player in rounds[0]["players"]]
+    seats = [Seat(str(seat), bot) for seat, bot in enumerate(bots)]
+    game, _ = new_game(seats, rules, "check", [tuple(round["deck"]) for round in rounds])
+    for round in rounds:
+        for seat in range(len(seats)):
+            for position in 0, 1:
+                game, _ = apply(game, Play(seat, Reveal(position)))
+        for turn, card, value in round["turns"]:
+            assert game.current is not None
+            checked[bots[game.current]] += 1
+            kind, position = turn.rstrip(")").split("(")
+            game = _replay_turn(game, game.current, KINDS[kind](int(position)), card, value)
+        assert [player.round_scores[-1] for player in game.players] == round["scores"]
+    assert game.is_over
+
+
+def _replay_turn(game: Game, seat: int, move: TakeDiscard | KeepDrawn | DiscardDrawn, card: int, value: float) -> Game:
+    bot, view = game.players[seat].name, view_of(game, seat)
+    if not isinstance(move, TakeDiscard):
+        holding = _draw(game, seat, card)
+        _compare(bot, view, Draw())
+        if game.draw_pile or bot != "expert":
+            _compare(bot, view_of(holding, seat), move)
+        game = holding
+    else:
+        _compare(bot, view, move)
+    if bot == "expert":
+        assert abs(_value(view._replace(drawn=card), move) - value) < ROUNDING, (view, move, value)
+    return apply(game, Play(seat, move))[0]
+
+
+def _draw(game: Game, seat: int, card: int) -> Game:
+    """The trainer shuffles in its own way, so the card that it drew is fetched from wherever it lies in the pile."""
+    game, _ = apply(game, Play(seat, Draw()))
+    assert game.drawn is not None
+    pile = [game.drawn, *game.draw_pile]
+    pile.remove(card)
+    return game._replace(drawn=card, draw_pile=tuple(pile))
+
+
+def _compare(bot: str, view: View, move: Move) -> None:
+    own = bot_named(bot)(view)
+    assert own == move or (bot == "expert" and _value(view, own) - _value(view, move) < ROUNDING), (view, move, own)
+
+
+def _value(view: View, move: Move) -> float:
+    moves, values, drawing = expert.appraise(view)
+    if isinstance(move, Draw):
+        return drawing
+    card = view.table.discard_pile[-1] if view.drawn is None else view.drawn
+    as_held = move if isinstance(move, DiscardDrawn) else KeepDrawn(move.position)
+    return float(values[symbol(card), moves.index(as_held)])
+
+
+def main() -> None:
+    checked: Counter[str] = Counter()
+    rounds = []
+    for line in sys.stdin:
+        rounds.append(json.loads(line))
+        if rounds[-1]["last"]:
+            replay_game(rounds, checked)
+            rounds.clear()
+    if rounds or len(checked) < 3:
+        sys.exit("The record is cut short, or lacks one of the three bots.")
+    print("Turns on which the trainer and the server agree:", dict(checked))
+
+
+if __name__ == "__main__":
+    main()
