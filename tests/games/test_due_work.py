@@ -5,7 +5,7 @@ import sqlite3
 from contextlib import closing
 
 from skyjo.engine.game import VERSION_LIMIT
-from skyjo.games.access import SERVER
+from skyjo.games.credentials import SERVER
 from skyjo.games.match import Actor, Entry
 from skyjo.games.stored_format import encode_entry, encode_match
 from skyjo.v1 import event_pb2 as ev

@@ -13,12 +13,12 @@ from skyjo.engine.cards import commitment
 from skyjo.games.errors import Reason
 from skyjo.games.match import Actor
 from skyjo.games.wire import requests, values
-from skyjo.games.wire.answers import Bulletin
-from skyjo.games.wire.events import show_events
-from skyjo.games.wire.parts import Nested, Small
+from skyjo.games.wire.events import add_events
+from skyjo.games.wire.fields import CachedField, LengthDelimitedField
 from skyjo.games.wire.summaries import summary_message
 from skyjo.games.wire.times import timestamp
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.updates import UpdateEncoder
+from skyjo.games.wire.views import fill_view
 from skyjo.transport.http.json_out import to_json
 from skyjo.transport.statuses import STATUSES
 from skyjo.v1 import event_pb2
@@ -93,7 +93,7 @@ def plain_events(match, entry, viewer):
 
 
 def sent_to(viewer, match, entry):
-    return Bulletin(match, entry, entry.time).update_for(viewer).SerializeToString()
+    return UpdateEncoder(match, entry, entry.time).update_for(viewer).SerializeToString()
 
 
 def answer(match, entry, viewer):
@@ -108,12 +108,12 @@ def viewers(match, rng):
 def test_an_answer_joined_from_parts_equals_one_built_field_by_field(seed):
     rng = Random(seed)
     for match, entry in random_match(seed):
-        bulletin = Bulletin(match, entry, entry.time)
+        bulletin = UpdateEncoder(match, entry, entry.time)
         for viewer in rng.sample(chosen := list(viewers(match, rng)), len(chosen)):
             sent, events = plain_view(match, viewer, entry.time), list(plain_events(match, entry, viewer))
             update, shown = bulletin.update_for(viewer), api.WatchGameResponse()
-            show_game(shown.game, match, viewer, entry.time)
-            show_events(shown.events, [entry], match.game.players, viewer)
+            fill_view(shown.game, match, viewer, entry.time)
+            add_events(shown.events, [entry], match.game.players, viewer)
             assert shown == api.WatchGameResponse(game=sent, events=events)
             for kind in api.MakeMoveResponse, api.WatchGameResponse:
                 plain = kind(game=sent, events=events)
@@ -183,11 +183,14 @@ def test_the_event_messages_rebuild_the_view_message(seed):
 @pytest.mark.parametrize("length", [1, 127, 128, 16383, 16384, 2**21])
 def test_a_nested_field_of_any_length_is_encoded_as_by_the_library(length):
     for name in "game_id", "starter_id":  # tags of one byte and of two
-        assert Nested(pb.GameView, name).of(b"a" * length) == pb.GameView(**{name: "a" * length}).SerializeToString()
+        assert (
+            LengthDelimitedField(pb.GameView, name).of(b"a" * length)
+            == pb.GameView(**{name: "a" * length}).SerializeToString()
+        )
 
 
 def test_a_field_that_meets_ever_new_values_does_not_keep_them_all():
-    versions = Small(pb.GameView, "version")
+    versions = CachedField(pb.GameView, "version")
     assert all(pb.GameView.FromString(versions[number]).version == number for number in range(30_000))
     assert len(versions) < 30_000
 

@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 
 import click
 
-from skyjo.games.access import parse_token
+from skyjo.games.credentials import parse_token
 from skyjo.settings import DAY, Settings, is_loopback
 
 F = TypeVar("F", bound=Callable[..., Any])

@@ -7,11 +7,11 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 
-from skyjo.games.access import SERVER
+from skyjo.games.credentials import SERVER
 from skyjo.games.errors import as_refusal
 from skyjo.games.match import Entry
-from skyjo.games.matches import Matches, Saved, Stored
-from skyjo.games.wire.answers import Bulletin
+from skyjo.games.matches import Committed, Matches, MatchSnapshot
+from skyjo.games.wire.updates import UpdateEncoder
 
 # Wake-ups can be lost, so each game is also read this often.
 RECHECK_SECONDS = 5.0
@@ -21,13 +21,13 @@ RECENT_VERSIONS = 8
 
 @dataclass
 class News:
-    stored: Stored | None  # None if the game is gone or cannot be read
+    stored: MatchSnapshot | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, for watchers who are nearly up to date
 
     @cached_property
-    def bulletin(self) -> Bulletin:
+    def bulletin(self) -> UpdateEncoder:
         assert self.stored is not None
-        return Bulletin(self.stored.match, self.recent[-1], self.stored.now)
+        return UpdateEncoder(self.stored.match, self.recent[-1], self.stored.now)
 
 
 class Follower:
@@ -66,7 +66,7 @@ class Follower:
         self._is_stale = True
         self._reader = self._reader or self._loop.create_task(self._read_while_stale())
 
-    def take(self, saved: Saved) -> None:
+    def take(self, saved: Committed) -> None:
         """What this process has just stored need not be read back, if it follows on from what is known."""
         news = self.news
         if news and news.stored and news.stored.stamp == saved.previous_stamp:
@@ -137,16 +137,16 @@ class Followers:
             if not follower.watchers:
                 self._by_game.pop(game_id).close()
 
-    def saved(self, saved: Saved) -> None:
+    def saved(self, saved: Committed) -> None:
         if follower := self._by_game.get(saved.stored.match.id):
             follower.take(saved)
 
-    def bulletin_of(self, stored: Stored, entry: Entry) -> Bulletin:
+    def bulletin_of(self, stored: MatchSnapshot, entry: Entry) -> UpdateEncoder:
         """The one that the game's watchers get, if there are any and it is about this very commit."""
         follower = self._by_game.get(stored.match.id)
         if follower and follower.news and follower.news.stored is stored:
             return follower.news.bulletin
-        return Bulletin(stored.match, entry, stored.now)
+        return UpdateEncoder(stored.match, entry, stored.now)
 
     def perhaps_saved(self, game_id: str) -> None:
         if follower := self._by_game.get(game_id):

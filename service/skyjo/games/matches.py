@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
 from skyjo.engine import Abort, Change, EndReason, apply
-from skyjo.games.access import Caller, is_valid
+from skyjo.games.credentials import Caller, is_valid
 from skyjo.games.due import Due, next_due
 from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, unreadable
 from skyjo.games.match import Actor, Entry, Match
@@ -16,7 +16,7 @@ from skyjo.telemetry import metrics
 ATTEMPTS = 100
 
 
-class Stored(NamedTuple):
+class MatchSnapshot(NamedTuple):
     """A match as it was in the store at one moment."""
 
     match: Match
@@ -25,23 +25,23 @@ class Stored(NamedTuple):
     request_version: int | None = None  # the version that the request in hand has already made
 
 
-class Saved(NamedTuple):
+class Committed(NamedTuple):
     """A commit of this process."""
 
-    stored: Stored
+    stored: MatchSnapshot
     previous_stamp: bytes
     entry: Entry | None
     due: Due
 
 
 class Observer(Protocol):
-    def saved(self, saved: Saved) -> None: ...
+    def saved(self, saved: Committed) -> None: ...
 
     def perhaps_saved(self, game_id: str) -> None: ...
 
 
 # What to do with a match: change its game, replace it without making a version, or nothing.
-Decide = Callable[[Stored], Change | Match | None]
+Decide = Callable[[MatchSnapshot], Change | Match | None]
 
 
 class Matches:
@@ -50,34 +50,34 @@ class Matches:
         self.idle_ttl = idle_ttl
         self.observers: list[Observer] = []
 
-    async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> Stored:
+    async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> MatchSnapshot:
         if caller.token is not None and caller.token.game_id != game_id:
             raise bad_credential()
         return self.open(caller, game_id, await self.store.load(game_id, request_key))
 
-    def open(self, caller: Caller, game_id: str, loaded: Loaded) -> Stored:
+    def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
         if loaded.snapshot is None:
             raise bad_credential() if caller.token else game_not_found(game_id)
         match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
         # A game's time never runs backwards, even if a failover sets the store's clock back.
-        return Stored(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
+        return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
 
     async def require_host(self, caller: Caller, game_id: str = "") -> None:
         if caller.token is not None:
             await self.load(caller, game_id or caller.token.game_id)
             raise Refusal(Reason.NOT_ALLOWED, "Only the host may make this call: send an API key, not a token.")
 
-    async def create(self, match: Match, entry: Entry) -> Stored | None:
+    async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """None if the id is taken."""
         due = next_due(match, self.idle_ttl)
         stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at)
-        return self._tell(Saved(Stored(match, stamp, entry.time), b"", entry, due)) if stamp else None
+        return self._tell(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)) if stamp else None
 
     async def change(
         self, caller: Caller, game_id: str, decide: Decide, request_key: bytes | None = None, even_if_full: bool = False
-    ) -> tuple[Stored, Entry | None]:
+    ) -> tuple[MatchSnapshot, Entry | None]:
         """The match afterwards, and the new version if there is one. `decide` is asked again after each lost race."""
         for _ in range(ATTEMPTS):
             before = await self.load(caller, game_id, request_key)
@@ -95,8 +95,13 @@ class Matches:
         raise too_busy()
 
     async def _commit(
-        self, before: Stored, decision: Change | Match, actor: Actor, request_key: bytes | None, even_if_full: bool
-    ) -> Saved | None:
+        self,
+        before: MatchSnapshot,
+        decision: Change | Match,
+        actor: Actor,
+        request_key: bytes | None,
+        even_if_full: bool,
+    ) -> Committed | None:
         if isinstance(decision, Match):
             match, entry = decision, None
         else:
@@ -114,11 +119,11 @@ class Matches:
             raise
         if stamp is None:
             return None
-        saved = Saved(Stored(match, stamp, before.now), before.stamp, entry, due)
+        saved = Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due)
         self._tell(saved)
         return saved
 
-    def _tell(self, saved: Saved) -> Stored:
+    def _tell(self, saved: Committed) -> MatchSnapshot:
         for observer in self.observers:
             observer.saved(saved)
         return saved.stored

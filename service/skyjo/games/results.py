@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator
 
-from skyjo.games.matches import Stored
+from skyjo.games.matches import MatchSnapshot
 from skyjo.games.wire.summaries import summary_message
 from skyjo.store import Store
 from skyjo.v1 import game_service_pb2 as api
@@ -19,7 +19,7 @@ class Results:
         self.keep_for = keep_for
         self._readers: set[asyncio.Event] = set()
 
-    async def publish(self, stored: Stored, *, delete: bool = False) -> bool:
+    async def publish(self, stored: MatchSnapshot, *, delete: bool = False) -> bool:
         """Puts an ended game into the feed, and lets it expire or deletes it. False if it has changed meanwhile."""
         summary = summary_message(stored.match).SerializeToString(deterministic=True)
         retired = await self._store.retire(stored.match.id, stored.stamp, summary, 0 if delete else self.keep_for)

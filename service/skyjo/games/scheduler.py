@@ -6,12 +6,12 @@ import itertools
 import logging
 
 from skyjo.engine import Abort, Change, EndReason, Play, Timeout
-from skyjo.games.access import BOT, SERVER, Caller
+from skyjo.games.bot_runner import BotRunner
+from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
-from skyjo.games.matches import Matches, Saved, Stored
+from skyjo.games.matches import Committed, Matches, MatchSnapshot
 from skyjo.games.results import Results
-from skyjo.games.thinking import Thinking
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
 
@@ -28,7 +28,7 @@ BACK_OFF = 30_000
 
 
 class Scheduler:
-    def __init__(self, matches: Matches, results: Results, thinking: Thinking) -> None:
+    def __init__(self, matches: Matches, results: Results, thinking: BotRunner) -> None:
         self._matches = matches
         self._store = matches.store
         self._results = results
@@ -51,7 +51,7 @@ class Scheduler:
             pending.cancel()  # type: ignore[attr-defined]
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def saved(self, saved: Saved) -> None:
+    def saved(self, saved: Committed) -> None:
         self._set_timer(saved.stored.match.id, saved.due.at - saved.stored.now)
 
     def perhaps_saved(self, game_id: str) -> None:
@@ -116,7 +116,7 @@ class Scheduler:
         if done_at is not None:
             metrics.DUE_LATE_SECONDS.labels(due.duty).observe((done_at - due.at) / 1000)
 
-    async def _do(self, stored: Stored, due: Due) -> int | None:
+    async def _do(self, stored: MatchSnapshot, due: Due) -> int | None:
         """Returns when it was done, or None if the game went on without it."""
         match due.duty:
             case Duty.BOT_MOVE:
@@ -133,7 +133,7 @@ class Scheduler:
             case Duty.RESULT:
                 return stored.now if await self._results.publish(stored) else None
 
-    async def _change(self, caller: Caller, seen: Stored, change: Change) -> int | None:
+    async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change) -> int | None:
         """Makes the change unless somebody else was first. Whoever was has set the next timer."""
         after, entry = await self._matches.change(
             caller, seen.match.id, lambda current: change if current.stamp == seen.stamp else None

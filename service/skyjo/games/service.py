@@ -1,10 +1,10 @@
 """The parts of the service, put together."""
 
+from skyjo.games.bot_runner import BotRunner
 from skyjo.games.followers import Followers
 from skyjo.games.matches import Matches
 from skyjo.games.results import Results
 from skyjo.games.scheduler import Scheduler
-from skyjo.games.thinking import Thinking
 from skyjo.store import Store
 
 
@@ -15,7 +15,7 @@ class Service:
         self.store = store
         self.matches = Matches(store, idle_ttl)
         self.results = Results(store, finished_ttl)
-        self.thinking = Thinking()
+        self.thinking = BotRunner()
         self.followers = Followers(self.matches)
         self.scheduler = Scheduler(self.matches, self.results, self.thinking)
         self.matches.observers += [self.followers, self.scheduler]

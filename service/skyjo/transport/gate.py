@@ -8,12 +8,12 @@ from functools import cache, partial
 from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
-from skyjo.games.access import Caller, Credentials
 from skyjo.games.calls import HANDLERS
 from skyjo.games.calls.watching import Outlet
+from skyjo.games.credentials import Caller, Credentials
 from skyjo.games.errors import Reason, Refusal, as_refusal
 from skyjo.games.service import Service
-from skyjo.games.wire.answers import Answer
+from skyjo.games.wire.updates import Answer
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces

@@ -3,10 +3,10 @@
 import asyncio
 from collections.abc import Awaitable, Callable
 
-from skyjo.games.access import Token
 from skyjo.games.calls.watching import Outlet
+from skyjo.games.credentials import Token
 from skyjo.games.errors import Reason, Refusal
-from skyjo.games.wire.answers import Answer
+from skyjo.games.wire.updates import Answer
 
 
 class Stream:

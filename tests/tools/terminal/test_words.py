@@ -8,7 +8,7 @@ from rich.text import Text
 
 from skyjo.engine import DiscardDrawn, Draw, Play, Rules, Seat, TakeDiscard, Timeout, apply, new_game
 from skyjo.games.match import Actor, Entry
-from skyjo.games.wire.events import show_events
+from skyjo.games.wire.events import add_events
 from skyjo.games.wire.values import move_message
 from skyjo.tools.terminal.commands import NotUnderstood, as_typed, read_command
 from skyjo.tools.terminal.drawing import Drawing
@@ -31,7 +31,7 @@ def printed(draw, width=80, height=24):
 def told(game, change, viewer=1):
     game, events = apply(game, change, now=1000)
     message = WatchGameResponse(game=view_message(game, viewer))
-    show_events(message.events, [Entry(game.version, 0, Actor.HOST, change, events)], game.players, viewer)
+    add_events(message.events, [Entry(game.version, 0, Actor.HOST, change, events)], game.players, viewer)
     return [
         each.plain if isinstance(each, Text) else printed(lambda console: Drawing(console, message.game).count(each))  # noqa: B023
         for each in tell(message.events, message.game)

@@ -7,15 +7,15 @@ from typing import NamedTuple
 from skyjo.engine import Abort, EndReason, Fault, Illegal, Invalid, Phase, Rules, Seat, new_game
 from skyjo.engine.cards import Cards
 from skyjo.engine.deal import check_setup
-from skyjo.games.access import HOST, Caller, seat_of, token_for, with_token_replaced
+from skyjo.games.credentials import HOST, Caller, seat_of, token_for, with_token_replaced
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.match import Actor, Entry, Match
-from skyjo.games.matches import ATTEMPTS, Stored, too_busy
+from skyjo.games.matches import ATTEMPTS, MatchSnapshot, too_busy
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
 from skyjo.games.wire.summaries import summary_message
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.views import fill_view
 from skyjo.store import Damaged
 from skyjo.v1 import game_service_pb2 as api
 
@@ -40,7 +40,7 @@ async def create_game(service: Service, caller: Caller, request: api.CreateGameR
     for seat, player in enumerate(match.game.players):
         if player.as_seated.bot is None:
             response.seat_tokens[player.id] = token_for(match, seat)
-    show_game(response.game, match, None, now)
+    fill_view(response.game, match, None, now)
     if request.include_text:
         response.text.extend(draw_table(response.game))
     return response
@@ -61,7 +61,7 @@ def _read_order(request: api.CreateGameRequest) -> Order:
     return order
 
 
-async def _create_once(service: Service, game_id: str, order: Order) -> Stored:
+async def _create_once(service: Service, game_id: str, order: Order) -> MatchSnapshot:
     for _ in range(ATTEMPTS):
         loaded = await service.store.load(game_id)
         if loaded.snapshot is not None:
@@ -103,12 +103,12 @@ async def abort_game(service: Service, caller: Caller, request: api.AbortGameReq
     requests.check_game_id(request.game_id)
     await service.matches.require_host(caller, request.game_id)
 
-    def decide(stored: Stored) -> Abort | None:
+    def decide(stored: MatchSnapshot) -> Abort | None:
         return None if stored.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
 
     stored, _ = await service.matches.change(caller, request.game_id, decide)
     response = api.AbortGameResponse()
-    show_game(response.game, stored.match, None, stored.now)
+    fill_view(response.game, stored.match, None, stored.now)
     return response
 
 
@@ -122,7 +122,7 @@ async def delete_game(service: Service, caller: Caller, request: api.DeleteGameR
 
 
 async def _delete(service: Service, game_id: str) -> bool:
-    def abort_if_running(stored: Stored) -> Abort | None:
+    def abort_if_running(stored: MatchSnapshot) -> Abort | None:
         return None if stored.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
 
     stamp = (await service.store.load(game_id)).stamp
@@ -171,7 +171,7 @@ async def issue_token(service: Service, caller: Caller, request: api.IssueTokenR
             raise Illegal(Fault.SEAT_IS_BOT, f"{request.player_id!r} is a bot, and bots have no token.")
         return seat
 
-    def decide(stored: Stored) -> Match | None:
+    def decide(stored: MatchSnapshot) -> Match | None:
         return with_token_replaced(stored.match, holder(stored.match)) if request.rotate else None
 
     stored, _ = await service.matches.change(caller, request.game_id, decide)

@@ -4,16 +4,16 @@ from hashlib import blake2b
 
 from skyjo.engine import BotLevel, Game, Leave, Play
 from skyjo.engine.legality import require_person, require_turn
-from skyjo.games.access import Caller, acting_seat
+from skyjo.games.credentials import Caller, acting_seat
 from skyjo.games.errors import Reason, Refusal, version_ahead
 from skyjo.games.match import Entry
-from skyjo.games.matches import Stored
+from skyjo.games.matches import MatchSnapshot
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
-from skyjo.games.wire.answers import Answer
+from skyjo.games.wire.updates import Answer
 from skyjo.games.wire.values import move_message
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
 
 
@@ -24,7 +24,7 @@ async def make_move(service: Service, caller: Caller, request: api.MakeMoveReque
     requests.check_not_negative("seen_version", request.seen_version)
     move = requests.read_move(request.move)
 
-    def decide(stored: Stored) -> Play | None:
+    def decide(stored: MatchSnapshot) -> Play | None:
         seat = acting_seat(caller, stored.match, player_id)
         if stored.request_version is not None:
             return None
@@ -69,7 +69,7 @@ def _require_decision(game: Game, seat: int, seen_version: int) -> None:
         )
 
 
-async def _first_attempt(service: Service, caller: Caller, stored: Stored, play: Play) -> Entry:
+async def _first_attempt(service: Service, caller: Caller, stored: MatchSnapshot, play: Play) -> Entry:
     version = stored.request_version
     assert version is not None
     (entry,) = await service.matches.history(caller, stored.match, version - 1, version)
@@ -95,11 +95,11 @@ async def suggest_move(service: Service, caller: Caller, request: api.SuggestMov
 async def leave_game(service: Service, caller: Caller, request: api.LeaveGameRequest) -> api.LeaveGameResponse:
     requests.check_game_and_player(request.game_id, request.player_id, needs_player=caller.token is None)
 
-    def decide(stored: Stored) -> Leave | None:
+    def decide(stored: MatchSnapshot) -> Leave | None:
         seat = acting_seat(caller, stored.match, request.player_id)
         return None if stored.match.game.players[seat].has_left else Leave(seat)
 
     stored, _ = await service.matches.change(caller, request.game_id, decide)
     response = api.LeaveGameResponse()
-    show_game(response.game, stored.match, acting_seat(caller, stored.match, request.player_id), stored.now)
+    fill_view(response.game, stored.match, acting_seat(caller, stored.match, request.player_id), stored.now)
     return response

@@ -1,14 +1,14 @@
 """The calls that only look."""
 
-from skyjo.games.access import Caller, viewing_seat
+from skyjo.games.credentials import Caller, viewing_seat
 from skyjo.games.errors import Reason, Refusal, version_ahead
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
-from skyjo.games.wire.events import show_events
+from skyjo.games.wire.events import add_events
 from skyjo.games.wire.records import record_without_steps, step_message
 from skyjo.games.wire.summaries import summary_message
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
 
 # A long record is read in pieces, so that other calls get their turn between them.
@@ -19,7 +19,7 @@ async def get_game(service: Service, caller: Caller, request: api.GetGameRequest
     requests.check_game_and_player(request.game_id, request.player_id)
     match, _, now, _ = await service.matches.load(caller, request.game_id)
     response = api.GetGameResponse(summary=summary_message(match) if caller.token is None else None)
-    show_game(response.game, match, viewing_seat(caller, match, request.player_id), now)
+    fill_view(response.game, match, viewing_seat(caller, match, request.player_id), now)
     if request.include_text:
         response.text.extend(draw_table(response.game))
     return response
@@ -36,7 +36,7 @@ async def list_events(service: Service, caller: Caller, request: api.ListEventsR
     through = min(request.after_version + page_size, match.game.version)
     entries = await service.matches.history(caller, match, request.after_version, through)
     response = api.ListEventsResponse(has_more=through < match.game.version)
-    show_events(response.events, entries, match.game.players, viewer)
+    add_events(response.events, entries, match.game.players, viewer)
     return response
 
 

@@ -4,16 +4,16 @@ from collections.abc import Sequence
 from contextlib import aclosing
 from typing import Protocol
 
-from skyjo.games.access import Caller, viewing_seat
+from skyjo.games.credentials import Caller, viewing_seat
 from skyjo.games.errors import game_not_found, version_ahead
 from skyjo.games.followers import News
 from skyjo.games.match import Entry
-from skyjo.games.matches import Matches, Stored
+from skyjo.games.matches import Matches, MatchSnapshot
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
-from skyjo.games.wire.answers import Answer
-from skyjo.games.wire.events import show_events
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.events import add_events
+from skyjo.games.wire.updates import Answer
+from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
 
 VERSIONS_PER_MESSAGE = 200
@@ -49,7 +49,7 @@ class Watcher:
     """One reader of one game. All it keeps is how far it has got."""
 
     def __init__(
-        self, matches: Matches, caller: Caller, viewer: int | None, outlet: Outlet, stored: Stored, told: int
+        self, matches: Matches, caller: Caller, viewer: int | None, outlet: Outlet, stored: MatchSnapshot, told: int
     ) -> None:
         self._matches = matches
         self._caller = caller
@@ -86,7 +86,7 @@ class Watcher:
         elif behind:
             await self._catch_up(news.recent)
 
-    async def _accept(self, stored: Stored) -> None:
+    async def _accept(self, stored: MatchSnapshot) -> None:
         match = stored.match
         if match.uid != self._stored.match.uid:
             raise game_not_found(match.id)
@@ -106,9 +106,9 @@ class Watcher:
             else:
                 entries = await self._matches.history(self._caller, match, self._told, through)
             message = api.WatchGameResponse()
-            show_events(message.events, entries, match.game.players, self._viewer)
+            add_events(message.events, entries, match.game.players, self._viewer)
             if through == version:
-                show_game(message.game, match, self._viewer, now)
+                fill_view(message.game, match, self._viewer, now)
             self._told = through
             await self._outlet.send(message)
             if through == version:

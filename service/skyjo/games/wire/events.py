@@ -9,15 +9,15 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from skyjo.engine import Event, event_seen_by
 from skyjo.engine import events as ev
 from skyjo.games.match import Entry
-from skyjo.games.wire.parts import Nested, Small
+from skyjo.games.wire.fields import CachedField, LengthDelimitedField
 from skyjo.games.wire.times import encode_time
 from skyjo.games.wire.values import Players, outcome_message, round_result_message
 from skyjo.v1 import event_pb2 as pb
 
-_VERSION = Small(pb.Event, "version")
-_ACTOR = Small(pb.Event, "actor")
-_TIME = Nested(pb.Event, "time")
-_PLAYER_ID = Nested(pb.Event, "player_id")
+_VERSION = CachedField(pb.Event, "version")
+_ACTOR = CachedField(pb.Event, "actor")
+_TIME = LengthDelimitedField(pb.Event, "time")
+_PLAYER_ID = LengthDelimitedField(pb.Event, "player_id")
 
 _SeatEvent = (
     ev.TurnStarted
@@ -32,7 +32,7 @@ _SeatEvent = (
 )
 
 
-def show_events(
+def add_events(
     messages: "RepeatedCompositeFieldContainer[pb.Event]",
     entries: Iterable[Entry],
     players: Players,

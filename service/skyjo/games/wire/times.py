@@ -3,11 +3,11 @@
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from skyjo.games.wire.parts import Small
+from skyjo.games.wire.fields import CachedField
 
 _NANOS_PER_MILLI = 1_000_000
-_SECONDS = Small(Timestamp, "seconds")
-_NANOS = Small(Timestamp, "nanos")
+_SECONDS = CachedField(Timestamp, "seconds")
+_NANOS = CachedField(Timestamp, "nanos")
 
 
 def timestamp(millis: int) -> Timestamp:

@@ -8,7 +8,7 @@ from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
 from skyjo.engine.scoring import RoundResult
 from skyjo.games.match import Match
-from skyjo.games.wire.parts import Nested, Small
+from skyjo.games.wire.fields import CachedField, LengthDelimitedField
 from skyjo.games.wire.times import encode_time
 from skyjo.games.wire.values import (
     move_message,
@@ -20,25 +20,25 @@ from skyjo.games.wire.values import (
 )
 from skyjo.v1 import game_pb2 as pb
 
-_VERSION = Small(pb.GameView, "version")
-_PHASE = Small(pb.GameView, "phase")
-_ROUND = Small(pb.GameView, "round")
-_DISCARD_TOP = Small(pb.GameView, "discard_top")
-_DISCARD_PILE_SIZE = Small(pb.GameView, "discard_pile_size")
-_DRAW_PILE_SIZE = Small(pb.GameView, "draw_pile_size")
-_DRAWN_CARD = Small(pb.GameView, "drawn_card")
-_CUSTOM_DEAL = Small(pb.GameView, "custom_deal")
-_GAME_ID = Nested(pb.GameView, "game_id")
-_SEED_COMMITMENT = Nested(pb.GameView, "seed_commitment")
-_PLAYERS = Nested(pb.GameView, "players")
-_CURRENT_PLAYER_ID = Nested(pb.GameView, "current_player_id")
-_STARTER_ID = Nested(pb.GameView, "starter_id")
-_CLOSER_ID = Nested(pb.GameView, "closer_id")
-_VIEWER_ID = Nested(pb.GameView, "viewer_id")
-_DEADLINE = Nested(pb.GameView, "deadline")
-_SERVER_TIME = Nested(pb.GameView, "server_time")
-_LEGAL_MOVES = Nested(pb.GameView, "legal_moves")
-_VISIBLE_SCORE = Small(pb.Player, "visible_score")
+_VERSION = CachedField(pb.GameView, "version")
+_PHASE = CachedField(pb.GameView, "phase")
+_ROUND = CachedField(pb.GameView, "round")
+_DISCARD_TOP = CachedField(pb.GameView, "discard_top")
+_DISCARD_PILE_SIZE = CachedField(pb.GameView, "discard_pile_size")
+_DRAW_PILE_SIZE = CachedField(pb.GameView, "draw_pile_size")
+_DRAWN_CARD = CachedField(pb.GameView, "drawn_card")
+_CUSTOM_DEAL = CachedField(pb.GameView, "custom_deal")
+_GAME_ID = LengthDelimitedField(pb.GameView, "game_id")
+_SEED_COMMITMENT = LengthDelimitedField(pb.GameView, "seed_commitment")
+_PLAYERS = LengthDelimitedField(pb.GameView, "players")
+_CURRENT_PLAYER_ID = LengthDelimitedField(pb.GameView, "current_player_id")
+_STARTER_ID = LengthDelimitedField(pb.GameView, "starter_id")
+_CLOSER_ID = LengthDelimitedField(pb.GameView, "closer_id")
+_VIEWER_ID = LengthDelimitedField(pb.GameView, "viewer_id")
+_DEADLINE = LengthDelimitedField(pb.GameView, "deadline")
+_SERVER_TIME = LengthDelimitedField(pb.GameView, "server_time")
+_LEGAL_MOVES = LengthDelimitedField(pb.GameView, "legal_moves")
+_VISIBLE_SCORE = CachedField(pb.Player, "visible_score")
 
 _EVERY_SLOT: list[Slot] = [FACE_DOWN, CLEARED, *COPIES]
 _SLOTS = {slot: pb.Player(grid=[slot_message(slot)]).SerializeToString() for slot in _EVERY_SLOT}
@@ -49,7 +49,7 @@ _MOVES_AT = {
 }
 
 
-def show_game(message: pb.GameView, match: Match, viewer: int | None, now: int) -> None:
+def fill_view(message: pb.GameView, match: Match, viewer: int | None, now: int) -> None:
     """Fills in an empty message for a seat or, with None, the public."""
     table = table_of(match.game)
     message.MergeFromString(encode_table(match, table, now))

@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
-from skyjo.games.access import Token, parse_token
+from skyjo.games.credentials import Token, parse_token
 from skyjo.games.wire.requests import GAME_ID
 
 DEFAULT_SERVER = "http://localhost:8080"

@@ -9,7 +9,7 @@ from skyjo.bots import choose_move
 from skyjo.engine import BotLevel, Change, Event, Illegal, Leave, Phase, Play, Rules, Seat, apply, new_game, view_of
 from skyjo.engine.legality import awaited_seats
 from skyjo.games.match import Actor, Entry
-from skyjo.games.wire.events import show_events
+from skyjo.games.wire.events import add_events
 from skyjo.games.wire.requests import read_move
 from skyjo.games.wire.values import move_message
 from skyjo.tools.terminal.source import Refused
@@ -68,5 +68,5 @@ class LocalGame:
     def _tell(self, actor: Actor, events: list[Event]) -> None:
         game = self._game
         message = WatchGameResponse(game=view_message(game, PERSON))
-        show_events(message.events, [Entry(game.version, 0, actor, None, events)], game.players, PERSON)
+        add_events(message.events, [Entry(game.version, 0, actor, None, events)], game.players, PERSON)
         self._news.put(message)

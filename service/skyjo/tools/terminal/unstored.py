@@ -2,12 +2,12 @@
 
 from skyjo.engine import Game
 from skyjo.games.match import Match
-from skyjo.games.wire.views import show_game
+from skyjo.games.wire.views import fill_view
 from skyjo.v1.game_pb2 import GameView
 
 
 def view_message(game: Game, viewer: int | None) -> GameView:
     match = Match("", b"", b"", (), {}, host_chose_seed=False, created_at=0, updated_at=0, game=game)
     view = GameView()
-    show_game(view, match, viewer, now=0)
+    fill_view(view, match, viewer, now=0)
     return view

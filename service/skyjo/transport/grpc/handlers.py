@@ -9,16 +9,16 @@ from google.protobuf.message import DecodeError, Message
 
 from skyjo.engine import Invalid
 from skyjo.games.errors import Refusal
-from skyjo.games.wire.answers import Answer
+from skyjo.games.wire.updates import Answer
 from skyjo.transport.gate import Gate, Headers
-from skyjo.transport.grpc.arrivals import Arrivals
 from skyjo.transport.grpc.backlog import Backlog
+from skyjo.transport.grpc.pending import PendingRequests
 from skyjo.transport.grpc.refusals import Context, refuse
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.methods import METHODS, Method
 
 
-def handlers(gate: Gate, backlog: Backlog, arrivals: Arrivals) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+def handlers(gate: Gate, backlog: Backlog, arrivals: PendingRequests) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
     """All are declared as taking a stream, which is the same on the wire, and lets them see a call at its start."""
 
     async def unary(method: Method, _: object, context: Context) -> bytes:

@@ -9,9 +9,9 @@ from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
 from skyjo.settings import Settings, address
 from skyjo.transport.gate import Gate
-from skyjo.transport.grpc.arrivals import Arrivals
 from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.handlers import handlers
+from skyjo.transport.grpc.pending import PendingRequests
 from skyjo.transport.grpc.reflection import add_reflection
 from skyjo.transport.limits import MAX_REQUEST_BYTES
 from skyjo.transport.methods import SERVICE
@@ -41,7 +41,7 @@ class GrpcServer:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._settings = settings
         self._server = grpc.aio.server(options=list(OPTIONS.items()))
-        self._backlog, self._arrivals = Backlog(gate, settings.max_calls), Arrivals()
+        self._backlog, self._arrivals = Backlog(gate, settings.max_calls), PendingRequests()
         self._chores: list[asyncio.Task[None]] = []
         methods = handlers(gate, self._backlog, self._arrivals)
         self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, methods)])

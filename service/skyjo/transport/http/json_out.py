@@ -12,7 +12,7 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from skyjo.games.wire.answers import Answer, Update
+from skyjo.games.wire.updates import Answer, Update
 from skyjo.v1.event_pb2 import Event
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse

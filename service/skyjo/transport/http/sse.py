@@ -4,9 +4,9 @@ import asyncio
 from functools import partial
 
 from skyjo.engine import Invalid
-from skyjo.games.access import parse_token
+from skyjo.games.credentials import parse_token
 from skyjo.games.errors import Reason, Refusal
-from skyjo.games.wire.answers import Answer, Update
+from skyjo.games.wire.updates import Answer, Update
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import NO_STORE, Exchange, error_json
 from skyjo.transport.http.json_out import to_json

@@ -8,12 +8,12 @@ from skyjo.engine import table_of, view_of
 from skyjo.engine.events import CardDrawn
 from skyjo.games.match import Entry, Match
 from skyjo.games.wire.events import encode_events
-from skyjo.games.wire.parts import Nested
+from skyjo.games.wire.fields import LengthDelimitedField
 from skyjo.games.wire.views import encode_seat, encode_table
 from skyjo.v1 import game_service_pb2 as api
 
-_GAME = Nested(api.WatchGameResponse, "game")
-_EVENTS = Nested(api.WatchGameResponse, "events")
+_GAME = LengthDelimitedField(api.WatchGameResponse, "game")
+_EVENTS = LengthDelimitedField(api.WatchGameResponse, "events")
 
 
 class Update(NamedTuple):
@@ -31,7 +31,7 @@ class Update(NamedTuple):
 Answer = Message | Update
 
 
-class Bulletin:
+class UpdateEncoder:
     """A game and one of its versions. What is public is encoded once, and each seat adds what it knows."""
 
     def __init__(self, match: Match, entry: Entry, now: int) -> None:

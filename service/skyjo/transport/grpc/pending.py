@@ -13,7 +13,7 @@ REQUEST_SECONDS = 10
 _MOST_WAITING = 256
 
 
-class Arrivals:
+class PendingRequests:
     def __init__(self) -> None:
         self._waiting: dict[Context, int] = {}  # since which second, oldest first
         self._second = 0  # cheaper than a timer for each call

@@ -7,7 +7,7 @@ from skyjo.bots import choose_move
 from skyjo.engine import BotLevel, Game, Move, view_of
 
 
-class Thinking:
+class BotRunner:
     """One bot at a time, each followed by a rest as long as its thought: bots get half of the core at most."""
 
     def __init__(self) -> None:

@@ -8,7 +8,7 @@ _MOST_REMEMBERED = 25_000  # more than a game has versions
 _LENGTH_DELIMITED = 2
 
 
-class Small(dict[Any, bytes]):
+class CachedField(dict[Any, bytes]):
     """A field that takes few values, by value. The library encodes each once. None leaves the field out."""
 
     def __init__(self, kind: type[Message], name: str) -> None:
@@ -22,7 +22,7 @@ class Small(dict[Any, bytes]):
         return part
 
 
-class Nested:
+class LengthDelimitedField:
     """A field that holds an encoded message or text."""
 
     def __init__(self, kind: type[Message], name: str) -> None:
