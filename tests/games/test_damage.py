@@ -6,12 +6,13 @@ from zlib import crc32
 
 import pytest
 
+from skyjo.games.stored_format.layouts import LAYOUTS
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, opened, seats
 from tests.support.local import local_api
 from tests.support.waiting import eventually
 
-NEWER = b"\x02from the future"
+NEWER = b"%cfrom the future" % (max(LAYOUTS) + 1)
 NEWER += crc32(NEWER).to_bytes(4)
 
 

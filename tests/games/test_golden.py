@@ -7,22 +7,37 @@ from pathlib import Path
 
 import pytest
 
-from skyjo.games.stored_format import FORMAT, decode_entry, decode_match, encode_entry, encode_match
-from skyjo.v1 import event_pb2
+from skyjo.engine import Event
+from skyjo.games.credentials import HOST
+from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
+from skyjo.games.stored_format.layouts import LAYOUTS
 from tests.games.golden.reading import answers
-from tests.support.games import DRAW, kinds
+from tests.support.games import DRAW
 from tests.support.local import local_api
+from tests.support.releases import EarlierApi
+
+GOLDEN = Path(__file__).with_name("golden")
+RELEASED = sorted(int(folder.name.removeprefix("format")) for folder in GOLDEN.glob("format*"))
+GAMES = "running", "finished", "aborted"
 
 
-@pytest.fixture(params=range(1, FORMAT + 1))
+def test_only_the_newest_format_may_be_without_golden_files():
+    assert RELEASED and RELEASED in (list(LAYOUTS), list(LAYOUTS)[:-1])
+
+
+@pytest.fixture(params=RELEASED)
 def stored_format(request):
     return request.param
 
 
 @pytest.fixture
-async def golden(request, stored_format, store_url, namespace):
+def folder(stored_format):
+    return GOLDEN / f"format{stored_format}"
+
+
+@pytest.fixture
+async def golden(request, folder, store_url, namespace):
     """The service on a store that holds the golden games, and what it answered when they were written."""
-    folder = Path(__file__).with_name("golden") / f"format{stored_format}"
     kind = store_url.partition(":")[0]
     if kind == "sqlite":
         with closing(sqlite3.connect(store_url.removeprefix("sqlite:///"))) as db:
@@ -35,15 +50,19 @@ async def golden(request, stored_format, store_url, namespace):
         yield api, json.loads((folder / f"{kind}-answers.json").read_text())
 
 
-async def test_every_answer_is_what_it_was(golden):
+async def test_every_answer_is_what_it_was_in_every_field_that_its_release_had(golden, folder):
     api, expected = golden
-    assert await answers(api) == expected
+    earlier, now = EarlierApi(folder / "api.binpb"), await answers(api)
+    assert {name: earlier.read(now[name]) for name in expected} == expected
 
 
-async def test_the_golden_games_have_every_kind_of_event(golden):
-    api, _ = golden
-    events = (await api.ListEvents(game_id="finished", page_size=1000)).events
-    assert set(kinds(events)) == {field.name for field in event_pb2.Event.DESCRIPTOR.oneofs_by_name["kind"].fields}
+async def test_the_golden_games_have_every_kind_of_event_of_their_format(golden, stored_format):
+    matches, found = golden[0].service.matches, set()
+    for game_id in GAMES:
+        match = (await matches.load(HOST, game_id)).match
+        for entry in await matches.history(HOST, match, 0, match.game.version):
+            found.update(map(type, entry.events))
+    assert found == {kind for kind, _ in LAYOUTS[stored_format].kinds.values() if issubclass(kind, Event)}
 
 
 async def test_old_tokens_and_request_ids_still_hold(golden):
@@ -54,10 +73,9 @@ async def test_old_tokens_and_request_ids_still_hold(golden):
     assert (await api.MakeMove(**seat, move={"keep_drawn": 5})).game.version == 7
 
 
-@pytest.mark.parametrize("stored_format", [FORMAT])
-async def test_the_current_format_is_still_written_byte_for_byte(golden):
+async def test_what_a_release_stored_is_still_written_byte_for_byte(golden):
     store = golden[0].service.store
-    for game_id in "running", "finished", "aborted":
+    for game_id in GAMES:
         snapshot = (await store.load(game_id)).snapshot
         match = decode_match(game_id, snapshot)
         assert encode_match(match) == snapshot

@@ -5,6 +5,11 @@ from contextlib import closing
 import pytest
 
 from skyjo.store import Full, Misconfigured, Unavailable, store_at
+from skyjo.store.sqlite_file import SqliteFile
+from skyjo.store.sqlite_schema import MIGRATIONS
+
+OURS = int.from_bytes(b"SKYJ")
+ADD_NOTES = ["CREATE TABLE notes (game_id)", "INSERT INTO notes SELECT id FROM games"]
 
 
 @pytest.fixture
@@ -28,7 +33,7 @@ async def test_only_its_owner_can_read_the_file(store, path):
     ("script", "cause"),
     [
         ("CREATE TABLE recipes (name)", "another program"),
-        (f"CREATE TABLE t (c); PRAGMA application_id = {int.from_bytes(b'SKYJ')}; PRAGMA user_version = 2", "newer"),
+        (f"CREATE TABLE t (c); PRAGMA application_id = {OURS}; PRAGMA user_version = {len(MIGRATIONS) + 1}", "newer"),
     ],
 )
 async def test_a_database_that_is_not_ours_to_read_is_left_alone(store, path, script, cause):
@@ -55,3 +60,35 @@ async def test_a_full_file_refuses_a_write_whole(store):
     with pytest.raises(Full):
         await store.create("g", b"snapshot", bytes(100_000), 1)
     assert (await store.load("g")).snapshot is None
+
+
+async def open_as_a_later_release(path, *later_migrations):
+    file = SqliteFile(path, [*MIGRATIONS, *later_migrations])
+    try:
+        await file.open()
+        return await file.read(lambda db: db.execute("SELECT * FROM notes").fetchall())
+    finally:
+        await file.close()
+
+
+async def test_an_older_file_takes_each_later_migration_once(store, path):
+    await store.open()
+    await store.create("g", b"snapshot", b"entry", 1)
+    await store.close()
+    shout = ["UPDATE notes SET game_id = game_id || '!'"]
+    for _ in range(2):
+        assert await open_as_a_later_release(path, ADD_NOTES, shout) == [("g!",)]
+    assert await open_as_a_later_release(path, ADD_NOTES, shout, shout) == [("g!!",)]
+
+
+async def test_a_migration_that_fails_leaves_the_file_to_the_older_release(store, path):
+    await store.open()
+    await store.create("g", b"snapshot", b"entry", 1)
+    await store.close()
+    with pytest.raises(Misconfigured, match="no such table: missing"):
+        await open_as_a_later_release(path, ADD_NOTES, ["DELETE FROM games", "DROP TABLE missing"])
+    older = store_at(f"sqlite:///{path}")
+    await older.open()
+    assert (await older.load("g")).snapshot == b"snapshot"
+    await older.close()
+    assert await open_as_a_later_release(path, ADD_NOTES) == [("g",)]

@@ -18,21 +18,8 @@ from skyjo.store.base import (
     new_stamp,
 )
 from skyjo.store.sqlite_file import SqliteFile
+from skyjo.store.sqlite_schema import MIGRATIONS
 
-SCHEMA_VERSION = 1
-SCHEMA = """
--- A game has a due time until it is retired, and an expiry from then on.
-CREATE TABLE games (id TEXT PRIMARY KEY, stamp BLOB NOT NULL, snapshot BLOB NOT NULL, due_at INT, expires_at INT);
-CREATE INDEX games_by_due_time ON games (due_at) WHERE due_at IS NOT NULL;
-CREATE INDEX games_by_expiry ON games (expires_at) WHERE expires_at IS NOT NULL;
-CREATE TABLE log (
-    game_id TEXT REFERENCES games ON DELETE CASCADE, version INT, entry BLOB NOT NULL, request_key BLOB,
-    PRIMARY KEY (game_id, version)
-) WITHOUT ROWID;
-CREATE UNIQUE INDEX log_by_request ON log (game_id, request_key) WHERE request_key IS NOT NULL;
-CREATE TABLE results (number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL);
-CREATE INDEX results_by_time ON results (time);
-"""
 _THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
 
 
@@ -45,7 +32,7 @@ class SqliteStore:
         path = url.removeprefix("sqlite:///")
         if path in (url, "", ":memory:"):
             raise Misconfigured("Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db.")
-        self._file = SqliteFile(Path(path), SCHEMA, SCHEMA_VERSION)
+        self._file = SqliteFile(Path(path), MIGRATIONS)
 
     async def open(self) -> list[str]:
         await self._file.open()

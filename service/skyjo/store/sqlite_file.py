@@ -2,7 +2,7 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import TypeVar
@@ -15,10 +15,9 @@ APPLICATION_ID = int.from_bytes(b"SKYJ")
 
 
 class SqliteFile:
-    def __init__(self, path: Path, schema: str, schema_version: int) -> None:
+    def __init__(self, path: Path, migrations: Sequence[Sequence[str]]) -> None:
         self._path = path
-        self._schema = schema
-        self._schema_version = schema_version
+        self._migrations = migrations
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._db: sqlite3.Connection | None = None
 
@@ -35,12 +34,26 @@ class SqliteFile:
         is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
         if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise sqlite3.DatabaseError("it belongs to another program")
-        if db.execute("PRAGMA user_version").fetchone()[0] > self._schema_version:
-            raise sqlite3.DatabaseError("a newer release wrote it")
+        is_current = self._schema_version(db) == len(self._migrations)
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
-        if is_empty:
-            marks = f"PRAGMA application_id = {APPLICATION_ID}; PRAGMA user_version = {self._schema_version};"
-            db.executescript(f"BEGIN; {self._schema} {marks} COMMIT;")
+        if not is_current:
+            self._migrate(db)
+
+    def _schema_version(self, db: sqlite3.Connection) -> int:
+        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        if version > len(self._migrations):
+            raise sqlite3.DatabaseError("a newer release wrote it")
+        return version
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """In one transaction, so a failure leaves the file as the older release had it."""
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            for migration in self._migrations[self._schema_version(db) :]:  # read again, now under the lock
+                for statement in migration:
+                    db.execute(statement)
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {len(self._migrations)}")
 
     async def close(self) -> None:
         if self._db is not None:

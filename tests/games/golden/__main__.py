@@ -1,18 +1,23 @@
-"""Writes the golden files of the current stored format: `python -m tests.games.golden`.
+"""Writes the golden files of the newest stored format: `python -m tests.games.golden`.
 
-Run it once for each new format. The files of a released format never change.
+Run it once, when that format is released, after `make promise-api`. First make `play` use all that the format adds.
+The files of a released format never change.
 """
 
 import asyncio
 import json
+import shutil
 import sqlite3
 import sys
 import tempfile
 from contextlib import closing
 from pathlib import Path
 
-from skyjo.games.stored_format import FORMAT
+from google.protobuf.json_format import MessageToDict
+
+from skyjo.games.stored_format.layouts import LAYOUTS
 from tests.games.golden.reading import answers
+from tests.support.docs import ROOT
 from tests.support.games import DRAW, deal
 from tests.support.local import local_api
 from tests.support.processes import RedisServer
@@ -37,7 +42,7 @@ async def play(url):
 
         await deal(api, game_id="aborted")
         await api.AbortGame(game_id="aborted")
-        return await answers(api)
+        return {name: MessageToDict(answer) for name, answer in (await answers(api)).items()}
 
 
 def dump(client, key):
@@ -58,10 +63,11 @@ def write(name, content):
     (folder / name).write_text(json.dumps(content, separators=(",", ":")) + "\n")
 
 
-folder = Path(__file__).with_name(f"format{FORMAT}")
+folder = Path(__file__).with_name(f"format{max(LAYOUTS)}")
 if folder.exists():
     sys.exit(f"{folder.name} has its files already.")
 folder.mkdir()
+shutil.copy(ROOT / "tests" / "promised-api.binpb", folder / "api.binpb")
 with tempfile.TemporaryDirectory() as scratch:
     write("sqlite-answers.json", asyncio.run(play(f"sqlite:///{scratch}/skyjo.db")))
     with closing(sqlite3.connect(f"{scratch}/skyjo.db")) as db:

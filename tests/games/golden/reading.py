@@ -1,6 +1,3 @@
-from google.protobuf.json_format import MessageToDict
-
-
 async def answers(api):
     """All that callers can read of the golden games."""
     read = {}
@@ -18,4 +15,4 @@ async def answers(api):
         read[f"token {game_id} {player_id}"] = await api.IssueToken(**viewer)
     for game_id in "finished", "aborted":
         read[f"record {game_id}"] = await api.GetRecord(game_id=game_id)
-    return {name: MessageToDict(message) for name, message in read.items()}
+    return read

@@ -1,0 +1,74 @@
+"""Snapshots and log entries as bytes: a format number, a MessagePack array, and a CRC-32.
+
+Each is written in the oldest format that can hold it, so older releases can read a game that uses nothing new.
+"""
+
+from typing import TypeVar, cast
+from zlib import crc32
+
+import msgspec
+
+from skyjo.engine import Change, Move, Play
+from skyjo.games.errors import unreadable
+from skyjo.games.match import Entry, Match
+from skyjo.games.stored_format.codec import Codec, DoesNotFit
+from skyjo.games.stored_format.layouts import LAYOUTS, StoredEntry
+
+T = TypeVar("T")
+
+_CHECKSUM_SIZE = 4
+_MATCH_CODECS = {number: Codec(layout, Match) for number, layout in LAYOUTS.items()}
+_ENTRY_CODECS = {number: Codec(layout, StoredEntry) for number, layout in LAYOUTS.items()}
+
+
+def encode_match(match: Match) -> bytes:
+    return _pack(_MATCH_CODECS, match, 0)
+
+
+def decode_match(game_id: str, snapshot: bytes) -> Match:
+    match = _unpack(_MATCH_CODECS, snapshot, 0)
+    if match.id != game_id:
+        raise unreadable("What is stored belongs to another game.")
+    return match
+
+
+def encode_entry(match: Match, entry: Entry) -> bytes:
+    change = entry.change
+    mover, what = (change.seat, change.move) if isinstance(change, Play) else (None, change)
+    stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events)
+    return _pack(_ENTRY_CODECS, stored, _checksum_start(match, entry.version))
+
+
+def decode_entry(match: Match, version: int, content: bytes) -> Entry:
+    time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, _checksum_start(match, version))
+    change = cast("Change | None", what) if mover is None else Play(mover, cast(Move, what))
+    return Entry(version, time, actor, change, events)
+
+
+def _checksum_start(match: Match, version: int) -> int:
+    """Ties an entry to its game and version, so that it is never read as part of a later game of the same id."""
+    return crc32(match.uid, version)
+
+
+def _pack(codecs: dict[int, Codec[T]], value: T, checksum_start: int) -> bytes:
+    for number, codec in codecs.items():
+        try:
+            content = b"%c%b" % (number, codec.encode(value))
+        except DoesNotFit as error:
+            missing = str(error)
+        else:
+            return content + crc32(content, checksum_start).to_bytes(_CHECKSUM_SIZE)
+    raise DoesNotFit(f"No stored format holds {missing}. Add it to a new format in layouts.py.")
+
+
+def _unpack(codecs: dict[int, Codec[T]], stored: bytes, checksum_start: int) -> T:
+    content, checksum = stored[:-_CHECKSUM_SIZE], stored[-_CHECKSUM_SIZE:]
+    if not content or crc32(content, checksum_start).to_bytes(_CHECKSUM_SIZE) != checksum:
+        raise unreadable("The stored game is damaged.")
+    number = content[0]
+    if number > max(codecs):
+        raise unreadable(f"A newer release stored this game, in format {number}; this one reads up to {max(codecs)}.")
+    try:
+        return codecs[number].decode(content[1:])
+    except (KeyError, msgspec.DecodeError):
+        raise unreadable("The stored game is damaged.") from None

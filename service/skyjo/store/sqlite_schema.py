@@ -1,0 +1,22 @@
+"""The SQLite schema, as the steps from an empty file. A file's `user_version` is the number of steps that it has had.
+
+A released step never changes: add another. A release refuses a file that has had a step that it does not know.
+"""
+
+MIGRATIONS = [
+    [
+        # A game has a due time until it is retired, and an expiry from then on.
+        """CREATE TABLE games (
+            id TEXT PRIMARY KEY, stamp BLOB NOT NULL, snapshot BLOB NOT NULL, due_at INT, expires_at INT
+        )""",
+        "CREATE INDEX games_by_due_time ON games (due_at) WHERE due_at IS NOT NULL",
+        "CREATE INDEX games_by_expiry ON games (expires_at) WHERE expires_at IS NOT NULL",
+        """CREATE TABLE log (
+            game_id TEXT REFERENCES games ON DELETE CASCADE, version INT, entry BLOB NOT NULL, request_key BLOB,
+            PRIMARY KEY (game_id, version)
+        ) WITHOUT ROWID""",
+        "CREATE UNIQUE INDEX log_by_request ON log (game_id, request_key) WHERE request_key IS NOT NULL",
+        "CREATE TABLE results (number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL)",
+        "CREATE INDEX results_by_time ON results (time)",
+    ],
+]
