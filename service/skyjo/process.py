@@ -1,4 +1,4 @@
-"""What the server and the load test both ask of their process."""
+"""Process settings that the server and the load test share."""
 
 import gc
 import resource
@@ -16,7 +16,7 @@ def keep_pauses_short() -> None:
     """Call it once the process has started up.
 
     grpc.aio leaves a few cycles a call. Young objects are searched often, so that a pause takes about a millisecond
-    and stays out of the latency's tail. Old ones, such as what a stream leaves, wait a hundred times as long.
+    and stays out of the latency's tail. Old ones, such as those of a closed stream, are searched a hundredth as often.
     """
     gc.freeze()
     gc.set_threshold(2000, 10, 10)

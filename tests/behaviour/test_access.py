@@ -1,23 +1,28 @@
+import re
+
 import pytest
 
+from skyjo.games.calls import CALLS
+from skyjo.transport.methods import METHODS, proto_files
 from tests.support.api import Refused, refused
+from tests.support.docs import ROOT
 from tests.support.games import deal, seats
 from tests.support.processes import API_KEY
+
+RPCS = [rpc.name for file in proto_files().file for service in file.service for rpc in service.method]
+API_PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
+# What a call needs beyond its game's id to be well formed.
+MORE_FIELDS = {"CreateGame": {"players": seats("ana", "ben")}, "MakeMove": {"move": {"reveal": 0}}}
 
 
 async def attempt(api, name, credential, game_id):
     """The reason of the refusal, or OK."""
-    fields = {"game_id": game_id}
-    match name:
-        case "CreateGame":
-            fields = {"players": seats("ana", "ben")}
-        case "ListGames" | "WatchResults":
-            fields = {}
-        case "MakeMove":
-            fields["move"] = {"reveal": 0}
+    method, fields = METHODS[name], dict(MORE_FIELDS.get(name, {}))
+    if "{game_id}" in method.http_path:
+        fields["game_id"] = game_id
     try:
         call = getattr(api, name)(credential=credential, **fields)
-        if name.startswith("Watch"):
+        if method.is_stream:
             async with call as messages:
                 await anext(messages)
         else:
@@ -27,31 +32,47 @@ async def attempt(api, name, credential, game_id):
     return "OK"
 
 
-HOST_ONLY = ["CreateGame", "AbortGame", "DeleteGame", "ListGames", "IssueToken", "WatchResults"]
-# For a seat, and for a spectator.
-ANSWERS = {
-    **dict.fromkeys(HOST_ONLY, ("NOT_ALLOWED", "NOT_ALLOWED")),
-    **dict.fromkeys(["GetGame", "WatchGame", "ListEvents"], ("OK", "OK")),
-    "GetRecord": ("GAME_NOT_OVER", "GAME_NOT_OVER"),
-    "SuggestMove": ("NOT_ALLOWED", "NOT_ALLOWED"),
-    "MakeMove": ("OK", "NOT_ALLOWED"),
-    "LeaveGame": ("OK", "NOT_ALLOWED"),
-}
+def documented_for(name):
+    """Whether a seat token, and a spectator token, may make the call."""
+    row = re.search(rf"^\| `{name}` \|[^|]*\|[^|]*\|([^|]*)\|([^|]*)\|$", API_PAGE, re.MULTILINE)
+    assert row, f"docs/api.md does not say who may call {name}"
+    return [bool(cell.strip()) for cell in row.groups()]
 
 
-async def test_each_token_may_do_what_the_table_says(api):
+def test_every_call_of_the_protos_declares_who_may_make_it():
+    assert sorted(CALLS) == sorted(RPCS)
+
+
+@pytest.mark.parametrize("name", RPCS)
+async def test_each_token_may_do_what_the_docs_say(api, name):
+    table = await deal(api, rules={"hints": True})
+    accepted = "GAME_NOT_OVER" if name == "GetRecord" else "OK"
+    answers = [await attempt(api, name, token, table.id) for token in (table.tokens["ana"], table.spectator)]
+    assert answers == [accepted if may else "NOT_ALLOWED" for may in documented_for(name)]
+
+
+async def test_a_seat_gets_no_hint_unless_the_rules_allow_it(api):
     table = await deal(api)
-    tokens = table.tokens["ana"], table.spectator
-    assert {name: tuple([await attempt(api, name, t, table.id) for t in tokens]) for name in ANSWERS} == ANSWERS
+    assert await attempt(api, "SuggestMove", table.tokens["ana"], table.id) == "NOT_ALLOWED"
 
 
 async def test_no_call_passes_without_a_valid_credential(api):
     table = await deal(api)
-    replaced = table.tokens["ana"]
+    replaced, forged = table.tokens["ana"], f"seat1.{'0' * 32}.{table.id}"
     await api.IssueToken(game_id=table.id, player_id="ana", rotate=True)
-    for name in ANSWERS:
-        for credential in None, replaced:
+    for name in RPCS:
+        for credential in None, replaced, forged:
             assert await attempt(api, name, credential, table.id) == "BAD_CREDENTIAL", name
+
+
+async def test_a_wrong_field_is_named_before_a_call_is_found_not_allowed(api):
+    table = await deal(api)
+    with refused("INVALID_FIELD", field="page_size"):
+        await api.ListGames(credential=table.tokens["ana"], page_size=-1)
+    with refused("INVALID_FIELD", field="players"):
+        await api.CreateGame(credential=table.tokens["ana"])
+    with refused("INVALID_FIELD", field="move"):
+        await api.MakeMove(credential=table.spectator, game_id=table.id)
 
 
 async def test_every_bad_token_gets_one_and_the_same_answer(api):

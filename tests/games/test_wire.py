@@ -108,10 +108,10 @@ def viewers(match, rng):
 def test_an_answer_joined_from_parts_equals_one_built_field_by_field(seed):
     rng = Random(seed)
     for match, entry in random_match(seed):
-        bulletin = UpdateEncoder(match, entry, entry.time)
+        encoder = UpdateEncoder(match, entry, entry.time)
         for viewer in rng.sample(chosen := list(viewers(match, rng)), len(chosen)):
             sent, events = plain_view(match, viewer, entry.time), list(plain_events(match, entry, viewer))
-            update, shown = bulletin.update_for(viewer), api.WatchGameResponse()
+            update, shown = encoder.update_for(viewer), api.WatchGameResponse()
             fill_view(shown.game, match, viewer, entry.time)
             add_events(shown.events, [entry], match.game.players, viewer)
             assert shown == api.WatchGameResponse(game=sent, events=events)

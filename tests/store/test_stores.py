@@ -138,7 +138,7 @@ async def test_a_retired_game_expires_even_if_it_is_written_again(store):
     await store.commit("g", stamp, Commit(b"a new token", 1, None, 1))
 
     async def is_gone():
-        await store.tidy(HOUR)
+        await store.remove_expired(HOUR)
         return (await store.load("g")).snapshot is None and not await store.read_log("g", 0, 1)
 
     await eventually(is_gone)
@@ -170,9 +170,9 @@ async def test_a_cursor_skips_its_result_and_all_before(store):
 async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
     await publish(store, "a", "b")
     a, b = await store.read_results("", 2)
-    await store.tidy(HOUR)
+    await store.remove_expired(HOUR)
     assert await contents(store, a.cursor) == [b"b"]
-    await store.tidy(0)
+    await store.remove_expired(0)
     assert await contents(store) == await contents(store, b.cursor) == []
     with pytest.raises(CursorExpired):
         await contents(store, a.cursor)

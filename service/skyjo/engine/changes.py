@@ -1,6 +1,7 @@
-"""The four things that can change a game, and the one function that applies them."""
+"""The things that can change a game, and the one function that applies them."""
 
 from dataclasses import dataclass
+from typing import assert_never
 
 from skyjo.engine.absence import deadline, leave, time_out
 from skyjo.engine.counting import end_game
@@ -54,6 +55,8 @@ def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
             game = time_out(game, seat, now, events)
         case Abort(reason):
             game = end_game(game, reason, events)
+        case _:
+            assert_never(change)
     return game, events
 
 
@@ -79,3 +82,5 @@ def _check(game: Game, change: Change, now: int) -> None:
             require_running(game)
         case Abort(reason):
             raise Invalid("abort", f"cannot be {reason.name}: only play leads to that end.")
+        case _:
+            assert_never(change)

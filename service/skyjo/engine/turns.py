@@ -1,5 +1,7 @@
 """A legal move, and the passing of the turn that follows it."""
 
+from typing import assert_never
+
 from skyjo.engine.counting import count_round
 from skyjo.engine.events import CardDiscarded, Event, RoundClosed, TurnStarted
 from skyjo.engine.game import Game, Phase
@@ -20,6 +22,8 @@ def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) 
             game = swap(game, seat, move.position, events)
         case DiscardDrawn():
             game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
+        case _:
+            assert_never(move)
     game = clear_if_triple(game, seat, move.position % WIDTH, events)
     return _end_turn(game, seat, now, events)
 

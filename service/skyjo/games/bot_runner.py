@@ -1,4 +1,4 @@
-"""Lets bots think without starving the calls that share their core."""
+"""Chooses bots' moves without starving the calls that share their core."""
 
 import asyncio
 import time
@@ -8,13 +8,13 @@ from skyjo.engine import BotLevel, Game, Move, view_of
 
 
 class BotRunner:
-    """One bot at a time, each followed by a rest as long as its thought: bots get half of the core at most."""
+    """One decision at a time, each followed by a pause as long as it took, so bots get half of the core at most."""
 
     def __init__(self) -> None:
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
 
     async def move_for(self, game: Game, seat: int, level: BotLevel) -> Move:
-        async with self._turn:
+        async with self._lock:
             started = time.thread_time()
             move = choose_move(level, view_of(game, seat))
             await asyncio.sleep(time.thread_time() - started)

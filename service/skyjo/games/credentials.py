@@ -1,4 +1,4 @@
-"""Who is calling, and as whom they may look and act."""
+"""Who is calling: API keys and tokens."""
 
 import re
 from collections.abc import Iterable
@@ -6,14 +6,14 @@ from hashlib import blake2b
 from hmac import compare_digest
 from typing import NamedTuple
 
-from skyjo.games.errors import Reason, Refusal, bad_credential
+from skyjo.games.errors import bad_credential
 from skyjo.games.match import Actor, Match
 
 _TOKEN = re.compile(r"(?:seat([0-7])|spectator)\.[0-9a-f]{32}\.([A-Za-z0-9._-]{1,128})")
 
 
 class Token(NamedTuple):
-    """What a token claims. It names its game so that it can be checked in calls that name none."""
+    """A token that is well formed, and may still be false. It names its game, for calls that name none."""
 
     text: str
     game_id: str
@@ -55,48 +55,20 @@ def parse_token(text: str) -> Token | None:
 
 def token_for(match: Match, seat: int | None) -> str:
     holder = "spectator" if seat is None else f"seat{seat}"
-    proof = blake2b(f"{holder}:{match.rotations[_holder(seat)]}".encode(), key=match.secret, digest_size=16)
-    return f"{holder}.{proof.hexdigest()}.{match.id}"
+    signature = blake2b(f"{holder}:{match.rotations[_rotation_index(seat)]}".encode(), key=match.secret, digest_size=16)
+    return f"{holder}.{signature.hexdigest()}.{match.id}"
 
 
 def with_token_replaced(match: Match, seat: int | None) -> Match:
     rotations = list(match.rotations)
-    rotations[_holder(seat)] += 1
+    rotations[_rotation_index(seat)] += 1
     return match._replace(rotations=tuple(rotations))
 
 
-def _holder(seat: int | None) -> int:
+def _rotation_index(seat: int | None) -> int:
     return -1 if seat is None else seat
 
 
 def is_valid(token: Token, match: Match) -> bool:
     is_seated = token.seat is None or token.seat < len(match.game.players)
     return is_seated and compare_digest(token.text, token_for(match, token.seat))
-
-
-def seat_of(match: Match, player_id: str) -> int:
-    for seat, player in enumerate(match.game.players):
-        if player.id == player_id:
-            return seat
-    players = ", ".join(repr(player.id) for player in match.game.players)
-    raise Refusal(Reason.PLAYER_NOT_FOUND, f"{player_id!r} is not in this game. Its players are {players}.")
-
-
-def viewing_seat(caller: Caller, match: Match, player_id: str) -> int | None:
-    """Whose view a caller with a valid credential gets; None for the public's."""
-    if caller.token is None:
-        return seat_of(match, player_id) if player_id else None
-    seat = caller.token.seat
-    if player_id and (seat is None or match.game.players[seat].id != player_id):
-        raise Refusal(Reason.NOT_ALLOWED, f"This token is not that of {player_id!r}. Leave player_id out.")
-    return seat
-
-
-def acting_seat(caller: Caller, match: Match, player_id: str) -> int:
-    if caller.token is not None and caller.token.seat is None:
-        raise Refusal(
-            Reason.NOT_ALLOWED, "A spectator token can only look. This call needs a seat token or an API key."
-        )
-    seat = viewing_seat(caller, match, player_id)
-    assert seat is not None, "a host's request names its player"
-    return seat

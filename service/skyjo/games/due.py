@@ -1,4 +1,4 @@
-"""What the server has to do next for a game, and when. Until its result is published, there always is something."""
+"""What the server has to do next for a game, and when. Until its result is published, there is always a duty."""
 
 from enum import StrEnum, auto
 from typing import NamedTuple

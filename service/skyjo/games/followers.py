@@ -20,31 +20,31 @@ RECENT_VERSIONS = 8
 
 
 @dataclass
-class News:
-    stored: MatchSnapshot | None  # None if the game is gone or cannot be read
+class GameState:
+    snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, for watchers who are nearly up to date
 
     @cached_property
-    def bulletin(self) -> UpdateEncoder:
-        assert self.stored is not None
-        return UpdateEncoder(self.stored.match, self.recent[-1], self.stored.now)
+    def encoder(self) -> UpdateEncoder:
+        assert self.snapshot is not None
+        return UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
 
 
 class Follower:
-    """Holds only the latest news. A slow watcher skips to it, and gets the versions between from the store."""
+    """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
 
     def __init__(self, matches: Matches, game_id: str) -> None:
         self._matches = matches
         self._game_id = game_id
         self._loop = asyncio.get_running_loop()
-        self.news: News | None = None
-        self._waiting: set[asyncio.Future[None]] = set()
+        self.state: GameState | None = None
+        self._waiters: set[asyncio.Future[None]] = set()
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
-        self._unlisten = matches.store.listen(game_id, self.wake)
+        self._unlisten = matches.store.listen(game_id, self.refresh)
         self._recheck = self._loop.call_later(RECHECK_SECONDS * random.random(), self._check_again)
         self.watchers = 0
-        self.wake()
+        self.refresh()
 
     def close(self) -> None:
         self._unlisten()
@@ -52,71 +52,71 @@ class Follower:
         if self._reader is not None:
             self._reader.cancel()
 
-    async def news_after(self, seen: News | None) -> News:
-        while self.news is None or self.news is seen:
-            arrival = self._loop.create_future()
-            self._waiting.add(arrival)
+    async def state_after(self, seen: GameState | None) -> GameState:
+        while self.state is None or self.state is seen:
+            waiter = self._loop.create_future()
+            self._waiters.add(waiter)
             try:
-                await arrival
+                await waiter
             finally:
-                self._waiting.discard(arrival)
-        return self.news
+                self._waiters.discard(waiter)
+        return self.state
 
-    def wake(self) -> None:
+    def refresh(self) -> None:
         self._is_stale = True
         self._reader = self._reader or self._loop.create_task(self._read_while_stale())
 
-    def take(self, saved: Committed) -> None:
-        """What this process has just stored need not be read back, if it follows on from what is known."""
-        news = self.news
-        if news and news.stored and news.stored.stamp == saved.previous_stamp:
-            recent = (*news.recent, saved.entry)[-RECENT_VERSIONS:] if saved.entry else news.recent
-            self._announce(News(saved.stored, recent))
+    def on_commit(self, commit: Committed) -> None:
+        """A commit that directly follows the known state need not be read back from the store."""
+        state = self.state
+        if state and state.snapshot and state.snapshot.stamp == commit.previous_stamp:
+            recent = (*state.recent, commit.entry)[-RECENT_VERSIONS:] if commit.entry else state.recent
+            self._set_state(GameState(commit.snapshot, recent))
         else:
-            self.wake()
+            self.refresh()
 
-    def _announce(self, news: News) -> None:
-        self.news = news
-        for arrival in self._waiting:
-            if not arrival.done():
-                arrival.set_result(None)
+    def _set_state(self, state: GameState) -> None:
+        self.state = state
+        for waiter in self._waiters:
+            if not waiter.done():
+                waiter.set_result(None)
 
     def _check_again(self) -> None:
         self._recheck = self._loop.call_later(RECHECK_SECONDS, self._check_again)
-        self.wake()
+        self.refresh()
 
     async def _read_while_stale(self) -> None:
         while self._is_stale:
             self._is_stale = False
-            known = self.news
+            known = self.state
             try:
-                news = await self._read(known)
+                state = await self._read(known)
             except Exception as error:
                 if as_refusal(error).retry_after is not None:  # the streams stay open while the store is away
                     self._is_stale = True
                     await asyncio.sleep(RETRY_SECONDS)
                     continue
-                news = News(None)
-            if news is None:
+                state = GameState(None)
+            if state is None:
                 continue
-            if self.news is known:
-                self._announce(news)
-            else:  # overtaken by a commit of this process, and it is not known which is newer
+            if self.state is known:
+                self._set_state(state)
+            else:  # this process committed during the read, and either may be the newer
                 self._is_stale = True
         self._reader = None
 
-    async def _read(self, known: News | None) -> News | None:
+    async def _read(self, known: GameState | None) -> GameState | None:
         """None if nothing has changed."""
         loaded = await self._matches.store.load(self._game_id)
-        before = known.stored if known else None
+        before = known.snapshot if known else None
         if before and before.stamp == loaded.stamp:
             return None
-        stored = self._matches.open(SERVER, self._game_id, loaded)
+        snapshot = self._matches.open(SERVER, self._game_id, loaded)
         await self._matches.store.confirm(self._game_id)
-        version = stored.match.game.version
+        version = snapshot.match.game.version
         after = max(min(before.match.game.version if before else version, version), version - RECENT_VERSIONS)
-        entries = await self._matches.history(SERVER, stored.match, after, version) if after < version else []
-        return News(stored, tuple(entries))
+        entries = await self._matches.history(SERVER, snapshot.match, after, version) if after < version else []
+        return GameState(snapshot, tuple(entries))
 
 
 class Followers:
@@ -137,17 +137,17 @@ class Followers:
             if not follower.watchers:
                 self._by_game.pop(game_id).close()
 
-    def saved(self, saved: Committed) -> None:
-        if follower := self._by_game.get(saved.stored.match.id):
-            follower.take(saved)
+    def on_commit(self, commit: Committed) -> None:
+        if follower := self._by_game.get(commit.snapshot.match.id):
+            follower.on_commit(commit)
 
-    def bulletin_of(self, stored: MatchSnapshot, entry: Entry) -> UpdateEncoder:
-        """The one that the game's watchers get, if there are any and it is about this very commit."""
-        follower = self._by_game.get(stored.match.id)
-        if follower and follower.news and follower.news.stored is stored:
-            return follower.news.bulletin
-        return UpdateEncoder(stored.match, entry, stored.now)
-
-    def perhaps_saved(self, game_id: str) -> None:
+    def on_uncertain_commit(self, game_id: str) -> None:
         if follower := self._by_game.get(game_id):
-            follower.wake()
+            follower.refresh()
+
+    def encoder_for(self, snapshot: MatchSnapshot, entry: Entry) -> UpdateEncoder:
+        """Shared with the game's watchers if they are being sent this same commit."""
+        follower = self._by_game.get(snapshot.match.id)
+        if follower and follower.state and follower.state.snapshot is snapshot:
+            return follower.state.encoder
+        return UpdateEncoder(snapshot.match, entry, snapshot.now)

@@ -1,4 +1,4 @@
-"""A game as the service keeps it, and one line of its history."""
+"""A game as the service keeps it, and one entry of its log."""
 
 from enum import IntEnum
 from typing import NamedTuple

@@ -1,4 +1,4 @@
-"""The one path for every change: load, authorise, apply the rules, commit, tell."""
+"""The one path for every change: decide, apply the rules, commit, notify, and start over after a lost race."""
 
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
@@ -12,7 +12,7 @@ from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, 
 from skyjo.store import Commit, Loaded, Store, Unavailable
 from skyjo.telemetry import metrics
 
-# Each lost race is another caller's progress, so only a flood of changes to one game uses these up.
+# A race is lost only when another change has won, so only a flood of changes to one game uses these up.
 ATTEMPTS = 100
 
 
@@ -22,22 +22,23 @@ class MatchSnapshot(NamedTuple):
     match: Match
     stamp: bytes
     now: int
-    request_version: int | None = None  # the version that the request in hand has already made
+    request_version: int | None = None  # the version that this request id has already made
 
 
 class Committed(NamedTuple):
     """A commit of this process."""
 
-    stored: MatchSnapshot
+    snapshot: MatchSnapshot
     previous_stamp: bytes
     entry: Entry | None
     due: Due
 
 
 class Observer(Protocol):
-    def saved(self, saved: Committed) -> None: ...
+    def on_commit(self, commit: Committed) -> None: ...
 
-    def perhaps_saved(self, game_id: str) -> None: ...
+    def on_uncertain_commit(self, game_id: str) -> None:
+        """The commit was cancelled or got no answer, and may still have been stored."""
 
 
 # What to do with a match: change its game, replace it without making a version, or nothing.
@@ -51,9 +52,17 @@ class Matches:
         self.observers: list[Observer] = []
 
     async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> MatchSnapshot:
+        """Checks the caller's token too."""
         if caller.token is not None and caller.token.game_id != game_id:
             raise bad_credential()
         return self.open(caller, game_id, await self.store.load(game_id, request_key))
+
+    async def reload(self, caller: Caller, match: Match, request_key: bytes | None = None) -> MatchSnapshot:
+        """The same match as it is now, never a later one with its id."""
+        snapshot = await self.load(caller, match.id, request_key)
+        if snapshot.match.uid != match.uid:
+            raise game_not_found(match.id)
+        return snapshot
 
     def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
         if loaded.snapshot is None:
@@ -64,34 +73,37 @@ class Matches:
         # A game's time never runs backwards, even if a failover sets the store's clock back.
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
 
-    async def require_host(self, caller: Caller, game_id: str = "") -> None:
-        if caller.token is not None:
-            await self.load(caller, game_id or caller.token.game_id)
-            raise Refusal(Reason.NOT_ALLOWED, "Only the host may make this call: send an API key, not a token.")
-
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """None if the id is taken."""
         due = next_due(match, self.idle_ttl)
         stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at)
-        return self._tell(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)) if stamp else None
+        return (
+            self._notify(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)).snapshot
+            if stamp
+            else None
+        )
 
     async def change(
-        self, caller: Caller, game_id: str, decide: Decide, request_key: bytes | None = None, even_if_full: bool = False
+        self,
+        caller: Caller,
+        before: MatchSnapshot,
+        decide: Decide,
+        request_key: bytes | None = None,
+        even_if_full: bool = False,
     ) -> tuple[MatchSnapshot, Entry | None]:
         """The match afterwards, and the new version if there is one. `decide` is asked again after each lost race."""
         for _ in range(ATTEMPTS):
-            before = await self.load(caller, game_id, request_key)
             if before.match.game.is_too_long:
                 await self._commit(before, Abort(EndReason.MOVE_LIMIT), Actor.SERVER, None, even_if_full)
-                continue
-            decision = decide(before)
-            if decision is None:
-                # The caller is told that it has been done already, which is a promise as strong as a commit's.
-                await self.store.confirm(game_id)
+            elif (decision := decide(before)) is None:
+                # The caller is told that it is done already, so what was read must be as durable as a commit.
+                await self.store.confirm(before.match.id)
                 return before, None
-            if saved := await self._commit(before, decision, caller.actor, request_key, even_if_full):
-                return saved.stored, saved.entry
-            metrics.CONFLICTS.inc()
+            elif commit := await self._commit(before, decision, caller.actor, request_key, even_if_full):
+                return commit.snapshot, commit.entry
+            else:
+                metrics.CONFLICTS.inc()
+            before = await self.reload(caller, before.match, request_key)
         raise too_busy()
 
     async def _commit(
@@ -113,20 +125,18 @@ class Matches:
         commit = Commit(encode_match(match), match.game.version, line, due.at, request_key, even_if_full)
         try:
             stamp = await self.store.commit(match.id, before.stamp, commit)
-        except BaseException:  # a commit that was cancelled or timed out may still land
+        except BaseException:
             for observer in self.observers:
-                observer.perhaps_saved(match.id)
+                observer.on_uncertain_commit(match.id)
             raise
         if stamp is None:
             return None
-        saved = Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due)
-        self._tell(saved)
-        return saved
+        return self._notify(Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due))
 
-    def _tell(self, saved: Committed) -> MatchSnapshot:
+    def _notify(self, commit: Committed) -> Committed:
         for observer in self.observers:
-            observer.saved(saved)
-        return saved.stored
+            observer.on_commit(commit)
+        return commit
 
     async def history(self, caller: Caller, match: Match, after: int, through: int) -> list[Entry]:
         """The versions `after` + 1 to `through` of a match that has been loaded."""
@@ -137,10 +147,7 @@ class Matches:
             return [decode_entry(match, version, line) for version, line in enumerate(lines, after + 1)]
         except Refusal:
             # Not damage if the game was deleted since it was loaded, or a failover took it back.
-            current = (await self.load(caller, match.id)).match
-            if current.uid != match.uid:
-                raise game_not_found(match.id) from None
-            if current.game.version < through:
+            if (await self.reload(caller, match)).match.game.version < through:
                 raise Unavailable("The game went back to an earlier version while it was being read.") from None
             raise
 

@@ -19,22 +19,22 @@ class Results:
         self.keep_for = keep_for
         self._readers: set[asyncio.Event] = set()
 
-    async def publish(self, stored: MatchSnapshot, *, delete: bool = False) -> bool:
+    async def publish(self, snapshot: MatchSnapshot, *, delete: bool = False) -> bool:
         """Puts an ended game into the feed, and lets it expire or deletes it. False if it has changed meanwhile."""
-        summary = summary_message(stored.match).SerializeToString(deterministic=True)
-        retired = await self._store.retire(stored.match.id, stored.stamp, summary, 0 if delete else self.keep_for)
+        summary = summary_message(snapshot.match).SerializeToString(deterministic=True)
+        retired = await self._store.retire(snapshot.match.id, snapshot.stamp, summary, 0 if delete else self.keep_for)
         for reader in self._readers:
             reader.set()
         return retired
 
     async def pages(self, cursor: str) -> AsyncGenerator[list[api.WatchResultsResponse]]:
         """All results after a cursor, for ever. The first page comes at once, and any page may be empty."""
-        news = asyncio.Event()
-        self._readers.add(news)
-        unlisten = self._store.listen(None, news.set)
+        has_changed = asyncio.Event()
+        self._readers.add(has_changed)
+        unlisten = self._store.listen(None, has_changed.set)
         try:
             while True:
-                news.clear()
+                has_changed.clear()
                 page = await self._store.read_results(cursor, _PAGE)
                 yield [
                     api.WatchResultsResponse(game=api.GameSummary.FromString(result.content), cursor=result.cursor)
@@ -43,7 +43,7 @@ class Results:
                 cursor = page[-1].cursor if page else cursor
                 if len(page) < _PAGE:
                     with contextlib.suppress(TimeoutError):
-                        await asyncio.wait_for(news.wait(), _RECHECK_SECONDS)
+                        await asyncio.wait_for(has_changed.wait(), _RECHECK_SECONDS)
         finally:
             unlisten()
-            self._readers.discard(news)
+            self._readers.discard(has_changed)

@@ -18,25 +18,25 @@ from skyjo.telemetry import metrics
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.2
-TIDY_EVERY_SWEEPS = 5
+SWEEPS_PER_CLEANUP = 5
 CLAIM_LIMIT = 1024
 # In milliseconds.
 TIMER_HORIZON = 120_000  # what is due later is left to the sweep
-TIMERS_HEAD_START = 150
-LEASE = 500  # only saves work: the stamp already makes a duty done twice count once
+TIMERS_HEAD_START = 150  # the sweep takes only what is overdue by this much
+LEASE = 500  # keeps other replicas off a claimed game; if two do the same duty, the stamp lets only one commit
 BACK_OFF = 30_000
 
 
 class Scheduler:
-    def __init__(self, matches: Matches, results: Results, thinking: BotRunner) -> None:
+    def __init__(self, matches: Matches, results: Results, bots: BotRunner) -> None:
         self._matches = matches
         self._store = matches.store
         self._results = results
-        self._thinking = thinking
+        self._bots = bots
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._workers: dict[str, asyncio.Task[None]] = {}
-        self._wanted: set[str] = set()
-        # Bots queue apart, so that a crowd of them delays neither a timeout nor a call.
+        self._queued: set[str] = set()
+        # Bots have slots of their own, so that many of them delay neither a timeout nor a call.
         self._slots = asyncio.Semaphore(32)
         self._bot_slots = asyncio.Semaphore(8)
         self._sweeper: asyncio.Task[None] | None = None
@@ -51,21 +51,21 @@ class Scheduler:
             pending.cancel()  # type: ignore[attr-defined]
         await asyncio.gather(*tasks, return_exceptions=True)
 
-    def saved(self, saved: Committed) -> None:
-        self._set_timer(saved.stored.match.id, saved.due.at - saved.stored.now)
+    def on_commit(self, commit: Committed) -> None:
+        self._set_timer(commit.snapshot.match.id, commit.due.at - commit.snapshot.now)
 
-    def perhaps_saved(self, game_id: str) -> None:
-        """If it did land, so did its due time, and the sweep finds that."""
+    def on_uncertain_commit(self, game_id: str) -> None:
+        """If it was stored, so was its due time, and the sweep finds that."""
 
-    def forget(self, game_id: str) -> None:
+    def cancel_timer(self, game_id: str) -> None:
         if timer := self._timers.pop(game_id, None):
             timer.cancel()
 
     def _set_timer(self, game_id: str, delay: int) -> None:
-        self.forget(game_id)
+        self.cancel_timer(game_id)
         if delay <= TIMER_HORIZON and self._sweeper is not None:
-            seconds = (delay + 1) / 1000 if delay > 0 else 0  # timers round to milliseconds, and early is in vain
-            self._timers[game_id] = asyncio.get_running_loop().call_later(seconds, self._attend, game_id)
+            seconds = (delay + 1) / 1000 if delay > 0 else 0  # 1 ms more, since a timer can fire that much early
+            self._timers[game_id] = asyncio.get_running_loop().call_later(seconds, self._enqueue, game_id)
 
     async def _sweep(self) -> None:
         for sweep in itertools.count():
@@ -73,23 +73,23 @@ class Scheduler:
                 if not self._slots.locked():
                     for game_id in await self._store.claim_due(TIMERS_HEAD_START, LEASE, CLAIM_LIMIT):
                         if game_id not in self._workers:
-                            self._attend(game_id)
-                if sweep % TIDY_EVERY_SWEEPS == 0:
-                    await self._store.tidy(self._results.keep_for)
+                            self._enqueue(game_id)
+                if sweep % SWEEPS_PER_CLEANUP == 0:
+                    await self._store.remove_expired(self._results.keep_for)
             except Exception as error:
                 metrics.DUE_FAILURES.labels(as_refusal(error).reason.name).inc()
             await asyncio.sleep(SWEEP_SECONDS)
 
-    def _attend(self, game_id: str) -> None:
-        self.forget(game_id)
-        self._wanted.add(game_id)
+    def _enqueue(self, game_id: str) -> None:
+        self.cancel_timer(game_id)
+        self._queued.add(game_id)
         if game_id not in self._workers:
             self._workers[game_id] = asyncio.create_task(self._work_on(game_id))
 
     async def _work_on(self, game_id: str) -> None:
         try:
-            while game_id in self._wanted:
-                self._wanted.remove(game_id)
+            while game_id in self._queued:
+                self._queued.remove(game_id)
                 loaded = None
                 try:
                     async with self._slots:
@@ -104,39 +104,40 @@ class Scheduler:
         if loaded.snapshot is None:
             await self._store.retire(game_id, b"", None, 0)  # in case eviction took the game and left its due time
             return
-        stored = self._matches.open(SERVER, game_id, loaded)
-        due = next_due(stored.match, self._matches.idle_ttl)
-        if due.at > stored.now:
+        snapshot = self._matches.open(SERVER, game_id, loaded)
+        due = next_due(snapshot.match, self._matches.idle_ttl)
+        if due.at > snapshot.now:
             # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
-            self._set_timer(game_id, due.at - stored.now)
-            await self._store.postpone(game_id, stored.stamp, due.at)
+            self._set_timer(game_id, due.at - snapshot.now)
+            await self._store.postpone(game_id, snapshot.stamp, due.at)
             return
         async with self._bot_slots if due.duty is Duty.BOT_MOVE else self._slots:
-            done_at = await self._do(stored, due)
+            done_at = await self._do(snapshot, due)
         if done_at is not None:
             metrics.DUE_LATE_SECONDS.labels(due.duty).observe((done_at - due.at) / 1000)
 
-    async def _do(self, stored: MatchSnapshot, due: Due) -> int | None:
+    async def _do(self, snapshot: MatchSnapshot, due: Due) -> int | None:
         """Returns when it was done, or None if the game went on without it."""
         match due.duty:
             case Duty.BOT_MOVE:
-                level = stored.match.game.players[due.seat].bot
+                level = snapshot.match.game.players[due.seat].bot
                 assert level is not None
-                move = await self._thinking.move_for(stored.match.game, due.seat, level)
-                return await self._change(BOT, stored, Play(due.seat, move))
+                move = await self._bots.move_for(snapshot.match.game, due.seat, level)
+                return await self._change(BOT, snapshot, Play(due.seat, move))
             case Duty.TIMEOUT:
-                return await self._change(SERVER, stored, Timeout(due.seat))
+                return await self._change(SERVER, snapshot, Timeout(due.seat))
             case Duty.IDLE_ABORT:
-                return await self._change(SERVER, stored, Abort(EndReason.IDLE))
+                return await self._change(SERVER, snapshot, Abort(EndReason.IDLE))
             case Duty.LENGTH_ABORT:
-                return await self._change(SERVER, stored, Abort(EndReason.MOVE_LIMIT))
+                return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
             case Duty.RESULT:
-                return stored.now if await self._results.publish(stored) else None
+                return snapshot.now if await self._results.publish(snapshot) else None
 
     async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change) -> int | None:
-        """Makes the change unless somebody else was first. Whoever was has set the next timer."""
+        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
+        before = await self._matches.load(caller, seen.match.id)  # again, for the time: the duty may have queued
         after, entry = await self._matches.change(
-            caller, seen.match.id, lambda current: change if current.stamp == seen.stamp else None
+            caller, before, lambda current: change if current.stamp == seen.stamp else None
         )
         return after.now if entry else None
 
@@ -145,7 +146,7 @@ class Scheduler:
         if refusal.reason is Reason.GAME_NOT_FOUND:
             return
         metrics.DUE_FAILURES.labels(refusal.reason.name).inc()
-        # If the store is at fault, the sweep tries again. If the game is, it steps aside for the others.
+        # If the store failed, the sweep tries again. A game that fails is postponed, so that it holds up no other.
         if loaded is not None and refusal.retry_after is None:
             fields = {"game_id": game_id, "reason": refusal.reason.name, "cause": refusal.message}
             log.warning("A game cannot go on", extra={"fields": fields})

@@ -15,7 +15,7 @@ class Service:
         self.store = store
         self.matches = Matches(store, idle_ttl)
         self.results = Results(store, finished_ttl)
-        self.thinking = BotRunner()
+        self.bots = BotRunner()
         self.followers = Followers(self.matches)
-        self.scheduler = Scheduler(self.matches, self.results, self.thinking)
+        self.scheduler = Scheduler(self.matches, self.results, self.bots)
         self.matches.observers += [self.followers, self.scheduler]

@@ -12,7 +12,7 @@ _stamps = random.Random()
 
 
 def new_stamp() -> bytes:
-    """Tells one commit from every other. A version would not: it can come twice, after a failover or a reused id."""
+    """Identifies one commit. A version could not: it can come twice, after a failover or when an id is reused."""
     return _stamps.randbytes(STAMP_SIZE)
 
 
@@ -25,7 +25,7 @@ class Unavailable(StoreError):
 
 
 class Misconfigured(Unavailable):
-    """The store's URL, credentials or version will not do, and waiting does not help."""
+    """The store's URL, credentials or version are wrong, and waiting does not help."""
 
 
 class Full(StoreError):
@@ -108,7 +108,7 @@ class Store(Protocol):
     async def read_results(self, cursor: str, limit: int) -> list[Result]:
         """The results after a cursor. An empty one starts at the oldest that is kept."""
 
-    async def tidy(self, keep_results_for: int) -> None:
+    async def remove_expired(self, keep_results_for: int) -> None:
         """Removes old results, and expired games if the store does not do that by itself."""
 
     def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:

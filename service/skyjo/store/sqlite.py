@@ -147,7 +147,7 @@ class SqliteStore:
 
         return await self._file.read(work)
 
-    async def tidy(self, keep_results_for: int) -> None:
+    async def remove_expired(self, keep_results_for: int) -> None:
         def work(db: Connection) -> None:
             now = _now()
             db.execute("DELETE FROM games WHERE id IN (SELECT id FROM games WHERE expires_at <= ? LIMIT 200)", (now,))

@@ -29,6 +29,6 @@ class JsonFormatter(logging.Formatter):
 def log_as_json(level: str) -> None:
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
-    # Libraries say more than they should below this level.
+    # Libraries log only from WARNING up: below that, their lines can hold requests and credentials.
     logging.basicConfig(level=max(logging.WARNING, logging.getLevelNamesMapping()[level.upper()]), handlers=[handler])
     logging.getLogger("skyjo").setLevel(level.upper())

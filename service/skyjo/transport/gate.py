@@ -1,14 +1,16 @@
-"""What every call passes, over either transport: admission, the credential, the handler, the accounts."""
+"""What every call passes, over any transport: limits, credential, request check, access, handler and metrics."""
 
 import logging
 import time
 from collections.abc import Callable, Mapping
 from functools import cache, partial
+from typing import Any
 
 from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
-from skyjo.games.calls import HANDLERS
+from skyjo.games.access import authorize
+from skyjo.games.calls import CALLS
 from skyjo.games.calls.watching import Outlet
 from skyjo.games.credentials import Caller, Credentials
 from skyjo.games.errors import Reason, Refusal, as_refusal
@@ -17,7 +19,7 @@ from skyjo.games.wire.updates import Answer
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
-from skyjo.transport.limits import FailedCredentials, TokenRates
+from skyjo.transport.limits import FailedCredentialLimiter, TokenRateLimiter
 from skyjo.transport.methods import SERVICE, Method
 from skyjo.transport.statuses import STATUSES
 from skyjo.transport.streams import Streams
@@ -40,14 +42,14 @@ class Gate:
         self._service = service
         self._traces = traces
         self._credentials = Credentials(settings.api_keys)
-        self._token_rates = TokenRates(settings.token_rate, settings.token_burst)
-        self._failed_credentials = FailedCredentials(settings.failed_auth_rate)
+        self._token_limiter = TokenRateLimiter(settings.token_rate, settings.token_burst)
+        self._failure_limiter = FailedCredentialLimiter(settings.failed_auth_rate)
         self._streams = Streams(settings.max_seat_streams, settings.max_spectator_streams)
         self._max_calls = settings.max_calls
         self._calls = 0
         self._logs_calls = log.isEnabledFor(logging.DEBUG)
         self.is_closed = False
-        self.is_backed_up = False  # too many calls are queueing where the gate cannot count them
+        self.is_backed_up = False  # set while too many calls wait in gRPC's own queue
         metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls)
 
     def close(self) -> None:
@@ -68,7 +70,7 @@ class Gate:
         reason = "CANCELLED"
         self._calls += 1
         try:
-            response: Answer = await HANDLERS[method.name](self._service, self._admit(headers), read_request())
+            response: Answer = await self._dispatch(method, self._admit(headers), read_request())
             reason = "OK"
             return response
         except Exception as error:
@@ -79,7 +81,7 @@ class Gate:
             self._calls -= 1
             seconds = time.perf_counter() - started
             _timer(transport, method.name).observe(seconds)
-            self._account(transport, method, headers, reason, seconds)
+            self._record(transport, method, headers, reason, seconds)
 
     async def stream(
         self, transport: str, method: Method, headers: Headers, read_request: ReadRequest, outlet: Outlet
@@ -88,7 +90,7 @@ class Gate:
         reason = "CANCELLED"
         try:
             caller = self._admit(headers)
-            handler = partial(HANDLERS[method.name], self._service, caller, read_request())
+            handler = partial(self._dispatch, method, caller, read_request())
             with metrics.STREAMS.labels(transport, method.name).track_inprogress():
                 await self._streams.run(handler, outlet, caller.token)
             reason = "OK"
@@ -97,7 +99,12 @@ class Gate:
             reason = refusal.reason.name
             raise refusal from None
         finally:
-            self._account(transport, method, headers, reason, time.perf_counter() - started)
+            self._record(transport, method, headers, reason, time.perf_counter() - started)
+
+    async def _dispatch(self, method: Method, caller: Caller, request: Message, *outlet: Outlet) -> Any:
+        call = CALLS[method.name]
+        authorized = await authorize(self._service.matches, call.access, caller, call.check(request))
+        return await call.handler(self._service, authorized, request, *outlet)
 
     def _admit(self, headers: Headers) -> Caller:
         if self.is_closed:
@@ -106,14 +113,14 @@ class Gate:
             raise Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=0.2)
         caller = self._credentials.identify(headers.get("authorization"))
         if caller.token is not None:
-            self._token_rates.spend(caller.token.text)
+            self._token_limiter.take(caller.token.text)
         return caller
 
     def _refusal(self, error: Exception) -> Refusal:
         refusal = as_refusal(error)
-        return self._failed_credentials.answer(refusal) if refusal.reason is Reason.BAD_CREDENTIAL else refusal
+        return self._failure_limiter.limit(refusal) if refusal.reason is Reason.BAD_CREDENTIAL else refusal
 
-    def _account(self, transport: str, method: Method, headers: Headers, reason: str, seconds: float) -> None:
+    def _record(self, transport: str, method: Method, headers: Headers, reason: str, seconds: float) -> None:
         _counter(transport, method.name, reason).inc()
         if self._logs_calls:
             fields = {"transport": transport, "method": method.name, "reason": reason, "seconds": round(seconds, 6)}

@@ -35,7 +35,7 @@ class Server:
         self._gate = Gate(self.service, settings, traces)
         self._grpc = GrpcServer(self._gate, settings)
         self._http = HttpServer(self._gate, settings)
-        self._pinger: asyncio.Task[None] | None = None
+        self._store_monitor: asyncio.Task[None] | None = None
         self.grpc_port = self.http_port = 0
 
     async def start(self) -> None:
@@ -49,11 +49,11 @@ class Server:
         self.service.scheduler.start()
         await self._grpc.start()
         await self._http.start()
-        self._pinger = asyncio.create_task(self._watch_store(is_up))
+        self._store_monitor = asyncio.create_task(self._monitor_store(is_up))
 
     async def stop(self) -> None:
-        if self._pinger is not None:
-            self._pinger.cancel()
+        if self._store_monitor is not None:
+            self._store_monitor.cancel()
         await self._grpc.report(ready=False)
         self._gate.close()
         await asyncio.gather(self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS))
@@ -64,7 +64,7 @@ class Server:
         settings = self._settings
         name, port = "SKYJO_GRPC_PORT (--grpc-port)", settings.grpc_port
         try:
-            listening_socket(settings.host, port).close()  # gRPC would not say why it fails
+            listening_socket(settings.host, port).close()  # a trial, because gRPC does not say why it cannot bind
             self.grpc_port = self._grpc.bind()
             name, port = "SKYJO_HTTP_PORT (--http-port)", settings.http_port
             self.http_port = self._http.bind()
@@ -87,7 +87,7 @@ class Server:
         for warning in await self._store.open():
             log.warning(warning)
 
-    async def _watch_store(self, was_up: bool) -> None:
+    async def _monitor_store(self, was_up: bool) -> None:
         is_checked = was_up
         cause = ""
         while True:

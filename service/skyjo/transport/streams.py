@@ -10,27 +10,27 @@ from skyjo.games.wire.updates import Answer
 
 
 class Stream:
-    """An outlet that is counted from its first use, which is when its credential has been checked."""
+    """An outlet that counts toward its token's limit from its first use, so a false token displaces no stream."""
 
     def __init__(self, outlet: Outlet, token: Token | None, admit: Callable[["Stream"], None]) -> None:
         self.token = token
         self._outlet = outlet
         self._admit: Callable[[Stream], None] | None = admit
-        self._lifetime = asyncio.timeout(None)
+        self._scope = asyncio.timeout(None)
         self._ended_by: Refusal | None = None
 
     async def run(self, handler: Callable[[Outlet], Awaitable[None]]) -> None:
         try:
-            async with self._lifetime:
+            async with self._scope:
                 await handler(self)
         except TimeoutError as error:
             raise self._ended_by or error from None
 
     def end(self, refusal: Refusal) -> None:
-        """Interrupts the handler wherever it waits, for a slow reader too."""
+        """Interrupts the handler, also while it waits for a slow reader."""
         if self._ended_by is None:
             self._ended_by = refusal
-            self._lifetime.reschedule(0)
+            self._scope.reschedule(0)
 
     async def open(self) -> None:
         self._count()
@@ -60,9 +60,9 @@ class Streams:
             await stream.run(handler)
         finally:
             self._open.remove(stream)
-            if token is not None and stream in (siblings := self._by_token.get(token, [])):
-                siblings.remove(stream)
-                if not siblings:
+            if token is not None and stream in (of_token := self._by_token.get(token, [])):
+                of_token.remove(stream)
+                if not of_token:
                     del self._by_token[token]
 
     def end_all(self, refusal: Callable[[], Refusal]) -> None:
@@ -72,12 +72,12 @@ class Streams:
     def _admit(self, stream: Stream) -> None:
         if stream.token is None:
             return
-        siblings = self._by_token.setdefault(stream.token, [])
+        of_token = self._by_token.setdefault(stream.token, [])
         if stream.token.seat is None:
-            if len(siblings) >= self._max_spectators:
+            if len(of_token) >= self._max_spectators:
                 raise Refusal(Reason.RATE_LIMITED, "This game has too many spectators. Try later.", retry_after=5)
-        elif len(siblings) >= self._max_per_seat:
+        elif len(of_token) >= self._max_per_seat:
             # The oldest is the likeliest to be a connection that died unnoticed.
             message = f"This seat may have {self._max_per_seat} streams, and a newer one took the place of this one."
-            siblings.pop(0).end(Refusal(Reason.RATE_LIMITED, message, retry_after=5))
-        siblings.append(stream)
+            of_token.pop(0).end(Refusal(Reason.RATE_LIMITED, message, retry_after=5))
+        of_token.append(stream)

@@ -11,7 +11,8 @@ from skyjo.cli import main
 from skyjo.engine import Abort, EndReason, Play, Rules, Seat, Timeout, apply, new_game
 from skyjo.engine.cards import commitment
 from skyjo.games.match import Actor, Entry, Match
-from skyjo.games.wire.records import record_without_steps, step_message
+from skyjo.games.wire.records import record_without_steps
+from skyjo.games.wire.steps import step_message
 from skyjo.tools.verify.replay import Discrepancy, verify
 from skyjo.tools.verify.saved_record import read_record
 from skyjo.v1 import event_pb2, game_pb2
@@ -77,7 +78,8 @@ def skyjo_verify(content, *arguments):
 def test_every_true_record_verifies(records):
     for record in records:
         assert verify(record).version == record.steps[-1].version
-    assert {step.WhichOneof("kind") for each in records for step in each.steps} == {"move", "leave", "timeout", "abort"}
+    kinds = {field.name for field in GameRecord.Step.DESCRIPTOR.oneofs_by_name["kind"].fields}
+    assert {step.WhichOneof("kind") for each in records for step in each.steps} == kinds
 
 
 def test_a_changed_seed_fails(record):

@@ -1,23 +1,34 @@
-"""One function for each RPC, under its name. Each checks its request first, so errors come in the API's order."""
+"""Every RPC: who may make it, and its handler."""
 
 from collections.abc import Awaitable, Callable
-from typing import Any
+from typing import Any, NamedTuple
 
+from skyjo.games.access import Access
 from skyjo.games.calls import hosting, playing, reading, watching
+from skyjo.games.wire.requests import Target, check_request
 
-# Called as (service, caller, request), and a stream also with its outlet.
-HANDLERS: dict[str, Callable[..., Awaitable[Any]]] = {
-    "CreateGame": hosting.create_game,
-    "AbortGame": hosting.abort_game,
-    "DeleteGame": hosting.delete_game,
-    "ListGames": hosting.list_games,
-    "IssueToken": hosting.issue_token,
-    "MakeMove": playing.make_move,
-    "SuggestMove": playing.suggest_move,
-    "LeaveGame": playing.leave_game,
-    "GetGame": reading.get_game,
-    "ListEvents": reading.list_events,
-    "GetRecord": reading.get_record,
-    "WatchGame": watching.watch_game,
-    "WatchResults": watching.watch_results,
+
+class Call(NamedTuple):
+    """The gate runs `check`, enforces `access`, and only then runs `handler`, so errors come in the API's order."""
+
+    access: Access
+    # Takes the service, what `authorize` returns, and the request. A stream's also takes its outlet.
+    handler: Callable[..., Awaitable[Any]]
+    check: Callable[[Any], Target] = check_request
+
+
+CALLS = {
+    "CreateGame": Call(Access.HOST, hosting.create_game, check=hosting.check_new_game),
+    "AbortGame": Call(Access.HOST, hosting.abort_game),
+    "DeleteGame": Call(Access.HOST, hosting.delete_game),
+    "ListGames": Call(Access.HOST, hosting.list_games),
+    "IssueToken": Call(Access.HOST, hosting.issue_token),
+    "WatchResults": Call(Access.HOST, watching.watch_results),
+    "MakeMove": Call(Access.SEAT, playing.make_move),
+    "SuggestMove": Call(Access.SEAT, playing.suggest_move),
+    "LeaveGame": Call(Access.SEAT, playing.leave_game),
+    "GetGame": Call(Access.VIEWER, reading.get_game),
+    "ListEvents": Call(Access.VIEWER, reading.list_events),
+    "GetRecord": Call(Access.VIEWER, reading.get_record),
+    "WatchGame": Call(Access.VIEWER, watching.watch_game),
 }

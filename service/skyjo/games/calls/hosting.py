@@ -4,10 +4,11 @@ import asyncio
 import secrets
 from typing import NamedTuple
 
-from skyjo.engine import Abort, EndReason, Fault, Illegal, Invalid, Phase, Rules, Seat, new_game
+from skyjo.engine import Abort, EndReason, Fault, Illegal, Phase, Rules, Seat, new_game
 from skyjo.engine.cards import Cards
 from skyjo.engine.deal import check_setup
-from skyjo.games.credentials import HOST, Caller, seat_of, token_for, with_token_replaced
+from skyjo.games.access import seat_of
+from skyjo.games.credentials import HOST, Caller, token_for, with_token_replaced
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.matches import ATTEMPTS, MatchSnapshot, too_busy
@@ -22,8 +23,8 @@ from skyjo.v1 import game_service_pb2 as api
 _LOADS_AT_ONCE = 50
 
 
-class Order(NamedTuple):
-    """What a host asks for, under the names of its fields. Two requests with equal orders mean the same game."""
+class Setup(NamedTuple):
+    """What a host asks for, under the names of its fields. Two requests with equal setups mean the same game."""
 
     players: list[Seat]
     rules: Rules
@@ -32,10 +33,17 @@ class Order(NamedTuple):
     decks: tuple[Cards, ...]
 
 
+def check_new_game(request: api.CreateGameRequest) -> requests.Target:
+    if request.game_id:
+        requests.check_game_id("game_id", request.game_id)
+    requests.check_length("seed", request.seed)
+    setup = _read_setup(request)
+    check_setup(setup.players, setup.rules, setup.decks)
+    return requests.Target()  # there is no game yet
+
+
 async def create_game(service: Service, caller: Caller, request: api.CreateGameRequest) -> api.CreateGameResponse:
-    order = _read_order(request)
-    await service.matches.require_host(caller)
-    match, _, now, _ = await _create_once(service, request.game_id or secrets.token_hex(10), order)
+    match, _, now, _ = await _create_once(service, request.game_id or secrets.token_hex(10), _read_setup(request))
     response = api.CreateGameResponse(spectator_token=token_for(match, None))
     for seat, player in enumerate(match.game.players):
         if player.as_seated.bot is None:
@@ -46,43 +54,38 @@ async def create_game(service: Service, caller: Caller, request: api.CreateGameR
     return response
 
 
-def _read_order(request: api.CreateGameRequest) -> Order:
-    if request.game_id:
-        requests.check_game_id(request.game_id)
-    requests.check_length("seed", request.seed)
-    order = Order(
+def _read_setup(request: api.CreateGameRequest) -> Setup:
+    return Setup(
         requests.read_seats(request.players),
         requests.read_rules(request.rules),
         requests.read_labels(request.labels),
         request.seed,
         requests.read_stacks(request.decks),
     )
-    check_setup(order.players, order.rules, order.decks)
-    return order
 
 
-async def _create_once(service: Service, game_id: str, order: Order) -> MatchSnapshot:
+async def _create_once(service: Service, game_id: str, setup: Setup) -> MatchSnapshot:
     for _ in range(ATTEMPTS):
         loaded = await service.store.load(game_id)
         if loaded.snapshot is not None:
             existing = service.matches.open(HOST, game_id, loaded)
-            _require_same_order(existing.match, order)
+            _require_same_setup(existing.match, setup)
             await service.store.confirm(game_id)
             return existing
-        if created := await service.matches.create(*_new_match(game_id, order, loaded.now)):
+        if created := await service.matches.create(*_new_match(game_id, setup, loaded.now)):
             return created
     raise too_busy()
 
 
-def _new_match(game_id: str, order: Order, now: int) -> tuple[Match, Entry]:
-    game, events = new_game(order.players, order.rules, order.seed or secrets.token_hex(32), order.decks, now)
+def _new_match(game_id: str, setup: Setup, now: int) -> tuple[Match, Entry]:
+    game, events = new_game(setup.players, setup.rules, setup.seed or secrets.token_hex(32), setup.decks, now)
     match = Match(
         game_id,
         uid=secrets.token_bytes(16),
         secret=secrets.token_bytes(16),
-        rotations=(0,) * (len(order.players) + 1),
-        labels=order.labels,
-        host_chose_seed=bool(order.seed),
+        rotations=(0,) * (len(setup.players) + 1),
+        labels=setup.labels,
+        host_chose_seed=bool(setup.seed),
         created_at=now,
         updated_at=now,
         game=game,
@@ -90,31 +93,27 @@ def _new_match(game_id: str, order: Order, now: int) -> tuple[Match, Entry]:
     return match, Entry(game.version, now, Actor.HOST, None, events)
 
 
-def _require_same_order(match: Match, order: Order) -> None:
+def _require_same_setup(match: Match, setup: Setup) -> None:
     game = match.game
     seats = [player.as_seated for player in game.players]
-    first = Order(seats, game.rules, match.labels, game.seed if match.host_chose_seed else "", game.stacks)
-    if differences := [name for name in Order._fields if getattr(first, name) != getattr(order, name)]:
+    first = Setup(seats, game.rules, match.labels, game.seed if match.host_chose_seed else "", game.stacks)
+    if differences := [name for name in Setup._fields if getattr(first, name) != getattr(setup, name)]:
         message = f"The game {match.id!r} exists, and differs in: {', '.join(differences)}. Choose another game_id."
         raise Refusal(Reason.GAME_ID_TAKEN, message)
 
 
 async def abort_game(service: Service, caller: Caller, request: api.AbortGameRequest) -> api.AbortGameResponse:
-    requests.check_game_id(request.game_id)
-    await service.matches.require_host(caller, request.game_id)
+    def decide(snapshot: MatchSnapshot) -> Abort | None:
+        return None if snapshot.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
 
-    def decide(stored: MatchSnapshot) -> Abort | None:
-        return None if stored.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
-
-    stored, _ = await service.matches.change(caller, request.game_id, decide)
+    before = await service.matches.load(caller, request.game_id)
+    snapshot, _ = await service.matches.change(caller, before, decide)
     response = api.AbortGameResponse()
-    fill_view(response.game, stored.match, None, stored.now)
+    fill_view(response.game, snapshot.match, None, snapshot.now)
     return response
 
 
 async def delete_game(service: Service, caller: Caller, request: api.DeleteGameRequest) -> api.DeleteGameResponse:
-    requests.check_game_id(request.game_id)
-    await service.matches.require_host(caller, request.game_id)
     for _ in range(ATTEMPTS):
         if await _delete(service, request.game_id):
             return api.DeleteGameResponse()
@@ -122,26 +121,24 @@ async def delete_game(service: Service, caller: Caller, request: api.DeleteGameR
 
 
 async def _delete(service: Service, game_id: str) -> bool:
-    def abort_if_running(stored: MatchSnapshot) -> Abort | None:
-        return None if stored.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
+    def abort_if_running(snapshot: MatchSnapshot) -> Abort | None:
+        return None if snapshot.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
 
-    stamp = (await service.store.load(game_id)).stamp
+    loaded = await service.store.load(game_id)
     try:
-        # Deleting is how a full store gets room again.
-        stored, _ = await service.matches.change(HOST, game_id, abort_if_running, even_if_full=True)
+        before = service.matches.open(HOST, game_id, loaded)
+        # A full store must still allow deleting, which is how it gets room again.
+        snapshot, _ = await service.matches.change(HOST, before, abort_if_running, even_if_full=True)
     except (Refusal, Damaged) as error:
         if isinstance(error, Refusal) and error.reason not in (Reason.GAME_NOT_FOUND, Reason.UNREADABLE_GAME):
             raise
-        return await service.store.retire(game_id, stamp, None, 0)
-    service.scheduler.forget(game_id)  # or it would publish the result as well
-    return await service.results.publish(stored, delete=True)
+        return await service.store.retire(game_id, loaded.stamp, None, 0)
+    service.scheduler.cancel_timer(game_id)  # so that the scheduler does not publish the result too
+    return await service.results.publish(snapshot, delete=True)
 
 
 async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
     page_size = requests.read_page_size(request.page_size, default=100)
-    if request.page_token and not requests.GAME_ID.fullmatch(request.page_token):
-        raise Invalid("page_token", "is not one that ListGames gave out. Leave it empty for the first page.")
-    await service.matches.require_host(caller)
     found = await service.store.list_unretired(request.page_token, page_size + 1)
     page = found[:page_size]
     response = api.ListGamesResponse(next_page_token=page[-1] if len(found) > page_size else "")
@@ -154,15 +151,12 @@ async def list_games(service: Service, caller: Caller, request: api.ListGamesReq
 async def _running_match(service: Service, game_id: str) -> Match | None:
     try:
         match = (await service.matches.load(HOST, game_id)).match
-    except Refusal:  # just deleted, or unreadable: neither may spoil the page
+    except Refusal:  # just deleted, or unreadable: the page goes on without it
         return None
     return None if match.game.is_over else match
 
 
 async def issue_token(service: Service, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
-    requests.check_game_and_player(request.game_id, request.player_id)
-    await service.matches.require_host(caller, request.game_id)
-
     def holder(match: Match) -> int | None:
         if not request.player_id:
             return None
@@ -171,8 +165,9 @@ async def issue_token(service: Service, caller: Caller, request: api.IssueTokenR
             raise Illegal(Fault.SEAT_IS_BOT, f"{request.player_id!r} is a bot, and bots have no token.")
         return seat
 
-    def decide(stored: MatchSnapshot) -> Match | None:
-        return with_token_replaced(stored.match, holder(stored.match)) if request.rotate else None
+    def decide(snapshot: MatchSnapshot) -> Match | None:
+        return with_token_replaced(snapshot.match, holder(snapshot.match)) if request.rotate else None
 
-    stored, _ = await service.matches.change(caller, request.game_id, decide)
-    return api.IssueTokenResponse(token=token_for(stored.match, holder(stored.match)))
+    before = await service.matches.load(caller, request.game_id)
+    snapshot, _ = await service.matches.change(caller, before, decide)
+    return api.IssueTokenResponse(token=token_for(snapshot.match, holder(snapshot.match)))

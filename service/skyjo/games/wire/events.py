@@ -44,13 +44,13 @@ def add_events(
 
 
 def encode_events(entry: Entry, players: Players, viewer: int | None) -> list[bytes]:
-    when = _VERSION[entry.version] + _TIME.of(encode_time(entry.time)) + _ACTOR[entry.actor]
-    return [when + _what(event_seen_by(event, viewer), players) for event in entry.events]
+    common = _VERSION[entry.version] + _TIME.of(encode_time(entry.time)) + _ACTOR[entry.actor]
+    return [common + _encode_event(event_seen_by(event, viewer), players) for event in entry.events]
 
 
-def _what(event: Event, players: Players) -> bytes:
+def _encode_event(event: Event, players: Players) -> bytes:
     if isinstance(event, _SeatEvent):
-        return _PLAYER_ID.of(players[event.seat].id.encode()) + _kind(event)
+        return _PLAYER_ID.of(players[event.seat].id.encode()) + _encode_seat_event(event)
     # Events of the whole table name no player.
     match event:
         case ev.RoundDealt():
@@ -67,7 +67,7 @@ def _what(event: Event, players: Players) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _kind(event: _SeatEvent) -> bytes:
+def _encode_seat_event(event: _SeatEvent) -> bytes:
     match event:
         case ev.TurnStarted():
             kind: dict[str, Any] = {"turn_started": {}}

@@ -4,19 +4,19 @@ from typing import Any
 
 from google.protobuf.message import Message
 
-_MOST_REMEMBERED = 25_000  # more than a game has versions
+_MAX_CACHED = 25_000  # more than a game has versions
 _LENGTH_DELIMITED = 2
 
 
 class CachedField(dict[Any, bytes]):
-    """A field that takes few values, by value. The library encodes each once. None leaves the field out."""
+    """The encodings of a field that takes few values, by value. None leaves the field out."""
 
     def __init__(self, kind: type[Message], name: str) -> None:
         self._kind = kind
         self._name = name
 
     def __missing__(self, value: Any) -> bytes:
-        if len(self) >= _MOST_REMEMBERED:
+        if len(self) >= _MAX_CACHED:
             self.clear()
         part = self[value] = self._kind(**{self._name: value}).SerializeToString()
         return part

@@ -1,9 +1,13 @@
 """From the fields of a request to the engine's values. Whatever is wrong in any game raises `Invalid` here."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from enum import IntEnum
-from typing import TypeVar
+from functools import cache
+from typing import Any, NamedTuple, TypeVar
+
+from google.protobuf.descriptor import Descriptor
+from google.protobuf.message import Message
 
 from skyjo.engine import BotLevel, Doubling, Draw, Invalid, LastTurns, Move, Rules, Seat, Starter
 from skyjo.engine.cards import Cards
@@ -15,6 +19,7 @@ from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 E = TypeVar("E", bound=IntEnum)
+Check = Callable[[str, Any], object]
 
 GAME_ID = re.compile(r"[A-Za-z0-9][A-Za-z0-9._-]{0,127}")
 MAX_ID_LENGTH = 128
@@ -32,9 +37,40 @@ _MOVES: dict[tuple[str, int], Move] = {
 _DEFAULT_RULES = Rules()
 
 
-def check_game_id(game_id: str) -> None:
+class Target(NamedTuple):
+    """What a request is about. Each is empty if the request does not say."""
+
+    game_id: str = ""
+    player_id: str = ""
+    request_id: str = ""
+
+
+def check_request(request: Message) -> Target:
+    """A field is checked by its name, since that means the same in every request."""
+    for field, check in _checks_for(request.DESCRIPTOR):
+        check(field, getattr(request, field))
+    return Target(*[getattr(request, field, "") for field in Target._fields])
+
+
+@cache
+def _checks_for(descriptor: Descriptor) -> list[tuple[str, Check]]:
+    checks: dict[str, Check] = {
+        "game_id": check_game_id,
+        "player_id": check_length,
+        "request_id": check_length,
+        "seen_version": _check_not_negative,
+        "after_version": _check_not_negative,
+        "page_size": _check_not_negative,
+        "page_token": _check_page_token,
+        "move": lambda _, move: read_move(move),
+        "level": lambda field, level: read_enum(field, level, BotLevel.EXPERT),
+    }
+    return [(field, check) for field, check in checks.items() if field in descriptor.fields_by_name]
+
+
+def check_game_id(field: str, game_id: str) -> None:
     if not GAME_ID.fullmatch(game_id):
-        raise Invalid("game_id", "must be 1 to 128 of A-Z a-z 0-9 . _ -, starting with a letter or digit.")
+        raise Invalid(field, "must be 1 to 128 of A-Z a-z 0-9 . _ -, starting with a letter or digit.")
 
 
 def check_length(field: str, text: str, longest: int = MAX_ID_LENGTH) -> None:
@@ -42,20 +78,17 @@ def check_length(field: str, text: str, longest: int = MAX_ID_LENGTH) -> None:
         raise Invalid(field, f"may have up to {longest} characters, not {len(text)}.")
 
 
-def check_not_negative(field: str, number: int) -> None:
+def _check_not_negative(field: str, number: int) -> None:
     if number < 0:
         raise Invalid(field, f"must be 0 or more, not {number}.")
 
 
-def check_game_and_player(game_id: str, player_id: str, *, needs_player: bool = False) -> None:
-    check_game_id(game_id)
-    check_length("player_id", player_id)
-    if needs_player and not player_id:
-        raise Invalid("player_id", "is missing. Name the player, or send that player's seat token.")
+def _check_page_token(field: str, token: str) -> None:
+    if token and not GAME_ID.fullmatch(token):
+        raise Invalid(field, "is not one that ListGames gave out. Leave it empty for the first page.")
 
 
 def read_page_size(page_size: int, default: int) -> int:
-    check_not_negative("page_size", page_size)
     return min(page_size or default, MAX_PAGE_SIZE)
 
 
@@ -87,7 +120,7 @@ def _read_seat(field: str, seat: api.Seat) -> Seat:
     if not seat.player_id:
         raise Invalid(f"{field}.player_id", "is missing. Give each seat an id, a bot's too.")
     check_length(f"{field}.player_id", seat.player_id)
-    if seat.display_name != seat.player_id:  # which is the default, whatever its length
+    if seat.display_name != seat.player_id:  # the id is the default name, and may be longer than another
         check_length(f"{field}.display_name", seat.display_name, MAX_NAME_LENGTH)
     if seat.HasField("bot") and not seat.bot:
         raise Invalid(f"{field}.bot", "needs a level, such as BOT_LEVEL_NORMAL. Leave it out for a person.")

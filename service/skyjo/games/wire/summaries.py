@@ -2,7 +2,8 @@
 
 from skyjo.games.match import Match
 from skyjo.games.wire.times import timestamp
-from skyjo.games.wire.values import number_of, outcome_message
+from skyjo.games.wire.values import outcome_message
+from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 
@@ -12,7 +13,7 @@ def summary_message(match: Match) -> api.GameSummary:
         game_id=match.id,
         player_ids=[player.id for player in game.players],
         labels=match.labels,
-        phase=number_of(game.phase),
+        phase=pb.Phase.ValueType(game.phase),
         round=game.round,
         create_time=timestamp(match.created_at),
         update_time=timestamp(match.updated_at),

@@ -1,11 +1,11 @@
-"""What a move causes to be sent, to its player and to all who watch, without a message being made."""
+"""What the mover and the watchers are sent after a change, as encoded parts in place of a message."""
 
 from typing import NamedTuple
 
 from google.protobuf.message import Message
 
-from skyjo.engine import table_of, view_of
-from skyjo.engine.events import CardDrawn
+from skyjo.engine import event_seen_by, table_of, view_of
+from skyjo.engine.events import PublicEvent
 from skyjo.games.match import Entry, Match
 from skyjo.games.wire.events import encode_events
 from skyjo.games.wire.fields import LengthDelimitedField
@@ -32,20 +32,20 @@ Answer = Message | Update
 
 
 class UpdateEncoder:
-    """A game and one of its versions. What is public is encoded once, and each seat adds what it knows."""
+    """Makes the updates for one version. What is public is encoded once, and each seat adds what it knows."""
 
     def __init__(self, match: Match, entry: Entry, now: int) -> None:
         self._game = match.game
         self._entry = entry
         self._table = table_of(match.game)
         self._encoded_table = encode_table(match, self._table, now)
-        self._drawers = [event.seat for event in entry.events if isinstance(event, CardDrawn)]
+        self._private_events = [event for event in entry.events if not isinstance(event, PublicEvent)]
         self._public_events: list[bytes] | None = None
 
     def update_for(self, viewer: int | None) -> Update:
         game = self._game
         seat = b"" if viewer is None else encode_seat(view_of(game, viewer, self._table))
-        if viewer in self._drawers:
+        if any(event_seen_by(event, viewer) != event_seen_by(event, None) for event in self._private_events):
             events = encode_events(self._entry, game.players, viewer)
         else:
             events = self._public_events = self._public_events or encode_events(self._entry, game.players, None)

@@ -13,14 +13,9 @@ from skyjo.v1 import game_pb2 as pb
 Players = tuple[Player, ...]
 
 
-def number_of(member: int | None) -> Any:
-    """An enum of the engine as the API's enum of the same name."""
-    return member
-
-
 @cache
 def slot_message(slot: Slot) -> pb.Slot:
-    """Shared, so only to be copied into another message."""
+    """The message is cached: copy it into another, and never change it."""
     if isinstance(slot, int):
         return pb.Slot(state=pb.SLOT_STATE_FACE_UP, value=slot)
     return pb.Slot(state=pb.SLOT_STATE_CLEARED if slot == CLEARED else pb.SLOT_STATE_FACE_DOWN)
@@ -35,9 +30,9 @@ def rules_message(rules: Rules) -> pb.Rules:
     return pb.Rules(
         target_score=rules.target_score,
         max_rounds=rules.max_rounds,
-        starter=number_of(rules.starter),
-        doubling=number_of(rules.doubling),
-        last_turns=number_of(rules.last_turns),
+        starter=pb.Starter.ValueType(rules.starter),
+        doubling=pb.Doubling.ValueType(rules.doubling),
+        last_turns=pb.LastTurns.ValueType(rules.last_turns),
         turn_timeout=duration(rules.turn_timeout),
         opening_timeout=duration(rules.opening_timeout),
         max_timeouts=rules.max_timeouts,
@@ -74,4 +69,5 @@ def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
         for standing in outcome.standings
     ]
     winner_ids = [players[seat].id for seat in outcome.winners]
-    return pb.Outcome(reason=number_of(outcome.reason), standings=standings, winner_ids=winner_ids, seed=outcome.seed)
+    reason = pb.EndReason.ValueType(outcome.reason)
+    return pb.Outcome(reason=reason, standings=standings, winner_ids=winner_ids, seed=outcome.seed)

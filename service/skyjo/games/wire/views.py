@@ -1,8 +1,8 @@
-"""The engine's projection as a `GameView`. The caches hold pure functions of public values, never games."""
+"""The engine's view as a `GameView`. Only public values are cached, so no cache can leak a card or go stale."""
 
 from functools import lru_cache
 
-from skyjo.engine import CLEARED, FACE_DOWN, Grid, Player, Rules, Table, View, table_of, view_of
+from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Grid, Player, Rules, Table, View, table_of, view_of
 from skyjo.engine.cards import COPIES, commitment
 from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
@@ -12,7 +12,6 @@ from skyjo.games.wire.fields import CachedField, LengthDelimitedField
 from skyjo.games.wire.times import encode_time
 from skyjo.games.wire.values import (
     move_message,
-    number_of,
     outcome_message,
     round_result_message,
     rules_message,
@@ -111,18 +110,20 @@ def _last_round(result: RoundResult, player_ids: tuple[str, ...]) -> bytes:
 
 @lru_cache(maxsize=4096)
 def _player(player: Player) -> bytes:
-    about = _about(player.id, player.name, player.round_scores, player.bot, player.has_left)
-    return _PLAYERS.of(about + _grid(player.grid))
+    rest = _player_without_grid(player.id, player.name, player.round_scores, player.bot, player.has_left)
+    return _PLAYERS.of(rest + _grid(player.grid))
 
 
 @lru_cache(maxsize=4096)
-def _about(player_id: str, name: str, round_scores: tuple[int, ...], bot: int | None, has_left: bool) -> bytes:
+def _player_without_grid(
+    player_id: str, name: str, round_scores: tuple[int, ...], bot: BotLevel | None, has_left: bool
+) -> bytes:
     return pb.Player(
         player_id=player_id,
         display_name=name,
         round_scores=round_scores,
         total_score=sum(round_scores),
-        bot=number_of(bot),
+        bot=pb.BotLevel.ValueType(bot) if bot else None,
         forfeited=has_left,
     ).SerializeToString()
 

@@ -1,4 +1,4 @@
-"""One connection that all calls share. What they ask while one batch is out goes together in the next."""
+"""One pipelined connection that all calls share. Commands that come while a batch is in flight form the next."""
 
 import asyncio
 import time
@@ -20,17 +20,17 @@ def pack(*words: str | bytes | int) -> bytes:
 
 _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 
-# A batch that follows close on another may wait a step for every three commands of that one. So a quiet server never
-# waits, and a short burst hardly does.
+# A batch that closely follows another may wait for more commands: one step for every three that the other had. So a
+# quiet server never waits, and a short burst hardly does.
 _IDLE_SECONDS = 0.01
-_COMMANDS_A_STEP = 3
-_MOST_STEPS = 5
+_COMMANDS_PER_STEP = 3
+_MAX_STEPS = 5
 _STEP_SECONDS = 0.001
 _BUSY_SHARE = 0.5
 
 
 class Pipe:
-    """Nothing is ever sent twice: a commit whose reply was lost would look like somebody else's."""
+    """Never sends a command twice: a repeated commit would fail its stamp check, as if it had lost a race."""
 
     def __init__(self, connection: Connection, *, wait_for_replica: bool = False) -> None:
         self._connection = connection
@@ -61,7 +61,7 @@ class Pipe:
             while self._commands:
                 was_idle = self._loop.time() - self._last_answered_at > _IDLE_SECONDS
                 if not was_idle:
-                    await self._gather()
+                    await self._wait_for_more()
                 commands, replies = self._commands, self._replies
                 self._commands, self._replies = [], []
                 try:
@@ -69,9 +69,9 @@ class Pipe:
                         if was_idle:
                             await self._drop_if_closed()
                         answers = await self._exchange(commands)
-                except Exception as error:  # whatever it is, nobody may be left waiting
+                except Exception as error:  # any error must reach the callers, or they would wait for ever
                     await self._connection.disconnect(nowait=True)
-                    # Those who queued behind this batch have waited too, and must not wait as long again.
+                    # The commands queued behind this batch fail with it, so that no call waits out two timeouts.
                     replies += self._replies
                     self._commands, self._replies = [], []
                     answers = [self._failure(error) for _ in replies]
@@ -80,15 +80,15 @@ class Pipe:
         finally:
             self._sender = None
 
-    async def _gather(self) -> None:
+    async def _wait_for_more(self) -> None:
         """Lets more commands join the batch, for as long as the process has other work and within bounds.
 
         gRPC hands over queueing calls one by one. A round trip for each would take a third of a busy server's time.
         """
-        for _ in range(min(self._last_batch_size // _COMMANDS_A_STEP, _MOST_STEPS)):
-            worked = time.process_time()
+        for _ in range(min(self._last_batch_size // _COMMANDS_PER_STEP, _MAX_STEPS)):
+            cpu_time = time.process_time()
             await asyncio.sleep(_STEP_SECONDS)
-            if time.process_time() - worked < _BUSY_SHARE * _STEP_SECONDS:
+            if time.process_time() - cpu_time < _BUSY_SHARE * _STEP_SECONDS:
                 return
 
     async def _exchange(self, commands: list[bytes]) -> list[Any]:
@@ -96,7 +96,7 @@ class Pipe:
         if not connection.is_connected:
             await connection.connect()  # type: ignore[no-untyped-call]
         if self._wait_for_replica:
-            commands.append(_WAIT_FOR_REPLICA)  # it covers the writes of this connection alone
+            commands.append(_WAIT_FOR_REPLICA)  # WAIT covers only the writes of its own connection
         await connection.send_packed_command(b"".join(commands), check_health=False)
         answers: list[Any] = []
         is_demoted = False
@@ -106,7 +106,7 @@ class Pipe:
             except ResponseError as error:
                 answers.append(error)
                 is_demoted |= isinstance(error, ReadOnlyError)
-        if is_demoted:  # its name may lead to the new primary by now
+        if is_demoted:  # reconnect, since the host name may lead to the new primary by now
             await connection.disconnect(nowait=True)
         if self._wait_for_replica and not _is_acknowledged(answers.pop()):
             lost = "No Redis replica confirmed the change."

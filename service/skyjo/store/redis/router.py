@@ -15,7 +15,7 @@ from skyjo.store.redis.scripts import Script
 from skyjo.store.redis.topology import Topology
 from skyjo.store.redis.url import Node, RedisUrl
 
-# Asking often notices a switch of primary while the old one still answers.
+# Often, so that a new primary is noticed even while the old one still answers.
 _REFRESH_SECONDS = 0.5
 
 Word = str | bytes | int
@@ -34,7 +34,7 @@ class Router:
             await self.topology.refresh()
         finally:
             if self.url.mode != "single" and self._refresher is None:
-                self._refresher = asyncio.create_task(self._keep_fresh())
+                self._refresher = asyncio.create_task(self._refresh_regularly())
 
     async def close(self) -> None:
         if self._refresher is not None:
@@ -51,40 +51,40 @@ class Router:
         """Sends again only after an answer that says that the command did not run."""
         waits = self._wait_for_replica and script is not None and script.durable
         give_up_at = time.monotonic() + TIMEOUT_SECONDS
-        importer: Node | None = None
+        ask_node: Node | None = None
         while True:
-            node = importer or self.topology.node_for(slot)
+            node = ask_node or self.topology.node_for(slot)
             pipe = self._pipes.get((node, waits)) or self._new_pipe(node, waits)
-            if importer:
+            if ask_node:
                 pipe.send(pack("ASKING")).cancel()  # sent all the same; only its reply is of no interest
             try:
                 return await pipe.send(pack(*words))
             except Unavailable:
-                self.topology.doubt()
+                self.topology.mark_stale()
                 raise
             except ResponseError as error:
-                self.topology.doubt()
+                self.topology.mark_stale()
                 if time.monotonic() > give_up_at:
                     raise Unavailable(f"Redis keeps passing the call on: {cause_of(error)}") from None
                 if isinstance(error, NoScriptError) and script is not None:
                     words = ("EVAL", script.source, *words[2:])
                 elif isinstance(error, MovedError):  # a kind of AskError, so it comes first
                     self.topology.moved(slot, Node(error.host or node.host, error.port))
-                    importer = None
+                    ask_node = None
                 elif isinstance(error, AskError):
-                    importer = Node(error.host or node.host, error.port)
+                    ask_node = Node(error.host or node.host, error.port)
                 elif isinstance(error, SlotIsMoving):
-                    importer = None
+                    ask_node = None
                     await asyncio.sleep(0.02)
                 else:
                     raise _store_error(error) from None
 
     def _new_pipe(self, node: Node, waits: bool) -> Pipe:
-        # WAIT holds up its connection, so reads have another.
+        # WAIT blocks its connection, so durable writes and reads use different ones.
         pipe = self._pipes[node, waits] = Pipe(self.url.connection(node), wait_for_replica=waits)
         return pipe
 
-    async def _keep_fresh(self) -> None:
+    async def _refresh_regularly(self) -> None:
         while True:
             await asyncio.sleep(_REFRESH_SECONDS)
             with contextlib.suppress(Unavailable):

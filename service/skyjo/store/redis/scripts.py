@@ -16,7 +16,7 @@ class Script:
 
 PING = Script("ping", "allow-oom")
 CHECK_ACCESS = Script("check_access", "no-writes,allow-stale")
-# These only read, but do not say so. Or a former primary would answer from what it has as a replica, if anything.
+# These only read, but lack `no-writes` so that a Redis replica refuses them. Its data may be old or missing.
 LOAD = Script("load", "allow-oom")
 READ = Script("read", "allow-oom")
 READ_RESULTS = Script("read_results", "allow-oom")

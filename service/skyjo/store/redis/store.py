@@ -35,24 +35,24 @@ class RedisStore:
         self._keys = Keys(namespace)
         self._router = Router(parse_url(url), wait_for_replica)
         self._wait_for_replica = wait_for_replica
-        self._name = secrets.token_bytes(8)
-        self._subscriber = Subscriber(self._router, self._name)
+        self._sender_id = secrets.token_bytes(8)
+        self._subscriber = Subscriber(self._router, self._sender_id)
 
     async def open(self) -> list[str]:
         await self._router.open()
-        reports = await asyncio.gather(*(self._inspect(slot, key) for slot, key in self._one_key_a_node()))
+        reports = await asyncio.gather(*(self._inspect(slot, key) for slot, key in self._one_key_per_node()))
         await self.ping()
         return list(dict.fromkeys(warning for warnings in reports for warning in warnings))
 
     async def _inspect(self, slot: int, key: str) -> list[str]:
         # Managed Redis may forbid CONFIG, so this asks INFO.
-        warnings = self._judge((await self._router.command(slot, "INFO")).decode(errors="replace"))
+        warnings = self._check_info((await self._router.command(slot, "INFO")).decode(errors="replace"))
         needs = int(self._wait_for_replica), self._router.url.mode
         if forbidden := await self._router.run(scripts.CHECK_ACCESS, slot, (key,), *needs):
             raise Misconfigured(f"The Redis user may not run {forbidden.decode()} on this namespace: widen its ACL.")
         return warnings
 
-    def _judge(self, report: str) -> list[str]:
+    def _check_info(self, report: str) -> list[str]:
         info = dict(re.findall(r"^(\w+):(.*?)\r?$", report, re.MULTILINE))
         if int(info.get("redis_version", "7").partition(".")[0]) < 7:
             raise Misconfigured(f"Redis 7 or later is needed, and this is {info['redis_version']}.")
@@ -65,7 +65,7 @@ class RedisStore:
             warnings.append("Redis has no replica. With SKYJO_DURABILITY=replica, changes fail until it has one.")
         return warnings
 
-    def _one_key_a_node(self) -> list[tuple[int, str]]:
+    def _one_key_per_node(self) -> list[tuple[int, str]]:
         keys = [(self._keys.results_slot, self._keys.results), *((p.slot, p.due) for p in self._keys.partitions)]
         return list({self._router.topology.node_for(slot): (slot, key) for slot, key in keys}.values())
 
@@ -74,7 +74,7 @@ class RedisStore:
         await self._router.close()
 
     async def ping(self) -> None:
-        await asyncio.gather(*(self._router.run(scripts.PING, slot, (key,)) for slot, key in self._one_key_a_node()))
+        await asyncio.gather(*(self._router.run(scripts.PING, slot, (key,)) for slot, key in self._one_key_per_node()))
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
         partition = self._keys.partition_of(game_id)
@@ -82,7 +82,7 @@ class RedisStore:
         load = scripts.LOAD, partition.slot, keys, request_key or b""
         now, stored, request_version = await self._router.run(*load)
         if stored is None and self._wait_for_replica:
-            # Callers give up on a game that is gone, so a primary that has been replaced must not say so.
+            # A former primary may lack the game, and callers give up on one that is gone. So confirm, and read again.
             await self.confirm(game_id)
             now, stored, request_version = await self._router.run(*load)
         if stored is None:
@@ -108,7 +108,7 @@ class RedisStore:
             commit.entry or b"",
             commit.due_at,
             commit.request_key or b"",
-            self._name,
+            self._sender_id,
         )
         if written < 0:
             raise Damaged("The log does not end where the snapshot does.")
@@ -161,9 +161,11 @@ class RedisStore:
         if result is not None and await self._read(partition, "ZSCORE", partition.due, game_id):
             await self.confirm(game_id)  # no result for an ending that a failover could still undo
             feed = (self._keys.results,)
-            await self._router.run(scripts.ADD_RESULT, self._keys.results_slot, feed, result, self._name)
+            await self._router.run(scripts.ADD_RESULT, self._keys.results_slot, feed, result, self._sender_id)
         keys = partition.all_of(game_id)
-        return bool(await self._router.run(scripts.RETIRE, partition.slot, keys, game_id, stamp, keep_for, self._name))
+        return bool(
+            await self._router.run(scripts.RETIRE, partition.slot, keys, game_id, stamp, keep_for, self._sender_id)
+        )
 
     async def list_unretired(self, after_id: str, limit: int) -> list[str]:
         ids: list[str] = []
@@ -187,7 +189,7 @@ class RedisStore:
             raise CursorExpired
         return [Result(entry_id.decode(), fields[1]) for entry_id, fields in entries]
 
-    async def tidy(self, keep_results_for: int) -> None:
+    async def remove_expired(self, keep_results_for: int) -> None:
         slot, feed, removed = self._keys.results_slot, (self._keys.results,), _TRIM_BATCH
         while removed == _TRIM_BATCH:
             removed = await self._router.run(scripts.TRIM_RESULTS, slot, feed, keep_results_for, _TRIM_BATCH)

@@ -16,12 +16,12 @@ _RECONNECT_SECONDS = 0.25
 
 
 class Subscriber:
-    def __init__(self, router: Router, own_name: bytes) -> None:
+    def __init__(self, router: Router, sender_id: bytes) -> None:
         self._router = router
-        self._own_name = own_name
+        self._sender_id = sender_id
         self._listeners: dict[bytes, list[Callable[[], None]]] = {}
         self._changed_channels: asyncio.Queue[bytes] = asyncio.Queue()
-        self._heard = False
+        self._got_reply = False
         self._task: asyncio.Task[None] | None = None
 
     def listen(self, name: str, wake: Callable[[], None]) -> Unlisten:
@@ -63,8 +63,8 @@ class Subscriber:
                 await connection.connect()  # type: ignore[no-untyped-call]
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._read(connection))
-                tasks.create_task(self._follow_listeners(connection))
-                tasks.create_task(self._check_pulse(connection, node))
+                tasks.create_task(self._update_subscriptions(connection))
+                tasks.create_task(self._ping_regularly(connection, node))
         finally:
             with contextlib.suppress(RedisError):
                 await connection.disconnect(nowait=True)
@@ -72,25 +72,25 @@ class Subscriber:
     async def _read(self, connection: Connection) -> None:
         while True:
             reply = await connection.read_response()
-            self._heard = True
+            self._got_reply = True
             match reply:
-                case [b"message", _, self._own_name]:
+                case [b"message", _, self._sender_id]:
                     pass
                 # A new subscription wakes too: a change may have come just before it, or while disconnected.
                 case [b"message" | b"subscribe", channel, _]:
                     for wake in self._listeners.get(channel, ()):
                         wake()
 
-    async def _follow_listeners(self, connection: Connection) -> None:
+    async def _update_subscriptions(self, connection: Connection) -> None:
         while True:
             channel = await self._changed_channels.get()
             verb = "SUBSCRIBE" if channel in self._listeners else "UNSUBSCRIBE"
             await connection.send_packed_command(pack(verb, channel), check_health=False)
 
-    async def _check_pulse(self, connection: Connection, node: Node) -> None:
+    async def _ping_regularly(self, connection: Connection, node: Node) -> None:
         while True:
-            self._heard = False
+            self._got_reply = False
             await connection.send_packed_command(pack("PING"), check_health=False)
             await asyncio.sleep(TIMEOUT_SECONDS)
-            if not self._heard or node != self._node():
+            if not self._got_reply or node != self._node():
                 raise Unavailable("The pub/sub connection is silent, or leads to a former primary.")

@@ -12,8 +12,8 @@ from skyjo.store.base import Misconfigured, Unavailable
 from skyjo.store.redis.pipe import Pipe, pack
 from skyjo.store.redis.url import Node, RedisUrl
 
-# How long one sentinel or cluster node may think before the next is asked.
-_PATIENCE_SECONDS = 0.3
+# How long one sentinel or cluster node may take before the next is asked.
+_SEED_TIMEOUT_SECONDS = 0.3
 
 
 class Topology:
@@ -21,9 +21,9 @@ class Topology:
         self._url = url
         self._primary = url.nodes[0] if url.mode == "single" else None
         self._owners: list[Node | None] = [None] * REDIS_CLUSTER_HASH_SLOTS if url.mode == "cluster" else []
-        self._guides = list(url.nodes)  # whom to ask, the last one that answered first
+        self._seed_nodes = list(url.nodes)  # asked in this order; the last to answer comes first
         self._pipes: dict[Node, Pipe] = {}
-        self._is_in_doubt = False
+        self._is_stale = False
 
     def node_for(self, slot: int) -> Node:
         node = self._owners[slot] if self._owners else self._primary
@@ -36,39 +36,39 @@ class Topology:
             raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
         self._owners[slot] = node
 
-    def doubt(self) -> None:
-        """A guide that is cut off from the others goes on naming a former primary, so another is asked next."""
-        self._is_in_doubt = True
+    def mark_stale(self) -> None:
+        """Makes the next refresh ask another seed node: one that is cut off goes on naming a former primary."""
+        self._is_stale = True
 
     async def refresh(self) -> None:
-        if self._is_in_doubt:
-            self._is_in_doubt = False
-            self._guides = [*self._guides[1:], self._guides[0]]
+        if self._is_stale:
+            self._is_stale = False
+            self._seed_nodes = [*self._seed_nodes[1:], self._seed_nodes[0]]
         if self._url.mode == "sentinel":
             self._primary = await self._first_answer(self._ask_sentinel)
         elif self._url.mode == "cluster":
             ranges = await self._first_answer(self._ask_cluster_node)
             for first, last, node in ranges:
                 self._owners[first : last + 1] = [node] * (last + 1 - first)
-            self._guides = _distinct([self._guides[0], *(node for _, _, node in ranges), *self._url.nodes])
+            self._seed_nodes = _distinct([self._seed_nodes[0], *(node for _, _, node in ranges), *self._url.nodes])
 
     async def close(self) -> None:
         await asyncio.gather(*(pipe.close() for pipe in self._pipes.values()))
 
     async def _first_answer(self, ask: Callable[[Node], Awaitable[Any]]) -> Any:
         failure: Unavailable = Unavailable("No sentinel or cluster node answered.")
-        for guide in self._guides:
+        for seed in self._seed_nodes:
             try:
-                async with asyncio.timeout(None if guide == self._guides[-1] else _PATIENCE_SECONDS):
-                    answer = await ask(guide)
+                async with asyncio.timeout(None if seed == self._seed_nodes[-1] else _SEED_TIMEOUT_SECONDS):
+                    answer = await ask(seed)
             except TimeoutError:
                 continue
             except ResponseError as error:
-                failure = Misconfigured(f"{guide} does not answer as Redis in {self._url.mode} mode: {error}")
+                failure = Misconfigured(f"{seed} does not answer as Redis in {self._url.mode} mode: {error}")
             except Unavailable as error:
                 failure = error
             else:
-                self._guides = _distinct([guide, *self._guides])
+                self._seed_nodes = _distinct([seed, *self._seed_nodes])
                 return answer
         raise failure
 

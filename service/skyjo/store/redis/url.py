@@ -48,7 +48,7 @@ class RedisUrl:
         return self._connection(node, username=username, password=password)
 
     def _connection(self, node: Node, **settings: Any) -> Connection:
-        # The callers keep the time, for a whole batch at once. A bare connection never sends anything twice.
+        # No timeout here, since `Pipe` has one for each batch. No client either: that would retry commands.
         settings |= {"host": node.host, "port": node.port, "protocol": 2, "socket_timeout": None}
         settings["driver_info"] = None  # saves a round trip, and a command that an ACL would have to allow
         if not self.tls:
@@ -105,7 +105,7 @@ def _options(query: str, mode: Mode, tls: bool) -> dict[str, str]:
 
 
 def _check_certificates(authority: str | None, certificate: str | None, key: str | None) -> None:
-    """Or a file that will never do would pass for a Redis that is not up yet."""
+    """Checked at the start, because on connecting a bad file looks like a Redis that is not up yet."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
         if authority:

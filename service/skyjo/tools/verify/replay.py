@@ -1,6 +1,7 @@
 """Checks a record with nothing but the rules: deals from its seed, replays its steps, and compares the outcome."""
 
 import re
+from typing import assert_never
 
 from google.protobuf.json_format import MessageToDict
 
@@ -8,6 +9,7 @@ from skyjo.engine import Abort, Change, EndReason, Game, Illegal, Invalid, Leave
 from skyjo.engine.cards import commitment
 from skyjo.games.match import Actor
 from skyjo.games.wire import requests
+from skyjo.games.wire.steps import BadStep, read_step
 from skyjo.games.wire.times import millis
 from skyjo.games.wire.values import outcome_message
 from skyjo.v1 import game_pb2 as pb
@@ -28,7 +30,7 @@ def verify(record: GameRecord, known_commitment: str | None = None) -> Game:
     for index, step in enumerate(record.steps):
         try:
             game, time = _replay(game, step, time), millis(step.time)
-        except (Discrepancy, Illegal, Invalid) as error:
+        except (BadStep, Discrepancy, Illegal, Invalid) as error:
             raise Discrepancy(f"steps[{index}], version {step.version}: {error}") from None
     if game.outcome is None:
         raise Discrepancy(f"The steps stop at version {game.version}, but the game is not over.")
@@ -67,29 +69,12 @@ def _replay(game: Game, step: GameRecord.Step, previous_time: int) -> Game:
         raise Discrepancy(f"Version {game.version + 1} belongs here: a step is missing, repeated or out of order.")
     if not step.HasField("time") or now < previous_time:
         raise Discrepancy("Its time is missing, or is before that of the step before it.")
-    change = _change_of(game, step)
+    change = read_step(step, game.players)
     after, _ = apply(game, change, now)
     actors = _who_can_make(game, change)
     if int(step.actor) not in actors:
         raise Discrepancy(f"Its actor must be {' or '.join(f'ACTOR_{actor.name}' for actor in actors)}.")
     return after
-
-
-def _change_of(game: Game, step: GameRecord.Step) -> Change:
-    kind = step.WhichOneof("kind")
-    if kind is None:
-        raise Discrepancy("It has none of move, leave, timeout and abort.")
-    if kind == "abort":
-        if step.player_id or int(step.abort) not in list(EndReason):
-            raise Discrepancy("An abort must have a known reason, and no player.")
-        return Abort(EndReason(step.abort))
-    ids = [player.id for player in game.players]
-    if step.player_id not in ids:
-        raise Discrepancy(f"{step.player_id!r} is not a player of this game.")
-    seat = ids.index(step.player_id)
-    if kind == "move":
-        return Play(seat, requests.read_move(step.move))
-    return Leave(seat) if kind == "leave" else Timeout(seat)
 
 
 def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
@@ -100,7 +85,10 @@ def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
             return Actor.PLAYER, Actor.HOST
         case Abort(EndReason.ABORTED_BY_HOST):
             return (Actor.HOST,)
-    return (Actor.SERVER,)
+        case Timeout() | Abort():
+            return (Actor.SERVER,)
+        case _:
+            assert_never(change)
 
 
 def _check_outcome(claimed: pb.Outcome, replayed: pb.Outcome) -> None:

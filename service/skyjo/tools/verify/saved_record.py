@@ -13,7 +13,7 @@ MAX_BYTES = 64 * 2**20
 
 
 class NotARecord(Exception):
-    """The message goes on from the file's name."""
+    """The message is a sentence without its subject, which is the file's name."""
 
 
 class SavedRecord(NamedTuple):
@@ -44,7 +44,7 @@ def _text(content: bytes) -> str:
 
 
 def _json_object(text: str) -> dict[str, Any]:
-    """`curl -i` and `grpcurl -v` put lines of their own around it."""
+    """Skips the lines that `curl -i` and `grpcurl -v` put around the object."""
     start = re.search(r"(?m)^[ \t]*(?=\{)", text)
     if start is None:
         raise NotARecord("holds no JSON object." if text.strip() else "is empty.")
@@ -60,7 +60,7 @@ def _json_object(text: str) -> dict[str, Any]:
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:
-    """Or a reader could see one value while another is checked. A field has two spellings."""
+    """Refuses a repeated field, in either spelling: a person could read one value while the other is checked."""
     values: dict[str, Any] = {}
     for name, value in members:
         first = values.setdefault(name.replace("_", "").lower(), value)

@@ -1,8 +1,8 @@
-"""How long the queue is in front of Python.
+"""Measures the queue of calls inside gRPC.
 
 grpc.aio takes calls from its C core one by one. When the CPU cannot keep up they wait there, where no handler sees
-them and no interface counts them. So the server joins its own queue with a call now and then: all that is taken while
-that call is out was ahead of it, and has waited at least as long.
+them and no interface counts them. So the server sends itself a probe call now and then. Every call that is taken
+before the probe is answered was ahead of it in the queue, and has waited at least as long.
 """
 
 import asyncio
@@ -18,16 +18,16 @@ from skyjo.telemetry import metrics
 from skyjo.transport.gate import Gate
 
 _PROBE_SECONDS = 0.1
-_QUIET_SECONDS = 0.05
-# HTTP calls, streams and bots can make a short queue slow. In CPU time: refusing calls would not mend a paused process.
+_IDLE_SECONDS = 0.05
+# A short queue can be slow too, beside HTTP calls and bots. This is CPU time, so a paused process refuses nothing.
 _LONGEST_WAIT_SECONDS = 1.0
-# So many can pass while a probe is still on its way to the queue.
+# This many calls can overtake a probe on its way to the queue, so a shorter queue proves nothing.
 _SHORTEST_QUEUE = 32
 
 
 class _Probe(NamedTuple):
     sent_at: float
-    worked_before: float
+    cpu_time_before: float
     taken_before: int
 
 
@@ -40,7 +40,7 @@ class Backlog:
         self._address = ""
 
     def bind(self, server: grpc.aio.Server) -> None:
-        """A door of its own, without TLS, that only this machine can reach. Calls through it need credentials too."""
+        """Adds a listener for the probes, local and without TLS. Any other call through it still needs a credential."""
         if sys.platform == "linux":
             self._address = f"unix-abstract:skyjo-{secrets.token_hex(8)}"
             server.add_insecure_port(self._address)
@@ -55,37 +55,37 @@ class Backlog:
                 await asyncio.sleep(_PROBE_SECONDS)
                 if self.taken > taken_before:
                     taken_before = self.taken
-                    probe = asyncio.create_task(_join_queue(channel))
-                    probe.add_done_callback(self._arrived)
+                    probe = asyncio.create_task(_send_probe(channel))
+                    probe.add_done_callback(self._on_probe_answered)
                     self._probes[probe] = _Probe(time.monotonic(), time.thread_time(), taken_before)
-                self._judge()
+                self._update_gate()
 
-    async def until_quiet(self) -> None:
+    async def until_idle(self) -> None:
         """Returns when the queue is empty, and no call has come for a moment."""
         async with self._channel() as channel:
             taken_before = -1
             while self.taken > taken_before:
                 taken_before = self.taken
-                await asyncio.sleep(_QUIET_SECONDS)
-                await _join_queue(channel)
+                await asyncio.sleep(_IDLE_SECONDS)
+                await _send_probe(channel)
 
     def _channel(self) -> grpc.aio.Channel:
         return grpc.aio.insecure_channel(self._address, [("grpc.enable_http_proxy", 0)])
 
-    def _arrived(self, probe: asyncio.Task[None]) -> None:
+    def _on_probe_answered(self, probe: asyncio.Task[None]) -> None:
         metrics.GRPC_QUEUE_SECONDS.observe(time.monotonic() - self._probes.pop(probe).sent_at)
-        self._judge()
+        self._update_gate()
 
-    def _judge(self) -> None:
-        worked = time.thread_time()
-        oldest = next(iter(self._probes.values()), _Probe(0, worked, self.taken))
+    def _update_gate(self) -> None:
+        cpu_time = time.thread_time()
+        oldest = next(iter(self._probes.values()), _Probe(0, cpu_time, self.taken))
         ahead = self.taken - oldest.taken_before
-        is_long = ahead > self._max_calls or worked - oldest.worked_before > _LONGEST_WAIT_SECONDS
+        is_long = ahead > self._max_calls or cpu_time - oldest.cpu_time_before > _LONGEST_WAIT_SECONDS
         self._gate.is_backed_up = is_long and ahead > _SHORTEST_QUEUE
 
 
-async def _join_queue(channel: grpc.aio.Channel) -> None:
-    """A method that does not exist waits in the same queue as ours, which are not registered with the core."""
+async def _send_probe(channel: grpc.aio.Channel) -> None:
+    """Calls a method that does not exist. gRPC's core queues it with ours, since ours are not registered either."""
     call: grpc.aio.UnaryUnaryMultiCallable[bytes, bytes] = channel.unary_unary("/skyjo/Queue")
     with contextlib.suppress(grpc.aio.BaseError, grpc.aio.AioRpcError):
         await call(b"")

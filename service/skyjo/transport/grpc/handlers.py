@@ -18,12 +18,12 @@ from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.methods import METHODS, Method
 
 
-def handlers(gate: Gate, backlog: Backlog, arrivals: PendingRequests) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
-    """All are declared as taking a stream, which is the same on the wire, and lets them see a call at its start."""
+def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+    """Each is declared as taking a stream. That is the same on the wire, and it starts before the request has come."""
 
     async def unary(method: Method, _: object, context: Context) -> bytes:
         backlog.taken += 1
-        request = None if gate.is_backed_up else await arrivals.request_of(context)
+        request = None if gate.is_backed_up else await pending.request_of(context)
         try:
             response = await gate.call("grpc", method, _headers(context), partial(_parse, method, request))
         except Refusal as refusal:
@@ -32,7 +32,7 @@ def handlers(gate: Gate, backlog: Backlog, arrivals: PendingRequests) -> "dict[s
 
     async def stream(method: Method, _: object, context: Context) -> None:
         backlog.taken += 1
-        request = None if gate.is_backed_up else await arrivals.request_of(context)
+        request = None if gate.is_backed_up else await pending.request_of(context)
         try:
             await gate.stream("grpc", method, _headers(context), partial(_parse, method, request), _Outlet(context))
         except Refusal as refusal:

@@ -29,7 +29,7 @@ def add_reflection(server: grpc.aio.Server) -> None:
 
 
 def _pool() -> Any:
-    """Python's stubs leave the JSON names out, and grpcurl would then print snake_case."""
+    """A pool with the JSON names, which Python's stubs leave out. Without them grpcurl prints snake_case."""
     files = {file.name: file for file in proto_files().file}
     pool = descriptor_pool.DescriptorPool()
     added: set[str] = set()

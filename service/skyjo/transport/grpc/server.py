@@ -17,9 +17,9 @@ from skyjo.transport.limits import MAX_REQUEST_BYTES
 from skyjo.transport.methods import SERVICE
 
 OPTIONS = {
-    # Or a stray second server would silently share the port.
+    # Off, so that a second server on this port fails to start.
     "grpc.so_reuseport": 0,
-    # A request a little too large gets our answer, with its reason; one far too large is not even read.
+    # Above our own limit, so that a request a little too large gets REQUEST_TOO_LARGE. A larger one is not read.
     "grpc.max_receive_message_length": 4 * MAX_REQUEST_BYTES,
     # Find dead peers, and let clients do the same.
     "grpc.keepalive_time_ms": 30_000,
@@ -41,9 +41,9 @@ class GrpcServer:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._settings = settings
         self._server = grpc.aio.server(options=list(OPTIONS.items()))
-        self._backlog, self._arrivals = Backlog(gate, settings.max_calls), PendingRequests()
-        self._chores: list[asyncio.Task[None]] = []
-        methods = handlers(gate, self._backlog, self._arrivals)
+        self._backlog, self._pending = Backlog(gate, settings.max_calls), PendingRequests()
+        self._tasks: list[asyncio.Task[None]] = []
+        methods = handlers(gate, self._backlog, self._pending)
         self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, methods)])
         self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
@@ -61,7 +61,7 @@ class GrpcServer:
     async def start(self) -> None:
         self._backlog.bind(self._server)
         await self._server.start()
-        self._chores += map(asyncio.create_task, [self._backlog.keep_measuring(), self._arrivals.keep_time()])
+        self._tasks += map(asyncio.create_task, [self._backlog.keep_measuring(), self._pending.enforce_deadlines()])
 
     async def report(self, *, ready: bool) -> None:
         status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
@@ -69,11 +69,11 @@ class GrpcServer:
             await self._health.set(service, status)
 
     async def stop(self, grace_seconds: float) -> None:
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.gather(*self._chores, return_exceptions=True)
+        for task in self._tasks:
+            task.cancel()
+        await asyncio.gather(*self._tasks, return_exceptions=True)
         # Stopping cancels the calls that are still in the queue, and clients do not retry those. Refuse them first.
         stop_at = time.monotonic() + grace_seconds
         with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._backlog.until_quiet(), grace_seconds / 2)
+            await asyncio.wait_for(self._backlog.until_idle(), grace_seconds / 2)
         await self._server.stop(max(stop_at - time.monotonic(), 0))

@@ -58,7 +58,7 @@ def read_fields(descriptor: Descriptor, members: Iterable[tuple[str, Any]], pref
         field = known.get(name)
         if field is None:
             choices = ", ".join(field.json_name for field in descriptor.fields) or "none"
-            raise Invalid(prefix + _quotable(name), f"is not a field of {descriptor.name}, which has: {choices}.")
+            raise Invalid(prefix + _escaped(name), f"is not a field of {descriptor.name}, which has: {choices}.")
         if content is None:
             continue
         path = prefix + field.name
@@ -75,7 +75,7 @@ def _fields_by_either_name(descriptor: Descriptor) -> dict[str, FieldDescriptor]
     return {name: field for field in descriptor.fields for name in (field.name, field.json_name)}
 
 
-def _quotable(text: str) -> str:
+def _escaped(text: str) -> str:
     return ascii(text[:64])[1:-1]
 
 
@@ -92,7 +92,7 @@ def _read_field(field: FieldDescriptor, content: Any, path: str) -> Any:
 def _read_map(content: Any, path: str) -> dict[str, str]:
     entries: dict[str, str] = {}
     for key, value in _read_object(content, path):
-        entry_path = f"{path}[{_quotable(key)}]"
+        entry_path = f"{path}[{_escaped(key)}]"
         if entries.setdefault(_read_text(key, entry_path), _read_text(value, entry_path)) != value:
             raise Invalid(entry_path, "is given twice, with different values. Give it once.")
     return entries

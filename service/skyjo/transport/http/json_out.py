@@ -1,6 +1,6 @@
 """Messages as proto3 JSON, with every field that has no presence printed.
 
-`json_format` gives the same, in more time than all the rest of a move takes.
+`json_format` gives the same, but takes longer than all the rest of a move.
 """
 
 from collections.abc import Callable
@@ -21,34 +21,32 @@ Convert = Callable[[Any], Any]
 Members = dict[str, Any]
 
 # These come again and again with the same content, so their JSON is looked up by their encoding.
-_REMEMBERED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
+_CACHED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
 _AS_TEXT = {"google.protobuf.Timestamp", "google.protobuf.Duration"}
-_OF_THE_SEAT = "viewerId", "drawnCard", "legalMoves"
 
 _encode = msgspec.json.Encoder().encode
 
 
 def to_json(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
     """`kind` is what an `Update` stands for."""
-    if isinstance(answer, Update):
-        parts = _table(answer.table), _seat(answer.seat), b",".join(map(_event, answer.events)), _rest(kind.DESCRIPTOR)
-        return b'{"game":{%b,%b},"events":[%b]%b}' % parts
-    return _encode(_members(answer))
+    if not isinstance(answer, Update):
+        return _encode(_members(answer))
+    (table, table_names), (seat, seat_names) = _table_part(answer.table), _seat_part(answer.seat)
+    events = b",".join(map(_event, answer.events))
+    game_zeros = _unset(GameView.DESCRIPTOR, table_names + seat_names)
+    other_zeros = _unset(kind.DESCRIPTOR, ("events",))
+    return b'{"game":{%b%b%b},"events":[%b]%b}' % (table[1:], seat, game_zeros, events, other_zeros)
 
 
-# All who are told of a move are told within a moment, so they share one conversion of its parts.
-@lru_cache(maxsize=128)
-def _table(encoding: bytes) -> bytes:
-    members = _members(GameView.FromString(encoding))
-    for name in _OF_THE_SEAT:
-        members.pop(name, None)
-    return _without_braces(members)
+def _view_part(encoding: bytes) -> tuple[bytes, tuple[str, ...]]:
+    """The members that are set in a part of a `GameView`, and their names."""
+    members = _set_members(GameView.FromString(encoding))
+    return _after_comma(members), tuple(members)
 
 
-@lru_cache(maxsize=1024)
-def _seat(encoding: bytes) -> bytes:
-    members = _members(GameView.FromString(encoding))
-    return _without_braces({name: members[name] for name in _OF_THE_SEAT if name in members})
+# A move's mover and watchers are all told within a moment, so they share one conversion of its parts.
+_table_part = lru_cache(maxsize=128)(_view_part)
+_seat_part = lru_cache(maxsize=1024)(_view_part)
 
 
 @lru_cache(maxsize=256)
@@ -57,15 +55,14 @@ def _event(encoding: bytes) -> bytes:
 
 
 @cache
-def _rest(response: Descriptor) -> bytes:
-    """The fields that an `Update` does not have, at their zero values."""
-    members = _members(GetMessageClass(response)())
-    del members["events"]
-    return b"," + _without_braces(members) if members else b""
+def _unset(descriptor: Descriptor, set_names: tuple[str, ...]) -> bytes:
+    """The other members of the message, at their zero values."""
+    zeros = _members(GetMessageClass(descriptor)())
+    return _after_comma({name: zero for name, zero in zeros.items() if name not in set_names})
 
 
-def _without_braces(members: Members) -> bytes:
-    return _encode(members)[1:-1]
+def _after_comma(members: Members) -> bytes:
+    return b"," + _encode(members)[1:-1] if members else b""
 
 
 def _members(message: Message) -> Members:
@@ -76,7 +73,7 @@ def _members(message: Message) -> Members:
 @cache
 def _converter(descriptor: Descriptor) -> Convert:
     convert = _time_as_text if descriptor.full_name in _AS_TEXT else _object_converter(descriptor)
-    if descriptor.full_name not in _REMEMBERED:
+    if descriptor.full_name not in _CACHED:
         return convert
     parse = GetMessageClass(descriptor).FromString
 
@@ -97,22 +94,26 @@ def _time_as_text(time: Any) -> Any:
 
 
 def _object_converter(descriptor: Descriptor) -> Convert:
-    fields = {field: (field.json_name, _field_converter(field)) for field in descriptor.fields}
     empty = GetMessageClass(descriptor)()
     zeros = {
         name: convert(getattr(empty, field.name)) if convert else getattr(empty, field.name)
-        for field, (name, convert) in fields.items()
+        for field, (name, convert) in _fields(descriptor).items()
         if not field.has_presence
     }
+    return lambda message: zeros | _set_members(message)
 
-    def convert_object(message: Message) -> Members:
-        members = zeros.copy()
-        for field, value in message.ListFields():
-            name, convert = fields[field]
-            members[name] = convert(value) if convert else value
-        return members
 
-    return convert_object
+def _set_members(message: Message) -> Members:
+    fields, members = _fields(message.DESCRIPTOR), {}
+    for field, value in message.ListFields():
+        name, convert = fields[field]
+        members[name] = convert(value) if convert else value
+    return members
+
+
+@cache
+def _fields(descriptor: Descriptor) -> dict[FieldDescriptor, tuple[str, Convert | None]]:
+    return {field: (field.json_name, _field_converter(field)) for field in descriptor.fields}
 
 
 def _field_converter(field: FieldDescriptor) -> Convert | None:

@@ -17,7 +17,7 @@ PREFLIGHT: tuple[Header, ...] = (
 class Origins:
     def __init__(self, settings: Settings) -> None:
         self._allowed = frozenset(settings.cors_origins)
-        # Without this, a page could point a name of its own at 127.0.0.1 and be the host of a developer's server.
+        # Against DNS rebinding: a page could point its own name at 127.0.0.1, and be the host of a developer's server.
         self._needs_loopback_name = is_loopback(settings.host) and not settings.api_keys
 
     def check(self, exchange: Exchange) -> None:

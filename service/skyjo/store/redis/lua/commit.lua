@@ -7,7 +7,7 @@ end
 if entry ~= '' and redis.call('LLEN', log) ~= version - 1 then
   return -1
 end
--- First, because an ACL can forbid it. Nobody can read before this script has ended.
+-- Before any write, in case an ACL forbids it. No subscriber can read the game until this script has ended.
 redis.call('PUBLISH', game, sender)
 redis.call('ZADD', due, 'XX', due_at, id)
 if request_key ~= '' then

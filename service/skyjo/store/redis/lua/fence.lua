@@ -1,2 +1,2 @@
--- A write for WAIT to wait for. A replica that has it has all that came before.
+-- A dummy write, for WAIT. A replica that has it also has every earlier write.
 return redis.call('SET', KEYS[1], '', 'PX', 1)
