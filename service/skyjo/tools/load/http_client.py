@@ -1,7 +1,7 @@
 """The load test's calls over HTTP and server-sent events."""
 
 import ssl
-from collections.abc import AsyncGenerator, AsyncIterable, AsyncIterator, Sequence
+from collections.abc import AsyncGenerator, Sequence
 from typing import Any, TypeVar
 
 import aiohttp
@@ -10,6 +10,7 @@ from msgspec import Struct, field
 
 from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, not_an_answer
 from skyjo.tools.load.plan import Plan, Target
+from skyjo.tools.sse import EventReader
 from skyjo.v1 import game_pb2
 
 T = TypeVar("T")
@@ -117,11 +118,12 @@ class HttpClient:
             ) as response:
                 if response.status not in (200, 204):
                     raise _refusal(response.status, await response.read())
-                async for event in _events(response.content.iter_any()):
-                    if event.get(b"event") == b"status":
-                        raise _refusal(response.status, event.get(b"data", b""))
-                    if b"data" in event:
-                        yield _decode(event[b"data"], _News)
+                reader = EventReader()
+                async for chunk in response.content.iter_any():
+                    for event in reader.feed(chunk):
+                        if event.type == b"status":
+                            raise _refusal(response.status, event.data)
+                        yield _decode(event.data, _News)
         except (aiohttp.ClientError, OSError) as error:
             raise _connection_failure(error) from None
 
@@ -158,14 +160,6 @@ class HttpClient:
 
 def _headers(credential: str | None) -> dict[str, str]:
     return {"authorization": f"Bearer {credential}"} if credential else {}
-
-
-async def _events(chunks: AsyncIterable[bytes]) -> AsyncIterator[dict[bytes, bytes]]:
-    unread = b""
-    async for chunk in chunks:
-        *events, unread = (unread + chunk).split(b"\n\n")
-        for event in events:
-            yield dict(line.partition(b": ")[::2] for line in event.split(b"\n"))
 
 
 def _decode(content: bytes, answer: type[T]) -> T:

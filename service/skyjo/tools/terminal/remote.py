@@ -13,6 +13,7 @@ from typing import TypeVar
 from google.protobuf.json_format import MessageToJson, Parse, ParseError
 from google.protobuf.message import Message
 
+from skyjo.tools.sse import EventReader
 from skyjo.tools.terminal.invitation import Invitation
 from skyjo.tools.terminal.source import Interruption, Refused
 from skyjo.v1 import game_service_pb2 as api
@@ -95,17 +96,13 @@ class RemoteGame:
         with self._exchange(f":watch{query}", None, SILENCE_SECONDS) as response:
             if not response.getheader("content-type", "").startswith("text/event-stream"):
                 raise _OutOfReach("It does not answer as a Skyjo server does.")
-            event: dict[bytes, bytes] = {}
-            for line in response:
-                if line.strip():
-                    name, _, value = line.partition(b":")
-                    event[name] = value.strip()
-                    continue
-                if event.get(b"event") == b"status":
-                    raise _failure(500, event.get(b"data", b""))
-                if b"data" in event and b"event" not in event:
-                    yield Parse(event[b"data"], api.WatchGameResponse(), ignore_unknown_fields=True)
-                event = {}
+            reader = EventReader()
+            for line in response:  # by line, so that no event waits for a buffer to fill
+                for event in reader.feed(line):
+                    if event.type == b"status":
+                        raise _failure(500, event.data)
+                    if event.type == b"message":
+                        yield Parse(event.data, api.WatchGameResponse(), ignore_unknown_fields=True)
 
     @contextmanager
     def _exchange(self, route: str, request: Message | None, seconds: float) -> Iterator[HTTPResponse]:
