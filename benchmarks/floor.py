@@ -17,25 +17,25 @@ Context = grpc.aio.ServicerContext[bytes, bytes]
 
 
 def game_of(request: bytes) -> bytes:
-    """The first field, without parsing the rest."""
+    """The game id, which is the first field, without parsing the rest."""
     return request[: 2 + request[1]]
 
 
-async def serve(dealt: bytes, moved: bytes, news: bytes) -> None:
+async def serve(created: bytes, moved: bytes, update: bytes) -> None:
     streams: defaultdict[bytes, list[asyncio.Queue[bytes]]] = defaultdict(list)
 
     async def create_game(request: bytes, context: Context) -> bytes:
-        return dealt
+        return created
 
     async def make_move(request: bytes, context: Context) -> bytes:
         for stream in streams[game_of(request)]:
-            stream.put_nowait(news)
+            stream.put_nowait(update)
         return moved
 
     async def watch_game(request: bytes, context: Context) -> None:
         stream = asyncio.Queue[bytes]()
         streams[game_of(request)].append(stream)
-        await context.write(news)
+        await context.write(update)
         while True:
             await context.write(await stream.get())
 
@@ -47,7 +47,7 @@ async def serve(dealt: bytes, moved: bytes, news: bytes) -> None:
     server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler("skyjo.v1.GameService", handlers)])
     port = server.add_insecure_port("127.0.0.1:0")
     await server.start()
-    keep_pauses_short()  # as the server does, so that the floor is no higher than it need be
+    keep_pauses_short()  # as the server does, so that the comparison is fair
     print(f"listening on 127.0.0.1:{port}", flush=True)
     await server.wait_for_termination()
 

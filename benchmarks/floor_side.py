@@ -1,4 +1,4 @@
-"""The floor as one side of a ratio: its answers are real ones of the usual size, and its client is the server's."""
+"""The floor as one side of a ratio: it repeats real answers of the mean size, to the same client as the server."""
 
 import sys
 from collections.abc import AsyncGenerator, Sequence
@@ -18,13 +18,13 @@ class _Sampler(GrpcClient):
 
     def __init__(self, target: Target, plan: Plan) -> None:
         super().__init__(target, plan)
-        self.deals: list[Message] = []
+        self.created_games: list[Message] = []
         self.moves: list[Message] = []
-        self.news: list[Message] = []
+        self.updates: list[Message] = []
 
     async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> api.CreateGameResponse:
-        self.deals.append(dealt := await super().create(game_id, player_ids, target_score))
-        return dealt
+        self.created_games.append(created := await super().create(game_id, player_ids, target_score))
+        return created
 
     async def move(
         self, game_id: str, token: str, move: Move, request_id: str, seen_version: int
@@ -33,13 +33,13 @@ class _Sampler(GrpcClient):
         return answer
 
     async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[api.WatchGameResponse]:
-        async for news in super().watch(game_id, token, after_version):
-            self.news.append(news)
-            yield news
+        async for update in super().watch(game_id, token, after_version):
+            self.updates.append(update)
+            yield update
 
 
 class _Renumberer(GrpcClient):
-    """Gives the floor's answers the versions that a game would have, so that the same players can go on."""
+    """Gives the floor's answers the versions that a game would have, so that the load test accepts them."""
 
     async def move(
         self, game_id: str, token: str, move: Move, request_id: str, seen_version: int
@@ -50,22 +50,22 @@ class _Renumberer(GrpcClient):
 
     async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[api.WatchGameResponse]:
         version = after_version
-        async for news in super().watch(game_id, token, after_version):
-            news.game.version = version
+        async for update in super().watch(game_id, token, after_version):
+            update.game.version = version
             if version == after_version:
-                del news.events[:]
-            for event in news.events:
+                del update.events[:]
+            for event in update.events:
                 event.version = version
             version += 1
-            yield news
+            yield update
 
 
 async def floor_side(rig: Rig, stack: Stack, watchers: int) -> Side:
-    hall = await rig.hall(stack.server.grpc, connect=_Sampler, games=1, watchers=4)
-    await play(hall, (1 + rig.size.rounds) * rig.size.moves_a_game)
-    sampler = hall.deployment.client(0)
+    pool = await rig.pool(stack.server.grpc, connect=_Sampler, games=1, watchers=4)
+    await play(pool, (1 + rig.size.rounds) * rig.size.moves_a_game)
+    sampler = pool.deployment.client(0)
     assert isinstance(sampler, _Sampler)
-    answers = [_of_mean_size(samples).hex() for samples in (sampler.deals, sampler.moves, sampler.news[4:])]
+    answers = [_of_mean_size(samples).hex() for samples in (sampler.created_games, sampler.moves, sampler.updates[4:])]
     floor = rig.enter_context(Listener(sys.executable, HERE / "floor.py", *answers))
     return await rig.side([floor.pid], floor.address, connect=_Renumberer, watchers=watchers)
 

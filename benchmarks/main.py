@@ -36,7 +36,7 @@ def main(only: str, rounds: int | None, profile: bool, tiny: bool, output: Path)
     machine = _machine()
     keep_pauses_short()
     signal.signal(signal.SIGINT, signal.default_int_handler)  # a background job starts with it ignored
-    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are ended too
+    signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are stopped too
     rows = uvloop.run(_measure(names, size, output if profile else None))
     table = _table(rows, is_judged=not tiny) + f"\n\n{machine}"
     results = [row._asdict() | {"value": row.value, "met": None if tiny else row.value <= row.reach} for row in rows]

@@ -8,12 +8,12 @@ from asyncio.subprocess import PIPE
 from benchmarks.rig import HERE, LONGEST_GAME, Listener, Rig, Side
 
 PEER = HERE / "peer"
-_WARM_UP_ROUNDS = 4  # for its compiler
+_WARM_UP_ROUNDS = 4  # for the JIT compiler
 _ROUND_SECONDS = 300
 
 
 async def peer_side(rig: Rig) -> tuple[Side, str]:
-    """Also the release that is measured."""
+    """Returns the side, and the release of boardgame.io."""
     release = _install()
     server = rig.enter_context(Listener("node", PEER / "server.js", NODE_ENV="production"))
     arguments = PEER / "players.js", server.address, rig.size.games, LONGEST_GAME
@@ -40,7 +40,7 @@ async def peer_side(rig: Rig) -> tuple[Side, str]:
 
 
 def _install() -> str:
-    """Returns the release."""
+    """Installs boardgame.io if needed, and returns its release."""
     installed = PEER / "node_modules/.package-lock.json"
     if not installed.exists() or installed.stat().st_mtime < (PEER / "package-lock.json").stat().st_mtime:
         command = ["npm", "ci", "--ignore-scripts", "--no-audit", "--no-fund", "--loglevel=error"]

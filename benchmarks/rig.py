@@ -16,7 +16,7 @@ import psutil
 
 from skyjo.tools.load.deployment import Connect, Deployment, connect
 from skyjo.tools.load.game import Game
-from skyjo.tools.load.hall import Hall
+from skyjo.tools.load.game_pool import GamePool
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.player import Choose, choose
 from tests.support.processes import API_KEY, Process, RedisServer, Replica, environment
@@ -54,7 +54,7 @@ class Stack(NamedTuple):
 
 
 class Side(NamedTuple):
-    """One side of a ratio. `play` makes a round of moves, and says how many."""
+    """One side of a ratio. `play` makes a round of moves, and returns how many."""
 
     pids: Sequence[int]
     play: Callable[[], Awaitable[int]]
@@ -85,13 +85,13 @@ class Listener(Process):
         Process.__init__(self, command, environment(**variables))
 
     def is_ready(self) -> bool:
-        greeting = re.search(r"listening on (\S+)\n", self.output)
-        self.address = greeting[1] if greeting else ""
-        return bool(greeting)
+        match = re.search(r"listening on (\S+)\n", self.output)
+        self.address = match[1] if match else ""
+        return bool(match)
 
 
 class Rig(AsyncExitStack):
-    """Ends all that it started."""
+    """Starts a row's processes and games, and stops them on exit."""
 
     def __init__(self, size: Size, profile: Path | None) -> None:
         super().__init__()
@@ -109,18 +109,18 @@ class Rig(AsyncExitStack):
         self.push_async_callback(deployment.close)
         return deployment
 
-    async def hall(self, target: str, choose: Choose = choose, **plan: Any) -> Hall:
-        hall = Hall(self.deployment(target, **plan), choose)
-        self.callback(_stop_watching, hall)
-        await hall.open()
-        return hall
+    async def pool(self, target: str, choose: Choose = choose, **plan: Any) -> GamePool:
+        pool = GamePool(self.deployment(target, **plan), choose)
+        self.callback(_stop_watching, pool)
+        await pool.open()
+        return pool
 
     async def side(self, pids: Sequence[int], target: str, **plan: Any) -> Side:
-        hall = await self.hall(target, **plan)
-        return Side(pids, lambda: play(hall, self.size.moves_a_game))
+        pool = await self.pool(target, **plan)
+        return Side(pids, lambda: play(pool, self.size.moves_a_game))
 
     async def costs(self, *sides: Side, rounds: int | None = None) -> list[Cost]:
-        """The sides take turns, so that a noisy moment hits them alike. The first round only warms them up."""
+        """The sides take turns, so that noise affects them alike. The first round only warms them up."""
         costs = [Cost([]) for _ in sides]
         for number in range(1 + (rounds or self.size.rounds)):
             for side, cost in list(zip(sides, costs, strict=True))[:: -1 if number % 2 else 1]:
@@ -149,32 +149,32 @@ class Rig(AsyncExitStack):
             pstats.Stats(str(self._profile), stream=text).sort_stats("tottime").print_stats(70)
 
 
-async def play(hall: Hall, moves_a_game: int) -> int:
-    """Flat out, until every game has made so many moves or is over, and its watchers know. Returns the moves made."""
+async def play(pool: GamePool, moves_a_game: int) -> int:
+    """Makes up to `moves_a_game` moves in every game, unpaced, and waits for the watchers. Returns the moves made."""
 
     async def play_game(game: Game) -> None:
         for _ in range(moves_a_game):
-            if game.can_go_on:
+            if game.is_playable:
                 await game.move(time.monotonic())
 
-    await asyncio.gather(*map(play_game, hall.tables))
+    await asyncio.gather(*map(play_game, pool.games))
     await eventually(
-        lambda: all(watcher.version == game.view.version for game in hall.tables for watcher in game.watchers)
+        lambda: all(watcher.version == game.view.version for game in pool.games for watcher in game.watchers)
     )
-    tally = hall.deployment.take_tally()
+    tally = pool.deployment.take_tally()
     if tally.errors or tally.faults:
         raise RuntimeError(f"The server failed under the benchmark: {dict(tally.errors)} {dict(tally.faults)}")
     return tally.moves
 
 
 def cpu_seconds(pid: int) -> float:
-    """Of all its threads. Linux has a clock for each process; psutil counts only in hundredths of a second."""
+    """CPU time of all the process's threads. Linux has a precise clock for it; psutil counts in steps of 10 ms."""
     if sys.platform == "linux":
-        return time.clock_gettime(~pid << 3 | 2)
+        return time.clock_gettime(~pid << 3 | 2)  # the id that clock_getcpuclockid(pid) returns
     return sum(psutil.Process(pid).cpu_times()[:2])
 
 
-def _stop_watching(hall: Hall) -> None:
-    for game in hall.tables:
+def _stop_watching(pool: GamePool) -> None:
+    for game in pool.games:
         for watcher in game.watchers:
             watcher.task.cancel()

@@ -13,7 +13,7 @@ from benchmarks.floor_side import floor_side
 from benchmarks.peer_side import peer_side
 from benchmarks.rig import Cost, Rig, Side, Stack, play
 from skyjo.tools.load.client import Move, Step, View
-from skyjo.tools.load.hall import Hall, for_each
+from skyjo.tools.load.game_pool import GamePool, for_each
 from skyjo.tools.load.pace import Pace
 from skyjo.tools.load.player import CHOOSING, choose
 
@@ -25,8 +25,8 @@ _WINDOW = 8  # moves of one game that are counted as being at one version
 class Row(NamedTuple):
     title: str
     samples: list[float]  # one a round
-    reach: float
-    push: float | None
+    reach: float  # the target
+    push: float | None  # the stretch target
     figures: str
     unit: str = "x"
 
@@ -75,16 +75,23 @@ async def peer(rig: Rig) -> list[Row]:
 
 async def memory(rig: Rig) -> list[Row]:
     stack, size = rig.stack(), rig.size
-    hall = await rig.hall(stack.server.grpc, games=size.whole_games, target_score=100)
-    dealt = _redis_bytes(stack)
-    moves = await play(hall, 20_000)
-    played = _redis_bytes(stack)
+    pool = await rig.pool(stack.server.grpc, games=size.whole_games, target_score=100)
+    after_deal = _redis_bytes(stack)
+    moves = await play(pool, 20_000)
+    after_play = _redis_bytes(stack)
     await _store_games(rig, stack, size.new_games)
-    new_game, move = (_redis_bytes(stack) - played) / size.new_games, (played - dealt) / moves
+    new_game, move = (_redis_bytes(stack) - after_play) / size.new_games, (after_play - after_deal) / moves
     whole = f"{size.whole_games} whole games with request ids: {moves / size.whole_games:.0f} moves"
     return [
         Row("Redis memory for a new game", [new_game], 2048, 1024, f"{size.new_games:,} games of four", "B"),
-        Row("Redis memory for each move", [move], 200, 64, f"{whole} and {played / size.whole_games:,.0f} B each", "B"),
+        Row(
+            "Redis memory for each move",
+            [move],
+            200,
+            64,
+            f"{whole} and {after_play / size.whole_games:,.0f} B each",
+            "B",
+        ),
     ]
 
 
@@ -108,8 +115,8 @@ async def stored(rig: Rig) -> list[Row]:
     return [_ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1)]
 
 
-def _dawdle(view: View) -> Step:
-    """Starts each round by swapping one card over and over, so a game grows old, with the scores of many rounds."""
+def _choose_stalling(view: View) -> Step:
+    """Starts each round by swapping one card over and over, so that a game reaches a high version over many rounds."""
     if view.phase in CHOOSING and view.version < (view.round - 1) * _VERSIONS_A_ROUND + _STALLED_VERSIONS:
         return Step(view.current_player_id, Move("take_discard", 0))
     return choose(view)
@@ -118,23 +125,23 @@ def _dawdle(view: View) -> Step:
 async def old(rig: Rig) -> list[Row]:
     stack, size = rig.stack(), rig.size
 
-    async def games_near(version: int) -> Hall:
-        hall = await rig.hall(stack.server.grpc, _dawdle, games=size.old_games)
-        await play(hall, version - 1 - _WINDOW // 2)
-        return hall
+    async def games_near(version: int) -> GamePool:
+        pool = await rig.pool(stack.server.grpc, _choose_stalling, games=size.old_games)
+        await play(pool, version - 1 - _WINDOW // 2)
+        return pool
 
     def young_side(version: int) -> Side:
-        halls: list[Hall] = []
+        pools: list[GamePool] = []
 
-        async def deal_anew() -> None:
-            halls.append(await games_near(version))
+        async def deal_again() -> None:
+            pools.append(await games_near(version))
 
-        return Side(stack.pids, lambda: play(halls[-1], _WINDOW), deal_anew)
+        return Side(stack.pids, lambda: play(pools[-1], _WINDOW), deal_again)
 
-    aged = await games_near(size.old_version)
+    old_games = await games_near(size.old_version)
     rounds = min(2 * size.rounds + 1, _STALLED_VERSIONS // _WINDOW - 1)
     late, at_50, at_5 = await rig.costs(
-        Side(stack.pids, lambda: play(aged, _WINDOW)), young_side(50), young_side(5), rounds=rounds
+        Side(stack.pids, lambda: play(old_games, _WINDOW)), young_side(50), young_side(5), rounds=rounds
     )
     note = f", {size.old_games} games at once; at version 5 (the opening) {at_5}, {median(late.over(at_5)):.2f}x"
     return [_ratio(f"A move at version {size.old_version:,}, against version 50", late, at_50, 1.1, note=note)]
@@ -143,10 +150,10 @@ async def old(rig: Rig) -> list[Row]:
 async def idle(rig: Rig) -> list[Row]:
     streams, watched, alone = rig.size.idle_streams, rig.stack(), rig.stack()
     sides = await _server_side(rig, watched), await _server_side(rig, alone)
-    await rig.hall(alone.server.grpc, games=streams // 4)
-    waiting = await rig.hall(watched.server.grpc, games=streams // 4, watchers=4)
+    await rig.pool(alone.server.grpc, games=streams // 4)
+    waiting = await rig.pool(watched.server.grpc, games=streams // 4, watchers=4)
     with_streams, without = await rig.costs(*sides)
-    if any(watcher.task.done() for game in waiting.tables for watcher in game.watchers):
+    if any(watcher.task.done() for game in waiting.games for watcher in game.watchers):
         raise RuntimeError("An idle stream has ended.")
     extra = psutil.Process(watched.server.pid).memory_info().rss - psutil.Process(alone.server.pid).memory_info().rss
     note = f"; the streams take {extra / 2**20:.0f} MiB, {extra / streams / 1024:.1f} KiB each"
@@ -155,15 +162,15 @@ async def idle(rig: Rig) -> list[Row]:
 
 async def tail(rig: Rig) -> list[Row]:
     stack, size = rig.stack(), rig.size
-    hall = await rig.hall(stack.server.grpc)
-    flat_out = Side(stack.pids, lambda: play(hall, size.moves_a_game))
+    pool = await rig.pool(stack.server.grpc)
+    flat_out = Side(stack.pids, lambda: play(pool, size.moves_a_game))
     await flat_out.play()
     tops, p50s, p99s = [], [], []
     for _ in range(size.rounds):
         started = time.monotonic()
         tops.append(await flat_out.play() / (time.monotonic() - started))
-        await hall.play(Pace(size.paced_seconds, tops[-1] / 2))
-        tally = hall.deployment.take_tally()
+        await pool.play(Pace(size.paced_seconds, tops[-1] / 2))
+        tally = pool.deployment.take_tally()
         if tally.errors or tally.faults or not tally.moves:
             raise RuntimeError(f"The server failed at half its top rate: {dict(tally.errors)} {dict(tally.faults)}")
         p50s.append(1000 * tally.latency.percentile(50))

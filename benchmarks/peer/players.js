@@ -1,5 +1,5 @@
 // `node players.js <server> <games> <target score>` seats four connected players in each game.
-// For each number that it reads, every game makes so many moves; then it prints how many were made.
+// For each number that it reads, every game makes that many moves; then it prints how many were made.
 import { EventEmitter, once } from "node:events";
 import { createInterface } from "node:readline";
 
@@ -14,7 +14,7 @@ const WORTH_KEEPING = 4;
 const [server, games, targetScore] = process.argv.slice(2);
 const lobby = new boardgame.LobbyClient({ server });
 
-// The same player as in skyjo/load/player.py.
+// The same player as in service/skyjo/tools/load/player.py.
 function choose(clients) {
   const { ctx } = clients[0].getState();
   const { G } = clients[ctx.currentPlayer].getState();
@@ -33,7 +33,7 @@ function choose(clients) {
   return G.isHolding ? [seat, "discardDrawn", hidden] : [seat, "draw"];
 }
 
-async function openTable() {
+async function createGame() {
   const setupData = { targetScore: Number(targetScore) };
   const { matchID } = await lobby.createMatch(skyjo.name, { numPlayers: SEATS.length, setupData });
   const updates = new EventEmitter();
@@ -52,10 +52,10 @@ async function openTable() {
     client.start();
     clients.push(client);
   }
-  const allKnow = async (stateID) => {
+  const waitForState = async (stateID) => {
     while (!clients.every((client) => client.getState()?._stateID === stateID)) await once(updates, "update");
   };
-  await allKnow(0);
+  await waitForState(0);
 
   return async function play(moves) {
     let made = 0;
@@ -63,15 +63,15 @@ async function openTable() {
       const next = clients[0].getState()._stateID + 1;
       const [seat, move, ...position] = choose(clients);
       clients[seat].moves[move](...position);
-      await allKnow(next);
+      await waitForState(next);
     }
     return made;
   };
 }
 
-const tables = await Promise.all(Array.from({ length: Number(games) }, openTable));
+const playFunctions = await Promise.all(Array.from({ length: Number(games) }, createGame));
 for await (const line of createInterface({ input: process.stdin })) {
-  const made = await Promise.all(tables.map((play) => play(Number(line))));
+  const made = await Promise.all(playFunctions.map((play) => play(Number(line))));
   console.log(String(made.reduce((total, moves) => total + moves)));
 }
 process.exit();

@@ -11,7 +11,7 @@ import click
 
 from skyjo.cli._settings import duration
 from skyjo.tools.load.plan import Plan, Target
-from skyjo.tools.load.progress import showing_progress
+from skyjo.tools.load.progress import progress_display
 from skyjo.tools.load.report import Thresholds, as_text, report_of
 from skyjo.tools.load.run import Run
 from skyjo.tools.load.worker import CannotRun
@@ -54,7 +54,9 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
     Exits with 1 if a check or a threshold failed, 3 if the test could not run, and 130 if it was interrupted.
     """
     thresholds = Thresholds(**{name: options.pop(name) for name in Thresholds._fields})
-    plan = Plan(**options, seconds=millis / 1000, api_key=_api_key(api_key_file), ca_certificates=_trusted(tls_ca))
+    plan = Plan(
+        **options, seconds=millis / 1000, api_key=_api_key(api_key_file), ca_certificates=_ca_certificates(tls_ca)
+    )
     if plan.processes > plan.games:
         raise click.UsageError(f"--processes is {plan.processes}, which is more than --games, {plan.games}.")
     if thresholds.max_watcher_p99 and not plan.watchers:
@@ -63,8 +65,8 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
         raise click.UsageError("--tls-ca needs a grpcs:// or https:// target.")
     run = Run(plan)
     try:
-        with showing_progress(run) as update:
-            run.complete(update)
+        with progress_display(run) as update:
+            run.execute(update)
     except CannotRun as error:
         click.echo(f"Error: {error}", err=True)
         sys.exit(INTERRUPTED if run.was_interrupted else COULD_NOT_RUN)
@@ -81,7 +83,7 @@ def _api_key(file: Path | None) -> str | None:
     return key or None
 
 
-def _trusted(file: Path | None) -> str | None:
+def _ca_certificates(file: Path | None) -> str | None:
     if file is None:
         return None
     certificates = _read(file).encode("ascii", errors="ignore").decode()  # bundles have comments in any language

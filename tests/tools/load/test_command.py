@@ -76,7 +76,7 @@ def test_the_processes_of_a_killed_tester_delete_their_games_and_end(start, repl
     children = psutil.Process(tester.pid).children()
     assert games_stored()
     tester.kill()
-    finish(tester)  # they hold its pipes open
+    finish(tester)  # waits for the workers too, which hold its pipes open
     assert games_stored() == 0
     wait_until(lambda: all(map(has_ended, children)))
 
@@ -110,10 +110,10 @@ def test_a_wrong_key_is_named(start, replica):
 
 
 def test_a_target_that_does_not_answer_is_named(start, replica):
-    nobody = f"grpc://127.0.0.1:{free_port()}"
-    code, _, errors = finish(start(replica.grpc, nobody))
+    unreachable = f"grpc://127.0.0.1:{free_port()}"
+    code, _, errors = finish(start(replica.grpc, unreachable))
     assert code == 3
-    assert f"{nobody} failed the first call. UNAVAILABLE" in errors
+    assert f"{unreachable} failed the first call. UNAVAILABLE" in errors
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ from skyjo.tools.load.client import Failure
 from skyjo.tools.load.pace import Pace
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.report import Thresholds, as_text, report_of
-from skyjo.tools.load.run import shares
+from skyjo.tools.load.run import split_plan
 from skyjo.tools.load.tally import Fault, Histogram, Tally
 
 PLAN = Plan((Target.parse("127.0.0.1:1"),))
@@ -36,8 +36,8 @@ def report(thresholds=NO_THRESHOLDS, **counts):
 
 @pytest.mark.parametrize("percent", [1, 50, 99, 99.9, 100])
 def test_a_percentile_is_never_too_low_and_about_one_percent_too_high_at_most(percent):
-    chance = random.Random(1)
-    times = [chance.lognormvariate(-5, 1.5) for _ in range(5000)]
+    rng = random.Random(1)
+    times = [rng.lognormvariate(-5, 1.5) for _ in range(5000)]
     merged = histogram(times[:100])
     merged.add(histogram(times[100:]))
     exact = sorted(times)[round(50 * percent) - 1]
@@ -76,7 +76,7 @@ def test_what_was_not_measured_does_not_pass():
     ("cpu_share", "lateness", "was_the_limit"), [(0.5, 0.003, False), (0.95, 0.001, True), (0.3, 0.008, True)]
 )
 def test_a_tester_that_fills_a_core_or_waits_for_one_says_so(cpu_share, lateness, was_the_limit):
-    text = as_text(report(cpu_share=cpu_share, own_lateness=histogram([lateness])))
+    text = as_text(report(cpu_share=cpu_share, timer_lateness=histogram([lateness])))
     assert ("itself the limit" in text) == was_the_limit
 
 
@@ -85,7 +85,7 @@ def test_a_servers_text_cannot_drive_the_terminal():
 
 
 def test_processes_share_the_games_and_the_rate():
-    parts = list(shares(Plan(PLAN.targets, games=10, processes=3, rate=100)))
+    parts = list(split_plan(Plan(PLAN.targets, games=10, processes=3, rate=100)))
     assert [(part.games, part.rate) for part in parts] == [(4, 40), (3, 30), (3, 30)]
 
 

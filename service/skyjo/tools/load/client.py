@@ -12,18 +12,18 @@ class Failure(Exception):
     """`retry_after` is in seconds, and is set if the same call may succeed later."""
 
     def __init__(self, reason: str, message: str, retry_after: float | None = None) -> None:
-        # Both are a stranger's text, bound for a terminal.
+        # Both come from the server and get printed, so control characters are replaced.
         self.reason = re.sub(r"[^A-Za-z0-9_]", "?", reason[:64])
         super().__init__(f"{self.reason}: {''.join(c if c.isprintable() else ' ' for c in message[:500])}")
         self.retry_after = retry_after
 
 
-def not_an_answer() -> Failure:
+def bad_answer() -> Failure:
     return Failure("BAD_ANSWER", "The answer is not one of a Skyjo server.")
 
 
 class Move(NamedTuple):
-    kind: str  # the name of its field
+    kind: str  # the name of its field in the `Move` message
     position: int | None = None
 
 
@@ -32,7 +32,7 @@ class Step(NamedTuple):
     move: Move
 
 
-# The parts of an answer that are read. Messages and decoded JSON both fit, so an enum is a number or a name.
+# The fields that the load test reads. Protobuf messages and decoded JSON both fit, so an enum is a number or a name.
 class Slot(Protocol):
     @property
     def state(self) -> int | str: ...
@@ -69,7 +69,7 @@ class Event(Protocol):
     def version(self) -> int: ...
 
 
-class News(Protocol):
+class GameUpdate(Protocol):
     """The answer to a move, or a message of a stream."""
 
     @property
@@ -78,7 +78,7 @@ class News(Protocol):
     def events(self) -> Sequence[Event]: ...
 
 
-class Dealt(Protocol):
+class CreatedGame(Protocol):
     @property
     def game(self) -> View: ...
     @property
@@ -88,11 +88,11 @@ class Dealt(Protocol):
 
 
 class Client(Protocol):
-    """Every call raises `Failure`, and nothing else."""
+    """A call that fails raises `Failure`, never another exception."""
 
-    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> Dealt: ...
-    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> News: ...
-    def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[News]: ...
+    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> CreatedGame: ...
+    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate: ...
+    def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[GameUpdate]: ...
     async def abort(self, game_id: str) -> None: ...
     async def recorded_moves(self, game_id: str) -> list[Step]: ...
     async def delete(self, game_id: str) -> None: ...

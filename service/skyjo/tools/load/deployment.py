@@ -1,4 +1,4 @@
-"""All the targets as one service: a call that may be sent again goes to the next of them."""
+"""All the targets as one service: each retry of a call goes to the next target."""
 
 import asyncio
 import random
@@ -17,8 +17,8 @@ T = TypeVar("T")
 Connect = Callable[[Target, Plan], Client]
 
 _LONGEST_PAUSE_SECONDS = 5
-# A server that says so is up, and can still delete games.
-_BUSY = "STORE_FULL", "OVERLOADED", "RATE_LIMITED"
+# A server that gives one of these is up, and can still delete games.
+_BUSY_REASONS = "STORE_FULL", "OVERLOADED", "RATE_LIMITED"
 
 
 def connect(target: Target, plan: Plan) -> Client:
@@ -34,14 +34,14 @@ class Deployment:
 
     @property
     def is_down(self) -> bool:
-        """Every call has found it unavailable, for longer than a call is retried."""
-        return self._failing_since is not None and monotonic() - self._failing_since > self.plan.patience
+        """Whether calls have found it unavailable, without a break, for longer than the plan's timeout."""
+        return self._failing_since is not None and monotonic() - self._failing_since > self.plan.timeout_seconds
 
     def client(self, number: int) -> Client:
         return self._clients[number % len(self._clients)]
 
     def take_tally(self) -> Tally:
-        """What was counted since the last time."""
+        """Returns the tally, and starts a new one."""
         tally, self.tally = self.tally, Tally()
         return tally
 
@@ -54,8 +54,8 @@ class Deployment:
                 self.tally.errors[failure.reason] += 1
                 if failure.retry_after is None:
                     raise
-                self._failing_since = None if failure.reason in _BUSY else self._failing_since or monotonic()
-                if self.is_down or monotonic() - started > self.plan.patience:
+                self._failing_since = None if failure.reason in _BUSY_REASONS else self._failing_since or monotonic()
+                if self.is_down or monotonic() - started > self.plan.timeout_seconds:
                     raise
                 attempt += 1
                 await back_off(failure.retry_after)

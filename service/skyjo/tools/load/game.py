@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from time import monotonic
 
-from skyjo.tools.load.client import Failure, Step, View, not_an_answer
+from skyjo.tools.load.client import Failure, Step, View, bad_answer
 from skyjo.tools.load.deployment import Deployment
 from skyjo.tools.load.player import OVER, Choose
 from skyjo.tools.load.tally import Fault
@@ -18,7 +18,7 @@ class Game:
 
     def __init__(self, deployment: Deployment, game_id: str, number: int, choose: Choose) -> None:
         self.id = game_id
-        self.can_go_on = False
+        self.is_playable = False
         self.needs_check = False
         self.watchers: list[Watcher] = []
         self._deployment = deployment
@@ -28,21 +28,21 @@ class Game:
         self._targets = {f"player-{seat + 1}": number + seat for seat in range(deployment.plan.seats)}
         self._tokens: Mapping[str, str] = {}
         self._acknowledged: list[Step] = []
-        self._in_doubt: Step | None = None
-        self._due_at: dict[int, float] = {}
+        self._in_doubt: Step | None = None  # a move whose call failed, and which may have been stored
+        self._due_at: dict[int, float] = {}  # when the move that makes each version was due
 
     async def deal(self) -> None:
         deployment, plan, players = self._deployment, self._deployment.plan, list(self._targets)
-        dealt = await deployment.call(self._target, lambda client: client.create(self.id, players, plan.target_score))
-        self.view, self._tokens = dealt.game, dict(dealt.seat_tokens)
+        created = await deployment.call(self._target, lambda client: client.create(self.id, players, plan.target_score))
+        self.view, self._tokens = created.game, dict(created.seat_tokens)
         if self._tokens.keys() != set(players):
-            raise not_an_answer()
-        self.can_go_on = self.needs_check = True
+            raise bad_answer()
+        self.is_playable = self.needs_check = True
         for seat in range(plan.watchers):
-            token = self._tokens[players[seat]] if seat < plan.seats else dealt.spectator_token
+            token = self._tokens[players[seat]] if seat < plan.seats else created.spectator_token
             self.watchers.append(Watcher(deployment, self.id, token, self._target + seat, self._due_at))
         with suppress(TimeoutError):
-            async with asyncio.timeout(plan.patience):
+            async with asyncio.timeout(plan.timeout_seconds):
                 for watcher in self.watchers:
                     await watcher.has_started.wait()
 
@@ -51,7 +51,7 @@ class Game:
         try:
             player_id, move = step = self._choose(self.view)
             token, request_id = self._tokens[player_id], f"{self.id}-{seen}"
-        except (StopIteration, LookupError):  # a table that these moves cannot have led to
+        except (StopIteration, LookupError):  # the view does not follow from the moves made
             return self._give_up(Fault.WRONG_ANSWERS)
         self._due_at[seen + 1] = due
         try:
@@ -64,26 +64,28 @@ class Game:
         deployment.tally.latency.record(monotonic() - due)
         self._acknowledged.append(step)
         self.view = answer.game
-        self.can_go_on = self.view.phase not in OVER
+        self.is_playable = self.view.phase not in OVER
         if self.view.version != seen + 1:  # nobody else changes this game
             self._give_up(Fault.WRONG_ANSWERS)
         return None
 
-    async def clear_away(self) -> None:
+    async def check_and_delete(self) -> None:
         """Checks the game and deletes it. After a `Failure` it can be called again."""
-        self.can_go_on = False
+        self.is_playable = False
         if self.needs_check:
             await self._check()
         await self._deployment.call(self._target, lambda client: client.delete(self.id))
 
     def _give_up(self, fault: Fault) -> None:
         self._deployment.tally.faults[fault] += 1
-        self.can_go_on = False
+        self.is_playable = False
 
     async def _check(self) -> None:
         recorded = await self._recorded_moves()
         if self.watchers:
-            await asyncio.wait([watcher.task for watcher in self.watchers], timeout=self._deployment.plan.patience)
+            await asyncio.wait(
+                [watcher.task for watcher in self.watchers], timeout=self._deployment.plan.timeout_seconds
+            )
         for watcher in self.watchers:
             watcher.stop()
         self._deployment.tally.faults.update(compare(self._acknowledged, self._in_doubt, recorded))
@@ -91,7 +93,7 @@ class Game:
         self.needs_check = False
 
     async def _recorded_moves(self) -> list[Step]:
-        """Only a game that is over has a record."""
+        """Aborts a running game first, because only a game that is over has a record."""
         try:
             if self.view.phase not in OVER:
                 await self._abort()
@@ -115,5 +117,5 @@ def compare(acknowledged: list[Step], in_doubt: Step | None, recorded: list[Step
         return Counter()
     lost = (Counter(acknowledged) - Counter(recorded)).total()
     doubled = (Counter(recorded) - Counter([*acknowledged, in_doubt] if in_doubt else acknowledged)).total()
-    # The right moves in the wrong order are another game than the one that was played.
+    # If nothing was lost or doubled, the moves are in the wrong order.
     return +Counter({Fault.LOST_MOVES: lost, Fault.DOUBLED_MOVES: doubled}) or Counter([Fault.WRONG_ANSWERS])

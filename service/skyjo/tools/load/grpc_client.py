@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, not_an_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, bad_answer
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
@@ -29,7 +29,7 @@ _OUTCOME_UNKNOWN = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDE
 
 class GrpcClient:
     def __init__(self, target: Target, plan: Plan) -> None:
-        address = f"dns:///{target.address}"  # or a host called "unix" would be read as a scheme
+        address = f"dns:///{target.address}"  # so that a host called "unix" is not read as a scheme
         if target.has_tls:
             roots = plan.ca_certificates.encode() if plan.ca_certificates else None
             self._channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), _OPTIONS)
@@ -65,7 +65,7 @@ class GrpcClient:
         except grpc.aio.AioRpcError as error:
             raise _failure(error) from None
         except DecodeError:
-            raise not_an_answer() from None
+            raise bad_answer() from None
         finally:
             call.cancel()
 
@@ -90,7 +90,7 @@ class GrpcClient:
         except grpc.aio.AioRpcError as error:
             raise _failure(error) from None
         except DecodeError:
-            raise not_an_answer() from None
+            raise bad_answer() from None
 
 
 def _metadata(credential: str | None) -> tuple[tuple[str, str], ...]:

@@ -8,7 +8,7 @@ import aiohttp
 import msgspec
 from msgspec import Struct, field
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, not_an_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, bad_answer
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.sse import EventReader
 from skyjo.v1 import game_pb2
@@ -49,12 +49,12 @@ class _Event(_Json):
     version: int
 
 
-class _News(_Json):
+class _GameUpdate(_Json):
     events: list[_Event]
     game: _View = field(default_factory=_View)
 
 
-class _Dealt(_Json):
+class _CreatedGame(_Json):
     game: _View
     seat_tokens: dict[str, str]
     spectator_token: str
@@ -69,7 +69,7 @@ class _Record(_Json):
     steps: list[_Step]
 
 
-class _Recorded(_Json):
+class _RecordResponse(_Json):
     record: _Record
 
 
@@ -84,7 +84,7 @@ class _Error(_Json):
     details: list[_Detail]
 
 
-class _Refusal(_Json):
+class _ErrorResponse(_Json):
     error: _Error
 
 
@@ -92,25 +92,25 @@ class HttpClient:
     def __init__(self, target: Target, plan: Plan) -> None:
         self._games = f"{target}/v1/games"
         self._api_key = plan.api_key
-        trust = ssl.create_default_context(cadata=plan.ca_certificates) if target.has_tls else True
+        tls = ssl.create_default_context(cadata=plan.ca_certificates) if target.has_tls else True
         self._session = aiohttp.ClientSession(
-            connector=aiohttp.TCPConnector(limit=0, ssl=trust, keepalive_timeout=60),
+            connector=aiohttp.TCPConnector(limit=0, ssl=tls, keepalive_timeout=60),
             cookie_jar=aiohttp.DummyCookieJar(),
             headers={"content-type": "application/json"},
             timeout=_CALL_TIMEOUT,
         )
 
-    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> _Dealt:
+    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> _CreatedGame:
         seats = [{"playerId": player_id} for player_id in player_ids]
         body = {"gameId": game_id, "players": seats, "rules": {"targetScore": target_score}}
-        return await self._call("POST", "", body, _Dealt, self._api_key)
+        return await self._call("POST", "", body, _CreatedGame, self._api_key)
 
-    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> _News:
+    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> _GameUpdate:
         choice: dict[str, object] = {move.kind: {} if move.position is None else move.position}
         body = {"move": choice, "requestId": request_id, "seenVersion": seen_version}
-        return await self._call("POST", f"/{game_id}/moves", body, _News, token)
+        return await self._call("POST", f"/{game_id}/moves", body, _GameUpdate, token)
 
-    async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[_News]:
+    async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[_GameUpdate]:
         url = f"{self._games}/{game_id}:watch?afterVersion={after_version}"
         try:
             async with self._session.get(
@@ -123,7 +123,7 @@ class HttpClient:
                     for event in reader.feed(chunk):
                         if event.type == b"status":
                             raise _refusal(response.status, event.data)
-                        yield _decode(event.data, _News)
+                        yield _decode(event.data, _GameUpdate)
         except (aiohttp.ClientError, OSError) as error:
             raise _connection_failure(error) from None
 
@@ -131,7 +131,7 @@ class HttpClient:
         await self._call("POST", f"/{game_id}:abort", {}, _Json, self._api_key)
 
     async def recorded_moves(self, game_id: str) -> list[Step]:
-        steps = (await self._call("GET", f"/{game_id}/record", None, _Recorded, self._api_key)).record.steps
+        steps = (await self._call("GET", f"/{game_id}/record", None, _RecordResponse, self._api_key)).record.steps
         return [
             Step(step.player_id, Move(_MOVE_KINDS.get(kind, ""), position if isinstance(position, int) else None))
             for step in steps
@@ -166,12 +166,12 @@ def _decode(content: bytes, answer: type[T]) -> T:
     try:
         return msgspec.json.decode(content, type=answer)
     except ValueError:
-        raise not_an_answer() from None
+        raise bad_answer() from None
 
 
 def _refusal(status: int, content: bytes) -> Failure:
     try:
-        error = msgspec.json.decode(content, type=_Refusal).error
+        error = msgspec.json.decode(content, type=_ErrorResponse).error
         reason = next(detail.reason for detail in error.details if detail.reason)
         delays = [float(detail.retry_delay.removesuffix("s")) for detail in error.details if detail.retry_delay]
     except (ValueError, StopIteration):  # the answer of a proxy
@@ -181,7 +181,7 @@ def _refusal(status: int, content: bytes) -> Failure:
 
 
 def _connection_failure(error: Exception) -> Failure:
-    """Under the names that gRPC has for them."""
+    """Uses gRPC's status names, so that both transports report the same reasons."""
     if isinstance(error, TimeoutError):
         return Failure("DEADLINE_EXCEEDED", f"No answer within {CALL_SECONDS} s.", RETRY_SECONDS)
     return Failure("UNAVAILABLE", str(error), RETRY_SECONDS)

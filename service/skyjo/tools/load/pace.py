@@ -40,7 +40,7 @@ class Pace:
             sleeper.set()
 
     async def next_move(self) -> float | None:
-        """Waits until a move is due, and returns since when it is. None once the time is up."""
+        """Waits until a move is due, and returns the time at which it was due. None once the time is up."""
         due = now = monotonic()
         if self._rate is not None:
             due = self._start + (self._taken + self._phase) / self._rate

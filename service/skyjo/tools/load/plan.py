@@ -15,8 +15,8 @@ class Target(NamedTuple):
     def parse(cls, text: str) -> Self:
         if parts := _TARGET.fullmatch(text):
             scheme, host, port, prefix = (parts[1] or "grpc").lower(), *parts.groups("")[1:]
-            is_whole = scheme.startswith("http") or ((port or scheme == "grpcs") and not prefix)
-            if is_whole and (not port or 0 < int(port) < 65536):
+            is_complete = scheme.startswith("http") or ((port or scheme == "grpcs") and not prefix)
+            if is_complete and (not port or 0 < int(port) < 65536):
                 return cls(scheme, f"{host}:{port}{prefix}" if port else host + prefix)
         raise ValueError("A target is grpc://host:port, grpcs://host:port, or an http:// or https:// URL.")
 
@@ -36,8 +36,8 @@ class Plan:
     watchers: int = 0  # of each game
     processes: int = 1
     seconds: float = 30
-    rate: float | None = None  # moves a second; None is flat out
+    rate: float | None = None  # moves a second; None is as fast as possible
     api_key: str | None = field(default=None, repr=False)
-    ca_certificates: str | None = field(default=None, repr=False)  # PEM; None trusts the usual ones
+    ca_certificates: str | None = field(default=None, repr=False)  # PEM; None trusts the default ones
     target_score: int = 100
-    patience: float = 20  # seconds for which a call is sent again, and a stream may lag behind its game's end
+    timeout_seconds: float = 20  # how long to retry a call, and to wait for a stream to start or end

@@ -1,4 +1,4 @@
-"""A player who costs little, and whose games are about as long as people's."""
+"""A simple strategy that takes little CPU time. Its games are about as long as people's."""
 
 from collections.abc import Callable
 
@@ -17,7 +17,7 @@ Choose = Callable[[View], Step]
 
 
 def choose(view: View) -> Step:
-    """The next move of the game, from the view of whoever moved last. Whoever draws also moves next."""
+    """The next move of the game, from the view of whoever moved last. That view has the drawn card, if any."""
     if view.phase in OPENING:
         return next(
             Step(player.player_id, Move("reveal", position))

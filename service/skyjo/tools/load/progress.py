@@ -12,8 +12,8 @@ _SECONDS_BETWEEN_LINES = 5
 
 
 @contextmanager
-def showing_progress(run: Run) -> Iterator[Callable[[], None]]:
-    """Yields the function that brings it up to date."""
+def progress_display(run: Run) -> Iterator[Callable[[], None]]:
+    """Yields a function that refreshes the display."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = TextColumn("{task.description}"), BarColumn(20), TextColumn("{task.fields[figures]}")
     next_line_at = 0.0

@@ -9,7 +9,7 @@ from skyjo.tools.load.tally import Fault, Histogram, Tally
 Report = dict[str, Any]
 
 _PERCENTILES = {"p50": 50, "p99": 99, "p99.9": 99.9, "max": 100}
-_BUSY = 0.85
+_BUSY_CPU_SHARE = 0.85
 _TIMER_SLACK_SECONDS = 0.002
 
 _FAULTS = {
@@ -53,7 +53,7 @@ def report_of(plan: Plan, tally: Tally, thresholds: Thresholds, was_interrupted:
         "faults": {fault.value: tally.faults[fault] for fault in Fault},
         "tester": {
             "cpu_share": round(tally.cpu_share, 2),
-            "lateness_ms": _percentiles(tally.own_lateness),
+            "lateness_ms": _percentiles(tally.timer_lateness),
             "was_the_limit": _was_the_limit(tally),
         },
     }
@@ -66,9 +66,9 @@ def _percentiles(times: Histogram) -> dict[str, float] | None:
 
 
 def _was_the_limit(tally: Tally) -> bool:
-    """It filled a core; or it waited for one, and that explains half of the usual latency or more."""
-    lateness = tally.own_lateness.percentile(50)
-    return tally.cpu_share >= _BUSY or lateness > max(_TIMER_SLACK_SECONDS, tally.latency.percentile(50) / 2)
+    """Whether the tester used nearly a whole core, or its timers were late by over half the median latency."""
+    lateness = tally.timer_lateness.percentile(50)
+    return tally.cpu_share >= _BUSY_CPU_SHARE or lateness > max(_TIMER_SLACK_SECONDS, tally.latency.percentile(50) / 2)
 
 
 def _failures(report: Report, thresholds: Thresholds) -> Iterator[str]:

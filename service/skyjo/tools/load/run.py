@@ -11,11 +11,11 @@ from typing import Any
 
 from skyjo.tools.load.plan import Plan
 from skyjo.tools.load.tally import Fault, Tally
-from skyjo.tools.load.worker import CannotRun, Word, work
+from skyjo.tools.load.worker import CannotRun, Control, work
 
 
 class Run:
-    """The first SIGINT or SIGTERM ends the play, and the games are still checked and deleted. A second ends all."""
+    """The first SIGINT or SIGTERM stops play, and games are still checked and deleted. A second kills the workers."""
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -35,13 +35,13 @@ class Run:
             return "Clearing up"
         return "Playing" if self._ready == self.plan.processes else "Dealing"
 
-    def complete(self, on_progress: Callable[[], None] = lambda: None) -> None:
+    def execute(self, on_progress: Callable[[], None] = lambda: None) -> None:
         with _on_signal(self._count_signal):
             try:
                 self._start_workers()
                 self._supervise(on_progress)
             finally:
-                for worker in self._workers:  # each takes that as the word to stop
+                for worker in self._workers:  # a worker stops when its pipe is closed
                     worker.close()
         if self._error:
             left = self.tally.faults[Fault.UNDELETED_GAMES]
@@ -52,13 +52,13 @@ class Run:
 
     def _start_workers(self) -> None:
         spawn = multiprocessing.get_context("spawn")  # gRPC does not survive a fork
-        with _on_signal(signal.SIG_IGN):  # inherited: Ctrl-C reaches them all, and they have games to delete
-            for number, share in enumerate(shares(self.plan)):
-                ours, theirs = spawn.Pipe()
-                process = spawn.Process(target=work, args=(share, number / self.plan.processes, theirs))
+        with _on_signal(signal.SIG_IGN):  # workers inherit this, so they survive Ctrl-C and delete their games
+            for number, share in enumerate(split_plan(self.plan)):
+                parent_end, child_end = spawn.Pipe()
+                process = spawn.Process(target=work, args=(share, number / self.plan.processes, child_end))
                 process.start()
-                theirs.close()
-                self._workers[ours] = process
+                child_end.close()
+                self._workers[parent_end] = process
 
     def _supervise(self, on_progress: Callable[[], None]) -> None:
         is_stopping = False
@@ -69,13 +69,13 @@ class Run:
                 raise CannotRun("Stopped at once. Games whose ids start with load- may be left on the server.")
             if not is_stopping and (self.was_interrupted or self._error):
                 is_stopping = True
-                self._tell_all(Word.STOP)
+                self._broadcast(Control.STOP)
             ready = wait(list(self._workers), timeout=0.1)
             for worker in [worker for worker in self._workers if worker in ready]:
-                self._hear(worker)
+                self._receive(worker)
             on_progress()
 
-    def _hear(self, worker: Connection) -> None:
+    def _receive(self, worker: Connection) -> None:
         try:
             message = worker.recv()
         except (EOFError, OSError):
@@ -91,16 +91,16 @@ class Run:
         else:
             self._ready += 1
             if self._ready == self.plan.processes:
-                self._tell_all(Word.GO)
+                self._broadcast(Control.GO)
 
-    def _tell_all(self, word: Word) -> None:
+    def _broadcast(self, control: Control) -> None:
         for worker in self._workers:
             with suppress(OSError):
-                worker.send(word)
+                worker.send(control)
 
 
-def shares(plan: Plan) -> Iterator[Plan]:
-    """One plan for each process. Each starts at another target."""
+def split_plan(plan: Plan) -> Iterator[Plan]:
+    """One plan for each process. Each starts at a different target."""
     for number in range(plan.processes):
         games = len(range(number, plan.games, plan.processes))
         first = number % len(plan.targets)

@@ -50,7 +50,7 @@ class Fault(StrEnum):
 class Tally:
     latency: Histogram = field(default_factory=Histogram)  # one entry for each acknowledged move
     watcher_delay: Histogram = field(default_factory=Histogram)
-    own_lateness: Histogram = field(default_factory=Histogram)  # of the tester's timers
+    timer_lateness: Histogram = field(default_factory=Histogram)  # of the tester's timers
     errors: Counter[str] = field(default_factory=Counter)  # every failed attempt, by reason
     faults: Counter[Fault] = field(default_factory=Counter)
     games: int = 0  # checked against their record
@@ -65,7 +65,7 @@ class Tally:
     def add(self, other: "Tally") -> None:
         self.latency.add(other.latency)
         self.watcher_delay.add(other.watcher_delay)
-        self.own_lateness.add(other.own_lateness)
+        self.timer_lateness.add(other.timer_lateness)
         self.errors.update(other.errors)
         self.faults.update(other.faults)
         self.games += other.games

@@ -1,4 +1,4 @@
-"""One stream of one game: it must bring every version, once and in order."""
+"""Follows one stream of one game, and checks that every version arrives once and in order."""
 
 import asyncio
 from collections.abc import Mapping
@@ -6,7 +6,7 @@ from contextlib import aclosing
 from itertools import count, groupby
 from time import monotonic
 
-from skyjo.tools.load.client import Failure, News
+from skyjo.tools.load.client import Failure, GameUpdate
 from skyjo.tools.load.deployment import Deployment, back_off
 from skyjo.tools.load.player import OVER
 from skyjo.tools.load.tally import Fault
@@ -31,8 +31,8 @@ class Watcher:
         for target in count(first_target):
             try:
                 async with aclosing(self._deployment.client(target).watch(game_id, token, self.version)) as stream:
-                    async for news in stream:
-                        self._hear(news)
+                    async for update in stream:
+                        self._check_update(update)
                 return
             except Failure as failure:
                 self._deployment.tally.errors[failure.reason] += 1
@@ -43,10 +43,10 @@ class Watcher:
                 self.has_started.set()
             await back_off(pause)
 
-    def _hear(self, news: News) -> None:
-        now, tally, view = monotonic(), self._deployment.tally, news.game
+    def _check_update(self, update: GameUpdate) -> None:
+        now, tally, view = monotonic(), self._deployment.tally, update.game
         self.has_started.set()
-        for version, _ in groupby([event.version for event in news.events]):
+        for version, _ in groupby([event.version for event in update.events]):
             if version != self.version + 1:
                 tally.faults[Fault.STREAM_GAPS] += 1
             elif version in self._due_at:

@@ -1,4 +1,4 @@
-"""The tables of one process. Each plays one game after another."""
+"""The games that one process plays at once. A game that ends is replaced by a new one."""
 
 import asyncio
 import secrets
@@ -16,43 +16,43 @@ from skyjo.tools.load.tally import Fault
 
 T = TypeVar("T")
 
-_CHORES_AT_ONCE = 64
+_CONCURRENCY = 64
 
 
-class Hall:
+class GamePool:
     def __init__(self, deployment: Deployment, choose: Choose = choose) -> None:
         self.deployment = deployment
-        self.tables: list[Game] = []
+        self.games: list[Game] = []
         self._choose = choose
-        self.name = f"load-{secrets.token_hex(5)}"
+        self.id_prefix = f"load-{secrets.token_hex(5)}"
         self._numbers = count()
         self._undeleted: set[Game] = set()
 
-    async def open(self, is_wanted: Callable[[], bool] = lambda: True) -> None:
-        """Deals a game at every table. Raises the first `Failure`."""
+    async def open(self, should_continue: Callable[[], bool] = lambda: True) -> None:
+        """Deals as many games as the plan asks for. Raises the first `Failure`."""
 
         async def deal(_: int) -> None:
-            if is_wanted():
-                self.tables.append(game := self._new_game())
+            if should_continue():
+                self.games.append(game := self._new_game())
                 await game.deal()
 
         await for_each(range(self.deployment.plan.games), deal)
 
     async def play(self, pace: Pace) -> None:
-        async with asyncio.TaskGroup() as tables:
-            for table in range(len(self.tables)):
-                tables.create_task(self._play_at(table, pace))
+        async with asyncio.TaskGroup() as tasks:
+            for index in range(len(self.games)):
+                tasks.create_task(self._keep_playing(index, pace))
 
     async def close(self) -> None:
         """Checks and deletes every game that is left, and counts those for which it could not."""
 
-        async def clear_away(game: Game) -> None:
-            if not self.deployment.is_down and not await self._clear_away(game) and game.needs_check:
+        async def clean_up(game: Game) -> None:
+            if not self.deployment.is_down and not await self._try_check_and_delete(game) and game.needs_check:
                 self.deployment.tally.faults[Fault.UNCHECKED_GAMES] += 1
-                game.needs_check = False
-                await self._clear_away(game)
+                game.needs_check = False  # so that the next try only deletes it
+                await self._try_check_and_delete(game)
 
-        await for_each(list(self._undeleted), clear_away)
+        await for_each(list(self._undeleted), clean_up)
         for game in self._undeleted:
             self.deployment.tally.faults[Fault.UNCHECKED_GAMES] += game.needs_check
             self.deployment.tally.faults[Fault.UNDELETED_GAMES] += 1
@@ -61,40 +61,40 @@ class Hall:
 
     def _new_game(self) -> Game:
         number = next(self._numbers)
-        game = Game(self.deployment, f"{self.name}-{number}", number, self._choose)
+        game = Game(self.deployment, f"{self.id_prefix}-{number}", number, self._choose)
         self._undeleted.add(game)
         return game
 
-    async def _play_at(self, table: int, pace: Pace) -> None:
+    async def _keep_playing(self, index: int, pace: Pace) -> None:
         while not pace.is_over:
-            game = self.tables[table]
-            if not game.can_go_on:
-                await self._replace_game(table)
+            game = self.games[index]
+            if not game.is_playable:
+                await self._replace_game(index)
             elif (due := await pace.next_move()) is not None:
                 await game.move(due)
             else:
                 return
 
-    async def _replace_game(self, table: int) -> None:
-        if not await self._clear_away(self.tables[table]) and self.deployment.is_down:
+    async def _replace_game(self, index: int) -> None:
+        if not await self._try_check_and_delete(self.games[index]) and self.deployment.is_down:
             await back_off(RETRY_SECONDS)
             return
-        self.tables[table] = game = self._new_game()
+        self.games[index] = game = self._new_game()
         try:
             await game.deal()
         except Failure:
             self.deployment.tally.faults[Fault.FAILED_DEALS] += 1
             await back_off(RETRY_SECONDS)
 
-    async def _clear_away(self, game: Game) -> bool:
+    async def _try_check_and_delete(self, game: Game) -> bool:
         with suppress(Failure):
-            await game.clear_away()
+            await game.check_and_delete()
             self._undeleted.remove(game)
         return game not in self._undeleted
 
 
-async def for_each(items: Iterable[T], chore: Callable[[T], Awaitable[object]]) -> None:
-    """A few at a time. After a failure no more are begun, and it is raised once the others have ended."""
+async def for_each(items: Iterable[T], action: Callable[[T], Awaitable[object]]) -> None:
+    """Runs a few actions at a time. After a `Failure` it starts no more, waits for those running, and raises it."""
     remaining, failures = iter(items), list[Failure]()
 
     async def work() -> None:
@@ -102,10 +102,10 @@ async def for_each(items: Iterable[T], chore: Callable[[T], Awaitable[object]]) 
             if failures:
                 return
             try:
-                await chore(item)
+                await action(item)
             except Failure as failure:
                 failures.append(failure)
 
-    await asyncio.gather(*(work() for _ in range(_CHORES_AT_ONCE)))
+    await asyncio.gather(*(work() for _ in range(_CONCURRENCY)))
     if failures:
         raise failures[0]

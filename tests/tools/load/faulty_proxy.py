@@ -5,8 +5,11 @@ import grpc
 from skyjo.transport.methods import METHODS, SERVICE
 
 
-class Meddler:
-    """Set `MakeMove`, or any unary call's name, to `async (request, forward, context)`; `retell` edits streams."""
+class FaultyProxy:
+    """To change a unary call, set its name, such as `MakeMove`, to `async (request, forward, context)`.
+
+    To change a stream, set `rewrite_stream`, which returns the messages to send in place of one.
+    """
 
     def __init__(self, replica):
         self._channel = grpc.aio.insecure_channel(replica.grpc, [("grpc.enable_http_proxy", 0)])
@@ -22,7 +25,7 @@ class Meddler:
         await self._server.stop(None)
         await self._channel.close()
 
-    async def retell(self, message, context):
+    async def rewrite_stream(self, message, context):
         return [message]
 
     def _upstream(self, kind, method, request, context):
@@ -37,16 +40,16 @@ class Meddler:
                 except grpc.aio.AioRpcError as error:
                     await context.abort(error.code(), error.details(), tuple(error.trailing_metadata()))
 
-            meddle = getattr(self, method.name, None)
-            return await (meddle(request, forward, context) if meddle else forward(request))
+            override = getattr(self, method.name, None)
+            return await (override(request, forward, context) if override else forward(request))
 
         return grpc.unary_unary_rpc_method_handler(handle, method.request.FromString, method.response.SerializeToString)
 
     def _stream(self, method):
         async def handle(request, context):
             async for message in self._upstream(self._channel.unary_stream, method, request, context):
-                for retold in await self.retell(message, context):
-                    await context.write(retold)
+                for rewritten in await self.rewrite_stream(message, context):
+                    await context.write(rewritten)
 
         return grpc.unary_stream_rpc_method_handler(
             handle, method.request.FromString, method.response.SerializeToString
