@@ -6,10 +6,10 @@ import sys
 import click
 
 from skyjo.games.text import printable
-from skyjo.tools.terminal.invitation import DEFAULT_SERVER, Invitation, read_invitation
+from skyjo.tools.terminal.connection_info import DEFAULT_SERVER, ConnectionInfo, read_connection_info
 from skyjo.tools.terminal.screens import open_screen
-from skyjo.tools.terminal.sitting import Sitting
 from skyjo.tools.terminal.source import Refused, Source
+from skyjo.tools.terminal.terminal_game import TerminalGame
 
 _INTERRUPTED = 128 + signal.SIGINT
 _ADVICE = {
@@ -25,18 +25,18 @@ server_option = click.option(
 )
 
 
-def invitation_from(text: str, server: str) -> Invitation:
+def connection_info_from(text: str, server: str) -> ConnectionInfo:
     try:
-        return read_invitation(text, server)
+        return read_connection_info(text, server)
     except ValueError as error:
         raise click.UsageError(str(error)) from None
 
 
-def sit_down(source: Source, *, plays: bool) -> None:
-    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the terminal is put back as it was
+def run_in_terminal(source: Source, *, plays: bool) -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the terminal is restored
     try:
         with open_screen() as screen:
-            Sitting(source, screen, plays=plays).run()
+            TerminalGame(source, screen, plays=plays).run()
     except KeyboardInterrupt:
         sys.exit(_INTERRUPTED)
     except Refused as refusal:

@@ -3,7 +3,7 @@ import secrets
 import click
 from click.core import ParameterSource
 
-from skyjo.cli._terminal import invitation_from, server_option, sit_down
+from skyjo.cli._terminal import connection_info_from, run_in_terminal, server_option
 from skyjo.engine import BotLevel, Rules
 from skyjo.engine.deal import MAX_PLAYERS
 from skyjo.tools.terminal.local import LocalGame
@@ -55,9 +55,9 @@ def play(
             raise click.UsageError(f"--bot is given {len(bots)} times, but the table has room for {MAX_PLAYERS - 1}.")
         rules = Rules(max_rounds=rounds or 0, bot_delay=0 if fast else _PAUSE_MILLIS, hints=True)
         seed = seed.encode(errors="backslashreplace").decode() if seed else secrets.token_hex(32)
-        sit_down(LocalGame(bots, rules, seed), plays=True)
+        run_in_terminal(LocalGame(bots, rules, seed), plays=True)
         return
-    invitation = invitation_from(seat, server)
-    if invitation.token is None or invitation.token.seat is None:
+    info = connection_info_from(seat, server)
+    if info.token is None or info.token.seat is None:
         raise click.UsageError("Playing takes a seat's link or token. To follow this game, use skyjo watch.")
-    sit_down(RemoteGame(invitation), plays=True)
+    run_in_terminal(RemoteGame(info), plays=True)

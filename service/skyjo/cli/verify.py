@@ -5,7 +5,7 @@ import click
 from skyjo.games.text import printable
 from skyjo.tools.terminal.drawing import score_sheet
 from skyjo.tools.terminal.screens import new_console
-from skyjo.tools.terminal.unstored import view_message
+from skyjo.tools.terminal.views import view_message
 from skyjo.tools.verify.replay import Discrepancy
 from skyjo.tools.verify.replay import verify as replay
 from skyjo.tools.verify.saved_record import MAX_BYTES, NotARecord, read_record

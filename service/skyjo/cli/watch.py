@@ -3,7 +3,7 @@ import re
 
 import click
 
-from skyjo.cli._terminal import invitation_from, server_option, sit_down
+from skyjo.cli._terminal import connection_info_from, run_in_terminal, server_option
 from skyjo.tools.terminal.remote import RemoteGame
 
 
@@ -16,8 +16,8 @@ def watch(game: str, server: str) -> None:
     Give a link (in quotes) or a token, here or in SKYJO_TOKEN. The host can give a game's id, with its key in
     SKYJO_API_KEY if the server has one.
     """
-    invitation = invitation_from(game, server)
-    api_key = "" if invitation.token else os.environ.get("SKYJO_API_KEY", "").strip()
+    info = connection_info_from(game, server)
+    api_key = "" if info.token else os.environ.get("SKYJO_API_KEY", "").strip()
     if not re.fullmatch(r"[!-~]*", api_key):
         raise click.UsageError("SKYJO_API_KEY must be one key, of ASCII characters and no space.")
-    sit_down(RemoteGame(invitation, api_key), plays=False)
+    run_in_terminal(RemoteGame(info, api_key), plays=False)

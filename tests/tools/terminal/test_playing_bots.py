@@ -21,7 +21,7 @@ def piped(typed, **variables):
     return subprocess.run(command, input=typed, capture_output=True, env=environment(**variables), timeout=PATIENCE)
 
 
-def test_a_game_is_played_to_its_end_in_colour_with_the_bots_moves_told(running):
+def test_a_game_is_played_to_its_end_in_colour_with_the_bots_moves_shown(running):
     person = running(Person(*QUICK, "--rounds", "2"))
     person.plays()
     assert person.exit_code() == 0
@@ -39,7 +39,7 @@ def test_bad_input_is_asked_again_and_a_hint_can_be_typed_back(running):
     person.sees(QUESTION)
     person.types("z9")
     person.sees("That is not a move")
-    person.types("junk\x15\x1b[Ab9\x7f2")  # erased, an arrow key, and a slip that is put right
+    person.types("junk\x15\x1b[Ab9\x7f2")  # erased, an arrow key, and a corrected typo
     person.sees(r"You\S* turned up the \S+ at B2")
     person.sees(QUESTION)
     person.types("b2")

@@ -7,7 +7,7 @@ import httpx
 import pytest
 import trustme
 
-from skyjo.tools.terminal.invitation import read_invitation
+from skyjo.tools.terminal.connection_info import read_connection_info
 from skyjo.tools.terminal.remote import RemoteGame
 from skyjo.tools.terminal.source import Interruption, Refused
 from skyjo.v1.game_pb2 import Move
@@ -34,10 +34,10 @@ def deal(replica, other=BOT, **rules):
     return created["game"]["gameId"], created["seatTokens"]["ana"], created["spectatorToken"]
 
 
-def seated(token, server):
-    game = RemoteGame(read_invitation(token, server))
-    news = game.follow()
-    return game, news, next(news).game
+def connect(token, server):
+    game = RemoteGame(read_connection_info(token, server))
+    updates = game.follow()
+    return game, updates, next(updates).game
 
 
 def test_a_seat_and_a_spectator_see_a_game_to_its_end_through_a_restart(running, replica):
@@ -97,7 +97,7 @@ def test_a_replaced_token_ends_the_game_with_its_cause(running, replica):
 
 
 def test_a_hint_is_a_legal_move_and_a_refusal_keeps_its_reason(replica):
-    game, _, view = seated(deal(replica, hints=True)[1], replica.http)
+    game, _, view = connect(deal(replica, hints=True)[1], replica.http)
     assert game.hint() in view.legal_moves
     with pytest.raises(Refused) as refusal:
         game.play(Move(draw=Move.Draw()), view.version)
@@ -131,22 +131,22 @@ def losing_the_first_answer(replica):
 def test_a_move_whose_answer_is_lost_is_made_once(replica):
     _, token, _ = deal(replica, {"playerId": "ben"})
     with losing_the_first_answer(replica) as (address, answers):
-        assert RemoteGame(read_invitation(token, address)).play(Move(reveal=0), seen_version=1) == 2
+        assert RemoteGame(read_connection_info(token, address)).play(Move(reveal=0), seen_version=1) == 2
     assert [b'"duplicate":true' in answer.replace(b" ", b"") for answer in answers] == [False, True]
 
 
-def test_a_game_that_the_store_took_back_is_followed_from_where_it_now_is(replica):
-    game, news, _ = seated(deal(replica, {"playerId": "ben"})[1], replica.http)
+def test_a_game_restored_from_a_backup_is_followed_from_its_older_version(replica):
+    game, updates, _ = connect(deal(replica, {"playerId": "ben"})[1], replica.http)
     replica.kill()
     backup = {file: file.read_bytes() for file in replica.folder.glob("skyjo.db*")}
     replica.start()
     game.play(Move(reveal=0), seen_version=1)
-    assert next(each for each in news if not isinstance(each, Interruption)).game.version == 2
+    assert next(each for each in updates if not isinstance(each, Interruption)).game.version == 2
     replica.kill()
     for file, content in backup.items():
         file.write_bytes(content)
     replica.start()
-    assert next(each for each in news if not isinstance(each, Interruption)).game.version == 1
+    assert next(each for each in updates if not isinstance(each, Interruption)).game.version == 1
 
 
 def test_a_certificate_must_be_trusted(running, tmp_path, monkeypatch):
@@ -156,9 +156,9 @@ def test_a_certificate_must_be_trusted(running, tmp_path, monkeypatch):
     replica = running(Replica(tls_cert=pem, tls_key=pem))
     _, token, _ = deal(replica)
     with pytest.raises(Refused, match="certificate verify failed"):
-        seated(token, replica.http)
+        connect(token, replica.http)
     monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "authority.pem"))
-    assert seated(token, replica.http)[2].viewer_id == "ana"
+    assert connect(token, replica.http)[2].viewer_id == "ana"
 
 
 def test_a_wrong_address_is_refused_at_once(replica):
@@ -170,4 +170,4 @@ def test_a_wrong_address_is_refused_at_once(replica):
         (f"{replica.http}/elsewhere", "route"),
     ]:
         with pytest.raises(Refused, match=cause):
-            seated(token, server)
+            connect(token, server)

@@ -1,4 +1,4 @@
-"""Cards and names as rich text. A `Text` is never read as markup, so a name stays a name."""
+"""Cards and names as rich text. A `Text` is never read as markup, so a player's name cannot inject any."""
 
 from collections.abc import Sequence
 
@@ -20,19 +20,19 @@ def colour_of(value: int) -> str:
 
 
 def card(value: int) -> Text:
-    """In a sentence. With its own background, it reads on a light terminal as on a dark one."""
+    """A card inside a sentence. It has its own background, so it is legible on light and dark terminals."""
     return Text.assemble((str(value), f"bold grey0 on {colour_of(value)}"))
 
 
 def name_of(view: pb.GameView, player_id: str) -> str:
-    """With the id, if two players go by one name."""
+    """The display name, followed by the id if two players share the name."""
     names = {player.player_id: player.display_name for player in view.players}
     name = names.get(player_id, player_id)
     return printable(name if list(names.values()).count(name) < 2 else f"{name} ({player_id})")
 
 
 def face(value: int | None, *, in_colour: bool) -> Text:
-    """Four cells wide. None is the back of a card."""
+    """A card on the table, four cells wide. None draws its back."""
     label = f"{'?' if value is None else value:>2}"
     if not in_colour:
         return Text(f"[{label}]")

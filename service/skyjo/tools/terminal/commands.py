@@ -27,7 +27,7 @@ class Command(Enum):
 
 
 class NotUnderstood(Exception):
-    """Says what to type instead."""
+    """Its message says what to type instead."""
 
 
 _COMMANDS = {
@@ -51,7 +51,7 @@ def as_typed(move: pb.Move) -> str:
 
 
 def question(view: pb.GameView) -> str:
-    """With examples that are legal."""
+    """The prompt for the next move, with legal moves as examples."""
     first, last = as_typed(view.legal_moves[0]), as_typed(view.legal_moves[-1])
     if view.phase == pb.PHASE_OPENING:
         return f"Turn up a card (such as {first})."

@@ -1,4 +1,4 @@
-"""The table, the count of a round and the score sheet, drawn to fit the terminal."""
+"""The table, the result of a round and the score sheet, drawn to fit the terminal."""
 
 from collections.abc import Iterator, Sequence
 
@@ -26,10 +26,10 @@ class Drawing:
     def __init__(self, console: Console, view: pb.GameView) -> None:
         self._view = view
         self._in_colour = console.color_system is not None and not console.no_color
-        self._across = max(1, (console.width + 1) // (GRID_WIDTH + 1 + _GAP))
-        rows = -(-len(view.players) // self._across)
-        is_roomy = rows * _TALL_SEAT_LINES + _OTHER_LINES <= console.height
-        self._is_tall = self._in_colour and is_roomy and not console.options.ascii_only
+        self._seats_per_row = max(1, (console.width + 1) // (GRID_WIDTH + 1 + _GAP))
+        rows = -(-len(view.players) // self._seats_per_row)
+        has_room = rows * _TALL_SEAT_LINES + _OTHER_LINES <= console.height
+        self._is_tall = self._in_colour and has_room and not console.options.ascii_only
 
     def table(self, seconds_left: int | None = None) -> Group:
         return Group(Text(), self._heading(seconds_left), self._piles(), *self._side_by_side(self._seats()))
@@ -68,7 +68,7 @@ class Drawing:
             seats.append(self._seat(player, player.grid, score, player.player_id == self._view.current_player_id))
         return seats
 
-    def count(self, result: pb.RoundResult) -> Group:
+    def round_result(self, result: pb.RoundResult) -> Group:
         players = {player.player_id: player for player in self._view.players}
         seats = [
             self._seat(players[each.player_id], each.grid, f"scores {each.score}, total {each.total_score}")
@@ -99,16 +99,16 @@ class Drawing:
         return [title, *grid_lines(grid, in_colour=self._in_colour, is_tall=self._is_tall), Text(f"  {score}")]
 
     def _side_by_side(self, seats: list[list[Text]]) -> Iterator[Text]:
-        for start in range(0, len(seats), self._across):
+        for start in range(0, len(seats), self._seats_per_row):
             yield Text()
-            for parts in zip(*seats[start : start + self._across], strict=True):
+            for parts in zip(*seats[start : start + self._seats_per_row], strict=True):
                 for part in parts[:-1]:
                     part.truncate(GRID_WIDTH + _GAP, pad=True)
                 yield Text(" ").join(parts)
 
 
 def score_sheet(view: pb.GameView) -> Group:
-    """Of a game that is over."""
+    """The scores and winners of a game that is over."""
     standings = {standing.player_id: standing for standing in view.outcome.standings}
     sheet = Table(box=box.SIMPLE_HEAD)
     sheet.add_column("Round")

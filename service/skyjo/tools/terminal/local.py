@@ -13,7 +13,7 @@ from skyjo.games.wire.events import add_events
 from skyjo.games.wire.requests import read_move
 from skyjo.games.wire.values import move_message
 from skyjo.tools.terminal.source import Refused
-from skyjo.tools.terminal.unstored import view_message
+from skyjo.tools.terminal.views import view_message
 from skyjo.v1.game_pb2 import Move
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
@@ -25,21 +25,21 @@ class LocalGame:
     def __init__(self, bots: Sequence[BotLevel], rules: Rules, seed: str) -> None:
         seats = [Seat("you", "You"), *(Seat(name, name, bot) for name, bot in zip(_BOT_NAMES, bots, strict=False))]
         self._lock = threading.Lock()
-        self._news: SimpleQueue[WatchGameResponse] = SimpleQueue()
+        self._updates: SimpleQueue[WatchGameResponse] = SimpleQueue()
         self._game, events = new_game(seats, rules, seed)
-        self._tell(Actor.HOST, events)
+        self._publish(Actor.HOST, events)
 
     def follow(self) -> Iterator[WatchGameResponse]:
-        """Bots move when all news is out and their pause has passed."""
+        """Also makes the bots' moves, once every update has been yielded and their delay has passed."""
         while True:
             game = self._game
             bots = [(seat, level) for seat in awaited_seats(game) if (level := game.players[seat].bot)]
             pause = 0 if game.phase is Phase.OPENING else game.rules.bot_delay / 1000
             try:
-                message = self._news.get(timeout=pause if bots else None)
+                message = self._updates.get(timeout=pause if bots else None)
             except Empty:
                 seat, level = bots[0]
-                with suppress(Refused):  # the person left while it was thinking
+                with suppress(Refused):  # the person left while the bot was choosing
                     self._change(Actor.BOT, Play(seat, choose_move(level, view_of(game, seat))))
                 continue
             yield message
@@ -62,11 +62,11 @@ class LocalGame:
             except Illegal as error:
                 raise Refused(str(error), error.fault.name) from None
             self._game = game
-            self._tell(actor, events)
+            self._publish(actor, events)
             return game.version
 
-    def _tell(self, actor: Actor, events: list[Event]) -> None:
+    def _publish(self, actor: Actor, events: list[Event]) -> None:
         game = self._game
         message = WatchGameResponse(game=view_message(game, PERSON))
         add_events(message.events, [Entry(game.version, 0, actor, None, events)], game.players, PERSON)
-        self._news.put(message)
+        self._updates.put(message)

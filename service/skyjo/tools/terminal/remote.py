@@ -1,4 +1,4 @@
-"""A game on a server, over the HTTP API, which is the address that a link gives."""
+"""A game on a server, over HTTP, because a link gives only the HTTP address."""
 
 import itertools
 import json
@@ -14,7 +14,7 @@ from google.protobuf.json_format import MessageToJson, Parse, ParseError
 from google.protobuf.message import Message
 
 from skyjo.tools.sse import EventReader
-from skyjo.tools.terminal.invitation import Invitation
+from skyjo.tools.terminal.connection_info import ConnectionInfo
 from skyjo.tools.terminal.source import Interruption, Refused
 from skyjo.v1 import game_service_pb2 as api
 from skyjo.v1.game_pb2 import Move
@@ -22,23 +22,23 @@ from skyjo.v1.game_pb2 import Move
 M = TypeVar("M", bound=Message)
 
 CALL_SECONDS = 10
-SILENCE_SECONDS = 40  # a stream has a heartbeat every 15 s
+STREAM_TIMEOUT_SECONDS = 40  # a stream has a heartbeat every 15 s
 _WORTH_RETRYING = (408, 429, 502, 503, 504)
 
 
-class _OutOfReach(Exception):
+class _Unreachable(Exception):
     def __init__(self, cause: str, retry_after: float = 0) -> None:
         super().__init__(cause)
         self.retry_after = retry_after
 
 
 class RemoteGame:
-    """Once it has seen the game, it tries for as long as it takes. Until then, a wrong address is likelier."""
+    """Reconnects without limit once it has seen the game. Before that it fails at once: the address may be wrong."""
 
-    def __init__(self, invitation: Invitation, api_key: str = "") -> None:
-        self._server = invitation.server
-        self._path = f"{self._server.path.rstrip('/')}/v1/games/{invitation.game_id}"
-        credential = invitation.token.text if invitation.token else api_key
+    def __init__(self, info: ConnectionInfo, api_key: str = "") -> None:
+        self._server = info.server
+        self._path = f"{self._server.path.rstrip('/')}/v1/games/{info.game_id}"
+        credential = info.token.text if info.token else api_key
         self._headers = {"authorization": f"Bearer {credential}"} if credential else {}
         self._has_seen_the_game = False
 
@@ -52,12 +52,12 @@ class RemoteGame:
                     yield message
                     if message.game.HasField("outcome"):
                         return
-                raise _OutOfReach("The server closed the connection.")
-            except _OutOfReach as error:
+                raise _Unreachable("The server closed the connection.")
+            except _Unreachable as error:
                 if not self._has_seen_the_game:
                     raise Refused(f"Cannot reach a game at {self._address}. {error}") from None
                 yield Interruption(str(error))
-                _pause(failures, error)
+                _back_off(failures, error)
                 failures += 1
             except Refused as refusal:
                 if refusal.reason != "VERSION_AHEAD" or version is None:
@@ -66,7 +66,7 @@ class RemoteGame:
                 version = None
 
     def play(self, move: Move, seen_version: int) -> int:
-        # With the id, a move that is sent twice is made once.
+        # The request id makes a retry safe: the server applies the move once.
         request = api.MakeMoveRequest(move=move, seen_version=seen_version, request_id=secrets.token_hex(16))
         answer = self._call("/moves", request, api.MakeMoveResponse())
         return answer.events[0].version
@@ -84,18 +84,18 @@ class RemoteGame:
     def _call(self, route: str, request: Message | None, answer: M) -> M:
         for failures in itertools.count():
             try:
-                with self._exchange(route, request, CALL_SECONDS) as response:
+                with self._request(route, request, CALL_SECONDS) as response:
                     Parse(response.read(), answer, ignore_unknown_fields=True)
                     break
-            except _OutOfReach as error:
-                _pause(failures, error)
+            except _Unreachable as error:
+                _back_off(failures, error)
         return answer
 
     def _stream(self, after_version: int | None) -> Iterator[api.WatchGameResponse]:
         query = "" if after_version is None else f"?afterVersion={after_version}"
-        with self._exchange(f":watch{query}", None, SILENCE_SECONDS) as response:
+        with self._request(f":watch{query}", None, STREAM_TIMEOUT_SECONDS) as response:
             if not response.getheader("content-type", "").startswith("text/event-stream"):
-                raise _OutOfReach("It does not answer as a Skyjo server does.")
+                raise _Unreachable("It does not answer as a Skyjo server does.")
             reader = EventReader()
             for line in response:  # by line, so that no event waits for a buffer to fill
                 for event in reader.feed(line):
@@ -105,35 +105,35 @@ class RemoteGame:
                         yield Parse(event.data, api.WatchGameResponse(), ignore_unknown_fields=True)
 
     @contextmanager
-    def _exchange(self, route: str, request: Message | None, seconds: float) -> Iterator[HTTPResponse]:
-        kind = HTTPSConnection if self._server.scheme == "https" else HTTPConnection
+    def _request(self, route: str, request: Message | None, seconds: float) -> Iterator[HTTPResponse]:
+        connection_class = HTTPSConnection if self._server.scheme == "https" else HTTPConnection
         verb, body = ("GET", None) if request is None else ("POST", MessageToJson(request))
         try:
-            with closing(kind(self._server.netloc, timeout=seconds)) as connection:
+            with closing(connection_class(self._server.netloc, timeout=seconds)) as connection:
                 connection.request(verb, self._path + route, body, self._headers)
                 with connection.getresponse() as response:
                     if response.status != 200:
                         raise _failure(response.status, response.read(2**16))
                     yield response
         except OSError as error:
-            raise _OutOfReach(
+            raise _Unreachable(
                 "No answer in time." if isinstance(error, TimeoutError) else f"{error.strerror or error}."
             ) from None
         except (HTTPException, ParseError, UnicodeDecodeError):
-            raise _OutOfReach("The answer was cut short, or this is not the server's HTTP port.") from None
+            raise _Unreachable("The answer was cut short, or this is not the server's HTTP port.") from None
 
 
-def _failure(status: int, body: bytes) -> Refused | _OutOfReach:
+def _failure(status: int, body: bytes) -> Refused | _Unreachable:
     try:
         error = json.loads(body)["error"]
         details = {name: value for detail in error["details"] for name, value in detail.items()}
         if error["code"] in _WORTH_RETRYING:
-            return _OutOfReach(error["message"], float(details.get("retryDelay", "0s").removesuffix("s")))
+            return _Unreachable(error["message"], float(details.get("retryDelay", "0s").removesuffix("s")))
         return Refused(str(error["message"]), details["reason"])
     except (ValueError, LookupError, TypeError, AttributeError):
-        # Not the server's own answer: a proxy's, while there is no replica behind it.
-        return _OutOfReach(f"It answers with HTTP {status}, and not as a Skyjo server does.")
+        # Probably the answer of a proxy that has no replica behind it, so worth retrying.
+        return _Unreachable(f"It answers with HTTP {status}, and not as a Skyjo server does.")
 
 
-def _pause(failures: int, error: _OutOfReach) -> None:
+def _back_off(failures: int, error: _Unreachable) -> None:
     time.sleep(max(error.retry_after, random.uniform(0.05, 0.1) * 2 ** min(failures, 5)))

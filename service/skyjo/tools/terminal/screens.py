@@ -1,4 +1,4 @@
-"""Two ways to face a person: a table that is redrawn in place, and plain lines for pipes and screen readers."""
+"""Two kinds of screen: a table that is redrawn in place, and plain lines for pipes and screen readers."""
 
 import os
 import re
@@ -25,7 +25,7 @@ _END_OF_INPUT, _ERASE_LINE, _ERASE = "\x04", "\x15", "\x7f\b"
 
 class Screen(Protocol):
     console: Console
-    always_listens: bool  # or it reads only the answer to a question
+    always_reads: bool  # if false, input is read only while a question is asked
 
     def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
         """Called several times a second, whether or not anything has changed."""
@@ -36,14 +36,14 @@ class Screen(Protocol):
     def read(self) -> bytes:
         """Blocks, so it is called in a thread of its own. Empty at the end of input."""
 
-    def take(self, typed: bytes) -> Iterator[str | None]:
-        """The lines that are now complete. None is the end of input."""
+    def feed(self, typed: bytes) -> Iterator[str | None]:
+        """Returns the lines that this input completes. None is the end of input."""
 
 
 class LiveScreen:
     """The table and the prompt stay at the bottom, and the moves scroll away above them."""
 
-    always_listens = True
+    always_reads = True
 
     def __init__(self, live: Live) -> None:
         self.console = live.console
@@ -59,7 +59,7 @@ class LiveScreen:
         table = Drawing(self.console, view).table(seconds_left)
         prompt = Text.assemble("> ", self._line, (" ", "reverse"))
         lines = self.console.render_lines(Group(table, Text(), question or Text(), prompt), pad=False)
-        # A terminal that is too low loses the top of the table, never the prompt.
+        # A terminal with too few lines loses the top of the table, never the prompt.
         self._live.update(SegmentLines(lines[1 - self.console.height :], new_lines=True), refresh=True)
 
     def clear_table(self) -> None:
@@ -70,7 +70,7 @@ class LiveScreen:
             return os.read(STDIN, 1024)
         return b""
 
-    def take(self, typed: bytes) -> Iterator[str | None]:
+    def feed(self, typed: bytes) -> Iterator[str | None]:
         for key in _CONTROL_SEQUENCE.sub("", typed.decode(errors="replace")) if typed else _END_OF_INPUT:
             if key == _END_OF_INPUT:
                 yield None
@@ -86,7 +86,7 @@ class LiveScreen:
 class PlainScreen:
     """Prints the table with each new question, and for a spectator at each turn."""
 
-    always_listens = False
+    always_reads = False
 
     def __init__(self, console: Console) -> None:
         self.console = console
@@ -94,10 +94,10 @@ class PlainScreen:
         self._asked: Text | None = None
 
     def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
-        is_wanted = question is not None or (
+        should_draw = question is not None or (
             view.phase == PHASE_CHOOSING and view.viewer_id in ("", view.current_player_id)
         )
-        if view != self._drawn and (is_wanted or self._drawn is None):
+        if view != self._drawn and (should_draw or self._drawn is None):
             self._drawn, self._asked = view, None
             self.console.print(Drawing(self.console, view).table(seconds_left), Text())
         if question is not None and question != self._asked:
@@ -105,7 +105,7 @@ class PlainScreen:
             self.console.print(question, soft_wrap=True)
 
     def clear_table(self) -> None:
-        """What is printed stays."""
+        """Nothing to do: printed lines stay."""
 
     def read(self) -> bytes:
         # Unbuffered: Python cannot exit while another thread holds a buffer's lock.
@@ -113,13 +113,13 @@ class PlainScreen:
             return stdin.readline(4096)
         return b""
 
-    def take(self, typed: bytes) -> Iterator[str | None]:
+    def feed(self, typed: bytes) -> Iterator[str | None]:
         self._asked = None
         yield typed.decode("utf-8-sig", errors="replace") if typed else None
 
 
 def new_console() -> Console:
-    """It prints any name, in any locale."""
+    """A console that can print any player's name, in any locale."""
     console = Console(markup=False, emoji=False, highlight=False)
     if isinstance(console.file, TextIOWrapper):
         console.file.reconfigure(errors="backslashreplace")

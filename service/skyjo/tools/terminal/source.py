@@ -1,4 +1,4 @@
-"""What the terminal needs of a game, wherever that is played."""
+"""What the terminal needs of a game, whether it is local or on a server."""
 
 from collections.abc import Iterator
 from typing import NamedTuple, Protocol
@@ -16,7 +16,7 @@ class Refused(Exception):
 
 
 class Interruption(NamedTuple):
-    """The game is out of reach, until the next message."""
+    """The connection is lost. The next message means that it is back."""
 
     cause: str
 
@@ -25,7 +25,7 @@ class Source(Protocol):
     """Every method may block, and raise `Refused`. `follow` runs in another thread than the rest."""
 
     def follow(self) -> Iterator[WatchGameResponse | Interruption]:
-        """From the present to the end of the game."""
+        """Yields the current state, then every update until the game ends."""
 
     def play(self, move: Move, seen_version: int) -> int:
         """Returns the version that the move made."""

@@ -1,4 +1,4 @@
-"""Where a game is and what lets one in, from a link, a token or a game id."""
+"""A game's server, id and token, read from a link, a token or a game id."""
 
 import re
 from typing import NamedTuple
@@ -10,14 +10,14 @@ from skyjo.games.wire.requests import GAME_ID
 DEFAULT_SERVER = "http://localhost:8080"
 
 
-class Invitation(NamedTuple):
+class ConnectionInfo(NamedTuple):
     server: SplitResult
     game_id: str
     token: Token | None
 
 
-def read_invitation(text: str, server: str) -> Invitation:
-    """A link names its own server. Raises `ValueError`, which never repeats the text, since that is a secret."""
+def read_connection_info(text: str, server: str) -> ConnectionInfo:
+    """A link's own server wins over `server`. Raises `ValueError`, without quoting the text, which may be a secret."""
     text = text.strip().strip("<>\"'")
     if "#" in text or "://" in text:
         server, _, fragment = text.partition("#")
@@ -25,10 +25,10 @@ def read_invitation(text: str, server: str) -> Invitation:
         if parse_token(text) is None:
             raise ValueError("The link has no whole token. Put it in quotes, or the shell cuts it at the &.")
     if token := parse_token(text):
-        return Invitation(_read_server(server), token.game_id, token)
+        return ConnectionInfo(_read_server(server), token.game_id, token)
     if re.match(r"(seat\d|spectator)\.", text) or not GAME_ID.fullmatch(text):
         raise ValueError("This is not a whole link, token or game id. Copy it again.")
-    return Invitation(_read_server(server), text, None)
+    return ConnectionInfo(_read_server(server), text, None)
 
 
 def _read_server(text: str) -> SplitResult:

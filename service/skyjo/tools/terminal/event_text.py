@@ -10,18 +10,20 @@ from skyjo.tools.terminal.commands import place
 from skyjo.v1.event_pb2 import Event
 from skyjo.v1.game_pb2 import GameView, RoundResult
 
-Words = tuple[str | Text, ...]
+Phrase = tuple[str | Text, ...]
 
 
-def tell(events: Sequence[Event], view: GameView) -> Iterator[Text | RoundResult]:
-    """What one player did in one version is one sentence. The count of a round is left to be drawn."""
-    for (_, player_id), run in groupby(_worth_telling(events), lambda event: (event.version, event.player_id)):
+def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | RoundResult]:
+    """One sentence for what a player did in one version. A round's result is yielded as it is, to be drawn."""
+    for (_, player_id), group in groupby(
+        _without_scoring_reveals(events), lambda event: (event.version, event.player_id)
+    ):
         if player_id:
-            if deeds := [Text.assemble(*words) for event in run if (words := _deed(event))]:
+            if phrases := [Text.assemble(*parts) for event in group if (parts := _phrase(event))]:
                 name = "You" if player_id == view.viewer_id else name_of(view, player_id)
-                yield Text.assemble((name, "bold"), " ", _listed(deeds), ".")
+                yield Text.assemble((name, "bold"), " ", _join_with_and(phrases), ".")
             continue
-        for event in run:
+        for event in group:
             if event.HasField("round_scored"):
                 yield event.round_scored
             elif event.HasField("round_dealt"):
@@ -30,18 +32,18 @@ def tell(events: Sequence[Event], view: GameView) -> Iterator[Text | RoundResult
                 yield Text("The discards were shuffled into a new pile.")
 
 
-def _worth_telling(events: Sequence[Event]) -> Iterator[Event]:
-    """Leaves out the cards that are turned up for the count, which shows them."""
-    counted = {event.version for event in events if event.HasField("round_scored")}
+def _without_scoring_reveals(events: Sequence[Event]) -> Iterator[Event]:
+    """Leaves out the cards that are turned up for scoring, because the round's result shows them."""
+    scored = {event.version for event in events if event.HasField("round_scored")}
     follows_discard = False
     for event in events:
-        if follows_discard or not (event.HasField("card_revealed") and event.version in counted):
+        if follows_discard or not (event.HasField("card_revealed") and event.version in scored):
             yield event
         follows_discard = event.HasField("card_discarded")
 
 
-def _deed(event: Event) -> Words:
-    """Nothing for a kind that needs no telling, or that this release does not know."""
+def _phrase(event: Event) -> Phrase:
+    """Empty for a kind of event that is not shown, or that this release does not know."""
     match event.WhichOneof("kind"):
         case "card_revealed":
             return "turned up the ", card(event.card_revealed.value), f" at {place(event.card_revealed.position)}"
@@ -65,5 +67,5 @@ def _deed(event: Event) -> Words:
     return ()
 
 
-def _listed(deeds: list[Text]) -> Text:
-    return Text(" and ").join([Text(", ").join(deeds[:-1]), deeds[-1]]) if len(deeds) > 1 else deeds[0]
+def _join_with_and(phrases: list[Text]) -> Text:
+    return Text(" and ").join([Text(", ").join(phrases[:-1]), phrases[-1]]) if len(phrases) > 1 else phrases[0]

@@ -1,4 +1,4 @@
-"""One person at one game, from sitting down to getting up. All that blocks runs in threads, and reports to one loop."""
+"""The main loop of `skyjo play` and `skyjo watch`. Blocking calls run in threads, and queue callbacks for the loop."""
 
 import math
 import threading
@@ -15,21 +15,21 @@ from skyjo.games.text import printable
 from skyjo.games.wire.times import millis
 from skyjo.tools.terminal.commands import HELP, Command, NotUnderstood, as_typed, question, read_command
 from skyjo.tools.terminal.drawing import Drawing, score_sheet
+from skyjo.tools.terminal.event_text import describe_events
 from skyjo.tools.terminal.screens import Screen
 from skyjo.tools.terminal.source import Interruption, Refused, Source
-from skyjo.tools.terminal.telling import tell
 from skyjo.v1.game_pb2 import GameView, Move
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
 T = TypeVar("T")
 
 _TICK_SECONDS = 0.25
-_PATIENCE_SECONDS = 4
-# The table moved on while the person was typing. The stream tells how.
-_TOO_LATE = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_PHASE", "GAME_OVER", "SEAT_IS_BOT", "VERSION_AHEAD")
+_SLOW_CALL_SECONDS = 4
+# The game changed while the person was typing. The stream will show the change.
+_STALE_MOVE_REASONS = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_PHASE", "GAME_OVER", "SEAT_IS_BOT", "VERSION_AHEAD")
 
 
-class Sitting:
+class TerminalGame:
     def __init__(self, source: Source, screen: Screen, *, plays: bool) -> None:
         self._source = source
         self._screen = screen
@@ -49,43 +49,46 @@ class Sitting:
             with suppress(Empty):
                 self._inbox.get(timeout=_TICK_SECONDS)()
             if self._inbox.empty():
-                self._face_the_person()
+                self._refresh()
 
     def _in_thread(
-        self, work: Callable[[], T], then: Callable[[T], object], refused: Callable[[Refused], None]
+        self, work: Callable[[], T], on_result: Callable[[T], object], on_refused: Callable[[Refused], None]
     ) -> None:
         def run() -> None:
             try:
-                self._inbox.put(partial(then, work()))
+                self._inbox.put(partial(on_result, work()))
             except Refused as refusal:
-                self._inbox.put(partial(refused, refusal))
+                self._inbox.put(partial(on_refused, refusal))
             except Exception as error:
                 self._inbox.put(partial(_raise, error))
 
         threading.Thread(target=run, daemon=True).start()
 
     def _follow(self) -> None:
-        for news in self._source.follow():
-            self._inbox.put(partial(self._hear, news))
+        for update in self._source.follow():
+            self._inbox.put(partial(self._on_update, update))
 
-    def _hear(self, news: WatchGameResponse | Interruption) -> None:
-        if isinstance(news, Interruption):
+    def _on_update(self, update: WatchGameResponse | Interruption) -> None:
+        if isinstance(update, Interruption):
             if not self._is_interrupted:
-                self._warn(f"The connection is lost. {news.cause} Trying again...")
+                self._warn(f"The connection is lost. {update.cause} Trying again...")
             self._is_interrupted, self._own_version = True, 0
             return
         if self._is_interrupted:
             self._is_interrupted = False
             self._print(Text("Connected again.", "green"))
-        if news.HasField("game"):
-            view = self._view = news.game
-            left = (millis(view.deadline) - millis(view.server_time)) / 1000
-            self._deadline = time.monotonic() + left if view.HasField("deadline") else None
+        if update.HasField("game"):
+            view = self._view = update.game
+            seconds_left = (millis(view.deadline) - millis(view.server_time)) / 1000
+            self._deadline = time.monotonic() + seconds_left if view.HasField("deadline") else None
         if self._view.HasField("outcome"):
             self._is_done = True
             self._screen.clear_table()
-        for told in tell(news.events, self._view):
-            self._print(told if isinstance(told, Text) else Drawing(self._screen.console, self._view).count(told))
+        for description in describe_events(update.events, self._view):
+            if isinstance(description, Text):
+                self._print(description)
+            else:
+                self._print(Drawing(self._screen.console, self._view).round_result(description))
         if self._view.HasField("outcome"):
             self._print(score_sheet(self._view))
 
@@ -94,33 +97,33 @@ class Sitting:
         is_current = not self._is_calling and self._view.version >= self._own_version
         return self._plays and is_current and bool(self._view.legal_moves)
 
-    def _face_the_person(self) -> None:
+    def _refresh(self) -> None:
         screen, view, is_asking = self._screen, self._view, self._is_asking
         if self._is_done or not view.version:
             return
         if self._is_calling and not self._is_interrupted and time.monotonic() > self._call_is_late_at:
             self._call_is_late_at = math.inf
             self._warn("No answer yet. Still trying...")
-        left = None if self._deadline is None else max(0, math.ceil(self._deadline - time.monotonic()))
-        asked = Text.assemble((question(view), "bold"), ("  ? for help", "dim")) if is_asking else None
-        screen.show(view, left, asked)
-        if not self._is_reading and (is_asking or screen.always_listens):
+        seconds_left = None if self._deadline is None else max(0, math.ceil(self._deadline - time.monotonic()))
+        prompt = Text.assemble((question(view), "bold"), ("  ? for help", "dim")) if is_asking else None
+        screen.show(view, seconds_left, prompt)
+        if not self._is_reading and (is_asking or screen.always_reads):
             self._is_reading = True
-            self._in_thread(screen.read, self._take, _raise)
+            self._in_thread(screen.read, self._on_input, _raise)
 
-    def _take(self, typed: bytes) -> None:
+    def _on_input(self, typed: bytes) -> None:
         self._is_reading = False
-        for line in self._screen.take(typed):
+        for line in self._screen.feed(typed):
             if line is None:
                 self._is_done = True
                 return
             try:
-                self._obey(read_command(line, self._view))
+                self._run_command(read_command(line, self._view))
             except NotUnderstood as error:
                 self._warn(str(error))
-        self._face_the_person()
+        self._refresh()
 
-    def _obey(self, command: Command | list[Move]) -> None:
+    def _run_command(self, command: Command | list[Move]) -> None:
         if command is Command.QUIT:
             self._is_done = True
         elif command is Command.HELP:
@@ -130,37 +133,37 @@ class Sitting:
         elif not self._plays:
             self._warn("You are only watching.")
         elif command is Command.LEAVE:
-            self._call(self._source.leave, self._get_up)
+            self._call(self._source.leave, self._on_left)
         elif not self._is_asking:
             self._warn("Your last move is still on its way." if self._is_calling else "It is not your turn.")
         elif command is not Command.HINT:
-            self._call(partial(self._play, command, self._view.version), self._moved)
+            self._call(partial(self._play, command, self._view.version), self._on_moved)
         elif self._view.rules.hints:
             self._call(self._source.hint, lambda move: self._print(Text(f"Hint: {as_typed(move)}", "cyan")))
         else:
             self._warn("This game has no hints.")
 
-    def _call(self, work: Callable[[], T], then: Callable[[T], object]) -> None:
-        def answered(answer: T) -> None:
+    def _call(self, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
+        def on_answer(answer: T) -> None:
             self._is_calling = False
-            then(answer)
+            on_result(answer)
 
-        self._is_calling, self._call_is_late_at = True, time.monotonic() + _PATIENCE_SECONDS
-        self._in_thread(work, answered, self._refused)
+        self._is_calling, self._call_is_late_at = True, time.monotonic() + _SLOW_CALL_SECONDS
+        self._in_thread(work, on_answer, self._on_refused)
 
     def _play(self, moves: list[Move], seen_version: int) -> int:
         return max(self._source.play(move, seen_version) for move in moves)
 
-    def _moved(self, version: int) -> None:
+    def _on_moved(self, version: int) -> None:
         self._own_version = version
 
-    def _get_up(self, _: None) -> None:
+    def _on_left(self, _: None) -> None:
         self._print("You have left the game.")
         self._is_done = True
 
-    def _refused(self, refusal: Refused) -> None:
+    def _on_refused(self, refusal: Refused) -> None:
         self._is_calling = False
-        self._warn("That move is no longer possible." if refusal.reason in _TOO_LATE else str(refusal))
+        self._warn("That move is no longer possible." if refusal.reason in _STALE_MOVE_REASONS else str(refusal))
 
     def _warn(self, text: str) -> None:
         self._print(Text(printable(text), "yellow"))

@@ -11,10 +11,10 @@ from skyjo.games.match import Actor, Entry
 from skyjo.games.wire.events import add_events
 from skyjo.games.wire.values import move_message
 from skyjo.tools.terminal.commands import NotUnderstood, as_typed, read_command
+from skyjo.tools.terminal.connection_info import read_connection_info
 from skyjo.tools.terminal.drawing import Drawing
-from skyjo.tools.terminal.invitation import read_invitation
-from skyjo.tools.terminal.telling import tell
-from skyjo.tools.terminal.unstored import view_message
+from skyjo.tools.terminal.event_text import describe_events
+from skyjo.tools.terminal.views import view_message
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 from tests.support.tables import OPENED, UNOPENED, table
 
@@ -28,13 +28,15 @@ def printed(draw, width=80, height=24):
     return Text.from_ansi(console.file.getvalue()).plain
 
 
-def told(game, change, viewer=1):
+def described(game, change, viewer=1):
     game, events = apply(game, change, now=1000)
     message = WatchGameResponse(game=view_message(game, viewer))
     add_events(message.events, [Entry(game.version, 0, Actor.HOST, change, events)], game.players, viewer)
     return [
-        each.plain if isinstance(each, Text) else printed(lambda console: Drawing(console, message.game).count(each))  # noqa: B023
-        for each in tell(message.events, message.game)
+        each.plain
+        if isinstance(each, Text)
+        else printed(lambda console: Drawing(console, message.game).round_result(each))  # noqa: B023
+        for each in describe_events(message.events, message.game)
     ]
 
 
@@ -73,20 +75,22 @@ def test_what_cannot_be_played_is_explained(game, line, answer):
 
 def test_a_move_is_one_sentence():
     game = table(ana="5 ? ? ?  5 ? ? ?  9 ? ? ?", discard=[5])
-    assert told(game, Play(0, TakeDiscard(8))) == [
+    assert described(game, Play(0, TakeDiscard(8))) == [
         "Ana replaced the 9 at C1 with the discarded 5 and cleared a column of 5s."
     ]
 
 
-def test_a_drawn_zero_is_told_only_to_who_drew_it():
+def test_a_drawn_zero_is_shown_only_to_who_drew_it():
     game = table(ana=OPENED, draw=[0])
-    assert told(game, Play(0, Draw()), viewer=0) == ["You drew the 0."]
-    assert told(game, Play(0, Draw())) == ["Ana drew a card."]
+    assert described(game, Play(0, Draw()), viewer=0) == ["You drew the 0."]
+    assert described(game, Play(0, Draw())) == ["Ana drew a card."]
 
 
-def test_a_timeout_is_told_with_the_moves_that_were_made():
+def test_a_timeout_is_described_with_the_moves_that_were_made():
     game = table(ana="1 2 ?7 ?  ? ? ? ?  ? ? ? ?", draw=[4], rules=Rules(turn_timeout=100))
-    assert told(game, Timeout(0)) == ["Ana ran out of time, drew a card, discarded the 4 and turned up the 7 at A3."]
+    assert described(game, Timeout(0)) == [
+        "Ana ran out of time, drew a card, discarded the 4 and turned up the 7 at A3."
+    ]
 
 
 def test_the_last_turn_comes_with_a_warning():
@@ -94,12 +98,12 @@ def test_the_last_turn_comes_with_a_warning():
     assert "Your turn. Last turn! 5 s left." in printed(lambda console: Drawing(console, view).table(seconds_left=5))
 
 
-def test_the_count_explains_a_doubling_and_shows_the_last_cards_without_telling_each():
+def test_a_rounds_result_explains_a_doubling_and_shows_the_last_cards_without_a_sentence_for_each():
     game = table(ana="- - - 9  - - - 8  - - - 7", ben="- - - ?1  - - - ?2  - - - 0", closer="ana", turn="ben", drawn=12)
-    move, count, dealt = told(game, Play(1, DiscardDrawn(3)))
+    move, result, dealt = described(game, Play(1, DiscardDrawn(3)))
     assert move == "You discarded the 12 and turned up the 1 at A4."
-    assert "Ana closed the round without the lowest score: 24 is doubled to 48." in count
-    assert "scores 48, total 48" in count and "scores 3, total 3" in count
+    assert "Ana closed the round without the lowest score: 24 is doubled to 48." in result
+    assert "scores 48, total 48" in result and "scores 3, total 3" in result
     assert dealt.strip() == "Round 2 is dealt."
 
 
@@ -124,8 +128,8 @@ def test_the_table_fits_the_terminal_whatever_the_names(seats, width, height):
     ],
 )
 def test_a_token_names_its_game_and_a_link_its_server(text, server):
-    invitation = read_invitation(text, "given:1")
-    assert (invitation.server.geturl(), invitation.game_id, invitation.token.text) == (server, "my.game", TOKEN)
+    info = read_connection_info(text, "given:1")
+    assert (info.server.geturl(), info.game_id, info.token.text) == (server, "my.game", TOKEN)
 
 
 @pytest.mark.parametrize(
@@ -134,5 +138,5 @@ def test_a_token_names_its_game_and_a_link_its_server(text, server):
 )
 def test_what_is_cut_or_is_no_address_is_refused_without_being_repeated(text, server):
     with pytest.raises(ValueError, match=r"Copy it again|HTTP address") as error:
-        read_invitation(text, server)
+        read_connection_info(text, server)
     assert text not in str(error.value)

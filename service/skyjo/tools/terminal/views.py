@@ -1,4 +1,4 @@
-"""The view of a game that no server holds."""
+"""Builds the `GameView` message of a game that is not on a server."""
 
 from skyjo.engine import Game
 from skyjo.games.match import Match
