@@ -29,7 +29,7 @@ from skyjo.engine import (
     new_game,
     view_of,
 )
-from skyjo.tools.arena.entrants import bot_named
+from skyjo.tools.arena.loader import bot_named
 
 KINDS: dict[str, type[TakeDiscard | KeepDrawn | DiscardDrawn]] = {
     kind.__name__: kind for kind in (TakeDiscard, KeepDrawn, DiscardDrawn)

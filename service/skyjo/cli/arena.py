@@ -35,11 +35,11 @@ def _rule_options(command: Callable[..., None]) -> Callable[..., None]:
     for rule, meaning in reversed(_RULES.items()):
         default = Rules._field_defaults[rule]
         kind = click.Choice(type(default), case_sensitive=False) if isinstance(default, IntEnum) else int
-        command = click.option(_flag(rule), type=kind, default=_plain(default), help=meaning)(command)
+        command = click.option(_flag(rule), type=kind, default=_option_value(default), help=meaning)(command)
     return command
 
 
-def _plain(rule: int) -> int | str:
+def _option_value(rule: int) -> int | str:
     return rule.name.lower() if isinstance(rule, IntEnum) else rule
 
 
@@ -62,22 +62,22 @@ def arena(
         skyjo arena expert normal --seats 4
         skyjo arena my_bot:choose_move public --games 4000 --json
     """
-    contest = Contest(_seated(bots, seats), games, _checked_seed(seed), _checked_rules(Rules(**options)))
-    aside = Console(stderr=True)
+    contest = Contest(_fill_seats(bots, seats), games, _checked_seed(seed), _checked_rules(Rules(**options)))
+    stderr = Console(stderr=True)
     playing = play(contest, min(jobs or all_cores(), games))
     try:
-        records = list(track(playing, "Playing", games, console=aside, transient=True, disable=not aside.is_terminal))
+        results = list(track(playing, "Playing", games, console=stderr, transient=True, disable=not stderr.is_terminal))
     except BadBot as error:
         raise click.ClickException(str(error)) from error
-    report = report_on(contest, records)
+    report = report_on(contest, results)
     if as_json:
-        rules = {rule: _plain(options[rule]) for rule in _RULES}
+        rules = {rule: _option_value(options[rule]) for rule in _RULES}
         click.echo(json.dumps({"seed": seed, "seats": len(contest.bots), "rules": rules} | asdict(report), indent=2))
     else:
         _print(report)
 
 
-def _seated(bots: tuple[str, ...], seats: int | None) -> tuple[str, ...]:
+def _fill_seats(bots: tuple[str, ...], seats: int | None) -> tuple[str, ...]:
     if len(bots) > (seats or MAX_PLAYERS):
         raise click.UsageError(f"{len(bots)} bots do not fit at a table of {seats or MAX_PLAYERS} seats.")
     return bots + bots[-1:] * ((seats or MIN_PLAYERS) - len(bots))

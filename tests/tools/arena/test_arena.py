@@ -8,8 +8,8 @@ from click.testing import CliRunner
 
 from skyjo.cli.arena import arena
 from skyjo.engine import Rules
-from skyjo.tools.arena import Contest, Record, play, report_on
-from skyjo.tools.arena.play import Showing
+from skyjo.tools.arena import Contest, GameResult, play, report_on
+from skyjo.tools.arena.play import BotResult
 from skyjo.tools.arena.report import wilson_interval
 
 OWN = "tests.tools.arena.own_bots"
@@ -35,8 +35,8 @@ def test_a_seed_gives_the_same_games_on_any_number_of_cores():
 
 
 def test_every_bot_sits_in_every_seat_in_turn():
-    records = play(Contest(("normal", "easy", "public"), 3, rules=Rules(max_rounds=1)))
-    assert [[showing.bot for showing in record.showings] for record in records] == [
+    games = play(Contest(("normal", "easy", "public"), 3, rules=Rules(max_rounds=1)))
+    assert [[result.bot for result in game.bot_results] for game in games] == [
         ["normal", "easy", "public"],
         ["public", "normal", "easy"],
         ["easy", "public", "normal"],
@@ -59,11 +59,11 @@ def test_the_games_are_played_by_the_rules_given():
 
 
 def test_the_report_adds_up_the_games():
-    records = [
-        Record([Showing("a", 1, 40, 2, 1, 10, 0.01), Showing("b", 0, 100, 0, 0, 10, 0)], [20, 30], True),
-        Record([Showing("b", 0.5, 110, 1, 0, 10, 0), Showing("a", 0.5, 110, 0, 0, 30, 0.07)], [40], True),
+    games = [
+        GameResult([BotResult("a", 1, 40, 2, 1, 10, 0.01), BotResult("b", 0, 100, 0, 0, 10, 0)], [20, 30], True),
+        GameResult([BotResult("b", 0.5, 110, 1, 0, 10, 0), BotResult("a", 0.5, 110, 0, 0, 30, 0.07)], [40], True),
     ]
-    result = report_on(Contest(("a", "b"), 2), records)
+    result = report_on(Contest(("a", "b"), 2), games)
     first = result.bots[0]
     assert (result.rounds, result.mean_round_turns, result.longest_round_turns) == (3, 30, 40)
     assert (first.win_share, first.mean_total, first.mean_round_score) == (0.75, 75, 50)
@@ -82,7 +82,7 @@ def test_the_table_shows_the_figures_of_the_json():
     assert [float(figure) for figure in row.groups()] == pytest.approx([*shares, normal["mean_total"]], abs=0.051)
 
 
-def test_the_bot_in_the_docs_enters_from_the_working_directory(tmp_path, monkeypatch):
+def test_the_bot_in_the_docs_is_loaded_from_the_working_directory(tmp_path, monkeypatch):
     page = (Path(__file__).parents[3] / "docs" / "bots.md").read_text()
     (tmp_path / "my_bot.py").write_text(re.search(r"```python\n(.*?)```", page, re.DOTALL)[1])
     monkeypatch.chdir(tmp_path)

@@ -33,7 +33,7 @@ def test_the_public_baseline_scores_by_its_formulas(grid, drawn, move, score):
 
 
 @pytest.mark.parametrize(
-    ("rival", "closer", "move", "fine"),
+    ("rival", "closer", "move", "penalty"),
     [
         ("3 4 2 3  4 2 3 4  2 3 4 4", "ben", KeepDrawn(11), 0),
         ("3 4 2 3  4 2 3 4  2 3 3 ?", None, KeepDrawn(11), 35),
@@ -42,9 +42,9 @@ def test_the_public_baseline_scores_by_its_formulas(grid, drawn, move, score):
         ("3 4 2 3  4 2 3 4  2 3 3 ?", None, KeepDrawn(0), 0),
     ],
 )
-def test_the_careful_baseline_fines_closing_without_a_lead_of_four(rival, closer, move, fine):
+def test_the_careful_baseline_penalises_closing_without_a_lead_of_four(rival, closer, move, penalty):
     view = view_of(table(ana=LATE, ben=rival, drawn=1, closer=closer), 0)
-    assert careful_scores(view, [move]) == [pytest.approx(plain_scores(view, [move])[0] - fine)]
+    assert careful_scores(view, [move]) == [pytest.approx(plain_scores(view, [move])[0] - penalty)]
 
 
 def test_only_the_public_baseline_closes_blindly():

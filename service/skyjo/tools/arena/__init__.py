@@ -10,11 +10,11 @@ from contextlib import redirect_stdout
 from functools import partial
 from multiprocessing import get_context
 
-from skyjo.tools.arena.entrants import BUILT_IN, BadBot, bot_named
-from skyjo.tools.arena.play import Contest, Record, play_game
+from skyjo.tools.arena.loader import BUILT_IN, BadBot, bot_named
+from skyjo.tools.arena.play import Contest, GameResult, play_game
 from skyjo.tools.arena.report import BotReport, Report, report_on
 
-__all__ = ["BUILT_IN", "BadBot", "BotReport", "Contest", "Record", "Report", "all_cores", "play", "report_on"]
+__all__ = ["BUILT_IN", "BadBot", "BotReport", "Contest", "GameResult", "Report", "all_cores", "play", "report_on"]
 
 _GAMES_PER_TASK = 5
 
@@ -23,16 +23,16 @@ def all_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
-def play(contest: Contest, jobs: int = 1) -> Iterator[Record]:
-    """The games, in order. Raises `BadBot`. What bots print goes to standard error."""
+def play(contest: Contest, jobs: int = 1) -> Iterator[GameResult]:
+    """Yields each game's result, in order. Raises `BadBot`. What bots print goes to standard error."""
     with redirect_stdout(sys.stderr):
         for name in contest.bots:
             bot_named(name)
-    play_number = partial(_play_aside, contest)
+    play_number = partial(_play_with_stdout_redirected, contest)
     if jobs == 1:
         yield from map(play_number, range(contest.games))
         return
-    # Ctrl-C is for the parent, which lets the games under way end and drops the rest.
+    # Workers ignore Ctrl-C. The parent lets the running games end, and cancels the rest.
     pool = ProcessPoolExecutor(jobs, get_context("spawn"), signal.signal, (signal.SIGINT, signal.SIG_IGN))
     try:
         yield from pool.map(play_number, range(contest.games), chunksize=_GAMES_PER_TASK)
@@ -42,6 +42,6 @@ def play(contest: Contest, jobs: int = 1) -> Iterator[Record]:
         pool.shutdown(cancel_futures=True)
 
 
-def _play_aside(contest: Contest, number: int) -> Record:
+def _play_with_stdout_redirected(contest: Contest, number: int) -> GameResult:
     with redirect_stdout(sys.stderr):
         return play_game(contest, number)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from skyjo.engine import Game, Move, Play, Rules, Seat, View, apply, awaited_seats, new_game, view_of
 from skyjo.engine.events import RoundScored
-from skyjo.tools.arena.entrants import BadBot, bot_named
+from skyjo.tools.arena.loader import BadBot, bot_named
 
 
 class Contest(NamedTuple):
@@ -16,25 +16,25 @@ class Contest(NamedTuple):
     rules: Rules = Rules()
 
 
-class Showing(NamedTuple):
+class BotResult(NamedTuple):
     """How one bot did in one game."""
 
     bot: str
-    win: float  # winners share 1
+    win: float  # 1, split equally between tied winners
     total: int
     closed: int
     doubled: int
     decisions: int
-    seconds: float  # of CPU
+    seconds: float  # of CPU time
 
 
-class Record(NamedTuple):
-    showings: list[Showing]
+class GameResult(NamedTuple):
+    bot_results: list[BotResult]
     round_turns: list[int]  # of each round that was counted
     finished: bool  # not stopped by the engine's limit on moves
 
 
-def play_game(contest: Contest, number: int) -> Record:
+def play_game(contest: Contest, number: int) -> GameResult:
     """Each game has its own deals, and moves every bot on by one seat."""
     seats = range(len(contest.bots))
     names = [contest.bots[(seat - number) % len(seats)] for seat in seats]
@@ -60,8 +60,8 @@ def play_game(contest: Contest, number: int) -> Record:
     winners = game.outcome.winners if game.outcome else ()
     wins = [1 / len(winners) if seat in winners else 0 for seat in seats]
     totals = [player.total for player in game.players]
-    showings = list(map(Showing._make, zip(names, wins, totals, closed, doubled, decisions, seconds, strict=True)))
-    return Record(showings, round_turns, game.is_over)
+    bot_results = list(map(BotResult._make, zip(names, wins, totals, closed, doubled, decisions, seconds, strict=True)))
+    return GameResult(bot_results, round_turns, game.is_over)
 
 
 def _ask(name: str, view: View, game: Game) -> Move:
@@ -70,7 +70,7 @@ def _ask(name: str, view: View, game: Game) -> Move:
     except (Exception, SystemExit) as error:
         raise BadBot(f"{name!r} failed {_where(view, game)}:\n{format_exc(limit=-5).rstrip()}") from error
     try:
-        # The engine's own move, since an equal one may hold a position that is no int.
+        # Return the engine's copy: the bot's move may be equal to it and have a position such as 1.0.
         return view.legal_moves[view.legal_moves.index(move)]
     except ValueError:
         raise BadBot(f"{name!r} chose {move!r} {_where(view, game)}, which is not in view.legal_moves.") from None

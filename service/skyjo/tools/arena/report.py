@@ -5,14 +5,14 @@ from dataclasses import dataclass
 from math import sqrt
 from statistics import NormalDist, fmean
 
-from skyjo.tools.arena.play import Contest, Record
+from skyjo.tools.arena.play import Contest, GameResult
 
 _Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
 class BotReport:
-    """Of all the seats that one bot played. Its share of wins is theirs together; the means are of one seat."""
+    """One bot's results. The share of wins is the sum over its seats; the means are per seat."""
 
     bot: str
     seats: int
@@ -37,42 +37,42 @@ class Report:
     bots: list[BotReport]
 
 
-def report_on(contest: Contest, records: Sequence[Record]) -> Report:
-    turns = [count for record in records for count in record.round_turns]
+def report_on(contest: Contest, games: Sequence[GameResult]) -> Report:
+    turns = [count for game in games for count in game.round_turns]
     return Report(
-        games=len(records),
-        unfinished_games=sum(not record.finished for record in records),
+        games=len(games),
+        unfinished_games=sum(not game.finished for game in games),
         rounds=len(turns),
         mean_round_turns=fmean(turns) if turns else None,
         longest_round_turns=max(turns, default=None),
-        bots=[_of_bot(bot, contest.bots.count(bot), records, len(turns)) for bot in dict.fromkeys(contest.bots)],
+        bots=[_bot_report(bot, contest.bots.count(bot), games, len(turns)) for bot in dict.fromkeys(contest.bots)],
     )
 
 
 def wilson_interval(share: float, games: int) -> tuple[float, float]:
-    """Holds the true share 95 times in 100, also near 0 and 1."""
-    pull = _Z**2 / games
-    middle = (share + pull / 2) / (1 + pull)
-    reach = sqrt(pull * share * (1 - share) + pull**2 / 4) / (1 + pull)
-    return max(0, middle - reach), min(1, middle + reach)
+    """The 95% Wilson score interval, which stays accurate for a share near 0 or 1."""
+    z2_over_n = _Z**2 / games
+    centre = (share + z2_over_n / 2) / (1 + z2_over_n)
+    half_width = sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4) / (1 + z2_over_n)
+    return max(0, centre - half_width), min(1, centre + half_width)
 
 
-def _of_bot(bot: str, seats: int, records: Sequence[Record], rounds: int) -> BotReport:
-    showings = [showing for record in records for showing in record.showings if showing.bot == bot]
-    share = min(1, fmean(showing.win for showing in showings) * seats)
-    points = sum(showing.total for showing in showings)
-    decisions = sum(showing.decisions for showing in showings)
-    low, high = wilson_interval(share, len(records))
+def _bot_report(bot: str, seats: int, games: Sequence[GameResult], rounds: int) -> BotReport:
+    bot_results = [result for game in games for result in game.bot_results if result.bot == bot]
+    share = min(1, fmean(result.win for result in bot_results) * seats)
+    points = sum(result.total for result in bot_results)
+    decisions = sum(result.decisions for result in bot_results)
+    low, high = wilson_interval(share, len(games))
     return BotReport(
         bot=bot,
         seats=seats,
         win_share=share,
         win_share_low=low,
         win_share_high=high,
-        mean_total=points / len(showings),
+        mean_total=points / len(bot_results),
         mean_round_score=points / (seats * rounds) if rounds else None,
-        rounds_closed=sum(showing.closed for showing in showings),
-        rounds_doubled=sum(showing.doubled for showing in showings),
+        rounds_closed=sum(result.closed for result in bot_results),
+        rounds_doubled=sum(result.doubled for result in bot_results),
         decisions=decisions,
-        ms_per_decision=1000 * sum(showing.seconds for showing in showings) / decisions,
+        ms_per_decision=1000 * sum(result.seconds for result in bot_results) / decisions,
     )

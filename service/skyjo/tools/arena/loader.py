@@ -1,4 +1,4 @@
-"""The bots that can enter, by name."""
+"""Finds a bot by its name."""
 
 import sys
 from collections.abc import Callable
