@@ -16,7 +16,7 @@ run: $(RUNTIME) ## Start the server; pass flags as ARGS="--grpc-port 50052"
 	@exec $(BIN)/skyjo serve $(ARGS)
 
 # These have targets of their own, because they need other toolchains or take minutes.
-OWN_TARGET := clients deploy faults soak web
+OWN_TARGET := clients deploy faults soak upgrade web
 
 test: $(DEV) ## Test the server, against a real Redis; pass pytest flags as ARGS="-k doubling"
 	@$(BIN)/python scripts/tools.py redis-server grpcurl

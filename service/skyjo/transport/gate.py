@@ -26,7 +26,7 @@ from skyjo.transport.streams import Streams
 
 log = logging.getLogger(__name__)
 
-Headers = Mapping[str, str]  # with lower-case names
+Headers = Mapping[str, str]  # looked up by lower-case name
 # Parsing waits until the call is admitted, and its failures are counted like any other.
 ReadRequest = Callable[[], Message]
 

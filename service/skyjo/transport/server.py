@@ -10,6 +10,7 @@ from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.gate import Gate
 from skyjo.transport.grpc.server import GrpcServer
+from skyjo.transport.http.app import App
 from skyjo.transport.http.server import HttpServer, listening_socket
 
 log = logging.getLogger(__name__)
@@ -34,7 +35,7 @@ class Server:
         self.service = Service(self._store, settings.idle_ttl, settings.finished_ttl)
         self._gate = Gate(self.service, settings, traces)
         self._grpc = GrpcServer(self._gate, settings)
-        self._http = HttpServer(self._gate, settings)
+        self._http = HttpServer(App(self._gate, settings), settings)
         self._store_monitor: asyncio.Task[None] | None = None
         self.grpc_port = self.http_port = 0
 

@@ -4,13 +4,15 @@ import select
 import socket
 import ssl
 import subprocess
+import sys
 from contextlib import ExitStack, suppress
 
 import psutil
 import pytest
 import trustme
 
-from skyjo.transport.http.connection import MAX_HEAD_BYTES, MAX_HEADERS, MAX_PIPELINED
+from skyjo.transport.http.connection import MAX_PIPELINED
+from skyjo.transport.http.framing import MAX_HEAD_BYTES, MAX_HEADERS
 from skyjo.transport.limits import MAX_REQUEST_BYTES
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import wait_until
@@ -20,6 +22,12 @@ LENGTH = f"Content-Length: {len(NEW_GAME)}"
 CHUNKED = "Transfer-Encoding: chunked"
 H2C = "Connection: Upgrade, HTTP2-Settings", "Upgrade: h2c", "HTTP2-Settings: AAEAAEAAAAIAAAAB"
 HEALTH = head("GET /healthz")
+IDLE_FOR_A_MOMENT = """
+from skyjo.cli import main
+from skyjo.transport.http import connection
+connection.IDLE_SECONDS = 0.5
+main()
+"""
 MEGABYTE = b"x" * 2**20
 
 
@@ -43,6 +51,17 @@ WAYS_TO_SEND_A_BODY = {
     "h2c, chunked": head("POST /v1/games", *H2C, CHUNKED) + chunks(NEW_GAME, b""),
     "h2c, long": head("POST /v1/games", *H2C, "Content-Length: 9000") + NEW_GAME.rjust(9000),
     "through a proxy": head("POST http://localhost/v1/games", LENGTH) + NEW_GAME,
+    "chunked, with extensions": head("POST /v1/games", CHUNKED)
+    + b"%X;a=b\r\n%b\r\n0;c\r\n\r\n" % (len(NEW_GAME), NEW_GAME),
+    "a byte a chunk": head("POST /v1/games", CHUNKED) + chunks(*(b"%c" % byte for byte in NEW_GAME), b""),
+    "with empty lines in it": head("POST /v1/games", f"Content-Length: {len(NEW_GAME) + 4}") + b"\r\n\r\n" + NEW_GAME,
+    "with an offer of a WebSocket": head("POST /v1/games", "Connection: Upgrade", "Upgrade: websocket", LENGTH)
+    + NEW_GAME,
+    "with no Host": head("POST /v1/games", LENGTH).replace(b"Host: localhost\r\n", b"") + NEW_GAME,
+    "with headers repeated": head(
+        "POST /v1/games", LENGTH, "Host: localhost", *["Content-Type: a/b", "User-Agent: c"] * 2
+    )
+    + NEW_GAME,
     "with many cookies": head("POST /v1/games", f"Cookie: {'c' * (MAX_HEAD_BYTES - 200)}", LENGTH) + NEW_GAME,
 }
 
@@ -89,6 +108,16 @@ NOT_HTTP = {
     "a negative length": (head("POST /v1/games", "Content-Length: -1"), "Content-Length"),
     "two lengths": (head("POST /v1/games", "Content-Length: 1", "Content-Length: 2"), "Content-Length"),
     "a length and chunks": (head("POST /v1/games", LENGTH, CHUNKED), "Content-Length"),
+    "bare line feeds": (b"GET /healthz HTTP/1.1\nHost: localhost\n\n", "CRLF"),
+    "a length behind a bare line feed": (
+        head("GET /healthz", "User-Agent: a", "User-Agent: b\nContent-Length: 5"),
+        "CRLF",
+    ),
+    "a URL that is no path": (head("GET *"), "URL that is not valid"),
+    "an empty framing": (head("POST /v1/games", "Transfer-Encoding:", LENGTH) + NEW_GAME, "Transfer-Encoding"),
+    "an unknown framing": (head("POST /v1/games", "Transfer-Encoding: gzip"), "Transfer-Encoding"),
+    "a chunk that is too long": (head("POST /v1/games", CHUNKED) + b"1\r\n{}\r\n0\r\n\r\n", "chunk size"),
+    "chunks that do not end": (head("POST /v1/games", CHUNKED) + b"0\r\n" + HEALTH, "empty line"),
     "chunks that are none": (head("POST /v1/games", CHUNKED) + NEW_GAME, "chunk size"),
 }
 
@@ -108,6 +137,23 @@ def test_requests_before_a_bad_one_are_answered_first(replica, bad):
     with Wire(replica, WAYS_TO_SEND_A_BODY["plain"] + HEALTH + bad) as wire:
         assert [wire.answer().status_code for _ in range(3)] == [200, 200, 400]
         assert wire.has_ended()
+
+
+def test_two_hosts_are_refused_by_name(replica):
+    with Wire(replica, head("GET /healthz", "Host: other.example")) as wire:
+        assert_refused(wire.answer(), 400, "INVALID_FIELD", "twice", field="host")
+
+
+def test_a_body_that_its_route_does_not_read_never_passes_for_a_request(replica):
+    with Wire(replica, head("GET /healthz", f"Content-Length: {len(HEALTH)}") + HEALTH + head("GET /nowhere")) as wire:
+        assert [wire.answer().status_code for _ in range(2)] == [200, 404]
+
+
+def test_a_move_is_made_although_its_sender_does_not_wait(replica, host, game):
+    move = b'{"playerId": "ana", "move": {"reveal": 0}}'
+    with Wire(replica, head(f"POST {game.path}/moves", f"Content-Length: {len(move)}") + move):
+        pass
+    wait_until(lambda: host.get(game.path).json()["game"]["version"] == 2)
 
 
 ENDLESS = {
@@ -180,6 +226,13 @@ def test_a_connection_that_never_speaks_is_closed_while_an_idle_one_and_a_stream
         idle.send(HEALTH)
         assert idle.answer().status_code == 200
         assert is_connected(hasty_replica, stream)
+
+
+def test_a_connection_that_stays_idle_is_closed(running):
+    replica = running(Replica(skyjo=(sys.executable, "-c", IDLE_FOR_A_MOMENT)))
+    with Wire(replica, HEALTH) as wire:
+        assert wire.answer().status_code == 200
+        assert wire.has_ended()
 
 
 def is_connected(replica, wire):

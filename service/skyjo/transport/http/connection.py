@@ -1,205 +1,216 @@
-"""One connection. uvicorn's protocol waits for ever and keeps all that it is sent, so this one adds the limits."""
+"""One connection: an asyncio protocol between the socket and aiohttp, which adds the limits that aiohttp lacks."""
 
 import asyncio
-from types import SimpleNamespace
+from collections import deque
+from collections.abc import Awaitable, Callable
 from typing import Any, cast
 
-import httptools
-from uvicorn.protocols.http.httptools_impl import STATUS_LINE, HttpToolsProtocol, RequestResponseCycle
+from aiohttp import web
+from aiohttp.http_exceptions import InvalidURLError
 
-from skyjo.engine import Invalid
 from skyjo.games.errors import Reason, Refusal, as_refusal
-from skyjo.transport.http.exchange import CLOSE, JSON, NO_SNIFF, error_json
-from skyjo.transport.statuses import STATUSES
+from skyjo.transport.http.exchange import Exchange, PendingBody, refusal_response
+from skyjo.transport.http.framing import MAX_HEAD_BYTES, MAX_HEADERS, Body, Head, bad_request, bad_url, read_requests
 
-MAX_HEAD_BYTES = 32 * 1024
-MAX_HEADERS = 100
 MAX_PIPELINED = 16
-ARRIVAL_SECONDS = 10  # for a whole request, from its first byte
+ARRIVAL_SECONDS = 10  # for a new connection's first byte, and from a request's first byte to its last
+IDLE_SECONDS = 75  # longer than proxies usually keep an idle connection
 STALL_SECONDS = 60  # for a client to take what was written to it
 LINGER_SECONDS = 5
 
-# The limits are checked between pieces. A move is one piece.
-_PIECE_BYTES = 2048
+# Takes the place of a head that was refused, so that aiohttp sends the refusal after the answers before it.
+_PLACEHOLDER = b"GET / HTTP/1.1\r\nhost:\r\n\r\n"
+
+Application = Callable[[Exchange], Awaitable[web.StreamResponse]]
 
 
-class Connection(HttpToolsProtocol):
-    _is_arriving = False  # a request has begun, and is not whole yet
-    _is_in_body = False
-    _head_bytes = 0  # since the last byte of a body, so trailers count too
-    _is_deaf = False
-    _last_words = b""
-    _answering: RequestResponseCycle | None = None
-    _deadline: asyncio.TimerHandle | None = None
-    _stall: asyncio.TimerHandle | None = None
+class Connection(asyncio.Protocol):
+    def __init__(self, app: Application, registry: set["Connection"]) -> None:
+        self._app = app
+        self._registry = registry
+        self._loop = asyncio.get_running_loop()
+        self.closed: asyncio.Future[None] = self._loop.create_future()
+        self._unread = bytearray()
+        self._parts = read_requests(self._unread)
+        self._unanswered: deque[PendingBody] = deque()  # one for each head that aiohttp was given, in order
+        self._arriving_body: PendingBody | None = None
+        self._pending_error: Refusal | None = None  # the answer to the placeholder
+        self._reading_stopped = self._server_is_stopping = self._is_upgraded = False
+        self._timers: dict[str, asyncio.TimerHandle] = {}
 
-    def connection_made(self, transport: asyncio.Transport) -> None:  # type: ignore[override]
-        super().connection_made(transport)
-        self.timeout_keep_alive_task = self.loop.call_later(ARRIVAL_SECONDS, self.timeout_keep_alive_handler)
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self._transport = cast(asyncio.Transport, transport)
+        self._registry.add(self)
+        self._start_timer("silence", ARRIVAL_SECONDS, self._transport.close)
+        self._http = _Handler(self._respond, self._stop_reading)
+        self._http.connection_made(cast(asyncio.Transport, _TransportProxy(self._transport, self._close)))
 
     def connection_lost(self, exc: Exception | None) -> None:
-        super().connection_lost(exc)
-        for timer in self._deadline, self._stall, self.timeout_keep_alive_task:
-            if timer is not None:
-                timer.cancel()
-        if self._answering is not None:  # uvicorn tells only the last of pipelined requests
-            _disconnect(self._answering)
-
-    def data_received(self, data: bytes) -> None:
-        if self._is_deaf:
-            return
-        for start in range(0, len(data), _PIECE_BYTES):
-            self._parse(data[start : start + _PIECE_BYTES])
-            if self._is_deaf:
-                return
-        if self._is_arriving and self._deadline is None:
-            self._deadline = self.loop.call_later(ARRIVAL_SECONDS, self._refuse, _too_slow())
-        if self._is_in_body:  # its answer may come first, and end the connection
-            gentle = SimpleNamespace(
-                write=self.transport.write, is_closing=self.transport.is_closing, close=self._linger
-            )
-            self.cycle.transport = cast(asyncio.Transport, gentle)
-
-    def _parse(self, piece: bytes) -> None:
-        self._head_bytes += len(piece)
-        while piece:
-            try:
-                self.parser.feed_data(piece)
-                piece = b""
-            except httptools.HttpParserUpgrade as upgrade:
-                piece = self._decline_upgrade() + piece[upgrade.args[0] :]
-            except httptools.HttpParserError as error:
-                self._refuse(_not_http(error, piece))
-                return
-        if self._head_bytes >= MAX_HEAD_BYTES or len(self.headers or ()) > MAX_HEADERS:
-            self._refuse(_head_too_large())
-        elif len(self.pipeline) > MAX_PIPELINED:
-            self._stop_reading()
-
-    def _decline_upgrade(self) -> bytes:
-        """The head without its `Upgrade`, to be parsed again, since httptools skips the body of such a request."""
-        lines = [b"%b %b HTTP/%b" % (self.parser.get_method(), self.url, self.parser.get_http_version().encode())]
-        lines += [b"%b: %b" % header for header in self.headers if header[0] != b"upgrade"]
-        self.parser = httptools.HttpRequestParser(self)
-        self.parser.set_dangerous_leniencies(lenient_data_after_close=True)
-        return b"\r\n".join([*lines, b"\r\n"])
-
-    def on_message_begin(self) -> None:
-        self._unset_keepalive_if_required()
-        self._is_arriving = True
-        super().on_message_begin()
-
-    def on_headers_complete(self) -> None:
-        if len(self.headers) > MAX_HEADERS:
-            raise _head_too_large()
-        if not self.parser.should_upgrade():
-            super().on_headers_complete()
-            self.headers = []  # or trailers would pass for headers
-            self._is_in_body = True
-            self._head_bytes = 0
-        elif self.parser.get_method() == b"CONNECT":
-            raise _bad_request("is meant for a proxy, and this server is none.")
-
-    def on_body(self, body: bytes) -> None:
-        self._head_bytes = 0
-        super().on_body(body)
-
-    def on_message_complete(self) -> None:
-        if self._is_in_body:
-            self._is_arriving = self._is_in_body = False
-            if self._deadline is not None:
-                self._deadline.cancel()
-                self._deadline = None
-            super().on_message_complete()
-
-    def _start_asgi_task(self, cycle: RequestResponseCycle, app: Any) -> None:
-        self._unset_keepalive_if_required()
-        self._answering = cycle
-        super()._start_asgi_task(cycle, app)
-
-    def on_response_complete(self) -> None:
-        if self._is_deaf and not self.pipeline:
-            self._linger()
-        else:
-            super().on_response_complete()
+        self._registry.discard(self)
+        self._cancel_timers(*self._timers)
+        if self._arriving_body is not None:
+            self._arriving_body.cancel()
+        self.closed.set_result(None)
+        self._http.connection_lost(exc)
+        del self._http  # it refers back to this connection, and a cycle would wait for the garbage collector
 
     def pause_writing(self) -> None:
-        super().pause_writing()
-        self._stall = self.loop.call_later(STALL_SECONDS, self.transport.abort)
+        self._http.pause_writing()
+        self._start_timer("stall", STALL_SECONDS, self.abort)
 
     def resume_writing(self) -> None:
-        super().resume_writing()
-        if self._stall is not None:
-            self._stall.cancel()
+        self._http.resume_writing()
+        self._cancel_timers("stall")
+
+    def data_received(self, data: bytes) -> None:
+        if self._is_upgraded:
+            self._http.data_received(data)
+        elif not self._reading_stopped:
+            self._unread += data
+            try:
+                while not self._reading_stopped and (part := next(self._parts)) is not None:
+                    self._pass_on(part)
+            except Refusal as refusal:
+                self._refuse(refusal)
+            if self._is_arriving:
+                self._cancel_timers("silence")
+                self._start_timer("arrival", ARRIVAL_SECONDS, lambda: self._refuse(_too_slow()))
+
+    def shut_down(self) -> None:
+        """Closes the connection now if it is idle, or else once the requests that it has are answered."""
+        self._server_is_stopping = True
+        if not self._unanswered:
+            self._transport.close()
+
+    def abort(self) -> None:
+        self._transport.abort()
+
+    def upgrade(self) -> None:
+        """From now on the bytes are a WebSocket's, and go to aiohttp as they are."""
+        self._is_upgraded = True
+        self._cancel_timers("arrival")
+        self._http.data_received(bytes(self._unread))
+
+    @property
+    def _is_arriving(self) -> bool:
+        return bool(self._unread) or self._arriving_body is not None
+
+    def _pass_on(self, part: Head | Body) -> None:
+        """Part by part, since aiohttp drops the valid requests that it is given together with an invalid one."""
+        if isinstance(part, Head):
+            self._arriving_body = self._loop.create_future()
+            self._unanswered.append(self._arriving_body)
+            self._http.data_received(part.content)
+            return
+        if part.framed:
+            self._http.data_received(part.framed)
+        self._end_body(part.content)
+        self._cancel_timers("silence", "arrival")
+        if len(self._unanswered) > 1 + MAX_PIPELINED:
+            self._stop_reading()
+
+    def _end_body(self, outcome: bytes | Refusal) -> None:
+        if self._arriving_body is not None and not self._arriving_body.done():
+            self._arriving_body.set_result(outcome)
+        self._arriving_body = None
 
     def _refuse(self, refusal: Refusal) -> None:
-        """Answers the request that is arriving, if the application has not, after those before it."""
-        if not (self._is_in_body and self.cycle.response_started):
-            self._last_words = _answer(refusal)
+        """Ends the request that is arriving, which is then the last."""
+        if self._arriving_body is None:
+            self._pending_error = refusal
+            self._http.data_received(_PLACEHOLDER)
+        self._end_body(refusal)
         self._stop_reading()
 
     def _stop_reading(self) -> None:
-        """Drops the request that is arriving and all after it. The connection ends once the others are answered."""
-        self._is_deaf = True
-        if self._is_in_body and self.pipeline:
-            self.pipeline.popleft()
-        elif self._is_in_body:
-            _disconnect(self.cycle)
-            self.cycle.response_complete = True
-        if self._answering is None or self._answering.response_complete:
-            self._linger()
+        self._reading_stopped = True
+        self._arriving_body = None
+        self._unread.clear()
+        self._cancel_timers("silence", "arrival")
 
-    def _linger(self) -> None:
-        """Closing while the client still sends would reset the connection, and the answer could be lost with it."""
-        self._is_deaf = True
-        self.pipeline.clear()
-        if self.transport.is_closing():
+    async def _respond(self, request: web.BaseRequest) -> web.StreamResponse:
+        if self._unanswered:
+            body = self._unanswered[0]
+            response = await self._app(Exchange(request, body, self))
+            self._unanswered.popleft()
+            # An unread body would pass for the next request.
+            is_last = not body.done() or isinstance(body.result(), Refusal)
+            if not (self._unanswered or self._pending_error):
+                is_last |= self._reading_stopped or self._server_is_stopping
+        else:
+            assert self._pending_error is not None
+            response, is_last = refusal_response(self._pending_error), True
+        if is_last:
+            response.force_close()
+        return response
+
+    def _close(self) -> None:
+        """A close while the client still sends resets the connection, and can lose the answer. So that one lingers."""
+        if self._transport.is_closing() or not (self._reading_stopped or self._is_arriving):
+            self._transport.close()
             return
-        if self._last_words:
-            self.transport.write(self._last_words)
-            self._last_words = b""
-        if self.transport.can_write_eof():
-            self.transport.write_eof()
-        self.flow.resume_reading()
-        if self._deadline is not None:
-            self._deadline.cancel()
-        self._deadline = self.loop.call_later(LINGER_SECONDS, self.transport.abort)
+        self._stop_reading()
+        if self._transport.can_write_eof():
+            self._transport.write_eof()
+        self._start_timer("linger", LINGER_SECONDS, self.abort)
+
+    def _start_timer(self, name: str, seconds: float, action: Callable[[], None]) -> None:
+        """A timer that is running keeps its time."""
+        if name not in self._timers:
+            self._timers[name] = self._loop.call_later(seconds, action)
+
+    def _cancel_timers(self, *names: str) -> None:
+        for name in names:
+            if timer := self._timers.pop(name, None):
+                timer.cancel()
 
 
-def _disconnect(cycle: RequestResponseCycle) -> None:
-    cycle.disconnected = True
-    cycle.waiting_for_100_continue = False
-    cycle.message_event.set()
+class _Handler(web.RequestHandler):
+    """aiohttp's protocol, with the API's error body. It logs nothing of a request, since that can hold a token."""
+
+    def __init__(
+        self, respond: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]], on_error: Callable[[], None]
+    ) -> None:
+        super().__init__(
+            web.Server(respond),
+            loop=asyncio.get_running_loop(),
+            access_log=None,  # type: ignore[arg-type]  # the documented way to turn it off
+            auto_decompress=False,
+            keepalive_timeout=IDLE_SECONDS,
+            lingering_time=0,
+            max_field_size=MAX_HEAD_BYTES,
+            max_headers=MAX_HEADERS + 1,  # Host may have been added
+            max_line_size=MAX_HEAD_BYTES,
+        )
+        self._on_error = on_error
+
+    def handle_error(
+        self, request: web.BaseRequest, status: int = 500, exc: BaseException | None = None, message: str | None = None
+    ) -> web.StreamResponse:
+        self._on_error()
+        if isinstance(exc, InvalidURLError):
+            refusal = bad_url()
+        elif status == 400:
+            cause = ": ".join(line.strip(" :.") for line in (message or "").splitlines()[:2] if line)
+            refusal = bad_request(f"is not valid HTTP/1.1: {cause}.")
+        else:
+            refusal = as_refusal(exc if isinstance(exc, Exception) else TimeoutError())
+        response = refusal_response(refusal)
+        response.force_close()
+        return response
 
 
-def _answer(refusal: Refusal) -> bytes:
-    body = error_json(refusal)
-    headers = (*JSON, NO_SNIFF, CLOSE, (b"content-length", b"%d" % len(body)))
-    head = b"".join(b"%b: %b\r\n" % header for header in headers)
-    return b"%b%b\r\n%b" % (STATUS_LINE[STATUSES[refusal.reason].http], head, body)
+class _TransportProxy:
+    """The transport that aiohttp is given: the real one, with another `close`."""
 
+    def __init__(self, transport: asyncio.Transport, close: Callable[[], None]) -> None:
+        self._transport = transport
+        self.write, self.is_closing, self.close = transport.write, transport.is_closing, close
 
-def _bad_request(message: str) -> Refusal:
-    return as_refusal(Invalid("request", message))
-
-
-def _head_too_large() -> Refusal:
-    message = f"A request may have up to {MAX_HEADERS} headers, of up to {MAX_HEAD_BYTES} bytes with its URL."
-    return Refusal(Reason.REQUEST_TOO_LARGE, message)
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._transport, name)
 
 
 def _too_slow() -> Refusal:
     message = f"The request was not whole after {ARRIVAL_SECONDS} s. Check its Content-Length, and send it again."
     return Refusal(Reason.REQUEST_TOO_SLOW, message)
-
-
-def _not_http(error: httptools.HttpParserError, piece: bytes) -> Refusal:
-    if isinstance(error.__context__, Refusal):
-        return error.__context__
-    if piece.startswith(b"PRI * HTTP/2"):
-        return _bad_request("is HTTP/2, and this port speaks HTTP/1.1. gRPC has a port of its own.")
-    if piece.startswith(b"\x16\x03"):
-        return _bad_request("is TLS, and this port speaks plain HTTP. Use http://.")
-    if isinstance(error, httptools.HttpParserCallbackError | httptools.HttpParserInvalidURLError):
-        return _bad_request("has a URL that is not valid. Percent-encode spaces and whatever is not ASCII.")
-    return _bad_request(f"is not valid HTTP/1.1: {error}.")

@@ -1,91 +1,95 @@
-"""One request and its answer, over ASGI."""
+"""One request, and the ways to answer it."""
 
+import asyncio
 import math
-from collections.abc import Awaitable, Callable, Iterable
-from typing import Any
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from typing import Protocol
+from urllib.parse import unquote
 
 import msgspec
+from aiohttp import HttpVersion11, web
 from google.protobuf.json_format import MessageToDict
 
-from skyjo.engine import Invalid
 from skyjo.games.errors import Reason, Refusal
-from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.statuses import STATUSES, details_of
 
-Scope = dict[str, Any]
-Receive = Callable[[], Awaitable[dict[str, Any]]]
-Send = Callable[[dict[str, Any]], Awaitable[None]]
-Header = tuple[bytes, bytes]
+PendingBody = asyncio.Future[bytes | Refusal]
 
-NO_STORE: Header = (b"cache-control", b"no-store")
-NO_SNIFF: Header = (b"x-content-type-options", b"nosniff")
-CLOSE: Header = (b"connection", b"close")
-JSON: tuple[Header, ...] = ((b"content-type", b"application/json"), NO_STORE)
-
-_SINGLE_HEADERS = "authorization", "host", "origin", "last-event-id"
+NO_STORE = {"cache-control": "no-store"}
+JSON = {"content-type": "application/json", **NO_STORE}
+# aiohttp would otherwise name itself and its version as the server.
+_EVERY_ANSWER = {"server": "skyjo", "x-content-type-options": "nosniff"}
 
 
-class HungUp(Exception):
-    """The client went away in the middle of its request."""
+class Connection(Protocol):
+    closed: asyncio.Future[None]
+
+    def upgrade(self) -> None: ...
 
 
 class Exchange:
-    def __init__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        self.verb: str = scope["method"]
-        self.path: str = scope["path"]
-        self.query: bytes = scope["query_string"]
-        self.headers = {name.decode("latin-1"): value.decode("latin-1") for name, value in scope["headers"]}
-        self.answer_headers: list[Header] = [NO_SNIFF]
-        self._header_lines: list[Header] = scope["headers"]
-        self._receive = receive
-        self._send = send
-
-    def check_repeated_headers(self) -> None:
-        """A proxy may have judged the request by the first of two, where we would take the last."""
-        if len(self.headers) < len(self._header_lines):
-            for name in _SINGLE_HEADERS:
-                if len({value for key, value in self._header_lines if key == name.encode()}) > 1:
-                    raise Invalid(name, "is sent twice, with different values. Send this header once.")
+    def __init__(self, request: web.BaseRequest, body: PendingBody, connection: Connection) -> None:
+        self.verb = request.method
+        self.path = unquote(request.rel_url.raw_path)
+        self.query = request.rel_url.raw_query_string
+        self.headers: Mapping[str, str] = request.headers
+        self.answer_headers: Mapping[str, str] = {}  # for whichever answer is given
+        self._request = request
+        self._body = body
+        self._connection = connection
 
     async def body(self) -> bytes:
-        body = b""
-        declared = self.headers.get("content-length", "").lstrip("0")
-        while int(declared or 0) <= MAX_REQUEST_BYTES and len(body) <= MAX_REQUEST_BYTES:
-            message = await self._receive()
-            if message["type"] != "http.request":
-                raise HungUp
-            body += bytes(message["body"])
-            if not message["more_body"] and len(body) <= MAX_REQUEST_BYTES:
-                return body
-        raise too_large()
+        expects_continue = not self._body.done() and self.headers.get("expect", "").lower() == "100-continue"
+        if expects_continue and self._request.version >= HttpVersion11 and self._request.transport is not None:
+            self._request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
+        body = await self._body
+        if isinstance(body, Refusal):
+            raise body
+        return body
 
-    async def hang_up(self) -> None:
-        """Returns when the client has gone."""
-        while (await self._receive())["type"] != "http.disconnect":
-            pass
+    def answer(self, status: int, content: bytes | None = None, headers: Mapping[str, str] = NO_STORE) -> web.Response:
+        return web.Response(status=status, body=content, headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
 
-    async def start(self, status: int, headers: Iterable[Header]) -> None:
-        await self._send({"type": "http.response.start", "status": status, "headers": [*headers, *self.answer_headers]})
+    def refuse(self, refusal: Refusal) -> web.Response:
+        response = refusal_response(refusal)
+        response.headers.update(self.answer_headers)
+        return response
 
-    async def write(self, content: bytes, *, more: bool) -> None:
-        await self._send({"type": "http.response.body", "body": content, "more_body": more})
+    async def start_stream(self, headers: Mapping[str, str]) -> web.StreamResponse:
+        response = web.StreamResponse(headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
+        await response.prepare(self._request)
+        return response
 
-    async def answer(self, status: int, content: bytes = b"", headers: Iterable[Header] = ()) -> None:
-        length = () if status in (204, 304) else ((b"content-length", b"%d" % len(content)),)
-        await self.start(status, (*headers, *length))
-        await self.write(content, more=False)
+    async def start_websocket(self, websocket: web.WebSocketResponse) -> None:
+        await websocket.prepare(self._request)
+        self._connection.upgrade()
 
-    async def refuse(self, refusal: Refusal) -> None:
-        headers = list(JSON)
-        if refusal.retry_after is not None:
-            headers.append((b"retry-after", b"%d" % math.ceil(refusal.retry_after)))
-        if refusal.reason is Reason.BAD_CREDENTIAL:
-            headers.append((b"www-authenticate", b"Bearer"))
-        if refusal.reason is Reason.METHOD_NOT_ALLOWED:
-            headers.append((b"allow", refusal.metadata["allow"].encode()))
-        if refusal.reason is Reason.REQUEST_TOO_LARGE or "expect" in self.headers:
-            headers.append(CLOSE)  # the rest of the body may never come, and the next request would pass for it
-        await self.answer(STATUSES[refusal.reason].http, error_json(refusal), headers)
+    @contextmanager
+    def cancelled_on_hang_up(self) -> Iterator[None]:
+        """For streams. Any other call runs to its end, so that a client may send a move and not wait."""
+        task = asyncio.current_task()
+        assert task is not None
+
+        def cancel(_: object) -> None:
+            task.cancel()
+
+        self._connection.closed.add_done_callback(cancel)
+        try:
+            yield
+        finally:
+            self._connection.closed.remove_done_callback(cancel)
+
+
+def refusal_response(refusal: Refusal) -> web.Response:
+    headers = _EVERY_ANSWER | JSON
+    if refusal.retry_after is not None:
+        headers["retry-after"] = str(math.ceil(refusal.retry_after))
+    if refusal.reason is Reason.BAD_CREDENTIAL:
+        headers["www-authenticate"] = "Bearer"
+    if refusal.reason is Reason.METHOD_NOT_ALLOWED:
+        headers["allow"] = refusal.metadata["allow"]
+    return web.Response(status=STATUSES[refusal.reason].http, body=error_json(refusal), headers=headers)
 
 
 def error_json(refusal: Refusal) -> bytes:

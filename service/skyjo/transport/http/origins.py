@@ -5,13 +5,13 @@ from urllib.parse import urlsplit
 
 from skyjo.games.errors import Reason, Refusal
 from skyjo.settings import Settings, is_loopback
-from skyjo.transport.http.exchange import Exchange, Header
+from skyjo.transport.http.exchange import Exchange
 
-PREFLIGHT: tuple[Header, ...] = (
-    (b"access-control-allow-methods", b"GET, POST, DELETE"),
-    (b"access-control-allow-headers", b"authorization, content-type, last-event-id, traceparent, tracestate"),
-    (b"access-control-max-age", b"7200"),
-)
+PREFLIGHT = {
+    "access-control-allow-methods": "GET, POST, DELETE",
+    "access-control-allow-headers": "authorization, content-type, last-event-id, traceparent, tracestate",
+    "access-control-max-age": "7200",
+}
 
 
 class Origins:
@@ -30,11 +30,11 @@ class Origins:
             return
         if origin.lower() not in self._allowed:
             raise Refusal(Reason.NOT_ALLOWED, "Pages of this Origin may not call. Add it to SKYJO_CORS_ORIGINS.")
-        exchange.answer_headers += [
-            (b"access-control-allow-origin", origin.encode("latin-1")),
-            (b"access-control-expose-headers", b"retry-after"),
-            (b"vary", b"origin"),
-        ]
+        exchange.answer_headers = {
+            "access-control-allow-origin": origin,
+            "access-control-expose-headers": "retry-after",
+            "vary": "origin",
+        }
 
 
 @lru_cache(maxsize=16)

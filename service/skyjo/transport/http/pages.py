@@ -5,6 +5,8 @@ from importlib.resources import files
 from pathlib import PurePath
 from typing import NamedTuple
 
+from aiohttp.web import Response
+
 from skyjo.transport.http.exchange import Exchange
 
 _HOMES = {"table": ("/",), "docs": ("/docs", "/docs/")}
@@ -16,8 +18,8 @@ _TYPES = {
     ".svg": "image/svg+xml",
 }
 _POLICY = (
-    b"default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
-    b" base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self';"
+    " base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'"
 )
 
 
@@ -26,18 +28,17 @@ class Page(NamedTuple):
     content_type: str
     etag: str
 
-    async def serve(self, exchange: Exchange) -> None:
-        headers = (
-            (b"content-type", self.content_type.encode()),
-            (b"content-security-policy", _POLICY),
-            (b"referrer-policy", b"no-referrer"),
-            (b"cache-control", b"no-cache"),
-            (b"etag", self.etag.encode()),
-        )
+    async def serve(self, exchange: Exchange) -> Response:
+        headers = {
+            "content-type": self.content_type,
+            "content-security-policy": _POLICY,
+            "referrer-policy": "no-referrer",
+            "cache-control": "no-cache",
+            "etag": self.etag,
+        }
         if exchange.headers.get("if-none-match") == self.etag:
-            await exchange.answer(304, b"", headers)
-        else:
-            await exchange.answer(200, self.content, headers)
+            return exchange.answer(304, None, headers)
+        return exchange.answer(200, self.content, headers)
 
 
 def page(content: bytes, suffix: str) -> Page:

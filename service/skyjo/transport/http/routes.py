@@ -41,10 +41,9 @@ def wrong_verb(verbs: Iterable[str]) -> Refusal:
     return Refusal(Reason.METHOD_NOT_ALLOWED, f"This path takes only {allowed}.", allow=allowed)
 
 
-def read_query(query: bytes) -> Parameters:
+def read_query(query: str) -> Parameters:
     # Bytes that are not UTF-8 are kept as surrogates, for the field that holds them to be refused by name.
-    text = query.decode(errors="surrogateescape")
-    return parse_qsl(text, keep_blank_values=True, errors="surrogateescape") if text else []
+    return parse_qsl(query, keep_blank_values=True, errors="surrogateescape") if query else []
 
 
 def read_request(method: Method, parameters: Parameters, body: bytes) -> Message:

@@ -3,11 +3,13 @@
 import asyncio
 from functools import partial
 
+from aiohttp.web import StreamResponse
+
 from skyjo.engine import Invalid
 from skyjo.games.credentials import parse_token
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.wire.updates import Answer, Update
-from skyjo.transport.gate import Gate
+from skyjo.transport.gate import Gate, Headers
 from skyjo.transport.http.exchange import NO_STORE, Exchange, error_json
 from skyjo.transport.http.json_out import to_json
 from skyjo.transport.http.routes import Parameters, read_request
@@ -18,57 +20,50 @@ HEARTBEAT_SECONDS = 15
 # How long an EventSource waits before it reconnects to hear of an error that retrying does not mend.
 _FINAL_RETRY_SECONDS = 1
 
-_HEADERS = ((b"content-type", b"text/event-stream"), NO_STORE, (b"x-accel-buffering", b"no"))
+_HEADERS = {"content-type": "text/event-stream", "x-accel-buffering": "no", **NO_STORE}
+_TOKEN_PARAMETERS = "access_token", "accessToken"
 
 
-async def serve_stream(gate: Gate, exchange: Exchange, method: Method, parameters: Parameters) -> None:
-    is_game = method.request is WatchGameRequest
+async def serve_stream(gate: Gate, exchange: Exchange, method: Method, parameters: Parameters) -> StreamResponse:
+    headers, is_game = exchange.headers, method.request is WatchGameRequest
     if is_game:
-        parameters = _take_access_token(exchange, parameters)
+        headers = _with_access_token(headers, parameters)
+        parameters = [(name, value) for name, value in parameters if name not in _TOKEN_PARAMETERS]
     position = ("after_version", "afterVersion") if is_game else ("cursor",)
-    if last_event_id := exchange.headers.get("last-event-id"):
+    if last_event_id := headers.get("last-event-id"):
         parameters = [*(pair for pair in parameters if pair[0] not in position), (position[0], last_event_id)]
     outlet = _EventStream(exchange, is_resumed=any(name in position for name, _ in parameters))
-
-    async def stream() -> None:
+    with exchange.cancelled_on_hang_up():
+        heartbeat = asyncio.create_task(outlet.send_heartbeats())
         try:
-            await gate.stream("http", method, exchange.headers, partial(read_request, method, parameters, b""), outlet)
+            await gate.stream("http", method, headers, partial(read_request, method, parameters, b""), outlet)
         except Refusal as refusal:
-            await outlet.refuse(refusal)
-        else:
-            await outlet.finish()
-
-    tasks = [asyncio.create_task(stream()), asyncio.create_task(outlet.beat_until_hang_up())]
-    try:
-        await asyncio.wait(tasks, return_when=asyncio.FIRST_COMPLETED)
-    finally:
-        for task in tasks:
-            task.cancel()
+            return await outlet.refuse(refusal)
+        finally:
+            heartbeat.cancel()
+    return exchange.answer(204) if outlet.response is None else outlet.response
 
 
-def _take_access_token(exchange: Exchange, parameters: Parameters) -> Parameters:
+def _with_access_token(headers: Headers, parameters: Parameters) -> Headers:
     """EventSource cannot set headers. URLs end up in logs, so an API key is never taken from one."""
-    names = "access_token", "accessToken"
-    for token in (value for name, value in parameters if name in names):
+    headers = {name.lower(): value for name, value in headers.items()}
+    for token in (value for name, value in parameters if name in _TOKEN_PARAMETERS):
         if parse_token(token) is None:
             message = "access_token takes a seat or spectator token. An API key goes in the authorization header."
             raise Refusal(Reason.BAD_CREDENTIAL, message)
-        if exchange.headers.setdefault("authorization", f"Bearer {token}").split()[-1:] != [token]:
+        if headers.setdefault("authorization", f"Bearer {token}").split()[-1:] != [token]:
             raise Invalid("access_token", "differs from another credential in this request. Send only one.")
-    return [(name, value) for name, value in parameters if name not in names]
+    return headers
 
 
 class _EventStream:
     def __init__(self, exchange: Exchange, is_resumed: bool) -> None:
+        self.response: StreamResponse | None = None  # once the stream is open
         self._exchange = exchange
         self._is_resumed = is_resumed
-        self._is_open = False
-        self._is_finished = False
 
     async def open(self) -> None:
-        if not self._is_open:
-            self._is_open = True
-            await self._exchange.start(200, _HEADERS)
+        await self._write(b"")
 
     async def send(self, message: Answer) -> None:
         if isinstance(message, Update):
@@ -80,29 +75,27 @@ class _EventStream:
         else:
             assert isinstance(message, WatchResultsResponse)
             event_id = message.cursor
-        await self.open()
-        await self._exchange.write(b"id: %b\ndata: %b\n\n" % (event_id.encode(), to_json(message)), more=True)
+        await self._write(b"id: %b\ndata: %b\n\n" % (event_id.encode(), to_json(message)))
 
-    async def finish(self) -> None:
-        self._is_finished = True
-        await (self._exchange.write(b"", more=False) if self._is_open else self._exchange.answer(204))
-
-    async def refuse(self, refusal: Refusal) -> None:
+    async def refuse(self, refusal: Refusal) -> StreamResponse:
         """EventSource gives up on any code but 200, so an error that is worth retrying travels as an event."""
-        self._is_finished = True
-        if not self._is_open and refusal.retry_after is None:
-            await self._exchange.refuse(refusal)
-            return
-        await self.open()
+        if self.response is None and refusal.retry_after is None:
+            return self._exchange.refuse(refusal)
         retry_millis = (refusal.retry_after or _FINAL_RETRY_SECONDS) * 1000
-        event = b"retry: %d\nevent: status\ndata: %b\n\n" % (retry_millis, error_json(refusal))
-        await self._exchange.write(event, more=False)
+        return await self._write(b"retry: %d\nevent: status\ndata: %b\n\n" % (retry_millis, error_json(refusal)))
 
-    async def beat_until_hang_up(self) -> None:
+    async def send_heartbeats(self) -> None:
         while True:
-            try:
-                async with asyncio.timeout(HEARTBEAT_SECONDS):
-                    return await self._exchange.hang_up()
-            except TimeoutError:
-                if self._is_open and not self._is_finished:
-                    await self._exchange.write(b": alive\n\n", more=True)
+            await asyncio.sleep(HEARTBEAT_SECONDS)
+            if self.response is not None:
+                await self._write(b": alive\n\n")
+
+    async def _write(self, content: bytes) -> StreamResponse:
+        try:
+            if self.response is None:
+                self.response = await self._exchange.start_stream(_HEADERS)
+            if content:
+                await self.response.write(content)
+        except ConnectionError:  # the reader has hung up
+            raise asyncio.CancelledError from None
+        return self.response
