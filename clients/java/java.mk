@@ -6,7 +6,7 @@ generate: generate-java
 test-clients: test-client-java
 
 generate-java:
-	rm -rf clients/java/src/main/java/skyjo/v1
+	rm -rf clients/java/gen
 	$(MAVEN) --quiet protobuf:generate
 
 test-client-java: $(DEV) ## Lint the Java client, and test it against a real server

@@ -20,6 +20,7 @@
     <grpc.version>1.85.1</grpc.version>
     <!-- The one that grpc-protobuf brings. Stubs made with it also run on protobuf-java 4. -->
     <protoc.version>3.25.9</protoc.version>
+    <stubs.directory>${project.basedir}/gen</stubs.directory>
   </properties>
 
   <dependencies>
@@ -58,6 +59,23 @@
       </resource>
     </resources>
     <plugins>
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.1</version>
+        <executions>
+          <execution>
+            <goals>
+              <goal>add-source</goal>
+            </goals>
+            <configuration>
+              <sources>
+                <source>${stubs.directory}</source>
+              </sources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-resources-plugin</artifactId>
         <version>3.5.0</version>
@@ -104,7 +122,7 @@
           <sourceDirectories>
             <sourceDirectory>${project.basedir}/../../proto</sourceDirectory>
           </sourceDirectories>
-          <outputDirectory>${project.build.sourceDirectory}</outputDirectory>
+          <outputDirectory>${stubs.directory}</outputDirectory>
           <incrementalCompilation>false</incrementalCompilation>
           <embedSourcesInClassOutputs>false</embedSourcesInClassOutputs>
           <binaryMavenPlugins>
@@ -124,7 +142,9 @@
           <violationSeverity>warning</violationSeverity>
           <includeTestSourceDirectory>true</includeTestSourceDirectory>
           <includeResources>false</includeResources>
-          <excludes>skyjo/v1/**</excludes>
+          <sourceDirectories>
+            <sourceDirectory>${project.build.sourceDirectory}</sourceDirectory>
+          </sourceDirectories>
           <consoleOutput>true</consoleOutput>
         </configuration>
         <dependencies>
