@@ -1,26 +1,32 @@
 // Who the calls are made as, and the game that they are about. Credentials are kept in memory only.
+/** @import {CreatedGame} from "./types.js" */
+import { el, pageElement } from "./dom.js";
 
-import { el } from "./dom.js";
-
-const typed = document.getElementById("credential");
-const chosen = document.getElementById("caller");
+const credentialInput = pageElement("input#credential");
+const callerSelect = pageElement("select#caller");
 
 export function credential() {
-  return chosen.value || typed.value.trim();
+  return callerSelect.value || credentialInput.value.trim();
 }
 
-/** Makes a new game the subject of every form, and offers its tokens. */
-export function adoptGame({ game, seatTokens, spectatorToken }) {
-  for (const input of document.querySelectorAll("input[name=gameId]")) input.value = game.gameId;
+/**
+ * Fills a new game's id into every form, and offers its tokens.
+ * @param {CreatedGame} created
+ */
+export function selectGame({ game, seatTokens, spectatorToken }) {
+  /** @type {NodeListOf<HTMLInputElement>} */
+  const gameIds = document.querySelectorAll("input[name=gameId]");
+  for (const input of gameIds) input.value = game.gameId;
   const seats = Object.entries(seatTokens).map(([player, token]) => [`Seat of ${player}`, token]);
-  offer([...seats, ["Spectator", spectatorToken]]);
+  offerTokens([...seats, ["Spectator", spectatorToken]]);
 }
 
-function offer(tokens) {
+/** @param {string[][]} tokens A label and a token each. */
+function offerTokens(tokens) {
   const choices = [["The one typed in", ""], ...tokens];
-  chosen.replaceChildren(...choices.map(([label, value]) => el("option", { value }, label)));
-  chosen.parentElement.hidden = !tokens.length;
-  chosen.dispatchEvent(new Event("input", { bubbles: true }));
+  callerSelect.replaceChildren(...choices.map(([label, value]) => el("option", { value }, label)));
+  if (callerSelect.parentElement) callerSelect.parentElement.hidden = !tokens.length;
+  callerSelect.dispatchEvent(new Event("input", { bubbles: true }));
 }
 
-offer([]);
+offerTokens([]);

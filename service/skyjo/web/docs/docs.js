@@ -1,25 +1,34 @@
 // Lays out /openapi.json: every call with its fields on the left, and a form to try it on the right.
-
-import { el, prose } from "./dom.js";
+/** @import {Api, Call} from "./types.js" */
+import { CallForm } from "./call-form.js";
+import { el, messageOf, pageElement, prose } from "./dom.js";
 import { Reference } from "./reference.js";
-import { Trial } from "./trial.js";
 
-const main = document.querySelector("main");
+const main = pageElement("main");
 
+/**
+ * @param {Api} api
+ * @returns {Call[]}
+ */
 function callsOf(api) {
   return Object.entries(api.paths).flatMap(([path, verbs]) =>
     Object.entries(verbs).map(([verb, operation]) => {
-      const { "application/json": json, "text/event-stream": stream } = operation.responses[200].content;
-      const answer = json?.schema ?? stream.schema.properties.data.contentSchema.anyOf[0];
-      return { ...operation, path, verb: verb.toUpperCase(), isStream: Boolean(stream), answer };
+      const { content } = operation.responses[200];
+      const isStream = "text/event-stream" in content;
+      const answer = isStream
+        ? content["text/event-stream"].schema.properties.data.contentSchema.anyOf[0]
+        : content["application/json"].schema;
+      return { ...operation, path, verb: verb.toUpperCase(), isStream, answer };
     }),
   );
 }
 
+/** @param {{verb: string, isStream?: boolean}} call */
 function badge({ verb, isStream }) {
   return el(`span.verb.${isStream ? "stream" : verb.toLowerCase()}`, {}, isStream ? "SSE" : verb);
 }
 
+/** @param {Api} api */
 function introduction({ info }) {
   return el(
     "section.introduction",
@@ -38,6 +47,10 @@ function introduction({ info }) {
   );
 }
 
+/**
+ * @param {Call} call
+ * @param {Reference} reference
+ */
 function callSection(call, reference) {
   const parameters = (call.parameters ?? []).map((it) => reference.field(it.name, it.schema, it.description));
   const body = call.requestBody?.content["application/json"].schema;
@@ -56,9 +69,13 @@ function callSection(call, reference) {
     reference.fields(call.answer),
     call.isStream && el("div.note", {}, prose(call.responses[200].description)),
   );
-  return el("section.call", { id: call.operationId }, description, new Trial(call, reference).form);
+  return el("section.call", { id: call.operationId }, description, new CallForm(call, reference).form);
 }
 
+/**
+ * @param {Api} api
+ * @param {Reference} reference
+ */
 function errorsSection({ components }, reference) {
   const codes = Object.entries(components.responses).map(([name, { description }]) =>
     el("div.field.code", {}, el("strong", {}, name.replace("Error", "")), prose(description)),
@@ -67,19 +84,27 @@ function errorsSection({ components }, reference) {
   return el(
     "section.call",
     { id: "Errors" },
-    el("div", {}, el("h2", {}, "Errors"), prose(body.description), el("h3", {}, "Inside “error”"), reference.fields(status)),
+    el(
+      "div",
+      {},
+      el("h2", {}, "Errors"),
+      prose(body.description),
+      el("h3", {}, "Inside “error”"),
+      reference.fields(status),
+    ),
     el("div", {}, el("h3", {}, "Reasons, by code"), el("div.fields", {}, codes)),
   );
 }
 
 try {
+  /** @type {Api} */
   const api = await (await fetch("/openapi.json")).json();
   const reference = new Reference(api);
   const calls = callsOf(api);
   main.append(introduction(api), ...calls.map((call) => callSection(call, reference)), errorsSection(api, reference));
   const links = calls.map((call) => el("a", { href: `#${call.operationId}` }, badge(call), call.operationId));
-  document.querySelector("nav").append(...links, el("a", { href: "#Errors" }, el("span.verb", {}, "4xx"), "Errors"));
+  pageElement("nav").append(...links, el("a", { href: "#Errors" }, el("span.verb", {}, "4xx"), "Errors"));
   document.getElementById(location.hash.slice(1))?.scrollIntoView();
 } catch (error) {
-  main.append(el("p.bad", {}, `/openapi.json could not be read: ${error.message}`));
+  main.append(el("p.bad", {}, `/openapi.json could not be read: ${messageOf(error)}`));
 }

@@ -1,24 +1,40 @@
 // The form that sends one call, and shows its answer or its stream.
+/** @import {Reference} from "./reference.js" */
+/** @import {Call, CreatedGame, ErrorBody, Parameter} from "./types.js" */
+import { credential, selectGame } from "./caller.js";
+import { el, indented, messageOf, showJson } from "./dom.js";
 
-import { adoptGame, credential } from "./caller.js";
-import { el, indented, showJson } from "./dom.js";
+/** @typedef {"good" | "bad" | ""} Tone */
 
 const EVENTS_SHOWN = 100;
 
-export class Trial {
+export class CallForm {
+  /** @type {AbortController | undefined} */
+  running;
+
+  /**
+   * @param {Call} call
+   * @param {Reference} reference
+   */
   constructor(call, reference) {
     this.call = call;
-    this.inputs = (call.parameters ?? []).map((parameter) => [parameter, inputFor(parameter, reference)]);
+    this.inputs = (call.parameters ?? []).map((parameter) => ({ ...parameter, input: inputFor(parameter, reference) }));
     const example = call.requestBody && indented(call.requestBody.content["application/json"].example);
-    this.body = example && el("textarea", { value: example, rows: example.split("\n").length + 1, spellcheck: false });
+    this.body = example
+      ? el("textarea", { value: example, rows: example.split("\n").length + 1, spellcheck: false })
+      : undefined;
     this.command = el("pre.command");
     this.status = el("output");
     this.answer = el("div.answer");
-    this.stop = el("button.stop", { type: "button", hidden: true, onclick: () => this.running.abort() }, "Stop");
+    this.stop = el("button.stop", { type: "button", hidden: true, onclick: () => this.running?.abort() }, "Stop");
     this.form = el(
-      "form.trial",
+      "form.call-form",
       { onsubmit: (event) => this.submit(event) },
-      el("div.inputs", {}, this.inputs.map(([{ name }, input]) => el("label", {}, name, input))),
+      el(
+        "div.inputs",
+        {},
+        this.inputs.map(({ name, input }) => el("label", {}, name, input)),
+      ),
       this.body && el("label", {}, "Body", this.body),
       this.command,
       el("div.actions", {}, el("button", {}, "Send"), this.stop, this.status),
@@ -31,8 +47,11 @@ export class Trial {
   request() {
     let path = this.call.path;
     const query = new URLSearchParams();
+    /** @type {Record<string, string>} */
     const headers = {};
-    for (const [{ name, in: place }, { value }] of this.inputs.filter(([, input]) => input.value)) {
+    for (const { name, in: place, input } of this.inputs) {
+      const { value } = input;
+      if (!value) continue;
       if (place === "path") path = path.replace(`{${name}}`, encodeURIComponent(value));
       else if (place === "query") query.set(name, value);
       else headers[name] = value;
@@ -43,7 +62,6 @@ export class Trial {
 
   showCommand() {
     const { url, method, headers, body } = this.request();
-    const quoted = (text) => `'${text.replaceAll("'", "'\\''")}'`;
     const lines = [`curl ${this.call.isStream ? "-N " : ""}${method === "DELETE" ? "-X DELETE " : ""}${quoted(url)}`];
     if (credential()) lines.push('-H "authorization: Bearer $CREDENTIAL"');
     lines.push(...Object.entries(headers).map((header) => `-H ${quoted(header.join(": "))}`));
@@ -51,6 +69,7 @@ export class Trial {
     this.command.textContent = lines.join(" \\\n  ");
   }
 
+  /** @param {SubmitEvent} event */
   async submit(event) {
     event.preventDefault();
     this.running?.abort();
@@ -63,53 +82,85 @@ export class Trial {
     } catch (error) {
       if (running !== this.running) return;
       if (running.signal.aborted) this.report("Stopped");
-      else this.report(`The call failed: ${error.message}`, "bad");
+      else this.report(`The call failed: ${messageOf(error)}`, "bad");
     }
     this.stop.hidden = true;
   }
 
+  /** @param {AbortSignal} signal */
   async send(signal) {
     const { url, headers, ...rest } = this.request();
     if (credential()) headers.authorization = `Bearer ${credential()}`;
     const response = await fetch(url, { ...rest, headers, signal });
     if (response.headers.get("content-type") === "text/event-stream") return this.follow(response);
+    /** @type {Partial<ErrorBody & CreatedGame> | null} */
     const content = response.status === 204 ? null : await response.json();
-    this.report(`${response.status} ${content?.error?.details[0].reason ?? response.statusText}`, response.ok ? "good" : "bad");
+    this.report(
+      `${response.status} ${content?.error?.details[0].reason ?? response.statusText}`,
+      response.ok ? "good" : "bad",
+    );
     if (content) this.answer.append(showJson(content));
-    if (content?.seatTokens) adoptGame(content);
+    if (content?.seatTokens) selectGame(/** @type {CreatedGame} */ (content));
   }
 
+  /** @param {Response} response */
   async follow(response) {
     this.report("Streaming, newest first", "good");
+    /** @type {[string, Tone]} */
     let ending = ["The stream ended", "good"];
     for await (const { id, event, data } of serverSentEvents(response)) {
+      /** @type {Partial<ErrorBody>} */
       const content = JSON.parse(data);
-      if (event === "status") ending = [`The stream ended: ${content.error.details[0].reason}`, "bad"];
-      this.answer.prepend(el("div.event", {}, el("h5", {}, event ? `event: ${event}` : `id: ${id}`), showJson(content)));
+      if (event === "status") ending = [`The stream ended: ${content.error?.details[0].reason}`, "bad"];
+      this.answer.prepend(
+        el("div.event", {}, el("h5", {}, event ? `event: ${event}` : `id: ${id}`), showJson(content)),
+      );
       this.answer.children[EVENTS_SHOWN]?.remove();
     }
     this.report(...ending);
   }
 
-  report(text, mood = "") {
-    Object.assign(this.status, { textContent: text, className: mood });
+  /**
+   * @param {string} text
+   * @param {Tone} [tone]
+   */
+  report(text, tone = "") {
+    Object.assign(this.status, { textContent: text, className: tone });
   }
 }
 
+/** For a POSIX shell. @param {string} text */
+function quoted(text) {
+  return `'${text.replaceAll("'", "'\\''")}'`;
+}
+
+/**
+ * @param {Parameter} parameter
+ * @param {Reference} reference
+ */
 function inputFor({ name, required = false, schema }, reference) {
   const { type, enum: names } = reference.resolve(schema);
   const choices = type === "boolean" ? ["true"] : names?.slice(1);
   if (!choices) return el("input", { name, required, autocomplete: "off", spellcheck: false });
-  return el("select", { name }, ["", ...choices].map((value) => el("option", { value }, value)));
+  return el(
+    "select",
+    { name },
+    ["", ...choices].map((value) => el("option", { value }, value)),
+  );
 }
 
-/** Read through `fetch`, since an EventSource could not send an API key. */
+/**
+ * Read through `fetch`, since an EventSource could not send an API key.
+ * @param {Response} response
+ * @returns {AsyncGenerator<{id?: string, event?: string, data: string}>}
+ */
 async function* serverSentEvents(response) {
+  if (!response.body) return;
   const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
   let unread = "";
   for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
     const blocks = (unread + chunk.value).split("\n\n");
-    unread = blocks.pop();
+    unread = blocks.pop() ?? "";
     for (const block of blocks) {
       const event = Object.fromEntries(block.split("\n").map((line) => line.split(/: (.*)/s)));
       if (event.data) yield event;
