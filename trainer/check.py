@@ -10,7 +10,7 @@ from collections import Counter
 from typing import Any
 
 from skyjo.bots import expert
-from skyjo.bots.expert.columns import symbol
+from skyjo.bots.expert.encoding import symbol
 from skyjo.engine import (
     DiscardDrawn,
     Doubling,
@@ -86,9 +86,9 @@ def _compare(bot: str, view: View, move: Move) -> None:
 
 
 def _value(view: View, move: Move) -> float:
-    moves, values, drawing = expert.appraise(view)
+    moves, values, draw_value = expert.evaluate(view)
     if isinstance(move, Draw):
-        return drawing
+        return draw_value
     card = view.table.discard_pile[-1] if view.drawn is None else view.drawn
     as_held = move if isinstance(move, DiscardDrawn) else KeepDrawn(move.position)
     return float(values[symbol(card), moves.index(as_held)])

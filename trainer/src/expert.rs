@@ -1,16 +1,16 @@
 //! The expert's turn, as in `skyjo.bots.expert`.
 
 use crate::baseline::first_best;
-use crate::chance::Chance;
-use crate::features::{COLUMN_FACTS, Input, Situation, column_rows};
+use crate::features::{COLUMN_FACTS, FACTS_PER_COLUMN, Input, Situation, column_rows};
 use crate::game::{Round, Turn};
 use crate::grid::*;
-use crate::network::{ABREAST, FIRST, Network, Row};
+use crate::network::{EVALUATION_BATCH, FIRST, Network, Row};
+use crate::rng::Rng;
 
 /// As in `skyjo.bots.pace`.
 pub const FREE_LAPS: usize = 30;
 
-/// A turn, and what it leaves.
+/// A turn, and the position after it.
 #[derive(Clone, Copy)]
 struct Outcome {
     turn: Turn,
@@ -27,11 +27,11 @@ pub struct Decision {
     pub inputs: Vec<Input>,
     pub value: f32,
     /// The value of the best play, before any card was drawn.
-    pub prospect: f32,
+    pub value_before_draw: f32,
 }
 
-/// In `whims` percent of its turns it tries any move, to learn what that is worth.
-pub fn choose(network: &Network, round: &mut Round, whims: usize, chance: &mut Chance) -> Decision {
+/// In `exploration_percent` of its turns it plays a random move, to learn what that is worth.
+pub fn choose(network: &Network, round: &mut Round, exploration_percent: usize, rng: &mut Rng) -> Decision {
     let grid = round.grids[round.current()];
     let situation = Situation::new(round);
     let context = situation.context(round);
@@ -41,32 +41,33 @@ pub fn choose(network: &Network, round: &mut Round, whims: usize, chance: &mut C
     let each = outcomes.len() / VALUES;
     let holding = |card: Slot| (each * symbol(card)..each * (symbol(card) + 1)).map(|at| (at, values[at]));
     let best_of = |card: Slot| holding(card).map(|option| option.1).fold(f32::MIN, f32::max);
-    let drawing: f32 = CARDS.map(|card| situation.chances[symbol(card)] * best_of(card)).sum();
+    let draw_value: f32 = CARDS.map(|card| situation.chances[symbol(card)] * best_of(card)).sum();
     let top = round.top();
-    let (take, taking) = first_best(holding(top).filter(|&(at, _)| matches!(outcomes[at].turn, Turn::KeepDrawn(_))));
+    let (take, take_value) =
+        first_best(holding(top).filter(|&(at, _)| matches!(outcomes[at].turn, Turn::KeepDrawn(_))));
 
-    let whim = chance.percent(whims);
-    let (turn, card, chosen) = if taking > drawing && !whim {
+    let explores = rng.percent(exploration_percent);
+    let (turn, card, chosen) = if take_value > draw_value && !explores {
         (Turn::TakeDiscard(outcomes[take].position), top, take)
     } else {
-        let drawn = round.draw(chance);
-        let chosen = if whim { each * symbol(drawn) + chance.below(each) } else { first_best(holding(drawn)).0 };
+        let drawn = round.draw(rng);
+        let chosen = if explores { each * symbol(drawn) + rng.below(each) } else { first_best(holding(drawn)).0 };
         (outcomes[chosen].turn, drawn, chosen)
     };
     let inputs = inputs(&situation, context, &grid, &outcomes[chosen]);
-    Decision { turn, card, inputs, value: values[chosen], prospect: taking.max(drawing) }
+    Decision { turn, card, inputs, value: values[chosen], value_before_draw: take_value.max(draw_value) }
 }
 
 /// Every way to play each of the 15 values. Equal slots of a column count once.
 fn outcomes(grid: &Grid, hurry: bool) -> Vec<Outcome> {
-    let distinct = |&at: &usize| !grid.column(at)[..at / 4].contains(&grid.0[at]);
+    let distinct = |&at: &usize| !grid.column(at)[..at / WIDTH].contains(&grid.0[at]);
     let positions: Vec<usize> =
         grid.positions().filter(distinct).filter(|&at| !hurry || grid.0[at] == FACE_DOWN).collect();
     let face_down = grid.face_down();
     let outcome = |turn, position: usize, shown: Slot, discarded: Slot| {
-        let [first, second] = grid.mates(position);
+        let [first, second] = grid.rest_of_column(position);
         let clears = first == shown && second == shown;
-        let (column, top) = if clears { ([CLEARED; 3], shown) } else { ([shown, first, second], discarded) };
+        let (column, top) = if clears { ([CLEARED; HEIGHT], shown) } else { ([shown, first, second], discarded) };
         Outcome { turn, position, column, top, face_down: face_down - usize::from(grid.0[position] == FACE_DOWN) }
     };
     let mut outcomes = Vec::with_capacity(16 * VALUES);
@@ -82,16 +83,18 @@ fn outcomes(grid: &Grid, hurry: bool) -> Vec<Outcome> {
     outcomes
 }
 
-fn column_inputs(situation: &Situation, column: Column) -> [Input; 6] {
+fn column_inputs(situation: &Situation, column: Column) -> [Input; HEIGHT + FACTS_PER_COLUMN] {
     let (rows, facts) = (column_rows(column), situation.column_facts(column));
-    std::array::from_fn(|at| if at < 3 { (rows[at], 1.0) } else { (COLUMN_FACTS + at - 3, facts[at - 3]) })
+    std::array::from_fn(
+        |at| if at < HEIGHT { (rows[at], 1.0) } else { (COLUMN_FACTS + at - HEIGHT, facts[at - HEIGHT]) },
+    )
 }
 
 fn inputs(situation: &Situation, mut inputs: Vec<Input>, grid: &Grid, outcome: &Outcome) -> Vec<Input> {
-    for at in 0..4 {
+    for at in 0..WIDTH {
         inputs.extend(column_inputs(
             situation,
-            if at == outcome.position % 4 { outcome.column } else { grid.column(at) },
+            if at == outcome.position % WIDTH { outcome.column } else { grid.column(at) },
         ));
     }
     inputs.extend(situation.top(outcome.top));
@@ -100,7 +103,7 @@ fn inputs(situation: &Situation, mut inputs: Vec<Input>, grid: &Grid, outcome: &
     inputs
 }
 
-/// What the network makes of each outcome's `inputs`, with the parts that they share summed once.
+/// The network's value for each outcome's `inputs`, with the parts that they share summed once.
 fn values(network: &Network, situation: &Situation, context: &[Input], grid: &Grid, outcomes: &[Outcome]) -> Vec<f32> {
     let columns = [0, 1, 2, 3].map(|at| network.sum(&column_inputs(situation, grid.column(at))));
     let mut whole = network.sum(context);
@@ -110,13 +113,13 @@ fn values(network: &Network, situation: &Situation, context: &[Input], grid: &Gr
         rest.add(&column, -1.0);
         rest
     });
-    let tops: Vec<Row<FIRST>> = (-2..=UNKNOWN).map(|top| network.sum(&situation.top(top))).collect();
+    let tops: Vec<Row<FIRST>> = (LOWEST_CARD..=UNKNOWN).map(|top| network.sum(&situation.top(top))).collect();
 
-    let mut values = Vec::with_capacity(outcomes.len() + ABREAST);
-    let mut firsts = [Row::ZERO; ABREAST];
-    for group in outcomes.chunks(ABREAST) {
+    let mut values = Vec::with_capacity(outcomes.len() + EVALUATION_BATCH);
+    let mut firsts = [Row::ZERO; EVALUATION_BATCH];
+    for group in outcomes.chunks(EVALUATION_BATCH) {
         for (first, outcome) in firsts.iter_mut().zip(group) {
-            let mut sum = without[outcome.position % 4];
+            let mut sum = without[outcome.position % WIDTH];
             sum.add(&tops[symbol(outcome.top)], 1.0);
             sum.add(&network.first[situation.face_down_row(outcome.face_down)], 1.0);
             for (row, amount) in column_inputs(situation, outcome.column) {

@@ -1,31 +1,59 @@
-//! What the network is told of a table after a move, as in `skyjo.bots.expert`.
+//! The network's inputs for a table after a move, as in `skyjo.bots.expert`.
 
 use crate::expert::FREE_LAPS;
-use crate::game::{LastTurns, Round};
+use crate::game::{LastTurns, MAX_PLAYERS, MIN_PLAYERS, Round};
 use crate::grid::*;
+use crate::scales;
 
-// The first layer's rows, block by block.
-const ROLES: usize = 24;
+/// How a slot compares with the rest of its column. The first and the last are for a column without a pair.
+enum Relation {
+    NotLower,
+    BesidePair,
+    InPair,
+    Lower,
+}
+const RELATIONS: usize = 4;
+/// 0, 1 or 2 of the column's other slots.
+const UNSEEN_COUNTS: usize = 3;
+/// A slot's role: whether its column holds UNKNOWN, its relation, and its count of unseen others.
+const ROLES: usize = 2 * RELATIONS * UNSEEN_COUNTS;
+
+/// 0 to 10, since the opening turns up two cards.
+const FACE_DOWN_COUNTS: usize = 11;
+pub const FACTS_PER_COLUMN: usize = 3;
+const FACTS_PER_TOP: usize = 3;
+const CONTEXT_FACTS: usize = 127;
+
+// Where each block of the first layer's rows starts. The slots' block is first.
 pub const COLUMN_FACTS: usize = ROLES * SYMBOLS;
-pub const FACE_DOWN_COUNTS: usize = COLUMN_FACTS + 3;
-const TOPS: usize = FACE_DOWN_COUNTS + 22;
+const FACE_DOWN_BEFORE_CLOSE: usize = COLUMN_FACTS + FACTS_PER_COLUMN;
+const FACE_DOWN_AFTER_CLOSE: usize = FACE_DOWN_BEFORE_CLOSE + FACE_DOWN_COUNTS;
+const TOPS: usize = FACE_DOWN_AFTER_CLOSE + FACE_DOWN_COUNTS;
 const TOP_FACTS: usize = TOPS + SYMBOLS;
-const CONTEXT: usize = TOP_FACTS + 3;
-pub const INPUTS: usize = CONTEXT + 127;
+const CONTEXT: usize = TOP_FACTS + FACTS_PER_TOP;
+pub const INPUTS: usize = CONTEXT + CONTEXT_FACTS;
 
-/// A row of the first layer, and how much of it.
+const ROUNDED_MEAN_CARD: i32 = 5;
+/// How many values count as low, and as high.
+const EXTREME_VALUES: usize = 3;
+
+/// A row of the first layer, and the factor to multiply it by.
 pub type Input = (usize, f32);
 
-/// One row a slot, by what it holds and how it stands to its mates.
-pub fn column_rows(column: Column) -> [usize; 3] {
+/// The network's row for each slot, by its role in the column and what it holds.
+pub fn column_rows(column: Column) -> [usize; HEIGHT] {
     [0, 1, 2].map(|row| {
-        let (slot, mates) = (column[row], [column[(row + 1) % 3], column[(row + 2) % 3]]);
-        let kind = match pair_in(column) {
-            Some(pair) => 1 + usize::from(slot == pair),
-            None => 3 * usize::from(mates.iter().any(|&mate| is_card(mate) && mate > slot)),
+        let (slot, others) = (column[row], [column[(row + 1) % HEIGHT], column[(row + 2) % HEIGHT]]);
+        let relation = match pair_in(column) {
+            Some(pair) if slot == pair => Relation::InPair,
+            Some(_) => Relation::BesidePair,
+            None if others.iter().any(|&other| is_card(other) && other > slot) => Relation::Lower,
+            None => Relation::NotLower,
         };
-        let unseen_mates = mates.iter().filter(|&&mate| mate == FACE_DOWN || mate == UNKNOWN).count();
-        (unseen_mates + 3 * kind + 12 * usize::from(column.contains(&UNKNOWN))) * SYMBOLS + symbol(slot)
+        let unseen_others = others.iter().filter(|&&other| other == FACE_DOWN || other == UNKNOWN).count();
+        let has_unknown = usize::from(column.contains(&UNKNOWN));
+        let role = (has_unknown * RELATIONS + relation as usize) * UNSEEN_COUNTS + unseen_others;
+        role * SYMBOLS + symbol(slot)
     })
 }
 
@@ -43,10 +71,11 @@ impl Rival {
     fn new(seat: usize, grid: &Grid) -> Rival {
         let [mut shown, mut pairs, mut gains] = [[0.0f32; VALUES]; 3];
         grid.cards().for_each(|card| shown[symbol(card)] += 1.0);
-        let highest = grid.cards().map(f64::from).fold(if grid.face_down() > 0 { MEAN_CARD } else { -2.0 }, f64::max);
+        let floor = if grid.face_down() > 0 { MEAN_CARD } else { f64::from(LOWEST_CARD) };
+        let highest = grid.cards().map(f64::from).fold(floor, f64::max);
         CARDS.for_each(|card| gains[symbol(card)] = (highest as f32 - f32::from(card)).max(0.0));
         for at in grid.positions() {
-            let [card, other] = grid.mates(at);
+            let [card, other] = grid.rest_of_column(at);
             if card == other && is_card(card) {
                 pairs[symbol(card)] = 1.0;
                 gains[symbol(card)] = gains[symbol(card)].max(grid.points_saved(at, card) as f32);
@@ -56,15 +85,15 @@ impl Rival {
     }
 
     fn rough_sum(&self) -> i32 {
-        self.visible + 5 * self.face_down as i32
+        self.visible + ROUNDED_MEAN_CARD * self.face_down as i32
     }
 }
 
 /// All that stays the same whichever move the current seat makes.
 pub struct Situation {
-    /// Of each value, among the cards that are not on show or in the discard pile.
+    /// The chance of each value, among the cards that are neither face up nor in the discard pile.
     pub chances: [f32; VALUES],
-    mean: f32,
+    mean_unseen: f32,
     closed: bool,
     rivals: Vec<Rival>,
 }
@@ -77,83 +106,89 @@ impl Situation {
         }
         let count: i32 = unseen.iter().sum();
         let chances = unseen.map(|copies| copies as f32 / count as f32);
-        let mean = CARDS.map(|card| f32::from(card) * chances[symbol(card)]).sum();
+        let mean_unseen = CARDS.map(|card| f32::from(card) * chances[symbol(card)]).sum();
         let rivals = round.rivals().map(|seat| Rival::new(seat, &round.grids[seat])).collect();
-        Situation { chances, mean, closed: round.closer.is_some(), rivals }
+        Situation { chances, mean_unseen, closed: round.closer.is_some(), rivals }
     }
 
-    pub fn column_facts(&self, column: Column) -> [f32; 3] {
-        let points = |slot| if is_card(slot) { f32::from(slot) } else { f32::from(slot != CLEARED) * self.mean };
-        let (pair, third) = pair_in(column).map_or((0, 0.0), |pair| (pair, self.chances[symbol(pair)]));
-        [column.map(points).iter().sum::<f32>() / 20.0, 5.0 * third, f32::from(pair) * third]
+    pub fn column_facts(&self, column: Column) -> [f32; FACTS_PER_COLUMN] {
+        let points = |slot| if is_card(slot) { f32::from(slot) } else { f32::from(slot != CLEARED) * self.mean_unseen };
+        let (pair, chance_of_third) = pair_in(column).map_or((0, 0.0), |pair| (pair, self.chances[symbol(pair)]));
+        [
+            column.map(points).iter().sum::<f32>() / scales::SUM,
+            scales::CHANCE * chance_of_third,
+            f32::from(pair) * chance_of_third,
+        ]
     }
 
     pub fn face_down_row(&self, face_down: usize) -> usize {
-        FACE_DOWN_COUNTS + face_down + 11 * usize::from(self.closed)
+        face_down + if self.closed { FACE_DOWN_AFTER_CLOSE } else { FACE_DOWN_BEFORE_CLOSE }
     }
 
     /// The card left on the discard pile, and its use to the next player.
-    pub fn top(&self, top: Slot) -> [Input; 4] {
+    pub fn top(&self, top: Slot) -> [Input; 1 + FACTS_PER_TOP] {
         let next = &self.rivals[0];
         let of = |values: &[f32; VALUES]| values.get(symbol(top)).copied().unwrap_or(0.0);
         [
             (TOPS + symbol(top), 1.0),
-            (TOP_FACTS, of(&next.gains) / 10.0),
+            (TOP_FACTS, of(&next.gains) / scales::CARD),
             (TOP_FACTS + 1, of(&next.pairs)),
-            (TOP_FACTS + 2, of(&next.shown).min(1.0) * f32::from(top) / 10.0),
+            (TOP_FACTS + 2, of(&next.shown).min(1.0) * f32::from(top) / scales::CARD),
         ]
     }
 
     pub fn context(&self, round: &Round) -> Vec<Input> {
         let (standing, rules, rivals) = (&round.standing, round.standing.rules, &self.rivals);
         let own_total = standing.totals[round.current()];
-        let expected = |rival: &Rival| rival.visible as f32 + self.mean * rival.face_down as f32;
+        let expected = |rival: &Rival| rival.visible as f32 + self.mean_unseen * rival.face_down as f32;
         let projected = |rival: &Rival| standing.totals[rival.seat] + rival.rough_sum();
-        let room = |total: i32| ((rules.target_score - total) as f32 / 40.0).clamp(-1.0, 2.5) - 1.0;
+        let gap_to_target =
+            |total: i32| ((rules.target_score - total) as f32 / scales::TOTAL).clamp(-1.0, scales::MAX_TOTAL_GAP) - 1.0;
         let mean_of = |of: &dyn Fn(&Rival) -> f32| rivals.iter().map(of).sum::<f32>() / rivals.len() as f32;
         let by_chance = |values: &[f32; VALUES]| values.iter().zip(self.chances).map(|(a, b)| a * b).sum::<f32>();
         let first_by = |key: &dyn Fn(&Rival) -> i32| (0..rivals.len()).min_by_key(|&at| key(&rivals[at])).unwrap();
         let lap = round.lap().min(FREE_LAPS) as f32;
 
-        let mut facts = Vec::with_capacity(INPUTS - CONTEXT);
-        facts.extend((2..=8).map(|seats| f32::from(seats == round.seats())));
+        let mut facts = Vec::with_capacity(CONTEXT_FACTS);
+        facts.extend((MIN_PLAYERS..=MAX_PLAYERS).map(|seats| f32::from(seats == round.seats())));
         facts.extend([
-            1.0,
+            1.0, // the first layer's bias
             f32::from(rules.always_doubles),
             f32::from(rules.last_turns == LastTurns::UpToStarter),
             f32::from(rules.last_turns == LastTurns::Nobody),
             f32::from(standing.rounds_played + 1 == rules.max_rounds),
             round.last_turns_to_come() as f32 / rivals.len() as f32,
-            lap / 15.0,
-            (lap - (FREE_LAPS - 8) as f32).max(0.0) / 4.0,
-            self.mean - MEAN_CARD as f32,
-            5.0 * self.chances[..3].iter().sum::<f32>() - 1.0,
-            5.0 * self.chances[12..].iter().sum::<f32>() - 1.0,
-            standing.rounds_played.min(10) as f32 / 5.0,
+            lap / scales::LAPS,
+            (lap - (FREE_LAPS - scales::LATE_LAP_COUNT) as f32).max(0.0) / scales::LATE_LAPS,
+            self.mean_unseen - MEAN_CARD as f32,
+            scales::CHANCE * self.chances[..EXTREME_VALUES].iter().sum::<f32>() - 1.0,
+            scales::CHANCE * self.chances[VALUES - EXTREME_VALUES..].iter().sum::<f32>() - 1.0,
+            standing.rounds_played.min(scales::MAX_ROUNDS_PLAYED) as f32 / scales::ROUNDS,
             1.0 / standing.rounds_left().sqrt(),
             2.0 * standing.chance_to_win(round.current()) - 1.0,
-            room(own_total),
-            room(rivals.iter().map(projected).max().unwrap()),
-            mean_of(&expected) / 20.0 - 1.5,
-            mean_of(&|rival| rival.face_down as f32) / 5.0,
+            gap_to_target(own_total),
+            gap_to_target(rivals.iter().map(projected).max().unwrap()),
+            mean_of(&expected) / scales::SUM - scales::TYPICAL_GRID_SUM,
+            mean_of(&|rival| rival.face_down as f32) / scales::FACE_DOWN,
         ]);
         let soonest = first_by(&|rival| if Some(rival.seat) == round.closer { -1 } else { rival.face_down as i32 });
         for at in [0, first_by(&Rival::rough_sum), soonest, first_by(&projected)] {
             let rival = &rivals[at];
-            facts.extend((0..=10).map(|count| f32::from(count == rival.face_down)));
+            facts.extend((0..FACE_DOWN_COUNTS).map(|count| f32::from(count == rival.face_down)));
             facts.extend([
-                expected(rival) / 20.0 - 1.5,
-                by_chance(&rival.gains) / 4.0,
-                5.0 * by_chance(&rival.pairs),
-                at as f32 / 4.0,
+                expected(rival) / scales::SUM - scales::TYPICAL_GRID_SUM,
+                by_chance(&rival.gains) / scales::MEAN_GAIN,
+                scales::CHANCE * by_chance(&rival.pairs),
+                at as f32 / scales::SEATS,
                 f32::from(at < round.last_turns_to_come()),
-                ((standing.totals[rival.seat] - own_total) as f32 / 40.0).clamp(-2.5, 2.5),
-                rival.gains[0] / 10.0,
+                ((standing.totals[rival.seat] - own_total) as f32 / scales::TOTAL)
+                    .clamp(-scales::MAX_TOTAL_GAP, scales::MAX_TOTAL_GAP),
+                rival.gains[0] / scales::CARD,
             ]);
         }
-        facts.extend(rivals[0].shown.map(|count| count / 2.0));
+        facts.extend(rivals[0].shown.map(|count| count / scales::COPIES));
         facts.extend(rivals[0].pairs);
-        assert_eq!(facts.len(), INPUTS - CONTEXT);
+        assert_eq!(facts.len(), CONTEXT_FACTS);
         (CONTEXT..).zip(facts).filter(|input| input.1 != 0.0).collect()
     }
 }

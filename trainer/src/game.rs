@@ -1,7 +1,15 @@
-//! The rules again, for speed. `check.py` replays these games on the engine.
+//! A fast copy of the rules. `check.py` replays these games on the engine.
 
-use crate::chance::Chance;
-use crate::grid::{CARDS, COPIES, FACE_DOWN, Grid, Slot, symbol};
+use crate::grid::{CARDS, COPIES, DECK_SIZE, FACE_DOWN, GRID_SIZE, Grid, HEIGHT, Slot, symbol};
+use crate::rng::Rng;
+
+pub const MIN_PLAYERS: usize = 2;
+pub const MAX_PLAYERS: usize = 8;
+
+// For the estimates of the rounds left and of the chance to win.
+const POINTS_PER_ROUND: f32 = 20.0;
+const EXTRA_ROUNDS: f32 = 0.75; // the last round overshoots the target score
+const SPREAD_PER_ROUND: f32 = 10.0; // points by which one round may change a lead
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum LastTurns {
@@ -40,9 +48,9 @@ impl Standing {
         self.highest() >= self.rules.target_score || (1..=self.rounds_played).contains(&self.rules.max_rounds)
     }
 
-    /// A guess, which counts the coming round.
+    /// An estimate, which includes the coming round.
     pub fn rounds_left(&self) -> f32 {
-        let by_score = (self.rules.target_score - self.highest()) as f32 / 20.0 + 0.75;
+        let by_score = (self.rules.target_score - self.highest()) as f32 / POINTS_PER_ROUND + EXTRA_ROUNDS;
         match self.rules.max_rounds {
             0 => by_score,
             limit => by_score.min((limit - self.rounds_played) as f32),
@@ -54,7 +62,7 @@ impl Standing {
         let lowest = *self.totals.iter().min().unwrap();
         let odds = |total: i32| match self.is_over() {
             true => f32::from(total == lowest),
-            false => ((lowest - total) as f32 / (10.0 * self.rounds_left().sqrt())).exp(),
+            false => ((lowest - total) as f32 / (SPREAD_PER_ROUND * self.rounds_left().sqrt())).exp(),
         };
         odds(self.totals[seat]) / self.totals.iter().map(|&total| odds(total)).sum::<f32>()
     }
@@ -82,14 +90,14 @@ pub struct Round {
 
 impl Round {
     /// Dealt and opened: every seat shows its first two cards.
-    pub fn deal(standing: &Standing, chance: &mut Chance) -> Round {
+    pub fn deal(standing: &Standing, rng: &mut Rng) -> Round {
         let seats = standing.totals.len();
         let mut draw_pile: Vec<Slot> = CARDS.flat_map(|card| (0..COPIES[symbol(card)]).map(move |_| card)).collect();
-        chance.shuffle(&mut draw_pile);
-        let dealt = draw_pile.split_off(150 - 12 * seats);
+        rng.shuffle(&mut draw_pile);
+        let dealt = draw_pile.split_off(DECK_SIZE - GRID_SIZE * seats);
         let discard_pile = draw_pile.split_off(draw_pile.len() - 1);
         let opened = |cards: &[Slot]| Grid(std::array::from_fn(|at| if at < 2 { cards[at] } else { FACE_DOWN }));
-        let grids: Vec<Grid> = dealt.chunks(12).map(opened).collect();
+        let grids: Vec<Grid> = dealt.chunks(GRID_SIZE).map(opened).collect();
         let starter = (0..seats).rev().max_by_key(|&seat| (grids[seat].visible(), grids[seat].cards().max())).unwrap();
         let standing = standing.clone();
         Round { standing, grids, dealt, draw_pile, discard_pile, turns_played: 0, starter, closer: None }
@@ -127,10 +135,10 @@ impl Round {
         (stop + self.seats() - self.current() - 1) % self.seats()
     }
 
-    pub fn draw(&mut self, chance: &mut Chance) -> Slot {
+    pub fn draw(&mut self, rng: &mut Rng) -> Slot {
         if self.draw_pile.is_empty() {
             self.draw_pile.extend(self.discard_pile.drain(..self.discard_pile.len() - 1));
-            chance.shuffle(&mut self.draw_pile);
+            rng.shuffle(&mut self.draw_pile);
         }
         self.draw_pile.pop().unwrap()
     }
@@ -140,14 +148,14 @@ impl Round {
         let seat = self.current();
         let (Turn::TakeDiscard(position) | Turn::KeepDrawn(position) | Turn::DiscardDrawn(position)) = turn;
         let slot = self.grids[seat].0[position];
-        let old = if slot == FACE_DOWN { self.dealt[12 * seat + position] } else { slot };
+        let old = if slot == FACE_DOWN { self.dealt[GRID_SIZE * seat + position] } else { slot };
         if matches!(turn, Turn::TakeDiscard(_)) {
             self.discard_pile.pop();
         }
         let (shown, discarded) = if matches!(turn, Turn::DiscardDrawn(_)) { (old, card) } else { (card, old) };
         self.discard_pile.push(discarded);
         if self.grids[seat].show(position, shown) {
-            self.discard_pile.extend([shown; 3]);
+            self.discard_pile.extend([shown; HEIGHT]);
         }
         if self.closer.is_none() && self.grids[seat].face_down() == 0 {
             self.closer = Some(seat);
@@ -161,7 +169,7 @@ impl Round {
     pub fn scores(&self, mut hidden: impl FnMut(usize, usize) -> Slot) -> Vec<i32> {
         let mut scores = Vec::with_capacity(self.seats());
         for (seat, mut grid) in self.grids.iter().copied().enumerate() {
-            for position in 0..12 {
+            for position in 0..GRID_SIZE {
                 if grid.0[position] == FACE_DOWN {
                     grid.show(position, hidden(seat, position));
                 }
@@ -177,6 +185,6 @@ impl Round {
     }
 
     pub fn true_scores(&self) -> Vec<i32> {
-        self.scores(|seat, position| self.dealt[12 * seat + position])
+        self.scores(|seat, position| self.dealt[GRID_SIZE * seat + position])
     }
 }

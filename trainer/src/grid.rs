@@ -8,14 +8,21 @@ pub const CLEARED: Slot = 15;
 pub const SYMBOLS: usize = 18;
 
 pub const VALUES: usize = 15;
-pub const CARDS: std::ops::RangeInclusive<Slot> = -2..=12;
+pub const LOWEST_CARD: Slot = -2;
+pub const CARDS: std::ops::RangeInclusive<Slot> = LOWEST_CARD..=12;
 pub const COPIES: [i32; VALUES] = [5, 10, 15, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10, 10];
-pub const MEAN_CARD: f64 = 760.0 / 150.0;
+pub const DECK_SIZE: usize = 150;
+pub const MEAN_CARD: f64 = 760.0 / DECK_SIZE as f64;
 
-pub type Column = [Slot; 3];
+pub const WIDTH: usize = 4;
+pub const HEIGHT: usize = 3;
+pub const GRID_SIZE: usize = WIDTH * HEIGHT;
+const ROW_STARTS: [usize; HEIGHT] = [0, WIDTH, 2 * WIDTH];
+
+pub type Column = [Slot; HEIGHT];
 
 pub fn symbol(slot: Slot) -> usize {
-    (slot + 2) as usize
+    (slot - LOWEST_CARD) as usize
 }
 
 pub fn is_card(slot: Slot) -> bool {
@@ -29,19 +36,19 @@ pub fn pair_in([top, middle, bottom]: Column) -> Option<Slot> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Grid(pub [Slot; 12]);
+pub struct Grid(pub [Slot; GRID_SIZE]);
 
 impl Grid {
     pub fn column(&self, position: usize) -> Column {
-        [0, 4, 8].map(|row| self.0[row + position % 4])
+        ROW_STARTS.map(|row| self.0[row + position % WIDTH])
     }
 
-    pub fn mates(&self, position: usize) -> [Slot; 2] {
-        [self.0[(position + 4) % 12], self.0[(position + 8) % 12]]
+    pub fn rest_of_column(&self, position: usize) -> [Slot; 2] {
+        [self.0[(position + WIDTH) % GRID_SIZE], self.0[(position + 2 * WIDTH) % GRID_SIZE]]
     }
 
     pub fn positions(&self) -> impl Iterator<Item = usize> {
-        (0..12).filter(|&position| self.0[position] != CLEARED)
+        (0..GRID_SIZE).filter(|&position| self.0[position] != CLEARED)
     }
 
     pub fn cards(&self) -> impl Iterator<Item = Slot> {
@@ -63,16 +70,16 @@ impl Grid {
     /// How far the expected sum falls when the card is placed.
     pub fn points_saved(&self, position: usize, card: Slot) -> f64 {
         let old = if self.0[position] == FACE_DOWN { MEAN_CARD } else { f64::from(self.0[position]) };
-        old - f64::from(card) + if self.mates(position) == [card; 2] { f64::from(3 * card) } else { 0.0 }
+        old - f64::from(card) + if self.rest_of_column(position) == [card; 2] { f64::from(3 * card) } else { 0.0 }
     }
 
     /// Lays the card face up, and says whether that cleared its column.
     pub fn show(&mut self, position: usize, card: Slot) -> bool {
         self.0[position] = card;
-        let clears = self.mates(position) == [card; 2];
+        let clears = self.rest_of_column(position) == [card; 2];
         if clears {
-            for row in [0, 4, 8] {
-                self.0[row + position % 4] = CLEARED;
+            for row in ROW_STARTS {
+                self.0[row + position % WIDTH] = CLEARED;
             }
         }
         clears

@@ -1,7 +1,7 @@
 //! Two layers of ReLU units and one output, and how they learn.
 
-use crate::chance::Chance;
 use crate::features::{COLUMN_FACTS, INPUTS, Input};
+use crate::rng::Rng;
 
 pub const FIRST: usize = 128;
 pub const SECOND: usize = 32;
@@ -9,8 +9,9 @@ const BIASES: usize = FIRST;
 const OUTPUT: usize = FIRST + 1;
 /// The file holds every weight as a little-endian i16, in units of one over this.
 const FIXED_POINT: f32 = 4096.0;
-/// Tables valued side by side, to keep the processor's multipliers busy.
-pub const ABREAST: usize = 4;
+/// How many tables are valued at once, to keep the processor's multipliers busy.
+pub const EVALUATION_BATCH: usize = 4;
+const MAX_INITIAL_WEIGHT: f32 = 0.12;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -62,9 +63,9 @@ impl Network {
     }
 
     /// The rows of slots start at 0, so that those which no column uses stay there.
-    pub fn random(chance: &mut Chance) -> Network {
+    pub fn random(rng: &mut Rng) -> Network {
         let mut network = Network::zero();
-        network.rows().skip(COLUMN_FACTS).flatten().for_each(|weight| *weight = 0.12 * chance.signed());
+        network.rows().skip(COLUMN_FACTS).flatten().for_each(|weight| *weight = MAX_INITIAL_WEIGHT * rng.signed());
         network
     }
 
@@ -108,52 +109,59 @@ impl Network {
         seconds
     }
 
-    pub fn values(&self, firsts: &[Row<FIRST>; ABREAST]) -> [f32; ABREAST] {
+    pub fn values(&self, firsts: &[Row<FIRST>; EVALUATION_BATCH]) -> [f32; EVALUATION_BATCH] {
         self.second_layer(firsts).map(|second| second.relu().dot(&self.second[OUTPUT]))
     }
 
-    /// Adds the gradient of half the squared error to `slope`, and returns the error.
-    pub fn add_slope(&self, inputs: &[Input], target: f32, slope: &mut Network) -> f32 {
+    /// Adds the gradient of half the squared error to `gradient`, and returns the error.
+    pub fn add_gradient(&self, inputs: &[Input], target: f32, gradient: &mut Network) -> f32 {
         let first = self.sum(inputs).relu();
         let second = self.second_layer(&[first])[0].relu();
         let error = second.dot(&self.second[OUTPUT]) - target;
-        slope.second[OUTPUT].add(&second, error);
-        let blame = |unit: usize| if second.0[unit] > 0.0 { error * self.second[OUTPUT].0[unit] } else { 0.0 };
-        let second_blame = Row(std::array::from_fn(blame));
-        slope.second[BIASES].add(&second_blame, 1.0);
-        let mut first_blame = Row::ZERO;
+        gradient.second[OUTPUT].add(&second, error);
+        let delta = |unit: usize| if second.0[unit] > 0.0 { error * self.second[OUTPUT].0[unit] } else { 0.0 };
+        let second_delta = Row(std::array::from_fn(delta));
+        gradient.second[BIASES].add(&second_delta, 1.0);
+        let mut first_delta = Row::ZERO;
         for unit in (0..FIRST).filter(|&unit| first.0[unit] > 0.0) {
-            slope.second[unit].add(&second_blame, first.0[unit]);
-            first_blame.0[unit] = self.second[unit].dot(&second_blame);
+            gradient.second[unit].add(&second_delta, first.0[unit]);
+            first_delta.0[unit] = self.second[unit].dot(&second_delta);
         }
         for &(row, amount) in inputs {
-            slope.first[row].add(&first_blame, amount);
+            gradient.first[row].add(&first_delta, amount);
         }
         error
     }
 }
 
+// The decay rates of Adam's two moments: 1 - β1 and 1 - β2.
+const MEAN_RATE: f32 = 0.1;
+const SQUARE_RATE: f32 = 0.002;
+const EPSILON: f32 = 0.01;
+const WEIGHT_DECAY: f32 = 0.01;
+/// Keeps the moments of idle weights clear of subnormal numbers, which are slow.
+const TINY: f32 = 1e-20;
+
 /// Adam, with weight decay.
 pub struct Optimiser {
-    pub slope: Network,
+    pub gradient: Network,
     mean: Network,
     square: Network,
 }
 
 impl Optimiser {
     pub fn new() -> Optimiser {
-        Optimiser { slope: Network::zero(), mean: Network::zero(), square: Network::zero() }
+        Optimiser { gradient: Network::zero(), mean: Network::zero(), square: Network::zero() }
     }
 
     pub fn step(&mut self, network: &mut Network, rate: f32) {
         let moments = self.mean.rows().zip(self.square.rows());
-        for ((weights, slopes), (means, squares)) in network.rows().zip(self.slope.rows()).zip(moments) {
-            for (((weight, slope), mean), square) in weights.iter_mut().zip(slopes).zip(means).zip(squares) {
-                // The tiny terms keep idle weights clear of subnormal numbers, which are slow.
-                *mean += 0.1 * (*slope + 1e-20 - *mean);
-                *square += 0.002 * (*slope * *slope + 1e-20 - *square);
-                *weight -= rate * (*mean / (square.sqrt() + 0.01) + 0.01 * *weight);
-                *slope = 0.0;
+        for ((weights, gradients), (means, squares)) in network.rows().zip(self.gradient.rows()).zip(moments) {
+            for (((weight, gradient), mean), square) in weights.iter_mut().zip(gradients).zip(means).zip(squares) {
+                *mean += MEAN_RATE * (*gradient + TINY - *mean);
+                *square += SQUARE_RATE * (*gradient * *gradient + TINY - *square);
+                *weight -= rate * (*mean / (square.sqrt() + EPSILON) + WEIGHT_DECAY * *weight);
+                *gradient = 0.0;
             }
         }
     }

@@ -1,6 +1,6 @@
 """A view in, a move out.
 
-A bot remembers nothing and has no chance of its own, so every replica makes the same move from the same view.
+A bot keeps no state and uses no randomness, so every replica makes the same move from the same view.
 """
 
 import os

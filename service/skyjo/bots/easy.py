@@ -12,16 +12,16 @@ def choose_move(view: View) -> Move:
     table = view.table
     grid = table.players[view.seat].grid
     face_down = face_down_positions(grid)
-    # Any face-down card is as good as another to a beginner; the version stands in for a whim.
-    whim = face_down[table.version % len(face_down)]
+    # The version varies the choice of a face-down card without randomness.
+    any_face_down = face_down[table.version % len(face_down)]
     if table.phase is Phase.OPENING:
-        return Reveal(whim)
+        return Reveal(any_face_down)
 
     highest = max(face_up_cards(grid), default=LOW)
-    eyesore = grid.index(highest) if highest >= HIGH and not must_hurry(table) else None
-    target = whim if eyesore is None else eyesore
+    high_position = grid.index(highest) if highest >= HIGH and not must_hurry(table) else None
+    target = any_face_down if high_position is None else high_position
     if view.drawn is None:
         return TakeDiscard(target) if table.discard_pile[-1] <= LOW else Draw()
-    if view.drawn <= LOW or (eyesore is not None and view.drawn < highest):
+    if view.drawn <= LOW or (high_position is not None and view.drawn < highest):
         return KeepDrawn(target)
-    return DiscardDrawn(whim)
+    return DiscardDrawn(any_face_down)

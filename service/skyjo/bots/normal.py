@@ -6,7 +6,7 @@ from skyjo.engine import DiscardDrawn, Draw, Move, Phase, View
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import card_positions
 
-# The further ahead, the keener to close, before the others catch up.
+# A bonus for closing with a lead, before the others catch up.
 PER_POINT_OF_LEAD = 0.2
 
 

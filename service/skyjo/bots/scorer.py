@@ -22,11 +22,11 @@ LATE_BELOW = 4  # face-down cards
 LEAST_FOR_REVEALING = 0.05
 SAFE_LEAD = 4
 
-_MATES = [tuple(mate for mate in COLUMNS[position % WIDTH] if mate != position) for position in range(GRID_SIZE)]
+_REST_OF_COLUMN = [tuple(at for at in COLUMNS[position % WIDTH] if at != position) for position in range(GRID_SIZE)]
 
 
 def best_move(moves: Sequence[Move], scores: list[float]) -> Move:
-    """Of equals, the first."""
+    """The first move with the highest score."""
     return moves[scores.index(max(scores))]
 
 
@@ -42,20 +42,20 @@ def plain_scores(view: View, moves: Sequence[Move]) -> list[float]:
     """From the seat's own grid alone."""
     grid = view.table.players[view.seat].grid
     card = card_to_place(view)
-    late = PER_LATE_CARD * max(0, LATE_BELOW - grid.count(FACE_DOWN))
+    late_penalty = PER_LATE_CARD * max(0, LATE_BELOW - grid.count(FACE_DOWN))
     scores = []
     for move in moves:
         if isinstance(move, Draw):
             scores.append(max(LEAST_FOR_DRAW, max(face_up_cards(grid), default=0) - DRAW_BELOW_HIGHEST))
         elif isinstance(move, DiscardDrawn):
-            scores.append(max(LEAST_FOR_REVEALING, FOR_REVEALING + _luck(grid, move.position) + late))
+            scores.append(max(LEAST_FOR_REVEALING, FOR_REVEALING + _clearing_bonus(grid, move.position) + late_penalty))
         else:
-            scores.append(_placing_score(grid, move.position, card, late))
+            scores.append(_placing_score(grid, move.position, card, late_penalty))
     return scores
 
 
 def careful_scores(view: View, moves: Sequence[Move], per_point_of_lead: float = 0) -> list[float]:
-    """The plain scores, but closing costs what doubling would without a safe lead, and may earn beyond it."""
+    """The plain scores, with a penalty for closing without a safe lead, and a bonus for each point beyond one."""
     scores = plain_scores(view, moves)
     grids = [player.grid for player in view.table.players]
     grid = grids.pop(view.seat)
@@ -79,27 +79,28 @@ def points_saved(grid: Grid, position: int, card: int) -> float:
     """How far the expected sum falls when the card is placed."""
     old = grid[position]
     assert old != CLEARED
-    first, second = _mates(grid, position)
+    first, second = _rest_of_column(grid, position)
     return (MEAN_CARD if old == FACE_DOWN else old) - card + (3 * card if first == second == card else 0)
 
 
-def _mates(grid: Grid, position: int) -> tuple[Slot, Slot]:
-    first, second = _MATES[position]
+def _rest_of_column(grid: Grid, position: int) -> tuple[Slot, Slot]:
+    first, second = _REST_OF_COLUMN[position]
     return grid[first], grid[second]
 
 
-def _placing_score(grid: Grid, position: int, card: int, late: float) -> float:
+def _placing_score(grid: Grid, position: int, card: int, late_penalty: float) -> float:
     old = grid[position]
-    mates = _mates(grid, position)
-    pairs = -max(0, card) if mates == (card, card) else _pair_points(card, mates) - _pair_points(old, mates)
-    covering = FOR_COVERING + late if old == FACE_DOWN else 0
+    others = _rest_of_column(grid, position)
+    pairs = -max(0, card) if others == (card, card) else _pair_points(card, others) - _pair_points(old, others)
+    covering = FOR_COVERING + late_penalty if old == FACE_DOWN else 0
     return points_saved(grid, position, card) + PER_PAIR_POINT * pairs + covering
 
 
-def _pair_points(slot: Slot, mates: tuple[Slot, Slot]) -> int:
-    return slot if slot in mates and isinstance(slot, int) and slot > 0 else 0
+def _pair_points(slot: Slot, others: tuple[Slot, Slot]) -> int:
+    return slot if slot in others and isinstance(slot, int) and slot > 0 else 0
 
 
-def _luck(grid: Grid, position: int) -> float:
-    first, second = _mates(grid, position)
+def _clearing_bonus(grid: Grid, position: int) -> float:
+    """The points that turning up this card is expected to save by clearing its column."""
+    first, second = _rest_of_column(grid, position)
     return 3 * first * COPIES[first] / len(DECK) if first == second and isinstance(first, int) else 0

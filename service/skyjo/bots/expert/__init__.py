@@ -1,7 +1,7 @@
 """The expert: a small network values the table after each turn that it could play.
 
-`trainer` learns the weights, and has a twin of this package in Rust. `make check-trainer` holds the two
-together.
+`trainer` learns the weights, and has a copy of this package in Rust. `make check-trainer` checks that the two
+agree.
 """
 
 from functools import lru_cache
@@ -10,7 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from skyjo.bots.expert import network
-from skyjo.bots.expert.columns import ID_OF, options_in, symbol
+from skyjo.bots.expert.columns import ID_OF, options_in
+from skyjo.bots.expert.encoding import symbol
 from skyjo.bots.expert.network import Floats
 from skyjo.bots.expert.situation import Situation
 from skyjo.bots.pace import must_hurry
@@ -18,30 +19,30 @@ from skyjo.engine import FACE_DOWN, DiscardDrawn, Draw, KeepDrawn, Move, Phase, 
 from skyjo.engine.grid import WIDTH
 
 
-class Appraisal(NamedTuple):
+class Evaluation(NamedTuple):
     moves: list[KeepDrawn | DiscardDrawn]
     values: Floats  # a row for each card that the seat might hold, and a column for each move
-    drawing: float  # the value of the best move, averaged over what a draw may bring
+    draw_value: float  # the value of the best move, averaged over what a draw may bring
 
 
 def choose_move(view: View) -> Move:
     if view.table.phase is Phase.OPENING:
         return view.legal_moves[0]
-    moves, values, drawing = appraise(view)
+    moves, values, draw_value = evaluate(view)
     if view.drawn is not None:
         return moves[int(values[symbol(view.drawn)].argmax())]
     with_top = values[symbol(view.table.discard_pile[-1])].tolist()
     best = max((number for number, move in enumerate(moves) if isinstance(move, KeepDrawn)), key=with_top.__getitem__)
-    return TakeDiscard(moves[best].position) if with_top[best] > drawing else Draw()
+    return TakeDiscard(moves[best].position) if with_top[best] > draw_value else Draw()
 
 
-def appraise(view: View) -> Appraisal:
-    # Without what a draw changes, both decisions of a turn ask the same question, and share its answer.
-    return _appraise(view.table._replace(version=0, phase=Phase.CHOOSING, draw_pile_size=0), view.seat)
+def evaluate(view: View) -> Evaluation:
+    # The fields that a draw changes are reset, so that both decisions of a turn share one cache entry.
+    return _evaluate(view.table._replace(version=0, phase=Phase.CHOOSING, draw_pile_size=0), view.seat)
 
 
 @lru_cache(maxsize=256)
-def _appraise(table: Table, seat: int) -> Appraisal:
+def _evaluate(table: Table, seat: int) -> Evaluation:
     situation = Situation(table, seat)
     grid = table.players[seat].grid
     symbols = tuple(map(symbol, grid))
@@ -53,7 +54,7 @@ def _appraise(table: Table, seat: int) -> Appraisal:
         for option in options_in(column)
         if option.turns_up or not hurry
     ]
-    column_ids, tops = np.array([option.leaves for _, option in options]).transpose(1, 2, 0)
+    column_ids, tops = np.array([option.results for _, option in options]).transpose(1, 2, 0)
     face_down = grid.count(FACE_DOWN)
 
     # The first layer is a sum, so each move changes only the terms of what it touches.
@@ -66,4 +67,4 @@ def _appraise(table: Table, seat: int) -> Appraisal:
 
     moves = [option.kind(WIDTH * option.row + number) for number, option in options]
     values = network.values(sums)
-    return Appraisal(moves, values, float(situation.chances @ values.max(axis=1)))
+    return Evaluation(moves, values, float(situation.chances @ values.max(axis=1)))

@@ -5,13 +5,14 @@ from typing import NamedTuple
 
 import numpy as np
 
-from skyjo.bots.expert.columns import LOWEST_CARD, SYMBOLS, VALUES, symbol
+from skyjo.bots.expert.encoding import LOWEST_CARD, SYMBOLS, VALUES, symbol
 from skyjo.bots.expert.network import Floats
 from skyjo.bots.scorer import MEAN_CARD, points_saved
 from skyjo.engine import FACE_DOWN, Grid
 from skyjo.engine.grid import COLUMNS, face_up_cards
 
 CARDS = np.arange(LOWEST_CARD, LOWEST_CARD + VALUES, dtype=np.float32)
+_ROUNDED_MEAN_CARD = round(MEAN_CARD)
 
 
 class Rival(NamedTuple):
@@ -19,31 +20,31 @@ class Rival(NamedTuple):
     cards: list[int]  # face up
     face_down: int
     visible: int
-    rough_sum: int
+    rough_sum: int  # the expected sum, as a whole number
 
 
 @lru_cache(maxsize=1024)
 def rival_with(grid: Grid) -> Rival:
     cards, face_down = face_up_cards(grid), grid.count(FACE_DOWN)
-    return Rival(grid, cards, face_down, sum(cards), sum(cards) + 5 * face_down)
+    return Rival(grid, cards, face_down, sum(cards), sum(cards) + _ROUNDED_MEAN_CARD * face_down)
 
 
 @lru_cache(maxsize=1024)
-def uses_to(grid: Grid) -> Floats:
+def card_effects(grid: Grid) -> Floats:
     """Two rows, by symbol: the most points that placing the card would save, and whether it would clear a column."""
-    uses = np.zeros((2, SYMBOLS), np.float32)
+    effects = np.zeros((2, SYMBOLS), np.float32)
     highest = max([MEAN_CARD if FACE_DOWN in grid else LOWEST_CARD, *rival_with(grid).cards])
-    uses[0, :VALUES] = np.maximum(highest - CARDS, 0)
+    effects[0, :VALUES] = np.maximum(highest - CARDS, 0)
     for top, middle, bottom in COLUMNS:
         for odd, first, second in (top, middle, bottom), (middle, top, bottom), (bottom, top, middle):
             card = grid[first]
             if card == grid[second] and isinstance(card, int):
-                uses[:, symbol(card)] = max(uses.item(symbol(card)), points_saved(grid, odd, card)), 1
-    return uses
+                effects[:, symbol(card)] = max(effects.item(symbol(card)), points_saved(grid, odd, card)), 1
+    return effects
 
 
 def counts_of(cards: list[int]) -> Floats:
-    """By symbol."""
+    """How many of the cards there are of each symbol."""
     counts = [0] * SYMBOLS
     for card in cards:
         counts[card - LOWEST_CARD] += 1

@@ -1,16 +1,17 @@
-"""What the network is told. Each method returns sums of first-layer rows.
+"""The network's inputs. Each public method returns sums of first-layer rows.
 
-Inputs are scaled to lie near -1 to 1. Changing any of them means learning the weights again.
+Changing any input means learning the weights again.
 """
 
 from math import exp, sqrt
 
 import numpy as np
 
-from skyjo.bots.expert import network
-from skyjo.bots.expert.columns import GONE, HIDDEN, PAIR_OF, SLOT_SUMS, SYMBOLS_OF, VALUES
+from skyjo.bots.expert import network, scales
+from skyjo.bots.expert.columns import PAIR_OF, SLOT_SUMS, SYMBOLS_OF
+from skyjo.bots.expert.encoding import FACE_DOWN_COUNTS, FACTS_PER_COLUMN, GONE, HIDDEN, SYMBOLS, VALUES
 from skyjo.bots.expert.network import Floats, Indices
-from skyjo.bots.expert.rivals import CARDS, Rival, counts_of, rival_with, uses_to
+from skyjo.bots.expert.rivals import CARDS, Rival, card_effects, counts_of, rival_with
 from skyjo.bots.pace import FREE_LAPS, lap
 from skyjo.bots.scorer import MEAN_CARD
 from skyjo.engine import Doubling, LastTurns, Table
@@ -18,11 +19,18 @@ from skyjo.engine.cards import COPIES
 from skyjo.engine.deal import MAX_PLAYERS, MIN_PLAYERS
 from skyjo.engine.grid import face_up_cards
 
-_COPIES = np.array([*COPIES.values(), 0, 0, 0], np.float32)
-_POINTS = np.array([*CARDS, 0, 0, 0], np.float32)
+_MARKS = [0] * (SYMBOLS - VALUES)  # the symbols that are not cards have no copies and no points
+_COPIES = np.array([*COPIES.values(), *_MARKS], np.float32)
+_POINTS = np.array([*CARDS, *_MARKS], np.float32)
 _VISIBLE = _POINTS[SYMBOLS_OF].sum(axis=1)
 _UNSEEN = ((SYMBOLS_OF >= HIDDEN) & (SYMBOLS_OF < GONE)).sum(axis=1, dtype=np.float32)
-_FACE_DOWN_COUNTS = 11
+
+_EXTREME_VALUES = 3  # how many values count as low, and as high
+
+# For the estimates of the rounds left and of the chance to win.
+_POINTS_PER_ROUND = 20
+_EXTRA_ROUNDS = 0.75  # the last round overshoots the target score
+_SPREAD_PER_ROUND = 10  # points by which one round may change a lead
 
 
 class Situation:
@@ -35,39 +43,40 @@ class Situation:
         self._own_total = own.total
         self._totals = [player.total for player in others]
         self._rivals = [rival_with(player.grid) for player in others]  # in order of play
-        self._next_shows = counts_of(self._rivals[0].cards)
+        self._next_counts = counts_of(self._rivals[0].cards)
 
         seen = [*table.discard_pile, *face_up_cards(own.grid)]
         for rival in self._rivals:
             seen += rival.cards
         unseen = _COPIES - counts_of(seen)
         self._chances: Floats = unseen / unseen.sum()
-        self._mean = float(self._chances @ _POINTS)
+        self._mean_unseen = float(self._chances @ _POINTS)
 
     @property
     def chances(self) -> Floats:
-        """Of each value, among the cards that are neither on show nor in the discard pile."""
+        """The chance of each value, among the cards that are neither face up nor in the discard pile."""
         return self._chances[:VALUES]
 
     def columns(self, ids: Indices) -> Floats:
         """A column's slots, its expected sum, and the chance that a draw completes its pair."""
         pairs = PAIR_OF[ids]
-        third = self._chances[pairs]
-        facts = np.empty((*ids.shape, 3), np.float32)
-        facts[..., 0] = (_VISIBLE[ids] + self._mean * _UNSEEN[ids]) / 20
-        facts[..., 1] = 5 * third
-        facts[..., 2] = _POINTS[pairs] * third
+        chance_of_third = self._chances[pairs]
+        facts = np.empty((*ids.shape, FACTS_PER_COLUMN), np.float32)
+        facts[..., 0] = (_VISIBLE[ids] + self._mean_unseen * _UNSEEN[ids]) / scales.SUM
+        facts[..., 1] = scales.CHANCE * chance_of_third
+        facts[..., 2] = _POINTS[pairs] * chance_of_third
         sums: Floats = SLOT_SUMS.take(ids, axis=0)
-        sums += (facts.reshape(-1, 3) @ network.COLUMN_FACTS).reshape(sums.shape)
+        sums += (facts.reshape(-1, FACTS_PER_COLUMN) @ network.COLUMN_FACTS).reshape(sums.shape)
         return sums
 
     def face_down(self, counts: list[int]) -> Floats:
-        return network.FACE_DOWN_COUNTS[0 if self._table.closer is None else _FACE_DOWN_COUNTS :].take(counts, axis=0)
+        rows = network.FACE_DOWN_BEFORE_CLOSE if self._table.closer is None else network.FACE_DOWN_AFTER_CLOSE
+        return rows.take(counts, axis=0)
 
     def tops(self) -> Floats:
         """By symbol: the card left on the discard pile, and its use to the next player."""
-        gains, pairs = uses_to(self._rivals[0].grid)
-        facts = np.array([gains / 10, pairs, np.minimum(self._next_shows, 1) * _POINTS / 10])
+        gains, pairs = card_effects(self._rivals[0].grid)
+        facts = np.array([gains / scales.CARD, pairs, np.minimum(self._next_counts, 1) * _POINTS / scales.CARD])
         sums: Floats = network.TOPS + facts.T @ network.TOP_FACTS
         return sums
 
@@ -77,75 +86,83 @@ class Situation:
         order = range(len(rivals))
         projected = [total + rival.rough_sum for total, rival in zip(self._totals, rivals, strict=True)]
         lowest = min(order, key=lambda at: rivals[at].rough_sum)
-        soonest = min(order, key=lambda at: rivals[at].face_down) if table.closer is None else self._at(table.closer)
+        if table.closer is None:
+            soonest = min(order, key=lambda at: rivals[at].face_down)
+        else:
+            soonest = self._rival_index(table.closer)
         chosen = (0, lowest, soonest, projected.index(min(projected)))
-        described = {at: self._of_rival(at) for at in set(chosen)}
+        described = {at: self._rival_facts(at) for at in set(chosen)}
 
-        facts = self._of_round() + self._of_game(max(projected))
-        facts.append(sum(map(self._expected_sum, rivals)) / len(rivals) / 20 - 1.5)
-        facts.append(sum(rival.face_down for rival in rivals) / len(rivals) / 5)
+        facts = self._round_facts() + self._game_facts(max(projected))
+        facts.append(sum(map(self._expected_sum, rivals)) / len(rivals) / scales.SUM - scales.TYPICAL_GRID_SUM)
+        facts.append(sum(rival.face_down for rival in rivals) / len(rivals) / scales.FACE_DOWN)
         for at in chosen:
             facts += described[at]
-        _, pairs = uses_to(rivals[0].grid)
-        inputs = np.concatenate([np.array(facts, np.float32), self._next_shows[:VALUES] / 2, pairs[:VALUES]])
+        _, pairs = card_effects(rivals[0].grid)
+        copies = self._next_counts[:VALUES] / scales.COPIES
+        inputs = np.concatenate([np.array(facts, np.float32), copies, pairs[:VALUES]])
         sums: Floats = inputs @ network.CONTEXT
         return sums
 
-    def _of_round(self) -> list[float]:
+    def _round_facts(self) -> list[float]:
         table, rules, chances = self._table, self._table.rules, self.chances.tolist()
         laps = min(lap(table), FREE_LAPS)
         return [
             *(seats == len(table.players) for seats in range(MIN_PLAYERS, MAX_PLAYERS + 1)),
-            1,
+            1,  # the first layer's bias
             rules.doubling is Doubling.ALWAYS,
             rules.last_turns is LastTurns.UP_TO_STARTER,
             rules.last_turns is LastTurns.NOBODY,
             table.round == rules.max_rounds,
             self._last_turns_to_come() / len(self._rivals),
-            laps / 15,
-            max(0, laps - (FREE_LAPS - 8)) / 4,
-            self._mean - MEAN_CARD,
-            5 * sum(chances[:3]) - 1,
-            5 * sum(chances[-3:]) - 1,
+            laps / scales.LAPS,
+            max(0, laps - (FREE_LAPS - scales.LATE_LAP_COUNT)) / scales.LATE_LAPS,
+            self._mean_unseen - MEAN_CARD,
+            scales.CHANCE * sum(chances[:_EXTREME_VALUES]) - 1,
+            scales.CHANCE * sum(chances[-_EXTREME_VALUES:]) - 1,
         ]
 
-    def _of_game(self, highest_projected: int) -> list[float]:
+    def _game_facts(self, highest_projected: int) -> list[float]:
         rules, played = self._table.rules, self._table.round - 1
         totals = [self._own_total, *self._totals]
-        rounds_left = (rules.target_score - max(totals)) / 20 + 0.75
+        rounds_left = (rules.target_score - max(totals)) / _POINTS_PER_ROUND + _EXTRA_ROUNDS
         if rules.max_rounds:
             rounds_left = min(rounds_left, rules.max_rounds - played)
         # A lead counts for more as the end comes nearer.
-        lowest, spread = min(totals), 10 * sqrt(rounds_left)
+        lowest, spread = min(totals), _SPREAD_PER_ROUND * sqrt(rounds_left)
         odds = [exp((lowest - total) / spread) for total in totals]
         return [
-            min(played, 10) / 5,
-            10 / spread,
-            2 * odds[0] / sum(odds) - 1,
-            *(_clamp((rules.target_score - total) / 40, -1, 2.5) - 1 for total in (totals[0], highest_projected)),
+            min(played, scales.MAX_ROUNDS_PLAYED) / scales.ROUNDS,
+            _SPREAD_PER_ROUND / spread,
+            2 * odds[0] / sum(odds) - 1,  # the chance to win
+            self._gap_to_target(self._own_total),
+            self._gap_to_target(highest_projected),
         ]
 
-    def _of_rival(self, at: int) -> list[float]:
+    def _gap_to_target(self, total: int) -> float:
+        return _clamp((self._table.rules.target_score - total) / scales.TOTAL, -1, scales.MAX_TOTAL_GAP) - 1
+
+    def _rival_facts(self, at: int) -> list[float]:
         rival = self._rivals[at]
-        uses = uses_to(rival.grid)
-        mean_gain, chance_to_clear = (uses @ self._chances).tolist()
-        face_down: list[float] = [0] * _FACE_DOWN_COUNTS
+        effects = card_effects(rival.grid)
+        mean_gain, chance_to_clear = (effects @ self._chances).tolist()
+        face_down: list[float] = [0] * FACE_DOWN_COUNTS
         face_down[rival.face_down] = 1
         return [
             *face_down,
-            self._expected_sum(rival) / 20 - 1.5,
-            mean_gain / 4,
-            5 * chance_to_clear,
-            at / 4,
+            self._expected_sum(rival) / scales.SUM - scales.TYPICAL_GRID_SUM,
+            mean_gain / scales.MEAN_GAIN,
+            scales.CHANCE * chance_to_clear,
+            at / scales.SEATS,
             at < self._last_turns_to_come(),
-            _clamp((self._totals[at] - self._own_total) / 40, -2.5, 2.5),
-            uses.item(0) / 10,
+            _clamp((self._totals[at] - self._own_total) / scales.TOTAL, -scales.MAX_TOTAL_GAP, scales.MAX_TOTAL_GAP),
+            effects.item(0) / scales.CARD,  # what the lowest card would save
         ]
 
     def _expected_sum(self, rival: Rival) -> float:
-        return rival.visible + self._mean * rival.face_down
+        return rival.visible + self._mean_unseen * rival.face_down
 
-    def _at(self, seat: int) -> int:
+    def _rival_index(self, seat: int) -> int:
         """How many rivals play before that seat does."""
         return (seat - self._seat - 1) % len(self._table.players)
 
@@ -155,7 +172,7 @@ class Situation:
         if table.rules.last_turns is LastTurns.NOBODY:
             return 0
         stop = table.starter if table.rules.last_turns is LastTurns.UP_TO_STARTER else table.closer
-        return self._at(self._seat if stop is None else stop)
+        return self._rival_index(self._seat if stop is None else stop)
 
 
 def _clamp(value: float, lowest: float, highest: float) -> float:

@@ -1,8 +1,8 @@
-//! The one source of chance: SplitMix64, from a seed.
+//! The only source of randomness: SplitMix64, from a seed.
 
-pub struct Chance(pub u64);
+pub struct Rng(pub u64);
 
-impl Chance {
+impl Rng {
     fn next(&mut self) -> u64 {
         self.0 = self.0.wrapping_add(0x9e37_79b9_7f4a_7c15);
         let mixed = (self.0 ^ (self.0 >> 30)).wrapping_mul(0xbf58_476d_1ce4_e5b9);
@@ -25,12 +25,12 @@ impl Chance {
 
     /// One of the options, each as often as its weight says.
     pub fn pick<T: Copy>(&mut self, options: &[(T, usize)]) -> T {
-        let mut ticket = self.below(options.iter().map(|option| option.1).sum());
+        let mut roll = self.below(options.iter().map(|option| option.1).sum());
         for &(option, weight) in options {
-            if ticket < weight {
+            if roll < weight {
                 return option;
             }
-            ticket -= weight;
+            roll -= weight;
         }
         unreachable!()
     }
