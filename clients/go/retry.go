@@ -26,7 +26,7 @@ func (c *Client) call(
 ) error {
 	request, repeatable := makeRepeatable(request)
 	if !repeatable {
-		// Its one chance is not spent on a server that is still starting.
+		// A request that is sent only once waits for a server that is still starting.
 		options = append(slices.Clip(options), grpc.WaitForReady(true))
 	}
 	attempts := c.newAttempts()
@@ -62,7 +62,7 @@ func makeRepeatable(request any) (any, bool) {
 	}
 }
 
-// attempts paces the tries at one call, or at one reconnection of a watch.
+// attempts holds the deadline and the backoff of one call, or of one reconnection of a watch.
 type attempts struct {
 	client   *Client
 	deadline time.Time
@@ -95,7 +95,7 @@ func (a *attempts) pauseAfter(ctx context.Context, err error, repeatable bool) e
 	if failure.retryAfter != nil {
 		pause += *failure.retryAfter
 	}
-	// An attempt with next to no time left would only hide this failure behind its own deadline.
+	// With so little time left, another attempt would time out and hide this error.
 	if time.Until(a.deadline)-pause < a.client.timeout/10 {
 		return failure
 	}

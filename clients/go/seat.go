@@ -10,7 +10,7 @@ import (
 
 // Seat plays for one player of one game, and is safe for concurrent use.
 //
-// It sends each move with the version of the last view that it handed out, so that the server refuses
+// It sends each move with the version of the last view that it returned, so that the server refuses
 // a move that was chosen for an earlier decision.
 type Seat struct {
 	client   *Client
@@ -27,7 +27,7 @@ func (c *Client) Seat(gameID, playerID string) *Seat {
 // View returns the table as the player sees it now.
 func (s *Seat) View(ctx context.Context) (*skyjov1.GameView, error) {
 	response, err := s.client.GetGame(ctx, &skyjov1.GetGameRequest{GameId: s.gameID, PlayerId: s.playerID})
-	s.handOut(response.GetGame())
+	s.markSeen(response.GetGame())
 	return response.GetGame(), err
 }
 
@@ -36,7 +36,7 @@ func (s *Seat) Move(ctx context.Context, move *skyjov1.Move) (*skyjov1.MakeMoveR
 	response, err := s.client.MakeMove(ctx, &skyjov1.MakeMoveRequest{
 		GameId: s.gameID, PlayerId: s.playerID, Move: move, SeenVersion: s.seen.Load(),
 	})
-	s.handOut(response.GetGame())
+	s.markSeen(response.GetGame())
 	return response, err
 }
 
@@ -51,7 +51,7 @@ func (s *Seat) Suggest(ctx context.Context, level skyjov1.BotLevel) (*skyjov1.Mo
 // Leave gives the seat to a bot for good.
 func (s *Seat) Leave(ctx context.Context) (*skyjov1.GameView, error) {
 	response, err := s.client.LeaveGame(ctx, &skyjov1.LeaveGameRequest{GameId: s.gameID, PlayerId: s.playerID})
-	s.handOut(response.GetGame())
+	s.markSeen(response.GetGame())
 	return response.GetGame(), err
 }
 
@@ -64,12 +64,12 @@ func (s *Seat) Watch(ctx context.Context) iter.Seq2[*skyjov1.WatchGameResponse, 
 		first := true
 		request := &skyjov1.WatchGameRequest{GameId: s.gameID, PlayerId: s.playerID}
 		for update, err := range s.client.WatchGame(ctx, request) {
-			// The first table always counts: after a failover, the present can be an earlier version.
+			// The first view is always kept: a failover can take the game back to an earlier version.
 			if err == nil && !first && update.GetGame().GetVersion() < s.seen.Load() {
 				update.Game = nil
 			}
 			first = false
-			s.handOut(update.GetGame())
+			s.markSeen(update.GetGame())
 			if !yield(update, err) {
 				return
 			}
@@ -77,7 +77,7 @@ func (s *Seat) Watch(ctx context.Context) iter.Seq2[*skyjov1.WatchGameResponse, 
 	}
 }
 
-func (s *Seat) handOut(view *skyjov1.GameView) {
+func (s *Seat) markSeen(view *skyjov1.GameView) {
 	if view != nil {
 		s.seen.Store(view.GetVersion())
 	}

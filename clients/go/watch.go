@@ -34,7 +34,7 @@ func (c *Client) WatchGame(
 				version = max(version, event.GetVersion())
 			}
 			if started && version == resume.GetAfterVersion() {
-				continue // A resumed stream opens with the table, also if nothing has happened.
+				continue // A resumed stream starts with the current view, even if it is unchanged.
 			}
 			started, resume.AfterVersion = true, &version
 			over := update.GetGame().GetOutcome() != nil
@@ -62,7 +62,7 @@ func (c *Client) WatchResults(
 	}
 }
 
-// follow yields the messages of one stream after another. Its caller keeps resume up to date, and knows the end.
+// follow yields the messages of one stream after another. Its caller updates resume, and decides when to stop.
 func follow[Request, Response any](
 	ctx context.Context, c *Client,
 	open func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Response], error),
@@ -70,14 +70,14 @@ func follow[Request, Response any](
 ) iter.Seq2[*Response, error] {
 	return func(yield func(*Response, error) bool) {
 		attempts := c.newAttempts()
-		// read returns why a stream ended, or nil if the caller has had enough.
+		// read returns why a stream ended, or nil if the caller stopped iterating.
 		read := func() error {
 			attempt, cancel := context.WithCancel(ctx)
 			defer cancel()
-			unanswered := time.AfterFunc(attempts.nextTimeout(), cancel)
+			headersTimer := time.AfterFunc(attempts.nextTimeout(), cancel)
 			stream, err := open(attempt, resume, options...)
 			accepted := err == nil && hasHeaders(stream)
-			if !unanswered.Stop() {
+			if !headersTimer.Stop() {
 				return status.Error(codes.DeadlineExceeded, "the server did not answer in time")
 			}
 			for err == nil {
@@ -103,7 +103,7 @@ func follow[Request, Response any](
 	}
 }
 
-// hasHeaders waits for the server's first word. A stream that is refused gets trailers only.
+// hasHeaders waits for the response headers. A stream that is refused gets trailers only.
 func hasHeaders(stream grpc.ClientStream) bool {
 	headers, err := stream.Header()
 	return err == nil && headers != nil

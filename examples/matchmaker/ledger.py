@@ -85,8 +85,8 @@ class Ledger:
         with self._transaction() as db:
             db.execute("DELETE FROM feed")
 
-    def count(self, result: WatchResultsResponse) -> None:
-        """The cursor, the game's uid and the ratings are stored together: that is what counts a game once."""
+    def record_result(self, result: WatchResultsResponse) -> None:
+        """The cursor, the game's uid and the ratings are stored together, so that a game is counted once."""
         game = result.game
         with self._transaction() as db:
             db.execute("REPLACE INTO feed VALUES (1, ?)", (result.cursor,))

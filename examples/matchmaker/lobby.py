@@ -1,4 +1,4 @@
-"""The matchmaker's side of the players: three JSON routes."""
+"""The three JSON routes that players call."""
 
 import re
 from http import HTTPStatus
@@ -13,7 +13,7 @@ Answer = tuple[HTTPStatus, object]
 
 
 def join(matchmaker: Matchmaker, player: str) -> Answer:
-    """A real one takes the player from its login. This one believes the name."""
+    """This trusts the name that it is given. A real matchmaker would take the player from its login."""
     if not re.fullmatch(r"[\w-]{1,32}", player):
         return HTTPStatus.BAD_REQUEST, {"error": "A name is 1 to 32 letters, digits, _ or -."}
     if ticket := matchmaker.ledger.enqueue(player):
@@ -21,7 +21,7 @@ def join(matchmaker: Matchmaker, player: str) -> Answer:
     return HTTPStatus.CONFLICT, {"error": "A player of this name is in the queue already."}
 
 
-def redeem(matchmaker: Matchmaker, ticket_id: str) -> Answer:
+def ticket_status(matchmaker: Matchmaker, ticket_id: str) -> Answer:
     ticket = matchmaker.ledger.ticket(ticket_id)
     if ticket is None:
         return HTTPStatus.NOT_FOUND, {"error": "There is no such ticket."}
@@ -41,7 +41,7 @@ def open_lobby(matchmaker: Matchmaker, port: int) -> ThreadingHTTPServer:
             case ["POST", "queue", player]:
                 return join(matchmaker, player)
             case ["GET", "tickets", ticket]:
-                return redeem(matchmaker, ticket)
+                return ticket_status(matchmaker, ticket)
             case ["GET", "ratings"]:
                 return HTTPStatus.OK, matchmaker.ledger.ratings()
         return HTTPStatus.NOT_FOUND, {"error": "Use POST /queue/<name>, GET /tickets/<ticket> or GET /ratings."}

@@ -1,4 +1,4 @@
-"""The matchmaker's side of the game server: it deals games, fetches tokens and follows results."""
+"""The calls to the game server: dealing games, fetching tokens and following results."""
 
 import logging
 import time
@@ -36,7 +36,7 @@ class Matchmaker:
 
     def _deal(self, match: Match) -> None:
         """The match is in the ledger first and its id is the game's, so a repeat after a crash finds the same game."""
-        # No person's name has a space.
+        # These ids cannot clash with a person's, which has no space.
         bots = [Seat(player_id=f"Bot {n + 1}", bot=BotLevel.BOT_LEVEL_NORMAL) for n in range(match.bots)]
         self.host.create_game([*match.players, *bots], rules=RULES, game_id=match.id)
         self.ledger.mark_dealt(match.id)
@@ -46,11 +46,11 @@ class Matchmaker:
         """The server gives a token out again, so none is stored here."""
         return self.host.issue_token(game_id, player_id=player).token
 
-    def keep_ratings(self) -> NoReturn:
+    def update_ratings(self) -> NoReturn:
         while True:
             try:
                 for result in self.host.watch_results(self.ledger.cursor()):
-                    self.ledger.count(result)
+                    self.ledger.record_result(result)
             except SkyjoError as error:
                 log.warning("Lost the results feed, and will try again. %s", error)
                 if error.reason == "CURSOR_EXPIRED" or error.metadata.get("field") == "cursor":

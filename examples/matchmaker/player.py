@@ -40,7 +40,7 @@ def main() -> None:
             try:
                 seat.move(random.choice(view.legal_moves))
             except SkyjoError as error:
-                if error.reason not in ("NOT_YOUR_TURN", "STALE_VERSION", "GAME_OVER"):  # the clock was faster
+                if error.reason not in ("NOT_YOUR_TURN", "STALE_VERSION", "GAME_OVER"):  # the turn timed out first
                     raise
         for standing in seat.view().outcome.standings:
             print(f"{standing.rank}. {standing.player_id}: {standing.total_score}")

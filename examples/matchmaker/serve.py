@@ -33,7 +33,7 @@ def main() -> None:
     except (SkyjoError, OSError, OverflowError, ValueError, sqlite3.Error) as error:
         sys.exit(f"The matchmaker cannot start. {error}")
 
-    jobs = lobby.serve_forever, matchmaker.deal_games, matchmaker.keep_ratings
+    jobs = lobby.serve_forever, matchmaker.deal_games, matchmaker.update_ratings
     threads = [threading.Thread(target=job, daemon=True) for job in jobs]
     for thread in threads:
         thread.start()

@@ -16,13 +16,13 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
 }
 
-// A refused stream may open too, just before its error.
-const PROOF_OF_LIFE_MS = 1000;
+// A stream has worked once it stays open this long. Opening proves nothing: a refused stream may open too.
+const HEALTHY_AFTER_MS = 1000;
 
 export class Caller {
   readonly #transport: Transport;
   readonly #settings: Settings;
-  readonly #underWay = new Set<Step>();
+  readonly #activeSteps = new Set<Step>();
   #isClosed = false;
 
   constructor(transport: Transport, settings: Settings) {
@@ -60,7 +60,7 @@ export class Caller {
     position: () => MessageInitShape<I>,
     { signal }: CallOptions = {},
   ): AsyncGenerator<MessageShape<O>, never> {
-    // A watch may last for ever, so its time to retry starts anew whenever it has worked.
+    // A watch may last for ever, so its retry timeout restarts whenever a stream has worked.
     let retries: Retries | undefined;
     for (;;) {
       const request = checkedCopy(method.input, position());
@@ -79,7 +79,7 @@ export class Caller {
         }
       } catch (error) {
         signal?.throwIfAborted();
-        if (!retries || performance.now() - openedAt > PROOF_OF_LIFE_MS)
+        if (!retries || performance.now() - openedAt > HEALTHY_AFTER_MS)
           retries = new Retries(this.#settings.timeoutMs, true);
         pause = retries.pauseAfter(error);
       } finally {
@@ -91,7 +91,7 @@ export class Caller {
 
   close(): void {
     this.#isClosed = true;
-    for (const step of this.#underWay) step.end(clientClosed());
+    for (const step of this.#activeSteps) step.end(clientClosed());
     this.#transport.close?.();
   }
 
@@ -99,8 +99,8 @@ export class Caller {
     signal?.throwIfAborted();
     if (this.#isClosed) throw clientClosed();
     const step = new Step(signal);
-    this.#underWay.add(step);
-    step.signal.addEventListener("abort", () => this.#underWay.delete(step));
+    this.#activeSteps.add(step);
+    step.signal.addEventListener("abort", () => this.#activeSteps.delete(step));
     return step;
   }
 
@@ -135,7 +135,7 @@ class Step {
     this.#controller.abort(reason);
   }
 
-  /** Does not count on `work` to heed the signal, which a connection that is still being made does not. */
+  /** Rejects on abort even if `work` ignores the signal, as it does while it is still connecting. */
   async wait<T>(work: Promise<T>, timeoutMs?: number): Promise<T> {
     let stop = () => {};
     const stopped = new Promise<never>((_, reject) => {

@@ -92,13 +92,13 @@ export class Client {
     request: Fields<typeof api.WatchGameRequestSchema>,
     options?: CallOptions,
   ): AsyncGenerator<api.WatchGameResponse, void> {
-    let told: number | undefined;
-    const position = () => ({ ...request, afterVersion: told ?? request.afterVersion });
+    let lastVersion: number | undefined;
+    const position = () => ({ ...request, afterVersion: lastVersion ?? request.afterVersion });
     for await (const update of this.#caller.follow(rpc.watchGame, position, options)) {
       const version = update.game?.version ?? update.events.at(-1)?.version ?? 0;
-      // Every stream starts with the table, also if nothing has happened since the last one.
-      if (told !== undefined && version <= told) continue;
-      told = version;
+      // A resumed stream starts with the current view, even if it is unchanged.
+      if (lastVersion !== undefined && version <= lastVersion) continue;
+      lastVersion = version;
       const isOver = update.game?.outcome !== undefined;
       yield update;
       if (isOver) return;

@@ -7,10 +7,10 @@ import { SkyjoError, STATUSES } from "./errors.js";
 import { ErrorInfoSchema, RetryInfoSchema } from "./gen/google/rpc/error_details_pb.js";
 import type { Settings, Transport } from "./transport.js";
 
-// The server sends away a client that pings more often than every 5 s.
+// The server disconnects a client that pings more often than every 5 s.
 const PING_EVERY_MS = 10_000;
 
-// A broken connection has many codes, by the moment at which it broke. The server's own errors have a reason.
+// A broken connection's code depends on when it broke. The server's own errors have a reason.
 const BROKEN_CONNECTION = [Code.Aborted, Code.Canceled, Code.Internal, Code.InvalidArgument, Code.Unknown];
 
 export function grpcTransport(baseUrl: string, ca: string | Buffer | undefined, settings: Settings): Transport {

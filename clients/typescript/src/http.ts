@@ -7,7 +7,7 @@ import { http } from "./gen/google/api/annotations_pb.js";
 import { GameService, type WatchGameRequest } from "./gen/skyjo/v1/game_service_pb.js";
 import type { Settings, Transport } from "./transport.js";
 
-// How often the server writes to a stream that has nothing to tell.
+// How often the server sends a heartbeat on an idle stream.
 const HEARTBEAT_MS = 15_000;
 
 // For answers that come from a proxy, and not from the server.
@@ -28,7 +28,7 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
     const init = { method: verb, body, signal, cache: "no-store" as const };
     const allHeaders = body ? { ...headers, "content-type": "application/json" } : headers;
     const response = await fetch(baseUrl + path, { ...init, headers: allHeaders }).catch(connectionFailed);
-    if (!response.ok) throw refusal(await response.text().catch(connectionFailed), response.status);
+    if (!response.ok) throw errorFromBody(await response.text().catch(connectionFailed), response.status);
     return response;
   }
 
@@ -42,16 +42,16 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
       const { status, body } = await send(method, request, signal);
       async function* messages() {
         if (status === 204 || !body) {
-          // Nothing is left to tell of a game that is over. gRPC still shows the table, and so does this.
+          // The game is over and has no newer events. gRPC still sends the final view, so it is fetched here.
           const { gameId, playerId } = request as WatchGameRequest;
           const { getGame } = GameService.method;
-          const asking = transport.unary(getGame, create(getGame.input, { gameId, playerId }), signal);
-          const { game } = await within(attemptTimeoutMs, asking);
+          const pending = transport.unary(getGame, create(getGame.input, { gameId, playerId }), signal);
+          const { game } = await withTimeout(attemptTimeoutMs, pending);
           yield create<DescMessage>(method.output, { game }) as MessageShape<typeof method.output>;
           return;
         }
         for await (const { event, data } of serverSentEvents(body, HEARTBEAT_MS + attemptTimeoutMs)) {
-          if (event === "status") throw refusal(data, status);
+          if (event === "status") throw errorFromBody(data, status);
           if (!event) yield parse(method.output, data);
         }
       }
@@ -86,14 +86,14 @@ async function* serverSentEvents(
   const decoder = new TextDecoder();
   const reader = body.getReader();
   for (;;) {
-    const { done, value } = await within(silenceMs, reader.read().catch(connectionFailed));
+    const { done, value } = await withTimeout(silenceMs, reader.read().catch(connectionFailed));
     if (done) return;
     parser.feed(decoder.decode(value, { stream: true }));
     yield* events.splice(0);
   }
 }
 
-function within<T>(ms: number, work: Promise<T>): Promise<T> {
+function withTimeout<T>(ms: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
       reject(new SkyjoError("UNAVAILABLE", "The connection has gone silent."));
@@ -120,7 +120,7 @@ interface ErrorBody {
   };
 }
 
-function refusal(text: string, code: number): SkyjoError {
+function errorFromBody(text: string, code: number): SkyjoError {
   try {
     const { status, message, details } = (JSON.parse(text) as ErrorBody).error;
     const info = details.find((detail) => detail.reason);

@@ -3,23 +3,23 @@ import { SkyjoError } from "./errors.js";
 
 const FIRST_PAUSE_MS = 100;
 const LONGEST_PAUSE_MS = 2000;
-// An attempt with less time would only hide the last real error behind a deadline.
+// With less time left, another attempt would time out and hide the last real error.
 const SHORTEST_ATTEMPT_MS = 250;
 
 /** The attempts of one call, or of a watch during one outage. */
 export class Retries {
-  readonly #giveUpAt: number;
+  readonly #deadline: number;
   readonly #isRepeatable: boolean;
   #backoff = FIRST_PAUSE_MS;
 
   /** `isRepeatable` says whether the call may be sent again when its outcome is unknown. */
   constructor(timeoutMs: number, isRepeatable: boolean) {
-    this.#giveUpAt = performance.now() + timeoutMs;
+    this.#deadline = performance.now() + timeoutMs;
     this.#isRepeatable = isRepeatable;
   }
 
   get timeLeft(): number {
-    return this.#giveUpAt - performance.now();
+    return this.#deadline - performance.now();
   }
 
   /** How long to wait before the next attempt. Throws the error if there is to be none. */

@@ -5,13 +5,13 @@ import { SkyjoError } from "./errors.js";
 import type { BotLevel, GameView, MoveSchema } from "./gen/skyjo/v1/game_pb.js";
 import type { MakeMoveResponse, SuggestMoveResponse, WatchGameResponse } from "./gen/skyjo/v1/game_service_pb.js";
 
-/** One player of one game. A move is sent with the version of the last view that this handle gave out. */
+/** One player of one game. A move is sent with the version of the last view that this handle returned. */
 export class SeatHandle {
   readonly gameId: string;
   readonly playerId: string;
   readonly #client: Client;
   #seenVersion = 0;
-  #movedAt = 0;
+  #lastMoveVersion = 0;
 
   constructor(client: Client, gameId: string, playerId: string) {
     this.#client = client;
@@ -21,7 +21,7 @@ export class SeatHandle {
 
   /** The table as it is now. */
   async view(options?: CallOptions): Promise<GameView> {
-    return this.#handOver((await this.#client.getGame(this.#ids, options)).game);
+    return this.#markSeen((await this.#client.getGame(this.#ids, options)).game);
   }
 
   /** Makes a move, at most once. Give `seenVersion` if it was chosen from another view than the last. */
@@ -35,8 +35,8 @@ export class SeatHandle {
   ): Promise<MakeMoveResponse> {
     const response = await this.#client.makeMove({ ...this.#ids, move, seenVersion, requestId }, { signal });
     // The move's own version: the view in a duplicate may be a later one.
-    this.#movedAt = Math.max(this.#movedAt, response.events.at(-1)?.version ?? 0);
-    this.#handOver(response.game);
+    this.#lastMoveVersion = Math.max(this.#lastMoveVersion, response.events.at(-1)?.version ?? 0);
+    this.#markSeen(response.game);
     return response;
   }
 
@@ -47,7 +47,7 @@ export class SeatHandle {
 
   /** Gives up the seat for good. */
   async leave(options?: CallOptions): Promise<GameView> {
-    return this.#handOver((await this.#client.leaveGame(this.#ids, options)).game);
+    return this.#markSeen((await this.#client.leaveGame(this.#ids, options)).game);
   }
 
   /** Follows the game as this player. */
@@ -56,7 +56,7 @@ export class SeatHandle {
     void
   > {
     for await (const update of this.#client.watchGame({ ...this.#ids, afterVersion }, { signal })) {
-      if (update.game) this.#handOver(update.game);
+      if (update.game) this.#markSeen(update.game);
       yield update;
     }
   }
@@ -65,7 +65,7 @@ export class SeatHandle {
   async *turns(options?: CallOptions): AsyncGenerator<GameView, void> {
     for await (const { game } of this.#client.watchGame(this.#ids, options)) {
       // A view from before the seat's last move offers moves that are already made.
-      if (game?.legalMoves.length && game.version >= this.#movedAt) yield this.#handOver(game);
+      if (game?.legalMoves.length && game.version >= this.#lastMoveVersion) yield this.#markSeen(game);
     }
   }
 
@@ -73,7 +73,7 @@ export class SeatHandle {
     return { gameId: this.gameId, playerId: this.playerId };
   }
 
-  #handOver(view: GameView | undefined): GameView {
+  #markSeen(view: GameView | undefined): GameView {
     if (!view) throw new SkyjoError("INTERNAL", "The answer holds no game. Is this a Skyjo server?");
     this.#seenVersion = view.version;
     return view;

@@ -1,6 +1,6 @@
 import type { DescMessage, DescMethodServerStreaming, DescMethodUnary, MessageShape } from "@bufbuild/protobuf";
 
-/** One attempt at a time, over gRPC or over HTTP. It fails with a SkyjoError, and hangs up when the signal aborts. */
+/** One attempt at a time, over gRPC or over HTTP. It fails with a SkyjoError, and disconnects when the signal aborts. */
 export interface Transport {
   unary<I extends DescMessage, O extends DescMessage>(
     method: DescMethodUnary<I, O>,
@@ -23,7 +23,7 @@ export interface ClientOptions {
   credential?: string | undefined;
   /** The time for a call with all its retries, and for a watch to get back after an outage. Default 30,000. */
   timeoutMs?: number;
-  /** The time for one attempt, and for a sign of life that is due. Default 10,000. */
+  /** The time for one attempt, and for a ping reply or a heartbeat that is due. Default 10,000. */
   attemptTimeoutMs?: number;
 }
 

@@ -12,9 +12,9 @@ from . import v1
 from ._calls import Call, Response
 from ._connection import Connection
 from ._errors import client_closed, ended_early, from_grpc
-from ._feeds import Feed, GameFeed, Item, ResultsFeed, whole
-from ._retries import Outages, Retries
-from ._seats import SeatMemory
+from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
+from ._retries import Retries, WatchRetries
+from ._seats import SeatState
 
 Arguments = ParamSpec("Arguments")
 
@@ -51,7 +51,7 @@ class AsyncClient(Connection):
         self, game_id: str, *, player_id: str = "", after_version: int | None = None
     ) -> AsyncGenerator[v1.WatchGameResponse, None]:
         """Follows a game until it is over: from the present, or with every event after `after_version`."""
-        return self._watch(GameFeed(game_id, player_id, after_version, whole))
+        return self._watch(GameFeed(game_id, player_id, after_version, unchanged))
 
     def watch_results(self, cursor: str = "") -> AsyncGenerator[v1.WatchResultsResponse, None]:
         """Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept."""
@@ -100,17 +100,17 @@ class AsyncClient(Connection):
                 await self._pause(retries.pause_after(from_grpc(error)))
 
     async def _watch(self, feed: Feed[Item]) -> AsyncGenerator[Item, None]:
-        outages = Outages(self._timeout)
+        retries = WatchRetries(self._timeout)
         while True:
             call = feed.call()
             stream = call.stub(self._open_channel().unary_stream)(call.request, metadata=self._headers)
             try:
                 with self._closing_as_error():
                     await stream.initial_metadata()
-                    outages.stream_opened()
+                    retries.stream_opened()
                     async for message in stream:
-                        outages.message_came()
-                        if (item := feed.take(message)) is not None:
+                        retries.message_received()
+                        if (item := feed.advance(message)) is not None:
                             yield item
                         if feed.is_finished:
                             return
@@ -119,7 +119,7 @@ class AsyncClient(Connection):
                 failure = from_grpc(error)
             finally:
                 stream.cancel()
-            await self._pause(outages.pause_after(failure))
+            await self._pause(retries.pause_after(failure))
 
     async def _pause(self, seconds: float) -> None:
         with contextlib.suppress(TimeoutError):
@@ -128,7 +128,7 @@ class AsyncClient(Connection):
 
     @contextlib.contextmanager
     def _closing_as_error(self) -> Iterator[None]:
-        """gRPC ends the calls of a closed channel with CancelledError, which would end their tasks in silence."""
+        """gRPC ends the calls of a closed channel with CancelledError, which would end their tasks silently."""
         try:
             yield
         except (asyncio.CancelledError, grpc.RpcError):
@@ -142,8 +142,8 @@ class AsyncClient(Connection):
             raise client_closed() from None
 
 
-class AsyncSeatHandle(SeatMemory):
-    """One player of one game. A move is sent with the version of the last view that this handle gave out."""
+class AsyncSeatHandle(SeatState):
+    """One player of one game. A move is sent with the version of the last view that this handle returned."""
 
     def __init__(self, client: AsyncClient, game_id: str, player_id: str) -> None:
         super().__init__(game_id, player_id)
@@ -151,13 +151,13 @@ class AsyncSeatHandle(SeatMemory):
 
     async def view(self) -> v1.GameView:
         """The table as it is now."""
-        return self._hand_over((await self._client.get_game(self.game_id, player_id=self.player_id)).game)
+        return self._mark_seen((await self._client.get_game(self.game_id, player_id=self.player_id)).game)
 
     async def move(
         self, move: v1.Move, *, seen_version: int | None = None, request_id: str = ""
     ) -> v1.MakeMoveResponse:
         """Makes a move, at most once. Give `seen_version` if it was chosen from another view than the last."""
-        return self._moved(await self._client._send(self._move_call(move, seen_version, request_id)))
+        return self._record_move(await self._client._send(self._move_call(move, seen_version, request_id)))
 
     async def suggest(self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED) -> v1.SuggestMoveResponse:
         """The move that a bot would make here."""
@@ -165,7 +165,7 @@ class AsyncSeatHandle(SeatMemory):
 
     async def leave(self) -> v1.GameView:
         """Gives up the seat for good."""
-        return self._hand_over((await self._client.leave_game(self.game_id, player_id=self.player_id)).game)
+        return self._mark_seen((await self._client.leave_game(self.game_id, player_id=self.player_id)).game)
 
     def watch(self, *, after_version: int | None = None) -> AsyncGenerator[v1.WatchGameResponse, None]:
         """Follows the game as this player."""

@@ -11,9 +11,9 @@ from . import v1
 from ._calls import Call, Response
 from ._connection import Connection
 from ._errors import client_closed, ended_early, from_grpc
-from ._feeds import Feed, GameFeed, Item, ResultsFeed, whole
-from ._retries import Outages, Retries
-from ._seats import SeatMemory
+from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
+from ._retries import Retries, WatchRetries
+from ._seats import SeatState
 
 Arguments = ParamSpec("Arguments")
 
@@ -47,7 +47,7 @@ class Client(Connection):
         self, game_id: str, *, player_id: str = "", after_version: int | None = None
     ) -> "Watch[v1.WatchGameResponse]":
         """Follows a game until it is over: from the present, or with every event after `after_version`."""
-        return Watch(self, GameFeed(game_id, player_id, after_version, whole))
+        return Watch(self, GameFeed(game_id, player_id, after_version, unchanged))
 
     def watch_results(self, cursor: str = "") -> "Watch[v1.WatchResultsResponse]":
         """Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept."""
@@ -59,9 +59,9 @@ class Client(Connection):
 
     def close(self) -> None:
         """Calls and watches that are under way raise CANCELLED."""
-        with self._change:
+        with self._state_changed:
             self._is_closed = True
-            self._change.notify_all()
+            self._state_changed.notify_all()
         self._channel.close()
 
     def __enter__(self) -> Self:
@@ -71,7 +71,7 @@ class Client(Connection):
         self.close()
 
     def _prepare(self) -> None:
-        self._change = threading.Condition()  # told when the client is closed or a watch is cancelled
+        self._state_changed = threading.Condition()  # notified when the client is closed or a watch is cancelled
         if self._tls is None:
             self._channel = grpc.insecure_channel(self._address, self._options)
         else:
@@ -82,7 +82,7 @@ class Client(Connection):
         while True:
             timeout = min(self._attempt_timeout, retries.time_left)
             try:
-                with self._change:
+                with self._state_changed:
                     self._require_open()
                     stub = call.stub(self._channel.unary_unary)
                 response: Response = stub(call.request, metadata=self._headers, timeout=timeout)
@@ -95,8 +95,8 @@ class Client(Connection):
                 self._pause(retries.pause_after(from_grpc(error)))
 
     def _pause(self, seconds: float, unless: Callable[[], bool] = lambda: False) -> None:
-        with self._change:
-            self._change.wait_for(lambda: self._is_closed or unless(), seconds)
+        with self._state_changed:
+            self._state_changed.wait_for(lambda: self._is_closed or unless(), seconds)
 
     def _require_open(self) -> None:
         if self._is_closed:
@@ -104,7 +104,7 @@ class Client(Connection):
 
 
 class Watch(Generic[Item]):
-    """A stream that resumes by itself. Loop over it; leaving the loop hangs up, and a new loop goes on from there."""
+    """A stream that resumes by itself. Loop over it; leaving the loop closes it, and a new loop resumes from there."""
 
     def __init__(self, client: Client, feed: Feed[Item]) -> None:
         self._client = client
@@ -114,22 +114,22 @@ class Watch(Generic[Item]):
 
     def cancel(self) -> None:
         """Ends the loop, from any thread."""
-        with self._client._change:
+        with self._client._state_changed:
             self._is_cancelled = True
-            self._client._change.notify_all()
+            self._client._state_changed.notify_all()
         if self._stream is not None:
             self._stream.cancel()
 
     def __iter__(self) -> Iterator[Item]:
         client, feed = self._client, self._feed
-        outages = Outages(client._timeout)
+        retries = WatchRetries(client._timeout)
         while (stream := self._open()) is not None:
             try:
                 stream.initial_metadata()
-                outages.stream_opened()
+                retries.stream_opened()
                 for message in stream:
-                    outages.message_came()
-                    if (item := feed.take(message)) is not None:
+                    retries.message_received()
+                    if (item := feed.advance(message)) is not None:
                         yield item
                     if self._has_ended():
                         return
@@ -140,11 +140,11 @@ class Watch(Generic[Item]):
                 stream.cancel()
             if not self._has_ended():
                 client._require_open()
-                client._pause(outages.pause_after(failure), unless=self._has_ended)
+                client._pause(retries.pause_after(failure), unless=self._has_ended)
 
     def _open(self) -> Any:
         client, call = self._client, self._feed.call()
-        with client._change:
+        with client._state_changed:
             if self._has_ended():
                 return None
             client._require_open()
@@ -155,8 +155,8 @@ class Watch(Generic[Item]):
         return self._is_cancelled or self._feed.is_finished
 
 
-class SeatHandle(SeatMemory):
-    """One player of one game. A move is sent with the version of the last view that this handle gave out."""
+class SeatHandle(SeatState):
+    """One player of one game. A move is sent with the version of the last view that this handle returned."""
 
     def __init__(self, client: Client, game_id: str, player_id: str) -> None:
         super().__init__(game_id, player_id)
@@ -164,11 +164,11 @@ class SeatHandle(SeatMemory):
 
     def view(self) -> v1.GameView:
         """The table as it is now."""
-        return self._hand_over(self._client.get_game(self.game_id, player_id=self.player_id).game)
+        return self._mark_seen(self._client.get_game(self.game_id, player_id=self.player_id).game)
 
     def move(self, move: v1.Move, *, seen_version: int | None = None, request_id: str = "") -> v1.MakeMoveResponse:
         """Makes a move, at most once. Give `seen_version` if it was chosen from another view than the last."""
-        return self._moved(self._client._send(self._move_call(move, seen_version, request_id)))
+        return self._record_move(self._client._send(self._move_call(move, seen_version, request_id)))
 
     def suggest(self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED) -> v1.SuggestMoveResponse:
         """The move that a bot would make here."""
@@ -176,7 +176,7 @@ class SeatHandle(SeatMemory):
 
     def leave(self) -> v1.GameView:
         """Gives up the seat for good."""
-        return self._hand_over(self._client.leave_game(self.game_id, player_id=self.player_id).game)
+        return self._mark_seen(self._client.leave_game(self.game_id, player_id=self.player_id).game)
 
     def watch(self, *, after_version: int | None = None) -> Watch[v1.WatchGameResponse]:
         """Follows the game as this player."""

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import grpc
 
-# The server sends away a client that pings more often than every 5 s.
+# The server disconnects a client that pings more often than every 5 s.
 _PING_EVERY_MS = 10_000
 
 
@@ -38,14 +38,14 @@ class Connection:
         self._tls = grpc.ssl_channel_credentials(_read_ca(ca)) if tls or ca is not None else None
         self._timeout = timeout
         self._attempt_timeout = attempt_timeout
-        patience_ms = max(100, int(min(attempt_timeout, 3600) * 1000))
+        attempt_ms = max(100, int(min(attempt_timeout, 3600) * 1000))
         self._options = [
             ("grpc.keepalive_time_ms", _PING_EVERY_MS),
-            ("grpc.keepalive_timeout_ms", patience_ms),
-            ("grpc.http2.ping_timeout_ms", patience_ms),
+            ("grpc.keepalive_timeout_ms", attempt_ms),
+            ("grpc.http2.ping_timeout_ms", attempt_ms),
             ("grpc.keepalive_permit_without_calls", 1),  # or a ping that falls between two attempts is skipped
             ("grpc.http2.max_pings_without_data", 0),
-            ("grpc.min_reconnect_backoff_ms", patience_ms),  # despite its name, the time that connecting may take
+            ("grpc.min_reconnect_backoff_ms", attempt_ms),  # despite its name, the time that connecting may take
             # gRPC's own backoff grows to two minutes, and fails every attempt meanwhile.
             ("grpc.initial_reconnect_backoff_ms", 100),
             ("grpc.max_reconnect_backoff_ms", 1000),
@@ -54,7 +54,7 @@ class Connection:
         self._prepare()
 
     def _prepare(self) -> None:
-        """Sets up what only one of the two clients has."""
+        """A hook for the setup that differs between the blocking client and the asyncio one."""
 
 
 def _headers(credential: str | None) -> tuple[tuple[str, str], ...]:

@@ -1,4 +1,4 @@
-"""How far a watch has got, and so where its next stream starts."""
+"""A watch's position, from which its next stream resumes."""
 
 from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
@@ -14,8 +14,8 @@ class Feed(Protocol[Item]):
 
     def call(self) -> Call[Any]: ...
 
-    def take(self, message: Any) -> Item | None:
-        """Moves past a message, and returns what the user is to get of it."""
+    def advance(self, message: Any) -> Item | None:
+        """Moves past a message, and returns what to yield for it, or None to skip it."""
 
 
 class GameFeed(Generic[Item]):
@@ -34,9 +34,9 @@ class GameFeed(Generic[Item]):
     def call(self) -> Call[v1.WatchGameResponse]:
         return Call(self._request, v1.WatchGameResponse)
 
-    def take(self, message: v1.WatchGameResponse) -> Item | None:
+    def advance(self, message: v1.WatchGameResponse) -> Item | None:
         version = message.events[-1].version if message.events and not message.game.version else message.game.version
-        # Every stream starts with the table, also if nothing has happened since the last one.
+        # A resumed stream starts with the current view, even if it is unchanged.
         if self._has_begun and version <= self._request.after_version:
             return None
         self._has_begun = True
@@ -45,7 +45,7 @@ class GameFeed(Generic[Item]):
         return self._pick(message)
 
 
-def whole(message: v1.WatchGameResponse) -> v1.WatchGameResponse:
+def unchanged(message: v1.WatchGameResponse) -> v1.WatchGameResponse:
     return message
 
 
@@ -58,6 +58,6 @@ class ResultsFeed:
     def call(self) -> Call[v1.WatchResultsResponse]:
         return Call(v1.WatchResultsRequest(cursor=self._cursor), v1.WatchResultsResponse)
 
-    def take(self, message: v1.WatchResultsResponse) -> v1.WatchResultsResponse:
+    def advance(self, message: v1.WatchResultsResponse) -> v1.WatchResultsResponse:
         self._cursor = message.cursor
         return message

@@ -9,7 +9,7 @@ from ._errors import SkyjoError
 
 _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 2.0
-# An attempt with less time would only hide the last real error behind a deadline.
+# With less time left, another attempt would time out and hide the last real error.
 _SHORTEST_ATTEMPT = 0.25
 
 
@@ -27,13 +27,13 @@ class Retries:
     """The attempts of one call, or of a watch during one outage."""
 
     def __init__(self, timeout: float, *, is_repeatable: bool = True) -> None:
-        self._give_up_at = time.monotonic() + timeout
+        self._deadline = time.monotonic() + timeout
         self._is_repeatable = is_repeatable
         self._backoff = _FIRST_PAUSE
 
     @property
     def time_left(self) -> float:
-        return self._give_up_at - time.monotonic()
+        return self._deadline - time.monotonic()
 
     def pause_after(self, error: SkyjoError) -> float:
         """The seconds to wait before the next attempt. Raises the error if there is to be none."""
@@ -45,11 +45,11 @@ class Retries:
         return pause
 
 
-class Outages:
-    """A watch may last for ever, so its time to retry starts anew whenever it has worked."""
+class WatchRetries:
+    """A watch may last for ever, so its retry timeout restarts whenever a stream has worked."""
 
-    # gRPC reports the headers of a refused stream too, just before its error.
-    _PROOF_OF_LIFE = 1.0
+    # A stream has worked once it stays open this long. Headers prove nothing: a refused stream has them too.
+    _HEALTHY_AFTER_SECONDS = 1.0
 
     def __init__(self, timeout: float) -> None:
         self._timeout = timeout
@@ -59,12 +59,12 @@ class Outages:
     def stream_opened(self) -> None:
         self._opened_at = time.monotonic()
 
-    def message_came(self) -> None:
+    def message_received(self) -> None:
         self._retries = None
 
     def pause_after(self, error: SkyjoError) -> float:
         opened_at, self._opened_at = self._opened_at, None
-        stayed_open = opened_at is not None and time.monotonic() - opened_at > self._PROOF_OF_LIFE
+        stayed_open = opened_at is not None and time.monotonic() - opened_at > self._HEALTHY_AFTER_SECONDS
         if self._retries is None or stayed_open:
             self._retries = Retries(self._timeout)
         return self._retries.pause_after(error)

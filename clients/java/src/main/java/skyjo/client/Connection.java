@@ -21,7 +21,7 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
 
   /** Sends a request. One that is not repeatable goes again only if it surely changed nothing. */
   <Q, A> A call(MethodDescriptor<Q, A> method, Q request, boolean repeatable) {
-    // The one chance of such a request is not spent on a server that is still starting.
+    // A request that is sent only once waits for a server that is still starting.
     var options = repeatable ? CallOptions.DEFAULT : CallOptions.DEFAULT.withWaitForReady();
     var attempts = new Attempts(new CountDownLatch(1));
     while (true) {
@@ -41,7 +41,7 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
         Status.CANCELLED.withDescription("Thread interrupted").withCause(cause), null);
   }
 
-  /** Paces the tries at one call, or at one reconnection of a watch. */
+  /** The deadline and the backoff of one call, or of one reconnection of a watch. */
   final class Attempts {
     private final Deadline deadline = Deadline.after(timeout.toNanos(), NANOSECONDS);
     private final CountDownLatch stop;
@@ -65,7 +65,7 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
       long pause = ThreadLocalRandom.current().nextLong(backoff / 2, backoff);
       pause += failure.retryAfter().toNanos();
       backoff = Math.min(2 * backoff, LONGEST_PAUSE);
-      // An attempt with next to no time left would only hide this failure behind its own deadline.
+      // With so little time left, another attempt would time out and hide this error.
       if (deadline.timeRemaining(NANOSECONDS) - pause < timeout.toNanos() / 10) {
         throw failure;
       }

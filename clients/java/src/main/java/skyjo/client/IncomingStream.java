@@ -31,10 +31,10 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
     return stream;
   }
 
-  /** Returns the next message, or throws why there is none. Only the first word has a deadline. */
-  T read(Deadline answerBy) throws InterruptedException {
+  /** Returns the next message, or throws the stream's error. Only the headers have a deadline. */
+  T read(Deadline headersDeadline) throws InterruptedException {
     call.request(1);
-    if (!answered.await(answerBy.timeRemaining(NANOSECONDS), NANOSECONDS)) {
+    if (!answered.await(headersDeadline.timeRemaining(NANOSECONDS), NANOSECONDS)) {
       throw new SkyjoException(
           Status.DEADLINE_EXCEEDED.withDescription("The server did not answer in time"), null);
     }
@@ -63,7 +63,7 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
 
   @Override
   public void onClose(Status status, Metadata trailers) {
-    // A watch stops reading at its last message, so an end that it reads has come too early.
+    // A watch stops reading at its last message, so any end that it sees is premature.
     var early = Status.UNAVAILABLE.withDescription("The stream ended early");
     end = new SkyjoException(status.isOk() ? early : status, trailers);
     messages.add(Optional.empty());

@@ -15,7 +15,7 @@ import skyjo.v1.WatchGameResponse;
 /**
  * Plays for one player of one game. It is thread-safe.
  *
- * <p>It sends each move with the version of the last view that it handed out, so that the server
+ * <p>It sends each move with the version of the last view that it returned, so that the server
  * refuses a move that was chosen for an earlier decision.
  */
 public final class SeatClient {
@@ -33,14 +33,14 @@ public final class SeatClient {
   /** Returns the table as the player sees it now. */
   public GameView view() {
     var request = GetGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
-    return handOut(client.getGame(request.build()).getGame());
+    return markSeen(client.getGame(request.build()).getGame());
   }
 
   /** Makes a move at most once, however often it has to be sent. */
   public MakeMoveResponse move(Move move) {
     var request = MakeMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
     var response = client.makeMove(request.setMove(move).setSeenVersion(seenVersion).build());
-    handOut(response.getGame());
+    markSeen(response.getGame());
     return response;
   }
 
@@ -53,7 +53,7 @@ public final class SeatClient {
   /** Gives the seat to a bot for good. */
   public GameView leave() {
     var request = LeaveGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
-    return handOut(client.leaveGame(request.build()).getGame());
+    return markSeen(client.leaveGame(request.build()).getGame());
   }
 
   /**
@@ -66,18 +66,18 @@ public final class SeatClient {
     var request = WatchGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
     var started = new AtomicBoolean();
     return client.watchGame(request.build(), update -> {
-      // The first table always counts: after a failover, the present can be an earlier version.
+      // The first view is always kept: a failover can take the game back to an earlier version.
       if (started.getAndSet(true) && update.getGame().getVersion() < seenVersion) {
         return update.toBuilder().clearGame().build();
       }
       if (update.hasGame()) {
-        handOut(update.getGame());
+        markSeen(update.getGame());
       }
       return update;
     });
   }
 
-  private GameView handOut(GameView view) {
+  private GameView markSeen(GameView view) {
     seenVersion = view.getVersion();
     return view;
   }

@@ -128,13 +128,13 @@ public final class SkyjoClient implements AutoCloseable {
   }
 
   Watch<WatchGameResponse> watchGame(
-      WatchGameRequest request, UnaryOperator<WatchGameResponse> handOut) {
-    return new Watch<>(connection, new Bookmark.InGame(request), handOut);
+      WatchGameRequest request, UnaryOperator<WatchGameResponse> onDelivery) {
+    return new Watch<>(connection, new ResumePoint.InGame(request), onDelivery);
   }
 
   /** Follows the end of every game, until the watch is closed. */
   public Watch<WatchResultsResponse> watchResults(WatchResultsRequest request) {
-    return new Watch<>(connection, new Bookmark.InResults(request), UnaryOperator.identity());
+    return new Watch<>(connection, new ResumePoint.InResults(request), UnaryOperator.identity());
   }
 
   /** Ends the connection, and with it all calls and watches. */

@@ -15,16 +15,16 @@ import java.util.function.UnaryOperator;
  */
 public final class Watch<T> implements Iterable<T>, AutoCloseable {
   private final Connection connection;
-  private final Bookmark<T> bookmark;
-  private final UnaryOperator<T> handOut;
+  private final ResumePoint<T> resumePoint;
+  private final UnaryOperator<T> onDelivery;
   private final CountDownLatch closed = new CountDownLatch(1);
   private IncomingStream<T> stream;
-  private T ahead;
+  private T buffered;
 
-  Watch(Connection connection, Bookmark<T> bookmark, UnaryOperator<T> handOut) {
+  Watch(Connection connection, ResumePoint<T> resumePoint, UnaryOperator<T> onDelivery) {
     this.connection = connection;
-    this.bookmark = bookmark;
-    this.handOut = handOut;
+    this.resumePoint = resumePoint;
+    this.onDelivery = onDelivery;
   }
 
   /** Returns the messages that no earlier iterator has returned. It connects on first use. */
@@ -33,10 +33,10 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     return new Iterator<>() {
       @Override
       public boolean hasNext() {
-        if (ahead == null) {
-          ahead = receive();
+        if (buffered == null) {
+          buffered = receive();
         }
-        return ahead != null;
+        return buffered != null;
       }
 
       @Override
@@ -44,9 +44,9 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
         if (!hasNext()) {
           throw new NoSuchElementException("The watch has ended");
         }
-        T message = ahead;
-        ahead = null;
-        return handOut.apply(message);
+        T message = buffered;
+        buffered = null;
+        return onDelivery.apply(message);
       }
     };
   }
@@ -78,8 +78,8 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     for (var current = currentStream(); current != null; current = currentStream()) {
       try {
         T message = current.read(attempts.nextDeadline());
-        if (bookmark.advance(message)) {
-          if (bookmark.isLast(message)) {
+        if (resumePoint.advance(message)) {
+          if (resumePoint.isLast(message)) {
             close();
           }
           return message;
@@ -97,7 +97,7 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
 
   private synchronized IncomingStream<T> currentStream() {
     if (stream == null && closed.getCount() > 0) {
-      stream = bookmark.open(connection.channel());
+      stream = resumePoint.open(connection.channel());
     }
     return stream;
   }

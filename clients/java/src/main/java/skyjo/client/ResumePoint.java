@@ -9,18 +9,18 @@ import skyjo.v1.WatchGameResponse;
 import skyjo.v1.WatchResultsRequest;
 import skyjo.v1.WatchResultsResponse;
 
-/** How far a watch has got. */
-interface Bookmark<T> {
-  /** Opens a stream that goes on from here. */
+/** Where a watch resumes after its stream breaks. */
+interface ResumePoint<T> {
+  /** Opens a stream that starts at this point. */
   IncomingStream<T> open(Channel channel);
 
-  /** Moves past a message, and tells whether it is news. */
+  /** Moves past a message, and returns false if it repeats the last one. */
   boolean advance(T message);
 
   boolean isLast(T message);
 
   /** A version of one game. */
-  final class InGame implements Bookmark<WatchGameResponse> {
+  final class InGame implements ResumePoint<WatchGameResponse> {
     private final WatchGameRequest.Builder resume;
     private boolean started;
 
@@ -41,7 +41,7 @@ interface Bookmark<T> {
         version = Math.max(version, event.getVersion());
       }
       if (started && version == resume.getAfterVersion()) {
-        return false; // A resumed stream opens with the table, also if nothing has happened.
+        return false; // A resumed stream starts with the current view, even if it is unchanged.
       }
       started = true;
       resume.setAfterVersion(version);
@@ -55,7 +55,7 @@ interface Bookmark<T> {
   }
 
   /** A cursor in the feed of results. */
-  final class InResults implements Bookmark<WatchResultsResponse> {
+  final class InResults implements ResumePoint<WatchResultsResponse> {
     private final WatchResultsRequest.Builder resume;
 
     InResults(WatchResultsRequest request) {
