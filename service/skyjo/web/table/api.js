@@ -3,7 +3,7 @@
 /** @import {Credential, Fields, Rpc} from "./requests.js" */
 import { httpRequest, noteCall } from "./requests.js";
 
-const ANSWER_WITHIN_MS = 15_000;
+const ATTEMPT_TIMEOUT_MS = 15_000;
 const LONGEST_PAUSE_MS = 3000;
 
 /** @typedef {{code: number, message: string, details?: {reason?: string, retryDelay?: string}[]}} Status */
@@ -19,10 +19,10 @@ export class Refusal extends Error {
   }
 }
 
-/** Gives "lost" when a call has to be repeated, and "found" when the server answers. */
+/** Emits "offline" when a call has to be repeated, and "online" when the server answers. */
 export const connection = new EventTarget();
 
-/** Whether a header can hold it. @param {string} credential */
+/** Whether it is valid in an HTTP header. @param {string} credential */
 export function isSendable(credential) {
   return /^[!-~]+$/.test(credential);
 }
@@ -43,8 +43,8 @@ export async function call(rpc, fields, { signal, isShown = true, ...credential 
   const noteAnswer = isShown ? noteCall(rpc, fields, credential) : undefined;
   for (let failures = 0; ; failures++) {
     try {
-      const patience = AbortSignal.any([signal, AbortSignal.timeout(ANSWER_WITHIN_MS)]);
-      const response = await send(rpc, fields, credential, patience, noteAnswer);
+      const attempt = AbortSignal.any([signal, AbortSignal.timeout(ATTEMPT_TIMEOUT_MS)]);
+      const response = await send(rpc, fields, credential, attempt, noteAnswer);
       const answer = await response.json();
       noteAnswer?.(response.status, answer);
       return answer;
@@ -68,7 +68,7 @@ export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
   if (token ?? apiKey) headers.set("authorization", `Bearer ${token ?? apiKey}`);
   const response = await fetch(url, { method, headers, body, signal, cache: "no-store" });
   if (response.ok) {
-    connection.dispatchEvent(new Event("found"));
+    connection.dispatchEvent(new Event("online"));
     return response;
   }
   // A proxy's error page is not JSON.
@@ -78,7 +78,7 @@ export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
 }
 
 /**
- * Throws the error again unless another attempt may mend it.
+ * Waits before the next attempt, or rethrows an error that is final.
  * @param {unknown} error
  * @param {number} failures How many came before it in a row.
  * @param {AbortSignal} signal
@@ -86,7 +86,7 @@ export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
 export async function pauseOrGiveUp(error, failures, signal) {
   signal.throwIfAborted();
   const isFinal = error instanceof Refusal && error.isFinal;
-  connection.dispatchEvent(new Event(isFinal ? "found" : "lost"));
+  connection.dispatchEvent(new Event(isFinal ? "online" : "offline"));
   if (isFinal) throw error;
   const backoff = Math.min(200 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
   await sleep(Math.max(backoff, error instanceof Refusal ? error.retryAfterMs : 0));

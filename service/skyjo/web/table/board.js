@@ -21,7 +21,7 @@ import { words } from "./words.js";
 export function boardView({ players, viewerId }, actions, controls) {
   const viewer = players.findIndex((player) => player.playerId === viewerId);
   const seats = players.map((player, seat) => seatView(player, seat, seat === viewer ? actions.slot : undefined));
-  // The others follow in the order of play. A spectator looks over the first seat's shoulder.
+  // The others follow in the order of play. A spectator sees the table from the first seat.
   const nearest = Math.max(viewer, 0);
   const [near, ...others] = [...seats.slice(nearest), ...seats.slice(0, nearest)];
   near.element.classList.add("near");
@@ -44,10 +44,10 @@ export function boardView({ players, viewerId }, actions, controls) {
   /**
    * @param {Scene} scene
    * @param {Choices} choices
-   * @param {Prompt} said
+   * @param {Prompt} promptText
    * @param {Move} [hint]
    */
-  function render(scene, choices, said, hint) {
+  function render(scene, choices, promptText, hint) {
     for (const seat of seats) seat.render(scene);
     piles.render(scene, choices);
     ownSlots.forEach((slot, position) =>
@@ -58,13 +58,13 @@ export function boardView({ players, viewerId }, actions, controls) {
     );
     set(piles.draw, { "data-hint": Boolean(hint?.draw) });
     set(piles.discard, { "data-hint": hint !== undefined && !hint.draw && usesDiscard(hint) !== choices.viaDiscard });
-    set(prompt, { "data-mood": said.mood });
-    write(title, said.title);
-    write(detail, said.detail);
+    set(prompt, { "data-mood": promptText.mood });
+    write(title, promptText.title);
+    write(detail, promptText.detail);
   }
 
-  /** Takes a keyboard player to what they can do next, unless they are busy elsewhere on the page. */
-  function leadFocus() {
+  /** Moves the keyboard focus to a slot that can be played, unless the focus is elsewhere on the page. */
+  function focusNextAction() {
     const active = document.activeElement;
     if (!active?.matches(".slot:focus-visible")) return;
     const open = [...ownSlots, piles.draw].filter((slot) => slot.ariaDisabled === "false");
@@ -76,5 +76,5 @@ export function boardView({ players, viewerId }, actions, controls) {
     return seats[players.findIndex((player) => player.playerId === playerId)];
   }
 
-  return { element, seats, seatOf, piles, journal, render, leadFocus };
+  return { element, seats, seatOf, piles, journal, render, focusNextAction };
 }

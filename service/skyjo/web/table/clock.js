@@ -1,4 +1,4 @@
-// The countdown. It runs on the server's time, so the clock of this device may be wrong.
+// The countdown. It runs on the server's time, so it is right even if this device's clock is wrong.
 /** @import {GameView} from "./types.js" */
 import { h, set, write } from "./dom.js";
 import { words } from "./words.js";

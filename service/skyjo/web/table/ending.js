@@ -6,7 +6,7 @@ import { icon } from "./icons.js";
 import { describeOutcome } from "./narration.js";
 import { avatar } from "./seat.js";
 import { scoreSheet } from "./sheet.js";
-import { figure, words } from "./words.js";
+import { formatNumber, words } from "./words.js";
 
 const CONFETTI = 36;
 
@@ -47,7 +47,7 @@ function podium({ players }, { standings }) {
       rank === 1 && icon("crown"),
       avatar(players[seat], seat),
       h("bdi", { class: "name" }, players[seat].displayName),
-      h("strong", {}, figure(totalScore)),
+      h("strong", {}, formatNumber(totalScore)),
     );
   });
   return h("div", { class: "podium", "aria-hidden": true }, ...steps);

@@ -13,7 +13,7 @@ import { invitationsOf } from "./links.js";
 import { showLive } from "./live.js";
 import { showReplay } from "./replay.js";
 import { openSheet } from "./sheet.js";
-import { recall, remember } from "./storage.js";
+import { load, store } from "./storage.js";
 import { watch } from "./watch.js";
 import { words } from "./words.js";
 
@@ -27,9 +27,9 @@ export async function openGame(screen, access) {
   const signal = AbortSignal.any([screen.signal, closing.signal]);
   fill(screen.main, h("h1", { class: "loading" }, words.loading));
   try {
-    // Kept from the panel until it is known to be a token: only the host gets a summary, and a key is never shown.
+    // Hidden from the request panel, since the link might hold an API key. Only a key gets a summary.
     const { game, summary } = await call("GetGame", { gameId }, { token, signal, isShown: false });
-    if (summary) showDeadEnd(screen, words.badLink, words.badLinkHelp);
+    if (summary) showErrorScreen(screen, words.badLink, words.badLinkHelp);
     else await follow({ ...screen, signal }, access, game);
   } catch (error) {
     if (signal.aborted) return;
@@ -38,8 +38,8 @@ export async function openGame(screen, access) {
     const isLinkWrong = ["BAD_CREDENTIAL", "GAME_NOT_FOUND", "INVALID_FIELD", "ROUTE_NOT_FOUND"].includes(
       error.reason ?? "",
     );
-    if (isLinkWrong) showDeadEnd(screen, words.badLink, words.badLinkHelp);
-    else showDeadEnd(screen, words.broken, words.refused(error.message));
+    if (isLinkWrong) showErrorScreen(screen, words.badLink, words.badLinkHelp);
+    else showErrorScreen(screen, words.broken, words.refused(error.message));
   }
 }
 
@@ -48,7 +48,7 @@ export async function openGame(screen, access) {
  * @param {string} title
  * @param {string} text
  */
-export function showDeadEnd({ main, tools, caption }, title, text) {
+export function showErrorScreen({ main, tools, caption }, title, text) {
   for (const dialog of document.querySelectorAll("dialog")) dialog.close();
   fill(tools);
   fill(caption);
@@ -76,14 +76,14 @@ async function follow(screen, access, view) {
   }
 
   function confirmLeaving() {
-    const goAway = () => call("LeaveGame", { gameId }, { token, signal }).catch(report);
+    const leaveGame = () => call("LeaveGame", { gameId }, { token, signal }).catch(report);
     openDialog({
       kind: "leave",
       title: words.leaveTitle,
       body: [h("p", {}, words.leaveHelp)],
       actions: [
         closeButton({ class: "button" }, words.cancel),
-        closeButton({ class: "button danger" }, words.leave, goAway),
+        closeButton({ class: "button danger" }, words.leave, leaveGame),
       ],
     });
   }
@@ -112,8 +112,8 @@ async function follow(screen, access, view) {
   const updates = showLive(screen, access, view, { settled, showResult });
   if (view.outcome) return showResult();
   const hasGuests = invitations.filter(({ playerId }) => playerId).length > 1;
-  if (hasGuests && recall("sessionStorage", "invited") !== gameId) {
-    remember("sessionStorage", "invited", gameId);
+  if (hasGuests && load("sessionStorage", "invited") !== gameId) {
+    store("sessionStorage", "invited", gameId);
     openInvitations(view, invitations);
   }
   await watch(access, view.version, updates, signal);

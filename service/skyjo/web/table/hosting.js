@@ -6,7 +6,7 @@ import { field, h } from "./dom.js";
 import { keepInvitations, linkTo } from "./links.js";
 import { words } from "./words.js";
 
-/** Kept in memory alone. @type {string | undefined} */
+/** Kept in memory only. @type {string | undefined} */
 let apiKey;
 
 /**
@@ -30,7 +30,7 @@ export async function startGame(table, signal) {
 }
 
 /**
- * Only a refusal tells that the server has a key. Gives nothing if the person has none.
+ * Asks for the API key only once the server has refused a call. Returns undefined if the person gives none.
  * @param {import("./requests.js").Fields} request
  * @param {AbortSignal} signal
  */

@@ -1,4 +1,4 @@
-// The figures on the cards are drawn, not set in a font, so that they look the same on every device.
+// The numbers on the cards are drawn, not set in a font, so that they look the same on every device.
 import { svg } from "./dom.js";
 
 const GAP = 6;

@@ -1,9 +1,9 @@
 // A link to a game holds its token in the fragment, which browsers send to no server.
 import { isSendable } from "./api.js";
-import { recall, remember } from "./storage.js";
+import { load, store } from "./storage.js";
 
 /** @typedef {{gameId: string, token: string}} Access */
-/** No `playerId` is for spectators. @typedef {{playerId?: string, token: string}} Invitation */
+/** The invitation for spectators has no `playerId`. @typedef {{playerId?: string, token: string}} Invitation */
 
 /** @param {Access} access */
 export function linkTo({ gameId, token }) {
@@ -19,12 +19,12 @@ export function currentLink() {
 }
 
 /**
- * Kept for the tab that made the game, and shown only from the seat that it took.
+ * Stored under the creator's token, so that only that seat, in this tab, can show them.
  * @param {Access} access
  * @param {Invitation[]} invitations
  */
 export function keepInvitations(access, invitations) {
-  remember("sessionStorage", `invitations.${access.token}`, invitations);
+  store("sessionStorage", `invitations.${access.token}`, invitations);
 }
 
 /**
@@ -32,6 +32,6 @@ export function keepInvitations(access, invitations) {
  * @returns {Invitation[]}
  */
 export function invitationsOf(access) {
-  const kept = recall("sessionStorage", `invitations.${access.token}`);
+  const kept = load("sessionStorage", `invitations.${access.token}`);
   return Array.isArray(kept) ? kept : [];
 }

@@ -5,19 +5,19 @@
 import { sleep } from "./api.js";
 import { boardView } from "./board.js";
 import { countdown } from "./clock.js";
-import { openCount } from "./count.js";
+import { openRoundResult } from "./round-result.js";
 import { closed } from "./dialog.js";
 import { button, fill, h, set, write } from "./dom.js";
 import { icon } from "./icons.js";
-import { deal, fly, isStill, nudge, perform } from "./motion.js";
+import { deal, fly, skipsAnimation, shake, animateEvent } from "./motion.js";
 import { describeHint, promptFor } from "./narration.js";
 import { playback } from "./playback.js";
 import { after, sceneOf } from "./scene.js";
 import { Turn } from "./turn.js";
 import { words } from "./words.js";
 
-const LAST_LOOK_MS = 1400;
-const SHORTEST_COUNT_MS = 8000;
+const PAUSE_AFTER_ROUND_MS = 1400;
+const SHORTEST_ROUND_RESULT_MS = 8000;
 
 /**
  * @param {Screen} screen
@@ -27,12 +27,12 @@ const SHORTEST_COUNT_MS = 8000;
  */
 export function showLive({ main, caption, report, signal }, access, view, game) {
   let scene = sceneOf(view);
-  /** The count on show. @type {{dialog: HTMLDialogElement, since: number} | undefined} */
-  let count;
-  let roundCounted = 0;
+  /** The open dialog of a round's result. @type {{dialog: HTMLDialogElement, since: number} | undefined} */
+  let roundResult;
+  let lastRoundShown = 0;
   const clock = countdown(signal);
-  const updates = playback(view.version, { expect: clock.follow, perform: showEvent, settle }, signal);
-  const turn = new Turn(view, access, { changed: renderAndLead, answered: updates.hearAnswer, report, signal });
+  const updates = playback(view.version, { arrived: clock.follow, showEvent, settle }, signal);
+  const turn = new Turn(view, access, { changed: renderAndFocus, answered: updates.receiveAnswer, report, signal });
   const hint = button({ class: "button small hint" }, () => turn.askForHint(), icon("hint"), h("span", {}, words.hint));
   const result = button({ class: "button small primary" }, game.showResult, words.result);
   const actions = { draw: () => turn.draw(), toggleDiscard, slot };
@@ -40,7 +40,7 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
 
   /** @param {number} position */
   function slot(position) {
-    if (turn.choices.draw && !turn.viaDiscard) [board.piles.draw, board.piles.discard].forEach(nudge);
+    if (turn.choices.draw && !turn.viaDiscard) [board.piles.draw, board.piles.discard].forEach(shake);
     turn.slot(position);
   }
 
@@ -67,9 +67,9 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
     document.title = view.legalMoves.length ? `● ${words.yourTurn} · Skyjo` : "Skyjo";
   }
 
-  function renderAndLead() {
+  function renderAndFocus() {
     render();
-    board.leadFocus();
+    board.focusNextAction();
   }
 
   /**
@@ -78,11 +78,11 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
    */
   async function showEvent(event, pace) {
     // In the opening, the viewer goes on choosing while the others turn up their cards.
-    if (!(scene.isOpening && event.cardRevealed)) turn.outdate();
+    if (!(scene.isOpening && event.cardRevealed)) turn.markOutdated();
     board.journal.add(event);
     scene = after(scene, event);
-    await perform(board, event, render, pace);
-    if (event.roundScored && !isStill()) await sleep(LAST_LOOK_MS);
+    await animateEvent(board, event, render, pace);
+    if (event.roundScored && !skipsAnimation()) await sleep(PAUSE_AFTER_ROUND_MS);
   }
 
   /** @param {GameView} next */
@@ -90,27 +90,31 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
     view = next;
     scene = sceneOf(view, scene);
     turn.settle(view);
-    renderAndLead();
+    renderAndFocus();
     game.settled(view);
-    if (view.lastRound && view.lastRound.round !== roundCounted) showCount(view.lastRound);
+    if (view.lastRound && view.lastRound.round !== lastRoundShown) showRoundResult(view.lastRound);
     else if (view.outcome) {
-      count?.dialog.close();
+      roundResult?.dialog.close();
       game.showResult();
     }
-    // Play has gone on without this viewer, who must see it: a spectator, or someone whose time ran out.
-    else if (count && !scene.isOpening && (turn.canMove || Date.now() - count.since > SHORTEST_COUNT_MS))
-      count.dialog.close();
+    // Play has resumed behind the dialog, as for a spectator or a player who timed out, so it closes.
+    else if (
+      roundResult &&
+      !scene.isOpening &&
+      (turn.canMove || Date.now() - roundResult.since > SHORTEST_ROUND_RESULT_MS)
+    )
+      roundResult.dialog.close();
   }
 
   /** @param {import("./types.js").RoundResult} lastRound */
-  async function showCount(lastRound) {
-    roundCounted = lastRound.round;
-    count?.dialog.close();
+  async function showRoundResult(lastRound) {
+    lastRoundShown = lastRound.round;
+    roundResult?.dialog.close();
     const isLast = Boolean(view.outcome);
-    const dialog = openCount(view, lastRound, clock.dial());
-    count = { dialog, since: Date.now() };
+    const dialog = openRoundResult(view, lastRound, clock.dial());
+    roundResult = { dialog, since: Date.now() };
     await closed(dialog);
-    if (count.dialog === dialog) count = undefined;
+    if (roundResult.dialog === dialog) roundResult = undefined;
     if (isLast) game.showResult();
     else if (scene.isOpening) deal(board);
   }
@@ -121,12 +125,12 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
   fill(main, h("div", { class: "stage" }, board.element));
   clock.follow(view);
   render();
-  // After a reload, the count is shown again only to someone who has not begun the new round.
+  // After a reload, the round's result is shown again only to someone who has not begun the new round.
   const hasBegun = view.players.some(
     ({ playerId, grid }) => playerId === view.viewerId && grid.some((card) => card.value !== undefined),
   );
-  roundCounted = view.lastRound?.round ?? 0;
-  if (view.lastRound && !view.outcome && !hasBegun) showCount(view.lastRound);
+  lastRoundShown = view.lastRound?.round ?? 0;
+  if (view.lastRound && !view.outcome && !hasBegun) showRoundResult(view.lastRound);
   else if (scene.isOpening && !hasBegun) deal(board);
   return updates;
 }

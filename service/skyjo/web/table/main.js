@@ -1,6 +1,6 @@
 // Shows the screen that the address names: the lobby, or a game.
 import { fill, h } from "./dom.js";
-import { openGame, showDeadEnd } from "./game.js";
+import { openGame, showErrorScreen } from "./game.js";
 import { pageHeader } from "./header.js";
 import { currentLink } from "./links.js";
 import { openLobby } from "./lobby.js";
@@ -31,7 +31,7 @@ function showScreen() {
   const screen = { main, caption, tools, report, signal };
   const link = currentLink();
   if (link === "none") openLobby(screen);
-  else if (link === "broken") showDeadEnd(screen, words.badLink, words.badLinkHelp);
+  else if (link === "broken") showErrorScreen(screen, words.badLink, words.badLinkHelp);
   else openGame(screen, link);
 }
 

@@ -9,7 +9,7 @@ const FLIP_MS = 360;
 const EASING = "cubic-bezier(.3, .1, .2, 1)";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
-export function isStill() {
+export function skipsAnimation() {
   return reducedMotion.matches || document.hidden;
 }
 
@@ -20,8 +20,8 @@ export function isStill() {
  * @param {() => void} render Draws the table as the event leaves it.
  * @param {number} [pace] Below 1 is faster.
  */
-export async function perform(board, event, render, pace = 1) {
-  if (isStill()) return render();
+export async function animateEvent(board, event, render, pace = 1) {
+  if (skipsAnimation()) return render();
   const { cards } = board.piles;
   const seat = board.seatOf(event.playerId);
   const [flight, flip] = [FLIGHT_MS * pace, FLIP_MS * pace];
@@ -30,7 +30,7 @@ export async function perform(board, event, render, pace = 1) {
 
   if (event.columnCleared) {
     const column = positionsIn(event.columnCleared.column).map((position) => seat.cards[position]);
-    await sweep(column, cards.discard, pace);
+    await animateClear(column, cards.discard, pace);
     render();
   } else if (event.cardSwapped) {
     const { position, fromDiscard } = event.cardSwapped;
@@ -64,10 +64,10 @@ export async function perform(board, event, render, pace = 1) {
 
 /** @param {Board} board */
 export function deal({ seats, piles }) {
-  if (isStill()) return;
+  if (skipsAnimation()) return;
   const from = piles.draw.getBoundingClientRect();
   const dealt = seats[0].cards.flatMap((_, position) => seats.map((seat) => seat.cards[position]));
-  // All are measured before any moves, or each would lay the page out again.
+  // All cards are measured before any is animated, to avoid a layout for each.
   const starts = dealt.map((card) => offset(card, from));
   dealt.forEach((card, index) => {
     const delay = (index / dealt.length) * 600;
@@ -86,7 +86,7 @@ export function deal({ seats, piles }) {
  * @param {number} [duration]
  */
 export function fly(card, from, duration = FLIP_MS) {
-  if (isStill()) return;
+  if (skipsAnimation()) return;
   for (const earlier of card.getAnimations()) earlier.finish();
   card.animate([{ ...offset(card, from.getBoundingClientRect()), zIndex: 5 }, { zIndex: 5 }], {
     duration,
@@ -94,13 +94,13 @@ export function fly(card, from, duration = FLIP_MS) {
   });
 }
 
-/** Draws the eye to what a click should have gone to. @param {HTMLElement} element */
-export function nudge(element) {
-  if (!isStill()) element.animate({ rotate: ["0deg", "-5deg", "4deg", "-2deg", "0deg"] }, FLIP_MS);
+/** Shakes the element that should have been clicked. @param {HTMLElement} element */
+export function shake(element) {
+  if (!skipsAnimation()) element.animate({ rotate: ["0deg", "-5deg", "4deg", "-2deg", "0deg"] }, FLIP_MS);
 }
 
 /**
- * What puts a card over another place.
+ * The transform that puts a card over another place.
  * @param {HTMLElement} card
  * @param {DOMRect} there
  */
@@ -127,7 +127,7 @@ function turnUp(card, duration) {
  * @param {HTMLElement} discard
  * @param {number} pace
  */
-async function sweep(column, discard, pace) {
+async function animateClear(column, discard, pace) {
   const there = discard.getBoundingClientRect();
   const lit = { translate: "0 0", scale: 1.12, boxShadow: "0 0 1.5rem .3rem #ffd479", zIndex: 5 };
   const flights = column.map((card, index) =>

@@ -6,14 +6,14 @@
 import { faceOf } from "./card.js";
 import { positionOf } from "./choices.js";
 import { COLUMNS, positionsIn } from "./scene.js";
-import { figure, listOf, nameOf, words } from "./words.js";
+import { formatNumber, listOf, nameOf, words } from "./words.js";
 
 /** @typedef {Pick<Scene, "players">} Table */
 /** @typedef {{title: string, detail: string, mood?: "act" | "last"}} Prompt */
 
 /** @param {Face} face */
 export function describeFace(face) {
-  if (typeof face === "number") return figure(face);
+  if (typeof face === "number") return formatNumber(face);
   return face === "back" ? words.faceDown : words.noCard;
 }
 
@@ -49,15 +49,15 @@ export function describeEvent(table, event) {
   const name = nameOf(table, event.playerId);
   const { cardDrawn, cardSwapped } = event;
   if (event.roundDealt) return words.dealt(event.roundDealt.round);
-  if (event.cardRevealed) return words.revealed(name, figure(event.cardRevealed.value));
+  if (event.cardRevealed) return words.revealed(name, formatNumber(event.cardRevealed.value));
   if (cardDrawn)
-    return cardDrawn.value === undefined ? words.drew(name) : words.drewCard(name, figure(cardDrawn.value));
+    return cardDrawn.value === undefined ? words.drew(name) : words.drewCard(name, formatNumber(cardDrawn.value));
   if (cardSwapped) {
     const sentence = cardSwapped.fromDiscard ? words.took : words.kept;
-    return sentence(name, figure(cardSwapped.value), figure(cardSwapped.replacedValue));
+    return sentence(name, formatNumber(cardSwapped.value), formatNumber(cardSwapped.replacedValue));
   }
-  if (event.cardDiscarded) return words.discarded(name, figure(event.cardDiscarded.value));
-  if (event.columnCleared) return words.cleared(name, figure(event.columnCleared.value));
+  if (event.cardDiscarded) return words.discarded(name, formatNumber(event.cardDiscarded.value));
+  if (event.columnCleared) return words.cleared(name, formatNumber(event.columnCleared.value));
   if (event.pileReshuffled) return words.reshuffled;
   if (event.roundClosed) return words.closed(name);
   if (event.roundScored) return words.counted(event.roundScored.round);
@@ -87,9 +87,9 @@ export function describeDoubling(table, { closerId, scores }) {
   const closer = scores.find((score) => score.playerId === closerId);
   if (!closer) return "";
   const [rival] = scores.filter((score) => score !== closer).sort((a, b) => a.cardSum - b.cardSum);
-  const [name, sum] = [nameOf(table, closerId), figure(closer.cardSum)];
-  const [rivalName, theirs] = [nameOf(table, rival.playerId), figure(rival.cardSum)];
-  if (closer.doubled) return words.doubled(name, sum, rivalName, theirs, figure(closer.score));
+  const [name, sum] = [nameOf(table, closerId), formatNumber(closer.cardSum)];
+  const [rivalName, theirs] = [nameOf(table, rival.playerId), formatNumber(rival.cardSum)];
+  if (closer.doubled) return words.doubled(name, sum, rivalName, theirs, formatNumber(closer.score));
   return rival.cardSum > closer.cardSum ? words.notDoubled(name, sum) : words.spared(name, sum, rivalName, theirs);
 }
 
@@ -127,7 +127,7 @@ export function promptFor(scene, choices, viewerId) {
  */
 function instruction({ hand, discards }, { draw, slots, viaDiscard }) {
   if (!draw && !slots.size) return "";
-  if (typeof hand === "number") return viaDiscard ? words.turnOneUp : words.holding(figure(hand));
-  const top = figure(discards[discards.length - 1]);
+  if (typeof hand === "number") return viaDiscard ? words.turnOneUp : words.holding(formatNumber(hand));
+  const top = formatNumber(discards[discards.length - 1]);
   return viaDiscard ? words.placeDiscard(top) : words.choose(top);
 }

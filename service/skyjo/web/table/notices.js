@@ -1,4 +1,4 @@
-// Passing messages: a lost connection, a refused call.
+// Temporary messages: a lost connection, a refused call.
 import { connection, Refusal } from "./api.js";
 import { h, write } from "./dom.js";
 import { words } from "./words.js";
@@ -10,8 +10,8 @@ const SHOWN_MS = 7000;
 export function notices(signal) {
   const offline = h("p", { class: "offline" });
   const element = h("div", { class: "notices", role: "alert" }, offline);
-  connection.addEventListener("lost", () => write(offline, words.offline), { signal });
-  connection.addEventListener("found", () => write(offline, ""), { signal });
+  connection.addEventListener("offline", () => write(offline, words.offline), { signal });
+  connection.addEventListener("online", () => write(offline, ""), { signal });
 
   /** @param {unknown} error */
   function report(error) {

@@ -5,7 +5,7 @@ import { copyButton } from "./copy.js";
 import { button, field, h, set, write } from "./dom.js";
 import { tool } from "./header.js";
 import { icon } from "./icons.js";
-import { lastCalls, traffic } from "./requests.js";
+import { lastCalls, callEvents } from "./requests.js";
 import { words } from "./words.js";
 
 // These outlive a screen, so that the panel stays as it is from the lobby to the table.
@@ -81,16 +81,16 @@ export function requestPanel(signal) {
     render();
   });
   element.addEventListener("keydown", (event) => event.key === "Escape" && toggle());
-  traffic.addEventListener(
+  callEvents.addEventListener(
     "sent",
     (event) => {
       const { rpc } = /** @type {CustomEvent<Call>} */ (event).detail;
-      // The stream reconnects by itself, which should not take the reader away from their move.
+      // The stream reconnects by itself, which should not replace the move that the panel shows.
       show(rpc === "WatchGame" && shown ? shown : rpc);
     },
     { signal },
   );
-  traffic.addEventListener("answered", render, { signal });
+  callEvents.addEventListener("answered", render, { signal });
   render();
   return { element, opener };
 }

@@ -5,27 +5,27 @@
 const LONGEST_BACKLOG = 150;
 
 /**
- * @param {number} version The one on show.
+ * @param {number} version The one that is displayed.
  * @param {object} stage
- * @param {(view: GameView) => void} stage.expect A newer view has arrived.
- * @param {(event: GameEvent, pace: number) => Promise<void>} stage.perform
+ * @param {(view: GameView) => void} stage.arrived A newer view has arrived.
+ * @param {(event: GameEvent, pace: number) => Promise<void>} stage.showEvent
  * @param {(view: GameView) => void} stage.settle The events have led to this view.
  * @param {AbortSignal} signal
  */
 export function playback(version, stage, signal) {
-  let heard = version;
+  let lastVersion = version;
   /** @type {Update[]} */
   const queue = [];
   let isPlaying = false;
 
   /** @param {Update} update */
-  function hear({ game, events }) {
-    const news = events.filter((event) => event.version > heard);
+  function receive({ game, events }) {
+    const newEvents = events.filter((event) => event.version > lastVersion);
     const through = game?.version ?? events.at(-1)?.version ?? 0;
-    if (through <= heard) return;
-    heard = through;
-    if (game) stage.expect(game);
-    queue.push({ game, events: news });
+    if (through <= lastVersion) return;
+    lastVersion = through;
+    if (game) stage.arrived(game);
+    queue.push({ game, events: newEvents });
     if (!isPlaying) play();
   }
 
@@ -35,8 +35,8 @@ export function playback(version, stage, signal) {
       const { game, events } = update;
       const backlog = queue.reduce((count, later) => count + later.events.length, events.length);
       for (const event of game && backlog <= LONGEST_BACKLOG ? events : []) {
-        const behind = heard - event.version;
-        if (!signal.aborted) await stage.perform(event, Math.max(0.25, 1 - behind / 8));
+        const behind = lastVersion - event.version;
+        if (!signal.aborted) await stage.showEvent(event, Math.max(0.25, 1 - behind / 8));
       }
       if (game && !signal.aborted) stage.settle(game);
     }
@@ -44,14 +44,14 @@ export function playback(version, stage, signal) {
   }
 
   return {
-    hear,
-    /** An answer may overtake the stream, but not leave a gap. @param {Required<Update>} answer */
-    hearAnswer(answer) {
-      if (answer.game.version === heard + 1) hear(answer);
+    receive,
+    /** A move's answer is used only if it is the very next version. @param {Required<Update>} answer */
+    receiveAnswer(answer) {
+      if (answer.game.version === lastVersion + 1) receive(answer);
     },
-    /** Whatever comes next is the present, even if its version is an earlier one. */
+    /** Accepts the next update even if its version is an earlier one. */
     rewind() {
-      heard = 0;
+      lastVersion = 0;
       queue.length = 0;
     },
   };

@@ -8,7 +8,7 @@ import { boardView } from "./board.js";
 import { choicesOf } from "./choices.js";
 import { button, fill, h, set, write } from "./dom.js";
 import { icon } from "./icons.js";
-import { perform } from "./motion.js";
+import { animateEvent } from "./motion.js";
 import { describeDoubling, describeEvent } from "./narration.js";
 import { after, sceneOf } from "./scene.js";
 import { words } from "./words.js";
@@ -37,9 +37,9 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
   const controls = h(
     "div",
     { class: "replay" },
-    button({ class: "tool", "aria-label": words.previous }, () => goByHand(at - 1), icon("back")),
+    button({ class: "tool", "aria-label": words.previous }, () => goManually(at - 1), icon("back")),
     player,
-    button({ class: "tool", "aria-label": words.next }, () => goByHand(at + 1), icon("forward")),
+    button({ class: "tool", "aria-label": words.next }, () => goManually(at + 1), icon("forward")),
     slider,
     button(
       { class: "button small" },
@@ -78,7 +78,7 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
     if (isNext) render(scene);
     for (const event of isNext ? steps[at].events : []) {
       const next = (scene = after(scene, event));
-      await perform(board, event, () => change === changes && render(next), 0.8);
+      await animateEvent(board, event, () => change === changes && render(next), 0.8);
       if (change !== changes) return;
     }
     render(steps[at].scene);
@@ -86,7 +86,7 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
   }
 
   /** @param {number} target */
-  function goByHand(target) {
+  function goManually(target) {
     setPlaying(false);
     go(target);
   }
@@ -98,10 +98,10 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
     set(fill(player, icon(isPlaying ? "pause" : "play")), { "aria-label": isPlaying ? words.pause : words.play });
   }
 
-  slider.addEventListener("input", () => goByHand(slider.valueAsNumber));
+  slider.addEventListener("input", () => goManually(slider.valueAsNumber));
   signal.addEventListener("abort", () => setPlaying(false));
   fill(main, h("div", { class: "stage" }, board.element), controls);
-  goByHand(0);
+  goManually(0);
   slider.focus();
 }
 

@@ -6,7 +6,7 @@
 /** @typedef {{token?: string, apiKey?: string}} Credential */
 
 /**
- * What may be shown of a call. It tells that a key was sent, and never holds one.
+ * A call as the panel shows it. It records whether an API key was sent, but never the key.
  * @typedef {{rpc: Rpc, fields: Fields, token?: string, hasKey: boolean, status?: number, answer?: unknown}} Call
  */
 
@@ -37,8 +37,8 @@ export function httpRequest(rpc, fields) {
 
 /** @type {Map<Rpc, Call>} */
 export const lastCalls = new Map();
-/** Gives "sent" and "answered", each with the call as its detail. */
-export const traffic = new EventTarget();
+/** Emits "sent" and "answered", each with the call as its detail. */
+export const callEvents = new EventTarget();
 
 /**
  * @param {Rpc} rpc
@@ -50,9 +50,9 @@ export function noteCall(rpc, fields, { token, apiKey }) {
   /** @type {Call} */
   const call = { rpc, fields, token, hasKey: apiKey !== undefined };
   lastCalls.set(rpc, call);
-  traffic.dispatchEvent(new CustomEvent("sent", { detail: call }));
+  callEvents.dispatchEvent(new CustomEvent("sent", { detail: call }));
   return (status, answer) => {
     Object.assign(call, { status, answer });
-    traffic.dispatchEvent(new CustomEvent("answered", { detail: call }));
+    callEvents.dispatchEvent(new CustomEvent("answered", { detail: call }));
   };
 }

@@ -6,7 +6,7 @@ import { button, fill, h, set, write } from "./dom.js";
 import { icon } from "./icons.js";
 import { describeFace, describeGrid, describePlace } from "./narration.js";
 import { COLUMNS } from "./scene.js";
-import { figure, words } from "./words.js";
+import { formatNumber, words } from "./words.js";
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
@@ -74,8 +74,8 @@ export function seatView(player, seat, onSlot) {
     shown = now;
     fill(picture, avatar(now, seat));
     write(role, now.forfeited ? words.left : onSlot ? words.you : now.bot ? (words.kinds[now.bot] ?? "") : "");
-    write(total, figure(now.totalScore));
-    write(showing, figure(now.grid.reduce((sum, slot) => sum + (slot.value ?? 0), 0)));
+    write(total, formatNumber(now.totalScore));
+    write(showing, formatNumber(now.grid.reduce((sum, slot) => sum + (slot.value ?? 0), 0)));
     now.grid.map(faceOf).forEach((face, position) => {
       showFace(cards[position], face);
       if (onSlot) set(slots[position], { "aria-label": `${describeFace(face)}, ${describePlace(position)}` });

@@ -19,7 +19,7 @@ export function defaultSetup() {
       doubling: "DOUBLING_POSITIVE_ONLY",
       lastTurns: "LAST_TURNS_EVERYONE_ELSE",
       turnTimeout: "",
-      // Long, because it starts at the deal: the links are still to be sent, or the count to be read.
+      // Long, because it starts at the deal: the links are still to be sent, or the last round's result to be read.
       openingTimeout: "120s",
       maxTimeouts: "0",
       botDelay: "0.8s",

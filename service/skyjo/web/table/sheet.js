@@ -3,7 +3,7 @@
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
 import { avatar } from "./seat.js";
-import { figure, words } from "./words.js";
+import { formatNumber, words } from "./words.js";
 
 /** @param {Rules} rules */
 export function endingRule({ targetScore, maxRounds }) {
@@ -31,7 +31,7 @@ export function scoreSheet({ players, outcome, viewerId }) {
       "tr",
       { "data-own": playerId === viewerId },
       h("th", { scope: "row" }, who),
-      ...[...player.roundScores, player.totalScore].map((score) => h("td", {}, figure(score))),
+      ...[...player.roundScores, player.totalScore].map((score) => h("td", {}, formatNumber(score))),
     );
   });
   const head = h("tr", {}, h("th", { scope: "col" }, words.player), ...rounds, h("th", { scope: "col" }, words.total));

@@ -1,4 +1,4 @@
-// A browser may refuse storage altogether. The page then only forgets more.
+// A browser may refuse storage altogether. The page then works without it.
 
 /** @typedef {"localStorage" | "sessionStorage"} Place */
 
@@ -7,7 +7,7 @@
  * @param {string} key
  * @returns {unknown}
  */
-export function recall(place, key) {
+export function load(place, key) {
   try {
     return JSON.parse(window[place].getItem(`skyjo.${key}`) ?? "null");
   } catch {
@@ -20,10 +20,10 @@ export function recall(place, key) {
  * @param {string} key
  * @param {unknown} value
  */
-export function remember(place, key, value) {
+export function store(place, key, value) {
   try {
     window[place].setItem(`skyjo.${key}`, JSON.stringify(value));
   } catch {
-    // See above.
+    // Storage is unavailable, so the value is not kept.
   }
 }

@@ -39,8 +39,8 @@ export class Turn {
     return Boolean(this.choices.draw ?? this.choices.slots.size);
   }
 
-  /** The table on show has moved past the view that the choices came from. */
-  outdate() {
+  /** The displayed table has moved past the view that the choices came from. */
+  markOutdated() {
     this.#isOutdated = true;
     this.viaDiscard = false;
     this.hint = undefined;
@@ -48,7 +48,7 @@ export class Turn {
 
   /** @param {GameView} view */
   settle(view) {
-    if (JSON.stringify(view.legalMoves) !== JSON.stringify(this.#view.legalMoves)) this.outdate();
+    if (JSON.stringify(view.legalMoves) !== JSON.stringify(this.#view.legalMoves)) this.markOutdated();
     if (view.version < this.#view.version) this.#sent = undefined;
     this.#view = view;
     this.#isOutdated = false;
@@ -103,7 +103,7 @@ export class Turn {
     changed();
   }
 
-  /** A move holds back the next until the table shows it. */
+  /** Allows the next move once the table shows the one that was sent. */
   #release() {
     if (!this.#sent || this.#sent.version > this.#view.version) return;
     const next = this.#view.legalMoves.find((move) => move.reveal !== undefined && move.reveal === this.#nextReveal);

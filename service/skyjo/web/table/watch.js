@@ -4,16 +4,16 @@
 import { pauseOrGiveUp, Refusal, send } from "./api.js";
 import { noteCall } from "./requests.js";
 
-// The server sends a comment every 15 s, so a stream that is silent for longer has died on the way.
+// The server sends a comment every 15 s, so a stream that is silent for longer is broken.
 const SILENCE_MS = 40_000;
-// A browser has six connections to a server. A hidden tab only looks in now and then, and leaves them to the others.
+// A browser has six connections to a server. A hidden tab polls, to leave them free for other tabs.
 const HIDDEN_PAUSE_MS = 3000;
 
 /**
- * Resolves when the game is over. Every event is told once, whatever becomes of the connection.
+ * Resolves when the game is over. Every event is delivered once, even across reconnections.
  * @param {Access} access
  * @param {number} version The last one that the listener knows.
- * @param {{hear: (update: Update) => void, rewind: () => void}} listener `rewind`: the store has lost versions.
+ * @param {{receive: (update: Update) => void, rewind: () => void}} listener `rewind`: the store has lost versions.
  * @param {AbortSignal} signal
  */
 export async function watch({ gameId, token }, version, listener, signal) {
@@ -25,12 +25,12 @@ export async function watch({ gameId, token }, version, listener, signal) {
       for await (const update of updates({ gameId, afterVersion }, token, signal)) {
         failures = 0;
         afterVersion = update.game?.version ?? update.events.at(-1)?.version;
-        listener.hear(update);
+        listener.receive(update);
         if (update.game?.outcome) return;
         if (update.game && document.hidden) break;
       }
       if (!document.hidden) throw new Error("The stream ended before the game.");
-      await shownOrLater();
+      await visibleOrTimeout();
     } catch (error) {
       if (error instanceof Refusal && error.reason === "VERSION_AHEAD") {
         afterVersion = undefined;
@@ -40,7 +40,7 @@ export async function watch({ gameId, token }, version, listener, signal) {
   }
 }
 
-function shownOrLater() {
+function visibleOrTimeout() {
   return new Promise((resolve) => {
     document.addEventListener("visibilitychange", resolve, { signal: AbortSignal.timeout(HIDDEN_PAUSE_MS) });
     setTimeout(resolve, HIDDEN_PAUSE_MS);
@@ -55,9 +55,9 @@ function shownOrLater() {
  * @returns {AsyncGenerator<Update>}
  */
 async function* updates(fields, token, signal) {
-  const hangUp = new AbortController();
-  const open = AbortSignal.any([signal, hangUp.signal]);
-  let silence = setTimeout(() => hangUp.abort(), SILENCE_MS);
+  const disconnect = new AbortController();
+  const open = AbortSignal.any([signal, disconnect.signal]);
+  let silence = setTimeout(() => disconnect.abort(), SILENCE_MS);
   try {
     const noteAnswer = noteCall("WatchGame", fields, { token });
     const response = await send("WatchGame", fields, { token }, open, noteAnswer);
@@ -67,7 +67,7 @@ async function* updates(fields, token, signal) {
     let unread = "";
     for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
       clearTimeout(silence);
-      silence = setTimeout(() => hangUp.abort(), SILENCE_MS);
+      silence = setTimeout(() => disconnect.abort(), SILENCE_MS);
       const blocks = (unread + chunk.value).split("\n\n");
       unread = blocks.pop() ?? "";
       for (const lines of blocks.map((block) => block.split("\n"))) {
@@ -81,6 +81,6 @@ async function* updates(fields, token, signal) {
     }
   } finally {
     clearTimeout(silence);
-    hangUp.abort();
+    disconnect.abort();
   }
 }

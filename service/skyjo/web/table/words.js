@@ -1,12 +1,12 @@
 // The language in use.
 import { en } from "./en.js";
 import { fr } from "./fr.js";
-import { recall, remember } from "./storage.js";
+import { load, store } from "./storage.js";
 
-const chosen = recall("localStorage", "language");
-const spoken = [chosen, ...navigator.languages.map((tag) => tag.slice(0, 2))];
+const chosen = load("localStorage", "language");
+const preferred = [chosen, ...navigator.languages.map((tag) => tag.slice(0, 2))];
 
-export let words = spoken.find((code) => code === "en" || code === "fr") === "fr" ? fr : en;
+export let words = preferred.find((code) => code === "en" || code === "fr") === "fr" ? fr : en;
 
 export function otherLanguage() {
   return words === en ? fr : en;
@@ -14,11 +14,11 @@ export function otherLanguage() {
 
 export function switchLanguage() {
   words = otherLanguage();
-  remember("localStorage", "language", words.code);
+  store("localStorage", "language", words.code);
 }
 
 /** With a real minus sign. @param {number} value */
-export function figure(value) {
+export function formatNumber(value) {
   return String(value).replace("-", "−");
 }
 

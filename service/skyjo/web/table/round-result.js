@@ -1,4 +1,4 @@
-// The count at the end of a round.
+// The dialog with the scores at the end of a round.
 /** @import {GameView, RoundResult} from "./types.js" */
 import { card, faceOf } from "./card.js";
 import { closeButton, openDialog } from "./dialog.js";
@@ -6,14 +6,14 @@ import { h } from "./dom.js";
 import { icon } from "./icons.js";
 import { describeDoubling, describeGrid } from "./narration.js";
 import { avatar } from "./seat.js";
-import { figure, words } from "./words.js";
+import { formatNumber, words } from "./words.js";
 
 /**
  * @param {GameView} view
  * @param {RoundResult} result
  * @param {HTMLElement} clock The next round's, which is already running.
  */
-export function openCount(view, result, clock) {
+export function openRoundResult(view, result, clock) {
   const lowest = Math.min(...result.scores.map(({ score }) => score));
   const tallies = result.scores.map(({ playerId, grid, cardSum, doubled, score, totalScore }, seat) => {
     const cards = grid.map((slot) => h("span", { class: "slot" }, card(faceOf(slot))));
@@ -26,10 +26,10 @@ export function openCount(view, result, clock) {
       h(
         "p",
         { class: "points" },
-        doubled && h("small", {}, `${figure(cardSum)} × 2 `),
-        h("strong", {}, score > 0 ? `+${score}` : figure(score)),
+        doubled && h("small", {}, `${formatNumber(cardSum)} × 2 `),
+        h("strong", {}, score > 0 ? `+${score}` : formatNumber(score)),
       ),
-      h("p", { class: "so-far" }, `${words.total} ${figure(totalScore)}`),
+      h("p", { class: "so-far" }, `${words.total} ${formatNumber(totalScore)}`),
       playerId === result.closerId && h("span", { class: "flag", role: "img", title: words.closer }, icon("flag")),
     );
   });
