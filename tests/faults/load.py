@@ -30,7 +30,9 @@ class Ledger:
 class Load:
     """Keeps some games going, each with two watchers. Every call goes to any replica, over either transport."""
 
-    def __init__(self, apis, pause):
+    def __init__(self, apis, pause, comparable=lambda event: event):
+        """`comparable` gives the part of an event on which all replicas must agree."""
+        self._comparable = comparable
         self.apis = apis
         self.ledgers = []
         self.newest_game_id = ""
@@ -145,12 +147,17 @@ class Load:
         """Compares what callers were told with what is stored."""
         stored = {viewer: await self._history(ledger.game_id, token) for viewer, token in ledger.tokens.items()}
         for viewer, events in ledger.streams.items():
-            assert events == stored[viewer], f"a stream of {ledger.game_id} has a gap or a repeat"
+            assert self._same(events, stored[viewer]), f"a stream of {ledger.game_id} has a gap or a repeat"
         for player, events in ledger.moves:
             version = events[0].version
-            assert events == [event for event in stored[player] if event.version == version], "a move was lost"
+            assert self._same(events, [event for event in stored[player] if event.version == version]), (
+                "a move was lost"
+            )
         made = {event.version for event in stored[""] if event.actor == event_pb2.ACTOR_PLAYER}
         assert sorted(made) == [events[0].version for _, events in ledger.moves], "a move was doubled"
+
+    def _same(self, events, others):
+        return list(map(self._comparable, events)) == list(map(self._comparable, others))
 
     async def _history(self, game_id, token):
         page = await self.call("ListEvents", credential=token, game_id=game_id, page_size=1000)
@@ -170,10 +177,11 @@ class Load:
 
 
 @asynccontextmanager
-async def under_load(*replicas, games=8, pause=0.02, transports=(GrpcApi, HttpApi)):
+async def under_load(*replicas, games=8, pause=0.02, transports=(GrpcApi, HttpApi), **options):
     """Plays before, during and after the block, and then audits every game."""
     async with AsyncExitStack() as stack:
-        load = Load([await stack.enter_async_context(api(r)) for r in replicas for api in transports], pause)
+        apis = [await stack.enter_async_context(api(r)) for r in replicas for api in transports]
+        load = Load(apis, pause, **options)
         async with asyncio.timeout(None) as patience, asyncio.TaskGroup() as tasks:
             for _ in range(games):
                 tasks.create_task(load.keep_playing())

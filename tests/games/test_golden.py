@@ -12,9 +12,9 @@ from skyjo.games.credentials import HOST
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.games.stored_format.layouts import LAYOUTS
 from tests.games.golden.reading import answers
+from tests.support.earlier_api import EarlierApi
 from tests.support.games import DRAW
 from tests.support.local import local_api
-from tests.support.releases import EarlierApi
 
 GOLDEN = Path(__file__).with_name("golden")
 RELEASED = sorted(int(folder.name.removeprefix("format")) for folder in GOLDEN.glob("format*"))

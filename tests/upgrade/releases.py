@@ -1,0 +1,51 @@
+"""Earlier releases, taken from git's history. `python -m tests.upgrade.releases` installs them into .tools/."""
+
+import shutil
+import subprocess
+import sys
+from typing import NamedTuple
+
+from scripts.tools import TOOLS
+from tests.support.docs import ROOT
+from tests.support.processes import Replica
+
+
+class Release(NamedTuple):
+    version: str
+    commit: str
+
+    @property
+    def folder(self):
+        return TOOLS / f"release-{self.commit[:7]}"
+
+    @property
+    def skyjo(self):
+        return self.folder / ".venv" / "bin" / "skyjo"
+
+    def replica(self, **settings):
+        assert self.skyjo.exists(), f"Release {self.version} is not installed: run make test-upgrade."
+        return Replica(skyjo=[self.skyjo], **settings)
+
+    def install(self):
+        """By its own Makefile, and so with the dependencies that it was released with."""
+        if not self.folder.exists():
+            self._unpack()
+        targets = ".venv/runtime-installed", "clients/typescript/node_modules/.package-lock.json"
+        subprocess.run(["make", "--silent", f"PYTHON={sys.executable}", *targets], cwd=self.folder, check=True)
+
+    def _unpack(self):
+        archive = subprocess.run(["git", "archive", self.commit], cwd=ROOT, stdout=subprocess.PIPE)
+        if archive.returncode:
+            sys.exit(f"Release {self.version} is not in this clone's history. Try: git fetch --unshallow")
+        unfinished = self.folder.with_suffix(".part")
+        shutil.rmtree(unfinished, ignore_errors=True)
+        unfinished.mkdir(parents=True)
+        subprocess.run(["tar", "-x"], input=archive.stdout, cwd=unfinished, check=True)
+        unfinished.rename(self.folder)
+
+
+RELEASES = [Release("1.0.0", "0caaceb6ce075359b400e90a17ad452cee8cba6c")]
+
+if __name__ == "__main__":
+    for release in RELEASES:
+        release.install()

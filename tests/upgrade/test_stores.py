@@ -1,0 +1,88 @@
+"""What an earlier release stored opens whole, and plays on."""
+
+import subprocess
+import sys
+
+from google.protobuf.json_format import MessageToJson
+
+from tests.support.api import GrpcApi, refused
+from tests.support.docs import ROOT
+from tests.support.games import DRAW, deal, opened, result_of, seats
+from tests.support.processes import Replica
+
+
+async def everything_in(api, tables):
+    answers = [await api.ListGames()]
+    for table in tables:
+        for player in "", *sorted(table.tokens):
+            viewer = {"game_id": table.id, "player_id": player}
+            answers += [await api.GetGame(**viewer), await api.ListEvents(**viewer), await api.IssueToken(**viewer)]
+    return answers
+
+
+async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, store_url, running, as_released):
+    old = running(release.replica(store=store_url))
+    async with GrpcApi(old) as api:
+        one_round = {"rules": {"max_rounds": 1}}
+        holding = await opened(api, labels={"ladder": "gold"}, **one_round)
+        drawn = await holding.move("ana", DRAW, request_id="the-draw")
+        opening = await deal(api, "ana", "花", **one_round)
+        replaced = opening.tokens["ana"]
+        opening.tokens["ana"] = (await api.IssueToken(game_id=opening.id, player_id="ana", rotate=True)).token
+        finished = await deal(api, "ana", "ben", "bot", **one_round)
+        await api.LeaveGame(game_id=finished.id, player_id="ben")
+        await finished.play_out()
+        first_result = await result_of(api, finished.id)
+        aborted = await deal(api)
+        await api.AbortGame(game_id=aborted.id)
+        second_result = await result_of(api, aborted.id)
+        tables = holding, opening, finished, aborted
+        before = await everything_in(api, tables)
+        record = await api.GetRecord(game_id=finished.id)
+        first_page = await api.ListGames(page_size=1)
+    assert old.terminate() == 0
+
+    async with GrpcApi(running(Replica(store=store_url))) as api:
+        assert list(map(as_released, await everything_in(api, tables))) == list(map(as_released, before))
+        assert as_released(await api.GetRecord(game_id=finished.id)) == as_released(record)
+        assert as_released(await result_of(api, aborted.id, first_result.cursor)) == as_released(second_result)
+        second_page = await api.ListGames(page_token=first_page.next_page_token)
+        assert sorted(game.game_id for game in (*first_page.games, *second_page.games)) == sorted(
+            [holding.id, opening.id]
+        )
+        repeat = await holding.move("ana", DRAW, api, request_id="the-draw")
+        assert repeat.duplicate and list(map(as_released, repeat.events)) == list(map(as_released, drawn.events))
+        again = await api.CreateGame(game_id=opening.id, players=seats("ana", "花"), **one_round)
+        assert dict(again.seat_tokens) == opening.tokens
+        with refused("BAD_CREDENTIAL"):
+            await api.GetGame(credential=replaced, game_id=opening.id)
+        for table in holding, opening:
+            table.api = api
+            assert (await table.play_out()).outcome.winner_ids
+            assert await result_of(api, table.id, second_result.cursor)
+        records = record, await api.GetRecord(game_id=holding.id)
+    for skyjo in [release.skyjo], [sys.executable, "-m", "skyjo"]:
+        for each in records:
+            assert b"verifies" in verify(skyjo, each)
+
+
+def verify(skyjo, record):
+    return subprocess.check_output([*skyjo, "verify"], input=MessageToJson(record).encode())
+
+
+async def test_bots_and_clocks_that_were_running_go_on(release, store_url, running):
+    old = running(release.replica(store=store_url))
+    async with GrpcApi(old) as api:
+        bots = await deal(api, "bot1", "bot2", rules={"bot_delay": {"seconds": 2}})
+        clock = await deal(api, rules={"opening_timeout": {"seconds": 2}, "max_timeouts": 1})
+    old.kill()
+    async with GrpcApi(running(Replica(store=store_url))) as api:
+        version = (await bots.view(api=api)).version
+        await bots.until(lambda view: view.version > version, api=api)
+        assert all(player.forfeited for player in (await clock.until_over(api)).players)
+
+
+def test_the_golden_files_of_a_release_are_as_it_had_them(release):
+    released = list(release.folder.glob("tests/games/golden/format*/*"))
+    changed = [file for file in released if (ROOT / file.relative_to(release.folder)).read_bytes() != file.read_bytes()]
+    assert released and not changed
