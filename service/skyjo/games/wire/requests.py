@@ -47,9 +47,11 @@ class Target(NamedTuple):
 
 def check_request(request: Message) -> Target:
     """A field is checked by its name, since that means the same in every request."""
+    values = {}
     for field, check in _checks_for(request.DESCRIPTOR):
-        check(field, getattr(request, field))
-    return Target(*[getattr(request, field, "") for field in Target._fields])
+        values[field] = getattr(request, field)
+        check(field, values[field])
+    return Target(values.get("game_id", ""), values.get("player_id", ""), values.get("request_id", ""))
 
 
 @cache

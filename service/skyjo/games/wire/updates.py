@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
-from skyjo.engine import event_seen_by, table_of, view_of
+from skyjo.engine import Event, event_seen_by, table_of, view_of
 from skyjo.engine.events import PublicEvent
 from skyjo.games.match import Entry, Match
 from skyjo.games.wire.events import encode_events
@@ -39,14 +39,24 @@ class UpdateEncoder:
         self._entry = entry
         self._table = table_of(match.game)
         self._encoded_table = encode_table(match, self._table, now)
-        self._private_events = [event for event in entry.events if not isinstance(event, PublicEvent)]
+        self._informed_seats = _seats_that_see_more(entry.events, len(match.game.players))
         self._public_events: list[bytes] | None = None
 
     def update_for(self, viewer: int | None) -> Update:
         game = self._game
         seat = b"" if viewer is None else encode_seat(view_of(game, viewer, self._table))
-        if any(event_seen_by(event, viewer) != event_seen_by(event, None) for event in self._private_events):
+        if viewer in self._informed_seats:
             events = encode_events(self._entry, game.players, viewer)
         else:
             events = self._public_events = self._public_events or encode_events(self._entry, game.players, None)
         return Update(game.version, self._encoded_table, seat, events)
+
+
+def _seats_that_see_more(events: list[Event], seats: int) -> list[int]:
+    """More than the public does."""
+    found: list[int] = []
+    for event in events:
+        if not isinstance(event, PublicEvent):
+            public = event_seen_by(event, None)
+            found += [seat for seat in range(seats) if event_seen_by(event, seat) != public]
+    return found
