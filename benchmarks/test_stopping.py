@@ -7,7 +7,7 @@ from contextlib import suppress
 import psutil
 
 from tests.support.processes import as_background_job, environment
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 
 def test_sigterm_ends_a_benchmark_in_the_background_and_its_servers(tmp_path):
@@ -17,7 +17,7 @@ def test_sigterm_ends_a_benchmark_in_the_background_and_its_servers(tmp_path):
     try:
         servers = wait_until(lambda: len(children := benchmark.children()) >= 3 and children)
         benchmark.terminate()
-        assert "Aborted!" in benchmark.communicate(timeout=PATIENCE)[1]
+        assert "Aborted!" in benchmark.communicate(timeout=WAIT_SECONDS)[1]
         assert [server for server in servers if server.is_running()] == []
     finally:
         with suppress(ProcessLookupError):

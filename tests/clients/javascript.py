@@ -21,7 +21,7 @@ from skyjo_client import SkyjoError, v1
 
 from scripts.tools import Source, tool
 from tests.support.processes import environment
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 PACKAGE = Path(__file__).parents[2] / "clients" / "typescript"
 
@@ -123,7 +123,7 @@ class Bridge:
 
     def invoke(self, target, method, *values):
         """Returns a message, None, or the number of an object that stays on the other side."""
-        match self.send(target, method, *values).result(4 * PATIENCE):
+        match self.send(target, method, *values).result(4 * WAIT_SECONDS):
             case {"refused": {"status": status, "message": message, "reason": reason, "metadata": metadata} as error}:
                 retry_after = error["retryAfterMs"] / 1000 if "retryAfterMs" in error else None
                 raise SkyjoError(grpc.StatusCode[status], message, reason, metadata, retry_after)

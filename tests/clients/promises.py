@@ -19,7 +19,7 @@ from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
 
 from tests.clients.link import Link
 from tests.support.processes import API_KEY, Replica
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 PEOPLE = [Seat(player_id="annabel"), Seat(player_id="ben")]
 AUTHORITY = trustme.CA()
@@ -33,7 +33,7 @@ def raises(status, reason):
 
 
 def metric(server, name, **labels):
-    text = httpx.get(f"{server.http}/metrics", trust_env=False, timeout=PATIENCE).text
+    text = httpx.get(f"{server.http}/metrics", trust_env=False, timeout=WAIT_SECONDS).text
     samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
 
@@ -253,12 +253,12 @@ class Watches(Setting):
             moves.append(choose(view.legal_moves))
             seat.move(moves[-1])
         assert not stops
-        assert seat.view().phase == result.result(PATIENCE).game.phase == Phase.PHASE_FINISHED
+        assert seat.view().phase == result.result(WAIT_SECONDS).game.phase == Phase.PHASE_FINISHED
         assert [
             step.move for step in host.get_record(game_id=game).record.steps if step.player_id == "annabel"
         ] == moves
         history = host.list_events(game_id=game, page_size=1000).events
-        assert [event for update in updates.result(PATIENCE) for event in update.events] == list(history)
+        assert [event for update in updates.result(WAIT_SECONDS) for event in update.events] == list(history)
 
     def test_a_watch_from_the_present_resumes_with_no_gap_and_no_repeat(
         self, connect, link, server, host, game, background
@@ -272,7 +272,7 @@ class Watches(Setting):
         coming = background(next, updates)
         wait_until(lambda: link.connections >= 3 and metric(server, "skyjo_streams") == 1)
         host.make_move(game, Move(reveal=1), player_id="ben")
-        assert [event.version for event in coming.result(PATIENCE).events] == [3]
+        assert [event.version for event in coming.result(WAIT_SECONDS).events] == [3]
 
     def test_the_results_resume_with_no_gap_and_no_repeat(self, connect, link, host):
         def end_a_game():
@@ -318,7 +318,7 @@ class Watches(Setting):
         results = background(list, watch)
         wait_until(lambda: metric(server, "skyjo_streams") == 1)
         watch.cancel()
-        results.result(PATIENCE)
+        results.result(WAIT_SECONDS)
         wait_until(lambda: metric(server, "skyjo_streams") == 0)
 
     def test_closing_a_client_cancels_what_is_under_way(self, client, game, background):
@@ -327,6 +327,6 @@ class Watches(Setting):
         coming = background(next, updates)
         client.close()
         with raises(StatusCode.CANCELLED, ""):
-            coming.result(PATIENCE)
+            coming.result(WAIT_SECONDS)
         with raises(StatusCode.CANCELLED, ""):
             client.get_game(game_id=game)

@@ -11,7 +11,7 @@ from skyjo_client import Client
 from skyjo_client.v1 import BotLevel, Rules, Seat
 
 from tests.support.processes import API_KEY, Process, Replica, environment, free_port
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 EXAMPLE = Path(__file__).parents[2] / "examples" / "matchmaker"
 
@@ -27,7 +27,7 @@ class Matchmaker(Process):
         return self.url in self.output[self._earlier_output :]
 
     def ask(self, verb, path):
-        return httpx.request(verb, self.url + path, trust_env=False, timeout=PATIENCE)
+        return httpx.request(verb, self.url + path, trust_env=False, timeout=WAIT_SECONDS)
 
     def queue(self, *names):
         return [self.ask("POST", f"/queue/{name}").json()["ticket"] for name in names]

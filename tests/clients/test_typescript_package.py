@@ -8,7 +8,7 @@ from skyjo_client.v1 import Move, StackedDeck
 
 from tests.clients.javascript import PACKAGE, bundle, chromium, web_server
 from tests.support.processes import API_KEY, Replica, environment
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 FOR_NODE, FOR_A_PAGE = re.findall(r"```ts\n(.*?)```", (PACKAGE / "README.md").read_text(), re.DOTALL)
 
@@ -57,4 +57,4 @@ def test_the_readme_shows_a_game_in_a_page(project, running):
     start = "async (values) => void (await import('/show.js')).show(...values, document.body)"
     page.evaluate(start, [server.http, created.game.game_id, created.seat_tokens["ben"]])
     host.seat(created.game.game_id, "ana").move(Move(reveal=0))
-    expect(page.locator("body")).to_have_text("ana: 7, ben: 0", timeout=PATIENCE * 1000)
+    expect(page.locator("body")).to_have_text("ana: 7, ben: 0", timeout=WAIT_SECONDS * 1000)

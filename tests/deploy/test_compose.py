@@ -13,7 +13,7 @@ from tests.deploy.programs import DEPLOY, ROOT
 from tests.deploy.stack import NameServer, Proxy, compose, samples, services
 from tests.support.api import GrpcApi, HttpApi, Refused, refused, server_sent_events
 from tests.support.processes import RedisServer, Replica, free_port
-from tests.support.waiting import PATIENCE, eventually, wait_until
+from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
 
 both_transports = pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
 
@@ -139,7 +139,7 @@ async def test_play_goes_on_when_a_replica_stops_and_a_stream_resumes_with_no_ga
 
         watching = asyncio.create_task(watch())
         assert (await play(api, created)).phase == PHASE_FINISHED
-        await asyncio.wait_for(watching, PATIENCE)
+        await asyncio.wait_for(watching, WAIT_SECONDS)
         assert seen == list((await api.ListEvents(game_id=game_id)).events)
     wait_until(lambda: stack.proxy.replicas_in_use() == 1)
 

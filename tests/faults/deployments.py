@@ -11,7 +11,7 @@ from grpc_health.v1 import health_pb2, health_pb2_grpc
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
 from tests.support.processes import Process, RedisServer, free_port
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 PERSISTENT = "--appendonly", "yes", "--appendfsync", "always"
 _QUICK_SYNC = "--repl-diskless-sync-delay", 0
@@ -82,7 +82,7 @@ class Sentinels(ExitStack):
 
     def wait_for_promotion(self, server):
         switch = rf"\+switch-master games \S+ \d+ \S+ {server.port}"
-        wait_until(lambda: any(re.search(switch, each.output) for each in self.sentinels), 2 * PATIENCE)
+        wait_until(lambda: any(re.search(switch, each.output) for each in self.sentinels), 2 * WAIT_SECONDS)
 
 
 class Cluster(ExitStack):
@@ -127,7 +127,7 @@ class Cluster(ExitStack):
         ask(target, "CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
         ask(source, "CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
         while keys := ask(source, "CLUSTER", "GETKEYSINSLOT", slot, 1):
-            ask(source, "MIGRATE", "127.0.0.1", target.port, keys[0], 0, PATIENCE * 1000)
+            ask(source, "MIGRATE", "127.0.0.1", target.port, keys[0], 0, WAIT_SECONDS * 1000)
             yield
         for node in target, source, third:
             ask(node, "CLUSTER", "SETSLOT", slot, "NODE", target_id)
@@ -139,7 +139,7 @@ class Cluster(ExitStack):
 
 def ask(server: Process, *words):
     """Redis's reply as it is, unparsed."""
-    connection = redis.Connection("127.0.0.1", server.port, protocol=2, socket_timeout=PATIENCE)
+    connection = redis.Connection("127.0.0.1", server.port, protocol=2, socket_timeout=WAIT_SECONDS)
     try:
         connection.send_command(*words)
         return connection.read_response()
@@ -193,7 +193,7 @@ class Wire:
 
 
 async def get(replica, path):
-    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=PATIENCE) as client:
+    async with httpx.AsyncClient(trust_env=False, verify=False, timeout=WAIT_SECONDS) as client:
         return await client.get(replica.http + path)
 
 
@@ -205,7 +205,7 @@ async def metric(replica, sample):
 
 async def says_ready(replica, api, expected):
     """Whether gRPC health, /readyz and the metric all say as expected."""
-    health = await health_pb2_grpc.HealthStub(api.channel).Check(health_pb2.HealthCheckRequest(), timeout=PATIENCE)
+    health = await health_pb2_grpc.HealthStub(api.channel).Check(health_pb2.HealthCheckRequest(), timeout=WAIT_SECONDS)
     return (
         (health.status == health_pb2.HealthCheckResponse.SERVING) == expected
         and await metric(replica, "skyjo_store_up") == expected

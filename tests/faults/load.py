@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from skyjo.v1 import event_pb2
 from tests.support.api import GrpcApi, HttpApi, Refused
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import WAIT_SECONDS, eventually
 
 WORTH_RETRYING = {"STORE_UNAVAILABLE", "SHUTTING_DOWN", "STORE_FULL", "OVERLOADED", "RATE_LIMITED"}
 PLAYERS = "ana", "ben"
@@ -46,7 +46,7 @@ class Load:
     async def goes_on(self, moves=60):
         """Returns when that many more moves have been acknowledged."""
         goal = self.moves + moves
-        await eventually(lambda: self.moves >= goal, 2 * PATIENCE)
+        await eventually(lambda: self.moves >= goal, 2 * WAIT_SECONDS)
 
     async def meets(self, reason):
         before = self.refusals[reason]
@@ -54,7 +54,7 @@ class Load:
 
     async def call(self, name, **fields):
         """Sends the same request until its outcome is known."""
-        give_up_at = time.monotonic() + 2 * PATIENCE
+        give_up_at = time.monotonic() + 2 * WAIT_SECONDS
         while True:
             started = time.monotonic()
             try:
@@ -166,7 +166,7 @@ class Load:
 
     async def audit_results(self):
         missing = {ledger.game_id for ledger in self.ledgers}
-        async with asyncio.timeout(PATIENCE):
+        async with asyncio.timeout(WAIT_SECONDS):
             while missing:
                 try:
                     async with random.choice(self.apis).WatchResults() as results:
@@ -182,14 +182,14 @@ async def under_load(*replicas, games=8, pause=0.02, transports=(GrpcApi, HttpAp
     async with AsyncExitStack() as stack:
         apis = [await stack.enter_async_context(api(r)) for r in replicas for api in transports]
         load = Load(apis, pause, **options)
-        async with asyncio.timeout(None) as patience, asyncio.TaskGroup() as tasks:
+        async with asyncio.timeout(None) as deadline, asyncio.TaskGroup() as tasks:
             for _ in range(games):
                 tasks.create_task(load.keep_playing())
             await load.goes_on()
             yield load
             await load.goes_on()
             load.is_ending = True
-            patience.reschedule(asyncio.get_running_loop().time() + PATIENCE)
+            deadline.reschedule(asyncio.get_running_loop().time() + WAIT_SECONDS)
         for ledger in load.ledgers:
             await load.audit(ledger)
         await load.audit_results()

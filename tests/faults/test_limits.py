@@ -16,7 +16,7 @@ from tests.faults.load import TWO_PLAYERS, under_load
 from tests.faults.raw_grpc import PREFACE, framed, raw_grpc, socket_to
 from tests.support.api import GrpcApi, HttpApi, Refused, refusal_from_grpc, refused
 from tests.support.processes import API_KEY, RedisServer, Replica
-from tests.support.waiting import PATIENCE, eventually
+from tests.support.waiting import WAIT_SECONDS, eventually
 
 READ = framed(GetGameRequest(game_id="g").SerializeToString())
 MEMORY_CAP = 200 << 20  # above what the server has once it is up
@@ -118,7 +118,7 @@ async def test_a_queue_in_front_of_the_server_is_refused_by_name_and_none_of_it_
 async def send_bytes(api, method, request):
     call = api.channel.stream_unary(f"/skyjo.v1.GameService/{method}")
     with pytest.raises(grpc.aio.AioRpcError) as caught:
-        await call(request, metadata=[("authorization", f"Bearer {API_KEY}")], timeout=PATIENCE)
+        await call(request, metadata=[("authorization", f"Bearer {API_KEY}")], timeout=WAIT_SECONDS)
     return refusal_from_grpc(caught.value)
 
 
@@ -170,7 +170,7 @@ async def test_silent_connections_and_unfinished_calls_are_ended_under_a_memory_
             assert (await send_bytes(api, "GetGame", nothing())).reason == "REQUEST_TOO_SLOW"
             assert set(await asyncio.gather(*unfinished)) == {"refused"}
         for connection in silent:
-            connection.settimeout(PATIENCE)
+            connection.settimeout(WAIT_SECONDS)
             while connection.recv(1024):
                 pass
     assert await is_served(api)

@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from prometheus_client.metrics import MetricWrapperBase
 
 from skyjo.cli.serve import serve
+from skyjo.store.redis.keys import Keys
 from skyjo.telemetry import metrics
 
 ROOT = Path(__file__).parents[2]
@@ -24,6 +25,14 @@ def test_the_metrics_are_those_of_the_server():
     kept = [metric.describe()[0] for metric in vars(metrics).values() if isinstance(metric, MetricWrapperBase)]
     names = {metric.name + ("_total" if metric.type == "counter" else "") for metric in kept}
     assert set(re.findall(r"^\| `(skyjo_\w+)`", PAGE, re.MULTILINE)) == names
+
+
+def test_the_redis_keys_are_those_of_the_store():
+    keys = Keys("skyjo")
+    partition = keys.partitions[7]
+    fixed = [name for owner in (keys, partition) for attribute, name in vars(owner).items() if attribute[0] != "_"]
+    names = {name.replace("{7}", "{n}") for name in (*fixed, *partition.all_of("<id>")) if isinstance(name, str)}
+    assert set(re.findall(r"^\| `(skyjo:[^`]+)`", PAGE, re.MULTILINE)) == names
 
 
 def test_every_alert_is_explained():

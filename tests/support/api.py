@@ -13,7 +13,7 @@ from google.rpc import error_details_pb2, status_pb2
 
 from skyjo.transport.methods import METHODS
 from tests.support.processes import API_KEY
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 
 class Refused(Exception):
@@ -76,7 +76,7 @@ class GrpcApi(Api):
 
     async def _call(self, method, request, headers):
         try:
-            return await self._start(self.channel.unary_unary, method, request, headers, PATIENCE)
+            return await self._start(self.channel.unary_unary, method, request, headers, WAIT_SECONDS)
         except grpc.aio.AioRpcError as error:
             raise refusal_from_grpc(error) from None
 
@@ -108,7 +108,7 @@ def refusal_from_grpc(error):
 
 class HttpApi(Api):
     def __init__(self, replica):
-        timeout, limits = httpx.Timeout(PATIENCE), httpx.Limits(max_connections=None)
+        timeout, limits = httpx.Timeout(WAIT_SECONDS), httpx.Limits(max_connections=None)
         self.client = httpx.AsyncClient(
             base_url=replica.http, timeout=timeout, limits=limits, trust_env=False, verify=False
         )

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from scripts.tools import tool
 from tests.support.processes import environment
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 ROOT = Path(__file__).parents[2]
 
@@ -81,7 +81,7 @@ def _run(steps, variables):
         shell = subprocess.Popen(command, cwd=folder, env=env, stdin=subprocess.DEVNULL, start_new_session=True)
         try:
             with suppress(subprocess.TimeoutExpired):
-                shell.wait(3 * PATIENCE)
+                shell.wait(3 * WAIT_SECONDS)
             code = shell.returncode
         finally:
             with suppress(ProcessLookupError):

@@ -14,7 +14,7 @@ from pathlib import Path
 import redis
 
 from scripts.tools import tool
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 API_KEY = "a-key-for-the-tests-only"
 
@@ -82,7 +82,7 @@ class Process:
             self.popen = subprocess.Popen(
                 list(map(str, self.command)), cwd=self.folder, env=self.env, stdout=output, stderr=output
             )
-        wait_until(lambda: self.popen.poll() is not None or self.is_ready(), timeout=2 * PATIENCE)
+        wait_until(lambda: self.popen.poll() is not None or self.is_ready(), timeout=2 * WAIT_SECONDS)
         assert self.popen.poll() is None, self.output
         return self
 
@@ -97,7 +97,7 @@ class Process:
     def terminate(self):
         """Sends SIGTERM and returns the exit code."""
         self.popen.terminate()
-        return self.popen.wait(PATIENCE)
+        return self.popen.wait(WAIT_SECONDS)
 
     def freeze(self):
         self.popen.send_signal(signal.SIGSTOP)

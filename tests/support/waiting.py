@@ -4,10 +4,10 @@ import asyncio
 import inspect
 import time
 
-PATIENCE = 30
+WAIT_SECONDS = 30
 
 
-def wait_until(condition, timeout=PATIENCE):
+def wait_until(condition, timeout=WAIT_SECONDS):
     """Returns the condition's first true value."""
     give_up_at = time.monotonic() + timeout
     while not (value := condition()):
@@ -16,7 +16,7 @@ def wait_until(condition, timeout=PATIENCE):
     return value
 
 
-async def eventually(condition, seconds=PATIENCE):
+async def eventually(condition, seconds=WAIT_SECONDS):
     """The same, inside an event loop. The condition may be a coroutine function."""
     give_up_at = time.monotonic() + seconds
     while True:

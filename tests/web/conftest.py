@@ -2,14 +2,14 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.support.processes import Replica
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 from tests.web.browser import chromium
 from tests.web.visitor import Visitor
 
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=PATIENCE * 1000)
+    expect.set_options(timeout=WAIT_SECONDS * 1000)
     with chromium() as browser:
         yield browser
 

@@ -3,7 +3,7 @@
 import httpx
 
 from tests.support.processes import API_KEY
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 
 def person(name):
@@ -27,7 +27,7 @@ class Game:
         self.id = game_id or self.send("POST", "/v1/games", json={"players": players, **fields})["game"]["gameId"]
 
     def send(self, verb, path, **request):
-        with httpx.Client(headers=self._headers, timeout=PATIENCE, trust_env=False, verify=False) as client:
+        with httpx.Client(headers=self._headers, timeout=WAIT_SECONDS, trust_env=False, verify=False) as client:
             response = client.request(verb, self.server.http + path, **request)
         assert response.is_success, response.text
         return response.json()

@@ -13,7 +13,7 @@ from click.testing import CliRunner
 
 from skyjo.cli import main
 from tests.support.processes import API_KEY, Replica, environment, free_port
-from tests.support.waiting import PATIENCE, wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 
 @pytest.fixture
@@ -33,7 +33,7 @@ def start():
 
 
 def finish(tester):
-    output, errors = tester.communicate(timeout=4 * PATIENCE)
+    output, errors = tester.communicate(timeout=4 * WAIT_SECONDS)
     return tester.returncode, output, errors
 
 

@@ -9,7 +9,7 @@ import termios
 import pexpect
 
 from tests.support.processes import environment
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 QUESTION = r"Turn up a card \(such as (\w+)\)|Draw \((d)\)|flip one \((f \w+)\)"
 OWN_MOVE = r"You\S* (turned up|drew|discarded|replaced)"
@@ -27,7 +27,7 @@ class Person:
             ["-m", "skyjo", *arguments],
             env=env,
             encoding="utf-8",
-            timeout=PATIENCE,
+            timeout=WAIT_SECONDS,
             # As in the foreground of a shell. Under a background job it would inherit an ignored SIGINT.
             preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
         )

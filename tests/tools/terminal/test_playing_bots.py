@@ -10,7 +10,7 @@ from skyjo.cli import main
 from skyjo.engine import BotLevel, Rules
 from skyjo.tools.terminal.local import LocalGame
 from tests.support.processes import as_background_job, environment
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 from tests.tools.terminal.person import QUESTION, Person
 
 QUICK = "play", "--fast", "--seed", "terminal", "--bot", "easy"
@@ -18,7 +18,7 @@ QUICK = "play", "--fast", "--seed", "terminal", "--bot", "easy"
 
 def piped(typed, **variables):
     command = [sys.executable, "-m", "skyjo", *QUICK]
-    return subprocess.run(command, input=typed, capture_output=True, env=environment(**variables), timeout=PATIENCE)
+    return subprocess.run(command, input=typed, capture_output=True, env=environment(**variables), timeout=WAIT_SECONDS)
 
 
 def test_a_game_is_played_to_its_end_in_colour_with_the_bots_moves_shown(running):

@@ -9,7 +9,7 @@ import httpx
 
 from tests.support.api import refusal_from_json
 from tests.support.processes import API_KEY
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 
 FRIENDLY_ORIGIN = "https://table.example"
 PLAYERS = [{"playerId": "ana"}, {"playerId": "ben"}]
@@ -53,7 +53,7 @@ class Wire:
     """A connection that sends just the bytes that it is given."""
 
     def __init__(self, replica, first_bytes=b"", tls=None):
-        self.socket = socket.create_connection(("127.0.0.1", httpx.URL(replica.http).port), PATIENCE)
+        self.socket = socket.create_connection(("127.0.0.1", httpx.URL(replica.http).port), WAIT_SECONDS)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if tls:
             self.socket = tls.wrap_socket(self.socket, server_hostname="localhost")

@@ -6,7 +6,7 @@ import psutil
 import pytest
 
 from tests.support.processes import API_KEY, Replica
-from tests.support.waiting import PATIENCE
+from tests.support.waiting import WAIT_SECONDS
 from tests.transport.http.calling import FRIENDLY_ORIGIN, create_game
 
 SPARE_MEMORY = 96 * 2**20
@@ -50,7 +50,7 @@ def hasty_replica():
 
 
 def client_of(replica, **headers):
-    return httpx.Client(base_url=replica.http, headers=headers, timeout=PATIENCE, trust_env=False, verify=False)
+    return httpx.Client(base_url=replica.http, headers=headers, timeout=WAIT_SECONDS, trust_env=False, verify=False)
 
 
 @pytest.fixture

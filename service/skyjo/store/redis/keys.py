@@ -1,4 +1,4 @@
-"""The names of the keys. All of this is part of the stored format."""
+"""The names of the keys. Replicas of other releases use them too, so they never change."""
 
 from zlib import crc32
 
