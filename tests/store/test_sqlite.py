@@ -92,3 +92,19 @@ async def test_a_migration_that_fails_leaves_the_file_to_the_older_release(store
     assert (await older.load("g")).snapshot == b"snapshot"
     await older.close()
     assert await open_as_a_later_release(path, ADD_NOTES) == [("g",)]
+
+
+async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, path):
+    await store.open()
+    await store.create("g", b"snapshot", b"entry", 1)
+    await store.close()
+    with pytest.raises(Misconfigured, match="without their game"):
+        await open_as_a_later_release(path, ["DELETE FROM games"])
+    rebuild = [
+        "CREATE TABLE rebuilt (id TEXT PRIMARY KEY)",
+        "INSERT INTO rebuilt SELECT id FROM games",
+        "DROP TABLE games",
+        "ALTER TABLE rebuilt RENAME TO games",
+        "CREATE TABLE notes AS SELECT game_id FROM log",
+    ]
+    assert await open_as_a_later_release(path, rebuild) == [("g",)]

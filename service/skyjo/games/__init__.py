@@ -1,1 +1,1 @@
-"""The service's calls, as (caller, request) to response, and all that happens to a game between them."""
+"""The service: its calls, who may make them, and all that happens to a game between them."""

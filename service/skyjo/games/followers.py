@@ -1,4 +1,4 @@
-"""Keeps this process up to date with the games that are being watched: one read a change, however many watch."""
+"""Keeps this process up to date with the games that are being watched. Each change is read once for all watchers."""
 
 import asyncio
 import random

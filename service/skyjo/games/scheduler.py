@@ -135,7 +135,7 @@ class Scheduler:
 
     async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change) -> int | None:
         """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
-        before = await self._matches.load(caller, seen.match.id)  # again, for the time: the duty may have queued
+        before = await self._matches.load(caller, seen.match.id)  # anew, since a duty that queued has an old `now`
         after, entry = await self._matches.change(
             caller, before, lambda current: change if current.stamp == seen.stamp else None
         )

@@ -12,7 +12,7 @@ _stamps = random.Random()
 
 
 def new_stamp() -> bytes:
-    """Identifies one commit. A version could not: it can come twice, after a failover or when an id is reused."""
+    """Identifies one commit. Versions do not: one can come twice, after a failover or when an id is reused."""
     return _stamps.randbytes(STAMP_SIZE)
 
 

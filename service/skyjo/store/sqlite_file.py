@@ -35,9 +35,10 @@ class SqliteFile:
         if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
             raise sqlite3.DatabaseError("it belongs to another program")
         is_current = self._schema_version(db) == len(self._migrations)
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON;")
+        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
         if not is_current:
             self._migrate(db)
+        db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
 
     def _schema_version(self, db: sqlite3.Connection) -> int:
         version: int = db.execute("PRAGMA user_version").fetchone()[0]
@@ -52,6 +53,8 @@ class SqliteFile:
             for migration in self._migrations[self._schema_version(db) :]:  # read again, now under the lock
                 for statement in migration:
                     db.execute(statement)
+            if db.execute("PRAGMA foreign_key_check").fetchone():
+                raise sqlite3.DatabaseError("its upgrade would leave log entries without their game")
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
             db.execute(f"PRAGMA user_version = {len(self._migrations)}")
 

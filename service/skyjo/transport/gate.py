@@ -1,5 +1,7 @@
 """What every call passes, over any transport: limits, credential, request check, access, handler and metrics."""
 
+import asyncio
+import contextlib
 import logging
 import time
 from collections.abc import Callable, Mapping
@@ -47,6 +49,7 @@ class Gate:
         self._streams = Streams(settings.max_seat_streams, settings.max_spectator_streams)
         self._max_calls = settings.max_calls
         self._calls = 0
+        self._drained = asyncio.Event()
         self._logs_calls = log.isEnabledFor(logging.DEBUG)
         self.is_closed = False
         self.is_backed_up = False  # set while too many calls wait in gRPC's own queue
@@ -56,6 +59,12 @@ class Gate:
         """Ends the streams and refuses new calls. Those in flight go on."""
         self.is_closed = True
         self._streams.end_all(shutting_down)
+
+    async def drain(self, seconds: float) -> None:
+        """After `close`, waits for the calls in flight, also those whose caller has gone."""
+        if self._calls:
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._drained.wait(), seconds)
 
     async def require_ready(self) -> None:
         if self.is_closed:
@@ -79,6 +88,8 @@ class Gate:
             raise refusal from None
         finally:
             self._calls -= 1
+            if self.is_closed and not self._calls:
+                self._drained.set()
             seconds = time.perf_counter() - started
             _timer(transport, method.name).observe(seconds)
             self._record(transport, method, headers, reason, seconds)

@@ -57,7 +57,9 @@ class Server:
             self._store_monitor.cancel()
         await self._grpc.report(ready=False)
         self._gate.close()
-        await asyncio.gather(self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS))
+        await asyncio.gather(
+            self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS), self._gate.drain(GRACE_SECONDS)
+        )
         await self.service.scheduler.stop()
         await self._store.close()
 

@@ -25,7 +25,8 @@ HEALTH = head("GET /healthz")
 IDLE_FOR_A_MOMENT = """
 from skyjo.cli import main
 from skyjo.transport.http import connection
-connection.IDLE_SECONDS = 0.5
+connection.IDLE_SECONDS = 3.8
+connection.ARRIVAL_SECONDS = 2
 main()
 """
 MEGABYTE = b"x" * 2**20
@@ -62,6 +63,7 @@ WAYS_TO_SEND_A_BODY = {
         "POST /v1/games", LENGTH, "Host: localhost", *["Content-Type: a/b", "User-Agent: c"] * 2
     )
     + NEW_GAME,
+    "through a proxy, to a host that is no IDNA": head("POST http://xn--a/v1/games", LENGTH) + NEW_GAME,
     "with many cookies": head("POST /v1/games", f"Cookie: {'c' * (MAX_HEAD_BYTES - 200)}", LENGTH) + NEW_GAME,
 }
 
@@ -156,6 +158,22 @@ def test_a_move_is_made_although_its_sender_does_not_wait(replica, host, game):
     wait_until(lambda: host.get(game.path).json()["game"]["version"] == 2)
 
 
+@pytest.mark.parametrize(
+    ("sent", "code"), [(HEALTH, 200), (head("GET /v1/games"), 200), (b"hello\r\n", 400)], ids=["probe", "call", "bad"]
+)
+def test_a_client_that_ends_its_sending_still_gets_its_answer(replica, sent, code):
+    with Wire(replica, sent) as wire:
+        wire.socket.shutdown(socket.SHUT_WR)
+        assert wire.answer().status_code == code
+        assert wire.has_ended()
+
+
+def test_a_stream_over_http_1_0_ends_with_its_connection(replica, host, game):
+    host.post(f"{game.path}:abort")
+    with Wire(replica, head(f"GET {game.path}:watch", "Connection: keep-alive").replace(b"/1.1", b"/1.0")) as wire:
+        assert b"PHASE_ABORTED" in wire.incoming.read()
+
+
 ENDLESS = {
     "URL": b"GET /",
     "header": b"GET / HTTP/1.1\r\nCookie: ",
@@ -228,11 +246,15 @@ def test_a_connection_that_never_speaks_is_closed_while_an_idle_one_and_a_stream
         assert is_connected(hasty_replica, stream)
 
 
-def test_a_connection_that_stays_idle_is_closed(running):
+def test_a_connection_that_stays_idle_is_closed_but_a_request_that_has_begun_gets_its_time(running):
     replica = running(Replica(skyjo=(sys.executable, "-c", IDLE_FOR_A_MOMENT)))
-    with Wire(replica, HEALTH) as wire:
-        assert wire.answer().status_code == 200
-        assert wire.has_ended()
+    with Wire(replica, HEALTH) as idle, Wire(replica, HEALTH) as slow:
+        assert idle.answer().status_code == slow.answer().status_code == 200
+        with Wire(replica) as silent:  # takes half of the idle time
+            assert silent.has_ended()
+        slow.send(HEALTH[:-2])
+        assert idle.has_ended()
+        assert_refused(slow.answer(), 408, "REQUEST_TOO_SLOW")
 
 
 def is_connected(replica, wire):

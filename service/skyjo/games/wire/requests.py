@@ -1,4 +1,4 @@
-"""From the fields of a request to the engine's values. Whatever is wrong in any game raises `Invalid` here."""
+"""From the fields of a request to the engine's values. A value that no game could take raises `Invalid`."""
 
 import re
 from collections.abc import Callable, Iterable, Mapping
@@ -122,7 +122,7 @@ def _read_seat(field: str, seat: api.Seat) -> Seat:
     if not seat.player_id:
         raise Invalid(f"{field}.player_id", "is missing. Give each seat an id, a bot's too.")
     check_length(f"{field}.player_id", seat.player_id)
-    if seat.display_name != seat.player_id:  # the id is the default name, and may be longer than another
+    if seat.display_name != seat.player_id:  # a record gives the id as the name, and an id may be longer
         check_length(f"{field}.display_name", seat.display_name, MAX_NAME_LENGTH)
     if seat.HasField("bot") and not seat.bot:
         raise Invalid(f"{field}.bot", "needs a level, such as BOT_LEVEL_NORMAL. Leave it out for a person.")

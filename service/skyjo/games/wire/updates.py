@@ -21,7 +21,7 @@ class Update(NamedTuple):
 
     version: int
     table: bytes  # the public's `GameView`
-    seat: bytes  # what the viewer's has beyond it
+    seat: bytes  # the fields that only this viewer's has
     events: list[bytes]
 
     def SerializeToString(self) -> bytes:
@@ -53,7 +53,7 @@ class UpdateEncoder:
 
 
 def _seats_that_see_more(events: list[Event], seats: int) -> list[int]:
-    """More than the public does."""
+    """The seats that see more of these events than the public does."""
     found: list[int] = []
     for event in events:
         if not isinstance(event, PublicEvent):

@@ -20,8 +20,8 @@ def pack(*words: str | bytes | int) -> bytes:
 
 _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 
-# A batch that closely follows another may wait for more commands: one step for every three that the other had. So a
-# quiet server never waits, and a short burst hardly does.
+# A batch may wait a few steps for more commands. The larger the batch just before it was, the more steps it may wait,
+# so a quiet server never waits and a short burst hardly does.
 _IDLE_SECONDS = 0.01
 _COMMANDS_PER_STEP = 3
 _MAX_STEPS = 5

@@ -22,14 +22,23 @@ LINGER_SECONDS = 5
 _PLACEHOLDER = b"GET / HTTP/1.1\r\nhost:\r\n\r\n"
 
 Application = Callable[[Exchange], Awaitable[web.StreamResponse]]
+_Respond = Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]
+
+
+def connection_factory(app: Application, registry: set["Connection"]) -> Callable[[], "Connection"]:
+    """Each connection is in `registry` for as long as it is open."""
+    manager = web.Server(lambda request: cast(_Handler, request.protocol).respond(request))
+    return lambda: Connection(app, manager, registry)
 
 
 class Connection(asyncio.Protocol):
-    def __init__(self, app: Application, registry: set["Connection"]) -> None:
+    def __init__(self, app: Application, manager: web.Server, registry: set["Connection"]) -> None:
         self._app = app
+        self._manager = manager
         self._registry = registry
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
+        self.hung_up: asyncio.Future[None] = self._loop.create_future()  # also by closing only its sending side
         self._unread = bytearray()
         self._parts = read_requests(self._unread)
         self._unanswered: deque[PendingBody] = deque()  # one for each head that aiohttp was given, in order
@@ -42,7 +51,7 @@ class Connection(asyncio.Protocol):
         self._transport = cast(asyncio.Transport, transport)
         self._registry.add(self)
         self._start_timer("silence", ARRIVAL_SECONDS, self._transport.close)
-        self._http = _Handler(self._respond, self._stop_reading)
+        self._http = _Handler(self._manager, self._respond, self._stop_reading)
         self._http.connection_made(cast(asyncio.Transport, _TransportProxy(self._transport, self._close)))
 
     def connection_lost(self, exc: Exception | None) -> None:
@@ -50,9 +59,18 @@ class Connection(asyncio.Protocol):
         self._cancel_timers(*self._timers)
         if self._arriving_body is not None:
             self._arriving_body.cancel()
-        self.closed.set_result(None)
+        for future in self.hung_up, self.closed:
+            if not future.done():
+                future.set_result(None)
         self._http.connection_lost(exc)
         del self._http  # it refers back to this connection, and a cycle would wait for the garbage collector
+
+    def eof_received(self) -> bool:
+        """True keeps the connection open, for a client that ends its sending and then waits, as `nc -N` does."""
+        if not self.hung_up.done():
+            self.hung_up.set_result(None)
+        is_waiting = bool(self._unanswered or self._pending_error) and "linger" not in self._timers
+        return is_waiting and self._transport.can_write_eof() and not (self._is_arriving or self._is_upgraded)
 
     def pause_writing(self) -> None:
         self._http.pause_writing()
@@ -73,6 +91,7 @@ class Connection(asyncio.Protocol):
             except Refusal as refusal:
                 self._refuse(refusal)
             if self._is_arriving:
+                self._http.keep_alive(True)  # stops aiohttp's timer for idle connections, until its next answer
                 self._cancel_timers("silence")
                 self._start_timer("arrival", ARRIVAL_SECONDS, lambda: self._refuse(_too_slow()))
 
@@ -136,7 +155,7 @@ class Connection(asyncio.Protocol):
             # An unread body would pass for the next request.
             is_last = not body.done() or isinstance(body.result(), Refusal)
             if not (self._unanswered or self._pending_error):
-                is_last |= self._reading_stopped or self._server_is_stopping
+                is_last |= self._reading_stopped or self._server_is_stopping or self.hung_up.done()
         else:
             assert self._pending_error is not None
             response, is_last = refusal_response(self._pending_error), True
@@ -145,8 +164,9 @@ class Connection(asyncio.Protocol):
         return response
 
     def _close(self) -> None:
-        """A close while the client still sends resets the connection, and can lose the answer. So that one lingers."""
-        if self._transport.is_closing() or not (self._reading_stopped or self._is_arriving):
+        """If the client may still be sending, discards that for a while first: a reset could lose it the answer."""
+        may_be_sending = (self._reading_stopped or self._is_arriving) and not self.hung_up.done()
+        if self._transport.is_closing() or not may_be_sending:
             self._transport.close()
             return
         self._stop_reading()
@@ -168,11 +188,9 @@ class Connection(asyncio.Protocol):
 class _Handler(web.RequestHandler):
     """aiohttp's protocol, with the API's error body. It logs nothing of a request, since that can hold a token."""
 
-    def __init__(
-        self, respond: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]], on_error: Callable[[], None]
-    ) -> None:
+    def __init__(self, manager: web.Server, respond: _Respond, on_error: Callable[[], None]) -> None:
         super().__init__(
-            web.Server(respond),
+            manager,
             loop=asyncio.get_running_loop(),
             access_log=None,  # type: ignore[arg-type]  # the documented way to turn it off
             auto_decompress=False,
@@ -182,6 +200,7 @@ class _Handler(web.RequestHandler):
             max_headers=MAX_HEADERS + 1,  # Host may have been added
             max_line_size=MAX_HEAD_BYTES,
         )
+        self.respond = respond
         self._on_error = on_error
 
     def handle_error(

@@ -23,7 +23,7 @@ _EVERY_ANSWER = {"server": "skyjo", "x-content-type-options": "nosniff"}
 
 
 class Connection(Protocol):
-    closed: asyncio.Future[None]
+    hung_up: asyncio.Future[None]
 
     def upgrade(self) -> None: ...
 
@@ -58,6 +58,8 @@ class Exchange:
 
     async def start_stream(self, headers: Mapping[str, str]) -> web.StreamResponse:
         response = web.StreamResponse(headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
+        if self._request.version < HttpVersion11:  # it has no chunks, so only the close can end the stream
+            response.force_close()
         await response.prepare(self._request)
         return response
 
@@ -74,11 +76,11 @@ class Exchange:
         def cancel(_: object) -> None:
             task.cancel()
 
-        self._connection.closed.add_done_callback(cancel)
+        self._connection.hung_up.add_done_callback(cancel)
         try:
             yield
         finally:
-            self._connection.closed.remove_done_callback(cancel)
+            self._connection.hung_up.remove_done_callback(cancel)
 
 
 def refusal_response(refusal: Refusal) -> web.Response:

@@ -80,7 +80,7 @@ def enum_schema(enum: EnumDescriptor) -> Schema:
 
 
 def message_schema(message: Descriptor, *, is_input: bool, without: Iterable[str] = ()) -> Schema:
-    """Any field may be left out of an input. A message that only the server writes has all without presence."""
+    """Any field may be left out of an input. In an output, the fields without presence are required."""
     fields = [field for field in message.fields if field.name not in without]
     properties = {field.json_name: described(field_schema(field), comment(field.full_name)) for field in fields}
     schema: Schema = {"type": "object", "properties": properties}

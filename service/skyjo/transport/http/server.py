@@ -3,10 +3,9 @@
 import asyncio
 import socket
 import ssl
-from functools import partial
 
 from skyjo.settings import Settings
-from skyjo.transport.http.connection import ARRIVAL_SECONDS, Application, Connection
+from skyjo.transport.http.connection import ARRIVAL_SECONDS, Application, Connection, connection_factory
 
 _BACKLOG = 2048
 
@@ -25,7 +24,7 @@ class HttpServer:
     async def start(self) -> None:
         tls = _tls_context(self._settings)
         self._listener = await asyncio.get_running_loop().create_server(
-            partial(Connection, self._app, self._connections),
+            connection_factory(self._app, self._connections),
             sock=self._socket,
             backlog=_BACKLOG,
             ssl=tls,

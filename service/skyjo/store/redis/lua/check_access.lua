@@ -1,4 +1,4 @@
--- Names what the user's ACL forbids. A script that met such a command half way would leave a game torn.
+-- Names what the user's ACL forbids. A script that met such a command half way would leave a game half written.
 local key = KEYS[1]
 local needed = {
   { 'DEL', key }, { 'EVAL', '', 0 }, { 'EVALSHA', '', 0 }, { 'EXISTS', key }, { 'GET', key },
