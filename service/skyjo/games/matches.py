@@ -77,11 +77,9 @@ class Matches:
         """None if the id is taken."""
         due = next_due(match, self.idle_ttl)
         stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at)
-        return (
-            self._notify(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)).snapshot
-            if stamp
-            else None
-        )
+        if stamp is None:
+            return None
+        return self._notify(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)).snapshot
 
     async def change(
         self,

@@ -1,6 +1,6 @@
 """The calls of a player."""
 
-from skyjo.engine import BotLevel, Game, Leave, Play
+from skyjo.engine import Game, Leave, Play
 from skyjo.engine.legality import require_person, require_turn
 from skyjo.games.access import Grant
 from skyjo.games.credentials import Caller
@@ -68,7 +68,7 @@ async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveR
         raise Refusal(Reason.NOT_ALLOWED, "This game has no hints. The host allows them with rules.hints.")
     require_person(game, grant.seat)
     require_turn(game, grant.seat)
-    move = await service.bots.move_for(game, grant.seat, requests.read_enum("level", request.level, BotLevel.EXPERT))
+    move = await service.bots.move_for(game, grant.seat, requests.read_level(request.level))
     return api.SuggestMoveResponse(move=move_message(move), version=game.version)
 
 

@@ -3,6 +3,7 @@
 Each is written in the oldest format that can hold it, so older releases can read a game that uses nothing new.
 """
 
+from contextlib import suppress
 from typing import TypeVar, cast
 from zlib import crc32
 
@@ -66,9 +67,9 @@ def _unpack(codecs: dict[int, Codec[T]], stored: bytes, checksum_start: int) -> 
     if not content or crc32(content, checksum_start).to_bytes(_CHECKSUM_SIZE) != checksum:
         raise unreadable("The stored game is damaged.")
     number = content[0]
-    if number > max(codecs):
+    if number in codecs:
+        with suppress(msgspec.DecodeError):
+            return codecs[number].decode(content[1:])
+    elif number > max(codecs):
         raise unreadable(f"A newer release stored this game, in format {number}; this one reads up to {max(codecs)}.")
-    try:
-        return codecs[number].decode(content[1:])
-    except (KeyError, msgspec.DecodeError):
-        raise unreadable("The stored game is damaged.") from None
+    raise unreadable("The stored game is damaged.")

@@ -65,7 +65,7 @@ def _checks_for(descriptor: Descriptor) -> list[tuple[str, Check]]:
         "page_size": _check_not_negative,
         "page_token": _check_page_token,
         "move": lambda _, move: read_move(move),
-        "level": lambda field, level: read_enum(field, level, BotLevel.EXPERT),
+        "level": lambda _, level: read_level(level),
     }
     return [(field, check) for field, check in checks.items() if field in descriptor.fields_by_name]
 
@@ -101,6 +101,10 @@ def read_enum(field: str, number: int, default: E) -> E:
     except ValueError:
         choices = ", ".join(f"{member.value} ({member.name})" for member in kind)
         raise Invalid(field, f"must be one of {choices}, not {number}.") from None
+
+
+def read_level(level: int) -> BotLevel:
+    return read_enum("level", level, BotLevel.EXPERT)
 
 
 def read_move(move: pb.Move) -> Move:
