@@ -18,7 +18,7 @@ from skyjo.engine import (
     awaited_seats,
     legal_moves,
 )
-from skyjo.engine.absence import deadline
+from skyjo.engine.clocks import deadline
 from skyjo.engine.events import GameEnded
 from skyjo.engine.outcome import Standing
 from tests.engine.scenes import ANA, BEN, CLEO, DEV, NEARLY_OPEN, OPEN, counted, plain_turn, refusal

@@ -1,7 +1,7 @@
 """The clock, and the moves that are made for a person whose time is up."""
 
 from skyjo.engine import Draw, EndReason, Fault, Leave, Reveal, Rules, TakeDiscard, Timeout, apply, legal_moves
-from skyjo.engine.absence import deadline
+from skyjo.engine.clocks import deadline
 from skyjo.engine.events import (
     CardDiscarded,
     CardDrawn,

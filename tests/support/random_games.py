@@ -11,9 +11,14 @@ from skyjo.engine import (
     EndReason,
     LastTurns,
     Leave,
+    LeaveReason,
+    OnLeave,
+    OnMaxTimeouts,
     Play,
     Rules,
     Seat,
+    SetAway,
+    SetPaused,
     Starter,
     TakeDiscard,
     Timeout,
@@ -22,9 +27,11 @@ from skyjo.engine import (
     legal_moves,
     new_game,
 )
-from skyjo.engine.absence import awaited_people, deadline
+from skyjo.engine.absence import no_shows
 from skyjo.engine.cards import DECK
+from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.grid import GRID_SIZE, WIDTH
+from skyjo.engine.legality import awaited_people
 
 START = 1_800_000_000_000  # milliseconds since 1970
 NAMES = ["ana", "ben", "chloé", "dev", "eli", "fay", "gus", "花"]
@@ -39,12 +46,19 @@ def random_game(seed):
     yield game, None, events, now
     # Each game has its own temper, so that some are calm and others full of mishaps.
     mishaps, lateness = rng.choice([0, 0, 0.005, 0.03]), rng.choice([0.02, 0.3])
+    restlessness = rng.choice([0, 0, 0.02, 0.1])
     while not game.is_over:
         now += rng.randrange(40)
-        if rng.random() < mishaps:
+        overdue = [seat for seat in range(len(seats)) if (return_deadline(game, seat) or now + 1) <= now]
+        if overdue:
+            change = Leave(overdue[0], LeaveReason.AWAY)
+        elif rng.random() < mishaps:
             change = _mishap(game, rng)
+        elif rng.random() < restlessness or not awaited_seats(game):
+            change = _interruption(game, rng)
         elif deadline(game) is not None and rng.random() < lateness:
-            change, now = Timeout(awaited_people(game)[0]), max(now, deadline(game))
+            change = Abort(EndReason.NO_SHOW) if no_shows(game) else Timeout(awaited_people(game)[0])
+            now = max(now, deadline(game))
         else:
             seat = rng.choice(awaited_seats(game))
             change = Play(seat, _move(game, seat, rng))
@@ -79,7 +93,7 @@ def _seats(rng):
 
 def _rules(rng):
     turn_timeout = rng.choice([None, 100, 30_000])
-    return Rules(
+    rules = Rules(
         target_score=rng.choice([1, 100, 100, 150, 200]),
         max_rounds=rng.choice([0, 0, 1, 2]),
         starter=rng.choice(list(Starter)),
@@ -90,6 +104,16 @@ def _rules(rng):
         max_timeouts=rng.choice([0, 1, 3]),
         bot_delay=rng.choice([0, 250]),
         hints=rng.random() < 0.5,
+    )
+    if rng.random() < 0.4:  # the rules of release 1.0
+        return rules
+    return rules._replace(
+        on_max_timeouts=rng.choice(list(OnMaxTimeouts)),
+        max_away=rng.choice([None, 500, 100_000]),
+        on_leave=rng.choice(list(OnLeave)),
+        start_timeout=rng.choice([None, None, None, 5_000]),
+        round_break=rng.choice([0, 3_000]),
+        presence=rng.random() < 0.3,
     )
 
 
@@ -102,10 +126,20 @@ def _stacks(rng):
 
 
 def _mishap(game, rng):
-    people = [seat for seat, player in enumerate(game.players) if player.bot is None]
-    if people and rng.random() < 0.8:
-        return Leave(rng.choice(people))
+    if _people(game) and rng.random() < 0.8:
+        return Leave(rng.choice(_people(game)), rng.choice([LeaveReason.RESIGNED] * 3 + [LeaveReason.REMOVED]))
     return Abort(rng.choice([EndReason.ABORTED_BY_HOST, EndReason.IDLE]))
+
+
+def _interruption(game, rng):
+    if not _people(game) or rng.random() < (0.6 if game.paused else 0.15):
+        return SetPaused(not game.paused)
+    seat = rng.choice(_people(game))
+    return SetAway(seat, not game.players[seat].is_away)
+
+
+def _people(game):
+    return [seat for seat, player in enumerate(game.players) if player.is_person]
 
 
 def _move(game, seat, rng):

@@ -11,7 +11,7 @@ replays exactly.
 (7, '?', '?', '?')
 """
 
-from skyjo.engine.changes import Abort, Change, Leave, Play, Timeout, apply
+from skyjo.engine.changes import Abort, Change, Leave, Play, SetAway, SetPaused, Timeout, apply
 from skyjo.engine.deal import new_game
 from skyjo.engine.errors import Fault, Illegal, Invalid
 from skyjo.engine.events import Event
@@ -20,8 +20,8 @@ from skyjo.engine.grid import CLEARED, FACE_DOWN, Grid, Slot
 from skyjo.engine.legality import awaited_seats, legal_moves
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.outcome import EndReason, Outcome
-from skyjo.engine.player import BotLevel, Player, Seat
-from skyjo.engine.rules import Doubling, LastTurns, Rules, Starter
+from skyjo.engine.player import BotLevel, LeaveReason, Player, Seat
+from skyjo.engine.rules import Doubling, LastTurns, OnLeave, OnMaxTimeouts, Rules, Starter
 from skyjo.engine.view import Table, View, event_seen_by, table_of, view_of
 
 __all__ = [
@@ -43,7 +43,10 @@ __all__ = [
     "KeepDrawn",
     "LastTurns",
     "Leave",
+    "LeaveReason",
     "Move",
+    "OnLeave",
+    "OnMaxTimeouts",
     "Outcome",
     "Phase",
     "Play",
@@ -51,6 +54,8 @@ __all__ = [
     "Reveal",
     "Rules",
     "Seat",
+    "SetAway",
+    "SetPaused",
     "Slot",
     "Starter",
     "Table",

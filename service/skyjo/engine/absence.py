@@ -1,24 +1,18 @@
-"""People who take too long, or leave."""
+"""People who take too long, go away, come back, leave, or never come."""
 
+from skyjo.engine.clocks import restart_turn_clock
 from skyjo.engine.counting import end_game
-from skyjo.engine.events import Event, PlayerLeft, TurnTimedOut
+from skyjo.engine.events import Event, PlayerAway, PlayerLeft, PlayerReturned, TurnTimedOut
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.grid import face_down_positions
-from skyjo.engine.legality import awaited_seats, cards_to_open
+from skyjo.engine.grid import face_down_positions, face_up_cards
+from skyjo.engine.legality import awaited_people, cards_to_open
 from skyjo.engine.moves import DiscardDrawn, Draw, Move, Reveal
 from skyjo.engine.outcome import EndReason
-from skyjo.engine.player import BotLevel
+from skyjo.engine.player import BotLevel, LeaveReason
+from skyjo.engine.rules import OnLeave, OnMaxTimeouts
 from skyjo.engine.turns import make_move
 
-
-def awaited_people(game: Game) -> list[int]:
-    return [seat for seat in awaited_seats(game) if game.players[seat].bot is None]
-
-
-def deadline(game: Game) -> int | None:
-    """When time is up for the people who have a move to make. The clock never runs for bots."""
-    timeout = game.rules.opening_timeout if game.phase is Phase.OPENING else game.rules.turn_timeout
-    return game.clock_started + timeout if timeout is not None and awaited_people(game) else None
+STAND_IN = BotLevel.NORMAL
 
 
 def time_out(game: Game, seat: int, now: int, events: list[Event]) -> Game:
@@ -27,7 +21,9 @@ def time_out(game: Game, seat: int, now: int, events: list[Event]) -> Game:
     player = player._replace(timeouts=player.timeouts + 1, timeouts_in_a_row=player.timeouts_in_a_row + 1)
     game = game.with_player(seat, player)
     if player.timeouts_in_a_row == game.rules.max_timeouts:
-        return leave(game, seat, events)
+        if game.rules.on_max_timeouts is OnMaxTimeouts.LEAVE:
+            return leave(game, seat, LeaveReason.TIMEOUTS, events)
+        game = go_away(game, seat, now, events)
     for move in _plainest_moves(game, seat):
         game = make_move(game, seat, move, now, events)
     return game
@@ -42,9 +38,41 @@ def _plainest_moves(game: Game, seat: int) -> list[Move]:
     return [Draw(), discard] if game.phase is Phase.CHOOSING else [discard]
 
 
-def leave(game: Game, seat: int, events: list[Event]) -> Game:
-    events.append(PlayerLeft(seat))
-    game = game.with_player(seat, game.players[seat]._replace(bot=BotLevel.NORMAL, left_version=game.version))
-    if all(player.bot is not None for player in game.players):
-        return end_game(game, EndReason.ABANDONED, events)
-    return game
+def go_away(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    events.append(PlayerAway(seat))
+    return game.with_player(seat, game.players[seat]._replace(bot=STAND_IN, away_since=now))
+
+
+def come_back(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    events.append(PlayerReturned(seat))
+    if game.everyone_is_away:
+        game = restart_turn_clock(game, now)
+    return game.with_player(seat, game.players[seat]._replace(bot=None, away_since=None, timeouts_in_a_row=0))
+
+
+def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
+    game = _give_up_seat(game, seat, reason, events)
+    has_people = any(player.is_person for player in game.players)
+    if game.rules.on_leave is OnLeave.PLAY_ON:
+        return game if has_people else end_game(game, EndReason.ABANDONED, events)
+    stayed = sum(not player.has_left for player in game.players)
+    return game if has_people and stayed > 1 else end_game(game, EndReason.FORFEIT, events)
+
+
+def _give_up_seat(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
+    events.append(PlayerLeft(seat, reason))
+    player = game.players[seat]._replace(bot=STAND_IN, away_since=None, left_version=game.version, leave_reason=reason)
+    return game.with_player(seat, player)
+
+
+def no_shows(game: Game) -> list[int]:
+    """The people whose absence ends the game, if `start_timeout` runs out now."""
+    if game.round > 1 or game.phase is not Phase.OPENING or game.rules.start_timeout is None:
+        return []
+    return [seat for seat in awaited_people(game) if not face_up_cards(game.players[seat].grid)]
+
+
+def abort_for_no_shows(game: Game, events: list[Event]) -> Game:
+    for seat in no_shows(game):
+        game = _give_up_seat(game, seat, LeaveReason.NO_SHOW, events)
+    return end_game(game, EndReason.NO_SHOW, events)

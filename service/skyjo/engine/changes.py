@@ -3,14 +3,16 @@
 from dataclasses import dataclass
 from typing import assert_never
 
-from skyjo.engine.absence import deadline, leave, time_out
+from skyjo.engine.absence import abort_for_no_shows, come_back, go_away, leave, no_shows, time_out
+from skyjo.engine.clocks import deadline, restart_clocks, return_deadline
 from skyjo.engine.counting import end_game
 from skyjo.engine.errors import Fault, Illegal, Invalid, require_between
-from skyjo.engine.events import Event
+from skyjo.engine.events import Event, GamePaused, GameResumed
 from skyjo.engine.game import VERSION_LIMIT, Game
-from skyjo.engine.legality import require_legal, require_person, require_running, require_turn
+from skyjo.engine.legality import require_legal, require_own_play, require_person, require_running, require_turn
 from skyjo.engine.moves import Move
 from skyjo.engine.outcome import EndReason
+from skyjo.engine.player import LeaveReason
 from skyjo.engine.turns import make_move
 
 
@@ -23,6 +25,7 @@ class Play:
 @dataclass(frozen=True, slots=True)
 class Leave:
     seat: int
+    reason: LeaveReason = LeaveReason.RESIGNED
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,7 +38,18 @@ class Abort:
     reason: EndReason
 
 
-Change = Play | Leave | Timeout | Abort
+@dataclass(frozen=True, slots=True)
+class SetAway:
+    seat: int
+    away: bool
+
+
+@dataclass(frozen=True, slots=True)
+class SetPaused:
+    paused: bool
+
+
+Change = Play | Leave | Timeout | Abort | SetAway | SetPaused
 
 
 def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
@@ -46,41 +60,77 @@ def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
     match change:
         case Play(seat, move):
             player = game.players[seat]
-            if player.timeouts_in_a_row:
+            if player.timeouts_in_a_row and player.bot is None:
                 game = game.with_player(seat, player._replace(timeouts_in_a_row=0))
             game = make_move(game, seat, move, now, events)
-        case Leave(seat):
-            game = leave(game, seat, events)
+        case Leave(seat, why):
+            game = leave(game, seat, why, events)
         case Timeout(seat):
             game = time_out(game, seat, now, events)
+        case Abort(EndReason.NO_SHOW):
+            game = abort_for_no_shows(game, events)
         case Abort(reason):
             game = end_game(game, reason, events)
+        case SetAway(seat, away):
+            game = (go_away if away else come_back)(game, seat, now, events)
+        case SetPaused(paused):
+            events.append(GamePaused() if paused else GameResumed())
+            game = game._replace(paused=True) if paused else restart_clocks(game._replace(paused=False), now)
         case _:
             assert_never(change)
     return game, events
 
 
 def _check(game: Game, change: Change, now: int) -> None:
-    if not isinstance(change, Abort):
+    if not isinstance(change, (Abort, SetPaused)):
         require_between("seat", change.seat, 0, len(game.players) - 1)
     match change:
         case Play(seat, move):
             require_legal(game, seat, move)
-        case Leave(seat):
-            require_person(game, seat)
+        case Leave(seat, why):
+            _check_leave(game, seat, why, now)
         case Timeout(seat):
-            require_person(game, seat)
+            require_own_play(game, seat)
             require_turn(game, seat)
-            time_is_up = deadline(game)
-            if time_is_up is None or now < time_is_up:
-                raise Illegal(Fault.WRONG_PHASE, f"The time of {game.players[seat].id!r} has not run out.")
-        case Abort(EndReason.MOVE_LIMIT):
-            if not game.is_too_long:
-                require_running(game)
-                raise Illegal(Fault.WRONG_PHASE, f"The game has not reached version {VERSION_LIMIT}.")
-        case Abort(EndReason.ABORTED_BY_HOST | EndReason.IDLE):
-            require_running(game)
+            _require_past(deadline(game), now, f"The time of {game.players[seat].id!r}")
+            _require(not no_shows(game), "Somebody has not come in time, so the game is aborted and nobody times out.")
         case Abort(reason):
-            raise Invalid("abort", f"cannot be {reason.name}: only play leads to that end.")
+            _check_abort(game, reason, now)
+        case SetAway(seat, away):
+            require_person(game, seat)
+            player = game.players[seat]
+            _require(player.is_away != away, f"{player.id!r} is {'already' if away else 'not'} away.")
+        case SetPaused(paused):
+            require_running(game)
+            _require(game.paused != paused, f"The game is {'already' if paused else 'not'} paused.")
         case _:
             assert_never(change)
+
+
+def _check_leave(game: Game, seat: int, reason: LeaveReason, now: int) -> None:
+    if reason in (LeaveReason.TIMEOUTS, LeaveReason.NO_SHOW):
+        raise Invalid("leave.reason", f"cannot be {reason.name}: only a timeout or an abort leads to that.")
+    require_person(game, seat)
+    if reason is LeaveReason.AWAY:
+        _require_past(return_deadline(game, seat), now, f"The time for {game.players[seat].id!r} to come back")
+
+
+def _check_abort(game: Game, reason: EndReason, now: int) -> None:
+    if reason.gives_ranks or reason is EndReason.ABANDONED:
+        raise Invalid("abort", f"cannot be {reason.name}: only play leads to that end.")
+    if reason is EndReason.MOVE_LIMIT and game.is_too_long:
+        return
+    require_running(game)
+    _require(reason is not EndReason.MOVE_LIMIT, f"The game has not reached version {VERSION_LIMIT}.")
+    if reason is EndReason.NO_SHOW:
+        _require(bool(no_shows(game)), "Nobody is missing at the start.")
+        _require_past(deadline(game), now, "The time to start")
+
+
+def _require_past(moment: int | None, now: int, clock: str) -> None:
+    _require(moment is not None and now >= moment, f"{clock} has not run out.")
+
+
+def _require(condition: bool, otherwise: str) -> None:
+    if not condition:
+        raise Illegal(Fault.WRONG_PHASE, otherwise)

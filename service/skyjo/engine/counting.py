@@ -39,6 +39,7 @@ def _lay_open(game: Game, events: list[Event]) -> Game:
 def end_game(game: Game, reason: EndReason, events: list[Event]) -> Game:
     outcome = Outcome(reason, standings(game.players, reason), game.seed)
     events.append(GameEnded(outcome))
-    if reason.played_out:
-        return game._replace(phase=Phase.FINISHED, current=None, outcome=outcome)
-    return game._replace(phase=Phase.ABORTED, current=None, outcome=outcome, last_round=None)
+    game = game._replace(current=None, outcome=outcome, paused=False)
+    if reason.gives_ranks:
+        return game._replace(phase=Phase.FINISHED)
+    return game._replace(phase=Phase.ABORTED, last_round=None)

@@ -13,6 +13,7 @@ class Invalid(ValueError):
 
 class Fault(Enum):
     GAME_OVER = auto()
+    GAME_PAUSED = auto()
     SEAT_IS_BOT = auto()
     NOT_YOUR_TURN = auto()
     WRONG_PHASE = auto()

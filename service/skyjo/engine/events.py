@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 
 from skyjo.engine.outcome import Outcome
+from skyjo.engine.player import LeaveReason
 from skyjo.engine.scoring import RoundResult
 
 
@@ -75,6 +76,27 @@ class TurnTimedOut:
 @dataclass(frozen=True, slots=True)
 class PlayerLeft:
     seat: int
+    reason: LeaveReason = LeaveReason.RESIGNED
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerAway:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerReturned:
+    seat: int
+
+
+@dataclass(frozen=True, slots=True)
+class GamePaused:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class GameResumed:
+    pass
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,6 +116,10 @@ PublicEvent = (
     | RoundScored
     | TurnTimedOut
     | PlayerLeft
+    | PlayerAway
+    | PlayerReturned
+    | GamePaused
+    | GameResumed
     | GameEnded
 )
 Event = PublicEvent | CardDrawn

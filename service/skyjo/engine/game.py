@@ -43,9 +43,10 @@ class Game(NamedTuple):
     starter: int | None = None
     closer: int | None = None
     decision_version: int = 1  # when this opening, this turn or this drawn card began
-    clock_started: int = 0  # when this opening or this turn began, in milliseconds
+    clock_started: int = 0  # when the clock of this opening or this turn started, in milliseconds
     last_round: RoundResult | None = None
     outcome: Outcome | None = None
+    paused: bool = False
 
     @property
     def is_over(self) -> bool:
@@ -54,6 +55,14 @@ class Game(NamedTuple):
     @property
     def is_too_long(self) -> bool:
         return self.version >= VERSION_LIMIT and self.outcome is None
+
+    @property
+    def everyone_is_away(self) -> bool:
+        """There are people, and none of them is here. Such a game stands still."""
+        for player in self.players:
+            if player.bot is None:
+                return False
+        return any(player.is_away for player in self.players)
 
     def card_at(self, seat: int, position: int) -> int:
         """The card in a slot that is not cleared, whichever side is up."""

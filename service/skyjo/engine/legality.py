@@ -28,13 +28,17 @@ def cards_to_open(grid: Grid) -> int:
 
 def awaited_seats(game: Game) -> list[int]:
     """The seats that have a move to make, in seat order."""
-    if game.version >= VERSION_LIMIT:
+    if game.version >= VERSION_LIMIT or game.paused or game.everyone_is_away:
         return []
     if game.current is not None:
         return [game.current]
     if game.phase is Phase.OPENING:
         return [seat for seat, player in enumerate(game.players) if cards_to_open(player.grid)]
     return []
+
+
+def awaited_people(game: Game) -> list[int]:
+    return [seat for seat in awaited_seats(game) if game.players[seat].bot is None]
 
 
 def legal_moves(game: Game, seat: int) -> tuple[Move, ...]:
@@ -56,17 +60,35 @@ def require_running(game: Game) -> None:
         raise Illegal(Fault.GAME_OVER, "The game is over. Create a new one to play again.")
 
 
+def require_unpaused(game: Game) -> None:
+    require_running(game)
+    if game.paused:
+        raise Illegal(Fault.GAME_PAUSED, "The game is paused. Wait for the host to send SetPaused with paused: false.")
+
+
 def require_person(game: Game, seat: int) -> None:
     require_running(game)
     player = game.players[seat]
-    if player.bot is not None:
+    if not player.is_person:
         why = "has left the game" if player.has_left else "is not a person"
         raise Illegal(Fault.SEAT_IS_BOT, f"{player.id!r} {why}: a bot makes that seat's moves by itself.")
 
 
+def require_own_play(game: Game, seat: int) -> None:
+    """Play is going on, and no bot plays the seat."""
+    require_unpaused(game)
+    player = game.players[seat]
+    if player.bot is not None:
+        require_person(game, seat)
+        advice = "To take the seat back, send SetAway with away: false."
+        raise Illegal(Fault.SEAT_IS_BOT, f"{player.id!r} is away, and a bot makes that seat's moves. {advice}")
+
+
 def require_turn(game: Game, seat: int) -> None:
-    require_running(game)
+    require_unpaused(game)
     awaited = awaited_seats(game)
+    if not awaited:
+        raise Illegal(Fault.NOT_YOUR_TURN, "Everyone is away, so nobody moves until somebody comes back.")
     if seat not in awaited:
         others = ", ".join(repr(game.players[other].id) for other in awaited)
         what = "to reveal two cards" if game.phase is Phase.OPENING else "to play"

@@ -13,10 +13,12 @@ class EndReason(IntEnum):
     ABANDONED = 4
     MOVE_LIMIT = 5
     IDLE = 6
+    FORFEIT = 7
+    NO_SHOW = 8
 
     @property
-    def played_out(self) -> bool:
-        return self in (EndReason.TARGET_SCORE, EndReason.MAX_ROUNDS)
+    def gives_ranks(self) -> bool:
+        return self in (EndReason.TARGET_SCORE, EndReason.MAX_ROUNDS, EndReason.FORFEIT)
 
 
 class Standing(NamedTuple):
@@ -39,9 +41,9 @@ class Outcome(NamedTuple):
 
 
 def standings(players: tuple[Player, ...], reason: EndReason) -> tuple[Standing, ...]:
-    """Best first, then in seat order. Nobody has a rank in a game that was not played out."""
+    """Best first, then in seat order. Nobody has a rank in an aborted game."""
     places = [_place(player) for player in players]
-    ranks = [1 + sum(other < place for other in places) if reason.played_out else 0 for place in places]
+    ranks = [1 + sum(other < place for other in places) if reason.gives_ranks else 0 for place in places]
     by_seat = (
         Standing(seat, ranks[seat], player.total, player.left_version, player.timeouts, bool(player.as_seated.bot))
         for seat, player in enumerate(players)

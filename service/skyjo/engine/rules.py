@@ -25,6 +25,16 @@ class LastTurns(IntEnum):
     NOBODY = 3
 
 
+class OnMaxTimeouts(IntEnum):
+    LEAVE = 1
+    AWAY = 2
+
+
+class OnLeave(IntEnum):
+    PLAY_ON = 1
+    FORFEIT = 2
+
+
 class Rules(NamedTuple):
     """Times are in milliseconds. A limit of 0 and a timeout of None mean that there is none."""
 
@@ -38,14 +48,23 @@ class Rules(NamedTuple):
     max_timeouts: int = 0
     bot_delay: int = 0
     hints: bool = False
+    on_max_timeouts: OnMaxTimeouts = OnMaxTimeouts.LEAVE
+    max_away: int | None = None
+    on_leave: OnLeave = OnLeave.PLAY_ON
+    start_timeout: int | None = None
+    round_break: int = 0
+    presence: bool = False
 
 
 def check_rules(rules: Rules) -> None:
     require_between("rules.target_score", rules.target_score, 1, 1000)
     require_between("rules.max_rounds", rules.max_rounds, 0, 100)
     require_between("rules.max_timeouts", rules.max_timeouts, 0, 100)
-    for name, timeout in ("turn_timeout", rules.turn_timeout), ("opening_timeout", rules.opening_timeout):
+    for name in "turn_timeout", "opening_timeout", "max_away", "start_timeout":
+        timeout = getattr(rules, name)
         if timeout is not None and not SECOND // 10 <= timeout <= 7 * DAY:
             raise Invalid(f"rules.{name}", "must be from 0.1 s to 7 days. Leave it out for no clock.")
     if not 0 <= rules.bot_delay <= 10 * SECOND:
         raise Invalid("rules.bot_delay", "must be from 0 to 10 s.")
+    if not 0 <= rules.round_break <= 600 * SECOND:
+        raise Invalid("rules.round_break", "must be from 0 to 10 min.")

@@ -2,11 +2,11 @@
 
 from typing import NamedTuple, assert_never
 
-from skyjo.engine.absence import deadline
 from skyjo.engine.cards import Cards
+from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.events import CardDrawn, Event, PublicEvent
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.legality import legal_moves
+from skyjo.engine.legality import awaited_people, legal_moves
 from skyjo.engine.moves import Move
 from skyjo.engine.outcome import Outcome
 from skyjo.engine.player import Player
@@ -31,6 +31,9 @@ class Table(NamedTuple):
     deadline: int | None
     last_round: RoundResult | None
     outcome: Outcome | None
+    paused: bool
+    waiting_for: tuple[int, ...]
+    return_deadlines: tuple[int | None, ...]  # by seat
 
 
 class View(NamedTuple):
@@ -43,6 +46,7 @@ class View(NamedTuple):
 
 
 def table_of(game: Game) -> Table:
+    seats = len(game.players)
     return Table(
         game.rules,
         game.players,
@@ -58,6 +62,9 @@ def table_of(game: Game) -> Table:
         deadline(game),
         game.last_round,
         game.outcome,
+        game.paused,
+        tuple(awaited_people(game)),
+        tuple(return_deadline(game, seat) for seat in range(seats)) if game.rules.max_away else (None,) * seats,
     )
 
 

@@ -4,13 +4,16 @@ from enum import StrEnum, auto
 from typing import NamedTuple
 
 from skyjo.engine import awaited_seats
-from skyjo.engine.absence import deadline
+from skyjo.engine.absence import no_shows
+from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.games.match import Match
 
 
 class Duty(StrEnum):
     BOT_MOVE = auto()
     TIMEOUT = auto()
+    NO_SHOW_ABORT = auto()
+    AWAY_LEAVE = auto()
     IDLE_ABORT = auto()
     LENGTH_ABORT = auto()
     RESULT = auto()
@@ -34,5 +37,11 @@ def next_due(match: Match, idle_ttl: int) -> Due:
         if game.players[seat].bot is not None:
             duties.append(Due(match.updated_at + game.rules.bot_delay, Duty.BOT_MOVE, seat))
         elif time_is_up is not None:
-            duties.append(Due(time_is_up, Duty.TIMEOUT, seat))
-    return min(duties) if duties else Due(match.updated_at + idle_ttl, Duty.IDLE_ABORT)
+            duties.append(Due(time_is_up, Duty.NO_SHOW_ABORT if no_shows(game) else Duty.TIMEOUT, seat))
+    if not duties:
+        duties.append(Due(match.updated_at + idle_ttl, Duty.IDLE_ABORT))
+    if game.rules.max_away is not None:
+        for seat in range(len(game.players)):
+            if (has_left_at := return_deadline(game, seat)) is not None:
+                duties.append(Due(has_left_at, Duty.AWAY_LEAVE, seat))
+    return min(duties)

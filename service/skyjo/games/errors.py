@@ -21,6 +21,7 @@ class Reason(Enum):
     VERSION_AHEAD = auto()
     CURSOR_EXPIRED = auto()
     GAME_OVER = auto()
+    GAME_PAUSED = auto()
     GAME_NOT_OVER = auto()
     SEAT_IS_BOT = auto()
     NOT_YOUR_TURN = auto()

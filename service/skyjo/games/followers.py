@@ -4,13 +4,14 @@ import asyncio
 import random
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from skyjo.games.credentials import SERVER
 from skyjo.games.errors import as_refusal
 from skyjo.games.match import Entry
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
+from skyjo.games.presence import Presence, Seats
 from skyjo.games.wire.updates import UpdateEncoder
 
 # Wake-ups can be lost, so each game is also read this often.
@@ -23,6 +24,7 @@ RECENT_VERSIONS = 8
 class GameState:
     snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, for watchers who are nearly up to date
+    connected: Seats | None = None  # None without the rule of presence
 
     @cached_property
     def encoder(self) -> UpdateEncoder:
@@ -33,8 +35,9 @@ class GameState:
 class Follower:
     """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
 
-    def __init__(self, matches: Matches, game_id: str) -> None:
+    def __init__(self, matches: Matches, presence: Presence, game_id: str) -> None:
         self._matches = matches
+        self._presence = presence
         self._game_id = game_id
         self._loop = asyncio.get_running_loop()
         self.state: GameState | None = None
@@ -71,7 +74,7 @@ class Follower:
         state = self.state
         if state and state.snapshot and state.snapshot.stamp == commit.previous_stamp:
             recent = (*state.recent, commit.entry)[-RECENT_VERSIONS:] if commit.entry else state.recent
-            self._set_state(GameState(commit.snapshot, recent))
+            self._set_state(GameState(commit.snapshot, recent, state.connected))
         else:
             self.refresh()
 
@@ -103,31 +106,38 @@ class Follower:
                 self._set_state(state)
             else:  # this process committed during the read, and either may be the newer
                 self._is_stale = True
+                # Presence is new all the same, and must not wait for a lull in the moves.
+                if self.state and state.connected not in (None, self.state.connected):
+                    self._set_state(replace(self.state, connected=state.connected))
         self._reader = None
 
     async def _read(self, known: GameState | None) -> GameState | None:
         """None if nothing has changed."""
         loaded = await self._matches.store.load(self._game_id)
         before = known.snapshot if known else None
-        if before and before.stamp == loaded.stamp:
-            return None
-        snapshot = self._matches.open(SERVER, self._game_id, loaded)
+        if known and before and before.stamp == loaded.stamp:
+            connected = await self._presence.connected(before.match)
+            if connected == known.connected:
+                return None
+            return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
+        snapshot = await self._matches.open(SERVER, self._game_id, loaded)
         await self._matches.store.confirm(self._game_id)
         version = snapshot.match.game.version
         after = max(min(before.match.game.version if before else version, version), version - RECENT_VERSIONS)
         entries = await self._matches.history(SERVER, snapshot.match, after, version) if after < version else []
-        return GameState(snapshot, tuple(entries))
+        return GameState(snapshot, tuple(entries), await self._presence.connected(snapshot.match))
 
 
 class Followers:
-    def __init__(self, matches: Matches) -> None:
+    def __init__(self, matches: Matches, presence: Presence) -> None:
         self._matches = matches
+        self._presence = presence
         self._by_game: dict[str, Follower] = {}
 
     @contextmanager
     def follow(self, game_id: str) -> Iterator[Follower]:
         if game_id not in self._by_game:
-            self._by_game[game_id] = Follower(self._matches, game_id)
+            self._by_game[game_id] = Follower(self._matches, self._presence, game_id)
         follower = self._by_game[game_id]
         follower.watchers += 1
         try:
@@ -142,6 +152,9 @@ class Followers:
             follower.on_commit(commit)
 
     def on_uncertain_commit(self, game_id: str) -> None:
+        self.refresh(game_id)
+
+    def refresh(self, game_id: str) -> None:
         if follower := self._by_game.get(game_id):
             follower.refresh()
 

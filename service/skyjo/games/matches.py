@@ -1,6 +1,7 @@
 """The one path for every change: decide, apply the rules, commit, notify, and start over after a lost race."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from skyjo.engine import Abort, Change, EndReason, apply
@@ -9,6 +10,7 @@ from skyjo.games.due import Due, next_due
 from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, unreadable
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
+from skyjo.games.stored_format.leave_reasons import with_logged_reason
 from skyjo.store import Commit, Loaded, Store, Unavailable
 from skyjo.telemetry import metrics
 
@@ -55,7 +57,7 @@ class Matches:
         """Checks the caller's token too."""
         if caller.token is not None and caller.token.game_id != game_id:
             raise bad_credential()
-        return self.open(caller, game_id, await self.store.load(game_id, request_key))
+        return await self.open(caller, game_id, await self.store.load(game_id, request_key))
 
     async def reload(self, caller: Caller, match: Match, request_key: bytes | None = None) -> MatchSnapshot:
         """The same match as it is now, never a later one with its id."""
@@ -64,14 +66,23 @@ class Matches:
             raise game_not_found(match.id)
         return snapshot
 
-    def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
+    async def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
         if loaded.snapshot is None:
             raise bad_credential() if caller.token else game_not_found(game_id)
         match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
+        for player in match.game.players:
+            if player.left_version is not None and player.leave_reason is None:
+                match = await self._with_logged_reason(match, player.left_version)
         # A game's time never runs backwards, even if a failover sets the store's clock back.
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
+
+    async def _with_logged_reason(self, match: Match, version: int) -> Match:
+        for line in await self.store.read_log(match.id, version - 1, version):
+            with suppress(Refusal):  # deleted meanwhile, or damaged: that is for a reader of the history to hear
+                match = with_logged_reason(match, decode_entry(match, version, line))
+        return match
 
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """None if the id is taken."""

@@ -4,9 +4,11 @@ import asyncio
 import contextlib
 from collections.abc import AsyncGenerator
 
-from skyjo.games.matches import MatchSnapshot
+from skyjo.games.credentials import SERVER
+from skyjo.games.errors import Refusal
+from skyjo.games.matches import Matches, MatchSnapshot
 from skyjo.games.wire.summaries import summary_message
-from skyjo.store import Store
+from skyjo.store import Result
 from skyjo.v1 import game_service_pb2 as api
 
 _PAGE = 200
@@ -14,8 +16,9 @@ _RECHECK_SECONDS = 2.0
 
 
 class Results:
-    def __init__(self, store: Store, keep_for: int) -> None:
-        self._store = store
+    def __init__(self, matches: Matches, keep_for: int) -> None:
+        self._matches = matches
+        self._store = matches.store
         self.keep_for = keep_for
         self._readers: set[asyncio.Event] = set()
 
@@ -36,10 +39,7 @@ class Results:
             while True:
                 has_changed.clear()
                 page = await self._store.read_results(cursor, _PAGE)
-                yield [
-                    api.WatchResultsResponse(game=api.GameSummary.FromString(result.content), cursor=result.cursor)
-                    for result in page
-                ]
+                yield await asyncio.gather(*map(self._response, page))
                 cursor = page[-1].cursor if page else cursor
                 if len(page) < _PAGE:
                     with contextlib.suppress(TimeoutError):
@@ -47,3 +47,12 @@ class Results:
         finally:
             unlisten()
             self._readers.discard(has_changed)
+
+    async def _response(self, result: Result) -> api.WatchResultsResponse:
+        summary = api.GameSummary.FromString(result.content)
+        if not summary.version:  # release 1.0 published it, without that and the reasons for leaving
+            with contextlib.suppress(Refusal):  # its game was deleted, and so it stays as it is
+                match = (await self._matches.load(SERVER, summary.game_id)).match
+                if match.uid.hex() == summary.uid:
+                    summary = summary_message(match)
+        return api.WatchResultsResponse(game=summary, cursor=result.cursor)

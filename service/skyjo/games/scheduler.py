@@ -5,12 +5,14 @@ import contextlib
 import itertools
 import logging
 
-from skyjo.engine import Abort, Change, EndReason, Play, Timeout
+from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout
+from skyjo.games import outages
 from skyjo.games.bot_runner import BotRunner
 from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
-from skyjo.games.matches import Committed, Matches, MatchSnapshot
+from skyjo.games.match import Match
+from skyjo.games.matches import Committed, Decide, Matches, MatchSnapshot
 from skyjo.games.results import Results
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
@@ -39,14 +41,14 @@ class Scheduler:
         # Bots have slots of their own, so that many of them delay neither a timeout nor a call.
         self._slots = asyncio.Semaphore(32)
         self._bot_slots = asyncio.Semaphore(8)
-        self._sweeper: asyncio.Task[None] | None = None
+        self._loops: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        self._sweeper = asyncio.create_task(self._sweep())
+        self._loops = [asyncio.create_task(self._sweep()), asyncio.create_task(outages.send_heartbeats(self._store))]
 
     async def stop(self) -> None:
-        tasks = [*self._workers.values(), *filter(None, [self._sweeper])]
-        self._sweeper = None
+        tasks = [*self._workers.values(), *self._loops]
+        self._loops = []
         for pending in [*tasks, *self._timers.values()]:
             pending.cancel()  # type: ignore[attr-defined]
         await asyncio.gather(*tasks, return_exceptions=True)
@@ -63,7 +65,7 @@ class Scheduler:
 
     def _set_timer(self, game_id: str, delay: int) -> None:
         self.cancel_timer(game_id)
-        if delay <= TIMER_HORIZON and self._sweeper is not None:
+        if delay <= TIMER_HORIZON and self._loops:
             seconds = (delay + 1) / 1000 if delay > 0 else 0  # 1 ms more, since a timer can fire that much early
             self._timers[game_id] = asyncio.get_running_loop().call_later(seconds, self._enqueue, game_id)
 
@@ -104,7 +106,7 @@ class Scheduler:
         if loaded.snapshot is None:
             await self._store.retire(game_id, b"", None, 0)  # in case eviction took the game and left its due time
             return
-        snapshot = self._matches.open(SERVER, game_id, loaded)
+        snapshot = await self._matches.open(SERVER, game_id, loaded)
         due = next_due(snapshot.match, self._matches.idle_ttl)
         if due.at > snapshot.now:
             # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
@@ -123,21 +125,36 @@ class Scheduler:
                 level = snapshot.match.game.players[due.seat].bot
                 assert level is not None
                 move = await self._bots.move_for(snapshot.match.game, due.seat, level)
-                return await self._change(BOT, snapshot, Play(due.seat, move))
+                return await self._change(BOT, snapshot, lambda _: Play(due.seat, move))
             case Duty.TIMEOUT:
-                return await self._change(SERVER, snapshot, Timeout(due.seat))
+                return await self._strike(snapshot, Timeout(due.seat))
+            case Duty.NO_SHOW_ABORT:
+                return await self._strike(snapshot, Abort(EndReason.NO_SHOW))
+            case Duty.AWAY_LEAVE:
+                return await self._strike(snapshot, Leave(due.seat, LeaveReason.AWAY))
             case Duty.IDLE_ABORT:
-                return await self._change(SERVER, snapshot, Abort(EndReason.IDLE))
+                return await self._change(SERVER, snapshot, lambda _: Abort(EndReason.IDLE))
             case Duty.LENGTH_ABORT:
-                return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
+                return await self._change(SERVER, snapshot, lambda _: Abort(EndReason.MOVE_LIMIT))
             case Duty.RESULT:
                 return snapshot.now if await self._results.publish(snapshot) else None
 
-    async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change) -> int | None:
-        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
+    async def _strike(self, snapshot: MatchSnapshot, change: Change) -> int | None:
+        """Makes the change of a clock that has run out, unless an outage is to blame."""
+        outage_end = await outages.last_end(self._store, snapshot.match)
+
+        def decide(current: MatchSnapshot) -> Change | Match:
+            restarted = outages.with_clocks_restarted(current.match, outage_end, current.now)
+            metrics.CLOCKS_RESTARTED.inc(restarted is not None)
+            return restarted or change
+
+        return await self._change(SERVER, snapshot, decide)
+
+    async def _change(self, caller: Caller, seen: MatchSnapshot, decide: Decide) -> int | None:
+        """Decides only if the game is still as seen. If not, the other commit has set the next timer."""
         before = await self._matches.load(caller, seen.match.id)  # anew, since a duty that queued has an old `now`
         after, entry = await self._matches.change(
-            caller, before, lambda current: change if current.stamp == seen.stamp else None
+            caller, before, lambda current: decide(current) if current.stamp == seen.stamp else None
         )
         return after.now if entry else None
 

@@ -3,6 +3,7 @@
 from skyjo.games.bot_runner import BotRunner
 from skyjo.games.followers import Followers
 from skyjo.games.matches import Matches
+from skyjo.games.presence import Presence
 from skyjo.games.results import Results
 from skyjo.games.scheduler import Scheduler
 from skyjo.store import Store
@@ -14,8 +15,10 @@ class Service:
     def __init__(self, store: Store, idle_ttl: int, finished_ttl: int) -> None:
         self.store = store
         self.matches = Matches(store, idle_ttl)
-        self.results = Results(store, finished_ttl)
+        self.results = Results(self.matches, finished_ttl)
         self.bots = BotRunner()
-        self.followers = Followers(self.matches)
+        self.presence = Presence(store)
+        self.followers = Followers(self.matches, self.presence)
+        self.presence.on_change = self.followers.refresh
         self.scheduler = Scheduler(self.matches, self.results, self.bots)
         self.matches.observers += [self.followers, self.scheduler]

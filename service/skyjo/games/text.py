@@ -1,8 +1,14 @@
 """A view drawn for a terminal. It is made from the message that the viewer gets anyway, so it can leak nothing."""
 
+from collections.abc import Iterable
+from datetime import timedelta
 from itertools import groupby
+from math import ceil
+
+from google.protobuf.timestamp_pb2 import Timestamp
 
 from skyjo.engine.grid import GRID_SIZE, WIDTH
+from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
 
 _MOVE_HELP = {
@@ -12,6 +18,13 @@ _MOVE_HELP = {
     "keep_drawn": ("keepDrawn", "swap the drawn card with a card"),
     "discard_drawn": ("discardDrawn", "discard it and turn a card up"),
 }
+_LEAVE_REASONS = {
+    pb.LEAVE_REASON_RESIGNED: "resigned",
+    pb.LEAVE_REASON_REMOVED: "removed by the host",
+    pb.LEAVE_REASON_TIMEOUTS: "too many timeouts",
+    pb.LEAVE_REASON_AWAY: "away for too long",
+    pb.LEAVE_REASON_NO_SHOW: "never came",
+}
 
 
 def printable(text: str) -> str:
@@ -19,33 +32,56 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
 
 
-def draw_table(view: pb.GameView) -> list[str]:
+def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[str]:
     lines = [f"Round {view.round}, version {view.version}. {_situation(view)}"]
+    if view.HasField("deadline"):
+        lines.append(f"Time left: {_time_until(view.deadline, view)}.")
     if view.HasField("last_round"):
         lines.append(_last_round(view.last_round))
     piles = f"Discard: {view.discard_top}. Draw pile: {view.draw_pile_size} cards."
     lines.append(f"{piles} You drew: {view.drawn_card}." if view.HasField("drawn_card") else piles)
     for player in view.players:
-        lines += ["", _heading(view, player), *_rows(player)]
+        lines += ["", _heading(view, player, presence), *_rows(player)]
     if view.legal_moves:
         lines += ["", "Your moves:", *_moves(view)]
+    elif not view.HasField("outcome") and any(p.away and p.player_id == view.viewer_id for p in view.players):
+        lines += ["", "You are away. To take your seat back, send SetAway with away: false."]
     return lines
 
 
 def _situation(view: pb.GameView) -> str:
     current = printable(view.current_player_id)
     last_turn = f" Last turn: {printable(view.closer_id)} has closed." if view.closer_id else ""
+    if view.paused:
+        return "Paused, until the host sends SetPaused with paused: false."
+    if not view.HasField("outcome") and _everyone_is_away(view):
+        return "Everyone is away, so the game stands still."
     match view.phase:
         case pb.PHASE_OPENING:
-            return "Everyone reveals two cards."
+            awaited = f" Waiting for {_names(view.waiting_for)}." if view.waiting_for else ""
+            return f"Everyone reveals two cards.{awaited}"
         case pb.PHASE_CHOOSING:
             return f"{current} draws or takes the discard.{last_turn}"
         case pb.PHASE_HOLDING:
             return f"{current} keeps or discards a drawn card.{last_turn}"
         case pb.PHASE_FINISHED:
-            return f"Game over, won by {' and '.join(map(printable, view.outcome.winner_ids))}."
+            how = " on a forfeit" if view.outcome.reason == pb.END_REASON_FORFEIT else ""
+            return f"Game over, won by {_names(view.outcome.winner_ids)}{how}."
     reason = pb.EndReason.Name(view.outcome.reason).removeprefix("END_REASON_").replace("_", " ").lower()
     return f"Game over, with no winner: {reason}."
+
+
+def _everyone_is_away(view: pb.GameView) -> bool:
+    return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
+
+
+def _names(player_ids: Iterable[str]) -> str:
+    return " and ".join(map(printable, player_ids))
+
+
+def _time_until(moment: Timestamp, view: pb.GameView) -> str:
+    seconds = max(0, ceil((millis(moment) - millis(view.server_time)) / 1000))
+    return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
 
 
 def _last_round(result: pb.RoundResult) -> str:
@@ -53,11 +89,15 @@ def _last_round(result: pb.RoundResult) -> str:
     return f"Round {result.round} scored: {', '.join(scores)}."
 
 
-def _heading(view: pb.GameView, player: pb.Player) -> str:
+def _heading(view: pb.GameView, player: pb.Player, presence: pb.Presence | None) -> str:
+    has_time = player.HasField("return_deadline")
+    can_connect = player.away or not player.HasField("bot")
     notes = {
         printable(player.display_name): player.display_name != player.player_id,
         "you": player.player_id == view.viewer_id,
-        "left": player.forfeited,
+        f"left: {_LEAVE_REASONS[player.leave_reason]}" if player.leave_reason else "left": player.forfeited,
+        f"away, {_time_until(player.return_deadline, view)} to come back" if has_time else "away": player.away,
+        "not connected": presence is not None and can_connect and player.player_id not in presence.connected_ids,
         "bot": player.HasField("bot"),
     }
     remark = ", ".join(note for note, applies in notes.items() if applies)

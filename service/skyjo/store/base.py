@@ -111,5 +111,17 @@ class Store(Protocol):
     async def remove_expired(self, keep_results_for: int) -> None:
         """Removes old results, and expired games if the store does not do that by itself."""
 
+    async def heartbeat(self, longest_gap: int) -> None:
+        """Notes that a commit could be stored now, and fails like one. A longer gap since the last is an outage."""
+
+    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
+        """Sends a heartbeat to where this game is kept. The first heartbeat of all ends an outage too."""
+
+    async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
+        """Replaces this process's note on a game, or removes it if empty. If that is news, wakes other processes."""
+
+    async def read_presence(self, game_id: str) -> list[bytes]:
+        """Every process's note whose lease has not ended."""
+
     def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
         """Calls `wake` when another process may have changed a game or, with None, the feed. Calls can be lost."""

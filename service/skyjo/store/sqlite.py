@@ -18,7 +18,7 @@ from skyjo.store.base import (
     new_stamp,
 )
 from skyjo.store.sqlite_file import SqliteFile
-from skyjo.store.sqlite_schema import MIGRATIONS
+from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
 
 _THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
 
@@ -32,7 +32,8 @@ class SqliteStore:
         path = url.removeprefix("sqlite:///")
         if path in (url, "", ":memory:"):
             raise Misconfigured("Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db.")
-        self._file = SqliteFile(Path(path), MIGRATIONS)
+        self._file = SqliteFile(Path(path), MIGRATIONS, ADDITIONS)
+        self._presence: dict[str, bytes] = {}  # it ends with the process, as the watches do
 
     async def open(self) -> list[str]:
         await self._file.open()
@@ -157,6 +158,28 @@ class SqliteStore:
             )
 
         await self._file.write(work)
+
+    async def heartbeat(self, longest_gap: int) -> None:
+        await self.last_outage_end("", longest_gap)
+
+    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
+        def work(db: Connection) -> int:
+            now = _now()
+            last, outage_end = db.execute("SELECT time, outage_end FROM heartbeat").fetchone() or (0, 0)
+            end: int = now if now - last > longest_gap else min(outage_end, now)
+            db.execute("INSERT OR REPLACE INTO heartbeat VALUES (1, ?, ?)", (now, end))
+            return end
+
+        return await self._file.write(work)
+
+    async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
+        before = self._presence.pop(game_id, b"")
+        if note:
+            self._presence[game_id] = note
+        return note != before
+
+    async def read_presence(self, game_id: str) -> list[bytes]:
+        return [self._presence[game_id]] if game_id in self._presence else []
 
     def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
         return lambda: None

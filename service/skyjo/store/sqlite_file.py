@@ -15,9 +15,10 @@ APPLICATION_ID = int.from_bytes(b"SKYJ")
 
 
 class SqliteFile:
-    def __init__(self, path: Path, migrations: Sequence[Sequence[str]]) -> None:
+    def __init__(self, path: Path, migrations: Sequence[Sequence[str]], additions: Sequence[str] = ()) -> None:
         self._path = path
         self._migrations = migrations
+        self._additions = additions
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._db: sqlite3.Connection | None = None
 
@@ -38,6 +39,8 @@ class SqliteFile:
         db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
         if not is_current:
             self._migrate(db)
+        for statement in self._additions:
+            db.execute(statement)
         db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
 
     def _schema_version(self, db: sqlite3.Connection) -> int:

@@ -20,3 +20,8 @@ MIGRATIONS = [
         "CREATE INDEX results_by_time ON results (time)",
     ],
 ]
+
+# What an older release can ignore takes no step, so that it still opens the file. These run at every start.
+ADDITIONS = [
+    "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time INT NOT NULL, outage_end INT NOT NULL)",
+]

@@ -26,4 +26,5 @@ DUE_LATE_SECONDS = Histogram(
     buckets=(0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
 )
 DUE_FAILURES = Counter("skyjo_due_failures", "Due work that failed and will be tried again.", ["reason"])
+CLOCKS_RESTARTED = Counter("skyjo_clocks_restarted", "Times that a game's clocks started again after an outage.")
 STORE_UP = Gauge("skyjo_store_up", "1 if the store answered its last ping, else 0.")

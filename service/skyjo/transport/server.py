@@ -3,6 +3,7 @@
 import asyncio
 import logging
 
+from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings, address
 from skyjo.store import Misconfigured, StoreError, store_at
@@ -47,9 +48,11 @@ class Server:
             await self._store.close()
             raise
         await self._report(is_up)
-        self.service.scheduler.start()
+        if is_up:
+            await send_heartbeat(self._store)  # before any call, so that new clocks begin after the outage's end
         await self._grpc.start()
         await self._http.start()
+        self.service.scheduler.start()
         self._store_monitor = asyncio.create_task(self._monitor_store(is_up))
 
     async def stop(self) -> None:
@@ -57,10 +60,11 @@ class Server:
             self._store_monitor.cancel()
         await self._grpc.report(ready=False)
         self._gate.close()
+        await self.service.scheduler.stop()  # a replica that takes no moves must not time anybody out
         await asyncio.gather(
             self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS), self._gate.drain(GRACE_SECONDS)
         )
-        await self.service.scheduler.stop()
+        await self.service.presence.close()
         await self._store.close()
 
     def _bind(self) -> None:

@@ -29,6 +29,7 @@ STATUSES = {
     Reason.VERSION_AHEAD: Status(StatusCode.OUT_OF_RANGE, 400),
     Reason.CURSOR_EXPIRED: Status(StatusCode.OUT_OF_RANGE, 400),
     Reason.GAME_OVER: Status(StatusCode.FAILED_PRECONDITION, 400),
+    Reason.GAME_PAUSED: Status(StatusCode.FAILED_PRECONDITION, 400),
     Reason.GAME_NOT_OVER: Status(StatusCode.FAILED_PRECONDITION, 400),
     Reason.SEAT_IS_BOT: Status(StatusCode.FAILED_PRECONDITION, 400),
     Reason.NOT_YOUR_TURN: Status(StatusCode.FAILED_PRECONDITION, 400),

@@ -70,6 +70,10 @@ class Event(_message.Message):
     TURN_TIMED_OUT_FIELD_NUMBER: _builtins.int
     PLAYER_LEFT_FIELD_NUMBER: _builtins.int
     GAME_ENDED_FIELD_NUMBER: _builtins.int
+    PLAYER_AWAY_FIELD_NUMBER: _builtins.int
+    PLAYER_RETURNED_FIELD_NUMBER: _builtins.int
+    GAME_PAUSED_FIELD_NUMBER: _builtins.int
+    GAME_RESUMED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the game that this event belongs to. One move can cause several events."""
     player_id: _builtins.str
@@ -104,6 +108,14 @@ class Event(_message.Message):
     def player_left(self) -> Global___PlayerLeft: ...
     @_builtins.property
     def game_ended(self) -> Global___GameEnded: ...
+    @_builtins.property
+    def player_away(self) -> Global___PlayerAway: ...
+    @_builtins.property
+    def player_returned(self) -> Global___PlayerReturned: ...
+    @_builtins.property
+    def game_paused(self) -> Global___GamePaused: ...
+    @_builtins.property
+    def game_resumed(self) -> Global___GameResumed: ...
     def __init__(
         self,
         *,
@@ -124,12 +136,16 @@ class Event(_message.Message):
         turn_timed_out: Global___TurnTimedOut | None = ...,
         player_left: Global___PlayerLeft | None = ...,
         game_ended: Global___GameEnded | None = ...,
+        player_away: Global___PlayerAway | None = ...,
+        player_returned: Global___PlayerReturned | None = ...,
+        game_paused: Global___GamePaused | None = ...,
+        game_resumed: Global___GameResumed | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_left", b"player_left", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_id", b"player_id", "player_left", b"player_left", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_id", b"player_id", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended", "player_away", "player_returned", "game_paused", "game_resumed"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -390,6 +406,27 @@ class PlayerLeft(_message.Message):
 
     DESCRIPTOR: _descriptor.Descriptor
 
+    REASON_FIELD_NUMBER: _builtins.int
+    reason: _game_pb2.LeaveReason.ValueType
+    def __init__(
+        self,
+        *,
+        reason: _game_pb2.LeaveReason.ValueType = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerLeft: _TypeAlias = PlayerLeft  # noqa: Y015
+
+@_typing.final
+class PlayerAway(_message.Message):
+    """A bot stands in for the player until they come back."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
     def __init__(
         self,
     ) -> None: ...
@@ -399,7 +436,58 @@ class PlayerLeft(_message.Message):
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
-Global___PlayerLeft: _TypeAlias = PlayerLeft  # noqa: Y015
+Global___PlayerAway: _TypeAlias = PlayerAway  # noqa: Y015
+
+@_typing.final
+class PlayerReturned(_message.Message):
+    """The player plays their own seat again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___PlayerReturned: _TypeAlias = PlayerReturned  # noqa: Y015
+
+@_typing.final
+class GamePaused(_message.Message):
+    """Nobody may move, and no clock runs."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GamePaused: _TypeAlias = GamePaused  # noqa: Y015
+
+@_typing.final
+class GameResumed(_message.Message):
+    """Play goes on, and the clocks start again."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    def __init__(
+        self,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___GameResumed: _TypeAlias = GameResumed  # noqa: Y015
 
 @_typing.final
 class GameEnded(_message.Message):

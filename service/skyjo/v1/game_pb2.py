@@ -26,7 +26,7 @@ from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13skyjo/v1/game.proto\x12\x08skyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xf9\x04\n\x08GameView\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x1e\n\x05phase\x18\x03 \x01(\x0e\x32\x0f.skyjo.v1.Phase\x12\r\n\x05round\x18\x04 \x01(\x05\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.skyjo.v1.Player\x12\x19\n\x11\x63urrent_player_id\x18\x06 \x01(\t\x12\x11\n\tcloser_id\x18\x07 \x01(\t\x12\x18\n\x0b\x64iscard_top\x18\x08 \x01(\x11H\x00\x88\x01\x01\x12\x19\n\x11\x64iscard_pile_size\x18\t \x01(\x05\x12\x16\n\x0e\x64raw_pile_size\x18\n \x01(\x05\x12\x11\n\tviewer_id\x18\x0b \x01(\t\x12\x17\n\ndrawn_card\x18\x0c \x01(\x11H\x01\x88\x01\x01\x12#\n\x0blegal_moves\x18\r \x03(\x0b\x32\x0e.skyjo.v1.Move\x12,\n\x08\x64\x65\x61\x64line\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05rules\x18\x0f \x01(\x0b\x32\x0f.skyjo.v1.Rules\x12\x17\n\x0fseed_commitment\x18\x10 \x01(\t\x12\x13\n\x0b\x63ustom_deal\x18\x11 \x01(\x08\x12\"\n\x07outcome\x18\x12 \x01(\x0b\x32\x11.skyjo.v1.Outcome\x12)\n\nlast_round\x18\x13 \x01(\x0b\x32\x15.skyjo.v1.RoundResult\x12\x12\n\nstarter_id\x18\x14 \x01(\t\x12/\n\x0bserver_time\x18\x15 \x01(\x0b\x32\x1a.google.protobuf.TimestampB\x0e\n\x0c_discard_topB\r\n\x0b_drawn_card\"\xd2\x01\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x1c\n\x04grid\x18\x03 \x03(\x0b\x32\x0e.skyjo.v1.Slot\x12\x15\n\rvisible_score\x18\x04 \x01(\x11\x12\x14\n\x0cround_scores\x18\x05 \x03(\x11\x12\x13\n\x0btotal_score\x18\x06 \x01(\x11\x12$\n\x03\x62ot\x18\x07 \x01(\x0e\x32\x12.skyjo.v1.BotLevelH\x00\x88\x01\x01\x12\x11\n\tforfeited\x18\x08 \x01(\x08\x42\x06\n\x04_bot\"H\n\x04Slot\x12\"\n\x05state\x18\x01 \x01(\x0e\x32\x13.skyjo.v1.SlotState\x12\x12\n\x05value\x18\x02 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"\x94\x01\n\x04Move\x12\x10\n\x06reveal\x18\x01 \x01(\x05H\x00\x12#\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x13.skyjo.v1.Move.DrawH\x00\x12\x16\n\x0ctake_discard\x18\x03 \x01(\x05H\x00\x12\x14\n\nkeep_drawn\x18\x04 \x01(\x05H\x00\x12\x17\n\rdiscard_drawn\x18\x05 \x01(\x05H\x00\x1a\x06\n\x04\x44rawB\x06\n\x04kind\"\x9c\x03\n\x05Rules\x12\x19\n\x0ctarget_score\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmax_rounds\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\"\n\x07starter\x18\x03 \x01(\x0e\x32\x11.skyjo.v1.Starter\x12$\n\x08\x64oubling\x18\x04 \x01(\x0e\x32\x12.skyjo.v1.Doubling\x12\'\n\nlast_turns\x18\x05 \x01(\x0e\x32\x13.skyjo.v1.LastTurns\x12/\n\x0cturn_timeout\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x32\n\x0fopening_timeout\x18\x07 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x19\n\x0cmax_timeouts\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12,\n\tbot_delay\x18\t \x01(\x0b\x32\x19.google.protobuf.Duration\x12\r\n\x05hints\x18\n \x01(\x08\x42\x0f\n\r_target_scoreB\r\n\x0b_max_roundsB\x0f\n\r_max_timeouts\"U\n\x0bRoundResult\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x11\n\tcloser_id\x18\x02 \x01(\t\x12$\n\x06scores\x18\x03 \x03(\x0b\x32\x14.skyjo.v1.RoundScore\"\x84\x01\n\nRoundScore\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1c\n\x04grid\x18\x02 \x03(\x0b\x32\x0e.skyjo.v1.Slot\x12\x10\n\x08\x63\x61rd_sum\x18\x03 \x01(\x11\x12\x0f\n\x07\x64oubled\x18\x04 \x01(\x08\x12\r\n\x05score\x18\x05 \x01(\x11\x12\x13\n\x0btotal_score\x18\x06 \x01(\x11\"w\n\x07Outcome\x12#\n\x06reason\x18\x01 \x01(\x0e\x32\x13.skyjo.v1.EndReason\x12%\n\tstandings\x18\x02 \x03(\x0b\x32\x12.skyjo.v1.Standing\x12\x12\n\nwinner_ids\x18\x03 \x03(\t\x12\x0c\n\x04seed\x18\x04 \x01(\t\"\x8b\x01\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04rank\x18\x02 \x01(\x05\x12\x13\n\x0btotal_score\x18\x03 \x01(\x11\x12\x19\n\x0cleft_version\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08timeouts\x18\x05 \x01(\x05\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x42\x0f\n\r_left_version*\x7f\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_OPENING\x10\x01\x12\x12\n\x0ePHASE_CHOOSING\x10\x02\x12\x11\n\rPHASE_HOLDING\x10\x03\x12\x12\n\x0ePHASE_FINISHED\x10\x04\x12\x11\n\rPHASE_ABORTED\x10\x05*q\n\tSlotState\x12\x1a\n\x16SLOT_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14SLOT_STATE_FACE_DOWN\x10\x01\x12\x16\n\x12SLOT_STATE_FACE_UP\x10\x02\x12\x16\n\x12SLOT_STATE_CLEARED\x10\x03*X\n\x07Starter\x12\x17\n\x13STARTER_UNSPECIFIED\x10\x00\x12\x17\n\x13STARTER_HIGHEST_SUM\x10\x01\x12\x1b\n\x17STARTER_PREVIOUS_CLOSER\x10\x02*U\n\x08\x44oubling\x12\x18\n\x14\x44OUBLING_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x44OUBLING_POSITIVE_ONLY\x10\x01\x12\x13\n\x0f\x44OUBLING_ALWAYS\x10\x02*z\n\tLastTurns\x12\x1a\n\x16LAST_TURNS_UNSPECIFIED\x10\x00\x12\x1c\n\x18LAST_TURNS_EVERYONE_ELSE\x10\x01\x12\x1c\n\x18LAST_TURNS_UP_TO_STARTER\x10\x02\x12\x15\n\x11LAST_TURNS_NOBODY\x10\x03*e\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03*\xc9\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45ND_REASON_TARGET_SCORE\x10\x01\x12\x19\n\x15\x45ND_REASON_MAX_ROUNDS\x10\x02\x12\x1e\n\x1a\x45ND_REASON_ABORTED_BY_HOST\x10\x03\x12\x18\n\x14\x45ND_REASON_ABANDONED\x10\x04\x12\x19\n\x15\x45ND_REASON_MOVE_LIMIT\x10\x05\x12\x13\n\x0f\x45ND_REASON_IDLE\x10\x06\x42?\n\x08skyjo.v1B\tGameProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x13skyjo/v1/game.proto\x12\x08skyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x9e\x05\n\x08GameView\x12\x0f\n\x07game_id\x18\x01 \x01(\t\x12\x0f\n\x07version\x18\x02 \x01(\x05\x12\x1e\n\x05phase\x18\x03 \x01(\x0e\x32\x0f.skyjo.v1.Phase\x12\r\n\x05round\x18\x04 \x01(\x05\x12!\n\x07players\x18\x05 \x03(\x0b\x32\x10.skyjo.v1.Player\x12\x19\n\x11\x63urrent_player_id\x18\x06 \x01(\t\x12\x11\n\tcloser_id\x18\x07 \x01(\t\x12\x18\n\x0b\x64iscard_top\x18\x08 \x01(\x11H\x00\x88\x01\x01\x12\x19\n\x11\x64iscard_pile_size\x18\t \x01(\x05\x12\x16\n\x0e\x64raw_pile_size\x18\n \x01(\x05\x12\x11\n\tviewer_id\x18\x0b \x01(\t\x12\x17\n\ndrawn_card\x18\x0c \x01(\x11H\x01\x88\x01\x01\x12#\n\x0blegal_moves\x18\r \x03(\x0b\x32\x0e.skyjo.v1.Move\x12,\n\x08\x64\x65\x61\x64line\x18\x0e \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x1e\n\x05rules\x18\x0f \x01(\x0b\x32\x0f.skyjo.v1.Rules\x12\x17\n\x0fseed_commitment\x18\x10 \x01(\t\x12\x13\n\x0b\x63ustom_deal\x18\x11 \x01(\x08\x12\"\n\x07outcome\x18\x12 \x01(\x0b\x32\x11.skyjo.v1.Outcome\x12)\n\nlast_round\x18\x13 \x01(\x0b\x32\x15.skyjo.v1.RoundResult\x12\x12\n\nstarter_id\x18\x14 \x01(\t\x12/\n\x0bserver_time\x18\x15 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x13\n\x0bwaiting_for\x18\x16 \x03(\t\x12\x0e\n\x06paused\x18\x17 \x01(\x08\x42\x0e\n\x0c_discard_topB\r\n\x0b_drawn_card\"\xc2\x02\n\x06Player\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x14\n\x0c\x64isplay_name\x18\x02 \x01(\t\x12\x1c\n\x04grid\x18\x03 \x03(\x0b\x32\x0e.skyjo.v1.Slot\x12\x15\n\rvisible_score\x18\x04 \x01(\x11\x12\x14\n\x0cround_scores\x18\x05 \x03(\x11\x12\x13\n\x0btotal_score\x18\x06 \x01(\x11\x12$\n\x03\x62ot\x18\x07 \x01(\x0e\x32\x12.skyjo.v1.BotLevelH\x00\x88\x01\x01\x12\x11\n\tforfeited\x18\x08 \x01(\x08\x12\x0c\n\x04\x61way\x18\t \x01(\x08\x12\x33\n\x0freturn_deadline\x18\n \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12+\n\x0cleave_reason\x18\x0b \x01(\x0e\x32\x15.skyjo.v1.LeaveReasonB\x06\n\x04_bot\"!\n\x08Presence\x12\x15\n\rconnected_ids\x18\x01 \x03(\t\"H\n\x04Slot\x12\"\n\x05state\x18\x01 \x01(\x0e\x32\x13.skyjo.v1.SlotState\x12\x12\n\x05value\x18\x02 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"\x94\x01\n\x04Move\x12\x10\n\x06reveal\x18\x01 \x01(\x05H\x00\x12#\n\x04\x64raw\x18\x02 \x01(\x0b\x32\x13.skyjo.v1.Move.DrawH\x00\x12\x16\n\x0ctake_discard\x18\x03 \x01(\x05H\x00\x12\x14\n\nkeep_drawn\x18\x04 \x01(\x05H\x00\x12\x17\n\rdiscard_drawn\x18\x05 \x01(\x05H\x00\x1a\x06\n\x04\x44rawB\x06\n\x04kind\"\x94\x05\n\x05Rules\x12\x19\n\x0ctarget_score\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x17\n\nmax_rounds\x18\x02 \x01(\x05H\x01\x88\x01\x01\x12\"\n\x07starter\x18\x03 \x01(\x0e\x32\x11.skyjo.v1.Starter\x12$\n\x08\x64oubling\x18\x04 \x01(\x0e\x32\x12.skyjo.v1.Doubling\x12\'\n\nlast_turns\x18\x05 \x01(\x0e\x32\x13.skyjo.v1.LastTurns\x12/\n\x0cturn_timeout\x18\x06 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x32\n\x0fopening_timeout\x18\x07 \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x19\n\x0cmax_timeouts\x18\x08 \x01(\x05H\x02\x88\x01\x01\x12,\n\tbot_delay\x18\t \x01(\x0b\x32\x19.google.protobuf.Duration\x12\r\n\x05hints\x18\n \x01(\x08\x12\x30\n\x0fon_max_timeouts\x18\x0b \x01(\x0e\x32\x17.skyjo.v1.OnMaxTimeouts\x12+\n\x08max_away\x18\x0c \x01(\x0b\x32\x19.google.protobuf.Duration\x12#\n\x08on_leave\x18\r \x01(\x0e\x32\x11.skyjo.v1.OnLeave\x12\x30\n\rstart_timeout\x18\x0e \x01(\x0b\x32\x19.google.protobuf.Duration\x12.\n\x0bround_break\x18\x0f \x01(\x0b\x32\x19.google.protobuf.Duration\x12\x10\n\x08presence\x18\x10 \x01(\x08\x42\x0f\n\r_target_scoreB\r\n\x0b_max_roundsB\x0f\n\r_max_timeouts\"U\n\x0bRoundResult\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x11\n\tcloser_id\x18\x02 \x01(\t\x12$\n\x06scores\x18\x03 \x03(\x0b\x32\x14.skyjo.v1.RoundScore\"\x84\x01\n\nRoundScore\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x1c\n\x04grid\x18\x02 \x03(\x0b\x32\x0e.skyjo.v1.Slot\x12\x10\n\x08\x63\x61rd_sum\x18\x03 \x01(\x11\x12\x0f\n\x07\x64oubled\x18\x04 \x01(\x08\x12\r\n\x05score\x18\x05 \x01(\x11\x12\x13\n\x0btotal_score\x18\x06 \x01(\x11\"w\n\x07Outcome\x12#\n\x06reason\x18\x01 \x01(\x0e\x32\x13.skyjo.v1.EndReason\x12%\n\tstandings\x18\x02 \x03(\x0b\x32\x12.skyjo.v1.Standing\x12\x12\n\nwinner_ids\x18\x03 \x03(\t\x12\x0c\n\x04seed\x18\x04 \x01(\t\"\xb8\x01\n\x08Standing\x12\x11\n\tplayer_id\x18\x01 \x01(\t\x12\x0c\n\x04rank\x18\x02 \x01(\x05\x12\x13\n\x0btotal_score\x18\x03 \x01(\x11\x12\x19\n\x0cleft_version\x18\x04 \x01(\x05H\x00\x88\x01\x01\x12\x10\n\x08timeouts\x18\x05 \x01(\x05\x12\x0b\n\x03\x62ot\x18\x06 \x01(\x08\x12+\n\x0cleave_reason\x18\x07 \x01(\x0e\x32\x15.skyjo.v1.LeaveReasonB\x0f\n\r_left_version*\x7f\n\x05Phase\x12\x15\n\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n\rPHASE_OPENING\x10\x01\x12\x12\n\x0ePHASE_CHOOSING\x10\x02\x12\x11\n\rPHASE_HOLDING\x10\x03\x12\x12\n\x0ePHASE_FINISHED\x10\x04\x12\x11\n\rPHASE_ABORTED\x10\x05*\xac\x01\n\x0bLeaveReason\x12\x1c\n\x18LEAVE_REASON_UNSPECIFIED\x10\x00\x12\x19\n\x15LEAVE_REASON_RESIGNED\x10\x01\x12\x18\n\x14LEAVE_REASON_REMOVED\x10\x02\x12\x19\n\x15LEAVE_REASON_TIMEOUTS\x10\x03\x12\x15\n\x11LEAVE_REASON_AWAY\x10\x04\x12\x18\n\x14LEAVE_REASON_NO_SHOW\x10\x05*q\n\tSlotState\x12\x1a\n\x16SLOT_STATE_UNSPECIFIED\x10\x00\x12\x18\n\x14SLOT_STATE_FACE_DOWN\x10\x01\x12\x16\n\x12SLOT_STATE_FACE_UP\x10\x02\x12\x16\n\x12SLOT_STATE_CLEARED\x10\x03*e\n\rOnMaxTimeouts\x12\x1f\n\x1bON_MAX_TIMEOUTS_UNSPECIFIED\x10\x00\x12\x19\n\x15ON_MAX_TIMEOUTS_LEAVE\x10\x01\x12\x18\n\x14ON_MAX_TIMEOUTS_AWAY\x10\x02*O\n\x07OnLeave\x12\x18\n\x14ON_LEAVE_UNSPECIFIED\x10\x00\x12\x14\n\x10ON_LEAVE_PLAY_ON\x10\x01\x12\x14\n\x10ON_LEAVE_FORFEIT\x10\x02*X\n\x07Starter\x12\x17\n\x13STARTER_UNSPECIFIED\x10\x00\x12\x17\n\x13STARTER_HIGHEST_SUM\x10\x01\x12\x1b\n\x17STARTER_PREVIOUS_CLOSER\x10\x02*U\n\x08\x44oubling\x12\x18\n\x14\x44OUBLING_UNSPECIFIED\x10\x00\x12\x1a\n\x16\x44OUBLING_POSITIVE_ONLY\x10\x01\x12\x13\n\x0f\x44OUBLING_ALWAYS\x10\x02*z\n\tLastTurns\x12\x1a\n\x16LAST_TURNS_UNSPECIFIED\x10\x00\x12\x1c\n\x18LAST_TURNS_EVERYONE_ELSE\x10\x01\x12\x1c\n\x18LAST_TURNS_UP_TO_STARTER\x10\x02\x12\x15\n\x11LAST_TURNS_NOBODY\x10\x03*e\n\x08\x42otLevel\x12\x19\n\x15\x42OT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n\x0e\x42OT_LEVEL_EASY\x10\x01\x12\x14\n\x10\x42OT_LEVEL_NORMAL\x10\x02\x12\x14\n\x10\x42OT_LEVEL_EXPERT\x10\x03*\xf9\x01\n\tEndReason\x12\x1a\n\x16\x45ND_REASON_UNSPECIFIED\x10\x00\x12\x1b\n\x17\x45ND_REASON_TARGET_SCORE\x10\x01\x12\x19\n\x15\x45ND_REASON_MAX_ROUNDS\x10\x02\x12\x1e\n\x1a\x45ND_REASON_ABORTED_BY_HOST\x10\x03\x12\x18\n\x14\x45ND_REASON_ABANDONED\x10\x04\x12\x19\n\x15\x45ND_REASON_MOVE_LIMIT\x10\x05\x12\x13\n\x0f\x45ND_REASON_IDLE\x10\x06\x12\x16\n\x12\x45ND_REASON_FORFEIT\x10\x07\x12\x16\n\x12\x45ND_REASON_NO_SHOW\x10\x08\x42?\n\x08skyjo.v1B\tGameProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,38 +34,46 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'skyjo.v1.game_pb2', _global
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010skyjo.v1B\tGameProtoP\001Z&example.com/skyjo/gen/skyjo/v1;skyjov1'
-  _globals['_PHASE']._serialized_start=2072
-  _globals['_PHASE']._serialized_end=2199
-  _globals['_SLOTSTATE']._serialized_start=2201
-  _globals['_SLOTSTATE']._serialized_end=2314
-  _globals['_STARTER']._serialized_start=2316
-  _globals['_STARTER']._serialized_end=2404
-  _globals['_DOUBLING']._serialized_start=2406
-  _globals['_DOUBLING']._serialized_end=2491
-  _globals['_LASTTURNS']._serialized_start=2493
-  _globals['_LASTTURNS']._serialized_end=2615
-  _globals['_BOTLEVEL']._serialized_start=2617
-  _globals['_BOTLEVEL']._serialized_end=2718
-  _globals['_ENDREASON']._serialized_start=2721
-  _globals['_ENDREASON']._serialized_end=2922
+  _globals['_PHASE']._serialized_start=2549
+  _globals['_PHASE']._serialized_end=2676
+  _globals['_LEAVEREASON']._serialized_start=2679
+  _globals['_LEAVEREASON']._serialized_end=2851
+  _globals['_SLOTSTATE']._serialized_start=2853
+  _globals['_SLOTSTATE']._serialized_end=2966
+  _globals['_ONMAXTIMEOUTS']._serialized_start=2968
+  _globals['_ONMAXTIMEOUTS']._serialized_end=3069
+  _globals['_ONLEAVE']._serialized_start=3071
+  _globals['_ONLEAVE']._serialized_end=3150
+  _globals['_STARTER']._serialized_start=3152
+  _globals['_STARTER']._serialized_end=3240
+  _globals['_DOUBLING']._serialized_start=3242
+  _globals['_DOUBLING']._serialized_end=3327
+  _globals['_LASTTURNS']._serialized_start=3329
+  _globals['_LASTTURNS']._serialized_end=3451
+  _globals['_BOTLEVEL']._serialized_start=3453
+  _globals['_BOTLEVEL']._serialized_end=3554
+  _globals['_ENDREASON']._serialized_start=3557
+  _globals['_ENDREASON']._serialized_end=3806
   _globals['_GAMEVIEW']._serialized_start=99
-  _globals['_GAMEVIEW']._serialized_end=732
-  _globals['_PLAYER']._serialized_start=735
-  _globals['_PLAYER']._serialized_end=945
-  _globals['_SLOT']._serialized_start=947
-  _globals['_SLOT']._serialized_end=1019
-  _globals['_MOVE']._serialized_start=1022
-  _globals['_MOVE']._serialized_end=1170
-  _globals['_MOVE_DRAW']._serialized_start=1156
-  _globals['_MOVE_DRAW']._serialized_end=1162
-  _globals['_RULES']._serialized_start=1173
-  _globals['_RULES']._serialized_end=1585
-  _globals['_ROUNDRESULT']._serialized_start=1587
-  _globals['_ROUNDRESULT']._serialized_end=1672
-  _globals['_ROUNDSCORE']._serialized_start=1675
-  _globals['_ROUNDSCORE']._serialized_end=1807
-  _globals['_OUTCOME']._serialized_start=1809
-  _globals['_OUTCOME']._serialized_end=1928
-  _globals['_STANDING']._serialized_start=1931
-  _globals['_STANDING']._serialized_end=2070
+  _globals['_GAMEVIEW']._serialized_end=769
+  _globals['_PLAYER']._serialized_start=772
+  _globals['_PLAYER']._serialized_end=1094
+  _globals['_PRESENCE']._serialized_start=1096
+  _globals['_PRESENCE']._serialized_end=1129
+  _globals['_SLOT']._serialized_start=1131
+  _globals['_SLOT']._serialized_end=1203
+  _globals['_MOVE']._serialized_start=1206
+  _globals['_MOVE']._serialized_end=1354
+  _globals['_MOVE_DRAW']._serialized_start=1340
+  _globals['_MOVE_DRAW']._serialized_end=1346
+  _globals['_RULES']._serialized_start=1357
+  _globals['_RULES']._serialized_end=2017
+  _globals['_ROUNDRESULT']._serialized_start=2019
+  _globals['_ROUNDRESULT']._serialized_end=2104
+  _globals['_ROUNDSCORE']._serialized_start=2107
+  _globals['_ROUNDSCORE']._serialized_end=2239
+  _globals['_OUTCOME']._serialized_start=2241
+  _globals['_OUTCOME']._serialized_end=2360
+  _globals['_STANDING']._serialized_start=2363
+  _globals['_STANDING']._serialized_end=2547
 # @@protoc_insertion_point(module_scope)

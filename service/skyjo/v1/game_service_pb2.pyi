@@ -243,6 +243,7 @@ class GetGameResponse(_message.Message):
     GAME_FIELD_NUMBER: _builtins.int
     TEXT_FIELD_NUMBER: _builtins.int
     SUMMARY_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def game(self) -> _game_pb2.GameView: ...
     @_builtins.property
@@ -253,16 +254,21 @@ class GetGameResponse(_message.Message):
     def summary(self) -> Global___GameSummary:
         """For the host only."""
 
+    @_builtins.property
+    def presence(self) -> _game_pb2.Presence:
+        """Set if the game has Rules.presence."""
+
     def __init__(
         self,
         *,
         game: _game_pb2.GameView | None = ...,
         text: _abc.Iterable[_builtins.str] | None = ...,
         summary: Global___GameSummary | None = ...,
+        presence: _game_pb2.Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "summary", b"summary"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "presence", b"presence", "summary", b"summary"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "summary", b"summary", "text", b"text"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "presence", b"presence", "summary", b"summary", "text", b"text"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -385,23 +391,29 @@ class WatchGameResponse(_message.Message):
 
     GAME_FIELD_NUMBER: _builtins.int
     EVENTS_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     @_builtins.property
     def game(self) -> _game_pb2.GameView:
         """The table after `events`. Unset while more messages are needed to catch up."""
 
     @_builtins.property
     def events(self) -> _containers.RepeatedCompositeFieldContainer[_event_pb2.Event]:
-        """Every event since the previous message, with no gap and no repeat."""
+        """Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed."""
+
+    @_builtins.property
+    def presence(self) -> _game_pb2.Presence:
+        """Set with `game` if the game has Rules.presence."""
 
     def __init__(
         self,
         *,
         game: _game_pb2.GameView | None = ...,
         events: _abc.Iterable[_event_pb2.Event] | None = ...,
+        presence: _game_pb2.Presence | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game", "presence", b"presence"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["events", b"events", "game", b"game", "presence", b"presence"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -517,17 +529,21 @@ class LeaveGameRequest(_message.Message):
 
     GAME_ID_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    REMOVE_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     player_id: _builtins.str
+    remove: _builtins.bool
+    """The host takes the player out; they did not choose to go. Host only."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
         player_id: _builtins.str = ...,
+        remove: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id", "remove", b"remove"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -552,6 +568,99 @@ class LeaveGameResponse(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___LeaveGameResponse: _TypeAlias = LeaveGameResponse  # noqa: Y015
+
+@_typing.final
+class SetAwayRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    player_id: _builtins.str
+    away: _builtins.bool
+    """False takes the seat back."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        away: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["away", b"away", "game_id", b"game_id", "player_id", b"player_id"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAwayRequest: _TypeAlias = SetAwayRequest  # noqa: Y015
+
+@_typing.final
+class SetAwayResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _game_pb2.GameView:
+        """That player's view."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.GameView | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetAwayResponse: _TypeAlias = SetAwayResponse  # noqa: Y015
+
+@_typing.final
+class SetPausedRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    paused: _builtins.bool
+    """False lets the game go on."""
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        paused: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "paused", b"paused"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPausedRequest: _TypeAlias = SetPausedRequest  # noqa: Y015
+
+@_typing.final
+class SetPausedResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def game(self) -> _game_pb2.GameView:
+        """The public view."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.GameView | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___SetPausedResponse: _TypeAlias = SetPausedResponse  # noqa: Y015
 
 @_typing.final
 class AbortGameRequest(_message.Message):
@@ -709,6 +818,10 @@ class GameSummary(_message.Message):
     OUTCOME_FIELD_NUMBER: _builtins.int
     UID_FIELD_NUMBER: _builtins.int
     CUSTOM_DEAL_FIELD_NUMBER: _builtins.int
+    VERSION_FIELD_NUMBER: _builtins.int
+    WAITING_FOR_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     phase: _game_pb2.Phase.ValueType
     round: _builtins.int
@@ -716,6 +829,9 @@ class GameSummary(_message.Message):
     """Unlike game_id, which is free again once a game is gone, this is never used twice."""
     custom_deal: _builtins.bool
     """True if the host chose the seed or stacked a deck."""
+    version: _builtins.int
+    """These four are as in GameView."""
+    paused: _builtins.bool
     @_builtins.property
     def player_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
@@ -728,6 +844,10 @@ class GameSummary(_message.Message):
     def outcome(self) -> _game_pb2.Outcome:
         """Set once the game is over."""
 
+    @_builtins.property
+    def waiting_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp: ...
     def __init__(
         self,
         *,
@@ -741,10 +861,14 @@ class GameSummary(_message.Message):
         outcome: _game_pb2.Outcome | None = ...,
         uid: _builtins.str = ...,
         custom_deal: _builtins.bool = ...,
+        version: _builtins.int = ...,
+        waiting_for: _abc.Iterable[_builtins.str] | None = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "outcome", b"outcome", "update_time", b"update_time"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deadline", b"deadline", "outcome", b"outcome", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "custom_deal", b"custom_deal", "game_id", b"game_id", "labels", b"labels", "outcome", b"outcome", "phase", b"phase", "player_ids", b"player_ids", "round", b"round", "uid", b"uid", "update_time", b"update_time"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "custom_deal", b"custom_deal", "deadline", b"deadline", "game_id", b"game_id", "labels", b"labels", "outcome", b"outcome", "paused", b"paused", "phase", b"phase", "player_ids", b"player_ids", "round", b"round", "uid", b"uid", "update_time", b"update_time", "version", b"version", "waiting_for", b"waiting_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -853,12 +977,16 @@ class GameRecord(_message.Message):
 
             DESCRIPTOR: _descriptor.Descriptor
 
+            REASON_FIELD_NUMBER: _builtins.int
+            reason: _game_pb2.LeaveReason.ValueType
             def __init__(
                 self,
+                *,
+                reason: _game_pb2.LeaveReason.ValueType = ...,
             ) -> None: ...
             _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
             def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-            _ClearFieldArgType: _TypeAlias = _Never  # noqa: Y015
+            _ClearFieldArgType: _TypeAlias = _typing.Literal["reason", b"reason"]  # noqa: Y015
             def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
             def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -885,11 +1013,17 @@ class GameRecord(_message.Message):
         LEAVE_FIELD_NUMBER: _builtins.int
         TIMEOUT_FIELD_NUMBER: _builtins.int
         ABORT_FIELD_NUMBER: _builtins.int
+        AWAY_FIELD_NUMBER: _builtins.int
+        PAUSED_FIELD_NUMBER: _builtins.int
         version: _builtins.int
         actor: _event_pb2.Actor.ValueType
         player_id: _builtins.str
-        """Empty for an abort."""
+        """Empty for an abort and a pause."""
         abort: _game_pb2.EndReason.ValueType
+        away: _builtins.bool
+        """The player went away, or with false came back."""
+        paused: _builtins.bool
+        """The game was paused, or with false went on."""
         @_builtins.property
         def time(self) -> _timestamp_pb2.Timestamp: ...
         @_builtins.property
@@ -909,12 +1043,14 @@ class GameRecord(_message.Message):
             leave: Global___GameRecord.Step.Leave | None = ...,
             timeout: Global___GameRecord.Step.Timeout | None = ...,
             abort: _game_pb2.EndReason.ValueType = ...,
+            away: _builtins.bool = ...,
+            paused: _builtins.bool = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "kind", b"kind", "leave", b"leave", "move", b"move", "time", b"time", "timeout", b"timeout"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "paused", b"paused", "time", b"time", "timeout", b"timeout"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "actor", b"actor", "kind", b"kind", "leave", b"leave", "move", b"move", "player_id", b"player_id", "time", b"time", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "actor", b"actor", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "paused", b"paused", "player_id", b"player_id", "time", b"time", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["move", "leave", "timeout", "abort"]  # noqa: Y015
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["move", "leave", "timeout", "abort", "away", "paused"]  # noqa: Y015
         _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 

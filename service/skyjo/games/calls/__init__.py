@@ -20,6 +20,7 @@ class Call(NamedTuple):
 CALLS = {
     "CreateGame": Call(Access.HOST, hosting.create_game, check=hosting.check_new_game),
     "AbortGame": Call(Access.HOST, hosting.abort_game),
+    "SetPaused": Call(Access.HOST, hosting.set_paused),
     "DeleteGame": Call(Access.HOST, hosting.delete_game),
     "ListGames": Call(Access.HOST, hosting.list_games),
     "IssueToken": Call(Access.HOST, hosting.issue_token),
@@ -27,6 +28,7 @@ CALLS = {
     "MakeMove": Call(Access.SEAT, playing.make_move),
     "SuggestMove": Call(Access.SEAT, playing.suggest_move),
     "LeaveGame": Call(Access.SEAT, playing.leave_game),
+    "SetAway": Call(Access.SEAT, playing.set_away),
     "GetGame": Call(Access.VIEWER, reading.get_game),
     "ListEvents": Call(Access.VIEWER, reading.list_events),
     "GetRecord": Call(Access.VIEWER, reading.get_record),

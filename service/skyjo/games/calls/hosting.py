@@ -4,7 +4,7 @@ import asyncio
 import secrets
 from typing import NamedTuple
 
-from skyjo.engine import Abort, EndReason, Fault, Illegal, Phase, Rules, Seat, new_game
+from skyjo.engine import Abort, EndReason, Fault, Illegal, Phase, Rules, Seat, SetPaused, new_game
 from skyjo.engine.cards import Cards
 from skyjo.engine.deal import check_setup
 from skyjo.games.access import seat_of
@@ -68,7 +68,7 @@ async def _create_once(service: Service, game_id: str, setup: Setup) -> MatchSna
     for _ in range(ATTEMPTS):
         loaded = await service.store.load(game_id)
         if loaded.snapshot is not None:
-            existing = service.matches.open(HOST, game_id, loaded)
+            existing = await service.matches.open(HOST, game_id, loaded)
             _require_same_setup(existing.match, setup)
             await service.store.confirm(game_id)
             return existing
@@ -113,6 +113,17 @@ async def abort_game(service: Service, caller: Caller, request: api.AbortGameReq
     return response
 
 
+async def set_paused(service: Service, caller: Caller, request: api.SetPausedRequest) -> api.SetPausedResponse:
+    def decide(snapshot: MatchSnapshot) -> SetPaused | None:
+        return None if snapshot.match.game.paused == request.paused else SetPaused(request.paused)
+
+    before = await service.matches.load(caller, request.game_id)
+    snapshot, _ = await service.matches.change(caller, before, decide)
+    response = api.SetPausedResponse()
+    fill_view(response.game, snapshot.match, None, snapshot.now)
+    return response
+
+
 async def delete_game(service: Service, caller: Caller, request: api.DeleteGameRequest) -> api.DeleteGameResponse:
     for _ in range(ATTEMPTS):
         if await _delete(service, request.game_id):
@@ -126,7 +137,7 @@ async def _delete(service: Service, game_id: str) -> bool:
 
     loaded = await service.store.load(game_id)
     try:
-        before = service.matches.open(HOST, game_id, loaded)
+        before = await service.matches.open(HOST, game_id, loaded)
         # A full store must still allow deleting, which is how it gets room again.
         snapshot, _ = await service.matches.change(HOST, before, abort_if_running, even_if_full=True)
     except (Refusal, Damaged) as error:

@@ -1,7 +1,8 @@
 """The calls of a player."""
 
-from skyjo.engine import Game, Leave, Play
-from skyjo.engine.legality import require_person, require_turn
+from skyjo.engine import Game, Leave, LeaveReason, Play, SetAway
+from skyjo.engine.game import VERSION_LIMIT
+from skyjo.engine.legality import require_own_play, require_turn
 from skyjo.games.access import Grant
 from skyjo.games.credentials import Caller
 from skyjo.games.errors import Reason, Refusal, version_ahead
@@ -14,6 +15,9 @@ from skyjo.games.wire.updates import Answer
 from skyjo.games.wire.values import move_message
 from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
+
+# Or a player who is losing could go away and come back until the game is aborted for its length.
+_LAST_VERSION_TO_GO_AWAY = VERSION_LIMIT // 2
 
 
 async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest) -> Answer:
@@ -41,7 +45,7 @@ async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest
 def _require_decision(game: Game, seat: int, seen_version: int) -> None:
     if seen_version > game.version:
         raise version_ahead("seen_version", seen_version, game.version)
-    require_person(game, seat)
+    require_own_play(game, seat)
     if 0 < seen_version < game.decision_version:
         require_turn(game, seat)
         raise Refusal(
@@ -66,17 +70,38 @@ async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveR
     game = grant.snapshot.match.game
     if grant.caller.token is not None and not game.rules.hints:
         raise Refusal(Reason.NOT_ALLOWED, "This game has no hints. The host allows them with rules.hints.")
-    require_person(game, grant.seat)
+    require_own_play(game, grant.seat)
     require_turn(game, grant.seat)
     move = await service.bots.move_for(game, grant.seat, requests.read_level(request.level))
     return api.SuggestMoveResponse(move=move_message(move), version=game.version)
 
 
 async def leave_game(service: Service, grant: Grant, request: api.LeaveGameRequest) -> api.LeaveGameResponse:
+    if request.remove and grant.caller.token is not None:
+        raise Refusal(Reason.NOT_ALLOWED, "Only the host may remove a player. To resign, leave `remove` out.")
+    leave = Leave(grant.seat, LeaveReason.REMOVED if request.remove else LeaveReason.RESIGNED)
+
     def decide(current: MatchSnapshot) -> Leave | None:
-        return None if current.match.game.players[grant.seat].has_left else Leave(grant.seat)
+        return None if current.match.game.players[grant.seat].has_left else leave
 
     snapshot, _ = await service.matches.change(grant.caller, grant.snapshot, decide)
     response = api.LeaveGameResponse()
+    fill_view(response.game, snapshot.match, grant.seat, snapshot.now)
+    return response
+
+
+async def set_away(service: Service, grant: Grant, request: api.SetAwayRequest) -> api.SetAwayResponse:
+    def decide(current: MatchSnapshot) -> SetAway | None:
+        game = current.match.game
+        player = game.players[grant.seat]
+        if player.is_person and player.is_away == request.away:
+            return None
+        if request.away and grant.caller.token is not None and game.version > _LAST_VERSION_TO_GO_AWAY:
+            message = f"After version {_LAST_VERSION_TO_GO_AWAY}, only the host may set a player away."
+            raise Refusal(Reason.NOT_ALLOWED, message)
+        return SetAway(grant.seat, request.away)
+
+    snapshot, _ = await service.matches.change(grant.caller, grant.snapshot, decide)
+    response = api.SetAwayResponse()
     fill_view(response.game, snapshot.match, grant.seat, snapshot.now)
     return response

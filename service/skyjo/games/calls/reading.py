@@ -9,6 +9,7 @@ from skyjo.games.wire.events import add_events
 from skyjo.games.wire.records import record_without_steps
 from skyjo.games.wire.steps import step_message
 from skyjo.games.wire.summaries import summary_message
+from skyjo.games.wire.values import presence_message
 from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
 
@@ -18,10 +19,13 @@ _STEPS_AT_ONCE = 250
 
 async def get_game(service: Service, grant: Grant, request: api.GetGameRequest) -> api.GetGameResponse:
     match = grant.snapshot.match
-    response = api.GetGameResponse(summary=summary_message(match) if grant.caller.token is None else None)
+    response = api.GetGameResponse(
+        summary=summary_message(match) if grant.caller.token is None else None,
+        presence=presence_message(await service.presence.connected(match), match.game.players),
+    )
     fill_view(response.game, match, grant.viewer, grant.snapshot.now)
     if request.include_text:
-        response.text.extend(draw_table(response.game))
+        response.text.extend(draw_table(response.game, response.presence if match.game.rules.presence else None))
     return response
 
 

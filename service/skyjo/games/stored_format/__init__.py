@@ -12,6 +12,7 @@ import msgspec
 from skyjo.engine import Change, Move, Play
 from skyjo.games.errors import unreadable
 from skyjo.games.match import Entry, Match
+from skyjo.games.stored_format import leave_reasons
 from skyjo.games.stored_format.codec import Codec, DoesNotFit
 from skyjo.games.stored_format.layouts import LAYOUTS, StoredEntry
 
@@ -23,27 +24,30 @@ _ENTRY_CODECS = {number: Codec(layout, StoredEntry) for number, layout in LAYOUT
 
 
 def encode_match(match: Match) -> bytes:
-    return _pack(_MATCH_CODECS, match, 0)
+    return _pack(_MATCH_CODECS, match, leave_reasons.without_reasons(match), 0)
 
 
 def decode_match(game_id: str, snapshot: bytes) -> Match:
+    """A player who has left can lack their reason. The log's entry of that version has it."""
     match = _unpack(_MATCH_CODECS, snapshot, 0)
     if match.id != game_id:
         raise unreadable("What is stored belongs to another game.")
-    return match
+    return leave_reasons.with_reasons(match) if snapshot[0] == 1 else match
 
 
 def encode_entry(match: Match, entry: Entry) -> bytes:
     change = entry.change
     mover, what = (change.seat, change.move) if isinstance(change, Play) else (None, change)
-    stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events)
-    return _pack(_ENTRY_CODECS, stored, _checksum_start(match, entry.version))
+    stored = StoredEntry(
+        entry.time, entry.actor, mover, what, leave_reasons.events_without_reasons(change, entry.events)
+    )
+    return _pack(_ENTRY_CODECS, stored, stored, _checksum_start(match, entry.version))
 
 
 def decode_entry(match: Match, version: int, content: bytes) -> Entry:
     time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, _checksum_start(match, version))
     change = cast("Change | None", what) if mover is None else Play(mover, cast(Move, what))
-    return Entry(version, time, actor, change, events)
+    return Entry(version, time, actor, change, leave_reasons.events_with_reasons(change, events))
 
 
 def _checksum_start(match: Match, version: int) -> int:
@@ -51,10 +55,10 @@ def _checksum_start(match: Match, version: int) -> int:
     return crc32(match.uid, version)
 
 
-def _pack(codecs: dict[int, Codec[T]], value: T, checksum_start: int) -> bytes:
+def _pack(codecs: dict[int, Codec[T]], value: T, for_format_1: T, checksum_start: int) -> bytes:
     for number, codec in codecs.items():
         try:
-            content = b"%c%b" % (number, codec.encode(value))
+            content = b"%c%b" % (number, codec.encode(for_format_1 if number == 1 else value))
         except DoesNotFit as error:
             missing = str(error)
         else:

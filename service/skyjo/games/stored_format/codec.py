@@ -19,6 +19,13 @@ class Layout(NamedTuple):
     kinds: dict[int, tuple[type, str]]  # the same for the members of a union, whose arrays start with their number
     enums: dict[type, int]  # the highest number of each enum
 
+    def extended(
+        self, records: dict[type, str], kinds: dict[int, tuple[type, str]], enums: dict[type, int]
+    ) -> "Layout":
+        """With fields appended to records, and with kinds and enums added or replaced."""
+        longer = {kind: f"{self.records.get(kind, '')} {names}" for kind, names in records.items()}
+        return Layout(self.records | longer, self.kinds | kinds, self.enums | enums)
+
 
 class DoesNotFit(Exception):
     """The value has a kind, an enum number, or a field away from its default, that the layout lacks."""
@@ -119,9 +126,16 @@ def _record(layout: Layout, kind: type, names: list[str]) -> _Mapping:
         values = _converted(stored, readers) if readers else stored
         return kind(*values) if is_in_order else kind(**dict(zip(names, values, strict=True)))
 
+    size, unstored = len(names), tuple(default for _, default in defaults)
+
+    def write_tuple(record: Any) -> Any:
+        if record[size:] != unstored:
+            return write(record)  # raises, and names the field
+        return _converted(record[:size], writers) if writers else record[:size]
+
     # While a named tuple's own order is the layout's, msgspec converts it by itself, in half the time.
     if issubclass(kind, tuple) and is_in_order and not readers:
-        return _Mapping(kind, write if defaults or writers else None)
+        return _Mapping(kind, write_tuple if defaults or writers else None)
     return _Mapping(tuple.__class_getitem__(tuple(field.stored_type for field in fields)), write, read)
 
 

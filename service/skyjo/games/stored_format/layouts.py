@@ -1,6 +1,6 @@
 """What each stored format holds, and where. The layout of a released format never changes.
 
-A new format is the one before it, with its additions: `Layout(FORMAT_1.records | {...}, ...)`.
+A new format is the one before it, with its additions.
 """
 
 from typing import NamedTuple
@@ -71,5 +71,24 @@ FORMAT_1 = Layout(
     },
 )
 
+FORMAT_2 = FORMAT_1.extended(
+    records={
+        engine.Game: "paused",
+        engine.Rules: "on_max_timeouts max_away on_leave start_timeout round_break presence",
+        engine.Player: "leave_reason away_since",
+    },
+    kinds={
+        5: (engine.Leave, "seat reason"),
+        19: (ev.PlayerLeft, "seat reason"),
+        21: (engine.SetAway, "seat away"),
+        22: (engine.SetPaused, "paused"),
+        23: (ev.PlayerAway, "seat"),
+        24: (ev.PlayerReturned, "seat"),
+        25: (ev.GamePaused, ""),
+        26: (ev.GameResumed, ""),
+    },
+    enums={engine.EndReason: 8, engine.LeaveReason: 5, engine.OnLeave: 2, engine.OnMaxTimeouts: 2},
+)
+
 # By number, oldest first.
-LAYOUTS = {1: FORMAT_1}
+LAYOUTS = {1: FORMAT_1, 2: FORMAT_2}

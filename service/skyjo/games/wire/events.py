@@ -29,6 +29,8 @@ _SeatEvent = (
     | ev.RoundClosed
     | ev.TurnTimedOut
     | ev.PlayerLeft
+    | ev.PlayerAway
+    | ev.PlayerReturned
 )
 
 
@@ -59,6 +61,10 @@ def _encode_event(event: Event, players: Players) -> bytes:
             kind = {"pile_reshuffled": {"draw_pile_size": event.draw_pile_size}}
         case ev.RoundScored():
             kind = {"round_scored": round_result_message(event.result, [player.id for player in players])}
+        case ev.GamePaused():
+            kind = {"game_paused": {}}
+        case ev.GameResumed():
+            kind = {"game_resumed": {}}
         case ev.GameEnded():
             kind = {"game_ended": {"outcome": outcome_message(event.outcome, players)}}
         case _:
@@ -87,7 +93,11 @@ def _encode_seat_event(event: _SeatEvent) -> bytes:
         case ev.TurnTimedOut():
             kind = {"turn_timed_out": {}}
         case ev.PlayerLeft():
-            kind = {"player_left": {}}
+            kind = {"player_left": {"reason": event.reason}}
+        case ev.PlayerAway():
+            kind = {"player_away": {}}
+        case ev.PlayerReturned():
+            kind = {"player_returned": {}}
         case _:
             assert_never(event)
     return pb.Event(**kind).SerializeToString()

@@ -9,7 +9,19 @@ from typing import Any, NamedTuple, TypeVar
 from google.protobuf.descriptor import Descriptor
 from google.protobuf.message import Message
 
-from skyjo.engine import BotLevel, Doubling, Draw, Invalid, LastTurns, Move, Rules, Seat, Starter
+from skyjo.engine import (
+    BotLevel,
+    Doubling,
+    Draw,
+    Invalid,
+    LastTurns,
+    Move,
+    OnLeave,
+    OnMaxTimeouts,
+    Rules,
+    Seat,
+    Starter,
+)
 from skyjo.engine.cards import Cards
 from skyjo.engine.errors import require_between
 from skyjo.engine.grid import GRID_SIZE
@@ -148,6 +160,12 @@ def read_rules(rules: pb.Rules) -> Rules:
         max_timeouts=rules.max_timeouts,
         bot_delay=millis(rules.bot_delay),
         hints=rules.hints,
+        on_max_timeouts=read_enum("rules.on_max_timeouts", rules.on_max_timeouts, OnMaxTimeouts.LEAVE),
+        max_away=millis(rules.max_away) if rules.HasField("max_away") else None,
+        on_leave=read_enum("rules.on_leave", rules.on_leave, OnLeave.PLAY_ON),
+        start_timeout=millis(rules.start_timeout) if rules.HasField("start_timeout") else None,
+        round_break=millis(rules.round_break),
+        presence=rules.presence,
     )
 
 

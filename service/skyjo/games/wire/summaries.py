@@ -1,5 +1,7 @@
 """What the host is told of a game: everything but its cards."""
 
+from skyjo.engine.clocks import deadline
+from skyjo.engine.legality import awaited_people
 from skyjo.games.match import Match
 from skyjo.games.wire.times import timestamp
 from skyjo.games.wire.values import outcome_message
@@ -9,6 +11,7 @@ from skyjo.v1 import game_service_pb2 as api
 
 def summary_message(match: Match) -> api.GameSummary:
     game = match.game
+    time_is_up = deadline(game)
     return api.GameSummary(
         game_id=match.id,
         player_ids=[player.id for player in game.players],
@@ -20,4 +23,8 @@ def summary_message(match: Match) -> api.GameSummary:
         outcome=outcome_message(game.outcome, game.players) if game.outcome else None,
         uid=match.uid.hex(),
         custom_deal=match.custom_deal,
+        version=game.version,
+        waiting_for=[game.players[seat].id for seat in awaited_people(game)],
+        deadline=None if time_is_up is None else timestamp(time_is_up),
+        paused=game.paused,
     )

@@ -14,6 +14,7 @@ from skyjo.v1 import game_service_pb2 as api
 
 _GAME = LengthDelimitedField(api.WatchGameResponse, "game")
 _EVENTS = LengthDelimitedField(api.WatchGameResponse, "events")
+_PRESENCE = LengthDelimitedField(api.WatchGameResponse, "presence")
 
 
 class Update(NamedTuple):
@@ -23,9 +24,11 @@ class Update(NamedTuple):
     table: bytes  # the public's `GameView`
     seat: bytes  # the fields that only this viewer's has
     events: list[bytes]
+    presence: bytes | None = None  # for watchers only
 
     def SerializeToString(self) -> bytes:
-        return b"".join([_GAME.of(self.table + self.seat), *map(_EVENTS.of, self.events)])
+        encoded = b"".join([_GAME.of(self.table + self.seat), *map(_EVENTS.of, self.events)])
+        return encoded if self.presence is None else encoded + _PRESENCE.of(self.presence)
 
 
 Answer = Message | Update
@@ -42,14 +45,14 @@ class UpdateEncoder:
         self._informed_seats = _seats_that_see_more(entry.events, len(match.game.players))
         self._public_events: list[bytes] | None = None
 
-    def update_for(self, viewer: int | None) -> Update:
+    def update_for(self, viewer: int | None, presence: bytes | None = None) -> Update:
         game = self._game
         seat = b"" if viewer is None else encode_seat(view_of(game, viewer, self._table))
         if viewer in self._informed_seats:
             events = encode_events(self._entry, game.players, viewer)
         else:
             events = self._public_events = self._public_events or encode_events(self._entry, game.players, None)
-        return Update(game.version, self._encoded_table, seat, events)
+        return Update(game.version, self._encoded_table, seat, events, presence)
 
 
 def _seats_that_see_more(events: list[Event], seats: int) -> list[int]:

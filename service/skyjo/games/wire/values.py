@@ -1,6 +1,6 @@
 """The engine's small values as messages."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
@@ -38,6 +38,12 @@ def rules_message(rules: Rules) -> pb.Rules:
         max_timeouts=rules.max_timeouts,
         bot_delay=duration(rules.bot_delay),
         hints=rules.hints,
+        on_max_timeouts=pb.OnMaxTimeouts.ValueType(rules.on_max_timeouts),
+        max_away=duration(rules.max_away),
+        on_leave=pb.OnLeave.ValueType(rules.on_leave),
+        start_timeout=duration(rules.start_timeout),
+        round_break=duration(rules.round_break),
+        presence=rules.presence,
     )
 
 
@@ -65,9 +71,16 @@ def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
             left_version=standing.left_version,
             timeouts=standing.timeouts,
             bot=standing.bot,
+            leave_reason=pb.LeaveReason.ValueType(players[standing.seat].leave_reason or 0),
         )
         for standing in outcome.standings
     ]
     winner_ids = [players[seat].id for seat in outcome.winners]
     reason = pb.EndReason.ValueType(outcome.reason)
     return pb.Outcome(reason=reason, standings=standings, winner_ids=winner_ids, seed=outcome.seed)
+
+
+def presence_message(connected: Collection[int] | None, players: Players) -> pb.Presence | None:
+    if connected is None:
+        return None
+    return pb.Presence(connected_ids=[player.id for seat, player in enumerate(players) if seat in connected])

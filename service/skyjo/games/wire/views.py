@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Grid, Player, Rules, Table, View, table_of, view_of
+from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Grid, LeaveReason, Player, Rules, Table, View, table_of, view_of
 from skyjo.engine.cards import COPIES, commitment
 from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
@@ -27,6 +27,7 @@ _DISCARD_PILE_SIZE = CachedField(pb.GameView, "discard_pile_size")
 _DRAW_PILE_SIZE = CachedField(pb.GameView, "draw_pile_size")
 _DRAWN_CARD = CachedField(pb.GameView, "drawn_card")
 _CUSTOM_DEAL = CachedField(pb.GameView, "custom_deal")
+_PAUSED = CachedField(pb.GameView, "paused")
 _GAME_ID = LengthDelimitedField(pb.GameView, "game_id")
 _SEED_COMMITMENT = LengthDelimitedField(pb.GameView, "seed_commitment")
 _PLAYERS = LengthDelimitedField(pb.GameView, "players")
@@ -34,10 +35,12 @@ _CURRENT_PLAYER_ID = LengthDelimitedField(pb.GameView, "current_player_id")
 _STARTER_ID = LengthDelimitedField(pb.GameView, "starter_id")
 _CLOSER_ID = LengthDelimitedField(pb.GameView, "closer_id")
 _VIEWER_ID = LengthDelimitedField(pb.GameView, "viewer_id")
+_WAITING_FOR = LengthDelimitedField(pb.GameView, "waiting_for")
 _DEADLINE = LengthDelimitedField(pb.GameView, "deadline")
 _SERVER_TIME = LengthDelimitedField(pb.GameView, "server_time")
 _LEGAL_MOVES = LengthDelimitedField(pb.GameView, "legal_moves")
 _VISIBLE_SCORE = CachedField(pb.Player, "visible_score")
+_RETURN_DEADLINE = LengthDelimitedField(pb.Player, "return_deadline")
 
 _EVERY_SLOT: list[Slot] = [FACE_DOWN, CLEARED, *COPIES]
 _SLOTS = {slot: pb.Player(grid=[slot_message(slot)]).SerializeToString() for slot in _EVERY_SLOT}
@@ -64,14 +67,17 @@ def encode_table(match: Match, table: Table, now: int) -> bytes:
         _SEED_COMMITMENT.of(commitment(match.game.seed).encode()),
         _CUSTOM_DEAL[match.custom_deal],
         _rules(table.rules),
-        *map(_player, players),
+        *map(_player, players, table.return_deadlines),
         _VERSION[table.version],
         _PHASE[table.phase],
         _ROUND[table.round],
         _DISCARD_TOP[table.discard_pile[-1]],
         _DISCARD_PILE_SIZE[len(table.discard_pile)],
         _DRAW_PILE_SIZE[table.draw_pile_size],
+        _PAUSED[table.paused],
     ]
+    for seat in table.waiting_for:
+        parts.append(_WAITING_FOR.of(players[seat].id.encode()))
     if table.current is not None:
         parts.append(_CURRENT_PLAYER_ID.of(players[table.current].id.encode()))
     if table.starter is not None:
@@ -79,7 +85,9 @@ def encode_table(match: Match, table: Table, now: int) -> bytes:
     if table.closer is not None:
         parts.append(_CLOSER_ID.of(players[table.closer].id.encode()))
     if table.deadline is not None:
-        parts += _DEADLINE.of(encode_time(table.deadline)), _SERVER_TIME.of(encode_time(now))
+        parts.append(_DEADLINE.of(encode_time(table.deadline)))
+    if table.deadline is not None or any(table.return_deadlines):
+        parts.append(_SERVER_TIME.of(encode_time(now)))
     if table.last_round is not None:
         parts.append(_last_round(table.last_round, tuple(player.id for player in players)))
     if table.outcome is not None:
@@ -109,14 +117,24 @@ def _last_round(result: RoundResult, player_ids: tuple[str, ...]) -> bytes:
 
 
 @lru_cache(maxsize=4096)
-def _player(player: Player) -> bytes:
-    rest = _player_without_grid(player.id, player.name, player.round_scores, player.bot, player.has_left)
+def _player(player: Player, return_deadline: int | None) -> bytes:
+    rest = _player_without_grid(
+        player.id, player.name, player.round_scores, player.bot, player.is_away, player.has_left, player.leave_reason
+    )
+    if return_deadline is not None:
+        rest += _RETURN_DEADLINE.of(encode_time(return_deadline))
     return _PLAYERS.of(rest + _grid(player.grid))
 
 
 @lru_cache(maxsize=4096)
 def _player_without_grid(
-    player_id: str, name: str, round_scores: tuple[int, ...], bot: BotLevel | None, has_left: bool
+    player_id: str,
+    name: str,
+    round_scores: tuple[int, ...],
+    bot: BotLevel | None,
+    is_away: bool,
+    has_left: bool,
+    leave_reason: LeaveReason | None,
 ) -> bytes:
     return pb.Player(
         player_id=player_id,
@@ -124,7 +142,9 @@ def _player_without_grid(
         round_scores=round_scores,
         total_score=sum(round_scores),
         bot=pb.BotLevel.ValueType(bot) if bot else None,
+        away=is_away,
         forfeited=has_left,
+        leave_reason=pb.LeaveReason.ValueType(leave_reason or 0),
     ).SerializeToString()
 
 

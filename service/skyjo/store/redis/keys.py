@@ -17,6 +17,7 @@ class Partition:
         self.due = f"{self._prefix}due"  # sorted set: game id by due time
         self.unretired = f"{self._prefix}ids"  # sorted set: the same ids by name, for paging
         self.fence = f"{self._prefix}fence"
+        self.heartbeat = f"{self._prefix}heartbeat"  # string: the time of the last, and when the last outage ended
 
     def game(self, game_id: str) -> str:
         """A string: the stamp, then the snapshot. Also the name of the game's wake-up channel."""
@@ -29,6 +30,10 @@ class Partition:
     def requests(self, game_id: str) -> str:
         """A hash: version by request key."""
         return f"{self._prefix}req:{game_id}"
+
+    def presence(self, game_id: str) -> str:
+        """A sorted set: each process's note, by the end of its lease."""
+        return f"{self._prefix}presence:{game_id}"
 
     def all_of(self, game_id: str) -> tuple[str, ...]:
         return self.game(game_id), self.log(game_id), self.requests(game_id), self.due, self.unretired

@@ -3,8 +3,8 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Coroutine
+from typing import Any, TypeVar
 
 from skyjo.store.base import (
     STAMP_SIZE,
@@ -25,9 +25,11 @@ from skyjo.store.redis.router import Router
 from skyjo.store.redis.subscriber import Subscriber
 from skyjo.store.redis.url import parse_url
 
+T = TypeVar("T")
+
 _TRIM_BATCH = 1000
 # One frozen shard of a cluster must not hold up the clocks of games on the others.
-_CLAIM_SECONDS = 0.5
+_SHARD_SECONDS = 0.5
 
 
 class RedisStore:
@@ -35,6 +37,7 @@ class RedisStore:
         self._keys = Keys(namespace)
         self._router = Router(parse_url(url), wait_for_replica)
         self._wait_for_replica = wait_for_replica
+        self._is_cluster = self._router.url.mode == "cluster"
         self._sender_id = secrets.token_bytes(8)
         self._subscriber = Subscriber(self._router, self._sender_id)
 
@@ -56,7 +59,7 @@ class RedisStore:
         info = dict(re.findall(r"^(\w+):(.*?)\r?$", report, re.MULTILINE))
         if int(info.get("redis_version", "7").partition(".")[0]) < 7:
             raise Misconfigured(f"Redis 7 or later is needed, and this is {info['redis_version']}.")
-        if info.get("cluster_enabled") == "1" and self._router.url.mode != "cluster":
+        if info.get("cluster_enabled") == "1" and not self._is_cluster:
             raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
         warnings = []
         if (policy := info.get("maxmemory_policy", "noeviction")) != "noeviction":
@@ -116,8 +119,10 @@ class RedisStore:
 
     async def confirm(self, game_id: str) -> None:
         if self._wait_for_replica:
-            partition = self._keys.partition_of(game_id)
-            await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
+            await self._fence(self._keys.partition_of(game_id))
+
+    async def _fence(self, partition: Partition) -> None:
+        await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
 
     async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
         if after >= through:
@@ -129,26 +134,36 @@ class RedisStore:
         return await self._router.run(scripts.READ, partition.slot, (key,), command, *arguments)
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
-        claimed: list[str] = []
-        failures: list[StoreError] = []
         share = max(1, limit // len(self._keys.partitions))
 
-        async def claim(partition: Partition) -> None:
+        def claim(partition: Partition) -> Coroutine[Any, Any, list[bytes]]:
+            return self._router.run(scripts.CLAIM, partition.slot, (partition.due,), overdue_by, lease, share)
+
+        claims = await self._on_each(self._keys.partitions, claim)
+        return [game_id.decode(errors="replace") for ids in claims for game_id in ids]
+
+    async def _on_each(
+        self, partitions: list[Partition], work: Callable[[Partition], Coroutine[Any, Any, T]]
+    ) -> list[T]:
+        """The answers that came. Raises only if a partition failed and the others had nothing to give."""
+        answers: list[T] = []
+        failures: list[StoreError] = []
+
+        async def ask(partition: Partition) -> None:
             try:
-                ids = await self._router.run(scripts.CLAIM, partition.slot, (partition.due,), overdue_by, lease, share)
-                claimed.extend(game_id.decode(errors="replace") for game_id in ids)
+                answers.append(await work(partition))
             except StoreError as error:
                 failures.append(error)
 
-        claims = [asyncio.create_task(claim(partition)) for partition in self._keys.partitions]
+        tasks = [asyncio.create_task(ask(partition)) for partition in partitions]
         try:
-            await asyncio.wait(claims, timeout=_CLAIM_SECONDS if self._router.url.mode == "cluster" else None)
+            await asyncio.wait(tasks, timeout=_SHARD_SECONDS if self._is_cluster else None)
         finally:
-            for task in claims:
+            for task in tasks:
                 task.cancel()
-        if failures and not claimed:
+        if failures and not any(answers):
             raise failures[0]
-        return claimed
+        return answers
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         partition = self._keys.partition_of(game_id)
@@ -193,6 +208,30 @@ class RedisStore:
         slot, feed, removed = self._keys.results_slot, (self._keys.results,), _TRIM_BATCH
         while removed == _TRIM_BATCH:
             removed = await self._router.run(scripts.TRIM_RESULTS, slot, feed, keep_results_for, _TRIM_BATCH)
+
+    async def heartbeat(self, longest_gap: int) -> None:
+        partitions = self._keys.partitions if self._is_cluster else self._keys.partitions[:1]
+        await self._on_each(partitions, lambda partition: self._heartbeat(partition, longest_gap))
+
+    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
+        # The shards of a cluster fail one by one. Elsewhere, the first partition stands for all.
+        partition = self._keys.partition_of(game_id) if self._is_cluster else self._keys.partitions[0]
+        return await self._heartbeat(partition, longest_gap)
+
+    async def _heartbeat(self, partition: Partition, longest_gap: int) -> int:
+        if self._wait_for_replica:  # first, since a write that no Redis replica confirms stays in the primary
+            await self._fence(partition)
+        return int(await self._router.run(scripts.HEARTBEAT, partition.slot, (partition.heartbeat,), longest_gap))
+
+    async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
+        partition = self._keys.partition_of(game_id)
+        keys = partition.presence(game_id), partition.game(game_id)
+        return bool(await self._router.run(scripts.SET_PRESENCE, partition.slot, keys, self._sender_id, note, lease))
+
+    async def read_presence(self, game_id: str) -> list[bytes]:
+        partition = self._keys.partition_of(game_id)
+        members = await self._router.run(scripts.READ_PRESENCE, partition.slot, (partition.presence(game_id),))
+        return [member[len(self._sender_id) :] for member in members]
 
     def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
         channel = self._keys.results if game_id is None else self._keys.partition_of(game_id).game(game_id)

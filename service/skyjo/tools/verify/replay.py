@@ -5,7 +5,22 @@ from typing import assert_never
 
 from google.protobuf.json_format import MessageToDict
 
-from skyjo.engine import Abort, Change, EndReason, Game, Illegal, Invalid, Leave, Play, Timeout, apply, new_game
+from skyjo.engine import (
+    Abort,
+    Change,
+    EndReason,
+    Game,
+    Illegal,
+    Invalid,
+    Leave,
+    LeaveReason,
+    Play,
+    SetAway,
+    SetPaused,
+    Timeout,
+    apply,
+    new_game,
+)
 from skyjo.engine.cards import commitment
 from skyjo.games.match import Actor
 from skyjo.games.wire import requests
@@ -34,7 +49,11 @@ def verify(record: GameRecord, known_commitment: str | None = None) -> Game:
             raise Discrepancy(f"steps[{index}], version {step.version}: {error}") from None
     if game.outcome is None:
         raise Discrepancy(f"The steps stop at version {game.version}, but the game is not over.")
-    _check_outcome(record.outcome, outcome_message(game.outcome, game.players))
+    outcome = outcome_message(game.outcome, game.players)
+    if not record.rules.on_leave and not any(standing.leave_reason for standing in record.outcome.standings):
+        for standing in outcome.standings:  # a record of release 1.0, which had neither field
+            standing.ClearField("leave_reason")
+    _check_outcome(record.outcome, outcome)
     return game
 
 
@@ -57,7 +76,7 @@ def _first_deal(record: GameRecord) -> Game:
     try:
         seats, rules = requests.read_seats(record.players), requests.read_rules(record.rules)
         # A record does not say when the game was created, so no timeout in the first opening is too early.
-        long_ago = -(rules.opening_timeout or 0)
+        long_ago = -(rules.start_timeout or rules.opening_timeout or 0)
         return new_game(seats, rules, record.outcome.seed, requests.read_stacks(record.decks), long_ago)[0]
     except Invalid as error:
         raise Discrepancy(str(error)) from None
@@ -81,11 +100,11 @@ def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
     match change:
         case Play(seat) if game.players[seat].bot is not None:
             return (Actor.BOT,)
-        case Play() | Leave():
+        case Play() | SetAway() | Leave(reason=LeaveReason.RESIGNED):
             return Actor.PLAYER, Actor.HOST
-        case Abort(EndReason.ABORTED_BY_HOST):
+        case SetPaused() | Abort(EndReason.ABORTED_BY_HOST) | Leave(reason=LeaveReason.REMOVED):
             return (Actor.HOST,)
-        case Timeout() | Abort():
+        case Timeout() | Abort() | Leave():
             return (Actor.SERVER,)
         case _:
             assert_never(change)

@@ -14,7 +14,7 @@ from google.protobuf.message_factory import GetMessageClass
 
 from skyjo.games.wire.updates import Answer, Update
 from skyjo.v1.event_pb2 import Event
-from skyjo.v1.game_pb2 import GameView
+from skyjo.v1.game_pb2 import GameView, Presence
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
 Convert = Callable[[Any], Any]
@@ -34,8 +34,10 @@ def to_json(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
     (table, table_names), (seat, seat_names) = _table_part(answer.table), _seat_part(answer.seat)
     events = b",".join(map(_event, answer.events))
     game_zeros = _unset(GameView.DESCRIPTOR, table_names + seat_names)
-    other_zeros = _unset(kind.DESCRIPTOR, ("events",))
-    return b'{"game":{%b%b%b},"events":[%b]%b}' % (table[1:], seat, game_zeros, events, other_zeros)
+    others = _unset(kind.DESCRIPTOR, ("events",))
+    if answer.presence is not None:
+        others += b',"presence":%b' % _encode(_members(Presence.FromString(answer.presence)))
+    return b'{"game":{%b%b%b},"events":[%b]%b}' % (table[1:], seat, game_zeros, events, others)
 
 
 def _view_part(encoding: bytes) -> tuple[bytes, tuple[str, ...]]:

@@ -108,6 +108,10 @@ type Event struct {
 	//	*Event_TurnTimedOut
 	//	*Event_PlayerLeft
 	//	*Event_GameEnded
+	//	*Event_PlayerAway
+	//	*Event_PlayerReturned
+	//	*Event_GamePaused
+	//	*Event_GameResumed
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -295,6 +299,42 @@ func (x *Event) GetGameEnded() *GameEnded {
 	return nil
 }
 
+func (x *Event) GetPlayerAway() *PlayerAway {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_PlayerAway); ok {
+			return x.PlayerAway
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetPlayerReturned() *PlayerReturned {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_PlayerReturned); ok {
+			return x.PlayerReturned
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetGamePaused() *GamePaused {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_GamePaused); ok {
+			return x.GamePaused
+		}
+	}
+	return nil
+}
+
+func (x *Event) GetGameResumed() *GameResumed {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_GameResumed); ok {
+			return x.GameResumed
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -351,6 +391,22 @@ type Event_GameEnded struct {
 	GameEnded *GameEnded `protobuf:"bytes,22,opt,name=game_ended,json=gameEnded,proto3,oneof"`
 }
 
+type Event_PlayerAway struct {
+	PlayerAway *PlayerAway `protobuf:"bytes,23,opt,name=player_away,json=playerAway,proto3,oneof"`
+}
+
+type Event_PlayerReturned struct {
+	PlayerReturned *PlayerReturned `protobuf:"bytes,24,opt,name=player_returned,json=playerReturned,proto3,oneof"`
+}
+
+type Event_GamePaused struct {
+	GamePaused *GamePaused `protobuf:"bytes,25,opt,name=game_paused,json=gamePaused,proto3,oneof"`
+}
+
+type Event_GameResumed struct {
+	GameResumed *GameResumed `protobuf:"bytes,26,opt,name=game_resumed,json=gameResumed,proto3,oneof"`
+}
+
 func (*Event_RoundDealt) isEvent_Kind() {}
 
 func (*Event_CardRevealed) isEvent_Kind() {}
@@ -376,6 +432,14 @@ func (*Event_TurnTimedOut) isEvent_Kind() {}
 func (*Event_PlayerLeft) isEvent_Kind() {}
 
 func (*Event_GameEnded) isEvent_Kind() {}
+
+func (*Event_PlayerAway) isEvent_Kind() {}
+
+func (*Event_PlayerReturned) isEvent_Kind() {}
+
+func (*Event_GamePaused) isEvent_Kind() {}
+
+func (*Event_GameResumed) isEvent_Kind() {}
 
 // Every grid holds 12 new face-down cards, and one card starts the discard pile.
 type RoundDealt struct {
@@ -856,6 +920,7 @@ func (*TurnTimedOut) Descriptor() ([]byte, []int) {
 // The player left, and a bot plays their seat from now on.
 type PlayerLeft struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reason        LeaveReason            `protobuf:"varint,1,opt,name=reason,proto3,enum=skyjo.v1.LeaveReason" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -890,6 +955,161 @@ func (*PlayerLeft) Descriptor() ([]byte, []int) {
 	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{11}
 }
 
+func (x *PlayerLeft) GetReason() LeaveReason {
+	if x != nil {
+		return x.Reason
+	}
+	return LeaveReason_LEAVE_REASON_UNSPECIFIED
+}
+
+// A bot stands in for the player until they come back.
+type PlayerAway struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerAway) Reset() {
+	*x = PlayerAway{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerAway) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerAway) ProtoMessage() {}
+
+func (x *PlayerAway) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerAway.ProtoReflect.Descriptor instead.
+func (*PlayerAway) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{12}
+}
+
+// The player plays their own seat again.
+type PlayerReturned struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *PlayerReturned) Reset() {
+	*x = PlayerReturned{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[13]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *PlayerReturned) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*PlayerReturned) ProtoMessage() {}
+
+func (x *PlayerReturned) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[13]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use PlayerReturned.ProtoReflect.Descriptor instead.
+func (*PlayerReturned) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{13}
+}
+
+// Nobody may move, and no clock runs.
+type GamePaused struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GamePaused) Reset() {
+	*x = GamePaused{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[14]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GamePaused) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GamePaused) ProtoMessage() {}
+
+func (x *GamePaused) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[14]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GamePaused.ProtoReflect.Descriptor instead.
+func (*GamePaused) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{14}
+}
+
+// Play goes on, and the clocks start again.
+type GameResumed struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *GameResumed) Reset() {
+	*x = GameResumed{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[15]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *GameResumed) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*GameResumed) ProtoMessage() {}
+
+func (x *GameResumed) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[15]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use GameResumed.ProtoReflect.Descriptor instead.
+func (*GameResumed) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{15}
+}
+
 // The game is over.
 type GameEnded struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -900,7 +1120,7 @@ type GameEnded struct {
 
 func (x *GameEnded) Reset() {
 	*x = GameEnded{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	mi := &file_skyjo_v1_event_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -912,7 +1132,7 @@ func (x *GameEnded) String() string {
 func (*GameEnded) ProtoMessage() {}
 
 func (x *GameEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	mi := &file_skyjo_v1_event_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -925,7 +1145,7 @@ func (x *GameEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameEnded.ProtoReflect.Descriptor instead.
 func (*GameEnded) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{12}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{16}
 }
 
 func (x *GameEnded) GetOutcome() *Outcome {
@@ -939,7 +1159,7 @@ var File_skyjo_v1_event_proto protoreflect.FileDescriptor
 
 const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xb3\a\n" +
+	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xa6\t\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x1b\n" +
@@ -962,7 +1182,13 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\vplayer_left\x18\x15 \x01(\v2\x14.skyjo.v1.PlayerLeftH\x00R\n" +
 	"playerLeft\x124\n" +
 	"\n" +
-	"game_ended\x18\x16 \x01(\v2\x13.skyjo.v1.GameEndedH\x00R\tgameEndedB\x06\n" +
+	"game_ended\x18\x16 \x01(\v2\x13.skyjo.v1.GameEndedH\x00R\tgameEnded\x127\n" +
+	"\vplayer_away\x18\x17 \x01(\v2\x14.skyjo.v1.PlayerAwayH\x00R\n" +
+	"playerAway\x12C\n" +
+	"\x0fplayer_returned\x18\x18 \x01(\v2\x18.skyjo.v1.PlayerReturnedH\x00R\x0eplayerReturned\x127\n" +
+	"\vgame_paused\x18\x19 \x01(\v2\x14.skyjo.v1.GamePausedH\x00R\n" +
+	"gamePaused\x12:\n" +
+	"\fgame_resumed\x18\x1a \x01(\v2\x15.skyjo.v1.GameResumedH\x00R\vgameResumedB\x06\n" +
 	"\x04kind\"X\n" +
 	"\n" +
 	"RoundDealt\x12\x14\n" +
@@ -998,9 +1224,16 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\x0ePileReshuffled\x12$\n" +
 	"\x0edraw_pile_size\x18\x01 \x01(\x05R\fdrawPileSize\"\r\n" +
 	"\vRoundClosed\"\x0e\n" +
-	"\fTurnTimedOut\"\f\n" +
+	"\fTurnTimedOut\";\n" +
 	"\n" +
-	"PlayerLeft\"8\n" +
+	"PlayerLeft\x12-\n" +
+	"\x06reason\x18\x01 \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\x06reason\"\f\n" +
+	"\n" +
+	"PlayerAway\"\x10\n" +
+	"\x0ePlayerReturned\"\f\n" +
+	"\n" +
+	"GamePaused\"\r\n" +
+	"\vGameResumed\"8\n" +
 	"\tGameEnded\x12+\n" +
 	"\aoutcome\x18\x01 \x01(\v2\x11.skyjo.v1.OutcomeR\aoutcome*a\n" +
 	"\x05Actor\x12\x15\n" +
@@ -1026,7 +1259,7 @@ func file_skyjo_v1_event_proto_rawDescGZIP() []byte {
 }
 
 var file_skyjo_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 13)
+var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
 var file_skyjo_v1_event_proto_goTypes = []any{
 	(Actor)(0),                    // 0: skyjo.v1.Actor
 	(*Event)(nil),                 // 1: skyjo.v1.Event
@@ -1041,13 +1274,18 @@ var file_skyjo_v1_event_proto_goTypes = []any{
 	(*RoundClosed)(nil),           // 10: skyjo.v1.RoundClosed
 	(*TurnTimedOut)(nil),          // 11: skyjo.v1.TurnTimedOut
 	(*PlayerLeft)(nil),            // 12: skyjo.v1.PlayerLeft
-	(*GameEnded)(nil),             // 13: skyjo.v1.GameEnded
-	(*timestamppb.Timestamp)(nil), // 14: google.protobuf.Timestamp
-	(*RoundResult)(nil),           // 15: skyjo.v1.RoundResult
-	(*Outcome)(nil),               // 16: skyjo.v1.Outcome
+	(*PlayerAway)(nil),            // 13: skyjo.v1.PlayerAway
+	(*PlayerReturned)(nil),        // 14: skyjo.v1.PlayerReturned
+	(*GamePaused)(nil),            // 15: skyjo.v1.GamePaused
+	(*GameResumed)(nil),           // 16: skyjo.v1.GameResumed
+	(*GameEnded)(nil),             // 17: skyjo.v1.GameEnded
+	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
+	(*RoundResult)(nil),           // 19: skyjo.v1.RoundResult
+	(LeaveReason)(0),              // 20: skyjo.v1.LeaveReason
+	(*Outcome)(nil),               // 21: skyjo.v1.Outcome
 }
 var file_skyjo_v1_event_proto_depIdxs = []int32{
-	14, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
+	18, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
 	0,  // 1: skyjo.v1.Event.actor:type_name -> skyjo.v1.Actor
 	2,  // 2: skyjo.v1.Event.round_dealt:type_name -> skyjo.v1.RoundDealt
 	3,  // 3: skyjo.v1.Event.card_revealed:type_name -> skyjo.v1.CardRevealed
@@ -1058,16 +1296,21 @@ var file_skyjo_v1_event_proto_depIdxs = []int32{
 	8,  // 8: skyjo.v1.Event.column_cleared:type_name -> skyjo.v1.ColumnCleared
 	9,  // 9: skyjo.v1.Event.pile_reshuffled:type_name -> skyjo.v1.PileReshuffled
 	10, // 10: skyjo.v1.Event.round_closed:type_name -> skyjo.v1.RoundClosed
-	15, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
+	19, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
 	11, // 12: skyjo.v1.Event.turn_timed_out:type_name -> skyjo.v1.TurnTimedOut
 	12, // 13: skyjo.v1.Event.player_left:type_name -> skyjo.v1.PlayerLeft
-	13, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
-	16, // 15: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
-	16, // [16:16] is the sub-list for method output_type
-	16, // [16:16] is the sub-list for method input_type
-	16, // [16:16] is the sub-list for extension type_name
-	16, // [16:16] is the sub-list for extension extendee
-	0,  // [0:16] is the sub-list for field type_name
+	17, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
+	13, // 15: skyjo.v1.Event.player_away:type_name -> skyjo.v1.PlayerAway
+	14, // 16: skyjo.v1.Event.player_returned:type_name -> skyjo.v1.PlayerReturned
+	15, // 17: skyjo.v1.Event.game_paused:type_name -> skyjo.v1.GamePaused
+	16, // 18: skyjo.v1.Event.game_resumed:type_name -> skyjo.v1.GameResumed
+	20, // 19: skyjo.v1.PlayerLeft.reason:type_name -> skyjo.v1.LeaveReason
+	21, // 20: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
+	21, // [21:21] is the sub-list for method output_type
+	21, // [21:21] is the sub-list for method input_type
+	21, // [21:21] is the sub-list for extension type_name
+	21, // [21:21] is the sub-list for extension extendee
+	0,  // [0:21] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_event_proto_init() }
@@ -1090,6 +1333,10 @@ func file_skyjo_v1_event_proto_init() {
 		(*Event_TurnTimedOut)(nil),
 		(*Event_PlayerLeft)(nil),
 		(*Event_GameEnded)(nil),
+		(*Event_PlayerAway)(nil),
+		(*Event_PlayerReturned)(nil),
+		(*Event_GamePaused)(nil),
+		(*Event_GameResumed)(nil),
 	}
 	file_skyjo_v1_event_proto_msgTypes[1].OneofWrappers = []any{}
 	file_skyjo_v1_event_proto_msgTypes[2].OneofWrappers = []any{}
@@ -1103,7 +1350,7 @@ func file_skyjo_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_event_proto_rawDesc), len(file_skyjo_v1_event_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   13,
+			NumMessages:   17,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

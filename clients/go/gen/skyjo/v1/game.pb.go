@@ -89,6 +89,70 @@ func (Phase) EnumDescriptor() ([]byte, []int) {
 	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{0}
 }
 
+// Why a player left.
+type LeaveReason int32
+
+const (
+	LeaveReason_LEAVE_REASON_UNSPECIFIED LeaveReason = 0
+	// LeaveGame.
+	LeaveReason_LEAVE_REASON_RESIGNED LeaveReason = 1
+	// LeaveGame with `remove`.
+	LeaveReason_LEAVE_REASON_REMOVED LeaveReason = 2
+	// Rules.max_timeouts.
+	LeaveReason_LEAVE_REASON_TIMEOUTS LeaveReason = 3
+	// Rules.max_away.
+	LeaveReason_LEAVE_REASON_AWAY LeaveReason = 4
+	// Rules.start_timeout.
+	LeaveReason_LEAVE_REASON_NO_SHOW LeaveReason = 5
+)
+
+// Enum value maps for LeaveReason.
+var (
+	LeaveReason_name = map[int32]string{
+		0: "LEAVE_REASON_UNSPECIFIED",
+		1: "LEAVE_REASON_RESIGNED",
+		2: "LEAVE_REASON_REMOVED",
+		3: "LEAVE_REASON_TIMEOUTS",
+		4: "LEAVE_REASON_AWAY",
+		5: "LEAVE_REASON_NO_SHOW",
+	}
+	LeaveReason_value = map[string]int32{
+		"LEAVE_REASON_UNSPECIFIED": 0,
+		"LEAVE_REASON_RESIGNED":    1,
+		"LEAVE_REASON_REMOVED":     2,
+		"LEAVE_REASON_TIMEOUTS":    3,
+		"LEAVE_REASON_AWAY":        4,
+		"LEAVE_REASON_NO_SHOW":     5,
+	}
+)
+
+func (x LeaveReason) Enum() *LeaveReason {
+	p := new(LeaveReason)
+	*p = x
+	return p
+}
+
+func (x LeaveReason) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (LeaveReason) Descriptor() protoreflect.EnumDescriptor {
+	return file_skyjo_v1_game_proto_enumTypes[1].Descriptor()
+}
+
+func (LeaveReason) Type() protoreflect.EnumType {
+	return &file_skyjo_v1_game_proto_enumTypes[1]
+}
+
+func (x LeaveReason) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use LeaveReason.Descriptor instead.
+func (LeaveReason) EnumDescriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{1}
+}
+
 // What lies in a slot.
 type SlotState int32
 
@@ -127,11 +191,11 @@ func (x SlotState) String() string {
 }
 
 func (SlotState) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[1].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[2].Descriptor()
 }
 
 func (SlotState) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[1]
+	return &file_skyjo_v1_game_proto_enumTypes[2]
 }
 
 func (x SlotState) Number() protoreflect.EnumNumber {
@@ -140,7 +204,111 @@ func (x SlotState) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use SlotState.Descriptor instead.
 func (SlotState) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{1}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{2}
+}
+
+// What becomes of a player who reaches max_timeouts.
+type OnMaxTimeouts int32
+
+const (
+	OnMaxTimeouts_ON_MAX_TIMEOUTS_UNSPECIFIED OnMaxTimeouts = 0
+	// They have left for good. The default.
+	OnMaxTimeouts_ON_MAX_TIMEOUTS_LEAVE OnMaxTimeouts = 1
+	// They are away, and can come back.
+	OnMaxTimeouts_ON_MAX_TIMEOUTS_AWAY OnMaxTimeouts = 2
+)
+
+// Enum value maps for OnMaxTimeouts.
+var (
+	OnMaxTimeouts_name = map[int32]string{
+		0: "ON_MAX_TIMEOUTS_UNSPECIFIED",
+		1: "ON_MAX_TIMEOUTS_LEAVE",
+		2: "ON_MAX_TIMEOUTS_AWAY",
+	}
+	OnMaxTimeouts_value = map[string]int32{
+		"ON_MAX_TIMEOUTS_UNSPECIFIED": 0,
+		"ON_MAX_TIMEOUTS_LEAVE":       1,
+		"ON_MAX_TIMEOUTS_AWAY":        2,
+	}
+)
+
+func (x OnMaxTimeouts) Enum() *OnMaxTimeouts {
+	p := new(OnMaxTimeouts)
+	*p = x
+	return p
+}
+
+func (x OnMaxTimeouts) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (OnMaxTimeouts) Descriptor() protoreflect.EnumDescriptor {
+	return file_skyjo_v1_game_proto_enumTypes[3].Descriptor()
+}
+
+func (OnMaxTimeouts) Type() protoreflect.EnumType {
+	return &file_skyjo_v1_game_proto_enumTypes[3]
+}
+
+func (x OnMaxTimeouts) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use OnMaxTimeouts.Descriptor instead.
+func (OnMaxTimeouts) EnumDescriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{3}
+}
+
+// How leaving can end a game. Until it does, a bot plays the seat.
+type OnLeave int32
+
+const (
+	OnLeave_ON_LEAVE_UNSPECIFIED OnLeave = 0
+	// When the last person leaves, the game is aborted with no ranks. The default.
+	OnLeave_ON_LEAVE_PLAY_ON OnLeave = 1
+	// When the last person leaves, or only one player has not left, the game is finished with ranks.
+	OnLeave_ON_LEAVE_FORFEIT OnLeave = 2
+)
+
+// Enum value maps for OnLeave.
+var (
+	OnLeave_name = map[int32]string{
+		0: "ON_LEAVE_UNSPECIFIED",
+		1: "ON_LEAVE_PLAY_ON",
+		2: "ON_LEAVE_FORFEIT",
+	}
+	OnLeave_value = map[string]int32{
+		"ON_LEAVE_UNSPECIFIED": 0,
+		"ON_LEAVE_PLAY_ON":     1,
+		"ON_LEAVE_FORFEIT":     2,
+	}
+)
+
+func (x OnLeave) Enum() *OnLeave {
+	p := new(OnLeave)
+	*p = x
+	return p
+}
+
+func (x OnLeave) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (OnLeave) Descriptor() protoreflect.EnumDescriptor {
+	return file_skyjo_v1_game_proto_enumTypes[4].Descriptor()
+}
+
+func (OnLeave) Type() protoreflect.EnumType {
+	return &file_skyjo_v1_game_proto_enumTypes[4]
+}
+
+func (x OnLeave) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use OnLeave.Descriptor instead.
+func (OnLeave) EnumDescriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
 // Who starts a round after the first.
@@ -179,11 +347,11 @@ func (x Starter) String() string {
 }
 
 func (Starter) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[2].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[5].Descriptor()
 }
 
 func (Starter) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[2]
+	return &file_skyjo_v1_game_proto_enumTypes[5]
 }
 
 func (x Starter) Number() protoreflect.EnumNumber {
@@ -192,7 +360,7 @@ func (x Starter) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Starter.Descriptor instead.
 func (Starter) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{2}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
 }
 
 // What a closer pays who does not have strictly the lowest score of the round.
@@ -231,11 +399,11 @@ func (x Doubling) String() string {
 }
 
 func (Doubling) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[3].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[6].Descriptor()
 }
 
 func (Doubling) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[3]
+	return &file_skyjo_v1_game_proto_enumTypes[6]
 }
 
 func (x Doubling) Number() protoreflect.EnumNumber {
@@ -244,7 +412,7 @@ func (x Doubling) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Doubling.Descriptor instead.
 func (Doubling) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{3}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
 }
 
 // Who still plays once the round is closed.
@@ -287,11 +455,11 @@ func (x LastTurns) String() string {
 }
 
 func (LastTurns) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[4].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[7].Descriptor()
 }
 
 func (LastTurns) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[4]
+	return &file_skyjo_v1_game_proto_enumTypes[7]
 }
 
 func (x LastTurns) Number() protoreflect.EnumNumber {
@@ -300,7 +468,7 @@ func (x LastTurns) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use LastTurns.Descriptor instead.
 func (LastTurns) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{7}
 }
 
 // How well a bot plays. A bot knows only what a player in its seat could know.
@@ -340,11 +508,11 @@ func (x BotLevel) String() string {
 }
 
 func (BotLevel) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[5].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[8].Descriptor()
 }
 
 func (BotLevel) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[5]
+	return &file_skyjo_v1_game_proto_enumTypes[8]
 }
 
 func (x BotLevel) Number() protoreflect.EnumNumber {
@@ -353,7 +521,7 @@ func (x BotLevel) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use BotLevel.Descriptor instead.
 func (BotLevel) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{8}
 }
 
 // Why a game ended.
@@ -371,6 +539,10 @@ const (
 	EndReason_END_REASON_MOVE_LIMIT EndReason = 5
 	// Nothing happened for too long.
 	EndReason_END_REASON_IDLE EndReason = 6
+	// Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks.
+	EndReason_END_REASON_FORFEIT EndReason = 7
+	// Somebody did not come within start_timeout.
+	EndReason_END_REASON_NO_SHOW EndReason = 8
 )
 
 // Enum value maps for EndReason.
@@ -383,6 +555,8 @@ var (
 		4: "END_REASON_ABANDONED",
 		5: "END_REASON_MOVE_LIMIT",
 		6: "END_REASON_IDLE",
+		7: "END_REASON_FORFEIT",
+		8: "END_REASON_NO_SHOW",
 	}
 	EndReason_value = map[string]int32{
 		"END_REASON_UNSPECIFIED":     0,
@@ -392,6 +566,8 @@ var (
 		"END_REASON_ABANDONED":       4,
 		"END_REASON_MOVE_LIMIT":      5,
 		"END_REASON_IDLE":            6,
+		"END_REASON_FORFEIT":         7,
+		"END_REASON_NO_SHOW":         8,
 	}
 )
 
@@ -406,11 +582,11 @@ func (x EndReason) String() string {
 }
 
 func (EndReason) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[6].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[9].Descriptor()
 }
 
 func (EndReason) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[6]
+	return &file_skyjo_v1_game_proto_enumTypes[9]
 }
 
 func (x EndReason) Number() protoreflect.EnumNumber {
@@ -419,7 +595,7 @@ func (x EndReason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use EndReason.Descriptor instead.
 func (EndReason) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{9}
 }
 
 // One game as one viewer may see it. No viewer, the host included, sees a face-down card.
@@ -457,12 +633,16 @@ type GameView struct {
 	CustomDeal bool `protobuf:"varint,17,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
 	// Set once the game is over.
 	Outcome *Outcome `protobuf:"bytes,18,opt,name=outcome,proto3" json:"outcome,omitempty"`
-	// The round just counted. Set during the opening that follows it, and in a finished game.
+	// The round just counted. Set during the opening that follows it, and in a game that was played to its end.
 	LastRound *RoundResult `protobuf:"bytes,19,opt,name=last_round,json=lastRound,proto3" json:"last_round,omitempty"`
 	// Who had the first turn of this round. Empty during the opening.
 	StarterId string `protobuf:"bytes,20,opt,name=starter_id,json=starterId,proto3" json:"starter_id,omitempty"`
-	// The server's clock, for countdowns. Set together with deadline.
-	ServerTime    *timestamppb.Timestamp `protobuf:"bytes,21,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
+	ServerTime *timestamppb.Timestamp `protobuf:"bytes,21,opt,name=server_time,json=serverTime,proto3" json:"server_time,omitempty"`
+	// The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+	WaitingFor []string `protobuf:"bytes,22,rep,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	// True while the host has paused the game.
+	Paused        bool `protobuf:"varint,23,opt,name=paused,proto3" json:"paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -644,6 +824,20 @@ func (x *GameView) GetServerTime() *timestamppb.Timestamp {
 	return nil
 }
 
+func (x *GameView) GetWaitingFor() []string {
+	if x != nil {
+		return x.WaitingFor
+	}
+	return nil
+}
+
+func (x *GameView) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
 // One seat at the table. Everything here is public.
 type Player struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
@@ -659,7 +853,13 @@ type Player struct {
 	// Set while a bot plays this seat.
 	Bot *BotLevel `protobuf:"varint,7,opt,name=bot,proto3,enum=skyjo.v1.BotLevel,oneof" json:"bot,omitempty"`
 	// True once the player has left the game.
-	Forfeited     bool `protobuf:"varint,8,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	Forfeited bool `protobuf:"varint,8,opt,name=forfeited,proto3" json:"forfeited,omitempty"`
+	// True while a bot stands in for the player, who can come back.
+	Away bool `protobuf:"varint,9,opt,name=away,proto3" json:"away,omitempty"`
+	// When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+	ReturnDeadline *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=return_deadline,json=returnDeadline,proto3" json:"return_deadline,omitempty"`
+	// Set once the player has left the game.
+	LeaveReason   LeaveReason `protobuf:"varint,11,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -750,6 +950,73 @@ func (x *Player) GetForfeited() bool {
 	return false
 }
 
+func (x *Player) GetAway() bool {
+	if x != nil {
+		return x.Away
+	}
+	return false
+}
+
+func (x *Player) GetReturnDeadline() *timestamppb.Timestamp {
+	if x != nil {
+		return x.ReturnDeadline
+	}
+	return nil
+}
+
+func (x *Player) GetLeaveReason() LeaveReason {
+	if x != nil {
+		return x.LeaveReason
+	}
+	return LeaveReason_LEAVE_REASON_UNSPECIFIED
+}
+
+// Who is following a game now. It is no part of the game's versions.
+type Presence struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The players who have a watch open, on any replica, in seat order.
+	ConnectedIds  []string `protobuf:"bytes,1,rep,name=connected_ids,json=connectedIds,proto3" json:"connected_ids,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Presence) Reset() {
+	*x = Presence{}
+	mi := &file_skyjo_v1_game_proto_msgTypes[2]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Presence) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Presence) ProtoMessage() {}
+
+func (x *Presence) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_proto_msgTypes[2]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Presence.ProtoReflect.Descriptor instead.
+func (*Presence) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{2}
+}
+
+func (x *Presence) GetConnectedIds() []string {
+	if x != nil {
+		return x.ConnectedIds
+	}
+	return nil
+}
+
 // One place in a grid.
 type Slot struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
@@ -762,7 +1029,7 @@ type Slot struct {
 
 func (x *Slot) Reset() {
 	*x = Slot{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[2]
+	mi := &file_skyjo_v1_game_proto_msgTypes[3]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -774,7 +1041,7 @@ func (x *Slot) String() string {
 func (*Slot) ProtoMessage() {}
 
 func (x *Slot) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[2]
+	mi := &file_skyjo_v1_game_proto_msgTypes[3]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -787,7 +1054,7 @@ func (x *Slot) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Slot.ProtoReflect.Descriptor instead.
 func (*Slot) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{2}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{3}
 }
 
 func (x *Slot) GetState() SlotState {
@@ -821,7 +1088,7 @@ type Move struct {
 
 func (x *Move) Reset() {
 	*x = Move{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[3]
+	mi := &file_skyjo_v1_game_proto_msgTypes[4]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -833,7 +1100,7 @@ func (x *Move) String() string {
 func (*Move) ProtoMessage() {}
 
 func (x *Move) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[3]
+	mi := &file_skyjo_v1_game_proto_msgTypes[4]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -846,7 +1113,7 @@ func (x *Move) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move.ProtoReflect.Descriptor instead.
 func (*Move) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{3}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
 func (x *Move) GetKind() isMove_Kind {
@@ -954,19 +1221,30 @@ type Rules struct {
 	TurnTimeout *durationpb.Duration `protobuf:"bytes,6,opt,name=turn_timeout,json=turnTimeout,proto3" json:"turn_timeout,omitempty"`
 	// Time for the opening of a round. Defaults to turn_timeout; 0.1 s to 7 days.
 	OpeningTimeout *durationpb.Duration `protobuf:"bytes,7,opt,name=opening_timeout,json=openingTimeout,proto3" json:"opening_timeout,omitempty"`
-	// A player who times out this often in a row has left. Default 0, never; up to 100.
+	// A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
 	MaxTimeouts *int32 `protobuf:"varint,8,opt,name=max_timeouts,json=maxTimeouts,proto3,oneof" json:"max_timeouts,omitempty"`
 	// Pause before each move of a bot. Unset for none; up to 10 s.
 	BotDelay *durationpb.Duration `protobuf:"bytes,9,opt,name=bot_delay,json=botDelay,proto3" json:"bot_delay,omitempty"`
 	// Lets seat tokens call SuggestMove. The host always may.
-	Hints         bool `protobuf:"varint,10,opt,name=hints,proto3" json:"hints,omitempty"`
+	Hints         bool          `protobuf:"varint,10,opt,name=hints,proto3" json:"hints,omitempty"`
+	OnMaxTimeouts OnMaxTimeouts `protobuf:"varint,11,opt,name=on_max_timeouts,json=onMaxTimeouts,proto3,enum=skyjo.v1.OnMaxTimeouts" json:"on_max_timeouts,omitempty"`
+	// A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+	MaxAway *durationpb.Duration `protobuf:"bytes,12,opt,name=max_away,json=maxAway,proto3" json:"max_away,omitempty"`
+	OnLeave OnLeave              `protobuf:"varint,13,opt,name=on_leave,json=onLeave,proto3,enum=skyjo.v1.OnLeave" json:"on_leave,omitempty"`
+	// Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+	// aborted. Unset for none; 0.1 s to 7 days.
+	StartTimeout *durationpb.Duration `protobuf:"bytes,14,opt,name=start_timeout,json=startTimeout,proto3" json:"start_timeout,omitempty"`
+	// Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+	RoundBreak *durationpb.Duration `protobuf:"bytes,15,opt,name=round_break,json=roundBreak,proto3" json:"round_break,omitempty"`
+	// Tells viewers which players are connected.
+	Presence      bool `protobuf:"varint,16,opt,name=presence,proto3" json:"presence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Rules) Reset() {
 	*x = Rules{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[4]
+	mi := &file_skyjo_v1_game_proto_msgTypes[5]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -978,7 +1256,7 @@ func (x *Rules) String() string {
 func (*Rules) ProtoMessage() {}
 
 func (x *Rules) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[4]
+	mi := &file_skyjo_v1_game_proto_msgTypes[5]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -991,7 +1269,7 @@ func (x *Rules) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Rules.ProtoReflect.Descriptor instead.
 func (*Rules) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
 }
 
 func (x *Rules) GetTargetScore() int32 {
@@ -1064,6 +1342,48 @@ func (x *Rules) GetHints() bool {
 	return false
 }
 
+func (x *Rules) GetOnMaxTimeouts() OnMaxTimeouts {
+	if x != nil {
+		return x.OnMaxTimeouts
+	}
+	return OnMaxTimeouts_ON_MAX_TIMEOUTS_UNSPECIFIED
+}
+
+func (x *Rules) GetMaxAway() *durationpb.Duration {
+	if x != nil {
+		return x.MaxAway
+	}
+	return nil
+}
+
+func (x *Rules) GetOnLeave() OnLeave {
+	if x != nil {
+		return x.OnLeave
+	}
+	return OnLeave_ON_LEAVE_UNSPECIFIED
+}
+
+func (x *Rules) GetStartTimeout() *durationpb.Duration {
+	if x != nil {
+		return x.StartTimeout
+	}
+	return nil
+}
+
+func (x *Rules) GetRoundBreak() *durationpb.Duration {
+	if x != nil {
+		return x.RoundBreak
+	}
+	return nil
+}
+
+func (x *Rules) GetPresence() bool {
+	if x != nil {
+		return x.Presence
+	}
+	return false
+}
+
 // A round that is over and counted.
 type RoundResult struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1077,7 +1397,7 @@ type RoundResult struct {
 
 func (x *RoundResult) Reset() {
 	*x = RoundResult{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[5]
+	mi := &file_skyjo_v1_game_proto_msgTypes[6]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1089,7 +1409,7 @@ func (x *RoundResult) String() string {
 func (*RoundResult) ProtoMessage() {}
 
 func (x *RoundResult) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[5]
+	mi := &file_skyjo_v1_game_proto_msgTypes[6]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1102,7 +1422,7 @@ func (x *RoundResult) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundResult.ProtoReflect.Descriptor instead.
 func (*RoundResult) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
 }
 
 func (x *RoundResult) GetRound() int32 {
@@ -1145,7 +1465,7 @@ type RoundScore struct {
 
 func (x *RoundScore) Reset() {
 	*x = RoundScore{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[6]
+	mi := &file_skyjo_v1_game_proto_msgTypes[7]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1157,7 +1477,7 @@ func (x *RoundScore) String() string {
 func (*RoundScore) ProtoMessage() {}
 
 func (x *RoundScore) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[6]
+	mi := &file_skyjo_v1_game_proto_msgTypes[7]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1170,7 +1490,7 @@ func (x *RoundScore) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundScore.ProtoReflect.Descriptor instead.
 func (*RoundScore) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{7}
 }
 
 func (x *RoundScore) GetPlayerId() string {
@@ -1231,7 +1551,7 @@ type Outcome struct {
 
 func (x *Outcome) Reset() {
 	*x = Outcome{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[7]
+	mi := &file_skyjo_v1_game_proto_msgTypes[8]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1243,7 +1563,7 @@ func (x *Outcome) String() string {
 func (*Outcome) ProtoMessage() {}
 
 func (x *Outcome) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[7]
+	mi := &file_skyjo_v1_game_proto_msgTypes[8]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1256,7 +1576,7 @@ func (x *Outcome) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Outcome.ProtoReflect.Descriptor instead.
 func (*Outcome) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{7}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{8}
 }
 
 func (x *Outcome) GetReason() EndReason {
@@ -1299,14 +1619,16 @@ type Standing struct {
 	// How often their time ran out.
 	Timeouts int32 `protobuf:"varint,5,opt,name=timeouts,proto3" json:"timeouts,omitempty"`
 	// True if the seat was a bot's from the start.
-	Bot           bool `protobuf:"varint,6,opt,name=bot,proto3" json:"bot,omitempty"`
+	Bot bool `protobuf:"varint,6,opt,name=bot,proto3" json:"bot,omitempty"`
+	// Set if the player left.
+	LeaveReason   LeaveReason `protobuf:"varint,7,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *Standing) Reset() {
 	*x = Standing{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[8]
+	mi := &file_skyjo_v1_game_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1318,7 +1640,7 @@ func (x *Standing) String() string {
 func (*Standing) ProtoMessage() {}
 
 func (x *Standing) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[8]
+	mi := &file_skyjo_v1_game_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1331,7 +1653,7 @@ func (x *Standing) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Standing.ProtoReflect.Descriptor instead.
 func (*Standing) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{8}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *Standing) GetPlayerId() string {
@@ -1376,6 +1698,13 @@ func (x *Standing) GetBot() bool {
 	return false
 }
 
+func (x *Standing) GetLeaveReason() LeaveReason {
+	if x != nil {
+		return x.LeaveReason
+	}
+	return LeaveReason_LEAVE_REASON_UNSPECIFIED
+}
+
 // Draws the top card of the draw pile.
 type Move_Draw struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1385,7 +1714,7 @@ type Move_Draw struct {
 
 func (x *Move_Draw) Reset() {
 	*x = Move_Draw{}
-	mi := &file_skyjo_v1_game_proto_msgTypes[9]
+	mi := &file_skyjo_v1_game_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1397,7 +1726,7 @@ func (x *Move_Draw) String() string {
 func (*Move_Draw) ProtoMessage() {}
 
 func (x *Move_Draw) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_proto_msgTypes[9]
+	mi := &file_skyjo_v1_game_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1410,14 +1739,14 @@ func (x *Move_Draw) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Move_Draw.ProtoReflect.Descriptor instead.
 func (*Move_Draw) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{3, 0}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4, 0}
 }
 
 var File_skyjo_v1_game_proto protoreflect.FileDescriptor
 
 const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\n" +
-	"\x13skyjo/v1/game.proto\x12\bskyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\xe0\x06\n" +
+	"\x13skyjo/v1/game.proto\x12\bskyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\"\x99\a\n" +
 	"\bGameView\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\x12%\n" +
@@ -1447,9 +1776,12 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\n" +
 	"starter_id\x18\x14 \x01(\tR\tstarterId\x12;\n" +
 	"\vserver_time\x18\x15 \x01(\v2\x1a.google.protobuf.TimestampR\n" +
-	"serverTimeB\x0e\n" +
+	"serverTime\x12\x1f\n" +
+	"\vwaiting_for\x18\x16 \x03(\tR\n" +
+	"waitingFor\x12\x16\n" +
+	"\x06paused\x18\x17 \x01(\bR\x06pausedB\x0e\n" +
 	"\f_discard_topB\r\n" +
-	"\v_drawn_card\"\xa6\x02\n" +
+	"\v_drawn_card\"\xb9\x03\n" +
 	"\x06Player\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12\"\n" +
@@ -1459,8 +1791,14 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\vtotal_score\x18\x06 \x01(\x11R\n" +
 	"totalScore\x12)\n" +
 	"\x03bot\x18\a \x01(\x0e2\x12.skyjo.v1.BotLevelH\x00R\x03bot\x88\x01\x01\x12\x1c\n" +
-	"\tforfeited\x18\b \x01(\bR\tforfeitedB\x06\n" +
-	"\x04_bot\"V\n" +
+	"\tforfeited\x18\b \x01(\bR\tforfeited\x12\x12\n" +
+	"\x04away\x18\t \x01(\bR\x04away\x12C\n" +
+	"\x0freturn_deadline\x18\n" +
+	" \x01(\v2\x1a.google.protobuf.TimestampR\x0ereturnDeadline\x128\n" +
+	"\fleave_reason\x18\v \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReasonB\x06\n" +
+	"\x04_bot\"/\n" +
+	"\bPresence\x12#\n" +
+	"\rconnected_ids\x18\x01 \x03(\tR\fconnectedIds\"V\n" +
 	"\x04Slot\x12)\n" +
 	"\x05state\x18\x01 \x01(\x0e2\x13.skyjo.v1.SlotStateR\x05state\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x11H\x00R\x05value\x88\x01\x01B\b\n" +
@@ -1473,7 +1811,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"keep_drawn\x18\x04 \x01(\x05H\x00R\tkeepDrawn\x12%\n" +
 	"\rdiscard_drawn\x18\x05 \x01(\x05H\x00R\fdiscardDrawn\x1a\x06\n" +
 	"\x04DrawB\x06\n" +
-	"\x04kind\"\x8d\x04\n" +
+	"\x04kind\"\xca\x06\n" +
 	"\x05Rules\x12&\n" +
 	"\ftarget_score\x18\x01 \x01(\x05H\x00R\vtargetScore\x88\x01\x01\x12\"\n" +
 	"\n" +
@@ -1487,7 +1825,14 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\fmax_timeouts\x18\b \x01(\x05H\x02R\vmaxTimeouts\x88\x01\x01\x126\n" +
 	"\tbot_delay\x18\t \x01(\v2\x19.google.protobuf.DurationR\bbotDelay\x12\x14\n" +
 	"\x05hints\x18\n" +
-	" \x01(\bR\x05hintsB\x0f\n" +
+	" \x01(\bR\x05hints\x12?\n" +
+	"\x0fon_max_timeouts\x18\v \x01(\x0e2\x17.skyjo.v1.OnMaxTimeoutsR\ronMaxTimeouts\x124\n" +
+	"\bmax_away\x18\f \x01(\v2\x19.google.protobuf.DurationR\amaxAway\x12,\n" +
+	"\bon_leave\x18\r \x01(\x0e2\x11.skyjo.v1.OnLeaveR\aonLeave\x12>\n" +
+	"\rstart_timeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\fstartTimeout\x12:\n" +
+	"\vround_break\x18\x0f \x01(\v2\x19.google.protobuf.DurationR\n" +
+	"roundBreak\x12\x1a\n" +
+	"\bpresence\x18\x10 \x01(\bR\bpresenceB\x0f\n" +
 	"\r_target_scoreB\r\n" +
 	"\v_max_roundsB\x0f\n" +
 	"\r_max_timeouts\"n\n" +
@@ -1509,7 +1854,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\tstandings\x18\x02 \x03(\v2\x12.skyjo.v1.StandingR\tstandings\x12\x1d\n" +
 	"\n" +
 	"winner_ids\x18\x03 \x03(\tR\twinnerIds\x12\x12\n" +
-	"\x04seed\x18\x04 \x01(\tR\x04seed\"\xc3\x01\n" +
+	"\x04seed\x18\x04 \x01(\tR\x04seed\"\xfd\x01\n" +
 	"\bStanding\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x12\n" +
 	"\x04rank\x18\x02 \x01(\x05R\x04rank\x12\x1f\n" +
@@ -1517,7 +1862,8 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"totalScore\x12&\n" +
 	"\fleft_version\x18\x04 \x01(\x05H\x00R\vleftVersion\x88\x01\x01\x12\x1a\n" +
 	"\btimeouts\x18\x05 \x01(\x05R\btimeouts\x12\x10\n" +
-	"\x03bot\x18\x06 \x01(\bR\x03botB\x0f\n" +
+	"\x03bot\x18\x06 \x01(\bR\x03bot\x128\n" +
+	"\fleave_reason\x18\a \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReasonB\x0f\n" +
 	"\r_left_version*\x7f\n" +
 	"\x05Phase\x12\x15\n" +
 	"\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n" +
@@ -1525,12 +1871,27 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\x0ePHASE_CHOOSING\x10\x02\x12\x11\n" +
 	"\rPHASE_HOLDING\x10\x03\x12\x12\n" +
 	"\x0ePHASE_FINISHED\x10\x04\x12\x11\n" +
-	"\rPHASE_ABORTED\x10\x05*q\n" +
+	"\rPHASE_ABORTED\x10\x05*\xac\x01\n" +
+	"\vLeaveReason\x12\x1c\n" +
+	"\x18LEAVE_REASON_UNSPECIFIED\x10\x00\x12\x19\n" +
+	"\x15LEAVE_REASON_RESIGNED\x10\x01\x12\x18\n" +
+	"\x14LEAVE_REASON_REMOVED\x10\x02\x12\x19\n" +
+	"\x15LEAVE_REASON_TIMEOUTS\x10\x03\x12\x15\n" +
+	"\x11LEAVE_REASON_AWAY\x10\x04\x12\x18\n" +
+	"\x14LEAVE_REASON_NO_SHOW\x10\x05*q\n" +
 	"\tSlotState\x12\x1a\n" +
 	"\x16SLOT_STATE_UNSPECIFIED\x10\x00\x12\x18\n" +
 	"\x14SLOT_STATE_FACE_DOWN\x10\x01\x12\x16\n" +
 	"\x12SLOT_STATE_FACE_UP\x10\x02\x12\x16\n" +
-	"\x12SLOT_STATE_CLEARED\x10\x03*X\n" +
+	"\x12SLOT_STATE_CLEARED\x10\x03*e\n" +
+	"\rOnMaxTimeouts\x12\x1f\n" +
+	"\x1bON_MAX_TIMEOUTS_UNSPECIFIED\x10\x00\x12\x19\n" +
+	"\x15ON_MAX_TIMEOUTS_LEAVE\x10\x01\x12\x18\n" +
+	"\x14ON_MAX_TIMEOUTS_AWAY\x10\x02*O\n" +
+	"\aOnLeave\x12\x18\n" +
+	"\x14ON_LEAVE_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10ON_LEAVE_PLAY_ON\x10\x01\x12\x14\n" +
+	"\x10ON_LEAVE_FORFEIT\x10\x02*X\n" +
 	"\aStarter\x12\x17\n" +
 	"\x13STARTER_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13STARTER_HIGHEST_SUM\x10\x01\x12\x1b\n" +
@@ -1548,7 +1909,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\x15BOT_LEVEL_UNSPECIFIED\x10\x00\x12\x12\n" +
 	"\x0eBOT_LEVEL_EASY\x10\x01\x12\x14\n" +
 	"\x10BOT_LEVEL_NORMAL\x10\x02\x12\x14\n" +
-	"\x10BOT_LEVEL_EXPERT\x10\x03*\xc9\x01\n" +
+	"\x10BOT_LEVEL_EXPERT\x10\x03*\xf9\x01\n" +
 	"\tEndReason\x12\x1a\n" +
 	"\x16END_REASON_UNSPECIFIED\x10\x00\x12\x1b\n" +
 	"\x17END_REASON_TARGET_SCORE\x10\x01\x12\x19\n" +
@@ -1556,7 +1917,9 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\x1aEND_REASON_ABORTED_BY_HOST\x10\x03\x12\x18\n" +
 	"\x14END_REASON_ABANDONED\x10\x04\x12\x19\n" +
 	"\x15END_REASON_MOVE_LIMIT\x10\x05\x12\x13\n" +
-	"\x0fEND_REASON_IDLE\x10\x06B?\n" +
+	"\x0fEND_REASON_IDLE\x10\x06\x12\x16\n" +
+	"\x12END_REASON_FORFEIT\x10\a\x12\x16\n" +
+	"\x12END_REASON_NO_SHOW\x10\bB?\n" +
 	"\bskyjo.v1B\tGameProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3"
 
 var (
@@ -1571,57 +1934,69 @@ func file_skyjo_v1_game_proto_rawDescGZIP() []byte {
 	return file_skyjo_v1_game_proto_rawDescData
 }
 
-var file_skyjo_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 7)
-var file_skyjo_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 10)
+var file_skyjo_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 10)
+var file_skyjo_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_skyjo_v1_game_proto_goTypes = []any{
 	(Phase)(0),                    // 0: skyjo.v1.Phase
-	(SlotState)(0),                // 1: skyjo.v1.SlotState
-	(Starter)(0),                  // 2: skyjo.v1.Starter
-	(Doubling)(0),                 // 3: skyjo.v1.Doubling
-	(LastTurns)(0),                // 4: skyjo.v1.LastTurns
-	(BotLevel)(0),                 // 5: skyjo.v1.BotLevel
-	(EndReason)(0),                // 6: skyjo.v1.EndReason
-	(*GameView)(nil),              // 7: skyjo.v1.GameView
-	(*Player)(nil),                // 8: skyjo.v1.Player
-	(*Slot)(nil),                  // 9: skyjo.v1.Slot
-	(*Move)(nil),                  // 10: skyjo.v1.Move
-	(*Rules)(nil),                 // 11: skyjo.v1.Rules
-	(*RoundResult)(nil),           // 12: skyjo.v1.RoundResult
-	(*RoundScore)(nil),            // 13: skyjo.v1.RoundScore
-	(*Outcome)(nil),               // 14: skyjo.v1.Outcome
-	(*Standing)(nil),              // 15: skyjo.v1.Standing
-	(*Move_Draw)(nil),             // 16: skyjo.v1.Move.Draw
-	(*timestamppb.Timestamp)(nil), // 17: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 18: google.protobuf.Duration
+	(LeaveReason)(0),              // 1: skyjo.v1.LeaveReason
+	(SlotState)(0),                // 2: skyjo.v1.SlotState
+	(OnMaxTimeouts)(0),            // 3: skyjo.v1.OnMaxTimeouts
+	(OnLeave)(0),                  // 4: skyjo.v1.OnLeave
+	(Starter)(0),                  // 5: skyjo.v1.Starter
+	(Doubling)(0),                 // 6: skyjo.v1.Doubling
+	(LastTurns)(0),                // 7: skyjo.v1.LastTurns
+	(BotLevel)(0),                 // 8: skyjo.v1.BotLevel
+	(EndReason)(0),                // 9: skyjo.v1.EndReason
+	(*GameView)(nil),              // 10: skyjo.v1.GameView
+	(*Player)(nil),                // 11: skyjo.v1.Player
+	(*Presence)(nil),              // 12: skyjo.v1.Presence
+	(*Slot)(nil),                  // 13: skyjo.v1.Slot
+	(*Move)(nil),                  // 14: skyjo.v1.Move
+	(*Rules)(nil),                 // 15: skyjo.v1.Rules
+	(*RoundResult)(nil),           // 16: skyjo.v1.RoundResult
+	(*RoundScore)(nil),            // 17: skyjo.v1.RoundScore
+	(*Outcome)(nil),               // 18: skyjo.v1.Outcome
+	(*Standing)(nil),              // 19: skyjo.v1.Standing
+	(*Move_Draw)(nil),             // 20: skyjo.v1.Move.Draw
+	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
 }
 var file_skyjo_v1_game_proto_depIdxs = []int32{
 	0,  // 0: skyjo.v1.GameView.phase:type_name -> skyjo.v1.Phase
-	8,  // 1: skyjo.v1.GameView.players:type_name -> skyjo.v1.Player
-	10, // 2: skyjo.v1.GameView.legal_moves:type_name -> skyjo.v1.Move
-	17, // 3: skyjo.v1.GameView.deadline:type_name -> google.protobuf.Timestamp
-	11, // 4: skyjo.v1.GameView.rules:type_name -> skyjo.v1.Rules
-	14, // 5: skyjo.v1.GameView.outcome:type_name -> skyjo.v1.Outcome
-	12, // 6: skyjo.v1.GameView.last_round:type_name -> skyjo.v1.RoundResult
-	17, // 7: skyjo.v1.GameView.server_time:type_name -> google.protobuf.Timestamp
-	9,  // 8: skyjo.v1.Player.grid:type_name -> skyjo.v1.Slot
-	5,  // 9: skyjo.v1.Player.bot:type_name -> skyjo.v1.BotLevel
-	1,  // 10: skyjo.v1.Slot.state:type_name -> skyjo.v1.SlotState
-	16, // 11: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
-	2,  // 12: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
-	3,  // 13: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
-	4,  // 14: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
-	18, // 15: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
-	18, // 16: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
-	18, // 17: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
-	13, // 18: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
-	9,  // 19: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
-	6,  // 20: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
-	15, // 21: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	11, // 1: skyjo.v1.GameView.players:type_name -> skyjo.v1.Player
+	14, // 2: skyjo.v1.GameView.legal_moves:type_name -> skyjo.v1.Move
+	21, // 3: skyjo.v1.GameView.deadline:type_name -> google.protobuf.Timestamp
+	15, // 4: skyjo.v1.GameView.rules:type_name -> skyjo.v1.Rules
+	18, // 5: skyjo.v1.GameView.outcome:type_name -> skyjo.v1.Outcome
+	16, // 6: skyjo.v1.GameView.last_round:type_name -> skyjo.v1.RoundResult
+	21, // 7: skyjo.v1.GameView.server_time:type_name -> google.protobuf.Timestamp
+	13, // 8: skyjo.v1.Player.grid:type_name -> skyjo.v1.Slot
+	8,  // 9: skyjo.v1.Player.bot:type_name -> skyjo.v1.BotLevel
+	21, // 10: skyjo.v1.Player.return_deadline:type_name -> google.protobuf.Timestamp
+	1,  // 11: skyjo.v1.Player.leave_reason:type_name -> skyjo.v1.LeaveReason
+	2,  // 12: skyjo.v1.Slot.state:type_name -> skyjo.v1.SlotState
+	20, // 13: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
+	5,  // 14: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
+	6,  // 15: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
+	7,  // 16: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
+	22, // 17: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
+	22, // 18: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
+	22, // 19: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
+	3,  // 20: skyjo.v1.Rules.on_max_timeouts:type_name -> skyjo.v1.OnMaxTimeouts
+	22, // 21: skyjo.v1.Rules.max_away:type_name -> google.protobuf.Duration
+	4,  // 22: skyjo.v1.Rules.on_leave:type_name -> skyjo.v1.OnLeave
+	22, // 23: skyjo.v1.Rules.start_timeout:type_name -> google.protobuf.Duration
+	22, // 24: skyjo.v1.Rules.round_break:type_name -> google.protobuf.Duration
+	17, // 25: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
+	13, // 26: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
+	9,  // 27: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
+	19, // 28: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
+	1,  // 29: skyjo.v1.Standing.leave_reason:type_name -> skyjo.v1.LeaveReason
+	30, // [30:30] is the sub-list for method output_type
+	30, // [30:30] is the sub-list for method input_type
+	30, // [30:30] is the sub-list for extension type_name
+	30, // [30:30] is the sub-list for extension extendee
+	0,  // [0:30] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_proto_init() }
@@ -1631,23 +2006,23 @@ func file_skyjo_v1_game_proto_init() {
 	}
 	file_skyjo_v1_game_proto_msgTypes[0].OneofWrappers = []any{}
 	file_skyjo_v1_game_proto_msgTypes[1].OneofWrappers = []any{}
-	file_skyjo_v1_game_proto_msgTypes[2].OneofWrappers = []any{}
-	file_skyjo_v1_game_proto_msgTypes[3].OneofWrappers = []any{
+	file_skyjo_v1_game_proto_msgTypes[3].OneofWrappers = []any{}
+	file_skyjo_v1_game_proto_msgTypes[4].OneofWrappers = []any{
 		(*Move_Reveal)(nil),
 		(*Move_Draw_)(nil),
 		(*Move_TakeDiscard)(nil),
 		(*Move_KeepDrawn)(nil),
 		(*Move_DiscardDrawn)(nil),
 	}
-	file_skyjo_v1_game_proto_msgTypes[4].OneofWrappers = []any{}
-	file_skyjo_v1_game_proto_msgTypes[8].OneofWrappers = []any{}
+	file_skyjo_v1_game_proto_msgTypes[5].OneofWrappers = []any{}
+	file_skyjo_v1_game_proto_msgTypes[9].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_game_proto_rawDesc), len(file_skyjo_v1_game_proto_rawDesc)),
-			NumEnums:      7,
-			NumMessages:   10,
+			NumEnums:      10,
+			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

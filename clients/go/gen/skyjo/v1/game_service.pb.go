@@ -375,7 +375,9 @@ type GetGameResponse struct {
 	// The table, one line each, if it was asked for.
 	Text []string `protobuf:"bytes,2,rep,name=text,proto3" json:"text,omitempty"`
 	// For the host only.
-	Summary       *GameSummary `protobuf:"bytes,3,opt,name=summary,proto3" json:"summary,omitempty"`
+	Summary *GameSummary `protobuf:"bytes,3,opt,name=summary,proto3" json:"summary,omitempty"`
+	// Set if the game has Rules.presence.
+	Presence      *Presence `protobuf:"bytes,4,opt,name=presence,proto3" json:"presence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -427,6 +429,13 @@ func (x *GetGameResponse) GetText() []string {
 func (x *GetGameResponse) GetSummary() *GameSummary {
 	if x != nil {
 		return x.Summary
+	}
+	return nil
+}
+
+func (x *GetGameResponse) GetPresence() *Presence {
+	if x != nil {
+		return x.Presence
 	}
 	return nil
 }
@@ -659,8 +668,10 @@ type WatchGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The table after `events`. Unset while more messages are needed to catch up.
 	Game *GameView `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
-	// Every event since the previous message, with no gap and no repeat.
-	Events        []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
+	Events []*Event `protobuf:"bytes,2,rep,name=events,proto3" json:"events,omitempty"`
+	// Set with `game` if the game has Rules.presence.
+	Presence      *Presence `protobuf:"bytes,5,opt,name=presence,proto3" json:"presence,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -705,6 +716,13 @@ func (x *WatchGameResponse) GetGame() *GameView {
 func (x *WatchGameResponse) GetEvents() []*Event {
 	if x != nil {
 		return x.Events
+	}
+	return nil
+}
+
+func (x *WatchGameResponse) GetPresence() *Presence {
+	if x != nil {
+		return x.Presence
 	}
 	return nil
 }
@@ -947,9 +965,11 @@ func (x *SuggestMoveResponse) GetVersion() int32 {
 }
 
 type LeaveGameRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	GameId        string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
-	PlayerId      string                 `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	GameId   string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	PlayerId string                 `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// The host takes the player out; they did not choose to go. Host only.
+	Remove        bool `protobuf:"varint,3,opt,name=remove,proto3" json:"remove,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -998,6 +1018,13 @@ func (x *LeaveGameRequest) GetPlayerId() string {
 	return ""
 }
 
+func (x *LeaveGameRequest) GetRemove() bool {
+	if x != nil {
+		return x.Remove
+	}
+	return false
+}
+
 type LeaveGameResponse struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Game          *GameView              `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
@@ -1042,6 +1069,210 @@ func (x *LeaveGameResponse) GetGame() *GameView {
 	return nil
 }
 
+type SetAwayRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	GameId   string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	PlayerId string                 `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// False takes the seat back.
+	Away          bool `protobuf:"varint,3,opt,name=away,proto3" json:"away,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetAwayRequest) Reset() {
+	*x = SetAwayRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[16]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetAwayRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetAwayRequest) ProtoMessage() {}
+
+func (x *SetAwayRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[16]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetAwayRequest.ProtoReflect.Descriptor instead.
+func (*SetAwayRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{16}
+}
+
+func (x *SetAwayRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *SetAwayRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *SetAwayRequest) GetAway() bool {
+	if x != nil {
+		return x.Away
+	}
+	return false
+}
+
+type SetAwayResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// That player's view.
+	Game          *GameView `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetAwayResponse) Reset() {
+	*x = SetAwayResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetAwayResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetAwayResponse) ProtoMessage() {}
+
+func (x *SetAwayResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetAwayResponse.ProtoReflect.Descriptor instead.
+func (*SetAwayResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *SetAwayResponse) GetGame() *GameView {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+type SetPausedRequest struct {
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	GameId string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// False lets the game go on.
+	Paused        bool `protobuf:"varint,2,opt,name=paused,proto3" json:"paused,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPausedRequest) Reset() {
+	*x = SetPausedRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[18]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPausedRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPausedRequest) ProtoMessage() {}
+
+func (x *SetPausedRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[18]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPausedRequest.ProtoReflect.Descriptor instead.
+func (*SetPausedRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{18}
+}
+
+func (x *SetPausedRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *SetPausedRequest) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
+type SetPausedResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The public view.
+	Game          *GameView `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *SetPausedResponse) Reset() {
+	*x = SetPausedResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[19]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *SetPausedResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*SetPausedResponse) ProtoMessage() {}
+
+func (x *SetPausedResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[19]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use SetPausedResponse.ProtoReflect.Descriptor instead.
+func (*SetPausedResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{19}
+}
+
+func (x *SetPausedResponse) GetGame() *GameView {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
 type AbortGameRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	GameId        string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
@@ -1051,7 +1282,7 @@ type AbortGameRequest struct {
 
 func (x *AbortGameRequest) Reset() {
 	*x = AbortGameRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[16]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1063,7 +1294,7 @@ func (x *AbortGameRequest) String() string {
 func (*AbortGameRequest) ProtoMessage() {}
 
 func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[16]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1076,7 +1307,7 @@ func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameRequest.ProtoReflect.Descriptor instead.
 func (*AbortGameRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{16}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{20}
 }
 
 func (x *AbortGameRequest) GetGameId() string {
@@ -1095,7 +1326,7 @@ type AbortGameResponse struct {
 
 func (x *AbortGameResponse) Reset() {
 	*x = AbortGameResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[17]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1107,7 +1338,7 @@ func (x *AbortGameResponse) String() string {
 func (*AbortGameResponse) ProtoMessage() {}
 
 func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[17]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1120,7 +1351,7 @@ func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameResponse.ProtoReflect.Descriptor instead.
 func (*AbortGameResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{17}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{21}
 }
 
 func (x *AbortGameResponse) GetGame() *GameView {
@@ -1139,7 +1370,7 @@ type DeleteGameRequest struct {
 
 func (x *DeleteGameRequest) Reset() {
 	*x = DeleteGameRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[18]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1151,7 +1382,7 @@ func (x *DeleteGameRequest) String() string {
 func (*DeleteGameRequest) ProtoMessage() {}
 
 func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[18]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1164,7 +1395,7 @@ func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameRequest.ProtoReflect.Descriptor instead.
 func (*DeleteGameRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{18}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *DeleteGameRequest) GetGameId() string {
@@ -1182,7 +1413,7 @@ type DeleteGameResponse struct {
 
 func (x *DeleteGameResponse) Reset() {
 	*x = DeleteGameResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[19]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1194,7 +1425,7 @@ func (x *DeleteGameResponse) String() string {
 func (*DeleteGameResponse) ProtoMessage() {}
 
 func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[19]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1207,7 +1438,7 @@ func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameResponse.ProtoReflect.Descriptor instead.
 func (*DeleteGameResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{19}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{23}
 }
 
 type ListGamesRequest struct {
@@ -1221,7 +1452,7 @@ type ListGamesRequest struct {
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1233,7 +1464,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1246,7 +1477,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{20}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *ListGamesRequest) GetPageSize() int32 {
@@ -1274,7 +1505,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1286,7 +1517,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1299,7 +1530,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{21}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{25}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameSummary {
@@ -1331,14 +1562,19 @@ type GameSummary struct {
 	// Unlike game_id, which is free again once a game is gone, this is never used twice.
 	Uid string `protobuf:"bytes,9,opt,name=uid,proto3" json:"uid,omitempty"`
 	// True if the host chose the seed or stacked a deck.
-	CustomDeal    bool `protobuf:"varint,10,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
+	CustomDeal bool `protobuf:"varint,10,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
+	// These four are as in GameView.
+	Version       int32                  `protobuf:"varint,11,opt,name=version,proto3" json:"version,omitempty"`
+	WaitingFor    []string               `protobuf:"bytes,12,rep,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	Deadline      *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=deadline,proto3" json:"deadline,omitempty"`
+	Paused        bool                   `protobuf:"varint,14,opt,name=paused,proto3" json:"paused,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameSummary) Reset() {
 	*x = GameSummary{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1350,7 +1586,7 @@ func (x *GameSummary) String() string {
 func (*GameSummary) ProtoMessage() {}
 
 func (x *GameSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1363,7 +1599,7 @@ func (x *GameSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
 func (*GameSummary) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{22}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *GameSummary) GetGameId() string {
@@ -1436,6 +1672,34 @@ func (x *GameSummary) GetCustomDeal() bool {
 	return false
 }
 
+func (x *GameSummary) GetVersion() int32 {
+	if x != nil {
+		return x.Version
+	}
+	return 0
+}
+
+func (x *GameSummary) GetWaitingFor() []string {
+	if x != nil {
+		return x.WaitingFor
+	}
+	return nil
+}
+
+func (x *GameSummary) GetDeadline() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Deadline
+	}
+	return nil
+}
+
+func (x *GameSummary) GetPaused() bool {
+	if x != nil {
+		return x.Paused
+	}
+	return false
+}
+
 type IssueTokenRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	GameId string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
@@ -1449,7 +1713,7 @@ type IssueTokenRequest struct {
 
 func (x *IssueTokenRequest) Reset() {
 	*x = IssueTokenRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1461,7 +1725,7 @@ func (x *IssueTokenRequest) String() string {
 func (*IssueTokenRequest) ProtoMessage() {}
 
 func (x *IssueTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1474,7 +1738,7 @@ func (x *IssueTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokenRequest.ProtoReflect.Descriptor instead.
 func (*IssueTokenRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{23}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *IssueTokenRequest) GetGameId() string {
@@ -1507,7 +1771,7 @@ type IssueTokenResponse struct {
 
 func (x *IssueTokenResponse) Reset() {
 	*x = IssueTokenResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1519,7 +1783,7 @@ func (x *IssueTokenResponse) String() string {
 func (*IssueTokenResponse) ProtoMessage() {}
 
 func (x *IssueTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1532,7 +1796,7 @@ func (x *IssueTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokenResponse.ProtoReflect.Descriptor instead.
 func (*IssueTokenResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{24}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *IssueTokenResponse) GetToken() string {
@@ -1551,7 +1815,7 @@ type GetRecordRequest struct {
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1563,7 +1827,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1576,7 +1840,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{25}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *GetRecordRequest) GetGameId() string {
@@ -1595,7 +1859,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1607,7 +1871,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1620,7 +1884,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{26}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *GetRecordResponse) GetRecord() *GameRecord {
@@ -1648,7 +1912,7 @@ type GameRecord struct {
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1660,7 +1924,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1673,7 +1937,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GameRecord) GetGameId() string {
@@ -1742,7 +2006,7 @@ type WatchResultsRequest struct {
 
 func (x *WatchResultsRequest) Reset() {
 	*x = WatchResultsRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1754,7 +2018,7 @@ func (x *WatchResultsRequest) String() string {
 func (*WatchResultsRequest) ProtoMessage() {}
 
 func (x *WatchResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1767,7 +2031,7 @@ func (x *WatchResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResultsRequest.ProtoReflect.Descriptor instead.
 func (*WatchResultsRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{28}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *WatchResultsRequest) GetCursor() string {
@@ -1789,7 +2053,7 @@ type WatchResultsResponse struct {
 
 func (x *WatchResultsResponse) Reset() {
 	*x = WatchResultsResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1801,7 +2065,7 @@ func (x *WatchResultsResponse) String() string {
 func (*WatchResultsResponse) ProtoMessage() {}
 
 func (x *WatchResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1814,7 +2078,7 @@ func (x *WatchResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResultsResponse.ProtoReflect.Descriptor instead.
 func (*WatchResultsResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{29}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *WatchResultsResponse) GetGame() *GameSummary {
@@ -1837,7 +2101,7 @@ type GameRecord_Step struct {
 	Version int32                  `protobuf:"varint,1,opt,name=version,proto3" json:"version,omitempty"`
 	Time    *timestamppb.Timestamp `protobuf:"bytes,2,opt,name=time,proto3" json:"time,omitempty"`
 	Actor   Actor                  `protobuf:"varint,3,opt,name=actor,proto3,enum=skyjo.v1.Actor" json:"actor,omitempty"`
-	// Empty for an abort.
+	// Empty for an abort and a pause.
 	PlayerId string `protobuf:"bytes,4,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// Types that are valid to be assigned to Kind:
 	//
@@ -1845,6 +2109,8 @@ type GameRecord_Step struct {
 	//	*GameRecord_Step_Leave_
 	//	*GameRecord_Step_Timeout_
 	//	*GameRecord_Step_Abort
+	//	*GameRecord_Step_Away
+	//	*GameRecord_Step_Paused
 	Kind          isGameRecord_Step_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1852,7 +2118,7 @@ type GameRecord_Step struct {
 
 func (x *GameRecord_Step) Reset() {
 	*x = GameRecord_Step{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1864,7 +2130,7 @@ func (x *GameRecord_Step) String() string {
 func (*GameRecord_Step) ProtoMessage() {}
 
 func (x *GameRecord_Step) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1877,7 +2143,7 @@ func (x *GameRecord_Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27, 0}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0}
 }
 
 func (x *GameRecord_Step) GetVersion() int32 {
@@ -1951,6 +2217,24 @@ func (x *GameRecord_Step) GetAbort() EndReason {
 	return EndReason_END_REASON_UNSPECIFIED
 }
 
+func (x *GameRecord_Step) GetAway() bool {
+	if x != nil {
+		if x, ok := x.Kind.(*GameRecord_Step_Away); ok {
+			return x.Away
+		}
+	}
+	return false
+}
+
+func (x *GameRecord_Step) GetPaused() bool {
+	if x != nil {
+		if x, ok := x.Kind.(*GameRecord_Step_Paused); ok {
+			return x.Paused
+		}
+	}
+	return false
+}
+
 type isGameRecord_Step_Kind interface {
 	isGameRecord_Step_Kind()
 }
@@ -1971,6 +2255,16 @@ type GameRecord_Step_Abort struct {
 	Abort EndReason `protobuf:"varint,8,opt,name=abort,proto3,enum=skyjo.v1.EndReason,oneof"`
 }
 
+type GameRecord_Step_Away struct {
+	// The player went away, or with false came back.
+	Away bool `protobuf:"varint,9,opt,name=away,proto3,oneof"`
+}
+
+type GameRecord_Step_Paused struct {
+	// The game was paused, or with false went on.
+	Paused bool `protobuf:"varint,10,opt,name=paused,proto3,oneof"`
+}
+
 func (*GameRecord_Step_Move) isGameRecord_Step_Kind() {}
 
 func (*GameRecord_Step_Leave_) isGameRecord_Step_Kind() {}
@@ -1979,16 +2273,21 @@ func (*GameRecord_Step_Timeout_) isGameRecord_Step_Kind() {}
 
 func (*GameRecord_Step_Abort) isGameRecord_Step_Kind() {}
 
+func (*GameRecord_Step_Away) isGameRecord_Step_Kind() {}
+
+func (*GameRecord_Step_Paused) isGameRecord_Step_Kind() {}
+
 // The player left.
 type GameRecord_Step_Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
+	Reason        LeaveReason            `protobuf:"varint,1,opt,name=reason,proto3,enum=skyjo.v1.LeaveReason" json:"reason,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameRecord_Step_Leave) Reset() {
 	*x = GameRecord_Step_Leave{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2000,7 +2299,7 @@ func (x *GameRecord_Step_Leave) String() string {
 func (*GameRecord_Step_Leave) ProtoMessage() {}
 
 func (x *GameRecord_Step_Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2013,7 +2312,14 @@ func (x *GameRecord_Step_Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step_Leave.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step_Leave) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27, 0, 0}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0, 0}
+}
+
+func (x *GameRecord_Step_Leave) GetReason() LeaveReason {
+	if x != nil {
+		return x.Reason
+	}
+	return LeaveReason_LEAVE_REASON_UNSPECIFIED
 }
 
 // The player's time ran out.
@@ -2025,7 +2331,7 @@ type GameRecord_Step_Timeout struct {
 
 func (x *GameRecord_Step_Timeout) Reset() {
 	*x = GameRecord_Step_Timeout{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2037,7 +2343,7 @@ func (x *GameRecord_Step_Timeout) String() string {
 func (*GameRecord_Step_Timeout) ProtoMessage() {}
 
 func (x *GameRecord_Step_Timeout) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2050,7 +2356,7 @@ func (x *GameRecord_Step_Timeout) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step_Timeout.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step_Timeout) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27, 0, 1}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0, 1}
 }
 
 var File_skyjo_v1_game_service_proto protoreflect.FileDescriptor
@@ -2088,11 +2394,12 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x0eGetGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12!\n" +
-	"\finclude_text\x18\x03 \x01(\bR\vincludeText\"~\n" +
+	"\finclude_text\x18\x03 \x01(\bR\vincludeText\"\xae\x01\n" +
 	"\x0fGetGameResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\x12\x12\n" +
 	"\x04text\x18\x02 \x03(\tR\x04text\x12/\n" +
-	"\asummary\x18\x03 \x01(\v2\x15.skyjo.v1.GameSummaryR\asummary\"\xd0\x01\n" +
+	"\asummary\x18\x03 \x01(\v2\x15.skyjo.v1.GameSummaryR\asummary\x12.\n" +
+	"\bpresence\x18\x04 \x01(\v2\x12.skyjo.v1.PresenceR\bpresence\"\xd0\x01\n" +
 	"\x0fMakeMoveRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12\"\n" +
@@ -2110,10 +2417,11 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12(\n" +
 	"\rafter_version\x18\x03 \x01(\x05H\x00R\fafterVersion\x88\x01\x01B\x10\n" +
-	"\x0e_after_version\"d\n" +
+	"\x0e_after_version\"\x94\x01\n" +
 	"\x11WatchGameResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\x12'\n" +
-	"\x06events\x18\x02 \x03(\v2\x0f.skyjo.v1.EventR\x06events\"\x8b\x01\n" +
+	"\x06events\x18\x02 \x03(\v2\x0f.skyjo.v1.EventR\x06events\x12.\n" +
+	"\bpresence\x18\x05 \x01(\v2\x12.skyjo.v1.PresenceR\bpresence\"\x8b\x01\n" +
 	"\x11ListEventsRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12#\n" +
@@ -2128,11 +2436,23 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x05level\x18\x03 \x01(\x0e2\x12.skyjo.v1.BotLevelR\x05level\"S\n" +
 	"\x13SuggestMoveResponse\x12\"\n" +
 	"\x04move\x18\x01 \x01(\v2\x0e.skyjo.v1.MoveR\x04move\x12\x18\n" +
-	"\aversion\x18\x02 \x01(\x05R\aversion\"H\n" +
+	"\aversion\x18\x02 \x01(\x05R\aversion\"`\n" +
 	"\x10LeaveGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
-	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\";\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12\x16\n" +
+	"\x06remove\x18\x03 \x01(\bR\x06remove\";\n" +
 	"\x11LeaveGameResponse\x12&\n" +
+	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\"Z\n" +
+	"\x0eSetAwayRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12\x12\n" +
+	"\x04away\x18\x03 \x01(\bR\x04away\"9\n" +
+	"\x0fSetAwayResponse\x12&\n" +
+	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\"C\n" +
+	"\x10SetPausedRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x16\n" +
+	"\x06paused\x18\x02 \x01(\bR\x06paused\";\n" +
+	"\x11SetPausedResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\"+\n" +
 	"\x10AbortGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\";\n" +
@@ -2147,7 +2467,7 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\"h\n" +
 	"\x11ListGamesResponse\x12+\n" +
 	"\x05games\x18\x01 \x03(\v2\x15.skyjo.v1.GameSummaryR\x05games\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xd2\x03\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xdd\x04\n" +
 	"\vGameSummary\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1d\n" +
 	"\n" +
@@ -2163,7 +2483,12 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x03uid\x18\t \x01(\tR\x03uid\x12\x1f\n" +
 	"\vcustom_deal\x18\n" +
 	" \x01(\bR\n" +
-	"customDeal\x1a9\n" +
+	"customDeal\x12\x18\n" +
+	"\aversion\x18\v \x01(\x05R\aversion\x12\x1f\n" +
+	"\vwaiting_for\x18\f \x03(\tR\n" +
+	"waitingFor\x126\n" +
+	"\bdeadline\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12\x16\n" +
+	"\x06paused\x18\x0e \x01(\bR\x06paused\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"a\n" +
@@ -2176,7 +2501,7 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x10GetRecordRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\"A\n" +
 	"\x11GetRecordResponse\x12,\n" +
-	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\xc9\x05\n" +
+	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\xa8\x06\n" +
 	"\n" +
 	"GameRecord\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12(\n" +
@@ -2187,7 +2512,7 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x05steps\x18\x06 \x03(\v2\x19.skyjo.v1.GameRecord.StepR\x05steps\x12+\n" +
 	"\aoutcome\x18\a \x01(\v2\x11.skyjo.v1.OutcomeR\aoutcome\x12\x1f\n" +
 	"\vcustom_deal\x18\b \x01(\bR\n" +
-	"customDeal\x1a\xfb\x02\n" +
+	"customDeal\x1a\xda\x03\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12%\n" +
@@ -2196,16 +2521,19 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x04move\x18\x05 \x01(\v2\x0e.skyjo.v1.MoveH\x00R\x04move\x127\n" +
 	"\x05leave\x18\x06 \x01(\v2\x1f.skyjo.v1.GameRecord.Step.LeaveH\x00R\x05leave\x12=\n" +
 	"\atimeout\x18\a \x01(\v2!.skyjo.v1.GameRecord.Step.TimeoutH\x00R\atimeout\x12+\n" +
-	"\x05abort\x18\b \x01(\x0e2\x13.skyjo.v1.EndReasonH\x00R\x05abort\x1a\a\n" +
-	"\x05Leave\x1a\t\n" +
+	"\x05abort\x18\b \x01(\x0e2\x13.skyjo.v1.EndReasonH\x00R\x05abort\x12\x14\n" +
+	"\x04away\x18\t \x01(\bH\x00R\x04away\x12\x18\n" +
+	"\x06paused\x18\n" +
+	" \x01(\bH\x00R\x06paused\x1a6\n" +
+	"\x05Leave\x12-\n" +
+	"\x06reason\x18\x01 \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\x06reason\x1a\t\n" +
 	"\aTimeoutB\x06\n" +
 	"\x04kind\"-\n" +
 	"\x13WatchResultsRequest\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"Y\n" +
 	"\x14WatchResultsResponse\x12)\n" +
 	"\x04game\x18\x01 \x01(\v2\x15.skyjo.v1.GameSummaryR\x04game\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xfe\n" +
-	"\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xdc\f\n" +
 	"\vGameService\x12]\n" +
 	"\n" +
 	"CreateGame\x12\x1b.skyjo.v1.CreateGameRequest\x1a\x1c.skyjo.v1.CreateGameResponse\"\x14\x82\xd3\xe4\x93\x02\x0e:\x01*\"\t/v1/games\x12^\n" +
@@ -2215,7 +2543,9 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\n" +
 	"ListEvents\x12\x1b.skyjo.v1.ListEventsRequest\x1a\x1c.skyjo.v1.ListEventsResponse\"%\x82\xd3\xe4\x93\x02\x1c\x12\x1a/v1/games/{game_id}/events\x90\x02\x01\x12v\n" +
 	"\vSuggestMove\x12\x1c.skyjo.v1.SuggestMoveRequest\x1a\x1d.skyjo.v1.SuggestMoveResponse\"*\x82\xd3\xe4\x93\x02!\x12\x1f/v1/games/{game_id}:suggestMove\x90\x02\x01\x12m\n" +
-	"\tLeaveGame\x12\x1a.skyjo.v1.LeaveGameRequest\x1a\x1b.skyjo.v1.LeaveGameResponse\"'\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/games/{game_id}:leave\x90\x02\x02\x12m\n" +
+	"\tLeaveGame\x12\x1a.skyjo.v1.LeaveGameRequest\x1a\x1b.skyjo.v1.LeaveGameResponse\"'\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/games/{game_id}:leave\x90\x02\x02\x12i\n" +
+	"\aSetAway\x12\x18.skyjo.v1.SetAwayRequest\x1a\x19.skyjo.v1.SetAwayResponse\")\x82\xd3\xe4\x93\x02 :\x01*\"\x1b/v1/games/{game_id}:setAway\x90\x02\x02\x12q\n" +
+	"\tSetPaused\x12\x1a.skyjo.v1.SetPausedRequest\x1a\x1b.skyjo.v1.SetPausedResponse\"+\x82\xd3\xe4\x93\x02\":\x01*\"\x1d/v1/games/{game_id}:setPaused\x90\x02\x02\x12m\n" +
 	"\tAbortGame\x12\x1a.skyjo.v1.AbortGameRequest\x1a\x1b.skyjo.v1.AbortGameResponse\"'\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/games/{game_id}:abort\x90\x02\x02\x12g\n" +
 	"\n" +
 	"DeleteGame\x12\x1b.skyjo.v1.DeleteGameRequest\x1a\x1c.skyjo.v1.DeleteGameResponse\"\x1e\x82\xd3\xe4\x93\x02\x15*\x13/v1/games/{game_id}\x90\x02\x02\x12Z\n" +
@@ -2238,7 +2568,7 @@ func file_skyjo_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_skyjo_v1_game_service_proto_rawDescData
 }
 
-var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 36)
+var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
 var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*Seat)(nil),                    // 0: skyjo.v1.Seat
 	(*StackedDeck)(nil),             // 1: skyjo.v1.StackedDeck
@@ -2256,107 +2586,123 @@ var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*SuggestMoveResponse)(nil),     // 13: skyjo.v1.SuggestMoveResponse
 	(*LeaveGameRequest)(nil),        // 14: skyjo.v1.LeaveGameRequest
 	(*LeaveGameResponse)(nil),       // 15: skyjo.v1.LeaveGameResponse
-	(*AbortGameRequest)(nil),        // 16: skyjo.v1.AbortGameRequest
-	(*AbortGameResponse)(nil),       // 17: skyjo.v1.AbortGameResponse
-	(*DeleteGameRequest)(nil),       // 18: skyjo.v1.DeleteGameRequest
-	(*DeleteGameResponse)(nil),      // 19: skyjo.v1.DeleteGameResponse
-	(*ListGamesRequest)(nil),        // 20: skyjo.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),       // 21: skyjo.v1.ListGamesResponse
-	(*GameSummary)(nil),             // 22: skyjo.v1.GameSummary
-	(*IssueTokenRequest)(nil),       // 23: skyjo.v1.IssueTokenRequest
-	(*IssueTokenResponse)(nil),      // 24: skyjo.v1.IssueTokenResponse
-	(*GetRecordRequest)(nil),        // 25: skyjo.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),       // 26: skyjo.v1.GetRecordResponse
-	(*GameRecord)(nil),              // 27: skyjo.v1.GameRecord
-	(*WatchResultsRequest)(nil),     // 28: skyjo.v1.WatchResultsRequest
-	(*WatchResultsResponse)(nil),    // 29: skyjo.v1.WatchResultsResponse
-	nil,                             // 30: skyjo.v1.CreateGameRequest.LabelsEntry
-	nil,                             // 31: skyjo.v1.CreateGameResponse.SeatTokensEntry
-	nil,                             // 32: skyjo.v1.GameSummary.LabelsEntry
-	(*GameRecord_Step)(nil),         // 33: skyjo.v1.GameRecord.Step
-	(*GameRecord_Step_Leave)(nil),   // 34: skyjo.v1.GameRecord.Step.Leave
-	(*GameRecord_Step_Timeout)(nil), // 35: skyjo.v1.GameRecord.Step.Timeout
-	(BotLevel)(0),                   // 36: skyjo.v1.BotLevel
-	(*Rules)(nil),                   // 37: skyjo.v1.Rules
-	(*GameView)(nil),                // 38: skyjo.v1.GameView
-	(*Move)(nil),                    // 39: skyjo.v1.Move
-	(*Event)(nil),                   // 40: skyjo.v1.Event
-	(Phase)(0),                      // 41: skyjo.v1.Phase
-	(*timestamppb.Timestamp)(nil),   // 42: google.protobuf.Timestamp
-	(*Outcome)(nil),                 // 43: skyjo.v1.Outcome
-	(Actor)(0),                      // 44: skyjo.v1.Actor
-	(EndReason)(0),                  // 45: skyjo.v1.EndReason
+	(*SetAwayRequest)(nil),          // 16: skyjo.v1.SetAwayRequest
+	(*SetAwayResponse)(nil),         // 17: skyjo.v1.SetAwayResponse
+	(*SetPausedRequest)(nil),        // 18: skyjo.v1.SetPausedRequest
+	(*SetPausedResponse)(nil),       // 19: skyjo.v1.SetPausedResponse
+	(*AbortGameRequest)(nil),        // 20: skyjo.v1.AbortGameRequest
+	(*AbortGameResponse)(nil),       // 21: skyjo.v1.AbortGameResponse
+	(*DeleteGameRequest)(nil),       // 22: skyjo.v1.DeleteGameRequest
+	(*DeleteGameResponse)(nil),      // 23: skyjo.v1.DeleteGameResponse
+	(*ListGamesRequest)(nil),        // 24: skyjo.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),       // 25: skyjo.v1.ListGamesResponse
+	(*GameSummary)(nil),             // 26: skyjo.v1.GameSummary
+	(*IssueTokenRequest)(nil),       // 27: skyjo.v1.IssueTokenRequest
+	(*IssueTokenResponse)(nil),      // 28: skyjo.v1.IssueTokenResponse
+	(*GetRecordRequest)(nil),        // 29: skyjo.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),       // 30: skyjo.v1.GetRecordResponse
+	(*GameRecord)(nil),              // 31: skyjo.v1.GameRecord
+	(*WatchResultsRequest)(nil),     // 32: skyjo.v1.WatchResultsRequest
+	(*WatchResultsResponse)(nil),    // 33: skyjo.v1.WatchResultsResponse
+	nil,                             // 34: skyjo.v1.CreateGameRequest.LabelsEntry
+	nil,                             // 35: skyjo.v1.CreateGameResponse.SeatTokensEntry
+	nil,                             // 36: skyjo.v1.GameSummary.LabelsEntry
+	(*GameRecord_Step)(nil),         // 37: skyjo.v1.GameRecord.Step
+	(*GameRecord_Step_Leave)(nil),   // 38: skyjo.v1.GameRecord.Step.Leave
+	(*GameRecord_Step_Timeout)(nil), // 39: skyjo.v1.GameRecord.Step.Timeout
+	(BotLevel)(0),                   // 40: skyjo.v1.BotLevel
+	(*Rules)(nil),                   // 41: skyjo.v1.Rules
+	(*GameView)(nil),                // 42: skyjo.v1.GameView
+	(*Presence)(nil),                // 43: skyjo.v1.Presence
+	(*Move)(nil),                    // 44: skyjo.v1.Move
+	(*Event)(nil),                   // 45: skyjo.v1.Event
+	(Phase)(0),                      // 46: skyjo.v1.Phase
+	(*timestamppb.Timestamp)(nil),   // 47: google.protobuf.Timestamp
+	(*Outcome)(nil),                 // 48: skyjo.v1.Outcome
+	(Actor)(0),                      // 49: skyjo.v1.Actor
+	(EndReason)(0),                  // 50: skyjo.v1.EndReason
+	(LeaveReason)(0),                // 51: skyjo.v1.LeaveReason
 }
 var file_skyjo_v1_game_service_proto_depIdxs = []int32{
-	36, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
+	40, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
 	0,  // 1: skyjo.v1.CreateGameRequest.players:type_name -> skyjo.v1.Seat
-	37, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
-	30, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
+	41, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
+	34, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
 	1,  // 4: skyjo.v1.CreateGameRequest.decks:type_name -> skyjo.v1.StackedDeck
-	38, // 5: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
-	31, // 6: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
-	38, // 7: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
-	22, // 8: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
-	39, // 9: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
-	38, // 10: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
-	40, // 11: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
-	38, // 12: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
-	40, // 13: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
-	40, // 14: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
-	36, // 15: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
-	39, // 16: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
-	38, // 17: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
-	38, // 18: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
-	22, // 19: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
-	32, // 20: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
-	41, // 21: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
-	42, // 22: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
-	42, // 23: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
-	43, // 24: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
-	27, // 25: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
-	0,  // 26: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
-	37, // 27: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
-	1,  // 28: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
-	33, // 29: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
-	43, // 30: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
-	22, // 31: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
-	42, // 32: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
-	44, // 33: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
-	39, // 34: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
-	34, // 35: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
-	35, // 36: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
-	45, // 37: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
-	2,  // 38: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
-	4,  // 39: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
-	6,  // 40: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
-	8,  // 41: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
-	10, // 42: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
-	12, // 43: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
-	14, // 44: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
-	16, // 45: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
-	18, // 46: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
-	20, // 47: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
-	23, // 48: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
-	25, // 49: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
-	28, // 50: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
-	3,  // 51: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
-	5,  // 52: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
-	7,  // 53: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
-	9,  // 54: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
-	11, // 55: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
-	13, // 56: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
-	15, // 57: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
-	17, // 58: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
-	19, // 59: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
-	21, // 60: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
-	24, // 61: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
-	26, // 62: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
-	29, // 63: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
-	51, // [51:64] is the sub-list for method output_type
-	38, // [38:51] is the sub-list for method input_type
-	38, // [38:38] is the sub-list for extension type_name
-	38, // [38:38] is the sub-list for extension extendee
-	0,  // [0:38] is the sub-list for field type_name
+	42, // 5: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
+	35, // 6: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
+	42, // 7: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
+	26, // 8: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
+	43, // 9: skyjo.v1.GetGameResponse.presence:type_name -> skyjo.v1.Presence
+	44, // 10: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
+	42, // 11: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
+	45, // 12: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
+	42, // 13: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
+	45, // 14: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
+	43, // 15: skyjo.v1.WatchGameResponse.presence:type_name -> skyjo.v1.Presence
+	45, // 16: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
+	40, // 17: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
+	44, // 18: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
+	42, // 19: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
+	42, // 20: skyjo.v1.SetAwayResponse.game:type_name -> skyjo.v1.GameView
+	42, // 21: skyjo.v1.SetPausedResponse.game:type_name -> skyjo.v1.GameView
+	42, // 22: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
+	26, // 23: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
+	36, // 24: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
+	46, // 25: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
+	47, // 26: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
+	47, // 27: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
+	48, // 28: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
+	47, // 29: skyjo.v1.GameSummary.deadline:type_name -> google.protobuf.Timestamp
+	31, // 30: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
+	0,  // 31: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
+	41, // 32: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
+	1,  // 33: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
+	37, // 34: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
+	48, // 35: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
+	26, // 36: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
+	47, // 37: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
+	49, // 38: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
+	44, // 39: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
+	38, // 40: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
+	39, // 41: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
+	50, // 42: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
+	51, // 43: skyjo.v1.GameRecord.Step.Leave.reason:type_name -> skyjo.v1.LeaveReason
+	2,  // 44: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
+	4,  // 45: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
+	6,  // 46: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
+	8,  // 47: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
+	10, // 48: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
+	12, // 49: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
+	14, // 50: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
+	16, // 51: skyjo.v1.GameService.SetAway:input_type -> skyjo.v1.SetAwayRequest
+	18, // 52: skyjo.v1.GameService.SetPaused:input_type -> skyjo.v1.SetPausedRequest
+	20, // 53: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
+	22, // 54: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
+	24, // 55: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
+	27, // 56: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
+	29, // 57: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
+	32, // 58: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
+	3,  // 59: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
+	5,  // 60: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
+	7,  // 61: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
+	9,  // 62: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
+	11, // 63: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
+	13, // 64: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
+	15, // 65: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
+	17, // 66: skyjo.v1.GameService.SetAway:output_type -> skyjo.v1.SetAwayResponse
+	19, // 67: skyjo.v1.GameService.SetPaused:output_type -> skyjo.v1.SetPausedResponse
+	21, // 68: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
+	23, // 69: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
+	25, // 70: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
+	28, // 71: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
+	30, // 72: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
+	33, // 73: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
+	59, // [59:74] is the sub-list for method output_type
+	44, // [44:59] is the sub-list for method input_type
+	44, // [44:44] is the sub-list for extension type_name
+	44, // [44:44] is the sub-list for extension extendee
+	0,  // [0:44] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_service_proto_init() }
@@ -2368,11 +2714,13 @@ func file_skyjo_v1_game_service_proto_init() {
 	file_skyjo_v1_game_proto_init()
 	file_skyjo_v1_game_service_proto_msgTypes[0].OneofWrappers = []any{}
 	file_skyjo_v1_game_service_proto_msgTypes[8].OneofWrappers = []any{}
-	file_skyjo_v1_game_service_proto_msgTypes[33].OneofWrappers = []any{
+	file_skyjo_v1_game_service_proto_msgTypes[37].OneofWrappers = []any{
 		(*GameRecord_Step_Move)(nil),
 		(*GameRecord_Step_Leave_)(nil),
 		(*GameRecord_Step_Timeout_)(nil),
 		(*GameRecord_Step_Abort)(nil),
+		(*GameRecord_Step_Away)(nil),
+		(*GameRecord_Step_Paused)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -2380,7 +2728,7 @@ func file_skyjo_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_game_service_proto_rawDesc), len(file_skyjo_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   36,
+			NumMessages:   40,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

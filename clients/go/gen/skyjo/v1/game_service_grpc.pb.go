@@ -28,6 +28,8 @@ const (
 	GameService_ListEvents_FullMethodName   = "/skyjo.v1.GameService/ListEvents"
 	GameService_SuggestMove_FullMethodName  = "/skyjo.v1.GameService/SuggestMove"
 	GameService_LeaveGame_FullMethodName    = "/skyjo.v1.GameService/LeaveGame"
+	GameService_SetAway_FullMethodName      = "/skyjo.v1.GameService/SetAway"
+	GameService_SetPaused_FullMethodName    = "/skyjo.v1.GameService/SetPaused"
 	GameService_AbortGame_FullMethodName    = "/skyjo.v1.GameService/AbortGame"
 	GameService_DeleteGame_FullMethodName   = "/skyjo.v1.GameService/DeleteGame"
 	GameService_ListGames_FullMethodName    = "/skyjo.v1.GameService/ListGames"
@@ -61,6 +63,10 @@ type GameServiceClient interface {
 	SuggestMove(ctx context.Context, in *SuggestMoveRequest, opts ...grpc.CallOption) (*SuggestMoveResponse, error)
 	// Gives up a seat for good. A bot plays it on, so that the others can finish.
 	LeaveGame(ctx context.Context, in *LeaveGameRequest, opts ...grpc.CallOption) (*LeaveGameResponse, error)
+	// Lets a bot stand in for a player, or takes the seat back from it.
+	SetAway(ctx context.Context, in *SetAwayRequest, opts ...grpc.CallOption) (*SetAwayResponse, error)
+	// Pauses a game, or lets it go on. Host only.
+	SetPaused(ctx context.Context, in *SetPausedRequest, opts ...grpc.CallOption) (*SetPausedResponse, error)
 	// Ends a game with no winner. Host only.
 	AbortGame(ctx context.Context, in *AbortGameRequest, opts ...grpc.CallOption) (*AbortGameResponse, error)
 	// Removes a game and its history, after aborting it if it is running. Its result stays in the feed. Host only.
@@ -162,6 +168,26 @@ func (c *gameServiceClient) LeaveGame(ctx context.Context, in *LeaveGameRequest,
 	return out, nil
 }
 
+func (c *gameServiceClient) SetAway(ctx context.Context, in *SetAwayRequest, opts ...grpc.CallOption) (*SetAwayResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetAwayResponse)
+	err := c.cc.Invoke(ctx, GameService_SetAway_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) SetPaused(ctx context.Context, in *SetPausedRequest, opts ...grpc.CallOption) (*SetPausedResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(SetPausedResponse)
+	err := c.cc.Invoke(ctx, GameService_SetPaused_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 func (c *gameServiceClient) AbortGame(ctx context.Context, in *AbortGameRequest, opts ...grpc.CallOption) (*AbortGameResponse, error) {
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(AbortGameResponse)
@@ -256,6 +282,10 @@ type GameServiceServer interface {
 	SuggestMove(context.Context, *SuggestMoveRequest) (*SuggestMoveResponse, error)
 	// Gives up a seat for good. A bot plays it on, so that the others can finish.
 	LeaveGame(context.Context, *LeaveGameRequest) (*LeaveGameResponse, error)
+	// Lets a bot stand in for a player, or takes the seat back from it.
+	SetAway(context.Context, *SetAwayRequest) (*SetAwayResponse, error)
+	// Pauses a game, or lets it go on. Host only.
+	SetPaused(context.Context, *SetPausedRequest) (*SetPausedResponse, error)
 	// Ends a game with no winner. Host only.
 	AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error)
 	// Removes a game and its history, after aborting it if it is running. Its result stays in the feed. Host only.
@@ -298,6 +328,12 @@ func (UnimplementedGameServiceServer) SuggestMove(context.Context, *SuggestMoveR
 }
 func (UnimplementedGameServiceServer) LeaveGame(context.Context, *LeaveGameRequest) (*LeaveGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method LeaveGame not implemented")
+}
+func (UnimplementedGameServiceServer) SetAway(context.Context, *SetAwayRequest) (*SetAwayResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetAway not implemented")
+}
+func (UnimplementedGameServiceServer) SetPaused(context.Context, *SetPausedRequest) (*SetPausedResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method SetPaused not implemented")
 }
 func (UnimplementedGameServiceServer) AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method AbortGame not implemented")
@@ -457,6 +493,42 @@ func _GameService_LeaveGame_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GameService_SetAway_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetAwayRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).SetAway(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_SetAway_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).SetAway(ctx, req.(*SetAwayRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_SetPaused_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(SetPausedRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).SetPaused(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_SetPaused_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).SetPaused(ctx, req.(*SetPausedRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GameService_AbortGame_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(AbortGameRequest)
 	if err := dec(in); err != nil {
@@ -588,6 +660,14 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "LeaveGame",
 			Handler:    _GameService_LeaveGame_Handler,
+		},
+		{
+			MethodName: "SetAway",
+			Handler:    _GameService_SetAway_Handler,
+		},
+		{
+			MethodName: "SetPaused",
+			Handler:    _GameService_SetPaused_Handler,
 		},
 		{
 			MethodName: "AbortGame",

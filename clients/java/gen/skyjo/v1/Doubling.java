@@ -115,7 +115,7 @@ public enum Doubling
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(3);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(6);
   }
 
   private static final Doubling[] VALUES = values();

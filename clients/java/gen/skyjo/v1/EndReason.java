@@ -57,6 +57,22 @@ public enum EndReason
    * <code>END_REASON_IDLE = 6;</code>
    */
   END_REASON_IDLE(6),
+  /**
+   * <pre>
+   * Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks.
+   * </pre>
+   *
+   * <code>END_REASON_FORFEIT = 7;</code>
+   */
+  END_REASON_FORFEIT(7),
+  /**
+   * <pre>
+   * Somebody did not come within start_timeout.
+   * </pre>
+   *
+   * <code>END_REASON_NO_SHOW = 8;</code>
+   */
+  END_REASON_NO_SHOW(8),
   UNRECOGNIZED(-1),
   ;
 
@@ -104,6 +120,22 @@ public enum EndReason
    * <code>END_REASON_IDLE = 6;</code>
    */
   public static final int END_REASON_IDLE_VALUE = 6;
+  /**
+   * <pre>
+   * Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks.
+   * </pre>
+   *
+   * <code>END_REASON_FORFEIT = 7;</code>
+   */
+  public static final int END_REASON_FORFEIT_VALUE = 7;
+  /**
+   * <pre>
+   * Somebody did not come within start_timeout.
+   * </pre>
+   *
+   * <code>END_REASON_NO_SHOW = 8;</code>
+   */
+  public static final int END_REASON_NO_SHOW_VALUE = 8;
 
 
   public final int getNumber() {
@@ -137,6 +169,8 @@ public enum EndReason
       case 4: return END_REASON_ABANDONED;
       case 5: return END_REASON_MOVE_LIMIT;
       case 6: return END_REASON_IDLE;
+      case 7: return END_REASON_FORFEIT;
+      case 8: return END_REASON_NO_SHOW;
       default: return null;
     }
   }
@@ -167,7 +201,7 @@ public enum EndReason
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(6);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(9);
   }
 
   private static final EndReason[] VALUES = values();

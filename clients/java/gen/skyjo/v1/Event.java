@@ -65,6 +65,10 @@ private static final long serialVersionUID = 0L;
     TURN_TIMED_OUT(20),
     PLAYER_LEFT(21),
     GAME_ENDED(22),
+    PLAYER_AWAY(23),
+    PLAYER_RETURNED(24),
+    GAME_PAUSED(25),
+    GAME_RESUMED(26),
     KIND_NOT_SET(0);
     private final int value;
     private KindCase(int value) {
@@ -95,6 +99,10 @@ private static final long serialVersionUID = 0L;
         case 20: return TURN_TIMED_OUT;
         case 21: return PLAYER_LEFT;
         case 22: return GAME_ENDED;
+        case 23: return PLAYER_AWAY;
+        case 24: return PLAYER_RETURNED;
+        case 25: return GAME_PAUSED;
+        case 26: return GAME_RESUMED;
         case 0: return KIND_NOT_SET;
         default: return null;
       }
@@ -627,6 +635,130 @@ private static final long serialVersionUID = 0L;
     return skyjo.v1.GameEnded.getDefaultInstance();
   }
 
+  public static final int PLAYER_AWAY_FIELD_NUMBER = 23;
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   * @return Whether the playerAway field is set.
+   */
+  @java.lang.Override
+  public boolean hasPlayerAway() {
+    return kindCase_ == 23;
+  }
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   * @return The playerAway.
+   */
+  @java.lang.Override
+  public skyjo.v1.PlayerAway getPlayerAway() {
+    if (kindCase_ == 23) {
+       return (skyjo.v1.PlayerAway) kind_;
+    }
+    return skyjo.v1.PlayerAway.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.PlayerAwayOrBuilder getPlayerAwayOrBuilder() {
+    if (kindCase_ == 23) {
+       return (skyjo.v1.PlayerAway) kind_;
+    }
+    return skyjo.v1.PlayerAway.getDefaultInstance();
+  }
+
+  public static final int PLAYER_RETURNED_FIELD_NUMBER = 24;
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   * @return Whether the playerReturned field is set.
+   */
+  @java.lang.Override
+  public boolean hasPlayerReturned() {
+    return kindCase_ == 24;
+  }
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   * @return The playerReturned.
+   */
+  @java.lang.Override
+  public skyjo.v1.PlayerReturned getPlayerReturned() {
+    if (kindCase_ == 24) {
+       return (skyjo.v1.PlayerReturned) kind_;
+    }
+    return skyjo.v1.PlayerReturned.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.PlayerReturnedOrBuilder getPlayerReturnedOrBuilder() {
+    if (kindCase_ == 24) {
+       return (skyjo.v1.PlayerReturned) kind_;
+    }
+    return skyjo.v1.PlayerReturned.getDefaultInstance();
+  }
+
+  public static final int GAME_PAUSED_FIELD_NUMBER = 25;
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   * @return Whether the gamePaused field is set.
+   */
+  @java.lang.Override
+  public boolean hasGamePaused() {
+    return kindCase_ == 25;
+  }
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   * @return The gamePaused.
+   */
+  @java.lang.Override
+  public skyjo.v1.GamePaused getGamePaused() {
+    if (kindCase_ == 25) {
+       return (skyjo.v1.GamePaused) kind_;
+    }
+    return skyjo.v1.GamePaused.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.GamePausedOrBuilder getGamePausedOrBuilder() {
+    if (kindCase_ == 25) {
+       return (skyjo.v1.GamePaused) kind_;
+    }
+    return skyjo.v1.GamePaused.getDefaultInstance();
+  }
+
+  public static final int GAME_RESUMED_FIELD_NUMBER = 26;
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   * @return Whether the gameResumed field is set.
+   */
+  @java.lang.Override
+  public boolean hasGameResumed() {
+    return kindCase_ == 26;
+  }
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   * @return The gameResumed.
+   */
+  @java.lang.Override
+  public skyjo.v1.GameResumed getGameResumed() {
+    if (kindCase_ == 26) {
+       return (skyjo.v1.GameResumed) kind_;
+    }
+    return skyjo.v1.GameResumed.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.GameResumedOrBuilder getGameResumedOrBuilder() {
+    if (kindCase_ == 26) {
+       return (skyjo.v1.GameResumed) kind_;
+    }
+    return skyjo.v1.GameResumed.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -691,6 +823,18 @@ private static final long serialVersionUID = 0L;
     }
     if (kindCase_ == 22) {
       output.writeMessage(22, (skyjo.v1.GameEnded) kind_);
+    }
+    if (kindCase_ == 23) {
+      output.writeMessage(23, (skyjo.v1.PlayerAway) kind_);
+    }
+    if (kindCase_ == 24) {
+      output.writeMessage(24, (skyjo.v1.PlayerReturned) kind_);
+    }
+    if (kindCase_ == 25) {
+      output.writeMessage(25, (skyjo.v1.GamePaused) kind_);
+    }
+    if (kindCase_ == 26) {
+      output.writeMessage(26, (skyjo.v1.GameResumed) kind_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -767,6 +911,22 @@ private static final long serialVersionUID = 0L;
     if (kindCase_ == 22) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(22, (skyjo.v1.GameEnded) kind_);
+    }
+    if (kindCase_ == 23) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(23, (skyjo.v1.PlayerAway) kind_);
+    }
+    if (kindCase_ == 24) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(24, (skyjo.v1.PlayerReturned) kind_);
+    }
+    if (kindCase_ == 25) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(25, (skyjo.v1.GamePaused) kind_);
+    }
+    if (kindCase_ == 26) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(26, (skyjo.v1.GameResumed) kind_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -847,6 +1007,22 @@ private static final long serialVersionUID = 0L;
         if (!getGameEnded()
             .equals(other.getGameEnded())) return false;
         break;
+      case 23:
+        if (!getPlayerAway()
+            .equals(other.getPlayerAway())) return false;
+        break;
+      case 24:
+        if (!getPlayerReturned()
+            .equals(other.getPlayerReturned())) return false;
+        break;
+      case 25:
+        if (!getGamePaused()
+            .equals(other.getGamePaused())) return false;
+        break;
+      case 26:
+        if (!getGameResumed()
+            .equals(other.getGameResumed())) return false;
+        break;
       case 0:
       default:
     }
@@ -923,6 +1099,22 @@ private static final long serialVersionUID = 0L;
       case 22:
         hash = (37 * hash) + GAME_ENDED_FIELD_NUMBER;
         hash = (53 * hash) + getGameEnded().hashCode();
+        break;
+      case 23:
+        hash = (37 * hash) + PLAYER_AWAY_FIELD_NUMBER;
+        hash = (53 * hash) + getPlayerAway().hashCode();
+        break;
+      case 24:
+        hash = (37 * hash) + PLAYER_RETURNED_FIELD_NUMBER;
+        hash = (53 * hash) + getPlayerReturned().hashCode();
+        break;
+      case 25:
+        hash = (37 * hash) + GAME_PAUSED_FIELD_NUMBER;
+        hash = (53 * hash) + getGamePaused().hashCode();
+        break;
+      case 26:
+        hash = (37 * hash) + GAME_RESUMED_FIELD_NUMBER;
+        hash = (53 * hash) + getGameResumed().hashCode();
         break;
       case 0:
       default:
@@ -1115,6 +1307,18 @@ private static final long serialVersionUID = 0L;
       if (gameEndedBuilder_ != null) {
         gameEndedBuilder_.clear();
       }
+      if (playerAwayBuilder_ != null) {
+        playerAwayBuilder_.clear();
+      }
+      if (playerReturnedBuilder_ != null) {
+        playerReturnedBuilder_.clear();
+      }
+      if (gamePausedBuilder_ != null) {
+        gamePausedBuilder_.clear();
+      }
+      if (gameResumedBuilder_ != null) {
+        gameResumedBuilder_.clear();
+      }
       kindCase_ = 0;
       kind_ = null;
       return this;
@@ -1224,6 +1428,22 @@ private static final long serialVersionUID = 0L;
       if (kindCase_ == 22 &&
           gameEndedBuilder_ != null) {
         result.kind_ = gameEndedBuilder_.build();
+      }
+      if (kindCase_ == 23 &&
+          playerAwayBuilder_ != null) {
+        result.kind_ = playerAwayBuilder_.build();
+      }
+      if (kindCase_ == 24 &&
+          playerReturnedBuilder_ != null) {
+        result.kind_ = playerReturnedBuilder_.build();
+      }
+      if (kindCase_ == 25 &&
+          gamePausedBuilder_ != null) {
+        result.kind_ = gamePausedBuilder_.build();
+      }
+      if (kindCase_ == 26 &&
+          gameResumedBuilder_ != null) {
+        result.kind_ = gameResumedBuilder_.build();
       }
     }
 
@@ -1336,6 +1556,22 @@ private static final long serialVersionUID = 0L;
         }
         case GAME_ENDED: {
           mergeGameEnded(other.getGameEnded());
+          break;
+        }
+        case PLAYER_AWAY: {
+          mergePlayerAway(other.getPlayerAway());
+          break;
+        }
+        case PLAYER_RETURNED: {
+          mergePlayerReturned(other.getPlayerReturned());
+          break;
+        }
+        case GAME_PAUSED: {
+          mergeGamePaused(other.getGamePaused());
+          break;
+        }
+        case GAME_RESUMED: {
+          mergeGameResumed(other.getGameResumed());
           break;
         }
         case KIND_NOT_SET: {
@@ -1481,6 +1717,34 @@ private static final long serialVersionUID = 0L;
               kindCase_ = 22;
               break;
             } // case 178
+            case 186: {
+              input.readMessage(
+                  getPlayerAwayFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 23;
+              break;
+            } // case 186
+            case 194: {
+              input.readMessage(
+                  getPlayerReturnedFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 24;
+              break;
+            } // case 194
+            case 202: {
+              input.readMessage(
+                  getGamePausedFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 25;
+              break;
+            } // case 202
+            case 210: {
+              input.readMessage(
+                  getGameResumedFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 26;
+              break;
+            } // case 210
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -3687,6 +3951,574 @@ private static final long serialVersionUID = 0L;
       kindCase_ = 22;
       onChanged();
       return gameEndedBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.PlayerAway, skyjo.v1.PlayerAway.Builder, skyjo.v1.PlayerAwayOrBuilder> playerAwayBuilder_;
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     * @return Whether the playerAway field is set.
+     */
+    @java.lang.Override
+    public boolean hasPlayerAway() {
+      return kindCase_ == 23;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     * @return The playerAway.
+     */
+    @java.lang.Override
+    public skyjo.v1.PlayerAway getPlayerAway() {
+      if (playerAwayBuilder_ == null) {
+        if (kindCase_ == 23) {
+          return (skyjo.v1.PlayerAway) kind_;
+        }
+        return skyjo.v1.PlayerAway.getDefaultInstance();
+      } else {
+        if (kindCase_ == 23) {
+          return playerAwayBuilder_.getMessage();
+        }
+        return skyjo.v1.PlayerAway.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    public Builder setPlayerAway(skyjo.v1.PlayerAway value) {
+      if (playerAwayBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        playerAwayBuilder_.setMessage(value);
+      }
+      kindCase_ = 23;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    public Builder setPlayerAway(
+        skyjo.v1.PlayerAway.Builder builderForValue) {
+      if (playerAwayBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        playerAwayBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 23;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    public Builder mergePlayerAway(skyjo.v1.PlayerAway value) {
+      if (playerAwayBuilder_ == null) {
+        if (kindCase_ == 23 &&
+            kind_ != skyjo.v1.PlayerAway.getDefaultInstance()) {
+          kind_ = skyjo.v1.PlayerAway.newBuilder((skyjo.v1.PlayerAway) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 23) {
+          playerAwayBuilder_.mergeFrom(value);
+        } else {
+          playerAwayBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 23;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    public Builder clearPlayerAway() {
+      if (playerAwayBuilder_ == null) {
+        if (kindCase_ == 23) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 23) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        playerAwayBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    public skyjo.v1.PlayerAway.Builder getPlayerAwayBuilder() {
+      return getPlayerAwayFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.PlayerAwayOrBuilder getPlayerAwayOrBuilder() {
+      if ((kindCase_ == 23) && (playerAwayBuilder_ != null)) {
+        return playerAwayBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 23) {
+          return (skyjo.v1.PlayerAway) kind_;
+        }
+        return skyjo.v1.PlayerAway.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.PlayerAway, skyjo.v1.PlayerAway.Builder, skyjo.v1.PlayerAwayOrBuilder> 
+        getPlayerAwayFieldBuilder() {
+      if (playerAwayBuilder_ == null) {
+        if (!(kindCase_ == 23)) {
+          kind_ = skyjo.v1.PlayerAway.getDefaultInstance();
+        }
+        playerAwayBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.PlayerAway, skyjo.v1.PlayerAway.Builder, skyjo.v1.PlayerAwayOrBuilder>(
+                (skyjo.v1.PlayerAway) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 23;
+      onChanged();
+      return playerAwayBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.PlayerReturned, skyjo.v1.PlayerReturned.Builder, skyjo.v1.PlayerReturnedOrBuilder> playerReturnedBuilder_;
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     * @return Whether the playerReturned field is set.
+     */
+    @java.lang.Override
+    public boolean hasPlayerReturned() {
+      return kindCase_ == 24;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     * @return The playerReturned.
+     */
+    @java.lang.Override
+    public skyjo.v1.PlayerReturned getPlayerReturned() {
+      if (playerReturnedBuilder_ == null) {
+        if (kindCase_ == 24) {
+          return (skyjo.v1.PlayerReturned) kind_;
+        }
+        return skyjo.v1.PlayerReturned.getDefaultInstance();
+      } else {
+        if (kindCase_ == 24) {
+          return playerReturnedBuilder_.getMessage();
+        }
+        return skyjo.v1.PlayerReturned.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    public Builder setPlayerReturned(skyjo.v1.PlayerReturned value) {
+      if (playerReturnedBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        playerReturnedBuilder_.setMessage(value);
+      }
+      kindCase_ = 24;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    public Builder setPlayerReturned(
+        skyjo.v1.PlayerReturned.Builder builderForValue) {
+      if (playerReturnedBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        playerReturnedBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 24;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    public Builder mergePlayerReturned(skyjo.v1.PlayerReturned value) {
+      if (playerReturnedBuilder_ == null) {
+        if (kindCase_ == 24 &&
+            kind_ != skyjo.v1.PlayerReturned.getDefaultInstance()) {
+          kind_ = skyjo.v1.PlayerReturned.newBuilder((skyjo.v1.PlayerReturned) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 24) {
+          playerReturnedBuilder_.mergeFrom(value);
+        } else {
+          playerReturnedBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 24;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    public Builder clearPlayerReturned() {
+      if (playerReturnedBuilder_ == null) {
+        if (kindCase_ == 24) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 24) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        playerReturnedBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    public skyjo.v1.PlayerReturned.Builder getPlayerReturnedBuilder() {
+      return getPlayerReturnedFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.PlayerReturnedOrBuilder getPlayerReturnedOrBuilder() {
+      if ((kindCase_ == 24) && (playerReturnedBuilder_ != null)) {
+        return playerReturnedBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 24) {
+          return (skyjo.v1.PlayerReturned) kind_;
+        }
+        return skyjo.v1.PlayerReturned.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.PlayerReturned, skyjo.v1.PlayerReturned.Builder, skyjo.v1.PlayerReturnedOrBuilder> 
+        getPlayerReturnedFieldBuilder() {
+      if (playerReturnedBuilder_ == null) {
+        if (!(kindCase_ == 24)) {
+          kind_ = skyjo.v1.PlayerReturned.getDefaultInstance();
+        }
+        playerReturnedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.PlayerReturned, skyjo.v1.PlayerReturned.Builder, skyjo.v1.PlayerReturnedOrBuilder>(
+                (skyjo.v1.PlayerReturned) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 24;
+      onChanged();
+      return playerReturnedBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.GamePaused, skyjo.v1.GamePaused.Builder, skyjo.v1.GamePausedOrBuilder> gamePausedBuilder_;
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     * @return Whether the gamePaused field is set.
+     */
+    @java.lang.Override
+    public boolean hasGamePaused() {
+      return kindCase_ == 25;
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     * @return The gamePaused.
+     */
+    @java.lang.Override
+    public skyjo.v1.GamePaused getGamePaused() {
+      if (gamePausedBuilder_ == null) {
+        if (kindCase_ == 25) {
+          return (skyjo.v1.GamePaused) kind_;
+        }
+        return skyjo.v1.GamePaused.getDefaultInstance();
+      } else {
+        if (kindCase_ == 25) {
+          return gamePausedBuilder_.getMessage();
+        }
+        return skyjo.v1.GamePaused.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    public Builder setGamePaused(skyjo.v1.GamePaused value) {
+      if (gamePausedBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        gamePausedBuilder_.setMessage(value);
+      }
+      kindCase_ = 25;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    public Builder setGamePaused(
+        skyjo.v1.GamePaused.Builder builderForValue) {
+      if (gamePausedBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        gamePausedBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 25;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    public Builder mergeGamePaused(skyjo.v1.GamePaused value) {
+      if (gamePausedBuilder_ == null) {
+        if (kindCase_ == 25 &&
+            kind_ != skyjo.v1.GamePaused.getDefaultInstance()) {
+          kind_ = skyjo.v1.GamePaused.newBuilder((skyjo.v1.GamePaused) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 25) {
+          gamePausedBuilder_.mergeFrom(value);
+        } else {
+          gamePausedBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 25;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    public Builder clearGamePaused() {
+      if (gamePausedBuilder_ == null) {
+        if (kindCase_ == 25) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 25) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        gamePausedBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    public skyjo.v1.GamePaused.Builder getGamePausedBuilder() {
+      return getGamePausedFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.GamePausedOrBuilder getGamePausedOrBuilder() {
+      if ((kindCase_ == 25) && (gamePausedBuilder_ != null)) {
+        return gamePausedBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 25) {
+          return (skyjo.v1.GamePaused) kind_;
+        }
+        return skyjo.v1.GamePaused.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.GamePaused, skyjo.v1.GamePaused.Builder, skyjo.v1.GamePausedOrBuilder> 
+        getGamePausedFieldBuilder() {
+      if (gamePausedBuilder_ == null) {
+        if (!(kindCase_ == 25)) {
+          kind_ = skyjo.v1.GamePaused.getDefaultInstance();
+        }
+        gamePausedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.GamePaused, skyjo.v1.GamePaused.Builder, skyjo.v1.GamePausedOrBuilder>(
+                (skyjo.v1.GamePaused) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 25;
+      onChanged();
+      return gamePausedBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.GameResumed, skyjo.v1.GameResumed.Builder, skyjo.v1.GameResumedOrBuilder> gameResumedBuilder_;
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     * @return Whether the gameResumed field is set.
+     */
+    @java.lang.Override
+    public boolean hasGameResumed() {
+      return kindCase_ == 26;
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     * @return The gameResumed.
+     */
+    @java.lang.Override
+    public skyjo.v1.GameResumed getGameResumed() {
+      if (gameResumedBuilder_ == null) {
+        if (kindCase_ == 26) {
+          return (skyjo.v1.GameResumed) kind_;
+        }
+        return skyjo.v1.GameResumed.getDefaultInstance();
+      } else {
+        if (kindCase_ == 26) {
+          return gameResumedBuilder_.getMessage();
+        }
+        return skyjo.v1.GameResumed.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    public Builder setGameResumed(skyjo.v1.GameResumed value) {
+      if (gameResumedBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        gameResumedBuilder_.setMessage(value);
+      }
+      kindCase_ = 26;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    public Builder setGameResumed(
+        skyjo.v1.GameResumed.Builder builderForValue) {
+      if (gameResumedBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        gameResumedBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 26;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    public Builder mergeGameResumed(skyjo.v1.GameResumed value) {
+      if (gameResumedBuilder_ == null) {
+        if (kindCase_ == 26 &&
+            kind_ != skyjo.v1.GameResumed.getDefaultInstance()) {
+          kind_ = skyjo.v1.GameResumed.newBuilder((skyjo.v1.GameResumed) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 26) {
+          gameResumedBuilder_.mergeFrom(value);
+        } else {
+          gameResumedBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 26;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    public Builder clearGameResumed() {
+      if (gameResumedBuilder_ == null) {
+        if (kindCase_ == 26) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 26) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        gameResumedBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    public skyjo.v1.GameResumed.Builder getGameResumedBuilder() {
+      return getGameResumedFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.GameResumedOrBuilder getGameResumedOrBuilder() {
+      if ((kindCase_ == 26) && (gameResumedBuilder_ != null)) {
+        return gameResumedBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 26) {
+          return (skyjo.v1.GameResumed) kind_;
+        }
+        return skyjo.v1.GameResumed.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.GameResumed, skyjo.v1.GameResumed.Builder, skyjo.v1.GameResumedOrBuilder> 
+        getGameResumedFieldBuilder() {
+      if (gameResumedBuilder_ == null) {
+        if (!(kindCase_ == 26)) {
+          kind_ = skyjo.v1.GameResumed.getDefaultInstance();
+        }
+        gameResumedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.GameResumed, skyjo.v1.GameResumed.Builder, skyjo.v1.GameResumedOrBuilder>(
+                (skyjo.v1.GameResumed) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 26;
+      onChanged();
+      return gameResumedBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

@@ -267,5 +267,65 @@ public interface EventOrBuilder extends
    */
   skyjo.v1.GameEndedOrBuilder getGameEndedOrBuilder();
 
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   * @return Whether the playerAway field is set.
+   */
+  boolean hasPlayerAway();
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   * @return The playerAway.
+   */
+  skyjo.v1.PlayerAway getPlayerAway();
+  /**
+   * <code>.skyjo.v1.PlayerAway player_away = 23;</code>
+   */
+  skyjo.v1.PlayerAwayOrBuilder getPlayerAwayOrBuilder();
+
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   * @return Whether the playerReturned field is set.
+   */
+  boolean hasPlayerReturned();
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   * @return The playerReturned.
+   */
+  skyjo.v1.PlayerReturned getPlayerReturned();
+  /**
+   * <code>.skyjo.v1.PlayerReturned player_returned = 24;</code>
+   */
+  skyjo.v1.PlayerReturnedOrBuilder getPlayerReturnedOrBuilder();
+
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   * @return Whether the gamePaused field is set.
+   */
+  boolean hasGamePaused();
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   * @return The gamePaused.
+   */
+  skyjo.v1.GamePaused getGamePaused();
+  /**
+   * <code>.skyjo.v1.GamePaused game_paused = 25;</code>
+   */
+  skyjo.v1.GamePausedOrBuilder getGamePausedOrBuilder();
+
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   * @return Whether the gameResumed field is set.
+   */
+  boolean hasGameResumed();
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   * @return The gameResumed.
+   */
+  skyjo.v1.GameResumed getGameResumed();
+  /**
+   * <code>.skyjo.v1.GameResumed game_resumed = 26;</code>
+   */
+  skyjo.v1.GameResumedOrBuilder getGameResumedOrBuilder();
+
   skyjo.v1.Event.KindCase getKindCase();
 }

@@ -76,6 +76,26 @@ public final class EventProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_PlayerLeft_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_PlayerAway_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_PlayerAway_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_PlayerReturned_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_PlayerReturned_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_GamePaused_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_GamePaused_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_GameResumed_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_GameResumed_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_GameEnded_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -91,7 +111,7 @@ public final class EventProto {
     java.lang.String[] descriptorData = {
       "\n\024skyjo/v1/event.proto\022\010skyjo.v1\032\037google" +
       "/protobuf/timestamp.proto\032\023skyjo/v1/game" +
-      ".proto\"\347\005\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004tim" +
+      ".proto\"\245\007\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004tim" +
       "e\030\002 \001(\0132\032.google.protobuf.Timestamp\022\021\n\tp" +
       "layer_id\030\003 \001(\t\022\036\n\005actor\030\004 \001(\0162\017.skyjo.v1" +
       ".Actor\022+\n\013round_dealt\030\n \001(\0132\024.skyjo.v1.R" +
@@ -109,27 +129,34 @@ public final class EventProto {
       "sultH\000\0220\n\016turn_timed_out\030\024 \001(\0132\026.skyjo.v" +
       "1.TurnTimedOutH\000\022+\n\013player_left\030\025 \001(\0132\024." +
       "skyjo.v1.PlayerLeftH\000\022)\n\ngame_ended\030\026 \001(" +
-      "\0132\023.skyjo.v1.GameEndedH\000B\006\n\004kind\"E\n\nRoun" +
-      "dDealt\022\r\n\005round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001" +
-      "(\021H\000\210\001\001B\016\n\014_discard_top\"P\n\014CardRevealed\022" +
-      "\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210" +
-      "\001\001B\013\n\t_positionB\010\n\006_value\"\r\n\013TurnStarted" +
-      "\")\n\tCardDrawn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_va" +
-      "lue\"\225\001\n\013CardSwapped\022\025\n\010position\030\001 \001(\005H\000\210" +
-      "\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value" +
-      "\030\003 \001(\021H\002\210\001\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_po" +
-      "sitionB\010\n\006_valueB\021\n\017_replaced_value\"-\n\rC" +
-      "ardDiscarded\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_val" +
-      "ue\"M\n\rColumnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001" +
-      "\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_valu" +
-      "e\"(\n\016PileReshuffled\022\026\n\016draw_pile_size\030\001 " +
-      "\001(\005\"\r\n\013RoundClosed\"\016\n\014TurnTimedOut\"\014\n\nPl" +
-      "ayerLeft\"/\n\tGameEnded\022\"\n\007outcome\030\001 \001(\0132\021" +
-      ".skyjo.v1.Outcome*a\n\005Actor\022\025\n\021ACTOR_UNSP" +
-      "ECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020\001\022\016\n\nACTOR_HOS" +
-      "T\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTOR_SERVER\020\004B@\n\010" +
-      "skyjo.v1B\nEventProtoP\001Z&example.com/skyj" +
-      "o/gen/skyjo/v1;skyjov1b\006proto3"
+      "\0132\023.skyjo.v1.GameEndedH\000\022+\n\013player_away\030" +
+      "\027 \001(\0132\024.skyjo.v1.PlayerAwayH\000\0223\n\017player_" +
+      "returned\030\030 \001(\0132\030.skyjo.v1.PlayerReturned" +
+      "H\000\022+\n\013game_paused\030\031 \001(\0132\024.skyjo.v1.GameP" +
+      "ausedH\000\022-\n\014game_resumed\030\032 \001(\0132\025.skyjo.v1" +
+      ".GameResumedH\000B\006\n\004kind\"E\n\nRoundDealt\022\r\n\005" +
+      "round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001(\021H\000\210\001\001B\016\n" +
+      "\014_discard_top\"P\n\014CardRevealed\022\025\n\010positio" +
+      "n\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\013\n\t_pos" +
+      "itionB\010\n\006_value\"\r\n\013TurnStarted\")\n\tCardDr" +
+      "awn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"\225\001\n\013Ca" +
+      "rdSwapped\022\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n\005valu" +
+      "e\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value\030\003 \001(\021H\002\210\001" +
+      "\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_positionB\010\n\006" +
+      "_valueB\021\n\017_replaced_value\"-\n\rCardDiscard" +
+      "ed\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"M\n\rColu" +
+      "mnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030" +
+      "\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_value\"(\n\016PileR" +
+      "eshuffled\022\026\n\016draw_pile_size\030\001 \001(\005\"\r\n\013Rou" +
+      "ndClosed\"\016\n\014TurnTimedOut\"3\n\nPlayerLeft\022%" +
+      "\n\006reason\030\001 \001(\0162\025.skyjo.v1.LeaveReason\"\014\n" +
+      "\nPlayerAway\"\020\n\016PlayerReturned\"\014\n\nGamePau" +
+      "sed\"\r\n\013GameResumed\"/\n\tGameEnded\022\"\n\007outco" +
+      "me\030\001 \001(\0132\021.skyjo.v1.Outcome*a\n\005Actor\022\025\n\021" +
+      "ACTOR_UNSPECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020\001\022\016\n" +
+      "\nACTOR_HOST\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTOR_SE" +
+      "RVER\020\004B@\n\010skyjo.v1B\nEventProtoP\001Z&exampl" +
+      "e.com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -142,7 +169,7 @@ public final class EventProto {
     internal_static_skyjo_v1_Event_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Event_descriptor,
-        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "Kind", });
+        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "PlayerAway", "PlayerReturned", "GamePaused", "GameResumed", "Kind", });
     internal_static_skyjo_v1_RoundDealt_descriptor =
       getDescriptor().getMessageTypes().get(1);
     internal_static_skyjo_v1_RoundDealt_fieldAccessorTable = new
@@ -208,9 +235,33 @@ public final class EventProto {
     internal_static_skyjo_v1_PlayerLeft_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_PlayerLeft_descriptor,
+        new java.lang.String[] { "Reason", });
+    internal_static_skyjo_v1_PlayerAway_descriptor =
+      getDescriptor().getMessageTypes().get(12);
+    internal_static_skyjo_v1_PlayerAway_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_PlayerAway_descriptor,
+        new java.lang.String[] { });
+    internal_static_skyjo_v1_PlayerReturned_descriptor =
+      getDescriptor().getMessageTypes().get(13);
+    internal_static_skyjo_v1_PlayerReturned_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_PlayerReturned_descriptor,
+        new java.lang.String[] { });
+    internal_static_skyjo_v1_GamePaused_descriptor =
+      getDescriptor().getMessageTypes().get(14);
+    internal_static_skyjo_v1_GamePaused_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_GamePaused_descriptor,
+        new java.lang.String[] { });
+    internal_static_skyjo_v1_GameResumed_descriptor =
+      getDescriptor().getMessageTypes().get(15);
+    internal_static_skyjo_v1_GameResumed_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_GameResumed_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_GameEnded_descriptor =
-      getDescriptor().getMessageTypes().get(12);
+      getDescriptor().getMessageTypes().get(16);
     internal_static_skyjo_v1_GameEnded_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameEnded_descriptor,

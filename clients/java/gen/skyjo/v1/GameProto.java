@@ -26,6 +26,11 @@ public final class GameProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_Player_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_Presence_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_Presence_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_Slot_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -76,7 +81,7 @@ public final class GameProto {
     java.lang.String[] descriptorData = {
       "\n\023skyjo/v1/game.proto\022\010skyjo.v1\032\036google/" +
       "protobuf/duration.proto\032\037google/protobuf" +
-      "/timestamp.proto\"\371\004\n\010GameView\022\017\n\007game_id" +
+      "/timestamp.proto\"\236\005\n\010GameView\022\017\n\007game_id" +
       "\030\001 \001(\t\022\017\n\007version\030\002 \001(\005\022\036\n\005phase\030\003 \001(\0162\017" +
       ".skyjo.v1.Phase\022\r\n\005round\030\004 \001(\005\022!\n\007player" +
       "s\030\005 \003(\0132\020.skyjo.v1.Player\022\031\n\021current_pla" +
@@ -91,64 +96,86 @@ public final class GameProto {
       "come\030\022 \001(\0132\021.skyjo.v1.Outcome\022)\n\nlast_ro" +
       "und\030\023 \001(\0132\025.skyjo.v1.RoundResult\022\022\n\nstar" +
       "ter_id\030\024 \001(\t\022/\n\013server_time\030\025 \001(\0132\032.goog" +
-      "le.protobuf.TimestampB\016\n\014_discard_topB\r\n" +
-      "\013_drawn_card\"\322\001\n\006Player\022\021\n\tplayer_id\030\001 \001" +
-      "(\t\022\024\n\014display_name\030\002 \001(\t\022\034\n\004grid\030\003 \003(\0132\016" +
-      ".skyjo.v1.Slot\022\025\n\rvisible_score\030\004 \001(\021\022\024\n" +
-      "\014round_scores\030\005 \003(\021\022\023\n\013total_score\030\006 \001(\021" +
-      "\022$\n\003bot\030\007 \001(\0162\022.skyjo.v1.BotLevelH\000\210\001\001\022\021" +
-      "\n\tforfeited\030\010 \001(\010B\006\n\004_bot\"H\n\004Slot\022\"\n\005sta" +
-      "te\030\001 \001(\0162\023.skyjo.v1.SlotState\022\022\n\005value\030\002" +
-      " \001(\021H\000\210\001\001B\010\n\006_value\"\224\001\n\004Move\022\020\n\006reveal\030\001" +
-      " \001(\005H\000\022#\n\004draw\030\002 \001(\0132\023.skyjo.v1.Move.Dra" +
-      "wH\000\022\026\n\014take_discard\030\003 \001(\005H\000\022\024\n\nkeep_draw" +
-      "n\030\004 \001(\005H\000\022\027\n\rdiscard_drawn\030\005 \001(\005H\000\032\006\n\004Dr" +
-      "awB\006\n\004kind\"\234\003\n\005Rules\022\031\n\014target_score\030\001 \001" +
-      "(\005H\000\210\001\001\022\027\n\nmax_rounds\030\002 \001(\005H\001\210\001\001\022\"\n\007star" +
-      "ter\030\003 \001(\0162\021.skyjo.v1.Starter\022$\n\010doubling" +
-      "\030\004 \001(\0162\022.skyjo.v1.Doubling\022\'\n\nlast_turns" +
-      "\030\005 \001(\0162\023.skyjo.v1.LastTurns\022/\n\014turn_time" +
-      "out\030\006 \001(\0132\031.google.protobuf.Duration\0222\n\017" +
-      "opening_timeout\030\007 \001(\0132\031.google.protobuf." +
-      "Duration\022\031\n\014max_timeouts\030\010 \001(\005H\002\210\001\001\022,\n\tb" +
-      "ot_delay\030\t \001(\0132\031.google.protobuf.Duratio" +
-      "n\022\r\n\005hints\030\n \001(\010B\017\n\r_target_scoreB\r\n\013_ma" +
-      "x_roundsB\017\n\r_max_timeouts\"U\n\013RoundResult" +
-      "\022\r\n\005round\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006sc" +
-      "ores\030\003 \003(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRou" +
-      "ndScore\022\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\013" +
-      "2\016.skyjo.v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007do" +
-      "ubled\030\004 \001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_scor" +
-      "e\030\006 \001(\021\"w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.sky" +
-      "jo.v1.EndReason\022%\n\tstandings\030\002 \003(\0132\022.sky" +
-      "jo.v1.Standing\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004se" +
-      "ed\030\004 \001(\t\"\213\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t" +
-      "\022\014\n\004rank\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014l" +
-      "eft_version\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005" +
-      "\022\013\n\003bot\030\006 \001(\010B\017\n\r_left_version*\177\n\005Phase\022" +
-      "\025\n\021PHASE_UNSPECIFIED\020\000\022\021\n\rPHASE_OPENING\020" +
-      "\001\022\022\n\016PHASE_CHOOSING\020\002\022\021\n\rPHASE_HOLDING\020\003" +
-      "\022\022\n\016PHASE_FINISHED\020\004\022\021\n\rPHASE_ABORTED\020\005*" +
-      "q\n\tSlotState\022\032\n\026SLOT_STATE_UNSPECIFIED\020\000" +
-      "\022\030\n\024SLOT_STATE_FACE_DOWN\020\001\022\026\n\022SLOT_STATE" +
-      "_FACE_UP\020\002\022\026\n\022SLOT_STATE_CLEARED\020\003*X\n\007St" +
-      "arter\022\027\n\023STARTER_UNSPECIFIED\020\000\022\027\n\023STARTE" +
-      "R_HIGHEST_SUM\020\001\022\033\n\027STARTER_PREVIOUS_CLOS" +
-      "ER\020\002*U\n\010Doubling\022\030\n\024DOUBLING_UNSPECIFIED" +
-      "\020\000\022\032\n\026DOUBLING_POSITIVE_ONLY\020\001\022\023\n\017DOUBLI" +
-      "NG_ALWAYS\020\002*z\n\tLastTurns\022\032\n\026LAST_TURNS_U" +
-      "NSPECIFIED\020\000\022\034\n\030LAST_TURNS_EVERYONE_ELSE" +
-      "\020\001\022\034\n\030LAST_TURNS_UP_TO_STARTER\020\002\022\025\n\021LAST" +
-      "_TURNS_NOBODY\020\003*e\n\010BotLevel\022\031\n\025BOT_LEVEL" +
-      "_UNSPECIFIED\020\000\022\022\n\016BOT_LEVEL_EASY\020\001\022\024\n\020BO" +
-      "T_LEVEL_NORMAL\020\002\022\024\n\020BOT_LEVEL_EXPERT\020\003*\311" +
-      "\001\n\tEndReason\022\032\n\026END_REASON_UNSPECIFIED\020\000" +
-      "\022\033\n\027END_REASON_TARGET_SCORE\020\001\022\031\n\025END_REA" +
-      "SON_MAX_ROUNDS\020\002\022\036\n\032END_REASON_ABORTED_B" +
-      "Y_HOST\020\003\022\030\n\024END_REASON_ABANDONED\020\004\022\031\n\025EN" +
-      "D_REASON_MOVE_LIMIT\020\005\022\023\n\017END_REASON_IDLE" +
-      "\020\006B?\n\010skyjo.v1B\tGameProtoP\001Z&example.com" +
-      "/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      "le.protobuf.Timestamp\022\023\n\013waiting_for\030\026 \003" +
+      "(\t\022\016\n\006paused\030\027 \001(\010B\016\n\014_discard_topB\r\n\013_d" +
+      "rawn_card\"\302\002\n\006Player\022\021\n\tplayer_id\030\001 \001(\t\022" +
+      "\024\n\014display_name\030\002 \001(\t\022\034\n\004grid\030\003 \003(\0132\016.sk" +
+      "yjo.v1.Slot\022\025\n\rvisible_score\030\004 \001(\021\022\024\n\014ro" +
+      "und_scores\030\005 \003(\021\022\023\n\013total_score\030\006 \001(\021\022$\n" +
+      "\003bot\030\007 \001(\0162\022.skyjo.v1.BotLevelH\000\210\001\001\022\021\n\tf" +
+      "orfeited\030\010 \001(\010\022\014\n\004away\030\t \001(\010\0223\n\017return_d" +
+      "eadline\030\n \001(\0132\032.google.protobuf.Timestam" +
+      "p\022+\n\014leave_reason\030\013 \001(\0162\025.skyjo.v1.Leave" +
+      "ReasonB\006\n\004_bot\"!\n\010Presence\022\025\n\rconnected_" +
+      "ids\030\001 \003(\t\"H\n\004Slot\022\"\n\005state\030\001 \001(\0162\023.skyjo" +
+      ".v1.SlotState\022\022\n\005value\030\002 \001(\021H\000\210\001\001B\010\n\006_va" +
+      "lue\"\224\001\n\004Move\022\020\n\006reveal\030\001 \001(\005H\000\022#\n\004draw\030\002" +
+      " \001(\0132\023.skyjo.v1.Move.DrawH\000\022\026\n\014take_disc" +
+      "ard\030\003 \001(\005H\000\022\024\n\nkeep_drawn\030\004 \001(\005H\000\022\027\n\rdis" +
+      "card_drawn\030\005 \001(\005H\000\032\006\n\004DrawB\006\n\004kind\"\224\005\n\005R" +
+      "ules\022\031\n\014target_score\030\001 \001(\005H\000\210\001\001\022\027\n\nmax_r" +
+      "ounds\030\002 \001(\005H\001\210\001\001\022\"\n\007starter\030\003 \001(\0162\021.skyj" +
+      "o.v1.Starter\022$\n\010doubling\030\004 \001(\0162\022.skyjo.v" +
+      "1.Doubling\022\'\n\nlast_turns\030\005 \001(\0162\023.skyjo.v" +
+      "1.LastTurns\022/\n\014turn_timeout\030\006 \001(\0132\031.goog" +
+      "le.protobuf.Duration\0222\n\017opening_timeout\030" +
+      "\007 \001(\0132\031.google.protobuf.Duration\022\031\n\014max_" +
+      "timeouts\030\010 \001(\005H\002\210\001\001\022,\n\tbot_delay\030\t \001(\0132\031" +
+      ".google.protobuf.Duration\022\r\n\005hints\030\n \001(\010" +
+      "\0220\n\017on_max_timeouts\030\013 \001(\0162\027.skyjo.v1.OnM" +
+      "axTimeouts\022+\n\010max_away\030\014 \001(\0132\031.google.pr" +
+      "otobuf.Duration\022#\n\010on_leave\030\r \001(\0162\021.skyj" +
+      "o.v1.OnLeave\0220\n\rstart_timeout\030\016 \001(\0132\031.go" +
+      "ogle.protobuf.Duration\022.\n\013round_break\030\017 " +
+      "\001(\0132\031.google.protobuf.Duration\022\020\n\010presen" +
+      "ce\030\020 \001(\010B\017\n\r_target_scoreB\r\n\013_max_rounds" +
+      "B\017\n\r_max_timeouts\"U\n\013RoundResult\022\r\n\005roun" +
+      "d\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006scores\030\003 \003" +
+      "(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRoundScore\022" +
+      "\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\0132\016.skyjo" +
+      ".v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007doubled\030\004 " +
+      "\001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_score\030\006 \001(\021\"" +
+      "w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.skyjo.v1.En" +
+      "dReason\022%\n\tstandings\030\002 \003(\0132\022.skyjo.v1.St" +
+      "anding\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004seed\030\004 \001(\t" +
+      "\"\270\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t\022\014\n\004rank" +
+      "\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014left_vers" +
+      "ion\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005\022\013\n\003bot\030" +
+      "\006 \001(\010\022+\n\014leave_reason\030\007 \001(\0162\025.skyjo.v1.L" +
+      "eaveReasonB\017\n\r_left_version*\177\n\005Phase\022\025\n\021" +
+      "PHASE_UNSPECIFIED\020\000\022\021\n\rPHASE_OPENING\020\001\022\022" +
+      "\n\016PHASE_CHOOSING\020\002\022\021\n\rPHASE_HOLDING\020\003\022\022\n" +
+      "\016PHASE_FINISHED\020\004\022\021\n\rPHASE_ABORTED\020\005*\254\001\n" +
+      "\013LeaveReason\022\034\n\030LEAVE_REASON_UNSPECIFIED" +
+      "\020\000\022\031\n\025LEAVE_REASON_RESIGNED\020\001\022\030\n\024LEAVE_R" +
+      "EASON_REMOVED\020\002\022\031\n\025LEAVE_REASON_TIMEOUTS" +
+      "\020\003\022\025\n\021LEAVE_REASON_AWAY\020\004\022\030\n\024LEAVE_REASO" +
+      "N_NO_SHOW\020\005*q\n\tSlotState\022\032\n\026SLOT_STATE_U" +
+      "NSPECIFIED\020\000\022\030\n\024SLOT_STATE_FACE_DOWN\020\001\022\026" +
+      "\n\022SLOT_STATE_FACE_UP\020\002\022\026\n\022SLOT_STATE_CLE" +
+      "ARED\020\003*e\n\rOnMaxTimeouts\022\037\n\033ON_MAX_TIMEOU" +
+      "TS_UNSPECIFIED\020\000\022\031\n\025ON_MAX_TIMEOUTS_LEAV" +
+      "E\020\001\022\030\n\024ON_MAX_TIMEOUTS_AWAY\020\002*O\n\007OnLeave" +
+      "\022\030\n\024ON_LEAVE_UNSPECIFIED\020\000\022\024\n\020ON_LEAVE_P" +
+      "LAY_ON\020\001\022\024\n\020ON_LEAVE_FORFEIT\020\002*X\n\007Starte" +
+      "r\022\027\n\023STARTER_UNSPECIFIED\020\000\022\027\n\023STARTER_HI" +
+      "GHEST_SUM\020\001\022\033\n\027STARTER_PREVIOUS_CLOSER\020\002" +
+      "*U\n\010Doubling\022\030\n\024DOUBLING_UNSPECIFIED\020\000\022\032" +
+      "\n\026DOUBLING_POSITIVE_ONLY\020\001\022\023\n\017DOUBLING_A" +
+      "LWAYS\020\002*z\n\tLastTurns\022\032\n\026LAST_TURNS_UNSPE" +
+      "CIFIED\020\000\022\034\n\030LAST_TURNS_EVERYONE_ELSE\020\001\022\034" +
+      "\n\030LAST_TURNS_UP_TO_STARTER\020\002\022\025\n\021LAST_TUR" +
+      "NS_NOBODY\020\003*e\n\010BotLevel\022\031\n\025BOT_LEVEL_UNS" +
+      "PECIFIED\020\000\022\022\n\016BOT_LEVEL_EASY\020\001\022\024\n\020BOT_LE" +
+      "VEL_NORMAL\020\002\022\024\n\020BOT_LEVEL_EXPERT\020\003*\371\001\n\tE" +
+      "ndReason\022\032\n\026END_REASON_UNSPECIFIED\020\000\022\033\n\027" +
+      "END_REASON_TARGET_SCORE\020\001\022\031\n\025END_REASON_" +
+      "MAX_ROUNDS\020\002\022\036\n\032END_REASON_ABORTED_BY_HO" +
+      "ST\020\003\022\030\n\024END_REASON_ABANDONED\020\004\022\031\n\025END_RE" +
+      "ASON_MOVE_LIMIT\020\005\022\023\n\017END_REASON_IDLE\020\006\022\026" +
+      "\n\022END_REASON_FORFEIT\020\007\022\026\n\022END_REASON_NO_" +
+      "SHOW\020\010B?\n\010skyjo.v1B\tGameProtoP\001Z&example" +
+      ".com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -161,21 +188,27 @@ public final class GameProto {
     internal_static_skyjo_v1_GameView_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameView_descriptor,
-        new java.lang.String[] { "GameId", "Version", "Phase", "Round", "Players", "CurrentPlayerId", "CloserId", "DiscardTop", "DiscardPileSize", "DrawPileSize", "ViewerId", "DrawnCard", "LegalMoves", "Deadline", "Rules", "SeedCommitment", "CustomDeal", "Outcome", "LastRound", "StarterId", "ServerTime", });
+        new java.lang.String[] { "GameId", "Version", "Phase", "Round", "Players", "CurrentPlayerId", "CloserId", "DiscardTop", "DiscardPileSize", "DrawPileSize", "ViewerId", "DrawnCard", "LegalMoves", "Deadline", "Rules", "SeedCommitment", "CustomDeal", "Outcome", "LastRound", "StarterId", "ServerTime", "WaitingFor", "Paused", });
     internal_static_skyjo_v1_Player_descriptor =
       getDescriptor().getMessageTypes().get(1);
     internal_static_skyjo_v1_Player_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Player_descriptor,
-        new java.lang.String[] { "PlayerId", "DisplayName", "Grid", "VisibleScore", "RoundScores", "TotalScore", "Bot", "Forfeited", });
-    internal_static_skyjo_v1_Slot_descriptor =
+        new java.lang.String[] { "PlayerId", "DisplayName", "Grid", "VisibleScore", "RoundScores", "TotalScore", "Bot", "Forfeited", "Away", "ReturnDeadline", "LeaveReason", });
+    internal_static_skyjo_v1_Presence_descriptor =
       getDescriptor().getMessageTypes().get(2);
+    internal_static_skyjo_v1_Presence_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_Presence_descriptor,
+        new java.lang.String[] { "ConnectedIds", });
+    internal_static_skyjo_v1_Slot_descriptor =
+      getDescriptor().getMessageTypes().get(3);
     internal_static_skyjo_v1_Slot_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Slot_descriptor,
         new java.lang.String[] { "State", "Value", });
     internal_static_skyjo_v1_Move_descriptor =
-      getDescriptor().getMessageTypes().get(3);
+      getDescriptor().getMessageTypes().get(4);
     internal_static_skyjo_v1_Move_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Move_descriptor,
@@ -187,35 +220,35 @@ public final class GameProto {
         internal_static_skyjo_v1_Move_Draw_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_Rules_descriptor =
-      getDescriptor().getMessageTypes().get(4);
+      getDescriptor().getMessageTypes().get(5);
     internal_static_skyjo_v1_Rules_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Rules_descriptor,
-        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", });
+        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", "OnMaxTimeouts", "MaxAway", "OnLeave", "StartTimeout", "RoundBreak", "Presence", });
     internal_static_skyjo_v1_RoundResult_descriptor =
-      getDescriptor().getMessageTypes().get(5);
+      getDescriptor().getMessageTypes().get(6);
     internal_static_skyjo_v1_RoundResult_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_RoundResult_descriptor,
         new java.lang.String[] { "Round", "CloserId", "Scores", });
     internal_static_skyjo_v1_RoundScore_descriptor =
-      getDescriptor().getMessageTypes().get(6);
+      getDescriptor().getMessageTypes().get(7);
     internal_static_skyjo_v1_RoundScore_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_RoundScore_descriptor,
         new java.lang.String[] { "PlayerId", "Grid", "CardSum", "Doubled", "Score", "TotalScore", });
     internal_static_skyjo_v1_Outcome_descriptor =
-      getDescriptor().getMessageTypes().get(7);
+      getDescriptor().getMessageTypes().get(8);
     internal_static_skyjo_v1_Outcome_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Outcome_descriptor,
         new java.lang.String[] { "Reason", "Standings", "WinnerIds", "Seed", });
     internal_static_skyjo_v1_Standing_descriptor =
-      getDescriptor().getMessageTypes().get(8);
+      getDescriptor().getMessageTypes().get(9);
     internal_static_skyjo_v1_Standing_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Standing_descriptor,
-        new java.lang.String[] { "PlayerId", "Rank", "TotalScore", "LeftVersion", "Timeouts", "Bot", });
+        new java.lang.String[] { "PlayerId", "Rank", "TotalScore", "LeftVersion", "Timeouts", "Bot", "LeaveReason", });
     com.google.protobuf.DurationProto.getDescriptor();
     com.google.protobuf.TimestampProto.getDescriptor();
   }

@@ -86,7 +86,7 @@ private static final long serialVersionUID = 0L;
 
     /**
      * <pre>
-     * Empty for an abort.
+     * Empty for an abort and a pause.
      * </pre>
      *
      * <code>string player_id = 4;</code>
@@ -95,7 +95,7 @@ private static final long serialVersionUID = 0L;
     java.lang.String getPlayerId();
     /**
      * <pre>
-     * Empty for an abort.
+     * Empty for an abort and a pause.
      * </pre>
      *
      * <code>string player_id = 4;</code>
@@ -165,6 +165,44 @@ private static final long serialVersionUID = 0L;
      */
     skyjo.v1.EndReason getAbort();
 
+    /**
+     * <pre>
+     * The player went away, or with false came back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return Whether the away field is set.
+     */
+    boolean hasAway();
+    /**
+     * <pre>
+     * The player went away, or with false came back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return The away.
+     */
+    boolean getAway();
+
+    /**
+     * <pre>
+     * The game was paused, or with false went on.
+     * </pre>
+     *
+     * <code>bool paused = 10;</code>
+     * @return Whether the paused field is set.
+     */
+    boolean hasPaused();
+    /**
+     * <pre>
+     * The game was paused, or with false went on.
+     * </pre>
+     *
+     * <code>bool paused = 10;</code>
+     * @return The paused.
+     */
+    boolean getPaused();
+
     skyjo.v1.GameRecord.Step.KindCase getKindCase();
   }
   /**
@@ -211,6 +249,17 @@ private static final long serialVersionUID = 0L;
     public interface LeaveOrBuilder extends
         // @@protoc_insertion_point(interface_extends:skyjo.v1.GameRecord.Step.Leave)
         com.google.protobuf.MessageOrBuilder {
+
+      /**
+       * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+       * @return The enum numeric value on the wire for reason.
+       */
+      int getReasonValue();
+      /**
+       * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+       * @return The reason.
+       */
+      skyjo.v1.LeaveReason getReason();
     }
     /**
      * <pre>
@@ -229,6 +278,7 @@ private static final long serialVersionUID = 0L;
         super(builder);
       }
       private Leave() {
+        reason_ = 0;
       }
 
       @java.lang.Override
@@ -251,6 +301,24 @@ private static final long serialVersionUID = 0L;
                 skyjo.v1.GameRecord.Step.Leave.class, skyjo.v1.GameRecord.Step.Leave.Builder.class);
       }
 
+      public static final int REASON_FIELD_NUMBER = 1;
+      private int reason_ = 0;
+      /**
+       * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+       * @return The enum numeric value on the wire for reason.
+       */
+      @java.lang.Override public int getReasonValue() {
+        return reason_;
+      }
+      /**
+       * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+       * @return The reason.
+       */
+      @java.lang.Override public skyjo.v1.LeaveReason getReason() {
+        skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(reason_);
+        return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+      }
+
       private byte memoizedIsInitialized = -1;
       @java.lang.Override
       public final boolean isInitialized() {
@@ -265,6 +333,9 @@ private static final long serialVersionUID = 0L;
       @java.lang.Override
       public void writeTo(com.google.protobuf.CodedOutputStream output)
                           throws java.io.IOException {
+        if (reason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+          output.writeEnum(1, reason_);
+        }
         getUnknownFields().writeTo(output);
       }
 
@@ -274,6 +345,10 @@ private static final long serialVersionUID = 0L;
         if (size != -1) return size;
 
         size = 0;
+        if (reason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+          size += com.google.protobuf.CodedOutputStream
+            .computeEnumSize(1, reason_);
+        }
         size += getUnknownFields().getSerializedSize();
         memoizedSize = size;
         return size;
@@ -289,6 +364,7 @@ private static final long serialVersionUID = 0L;
         }
         skyjo.v1.GameRecord.Step.Leave other = (skyjo.v1.GameRecord.Step.Leave) obj;
 
+        if (reason_ != other.reason_) return false;
         if (!getUnknownFields().equals(other.getUnknownFields())) return false;
         return true;
       }
@@ -300,6 +376,8 @@ private static final long serialVersionUID = 0L;
         }
         int hash = 41;
         hash = (19 * hash) + getDescriptor().hashCode();
+        hash = (37 * hash) + REASON_FIELD_NUMBER;
+        hash = (53 * hash) + reason_;
         hash = (29 * hash) + getUnknownFields().hashCode();
         memoizedHashCode = hash;
         return hash;
@@ -434,6 +512,8 @@ private static final long serialVersionUID = 0L;
         @java.lang.Override
         public Builder clear() {
           super.clear();
+          bitField0_ = 0;
+          reason_ = 0;
           return this;
         }
 
@@ -460,8 +540,16 @@ private static final long serialVersionUID = 0L;
         @java.lang.Override
         public skyjo.v1.GameRecord.Step.Leave buildPartial() {
           skyjo.v1.GameRecord.Step.Leave result = new skyjo.v1.GameRecord.Step.Leave(this);
+          if (bitField0_ != 0) { buildPartial0(result); }
           onBuilt();
           return result;
+        }
+
+        private void buildPartial0(skyjo.v1.GameRecord.Step.Leave result) {
+          int from_bitField0_ = bitField0_;
+          if (((from_bitField0_ & 0x00000001) != 0)) {
+            result.reason_ = reason_;
+          }
         }
 
         @java.lang.Override
@@ -508,6 +596,9 @@ private static final long serialVersionUID = 0L;
 
         public Builder mergeFrom(skyjo.v1.GameRecord.Step.Leave other) {
           if (other == skyjo.v1.GameRecord.Step.Leave.getDefaultInstance()) return this;
+          if (other.reason_ != 0) {
+            setReasonValue(other.getReasonValue());
+          }
           this.mergeUnknownFields(other.getUnknownFields());
           onChanged();
           return this;
@@ -534,6 +625,11 @@ private static final long serialVersionUID = 0L;
                 case 0:
                   done = true;
                   break;
+                case 8: {
+                  reason_ = input.readEnum();
+                  bitField0_ |= 0x00000001;
+                  break;
+                } // case 8
                 default: {
                   if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                     done = true; // was an endgroup tag
@@ -547,6 +643,60 @@ private static final long serialVersionUID = 0L;
           } finally {
             onChanged();
           } // finally
+          return this;
+        }
+        private int bitField0_;
+
+        private int reason_ = 0;
+        /**
+         * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+         * @return The enum numeric value on the wire for reason.
+         */
+        @java.lang.Override public int getReasonValue() {
+          return reason_;
+        }
+        /**
+         * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+         * @param value The enum numeric value on the wire for reason to set.
+         * @return This builder for chaining.
+         */
+        public Builder setReasonValue(int value) {
+          reason_ = value;
+          bitField0_ |= 0x00000001;
+          onChanged();
+          return this;
+        }
+        /**
+         * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+         * @return The reason.
+         */
+        @java.lang.Override
+        public skyjo.v1.LeaveReason getReason() {
+          skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(reason_);
+          return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+        }
+        /**
+         * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+         * @param value The reason to set.
+         * @return This builder for chaining.
+         */
+        public Builder setReason(skyjo.v1.LeaveReason value) {
+          if (value == null) {
+            throw new NullPointerException();
+          }
+          bitField0_ |= 0x00000001;
+          reason_ = value.getNumber();
+          onChanged();
+          return this;
+        }
+        /**
+         * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+         * @return This builder for chaining.
+         */
+        public Builder clearReason() {
+          bitField0_ = (bitField0_ & ~0x00000001);
+          reason_ = 0;
+          onChanged();
           return this;
         }
         @java.lang.Override
@@ -1029,6 +1179,8 @@ private static final long serialVersionUID = 0L;
       LEAVE(6),
       TIMEOUT(7),
       ABORT(8),
+      AWAY(9),
+      PAUSED(10),
       KIND_NOT_SET(0);
       private final int value;
       private KindCase(int value) {
@@ -1050,6 +1202,8 @@ private static final long serialVersionUID = 0L;
           case 6: return LEAVE;
           case 7: return TIMEOUT;
           case 8: return ABORT;
+          case 9: return AWAY;
+          case 10: return PAUSED;
           case 0: return KIND_NOT_SET;
           default: return null;
         }
@@ -1125,7 +1279,7 @@ private static final long serialVersionUID = 0L;
     private volatile java.lang.Object playerId_ = "";
     /**
      * <pre>
-     * Empty for an abort.
+     * Empty for an abort and a pause.
      * </pre>
      *
      * <code>string player_id = 4;</code>
@@ -1146,7 +1300,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Empty for an abort.
+     * Empty for an abort and a pause.
      * </pre>
      *
      * <code>string player_id = 4;</code>
@@ -1291,6 +1445,64 @@ private static final long serialVersionUID = 0L;
       return skyjo.v1.EndReason.END_REASON_UNSPECIFIED;
     }
 
+    public static final int AWAY_FIELD_NUMBER = 9;
+    /**
+     * <pre>
+     * The player went away, or with false came back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return Whether the away field is set.
+     */
+    @java.lang.Override
+    public boolean hasAway() {
+      return kindCase_ == 9;
+    }
+    /**
+     * <pre>
+     * The player went away, or with false came back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return The away.
+     */
+    @java.lang.Override
+    public boolean getAway() {
+      if (kindCase_ == 9) {
+        return (java.lang.Boolean) kind_;
+      }
+      return false;
+    }
+
+    public static final int PAUSED_FIELD_NUMBER = 10;
+    /**
+     * <pre>
+     * The game was paused, or with false went on.
+     * </pre>
+     *
+     * <code>bool paused = 10;</code>
+     * @return Whether the paused field is set.
+     */
+    @java.lang.Override
+    public boolean hasPaused() {
+      return kindCase_ == 10;
+    }
+    /**
+     * <pre>
+     * The game was paused, or with false went on.
+     * </pre>
+     *
+     * <code>bool paused = 10;</code>
+     * @return The paused.
+     */
+    @java.lang.Override
+    public boolean getPaused() {
+      if (kindCase_ == 10) {
+        return (java.lang.Boolean) kind_;
+      }
+      return false;
+    }
+
     private byte memoizedIsInitialized = -1;
     @java.lang.Override
     public final boolean isInitialized() {
@@ -1328,6 +1540,14 @@ private static final long serialVersionUID = 0L;
       }
       if (kindCase_ == 8) {
         output.writeEnum(8, ((java.lang.Integer) kind_));
+      }
+      if (kindCase_ == 9) {
+        output.writeBool(
+            9, (boolean)((java.lang.Boolean) kind_));
+      }
+      if (kindCase_ == 10) {
+        output.writeBool(
+            10, (boolean)((java.lang.Boolean) kind_));
       }
       getUnknownFields().writeTo(output);
     }
@@ -1368,6 +1588,16 @@ private static final long serialVersionUID = 0L;
       if (kindCase_ == 8) {
         size += com.google.protobuf.CodedOutputStream
           .computeEnumSize(8, ((java.lang.Integer) kind_));
+      }
+      if (kindCase_ == 9) {
+        size += com.google.protobuf.CodedOutputStream
+          .computeBoolSize(
+              9, (boolean)((java.lang.Boolean) kind_));
+      }
+      if (kindCase_ == 10) {
+        size += com.google.protobuf.CodedOutputStream
+          .computeBoolSize(
+              10, (boolean)((java.lang.Boolean) kind_));
       }
       size += getUnknownFields().getSerializedSize();
       memoizedSize = size;
@@ -1412,6 +1642,14 @@ private static final long serialVersionUID = 0L;
           if (getAbortValue()
               != other.getAbortValue()) return false;
           break;
+        case 9:
+          if (getAway()
+              != other.getAway()) return false;
+          break;
+        case 10:
+          if (getPaused()
+              != other.getPaused()) return false;
+          break;
         case 0:
         default:
       }
@@ -1452,6 +1690,16 @@ private static final long serialVersionUID = 0L;
         case 8:
           hash = (37 * hash) + ABORT_FIELD_NUMBER;
           hash = (53 * hash) + getAbortValue();
+          break;
+        case 9:
+          hash = (37 * hash) + AWAY_FIELD_NUMBER;
+          hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+              getAway());
+          break;
+        case 10:
+          hash = (37 * hash) + PAUSED_FIELD_NUMBER;
+          hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+              getPaused());
           break;
         case 0:
         default:
@@ -1761,6 +2009,14 @@ private static final long serialVersionUID = 0L;
             setAbortValue(other.getAbortValue());
             break;
           }
+          case AWAY: {
+            setAway(other.getAway());
+            break;
+          }
+          case PAUSED: {
+            setPaused(other.getPaused());
+            break;
+          }
           case KIND_NOT_SET: {
             break;
           }
@@ -1840,6 +2096,16 @@ private static final long serialVersionUID = 0L;
                 kind_ = rawValue;
                 break;
               } // case 64
+              case 72: {
+                kind_ = input.readBool();
+                kindCase_ = 9;
+                break;
+              } // case 72
+              case 80: {
+                kind_ = input.readBool();
+                kindCase_ = 10;
+                break;
+              } // case 80
               default: {
                 if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                   done = true; // was an endgroup tag
@@ -2081,7 +2347,7 @@ private static final long serialVersionUID = 0L;
       private java.lang.Object playerId_ = "";
       /**
        * <pre>
-       * Empty for an abort.
+       * Empty for an abort and a pause.
        * </pre>
        *
        * <code>string player_id = 4;</code>
@@ -2101,7 +2367,7 @@ private static final long serialVersionUID = 0L;
       }
       /**
        * <pre>
-       * Empty for an abort.
+       * Empty for an abort and a pause.
        * </pre>
        *
        * <code>string player_id = 4;</code>
@@ -2122,7 +2388,7 @@ private static final long serialVersionUID = 0L;
       }
       /**
        * <pre>
-       * Empty for an abort.
+       * Empty for an abort and a pause.
        * </pre>
        *
        * <code>string player_id = 4;</code>
@@ -2139,7 +2405,7 @@ private static final long serialVersionUID = 0L;
       }
       /**
        * <pre>
-       * Empty for an abort.
+       * Empty for an abort and a pause.
        * </pre>
        *
        * <code>string player_id = 4;</code>
@@ -2153,7 +2419,7 @@ private static final long serialVersionUID = 0L;
       }
       /**
        * <pre>
-       * Empty for an abort.
+       * Empty for an abort and a pause.
        * </pre>
        *
        * <code>string player_id = 4;</code>
@@ -2659,6 +2925,122 @@ private static final long serialVersionUID = 0L;
        */
       public Builder clearAbort() {
         if (kindCase_ == 8) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+        return this;
+      }
+
+      /**
+       * <pre>
+       * The player went away, or with false came back.
+       * </pre>
+       *
+       * <code>bool away = 9;</code>
+       * @return Whether the away field is set.
+       */
+      public boolean hasAway() {
+        return kindCase_ == 9;
+      }
+      /**
+       * <pre>
+       * The player went away, or with false came back.
+       * </pre>
+       *
+       * <code>bool away = 9;</code>
+       * @return The away.
+       */
+      public boolean getAway() {
+        if (kindCase_ == 9) {
+          return (java.lang.Boolean) kind_;
+        }
+        return false;
+      }
+      /**
+       * <pre>
+       * The player went away, or with false came back.
+       * </pre>
+       *
+       * <code>bool away = 9;</code>
+       * @param value The away to set.
+       * @return This builder for chaining.
+       */
+      public Builder setAway(boolean value) {
+
+        kindCase_ = 9;
+        kind_ = value;
+        onChanged();
+        return this;
+      }
+      /**
+       * <pre>
+       * The player went away, or with false came back.
+       * </pre>
+       *
+       * <code>bool away = 9;</code>
+       * @return This builder for chaining.
+       */
+      public Builder clearAway() {
+        if (kindCase_ == 9) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+        return this;
+      }
+
+      /**
+       * <pre>
+       * The game was paused, or with false went on.
+       * </pre>
+       *
+       * <code>bool paused = 10;</code>
+       * @return Whether the paused field is set.
+       */
+      public boolean hasPaused() {
+        return kindCase_ == 10;
+      }
+      /**
+       * <pre>
+       * The game was paused, or with false went on.
+       * </pre>
+       *
+       * <code>bool paused = 10;</code>
+       * @return The paused.
+       */
+      public boolean getPaused() {
+        if (kindCase_ == 10) {
+          return (java.lang.Boolean) kind_;
+        }
+        return false;
+      }
+      /**
+       * <pre>
+       * The game was paused, or with false went on.
+       * </pre>
+       *
+       * <code>bool paused = 10;</code>
+       * @param value The paused to set.
+       * @return This builder for chaining.
+       */
+      public Builder setPaused(boolean value) {
+
+        kindCase_ = 10;
+        kind_ = value;
+        onChanged();
+        return this;
+      }
+      /**
+       * <pre>
+       * The game was paused, or with false went on.
+       * </pre>
+       *
+       * <code>bool paused = 10;</code>
+       * @return This builder for chaining.
+       */
+      public Builder clearPaused() {
+        if (kindCase_ == 10) {
           kindCase_ = 0;
           kind_ = null;
           onChanged();

@@ -241,6 +241,70 @@ public final class GameServiceGrpc {
     return getLeaveGameMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.SetAwayRequest,
+      skyjo.v1.SetAwayResponse> getSetAwayMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "SetAway",
+      requestType = skyjo.v1.SetAwayRequest.class,
+      responseType = skyjo.v1.SetAwayResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<skyjo.v1.SetAwayRequest,
+      skyjo.v1.SetAwayResponse> getSetAwayMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.SetAwayRequest, skyjo.v1.SetAwayResponse> getSetAwayMethod;
+    if ((getSetAwayMethod = GameServiceGrpc.getSetAwayMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getSetAwayMethod = GameServiceGrpc.getSetAwayMethod) == null) {
+          GameServiceGrpc.getSetAwayMethod = getSetAwayMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.SetAwayRequest, skyjo.v1.SetAwayResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "SetAway"))
+              .setIdempotent(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.SetAwayRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.SetAwayResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("SetAway"))
+              .build();
+        }
+      }
+    }
+    return getSetAwayMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.SetPausedRequest,
+      skyjo.v1.SetPausedResponse> getSetPausedMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "SetPaused",
+      requestType = skyjo.v1.SetPausedRequest.class,
+      responseType = skyjo.v1.SetPausedResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<skyjo.v1.SetPausedRequest,
+      skyjo.v1.SetPausedResponse> getSetPausedMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.SetPausedRequest, skyjo.v1.SetPausedResponse> getSetPausedMethod;
+    if ((getSetPausedMethod = GameServiceGrpc.getSetPausedMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getSetPausedMethod = GameServiceGrpc.getSetPausedMethod) == null) {
+          GameServiceGrpc.getSetPausedMethod = getSetPausedMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.SetPausedRequest, skyjo.v1.SetPausedResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "SetPaused"))
+              .setIdempotent(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.SetPausedRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.SetPausedResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("SetPaused"))
+              .build();
+        }
+      }
+    }
+    return getSetPausedMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<skyjo.v1.AbortGameRequest,
       skyjo.v1.AbortGameResponse> getAbortGameMethod;
 
@@ -574,6 +638,26 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Lets a bot stand in for a player, or takes the seat back from it.
+     * </pre>
+     */
+    default void setAway(skyjo.v1.SetAwayRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.SetAwayResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSetAwayMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Pauses a game, or lets it go on. Host only.
+     * </pre>
+     */
+    default void setPaused(skyjo.v1.SetPausedRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.SetPausedResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getSetPausedMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -753,6 +837,28 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Lets a bot stand in for a player, or takes the seat back from it.
+     * </pre>
+     */
+    public void setAway(skyjo.v1.SetAwayRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.SetAwayResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSetAwayMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Pauses a game, or lets it go on. Host only.
+     * </pre>
+     */
+    public void setPaused(skyjo.v1.SetPausedRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.SetPausedResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getSetPausedMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -915,6 +1021,26 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Lets a bot stand in for a player, or takes the seat back from it.
+     * </pre>
+     */
+    public skyjo.v1.SetAwayResponse setAway(skyjo.v1.SetAwayRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSetAwayMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Pauses a game, or lets it go on. Host only.
+     * </pre>
+     */
+    public skyjo.v1.SetPausedResponse setPaused(skyjo.v1.SetPausedRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getSetPausedMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1072,6 +1198,26 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Lets a bot stand in for a player, or takes the seat back from it.
+     * </pre>
+     */
+    public skyjo.v1.SetAwayResponse setAway(skyjo.v1.SetAwayRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSetAwayMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Pauses a game, or lets it go on. Host only.
+     * </pre>
+     */
+    public skyjo.v1.SetPausedResponse setPaused(skyjo.v1.SetPausedRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getSetPausedMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1223,6 +1369,28 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Lets a bot stand in for a player, or takes the seat back from it.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.SetAwayResponse> setAway(
+        skyjo.v1.SetAwayRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSetAwayMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Pauses a game, or lets it go on. Host only.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.SetPausedResponse> setPaused(
+        skyjo.v1.SetPausedRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getSetPausedMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1284,12 +1452,14 @@ public final class GameServiceGrpc {
   private static final int METHODID_LIST_EVENTS = 4;
   private static final int METHODID_SUGGEST_MOVE = 5;
   private static final int METHODID_LEAVE_GAME = 6;
-  private static final int METHODID_ABORT_GAME = 7;
-  private static final int METHODID_DELETE_GAME = 8;
-  private static final int METHODID_LIST_GAMES = 9;
-  private static final int METHODID_ISSUE_TOKEN = 10;
-  private static final int METHODID_GET_RECORD = 11;
-  private static final int METHODID_WATCH_RESULTS = 12;
+  private static final int METHODID_SET_AWAY = 7;
+  private static final int METHODID_SET_PAUSED = 8;
+  private static final int METHODID_ABORT_GAME = 9;
+  private static final int METHODID_DELETE_GAME = 10;
+  private static final int METHODID_LIST_GAMES = 11;
+  private static final int METHODID_ISSUE_TOKEN = 12;
+  private static final int METHODID_GET_RECORD = 13;
+  private static final int METHODID_WATCH_RESULTS = 14;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1335,6 +1505,14 @@ public final class GameServiceGrpc {
         case METHODID_LEAVE_GAME:
           serviceImpl.leaveGame((skyjo.v1.LeaveGameRequest) request,
               (io.grpc.stub.StreamObserver<skyjo.v1.LeaveGameResponse>) responseObserver);
+          break;
+        case METHODID_SET_AWAY:
+          serviceImpl.setAway((skyjo.v1.SetAwayRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.SetAwayResponse>) responseObserver);
+          break;
+        case METHODID_SET_PAUSED:
+          serviceImpl.setPaused((skyjo.v1.SetPausedRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.SetPausedResponse>) responseObserver);
           break;
         case METHODID_ABORT_GAME:
           serviceImpl.abortGame((skyjo.v1.AbortGameRequest) request,
@@ -1427,6 +1605,20 @@ public final class GameServiceGrpc {
               skyjo.v1.LeaveGameRequest,
               skyjo.v1.LeaveGameResponse>(
                 service, METHODID_LEAVE_GAME)))
+        .addMethod(
+          getSetAwayMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              skyjo.v1.SetAwayRequest,
+              skyjo.v1.SetAwayResponse>(
+                service, METHODID_SET_AWAY)))
+        .addMethod(
+          getSetPausedMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              skyjo.v1.SetPausedRequest,
+              skyjo.v1.SetPausedResponse>(
+                service, METHODID_SET_PAUSED)))
         .addMethod(
           getAbortGameMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
@@ -1524,6 +1716,8 @@ public final class GameServiceGrpc {
               .addMethod(getListEventsMethod())
               .addMethod(getSuggestMoveMethod())
               .addMethod(getLeaveGameMethod())
+              .addMethod(getSetAwayMethod())
+              .addMethod(getSetPausedMethod())
               .addMethod(getAbortGameMethod())
               .addMethod(getDeleteGameMethod())
               .addMethod(getListGamesMethod())

@@ -106,6 +106,26 @@ public final class GameServiceProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_LeaveGameResponse_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_SetAwayRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_SetAwayRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_SetAwayResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_SetAwayResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_SetPausedRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_SetPausedRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_SetPausedResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_SetPausedResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_AbortGameRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -225,108 +245,126 @@ public final class GameServiceProto {
       "eatTokensEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001" +
       "(\t:\0028\001\"J\n\016GetGameRequest\022\017\n\007game_id\030\001 \001(" +
       "\t\022\021\n\tplayer_id\030\002 \001(\t\022\024\n\014include_text\030\003 \001" +
-      "(\010\"i\n\017GetGameResponse\022 \n\004game\030\001 \001(\0132\022.sk" +
-      "yjo.v1.GameView\022\014\n\004text\030\002 \003(\t\022&\n\007summary" +
-      "\030\003 \001(\0132\025.skyjo.v1.GameSummary\"\223\001\n\017MakeMo" +
-      "veRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030" +
-      "\002 \001(\t\022\034\n\004move\030\003 \001(\0132\016.skyjo.v1.Move\022\022\n\nr" +
-      "equest_id\030\004 \001(\t\022\024\n\014seen_version\030\005 \001(\005\022\024\n" +
-      "\014include_text\030\006 \001(\010\"v\n\020MakeMoveResponse\022" +
-      " \n\004game\030\001 \001(\0132\022.skyjo.v1.GameView\022\037\n\006eve" +
-      "nts\030\002 \003(\0132\017.skyjo.v1.Event\022\021\n\tduplicate\030" +
-      "\003 \001(\010\022\014\n\004text\030\004 \003(\t\"d\n\020WatchGameRequest\022" +
-      "\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\032\n\ra" +
-      "fter_version\030\003 \001(\005H\000\210\001\001B\020\n\016_after_versio" +
-      "n\"V\n\021WatchGameResponse\022 \n\004game\030\001 \001(\0132\022.s" +
-      "kyjo.v1.GameView\022\037\n\006events\030\002 \003(\0132\017.skyjo" +
-      ".v1.Event\"a\n\021ListEventsRequest\022\017\n\007game_i" +
-      "d\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\025\n\rafter_vers" +
-      "ion\030\003 \001(\005\022\021\n\tpage_size\030\004 \001(\005\"G\n\022ListEven" +
-      "tsResponse\022\037\n\006events\030\001 \003(\0132\017.skyjo.v1.Ev" +
-      "ent\022\020\n\010has_more\030\002 \001(\010\"[\n\022SuggestMoveRequ" +
-      "est\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022" +
-      "!\n\005level\030\003 \001(\0162\022.skyjo.v1.BotLevel\"D\n\023Su" +
-      "ggestMoveResponse\022\034\n\004move\030\001 \001(\0132\016.skyjo." +
-      "v1.Move\022\017\n\007version\030\002 \001(\005\"6\n\020LeaveGameReq" +
-      "uest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t" +
-      "\"5\n\021LeaveGameResponse\022 \n\004game\030\001 \001(\0132\022.sk" +
-      "yjo.v1.GameView\"#\n\020AbortGameRequest\022\017\n\007g" +
-      "ame_id\030\001 \001(\t\"5\n\021AbortGameResponse\022 \n\004gam" +
-      "e\030\001 \001(\0132\022.skyjo.v1.GameView\"$\n\021DeleteGam" +
-      "eRequest\022\017\n\007game_id\030\001 \001(\t\"\024\n\022DeleteGameR" +
-      "esponse\"9\n\020ListGamesRequest\022\021\n\tpage_size" +
-      "\030\001 \001(\005\022\022\n\npage_token\030\002 \001(\t\"R\n\021ListGamesR" +
-      "esponse\022$\n\005games\030\001 \003(\0132\025.skyjo.v1.GameSu" +
-      "mmary\022\027\n\017next_page_token\030\002 \001(\t\"\353\002\n\013GameS" +
-      "ummary\022\017\n\007game_id\030\001 \001(\t\022\022\n\nplayer_ids\030\002 " +
-      "\003(\t\0221\n\006labels\030\003 \003(\0132!.skyjo.v1.GameSumma" +
-      "ry.LabelsEntry\022\036\n\005phase\030\004 \001(\0162\017.skyjo.v1" +
-      ".Phase\022\r\n\005round\030\005 \001(\005\022/\n\013create_time\030\006 \001" +
-      "(\0132\032.google.protobuf.Timestamp\022/\n\013update" +
-      "_time\030\007 \001(\0132\032.google.protobuf.Timestamp\022" +
-      "\"\n\007outcome\030\010 \001(\0132\021.skyjo.v1.Outcome\022\013\n\003u" +
-      "id\030\t \001(\t\022\023\n\013custom_deal\030\n \001(\010\032-\n\013LabelsE" +
-      "ntry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"G\n\021" +
-      "IssueTokenRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tpl" +
-      "ayer_id\030\002 \001(\t\022\016\n\006rotate\030\003 \001(\010\"#\n\022IssueTo" +
-      "kenResponse\022\r\n\005token\030\001 \001(\t\"#\n\020GetRecordR" +
-      "equest\022\017\n\007game_id\030\001 \001(\t\"9\n\021GetRecordResp" +
-      "onse\022$\n\006record\030\001 \001(\0132\024.skyjo.v1.GameReco" +
-      "rd\"\301\004\n\nGameRecord\022\017\n\007game_id\030\001 \001(\t\022\037\n\007pl" +
-      "ayers\030\002 \003(\0132\016.skyjo.v1.Seat\022\036\n\005rules\030\003 \001" +
-      "(\0132\017.skyjo.v1.Rules\022$\n\005decks\030\004 \003(\0132\025.sky" +
-      "jo.v1.StackedDeck\022\027\n\017seed_commitment\030\005 \001" +
-      "(\t\022(\n\005steps\030\006 \003(\0132\031.skyjo.v1.GameRecord." +
-      "Step\022\"\n\007outcome\030\007 \001(\0132\021.skyjo.v1.Outcome" +
-      "\022\023\n\013custom_deal\030\010 \001(\010\032\276\002\n\004Step\022\017\n\007versio" +
-      "n\030\001 \001(\005\022(\n\004time\030\002 \001(\0132\032.google.protobuf." +
-      "Timestamp\022\036\n\005actor\030\003 \001(\0162\017.skyjo.v1.Acto" +
-      "r\022\021\n\tplayer_id\030\004 \001(\t\022\036\n\004move\030\005 \001(\0132\016.sky" +
-      "jo.v1.MoveH\000\0220\n\005leave\030\006 \001(\0132\037.skyjo.v1.G" +
-      "ameRecord.Step.LeaveH\000\0224\n\007timeout\030\007 \001(\0132" +
-      "!.skyjo.v1.GameRecord.Step.TimeoutH\000\022$\n\005" +
-      "abort\030\010 \001(\0162\023.skyjo.v1.EndReasonH\000\032\007\n\005Le" +
-      "ave\032\t\n\007TimeoutB\006\n\004kind\"%\n\023WatchResultsRe" +
-      "quest\022\016\n\006cursor\030\001 \001(\t\"K\n\024WatchResultsRes" +
-      "ponse\022#\n\004game\030\001 \001(\0132\025.skyjo.v1.GameSumma" +
-      "ry\022\016\n\006cursor\030\002 \001(\t2\376\n\n\013GameService\022]\n\nCr" +
-      "eateGame\022\033.skyjo.v1.CreateGameRequest\032\034." +
-      "skyjo.v1.CreateGameResponse\"\024\202\323\344\223\002\016\"\t/v1" +
-      "/games:\001*\022^\n\007GetGame\022\030.skyjo.v1.GetGameR" +
-      "equest\032\031.skyjo.v1.GetGameResponse\"\036\220\002\001\202\323" +
-      "\344\223\002\025\022\023/v1/games/{game_id}\022g\n\010MakeMove\022\031." +
-      "skyjo.v1.MakeMoveRequest\032\032.skyjo.v1.Make" +
-      "MoveResponse\"$\202\323\344\223\002\036\"\031/v1/games/{game_id" +
-      "}/moves:\001*\022l\n\tWatchGame\022\032.skyjo.v1.Watch" +
-      "GameRequest\032\033.skyjo.v1.WatchGameResponse" +
-      "\"$\220\002\001\202\323\344\223\002\033\022\031/v1/games/{game_id}:watch0\001" +
-      "\022n\n\nListEvents\022\033.skyjo.v1.ListEventsRequ" +
-      "est\032\034.skyjo.v1.ListEventsResponse\"%\220\002\001\202\323" +
-      "\344\223\002\034\022\032/v1/games/{game_id}/events\022v\n\013Sugg" +
-      "estMove\022\034.skyjo.v1.SuggestMoveRequest\032\035." +
-      "skyjo.v1.SuggestMoveResponse\"*\220\002\001\202\323\344\223\002!\022" +
-      "\037/v1/games/{game_id}:suggestMove\022m\n\tLeav" +
-      "eGame\022\032.skyjo.v1.LeaveGameRequest\032\033.skyj" +
-      "o.v1.LeaveGameResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/g" +
-      "ames/{game_id}:leave:\001*\022m\n\tAbortGame\022\032.s" +
-      "kyjo.v1.AbortGameRequest\032\033.skyjo.v1.Abor" +
-      "tGameResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{gam" +
-      "e_id}:abort:\001*\022g\n\nDeleteGame\022\033.skyjo.v1." +
-      "DeleteGameRequest\032\034.skyjo.v1.DeleteGameR" +
-      "esponse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/games/{game_id}\022" +
-      "Z\n\tListGames\022\032.skyjo.v1.ListGamesRequest" +
-      "\032\033.skyjo.v1.ListGamesResponse\"\024\220\002\001\202\323\344\223\002\013" +
-      "\022\t/v1/games\022r\n\nIssueToken\022\033.skyjo.v1.Iss" +
-      "ueTokenRequest\032\034.skyjo.v1.IssueTokenResp" +
-      "onse\")\202\323\344\223\002#\"\036/v1/games/{game_id}:issueT" +
-      "oken:\001*\022k\n\tGetRecord\022\032.skyjo.v1.GetRecor" +
-      "dRequest\032\033.skyjo.v1.GetRecordResponse\"%\220" +
-      "\002\001\202\323\344\223\002\034\022\032/v1/games/{game_id}/record\022m\n\014" +
-      "WatchResults\022\035.skyjo.v1.WatchResultsRequ" +
-      "est\032\036.skyjo.v1.WatchResultsResponse\"\034\220\002\001" +
-      "\202\323\344\223\002\023\022\021/v1/results:watch0\001BF\n\010skyjo.v1B" +
-      "\020GameServiceProtoP\001Z&example.com/skyjo/g" +
-      "en/skyjo/v1;skyjov1b\006proto3"
+      "(\010\"\217\001\n\017GetGameResponse\022 \n\004game\030\001 \001(\0132\022.s" +
+      "kyjo.v1.GameView\022\014\n\004text\030\002 \003(\t\022&\n\007summar" +
+      "y\030\003 \001(\0132\025.skyjo.v1.GameSummary\022$\n\010presen" +
+      "ce\030\004 \001(\0132\022.skyjo.v1.Presence\"\223\001\n\017MakeMov" +
+      "eRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002" +
+      " \001(\t\022\034\n\004move\030\003 \001(\0132\016.skyjo.v1.Move\022\022\n\nre" +
+      "quest_id\030\004 \001(\t\022\024\n\014seen_version\030\005 \001(\005\022\024\n\014" +
+      "include_text\030\006 \001(\010\"v\n\020MakeMoveResponse\022 " +
+      "\n\004game\030\001 \001(\0132\022.skyjo.v1.GameView\022\037\n\006even" +
+      "ts\030\002 \003(\0132\017.skyjo.v1.Event\022\021\n\tduplicate\030\003" +
+      " \001(\010\022\014\n\004text\030\004 \003(\t\"d\n\020WatchGameRequest\022\017" +
+      "\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\032\n\raf" +
+      "ter_version\030\003 \001(\005H\000\210\001\001B\020\n\016_after_version" +
+      "\"|\n\021WatchGameResponse\022 \n\004game\030\001 \001(\0132\022.sk" +
+      "yjo.v1.GameView\022\037\n\006events\030\002 \003(\0132\017.skyjo." +
+      "v1.Event\022$\n\010presence\030\005 \001(\0132\022.skyjo.v1.Pr" +
+      "esence\"a\n\021ListEventsRequest\022\017\n\007game_id\030\001" +
+      " \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\025\n\rafter_version" +
+      "\030\003 \001(\005\022\021\n\tpage_size\030\004 \001(\005\"G\n\022ListEventsR" +
+      "esponse\022\037\n\006events\030\001 \003(\0132\017.skyjo.v1.Event" +
+      "\022\020\n\010has_more\030\002 \001(\010\"[\n\022SuggestMoveRequest" +
+      "\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022!\n\005" +
+      "level\030\003 \001(\0162\022.skyjo.v1.BotLevel\"D\n\023Sugge" +
+      "stMoveResponse\022\034\n\004move\030\001 \001(\0132\016.skyjo.v1." +
+      "Move\022\017\n\007version\030\002 \001(\005\"F\n\020LeaveGameReques" +
+      "t\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\016\n" +
+      "\006remove\030\003 \001(\010\"5\n\021LeaveGameResponse\022 \n\004ga" +
+      "me\030\001 \001(\0132\022.skyjo.v1.GameView\"B\n\016SetAwayR" +
+      "equest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001" +
+      "(\t\022\014\n\004away\030\003 \001(\010\"3\n\017SetAwayResponse\022 \n\004g" +
+      "ame\030\001 \001(\0132\022.skyjo.v1.GameView\"3\n\020SetPaus" +
+      "edRequest\022\017\n\007game_id\030\001 \001(\t\022\016\n\006paused\030\002 \001" +
+      "(\010\"5\n\021SetPausedResponse\022 \n\004game\030\001 \001(\0132\022." +
+      "skyjo.v1.GameView\"#\n\020AbortGameRequest\022\017\n" +
+      "\007game_id\030\001 \001(\t\"5\n\021AbortGameResponse\022 \n\004g" +
+      "ame\030\001 \001(\0132\022.skyjo.v1.GameView\"$\n\021DeleteG" +
+      "ameRequest\022\017\n\007game_id\030\001 \001(\t\"\024\n\022DeleteGam" +
+      "eResponse\"9\n\020ListGamesRequest\022\021\n\tpage_si" +
+      "ze\030\001 \001(\005\022\022\n\npage_token\030\002 \001(\t\"R\n\021ListGame" +
+      "sResponse\022$\n\005games\030\001 \003(\0132\025.skyjo.v1.Game" +
+      "Summary\022\027\n\017next_page_token\030\002 \001(\t\"\317\003\n\013Gam" +
+      "eSummary\022\017\n\007game_id\030\001 \001(\t\022\022\n\nplayer_ids\030" +
+      "\002 \003(\t\0221\n\006labels\030\003 \003(\0132!.skyjo.v1.GameSum" +
+      "mary.LabelsEntry\022\036\n\005phase\030\004 \001(\0162\017.skyjo." +
+      "v1.Phase\022\r\n\005round\030\005 \001(\005\022/\n\013create_time\030\006" +
+      " \001(\0132\032.google.protobuf.Timestamp\022/\n\013upda" +
+      "te_time\030\007 \001(\0132\032.google.protobuf.Timestam" +
+      "p\022\"\n\007outcome\030\010 \001(\0132\021.skyjo.v1.Outcome\022\013\n" +
+      "\003uid\030\t \001(\t\022\023\n\013custom_deal\030\n \001(\010\022\017\n\007versi" +
+      "on\030\013 \001(\005\022\023\n\013waiting_for\030\014 \003(\t\022,\n\010deadlin" +
+      "e\030\r \001(\0132\032.google.protobuf.Timestamp\022\016\n\006p" +
+      "aused\030\016 \001(\010\032-\n\013LabelsEntry\022\013\n\003key\030\001 \001(\t\022" +
+      "\r\n\005value\030\002 \001(\t:\0028\001\"G\n\021IssueTokenRequest\022" +
+      "\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\016\n\006r" +
+      "otate\030\003 \001(\010\"#\n\022IssueTokenResponse\022\r\n\005tok" +
+      "en\030\001 \001(\t\"#\n\020GetRecordRequest\022\017\n\007game_id\030" +
+      "\001 \001(\t\"9\n\021GetRecordResponse\022$\n\006record\030\001 \001" +
+      "(\0132\024.skyjo.v1.GameRecord\"\212\005\n\nGameRecord\022" +
+      "\017\n\007game_id\030\001 \001(\t\022\037\n\007players\030\002 \003(\0132\016.skyj" +
+      "o.v1.Seat\022\036\n\005rules\030\003 \001(\0132\017.skyjo.v1.Rule" +
+      "s\022$\n\005decks\030\004 \003(\0132\025.skyjo.v1.StackedDeck\022" +
+      "\027\n\017seed_commitment\030\005 \001(\t\022(\n\005steps\030\006 \003(\0132" +
+      "\031.skyjo.v1.GameRecord.Step\022\"\n\007outcome\030\007 " +
+      "\001(\0132\021.skyjo.v1.Outcome\022\023\n\013custom_deal\030\010 " +
+      "\001(\010\032\207\003\n\004Step\022\017\n\007version\030\001 \001(\005\022(\n\004time\030\002 " +
+      "\001(\0132\032.google.protobuf.Timestamp\022\036\n\005actor" +
+      "\030\003 \001(\0162\017.skyjo.v1.Actor\022\021\n\tplayer_id\030\004 \001" +
+      "(\t\022\036\n\004move\030\005 \001(\0132\016.skyjo.v1.MoveH\000\0220\n\005le" +
+      "ave\030\006 \001(\0132\037.skyjo.v1.GameRecord.Step.Lea" +
+      "veH\000\0224\n\007timeout\030\007 \001(\0132!.skyjo.v1.GameRec" +
+      "ord.Step.TimeoutH\000\022$\n\005abort\030\010 \001(\0162\023.skyj" +
+      "o.v1.EndReasonH\000\022\016\n\004away\030\t \001(\010H\000\022\020\n\006paus" +
+      "ed\030\n \001(\010H\000\032.\n\005Leave\022%\n\006reason\030\001 \001(\0162\025.sk" +
+      "yjo.v1.LeaveReason\032\t\n\007TimeoutB\006\n\004kind\"%\n" +
+      "\023WatchResultsRequest\022\016\n\006cursor\030\001 \001(\t\"K\n\024" +
+      "WatchResultsResponse\022#\n\004game\030\001 \001(\0132\025.sky" +
+      "jo.v1.GameSummary\022\016\n\006cursor\030\002 \001(\t2\334\014\n\013Ga" +
+      "meService\022]\n\nCreateGame\022\033.skyjo.v1.Creat" +
+      "eGameRequest\032\034.skyjo.v1.CreateGameRespon" +
+      "se\"\024\202\323\344\223\002\016\"\t/v1/games:\001*\022^\n\007GetGame\022\030.sk" +
+      "yjo.v1.GetGameRequest\032\031.skyjo.v1.GetGame" +
+      "Response\"\036\220\002\001\202\323\344\223\002\025\022\023/v1/games/{game_id}" +
+      "\022g\n\010MakeMove\022\031.skyjo.v1.MakeMoveRequest\032" +
+      "\032.skyjo.v1.MakeMoveResponse\"$\202\323\344\223\002\036\"\031/v1" +
+      "/games/{game_id}/moves:\001*\022l\n\tWatchGame\022\032" +
+      ".skyjo.v1.WatchGameRequest\032\033.skyjo.v1.Wa" +
+      "tchGameResponse\"$\220\002\001\202\323\344\223\002\033\022\031/v1/games/{g" +
+      "ame_id}:watch0\001\022n\n\nListEvents\022\033.skyjo.v1" +
+      ".ListEventsRequest\032\034.skyjo.v1.ListEvents" +
+      "Response\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game_id}" +
+      "/events\022v\n\013SuggestMove\022\034.skyjo.v1.Sugges" +
+      "tMoveRequest\032\035.skyjo.v1.SuggestMoveRespo" +
+      "nse\"*\220\002\001\202\323\344\223\002!\022\037/v1/games/{game_id}:sugg" +
+      "estMove\022m\n\tLeaveGame\022\032.skyjo.v1.LeaveGam" +
+      "eRequest\032\033.skyjo.v1.LeaveGameResponse\"\'\220" +
+      "\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:leave:\001*\022i" +
+      "\n\007SetAway\022\030.skyjo.v1.SetAwayRequest\032\031.sk" +
+      "yjo.v1.SetAwayResponse\")\220\002\002\202\323\344\223\002 \"\033/v1/g" +
+      "ames/{game_id}:setAway:\001*\022q\n\tSetPaused\022\032" +
+      ".skyjo.v1.SetPausedRequest\032\033.skyjo.v1.Se" +
+      "tPausedResponse\"+\220\002\002\202\323\344\223\002\"\"\035/v1/games/{g" +
+      "ame_id}:setPaused:\001*\022m\n\tAbortGame\022\032.skyj" +
+      "o.v1.AbortGameRequest\032\033.skyjo.v1.AbortGa" +
+      "meResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_i" +
+      "d}:abort:\001*\022g\n\nDeleteGame\022\033.skyjo.v1.Del" +
+      "eteGameRequest\032\034.skyjo.v1.DeleteGameResp" +
+      "onse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/games/{game_id}\022Z\n\t" +
+      "ListGames\022\032.skyjo.v1.ListGamesRequest\032\033." +
+      "skyjo.v1.ListGamesResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/" +
+      "v1/games\022r\n\nIssueToken\022\033.skyjo.v1.IssueT" +
+      "okenRequest\032\034.skyjo.v1.IssueTokenRespons" +
+      "e\")\202\323\344\223\002#\"\036/v1/games/{game_id}:issueToke" +
+      "n:\001*\022k\n\tGetRecord\022\032.skyjo.v1.GetRecordRe" +
+      "quest\032\033.skyjo.v1.GetRecordResponse\"%\220\002\001\202" +
+      "\323\344\223\002\034\022\032/v1/games/{game_id}/record\022m\n\014Wat" +
+      "chResults\022\035.skyjo.v1.WatchResultsRequest" +
+      "\032\036.skyjo.v1.WatchResultsResponse\"\034\220\002\001\202\323\344" +
+      "\223\002\023\022\021/v1/results:watch0\001BF\n\010skyjo.v1B\020Ga" +
+      "meServiceProtoP\001Z&example.com/skyjo/gen/" +
+      "skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -383,7 +421,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_GetGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetGameResponse_descriptor,
-        new java.lang.String[] { "Game", "Text", "Summary", });
+        new java.lang.String[] { "Game", "Text", "Summary", "Presence", });
     internal_static_skyjo_v1_MakeMoveRequest_descriptor =
       getDescriptor().getMessageTypes().get(6);
     internal_static_skyjo_v1_MakeMoveRequest_fieldAccessorTable = new
@@ -407,7 +445,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_WatchGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchGameResponse_descriptor,
-        new java.lang.String[] { "Game", "Events", });
+        new java.lang.String[] { "Game", "Events", "Presence", });
     internal_static_skyjo_v1_ListEventsRequest_descriptor =
       getDescriptor().getMessageTypes().get(10);
     internal_static_skyjo_v1_ListEventsRequest_fieldAccessorTable = new
@@ -437,55 +475,79 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_LeaveGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_LeaveGameRequest_descriptor,
-        new java.lang.String[] { "GameId", "PlayerId", });
+        new java.lang.String[] { "GameId", "PlayerId", "Remove", });
     internal_static_skyjo_v1_LeaveGameResponse_descriptor =
       getDescriptor().getMessageTypes().get(15);
     internal_static_skyjo_v1_LeaveGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_LeaveGameResponse_descriptor,
         new java.lang.String[] { "Game", });
-    internal_static_skyjo_v1_AbortGameRequest_descriptor =
+    internal_static_skyjo_v1_SetAwayRequest_descriptor =
       getDescriptor().getMessageTypes().get(16);
+    internal_static_skyjo_v1_SetAwayRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_SetAwayRequest_descriptor,
+        new java.lang.String[] { "GameId", "PlayerId", "Away", });
+    internal_static_skyjo_v1_SetAwayResponse_descriptor =
+      getDescriptor().getMessageTypes().get(17);
+    internal_static_skyjo_v1_SetAwayResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_SetAwayResponse_descriptor,
+        new java.lang.String[] { "Game", });
+    internal_static_skyjo_v1_SetPausedRequest_descriptor =
+      getDescriptor().getMessageTypes().get(18);
+    internal_static_skyjo_v1_SetPausedRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_SetPausedRequest_descriptor,
+        new java.lang.String[] { "GameId", "Paused", });
+    internal_static_skyjo_v1_SetPausedResponse_descriptor =
+      getDescriptor().getMessageTypes().get(19);
+    internal_static_skyjo_v1_SetPausedResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_SetPausedResponse_descriptor,
+        new java.lang.String[] { "Game", });
+    internal_static_skyjo_v1_AbortGameRequest_descriptor =
+      getDescriptor().getMessageTypes().get(20);
     internal_static_skyjo_v1_AbortGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_AbortGameRequest_descriptor,
         new java.lang.String[] { "GameId", });
     internal_static_skyjo_v1_AbortGameResponse_descriptor =
-      getDescriptor().getMessageTypes().get(17);
+      getDescriptor().getMessageTypes().get(21);
     internal_static_skyjo_v1_AbortGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_AbortGameResponse_descriptor,
         new java.lang.String[] { "Game", });
     internal_static_skyjo_v1_DeleteGameRequest_descriptor =
-      getDescriptor().getMessageTypes().get(18);
+      getDescriptor().getMessageTypes().get(22);
     internal_static_skyjo_v1_DeleteGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_DeleteGameRequest_descriptor,
         new java.lang.String[] { "GameId", });
     internal_static_skyjo_v1_DeleteGameResponse_descriptor =
-      getDescriptor().getMessageTypes().get(19);
+      getDescriptor().getMessageTypes().get(23);
     internal_static_skyjo_v1_DeleteGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_DeleteGameResponse_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_ListGamesRequest_descriptor =
-      getDescriptor().getMessageTypes().get(20);
+      getDescriptor().getMessageTypes().get(24);
     internal_static_skyjo_v1_ListGamesRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListGamesRequest_descriptor,
         new java.lang.String[] { "PageSize", "PageToken", });
     internal_static_skyjo_v1_ListGamesResponse_descriptor =
-      getDescriptor().getMessageTypes().get(21);
+      getDescriptor().getMessageTypes().get(25);
     internal_static_skyjo_v1_ListGamesResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListGamesResponse_descriptor,
         new java.lang.String[] { "Games", "NextPageToken", });
     internal_static_skyjo_v1_GameSummary_descriptor =
-      getDescriptor().getMessageTypes().get(22);
+      getDescriptor().getMessageTypes().get(26);
     internal_static_skyjo_v1_GameSummary_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameSummary_descriptor,
-        new java.lang.String[] { "GameId", "PlayerIds", "Labels", "Phase", "Round", "CreateTime", "UpdateTime", "Outcome", "Uid", "CustomDeal", });
+        new java.lang.String[] { "GameId", "PlayerIds", "Labels", "Phase", "Round", "CreateTime", "UpdateTime", "Outcome", "Uid", "CustomDeal", "Version", "WaitingFor", "Deadline", "Paused", });
     internal_static_skyjo_v1_GameSummary_LabelsEntry_descriptor =
       internal_static_skyjo_v1_GameSummary_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameSummary_LabelsEntry_fieldAccessorTable = new
@@ -493,31 +555,31 @@ public final class GameServiceProto {
         internal_static_skyjo_v1_GameSummary_LabelsEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_skyjo_v1_IssueTokenRequest_descriptor =
-      getDescriptor().getMessageTypes().get(23);
+      getDescriptor().getMessageTypes().get(27);
     internal_static_skyjo_v1_IssueTokenRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_IssueTokenRequest_descriptor,
         new java.lang.String[] { "GameId", "PlayerId", "Rotate", });
     internal_static_skyjo_v1_IssueTokenResponse_descriptor =
-      getDescriptor().getMessageTypes().get(24);
+      getDescriptor().getMessageTypes().get(28);
     internal_static_skyjo_v1_IssueTokenResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_IssueTokenResponse_descriptor,
         new java.lang.String[] { "Token", });
     internal_static_skyjo_v1_GetRecordRequest_descriptor =
-      getDescriptor().getMessageTypes().get(25);
+      getDescriptor().getMessageTypes().get(29);
     internal_static_skyjo_v1_GetRecordRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetRecordRequest_descriptor,
         new java.lang.String[] { "GameId", });
     internal_static_skyjo_v1_GetRecordResponse_descriptor =
-      getDescriptor().getMessageTypes().get(26);
+      getDescriptor().getMessageTypes().get(30);
     internal_static_skyjo_v1_GetRecordResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetRecordResponse_descriptor,
         new java.lang.String[] { "Record", });
     internal_static_skyjo_v1_GameRecord_descriptor =
-      getDescriptor().getMessageTypes().get(27);
+      getDescriptor().getMessageTypes().get(31);
     internal_static_skyjo_v1_GameRecord_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_descriptor,
@@ -527,13 +589,13 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_GameRecord_Step_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_Step_descriptor,
-        new java.lang.String[] { "Version", "Time", "Actor", "PlayerId", "Move", "Leave", "Timeout", "Abort", "Kind", });
+        new java.lang.String[] { "Version", "Time", "Actor", "PlayerId", "Move", "Leave", "Timeout", "Abort", "Away", "Paused", "Kind", });
     internal_static_skyjo_v1_GameRecord_Step_Leave_descriptor =
       internal_static_skyjo_v1_GameRecord_Step_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameRecord_Step_Leave_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_Step_Leave_descriptor,
-        new java.lang.String[] { });
+        new java.lang.String[] { "Reason", });
     internal_static_skyjo_v1_GameRecord_Step_Timeout_descriptor =
       internal_static_skyjo_v1_GameRecord_Step_descriptor.getNestedTypes().get(1);
     internal_static_skyjo_v1_GameRecord_Step_Timeout_fieldAccessorTable = new
@@ -541,13 +603,13 @@ public final class GameServiceProto {
         internal_static_skyjo_v1_GameRecord_Step_Timeout_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_WatchResultsRequest_descriptor =
-      getDescriptor().getMessageTypes().get(28);
+      getDescriptor().getMessageTypes().get(32);
     internal_static_skyjo_v1_WatchResultsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchResultsRequest_descriptor,
         new java.lang.String[] { "Cursor", });
     internal_static_skyjo_v1_WatchResultsResponse_descriptor =
-      getDescriptor().getMessageTypes().get(29);
+      getDescriptor().getMessageTypes().get(33);
     internal_static_skyjo_v1_WatchResultsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchResultsResponse_descriptor,

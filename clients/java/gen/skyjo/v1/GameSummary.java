@@ -26,6 +26,8 @@ private static final long serialVersionUID = 0L;
         com.google.protobuf.LazyStringArrayList.emptyList();
     phase_ = 0;
     uid_ = "";
+    waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   @java.lang.Override
@@ -397,6 +399,95 @@ java.lang.String defaultValue) {
     return customDeal_;
   }
 
+  public static final int VERSION_FIELD_NUMBER = 11;
+  private int version_ = 0;
+  /**
+   * <pre>
+   * These four are as in GameView.
+   * </pre>
+   *
+   * <code>int32 version = 11;</code>
+   * @return The version.
+   */
+  @java.lang.Override
+  public int getVersion() {
+    return version_;
+  }
+
+  public static final int WAITING_FOR_FIELD_NUMBER = 12;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList waitingFor_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @return A list containing the waitingFor.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getWaitingForList() {
+    return waitingFor_;
+  }
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @return The count of waitingFor.
+   */
+  public int getWaitingForCount() {
+    return waitingFor_.size();
+  }
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @param index The index of the element to return.
+   * @return The waitingFor at the given index.
+   */
+  public java.lang.String getWaitingFor(int index) {
+    return waitingFor_.get(index);
+  }
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the waitingFor at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getWaitingForBytes(int index) {
+    return waitingFor_.getByteString(index);
+  }
+
+  public static final int DEADLINE_FIELD_NUMBER = 13;
+  private com.google.protobuf.Timestamp deadline_;
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return Whether the deadline field is set.
+   */
+  @java.lang.Override
+  public boolean hasDeadline() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return The deadline.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Timestamp getDeadline() {
+    return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+  }
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder() {
+    return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+  }
+
+  public static final int PAUSED_FIELD_NUMBER = 14;
+  private boolean paused_ = false;
+  /**
+   * <code>bool paused = 14;</code>
+   * @return The paused.
+   */
+  @java.lang.Override
+  public boolean getPaused() {
+    return paused_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -443,6 +534,18 @@ java.lang.String defaultValue) {
     }
     if (customDeal_ != false) {
       output.writeBool(10, customDeal_);
+    }
+    if (version_ != 0) {
+      output.writeInt32(11, version_);
+    }
+    for (int i = 0; i < waitingFor_.size(); i++) {
+      com.google.protobuf.GeneratedMessageV3.writeString(output, 12, waitingFor_.getRaw(i));
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeMessage(13, getDeadline());
+    }
+    if (paused_ != false) {
+      output.writeBool(14, paused_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -501,6 +604,26 @@ java.lang.String defaultValue) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(10, customDeal_);
     }
+    if (version_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(11, version_);
+    }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < waitingFor_.size(); i++) {
+        dataSize += computeStringSizeNoTag(waitingFor_.getRaw(i));
+      }
+      size += dataSize;
+      size += 1 * getWaitingForList().size();
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(13, getDeadline());
+    }
+    if (paused_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(14, paused_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -544,6 +667,17 @@ java.lang.String defaultValue) {
         .equals(other.getUid())) return false;
     if (getCustomDeal()
         != other.getCustomDeal()) return false;
+    if (getVersion()
+        != other.getVersion()) return false;
+    if (!getWaitingForList()
+        .equals(other.getWaitingForList())) return false;
+    if (hasDeadline() != other.hasDeadline()) return false;
+    if (hasDeadline()) {
+      if (!getDeadline()
+          .equals(other.getDeadline())) return false;
+    }
+    if (getPaused()
+        != other.getPaused()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -586,6 +720,19 @@ java.lang.String defaultValue) {
     hash = (37 * hash) + CUSTOM_DEAL_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getCustomDeal());
+    hash = (37 * hash) + VERSION_FIELD_NUMBER;
+    hash = (53 * hash) + getVersion();
+    if (getWaitingForCount() > 0) {
+      hash = (37 * hash) + WAITING_FOR_FIELD_NUMBER;
+      hash = (53 * hash) + getWaitingForList().hashCode();
+    }
+    if (hasDeadline()) {
+      hash = (37 * hash) + DEADLINE_FIELD_NUMBER;
+      hash = (53 * hash) + getDeadline().hashCode();
+    }
+    hash = (37 * hash) + PAUSED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getPaused());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -745,6 +892,7 @@ java.lang.String defaultValue) {
         getCreateTimeFieldBuilder();
         getUpdateTimeFieldBuilder();
         getOutcomeFieldBuilder();
+        getDeadlineFieldBuilder();
       }
     }
     @java.lang.Override
@@ -774,6 +922,15 @@ java.lang.String defaultValue) {
       }
       uid_ = "";
       customDeal_ = false;
+      version_ = 0;
+      waitingFor_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      deadline_ = null;
+      if (deadlineBuilder_ != null) {
+        deadlineBuilder_.dispose();
+        deadlineBuilder_ = null;
+      }
+      paused_ = false;
       return this;
     }
 
@@ -848,6 +1005,22 @@ java.lang.String defaultValue) {
       }
       if (((from_bitField0_ & 0x00000200) != 0)) {
         result.customDeal_ = customDeal_;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.version_ = version_;
+      }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        waitingFor_.makeImmutable();
+        result.waitingFor_ = waitingFor_;
+      }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.deadline_ = deadlineBuilder_ == null
+            ? deadline_
+            : deadlineBuilder_.build();
+        to_bitField0_ |= 0x00000008;
+      }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.paused_ = paused_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -937,6 +1110,25 @@ java.lang.String defaultValue) {
       if (other.getCustomDeal() != false) {
         setCustomDeal(other.getCustomDeal());
       }
+      if (other.getVersion() != 0) {
+        setVersion(other.getVersion());
+      }
+      if (!other.waitingFor_.isEmpty()) {
+        if (waitingFor_.isEmpty()) {
+          waitingFor_ = other.waitingFor_;
+          bitField0_ |= 0x00000800;
+        } else {
+          ensureWaitingForIsMutable();
+          waitingFor_.addAll(other.waitingFor_);
+        }
+        onChanged();
+      }
+      if (other.hasDeadline()) {
+        mergeDeadline(other.getDeadline());
+      }
+      if (other.getPaused() != false) {
+        setPaused(other.getPaused());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -1024,6 +1216,29 @@ java.lang.String defaultValue) {
               bitField0_ |= 0x00000200;
               break;
             } // case 80
+            case 88: {
+              version_ = input.readInt32();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 88
+            case 98: {
+              java.lang.String s = input.readStringRequireUtf8();
+              ensureWaitingForIsMutable();
+              waitingFor_.add(s);
+              break;
+            } // case 98
+            case 106: {
+              input.readMessage(
+                  getDeadlineFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 106
+            case 112: {
+              paused_ = input.readBool();
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 112
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1967,6 +2182,314 @@ java.lang.String defaultValue) {
     public Builder clearCustomDeal() {
       bitField0_ = (bitField0_ & ~0x00000200);
       customDeal_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int version_ ;
+    /**
+     * <pre>
+     * These four are as in GameView.
+     * </pre>
+     *
+     * <code>int32 version = 11;</code>
+     * @return The version.
+     */
+    @java.lang.Override
+    public int getVersion() {
+      return version_;
+    }
+    /**
+     * <pre>
+     * These four are as in GameView.
+     * </pre>
+     *
+     * <code>int32 version = 11;</code>
+     * @param value The version to set.
+     * @return This builder for chaining.
+     */
+    public Builder setVersion(int value) {
+
+      version_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * These four are as in GameView.
+     * </pre>
+     *
+     * <code>int32 version = 11;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearVersion() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      version_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.LazyStringArrayList waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureWaitingForIsMutable() {
+      if (!waitingFor_.isModifiable()) {
+        waitingFor_ = new com.google.protobuf.LazyStringArrayList(waitingFor_);
+      }
+      bitField0_ |= 0x00000800;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @return A list containing the waitingFor.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getWaitingForList() {
+      waitingFor_.makeImmutable();
+      return waitingFor_;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @return The count of waitingFor.
+     */
+    public int getWaitingForCount() {
+      return waitingFor_.size();
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param index The index of the element to return.
+     * @return The waitingFor at the given index.
+     */
+    public java.lang.String getWaitingFor(int index) {
+      return waitingFor_.get(index);
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the waitingFor at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getWaitingForBytes(int index) {
+      return waitingFor_.getByteString(index);
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param index The index to set the value at.
+     * @param value The waitingFor to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWaitingFor(
+        int index, java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      ensureWaitingForIsMutable();
+      waitingFor_.set(index, value);
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param value The waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addWaitingFor(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      ensureWaitingForIsMutable();
+      waitingFor_.add(value);
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param values The waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllWaitingFor(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureWaitingForIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, waitingFor_);
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWaitingFor() {
+      waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00000800);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>repeated string waiting_for = 12;</code>
+     * @param value The bytes of the waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addWaitingForBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      ensureWaitingForIsMutable();
+      waitingFor_.add(value);
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Timestamp deadline_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> deadlineBuilder_;
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     * @return Whether the deadline field is set.
+     */
+    public boolean hasDeadline() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     * @return The deadline.
+     */
+    public com.google.protobuf.Timestamp getDeadline() {
+      if (deadlineBuilder_ == null) {
+        return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+      } else {
+        return deadlineBuilder_.getMessage();
+      }
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder setDeadline(com.google.protobuf.Timestamp value) {
+      if (deadlineBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        deadline_ = value;
+      } else {
+        deadlineBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder setDeadline(
+        com.google.protobuf.Timestamp.Builder builderForValue) {
+      if (deadlineBuilder_ == null) {
+        deadline_ = builderForValue.build();
+      } else {
+        deadlineBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder mergeDeadline(com.google.protobuf.Timestamp value) {
+      if (deadlineBuilder_ == null) {
+        if (((bitField0_ & 0x00001000) != 0) &&
+          deadline_ != null &&
+          deadline_ != com.google.protobuf.Timestamp.getDefaultInstance()) {
+          getDeadlineBuilder().mergeFrom(value);
+        } else {
+          deadline_ = value;
+        }
+      } else {
+        deadlineBuilder_.mergeFrom(value);
+      }
+      if (deadline_ != null) {
+        bitField0_ |= 0x00001000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder clearDeadline() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      deadline_ = null;
+      if (deadlineBuilder_ != null) {
+        deadlineBuilder_.dispose();
+        deadlineBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public com.google.protobuf.Timestamp.Builder getDeadlineBuilder() {
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return getDeadlineFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder() {
+      if (deadlineBuilder_ != null) {
+        return deadlineBuilder_.getMessageOrBuilder();
+      } else {
+        return deadline_ == null ?
+            com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+      }
+    }
+    /**
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> 
+        getDeadlineFieldBuilder() {
+      if (deadlineBuilder_ == null) {
+        deadlineBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder>(
+                getDeadline(),
+                getParentForChildren(),
+                isClean());
+        deadline_ = null;
+      }
+      return deadlineBuilder_;
+    }
+
+    private boolean paused_ ;
+    /**
+     * <code>bool paused = 14;</code>
+     * @return The paused.
+     */
+    @java.lang.Override
+    public boolean getPaused() {
+      return paused_;
+    }
+    /**
+     * <code>bool paused = 14;</code>
+     * @param value The paused to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPaused(boolean value) {
+
+      paused_ = value;
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>bool paused = 14;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPaused() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      paused_ = false;
       onChanged();
       return this;
     }

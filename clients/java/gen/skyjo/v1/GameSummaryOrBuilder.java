@@ -182,4 +182,60 @@ java.lang.String defaultValue);
    * @return The customDeal.
    */
   boolean getCustomDeal();
+
+  /**
+   * <pre>
+   * These four are as in GameView.
+   * </pre>
+   *
+   * <code>int32 version = 11;</code>
+   * @return The version.
+   */
+  int getVersion();
+
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @return A list containing the waitingFor.
+   */
+  java.util.List<java.lang.String>
+      getWaitingForList();
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @return The count of waitingFor.
+   */
+  int getWaitingForCount();
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @param index The index of the element to return.
+   * @return The waitingFor at the given index.
+   */
+  java.lang.String getWaitingFor(int index);
+  /**
+   * <code>repeated string waiting_for = 12;</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the waitingFor at the given index.
+   */
+  com.google.protobuf.ByteString
+      getWaitingForBytes(int index);
+
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return Whether the deadline field is set.
+   */
+  boolean hasDeadline();
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return The deadline.
+   */
+  com.google.protobuf.Timestamp getDeadline();
+  /**
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   */
+  com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder();
+
+  /**
+   * <code>bool paused = 14;</code>
+   * @return The paused.
+   */
+  boolean getPaused();
 }

@@ -30,6 +30,8 @@ private static final long serialVersionUID = 0L;
     legalMoves_ = java.util.Collections.emptyList();
     seedCommitment_ = "";
     starterId_ = "";
+    waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
   }
 
   @java.lang.Override
@@ -659,7 +661,7 @@ private static final long serialVersionUID = 0L;
   private skyjo.v1.RoundResult lastRound_;
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -671,7 +673,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -683,7 +685,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -744,7 +746,7 @@ private static final long serialVersionUID = 0L;
   private com.google.protobuf.Timestamp serverTime_;
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -756,7 +758,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -768,7 +770,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -776,6 +778,74 @@ private static final long serialVersionUID = 0L;
   @java.lang.Override
   public com.google.protobuf.TimestampOrBuilder getServerTimeOrBuilder() {
     return serverTime_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : serverTime_;
+  }
+
+  public static final int WAITING_FOR_FIELD_NUMBER = 22;
+  @SuppressWarnings("serial")
+  private com.google.protobuf.LazyStringArrayList waitingFor_ =
+      com.google.protobuf.LazyStringArrayList.emptyList();
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @return A list containing the waitingFor.
+   */
+  public com.google.protobuf.ProtocolStringList
+      getWaitingForList() {
+    return waitingFor_;
+  }
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @return The count of waitingFor.
+   */
+  public int getWaitingForCount() {
+    return waitingFor_.size();
+  }
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @param index The index of the element to return.
+   * @return The waitingFor at the given index.
+   */
+  public java.lang.String getWaitingFor(int index) {
+    return waitingFor_.get(index);
+  }
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the waitingFor at the given index.
+   */
+  public com.google.protobuf.ByteString
+      getWaitingForBytes(int index) {
+    return waitingFor_.getByteString(index);
+  }
+
+  public static final int PAUSED_FIELD_NUMBER = 23;
+  private boolean paused_ = false;
+  /**
+   * <pre>
+   * True while the host has paused the game.
+   * </pre>
+   *
+   * <code>bool paused = 23;</code>
+   * @return The paused.
+   */
+  @java.lang.Override
+  public boolean getPaused() {
+    return paused_;
   }
 
   private byte memoizedIsInitialized = -1;
@@ -854,6 +924,12 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000040) != 0)) {
       output.writeMessage(21, getServerTime());
+    }
+    for (int i = 0; i < waitingFor_.size(); i++) {
+      com.google.protobuf.GeneratedMessageV3.writeString(output, 22, waitingFor_.getRaw(i));
+    }
+    if (paused_ != false) {
+      output.writeBool(23, paused_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -942,6 +1018,18 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(21, getServerTime());
     }
+    {
+      int dataSize = 0;
+      for (int i = 0; i < waitingFor_.size(); i++) {
+        dataSize += computeStringSizeNoTag(waitingFor_.getRaw(i));
+      }
+      size += dataSize;
+      size += 2 * getWaitingForList().size();
+    }
+    if (paused_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(23, paused_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -1019,6 +1107,10 @@ private static final long serialVersionUID = 0L;
       if (!getServerTime()
           .equals(other.getServerTime())) return false;
     }
+    if (!getWaitingForList()
+        .equals(other.getWaitingForList())) return false;
+    if (getPaused()
+        != other.getPaused()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -1091,6 +1183,13 @@ private static final long serialVersionUID = 0L;
       hash = (37 * hash) + SERVER_TIME_FIELD_NUMBER;
       hash = (53 * hash) + getServerTime().hashCode();
     }
+    if (getWaitingForCount() > 0) {
+      hash = (37 * hash) + WAITING_FOR_FIELD_NUMBER;
+      hash = (53 * hash) + getWaitingForList().hashCode();
+    }
+    hash = (37 * hash) + PAUSED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getPaused());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -1291,6 +1390,9 @@ private static final long serialVersionUID = 0L;
         serverTimeBuilder_.dispose();
         serverTimeBuilder_ = null;
       }
+      waitingFor_ =
+          com.google.protobuf.LazyStringArrayList.emptyList();
+      paused_ = false;
       return this;
     }
 
@@ -1420,6 +1522,13 @@ private static final long serialVersionUID = 0L;
             ? serverTime_
             : serverTimeBuilder_.build();
         to_bitField0_ |= 0x00000040;
+      }
+      if (((from_bitField0_ & 0x00200000) != 0)) {
+        waitingFor_.makeImmutable();
+        result.waitingFor_ = waitingFor_;
+      }
+      if (((from_bitField0_ & 0x00400000) != 0)) {
+        result.paused_ = paused_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -1589,6 +1698,19 @@ private static final long serialVersionUID = 0L;
       if (other.hasServerTime()) {
         mergeServerTime(other.getServerTime());
       }
+      if (!other.waitingFor_.isEmpty()) {
+        if (waitingFor_.isEmpty()) {
+          waitingFor_ = other.waitingFor_;
+          bitField0_ |= 0x00200000;
+        } else {
+          ensureWaitingForIsMutable();
+          waitingFor_.addAll(other.waitingFor_);
+        }
+        onChanged();
+      }
+      if (other.getPaused() != false) {
+        setPaused(other.getPaused());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -1746,6 +1868,17 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00100000;
               break;
             } // case 170
+            case 178: {
+              java.lang.String s = input.readStringRequireUtf8();
+              ensureWaitingForIsMutable();
+              waitingFor_.add(s);
+              break;
+            } // case 178
+            case 184: {
+              paused_ = input.readBool();
+              bitField0_ |= 0x00400000;
+              break;
+            } // case 184
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -3664,7 +3797,7 @@ private static final long serialVersionUID = 0L;
         skyjo.v1.RoundResult, skyjo.v1.RoundResult.Builder, skyjo.v1.RoundResultOrBuilder> lastRoundBuilder_;
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3675,7 +3808,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3690,7 +3823,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3710,7 +3843,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3728,7 +3861,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3753,7 +3886,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3770,7 +3903,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3782,7 +3915,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3797,7 +3930,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The round just counted. Set during the opening that follows it, and in a finished game.
+     * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
      * </pre>
      *
      * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -3913,7 +4046,7 @@ private static final long serialVersionUID = 0L;
         com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> serverTimeBuilder_;
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -3924,7 +4057,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -3939,7 +4072,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -3959,7 +4092,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -3977,7 +4110,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -4002,7 +4135,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -4019,7 +4152,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -4031,7 +4164,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -4046,7 +4179,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The server's clock, for countdowns. Set together with deadline.
+     * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -4063,6 +4196,197 @@ private static final long serialVersionUID = 0L;
         serverTime_ = null;
       }
       return serverTimeBuilder_;
+    }
+
+    private com.google.protobuf.LazyStringArrayList waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+    private void ensureWaitingForIsMutable() {
+      if (!waitingFor_.isModifiable()) {
+        waitingFor_ = new com.google.protobuf.LazyStringArrayList(waitingFor_);
+      }
+      bitField0_ |= 0x00200000;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @return A list containing the waitingFor.
+     */
+    public com.google.protobuf.ProtocolStringList
+        getWaitingForList() {
+      waitingFor_.makeImmutable();
+      return waitingFor_;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @return The count of waitingFor.
+     */
+    public int getWaitingForCount() {
+      return waitingFor_.size();
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param index The index of the element to return.
+     * @return The waitingFor at the given index.
+     */
+    public java.lang.String getWaitingFor(int index) {
+      return waitingFor_.get(index);
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param index The index of the value to return.
+     * @return The bytes of the waitingFor at the given index.
+     */
+    public com.google.protobuf.ByteString
+        getWaitingForBytes(int index) {
+      return waitingFor_.getByteString(index);
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param index The index to set the value at.
+     * @param value The waitingFor to set.
+     * @return This builder for chaining.
+     */
+    public Builder setWaitingFor(
+        int index, java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      ensureWaitingForIsMutable();
+      waitingFor_.set(index, value);
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param value The waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addWaitingFor(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      ensureWaitingForIsMutable();
+      waitingFor_.add(value);
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param values The waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addAllWaitingFor(
+        java.lang.Iterable<java.lang.String> values) {
+      ensureWaitingForIsMutable();
+      com.google.protobuf.AbstractMessageLite.Builder.addAll(
+          values, waitingFor_);
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearWaitingFor() {
+      waitingFor_ =
+        com.google.protobuf.LazyStringArrayList.emptyList();
+      bitField0_ = (bitField0_ & ~0x00200000);;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+     * </pre>
+     *
+     * <code>repeated string waiting_for = 22;</code>
+     * @param value The bytes of the waitingFor to add.
+     * @return This builder for chaining.
+     */
+    public Builder addWaitingForBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      ensureWaitingForIsMutable();
+      waitingFor_.add(value);
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+
+    private boolean paused_ ;
+    /**
+     * <pre>
+     * True while the host has paused the game.
+     * </pre>
+     *
+     * <code>bool paused = 23;</code>
+     * @return The paused.
+     */
+    @java.lang.Override
+    public boolean getPaused() {
+      return paused_;
+    }
+    /**
+     * <pre>
+     * True while the host has paused the game.
+     * </pre>
+     *
+     * <code>bool paused = 23;</code>
+     * @param value The paused to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPaused(boolean value) {
+
+      paused_ = value;
+      bitField0_ |= 0x00400000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * True while the host has paused the game.
+     * </pre>
+     *
+     * <code>bool paused = 23;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPaused() {
+      bitField0_ = (bitField0_ & ~0x00400000);
+      paused_ = false;
+      onChanged();
+      return this;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

@@ -362,7 +362,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -371,7 +371,7 @@ public interface GameViewOrBuilder extends
   boolean hasLastRound();
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -380,7 +380,7 @@ public interface GameViewOrBuilder extends
   skyjo.v1.RoundResult getLastRound();
   /**
    * <pre>
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    * </pre>
    *
    * <code>.skyjo.v1.RoundResult last_round = 19;</code>
@@ -409,7 +409,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -418,7 +418,7 @@ public interface GameViewOrBuilder extends
   boolean hasServerTime();
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
@@ -427,10 +427,61 @@ public interface GameViewOrBuilder extends
   com.google.protobuf.Timestamp getServerTime();
   /**
    * <pre>
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp server_time = 21;</code>
    */
   com.google.protobuf.TimestampOrBuilder getServerTimeOrBuilder();
+
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @return A list containing the waitingFor.
+   */
+  java.util.List<java.lang.String>
+      getWaitingForList();
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @return The count of waitingFor.
+   */
+  int getWaitingForCount();
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @param index The index of the element to return.
+   * @return The waitingFor at the given index.
+   */
+  java.lang.String getWaitingFor(int index);
+  /**
+   * <pre>
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   * </pre>
+   *
+   * <code>repeated string waiting_for = 22;</code>
+   * @param index The index of the value to return.
+   * @return The bytes of the waitingFor at the given index.
+   */
+  com.google.protobuf.ByteString
+      getWaitingForBytes(int index);
+
+  /**
+   * <pre>
+   * True while the host has paused the game.
+   * </pre>
+   *
+   * <code>bool paused = 23;</code>
+   * @return The paused.
+   */
+  boolean getPaused();
 }

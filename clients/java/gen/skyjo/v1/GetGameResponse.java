@@ -159,6 +159,44 @@ private static final long serialVersionUID = 0L;
     return summary_ == null ? skyjo.v1.GameSummary.getDefaultInstance() : summary_;
   }
 
+  public static final int PRESENCE_FIELD_NUMBER = 4;
+  private skyjo.v1.Presence presence_;
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   * @return Whether the presence field is set.
+   */
+  @java.lang.Override
+  public boolean hasPresence() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   * @return The presence.
+   */
+  @java.lang.Override
+  public skyjo.v1.Presence getPresence() {
+    return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
+  }
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.PresenceOrBuilder getPresenceOrBuilder() {
+    return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -181,6 +219,9 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000002) != 0)) {
       output.writeMessage(3, getSummary());
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeMessage(4, getPresence());
     }
     getUnknownFields().writeTo(output);
   }
@@ -206,6 +247,10 @@ private static final long serialVersionUID = 0L;
     if (((bitField0_ & 0x00000002) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(3, getSummary());
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(4, getPresence());
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -234,6 +279,11 @@ private static final long serialVersionUID = 0L;
       if (!getSummary()
           .equals(other.getSummary())) return false;
     }
+    if (hasPresence() != other.hasPresence()) return false;
+    if (hasPresence()) {
+      if (!getPresence()
+          .equals(other.getPresence())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -256,6 +306,10 @@ private static final long serialVersionUID = 0L;
     if (hasSummary()) {
       hash = (37 * hash) + SUMMARY_FIELD_NUMBER;
       hash = (53 * hash) + getSummary().hashCode();
+    }
+    if (hasPresence()) {
+      hash = (37 * hash) + PRESENCE_FIELD_NUMBER;
+      hash = (53 * hash) + getPresence().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -389,6 +443,7 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         getGameFieldBuilder();
         getSummaryFieldBuilder();
+        getPresenceFieldBuilder();
       }
     }
     @java.lang.Override
@@ -406,6 +461,11 @@ private static final long serialVersionUID = 0L;
       if (summaryBuilder_ != null) {
         summaryBuilder_.dispose();
         summaryBuilder_ = null;
+      }
+      presence_ = null;
+      if (presenceBuilder_ != null) {
+        presenceBuilder_.dispose();
+        presenceBuilder_ = null;
       }
       return this;
     }
@@ -456,6 +516,12 @@ private static final long serialVersionUID = 0L;
             ? summary_
             : summaryBuilder_.build();
         to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.presence_ = presenceBuilder_ == null
+            ? presence_
+            : presenceBuilder_.build();
+        to_bitField0_ |= 0x00000004;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -520,6 +586,9 @@ private static final long serialVersionUID = 0L;
       if (other.hasSummary()) {
         mergeSummary(other.getSummary());
       }
+      if (other.hasPresence()) {
+        mergePresence(other.getPresence());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -566,6 +635,13 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 26
+            case 34: {
+              input.readMessage(
+                  getPresenceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 34
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1006,6 +1082,163 @@ private static final long serialVersionUID = 0L;
         summary_ = null;
       }
       return summaryBuilder_;
+    }
+
+    private skyjo.v1.Presence presence_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder> presenceBuilder_;
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     * @return Whether the presence field is set.
+     */
+    public boolean hasPresence() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     * @return The presence.
+     */
+    public skyjo.v1.Presence getPresence() {
+      if (presenceBuilder_ == null) {
+        return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
+      } else {
+        return presenceBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public Builder setPresence(skyjo.v1.Presence value) {
+      if (presenceBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        presence_ = value;
+      } else {
+        presenceBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public Builder setPresence(
+        skyjo.v1.Presence.Builder builderForValue) {
+      if (presenceBuilder_ == null) {
+        presence_ = builderForValue.build();
+      } else {
+        presenceBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public Builder mergePresence(skyjo.v1.Presence value) {
+      if (presenceBuilder_ == null) {
+        if (((bitField0_ & 0x00000008) != 0) &&
+          presence_ != null &&
+          presence_ != skyjo.v1.Presence.getDefaultInstance()) {
+          getPresenceBuilder().mergeFrom(value);
+        } else {
+          presence_ = value;
+        }
+      } else {
+        presenceBuilder_.mergeFrom(value);
+      }
+      if (presence_ != null) {
+        bitField0_ |= 0x00000008;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public Builder clearPresence() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      presence_ = null;
+      if (presenceBuilder_ != null) {
+        presenceBuilder_.dispose();
+        presenceBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public skyjo.v1.Presence.Builder getPresenceBuilder() {
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return getPresenceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    public skyjo.v1.PresenceOrBuilder getPresenceOrBuilder() {
+      if (presenceBuilder_ != null) {
+        return presenceBuilder_.getMessageOrBuilder();
+      } else {
+        return presence_ == null ?
+            skyjo.v1.Presence.getDefaultInstance() : presence_;
+      }
+    }
+    /**
+     * <pre>
+     * Set if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 4;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder> 
+        getPresenceFieldBuilder() {
+      if (presenceBuilder_ == null) {
+        presenceBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder>(
+                getPresence(),
+                getParentForChildren(),
+                isClean());
+        presence_ = null;
+      }
+      return presenceBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

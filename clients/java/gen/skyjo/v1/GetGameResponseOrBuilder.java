@@ -90,4 +90,31 @@ public interface GetGameResponseOrBuilder extends
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
    */
   skyjo.v1.GameSummaryOrBuilder getSummaryOrBuilder();
+
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   * @return Whether the presence field is set.
+   */
+  boolean hasPresence();
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   * @return The presence.
+   */
+  skyjo.v1.Presence getPresence();
+  /**
+   * <pre>
+   * Set if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 4;</code>
+   */
+  skyjo.v1.PresenceOrBuilder getPresenceOrBuilder();
 }

@@ -119,6 +119,21 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int REMOVE_FIELD_NUMBER = 3;
+  private boolean remove_ = false;
+  /**
+   * <pre>
+   * The host takes the player out; they did not choose to go. Host only.
+   * </pre>
+   *
+   * <code>bool remove = 3;</code>
+   * @return The remove.
+   */
+  @java.lang.Override
+  public boolean getRemove() {
+    return remove_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -139,6 +154,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
       com.google.protobuf.GeneratedMessageV3.writeString(output, 2, playerId_);
     }
+    if (remove_ != false) {
+      output.writeBool(3, remove_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -153,6 +171,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
       size += com.google.protobuf.GeneratedMessageV3.computeStringSize(2, playerId_);
+    }
+    if (remove_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(3, remove_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -173,6 +195,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getGameId())) return false;
     if (!getPlayerId()
         .equals(other.getPlayerId())) return false;
+    if (getRemove()
+        != other.getRemove()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -188,6 +212,9 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getGameId().hashCode();
     hash = (37 * hash) + PLAYER_ID_FIELD_NUMBER;
     hash = (53 * hash) + getPlayerId().hashCode();
+    hash = (37 * hash) + REMOVE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getRemove());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -321,6 +348,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       gameId_ = "";
       playerId_ = "";
+      remove_ = false;
       return this;
     }
 
@@ -359,6 +387,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000002) != 0)) {
         result.playerId_ = playerId_;
+      }
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.remove_ = remove_;
       }
     }
 
@@ -416,6 +447,9 @@ private static final long serialVersionUID = 0L;
         bitField0_ |= 0x00000002;
         onChanged();
       }
+      if (other.getRemove() != false) {
+        setRemove(other.getRemove());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -452,6 +486,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 18
+            case 24: {
+              remove_ = input.readBool();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 24
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -609,6 +648,50 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       playerId_ = value;
       bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+
+    private boolean remove_ ;
+    /**
+     * <pre>
+     * The host takes the player out; they did not choose to go. Host only.
+     * </pre>
+     *
+     * <code>bool remove = 3;</code>
+     * @return The remove.
+     */
+    @java.lang.Override
+    public boolean getRemove() {
+      return remove_;
+    }
+    /**
+     * <pre>
+     * The host takes the player out; they did not choose to go. Host only.
+     * </pre>
+     *
+     * <code>bool remove = 3;</code>
+     * @param value The remove to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRemove(boolean value) {
+
+      remove_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The host takes the player out; they did not choose to go. Host only.
+     * </pre>
+     *
+     * <code>bool remove = 3;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRemove() {
+      bitField0_ = (bitField0_ & ~0x00000004);
+      remove_ = false;
       onChanged();
       return this;
     }

@@ -31,4 +31,14 @@ public interface LeaveGameRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getPlayerIdBytes();
+
+  /**
+   * <pre>
+   * The host takes the player out; they did not choose to go. Host only.
+   * </pre>
+   *
+   * <code>bool remove = 3;</code>
+   * @return The remove.
+   */
+  boolean getRemove();
 }

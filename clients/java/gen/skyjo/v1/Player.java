@@ -26,6 +26,7 @@ private static final long serialVersionUID = 0L;
     grid_ = java.util.Collections.emptyList();
     roundScores_ = emptyIntList();
     bot_ = 0;
+    leaveReason_ = 0;
   }
 
   @java.lang.Override
@@ -308,6 +309,85 @@ private static final long serialVersionUID = 0L;
     return forfeited_;
   }
 
+  public static final int AWAY_FIELD_NUMBER = 9;
+  private boolean away_ = false;
+  /**
+   * <pre>
+   * True while a bot stands in for the player, who can come back.
+   * </pre>
+   *
+   * <code>bool away = 9;</code>
+   * @return The away.
+   */
+  @java.lang.Override
+  public boolean getAway() {
+    return away_;
+  }
+
+  public static final int RETURN_DEADLINE_FIELD_NUMBER = 10;
+  private com.google.protobuf.Timestamp returnDeadline_;
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   * @return Whether the returnDeadline field is set.
+   */
+  @java.lang.Override
+  public boolean hasReturnDeadline() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   * @return The returnDeadline.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Timestamp getReturnDeadline() {
+    return returnDeadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : returnDeadline_;
+  }
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.TimestampOrBuilder getReturnDeadlineOrBuilder() {
+    return returnDeadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : returnDeadline_;
+  }
+
+  public static final int LEAVE_REASON_FIELD_NUMBER = 11;
+  private int leaveReason_ = 0;
+  /**
+   * <pre>
+   * Set once the player has left the game.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+   * @return The enum numeric value on the wire for leaveReason.
+   */
+  @java.lang.Override public int getLeaveReasonValue() {
+    return leaveReason_;
+  }
+  /**
+   * <pre>
+   * Set once the player has left the game.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+   * @return The leaveReason.
+   */
+  @java.lang.Override public skyjo.v1.LeaveReason getLeaveReason() {
+    skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(leaveReason_);
+    return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -350,6 +430,15 @@ private static final long serialVersionUID = 0L;
     }
     if (forfeited_ != false) {
       output.writeBool(8, forfeited_);
+    }
+    if (away_ != false) {
+      output.writeBool(9, away_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeMessage(10, getReturnDeadline());
+    }
+    if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      output.writeEnum(11, leaveReason_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -400,6 +489,18 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(8, forfeited_);
     }
+    if (away_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(9, away_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(10, getReturnDeadline());
+    }
+    if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(11, leaveReason_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -433,6 +534,14 @@ private static final long serialVersionUID = 0L;
     }
     if (getForfeited()
         != other.getForfeited()) return false;
+    if (getAway()
+        != other.getAway()) return false;
+    if (hasReturnDeadline() != other.hasReturnDeadline()) return false;
+    if (hasReturnDeadline()) {
+      if (!getReturnDeadline()
+          .equals(other.getReturnDeadline())) return false;
+    }
+    if (leaveReason_ != other.leaveReason_) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -467,6 +576,15 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + FORFEITED_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getForfeited());
+    hash = (37 * hash) + AWAY_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getAway());
+    if (hasReturnDeadline()) {
+      hash = (37 * hash) + RETURN_DEADLINE_FIELD_NUMBER;
+      hash = (53 * hash) + getReturnDeadline().hashCode();
+    }
+    hash = (37 * hash) + LEAVE_REASON_FIELD_NUMBER;
+    hash = (53 * hash) + leaveReason_;
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -590,13 +708,20 @@ private static final long serialVersionUID = 0L;
 
     // Construct using skyjo.v1.Player.newBuilder()
     private Builder() {
-
+      maybeForceBuilderInitialization();
     }
 
     private Builder(
         com.google.protobuf.GeneratedMessageV3.BuilderParent parent) {
       super(parent);
-
+      maybeForceBuilderInitialization();
+    }
+    private void maybeForceBuilderInitialization() {
+      if (com.google.protobuf.GeneratedMessageV3
+              .alwaysUseFieldBuilders) {
+        getGridFieldBuilder();
+        getReturnDeadlineFieldBuilder();
+      }
     }
     @java.lang.Override
     public Builder clear() {
@@ -616,6 +741,13 @@ private static final long serialVersionUID = 0L;
       totalScore_ = 0;
       bot_ = 0;
       forfeited_ = false;
+      away_ = false;
+      returnDeadline_ = null;
+      if (returnDeadlineBuilder_ != null) {
+        returnDeadlineBuilder_.dispose();
+        returnDeadlineBuilder_ = null;
+      }
+      leaveReason_ = 0;
       return this;
     }
 
@@ -685,6 +817,18 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000080) != 0)) {
         result.forfeited_ = forfeited_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.away_ = away_;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.returnDeadline_ = returnDeadlineBuilder_ == null
+            ? returnDeadline_
+            : returnDeadlineBuilder_.build();
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.leaveReason_ = leaveReason_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -792,6 +936,15 @@ private static final long serialVersionUID = 0L;
       if (other.getForfeited() != false) {
         setForfeited(other.getForfeited());
       }
+      if (other.getAway() != false) {
+        setAway(other.getAway());
+      }
+      if (other.hasReturnDeadline()) {
+        mergeReturnDeadline(other.getReturnDeadline());
+      }
+      if (other.leaveReason_ != 0) {
+        setLeaveReasonValue(other.getLeaveReasonValue());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -877,6 +1030,23 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000080;
               break;
             } // case 64
+            case 72: {
+              away_ = input.readBool();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 72
+            case 82: {
+              input.readMessage(
+                  getReturnDeadlineFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 82
+            case 88: {
+              leaveReason_ = input.readEnum();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 88
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1662,6 +1832,280 @@ private static final long serialVersionUID = 0L;
     public Builder clearForfeited() {
       bitField0_ = (bitField0_ & ~0x00000080);
       forfeited_ = false;
+      onChanged();
+      return this;
+    }
+
+    private boolean away_ ;
+    /**
+     * <pre>
+     * True while a bot stands in for the player, who can come back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return The away.
+     */
+    @java.lang.Override
+    public boolean getAway() {
+      return away_;
+    }
+    /**
+     * <pre>
+     * True while a bot stands in for the player, who can come back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @param value The away to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAway(boolean value) {
+
+      away_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * True while a bot stands in for the player, who can come back.
+     * </pre>
+     *
+     * <code>bool away = 9;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAway() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      away_ = false;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Timestamp returnDeadline_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> returnDeadlineBuilder_;
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     * @return Whether the returnDeadline field is set.
+     */
+    public boolean hasReturnDeadline() {
+      return ((bitField0_ & 0x00000200) != 0);
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     * @return The returnDeadline.
+     */
+    public com.google.protobuf.Timestamp getReturnDeadline() {
+      if (returnDeadlineBuilder_ == null) {
+        return returnDeadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : returnDeadline_;
+      } else {
+        return returnDeadlineBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public Builder setReturnDeadline(com.google.protobuf.Timestamp value) {
+      if (returnDeadlineBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        returnDeadline_ = value;
+      } else {
+        returnDeadlineBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public Builder setReturnDeadline(
+        com.google.protobuf.Timestamp.Builder builderForValue) {
+      if (returnDeadlineBuilder_ == null) {
+        returnDeadline_ = builderForValue.build();
+      } else {
+        returnDeadlineBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public Builder mergeReturnDeadline(com.google.protobuf.Timestamp value) {
+      if (returnDeadlineBuilder_ == null) {
+        if (((bitField0_ & 0x00000200) != 0) &&
+          returnDeadline_ != null &&
+          returnDeadline_ != com.google.protobuf.Timestamp.getDefaultInstance()) {
+          getReturnDeadlineBuilder().mergeFrom(value);
+        } else {
+          returnDeadline_ = value;
+        }
+      } else {
+        returnDeadlineBuilder_.mergeFrom(value);
+      }
+      if (returnDeadline_ != null) {
+        bitField0_ |= 0x00000200;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public Builder clearReturnDeadline() {
+      bitField0_ = (bitField0_ & ~0x00000200);
+      returnDeadline_ = null;
+      if (returnDeadlineBuilder_ != null) {
+        returnDeadlineBuilder_.dispose();
+        returnDeadlineBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public com.google.protobuf.Timestamp.Builder getReturnDeadlineBuilder() {
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return getReturnDeadlineFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    public com.google.protobuf.TimestampOrBuilder getReturnDeadlineOrBuilder() {
+      if (returnDeadlineBuilder_ != null) {
+        return returnDeadlineBuilder_.getMessageOrBuilder();
+      } else {
+        return returnDeadline_ == null ?
+            com.google.protobuf.Timestamp.getDefaultInstance() : returnDeadline_;
+      }
+    }
+    /**
+     * <pre>
+     * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> 
+        getReturnDeadlineFieldBuilder() {
+      if (returnDeadlineBuilder_ == null) {
+        returnDeadlineBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder>(
+                getReturnDeadline(),
+                getParentForChildren(),
+                isClean());
+        returnDeadline_ = null;
+      }
+      return returnDeadlineBuilder_;
+    }
+
+    private int leaveReason_ = 0;
+    /**
+     * <pre>
+     * Set once the player has left the game.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+     * @return The enum numeric value on the wire for leaveReason.
+     */
+    @java.lang.Override public int getLeaveReasonValue() {
+      return leaveReason_;
+    }
+    /**
+     * <pre>
+     * Set once the player has left the game.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+     * @param value The enum numeric value on the wire for leaveReason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setLeaveReasonValue(int value) {
+      leaveReason_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set once the player has left the game.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+     * @return The leaveReason.
+     */
+    @java.lang.Override
+    public skyjo.v1.LeaveReason getLeaveReason() {
+      skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(leaveReason_);
+      return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+    }
+    /**
+     * <pre>
+     * Set once the player has left the game.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+     * @param value The leaveReason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setLeaveReason(skyjo.v1.LeaveReason value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00000400;
+      leaveReason_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set once the player has left the game.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearLeaveReason() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      leaveReason_ = 0;
       onChanged();
       return this;
     }

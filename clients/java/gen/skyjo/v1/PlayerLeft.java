@@ -21,6 +21,7 @@ private static final long serialVersionUID = 0L;
     super(builder);
   }
   private PlayerLeft() {
+    reason_ = 0;
   }
 
   @java.lang.Override
@@ -43,6 +44,24 @@ private static final long serialVersionUID = 0L;
             skyjo.v1.PlayerLeft.class, skyjo.v1.PlayerLeft.Builder.class);
   }
 
+  public static final int REASON_FIELD_NUMBER = 1;
+  private int reason_ = 0;
+  /**
+   * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+   * @return The enum numeric value on the wire for reason.
+   */
+  @java.lang.Override public int getReasonValue() {
+    return reason_;
+  }
+  /**
+   * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+   * @return The reason.
+   */
+  @java.lang.Override public skyjo.v1.LeaveReason getReason() {
+    skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(reason_);
+    return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -57,6 +76,9 @@ private static final long serialVersionUID = 0L;
   @java.lang.Override
   public void writeTo(com.google.protobuf.CodedOutputStream output)
                       throws java.io.IOException {
+    if (reason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      output.writeEnum(1, reason_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -66,6 +88,10 @@ private static final long serialVersionUID = 0L;
     if (size != -1) return size;
 
     size = 0;
+    if (reason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(1, reason_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -81,6 +107,7 @@ private static final long serialVersionUID = 0L;
     }
     skyjo.v1.PlayerLeft other = (skyjo.v1.PlayerLeft) obj;
 
+    if (reason_ != other.reason_) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -92,6 +119,8 @@ private static final long serialVersionUID = 0L;
     }
     int hash = 41;
     hash = (19 * hash) + getDescriptor().hashCode();
+    hash = (37 * hash) + REASON_FIELD_NUMBER;
+    hash = (53 * hash) + reason_;
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -226,6 +255,8 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public Builder clear() {
       super.clear();
+      bitField0_ = 0;
+      reason_ = 0;
       return this;
     }
 
@@ -252,8 +283,16 @@ private static final long serialVersionUID = 0L;
     @java.lang.Override
     public skyjo.v1.PlayerLeft buildPartial() {
       skyjo.v1.PlayerLeft result = new skyjo.v1.PlayerLeft(this);
+      if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
+    }
+
+    private void buildPartial0(skyjo.v1.PlayerLeft result) {
+      int from_bitField0_ = bitField0_;
+      if (((from_bitField0_ & 0x00000001) != 0)) {
+        result.reason_ = reason_;
+      }
     }
 
     @java.lang.Override
@@ -300,6 +339,9 @@ private static final long serialVersionUID = 0L;
 
     public Builder mergeFrom(skyjo.v1.PlayerLeft other) {
       if (other == skyjo.v1.PlayerLeft.getDefaultInstance()) return this;
+      if (other.reason_ != 0) {
+        setReasonValue(other.getReasonValue());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -326,6 +368,11 @@ private static final long serialVersionUID = 0L;
             case 0:
               done = true;
               break;
+            case 8: {
+              reason_ = input.readEnum();
+              bitField0_ |= 0x00000001;
+              break;
+            } // case 8
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -339,6 +386,60 @@ private static final long serialVersionUID = 0L;
       } finally {
         onChanged();
       } // finally
+      return this;
+    }
+    private int bitField0_;
+
+    private int reason_ = 0;
+    /**
+     * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+     * @return The enum numeric value on the wire for reason.
+     */
+    @java.lang.Override public int getReasonValue() {
+      return reason_;
+    }
+    /**
+     * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+     * @param value The enum numeric value on the wire for reason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReasonValue(int value) {
+      reason_ = value;
+      bitField0_ |= 0x00000001;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+     * @return The reason.
+     */
+    @java.lang.Override
+    public skyjo.v1.LeaveReason getReason() {
+      skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(reason_);
+      return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+    }
+    /**
+     * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+     * @param value The reason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setReason(skyjo.v1.LeaveReason value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00000001;
+      reason_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearReason() {
+      bitField0_ = (bitField0_ & ~0x00000001);
+      reason_ = 0;
+      onChanged();
       return this;
     }
     @java.lang.Override

@@ -7,4 +7,15 @@ package skyjo.v1;
 public interface PlayerLeftOrBuilder extends
     // @@protoc_insertion_point(interface_extends:skyjo.v1.PlayerLeft)
     com.google.protobuf.MessageOrBuilder {
+
+  /**
+   * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+   * @return The enum numeric value on the wire for reason.
+   */
+  int getReasonValue();
+  /**
+   * <code>.skyjo.v1.LeaveReason reason = 1;</code>
+   * @return The reason.
+   */
+  skyjo.v1.LeaveReason getReason();
 }

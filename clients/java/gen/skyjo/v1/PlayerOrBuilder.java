@@ -158,4 +158,60 @@ public interface PlayerOrBuilder extends
    * @return The forfeited.
    */
   boolean getForfeited();
+
+  /**
+   * <pre>
+   * True while a bot stands in for the player, who can come back.
+   * </pre>
+   *
+   * <code>bool away = 9;</code>
+   * @return The away.
+   */
+  boolean getAway();
+
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   * @return Whether the returnDeadline field is set.
+   */
+  boolean hasReturnDeadline();
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   * @return The returnDeadline.
+   */
+  com.google.protobuf.Timestamp getReturnDeadline();
+  /**
+   * <pre>
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp return_deadline = 10;</code>
+   */
+  com.google.protobuf.TimestampOrBuilder getReturnDeadlineOrBuilder();
+
+  /**
+   * <pre>
+   * Set once the player has left the game.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+   * @return The enum numeric value on the wire for leaveReason.
+   */
+  int getLeaveReasonValue();
+  /**
+   * <pre>
+   * Set once the player has left the game.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 11;</code>
+   * @return The leaveReason.
+   */
+  skyjo.v1.LeaveReason getLeaveReason();
 }

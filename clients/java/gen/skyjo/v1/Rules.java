@@ -24,6 +24,8 @@ private static final long serialVersionUID = 0L;
     starter_ = 0;
     doubling_ = 0;
     lastTurns_ = 0;
+    onMaxTimeouts_ = 0;
+    onLeave_ = 0;
   }
 
   @java.lang.Override
@@ -235,7 +237,7 @@ private static final long serialVersionUID = 0L;
   private int maxTimeouts_ = 0;
   /**
    * <pre>
-   * A player who times out this often in a row has left. Default 0, never; up to 100.
+   * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -247,7 +249,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * A player who times out this often in a row has left. Default 0, never; up to 100.
+   * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -311,6 +313,174 @@ private static final long serialVersionUID = 0L;
     return hints_;
   }
 
+  public static final int ON_MAX_TIMEOUTS_FIELD_NUMBER = 11;
+  private int onMaxTimeouts_ = 0;
+  /**
+   * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+   * @return The enum numeric value on the wire for onMaxTimeouts.
+   */
+  @java.lang.Override public int getOnMaxTimeoutsValue() {
+    return onMaxTimeouts_;
+  }
+  /**
+   * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+   * @return The onMaxTimeouts.
+   */
+  @java.lang.Override public skyjo.v1.OnMaxTimeouts getOnMaxTimeouts() {
+    skyjo.v1.OnMaxTimeouts result = skyjo.v1.OnMaxTimeouts.forNumber(onMaxTimeouts_);
+    return result == null ? skyjo.v1.OnMaxTimeouts.UNRECOGNIZED : result;
+  }
+
+  public static final int MAX_AWAY_FIELD_NUMBER = 12;
+  private com.google.protobuf.Duration maxAway_;
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   * @return Whether the maxAway field is set.
+   */
+  @java.lang.Override
+  public boolean hasMaxAway() {
+    return ((bitField0_ & 0x00000040) != 0);
+  }
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   * @return The maxAway.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getMaxAway() {
+    return maxAway_ == null ? com.google.protobuf.Duration.getDefaultInstance() : maxAway_;
+  }
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getMaxAwayOrBuilder() {
+    return maxAway_ == null ? com.google.protobuf.Duration.getDefaultInstance() : maxAway_;
+  }
+
+  public static final int ON_LEAVE_FIELD_NUMBER = 13;
+  private int onLeave_ = 0;
+  /**
+   * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+   * @return The enum numeric value on the wire for onLeave.
+   */
+  @java.lang.Override public int getOnLeaveValue() {
+    return onLeave_;
+  }
+  /**
+   * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+   * @return The onLeave.
+   */
+  @java.lang.Override public skyjo.v1.OnLeave getOnLeave() {
+    skyjo.v1.OnLeave result = skyjo.v1.OnLeave.forNumber(onLeave_);
+    return result == null ? skyjo.v1.OnLeave.UNRECOGNIZED : result;
+  }
+
+  public static final int START_TIMEOUT_FIELD_NUMBER = 14;
+  private com.google.protobuf.Duration startTimeout_;
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   * @return Whether the startTimeout field is set.
+   */
+  @java.lang.Override
+  public boolean hasStartTimeout() {
+    return ((bitField0_ & 0x00000080) != 0);
+  }
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   * @return The startTimeout.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getStartTimeout() {
+    return startTimeout_ == null ? com.google.protobuf.Duration.getDefaultInstance() : startTimeout_;
+  }
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getStartTimeoutOrBuilder() {
+    return startTimeout_ == null ? com.google.protobuf.Duration.getDefaultInstance() : startTimeout_;
+  }
+
+  public static final int ROUND_BREAK_FIELD_NUMBER = 15;
+  private com.google.protobuf.Duration roundBreak_;
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   * @return Whether the roundBreak field is set.
+   */
+  @java.lang.Override
+  public boolean hasRoundBreak() {
+    return ((bitField0_ & 0x00000100) != 0);
+  }
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   * @return The roundBreak.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getRoundBreak() {
+    return roundBreak_ == null ? com.google.protobuf.Duration.getDefaultInstance() : roundBreak_;
+  }
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getRoundBreakOrBuilder() {
+    return roundBreak_ == null ? com.google.protobuf.Duration.getDefaultInstance() : roundBreak_;
+  }
+
+  public static final int PRESENCE_FIELD_NUMBER = 16;
+  private boolean presence_ = false;
+  /**
+   * <pre>
+   * Tells viewers which players are connected.
+   * </pre>
+   *
+   * <code>bool presence = 16;</code>
+   * @return The presence.
+   */
+  @java.lang.Override
+  public boolean getPresence() {
+    return presence_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -354,6 +524,24 @@ private static final long serialVersionUID = 0L;
     }
     if (hints_ != false) {
       output.writeBool(10, hints_);
+    }
+    if (onMaxTimeouts_ != skyjo.v1.OnMaxTimeouts.ON_MAX_TIMEOUTS_UNSPECIFIED.getNumber()) {
+      output.writeEnum(11, onMaxTimeouts_);
+    }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      output.writeMessage(12, getMaxAway());
+    }
+    if (onLeave_ != skyjo.v1.OnLeave.ON_LEAVE_UNSPECIFIED.getNumber()) {
+      output.writeEnum(13, onLeave_);
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      output.writeMessage(14, getStartTimeout());
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      output.writeMessage(15, getRoundBreak());
+    }
+    if (presence_ != false) {
+      output.writeBool(16, presence_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -403,6 +591,30 @@ private static final long serialVersionUID = 0L;
     if (hints_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(10, hints_);
+    }
+    if (onMaxTimeouts_ != skyjo.v1.OnMaxTimeouts.ON_MAX_TIMEOUTS_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(11, onMaxTimeouts_);
+    }
+    if (((bitField0_ & 0x00000040) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(12, getMaxAway());
+    }
+    if (onLeave_ != skyjo.v1.OnLeave.ON_LEAVE_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(13, onLeave_);
+    }
+    if (((bitField0_ & 0x00000080) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(14, getStartTimeout());
+    }
+    if (((bitField0_ & 0x00000100) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(15, getRoundBreak());
+    }
+    if (presence_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(16, presence_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -454,6 +666,25 @@ private static final long serialVersionUID = 0L;
     }
     if (getHints()
         != other.getHints()) return false;
+    if (onMaxTimeouts_ != other.onMaxTimeouts_) return false;
+    if (hasMaxAway() != other.hasMaxAway()) return false;
+    if (hasMaxAway()) {
+      if (!getMaxAway()
+          .equals(other.getMaxAway())) return false;
+    }
+    if (onLeave_ != other.onLeave_) return false;
+    if (hasStartTimeout() != other.hasStartTimeout()) return false;
+    if (hasStartTimeout()) {
+      if (!getStartTimeout()
+          .equals(other.getStartTimeout())) return false;
+    }
+    if (hasRoundBreak() != other.hasRoundBreak()) return false;
+    if (hasRoundBreak()) {
+      if (!getRoundBreak()
+          .equals(other.getRoundBreak())) return false;
+    }
+    if (getPresence()
+        != other.getPresence()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -498,6 +729,25 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + HINTS_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getHints());
+    hash = (37 * hash) + ON_MAX_TIMEOUTS_FIELD_NUMBER;
+    hash = (53 * hash) + onMaxTimeouts_;
+    if (hasMaxAway()) {
+      hash = (37 * hash) + MAX_AWAY_FIELD_NUMBER;
+      hash = (53 * hash) + getMaxAway().hashCode();
+    }
+    hash = (37 * hash) + ON_LEAVE_FIELD_NUMBER;
+    hash = (53 * hash) + onLeave_;
+    if (hasStartTimeout()) {
+      hash = (37 * hash) + START_TIMEOUT_FIELD_NUMBER;
+      hash = (53 * hash) + getStartTimeout().hashCode();
+    }
+    if (hasRoundBreak()) {
+      hash = (37 * hash) + ROUND_BREAK_FIELD_NUMBER;
+      hash = (53 * hash) + getRoundBreak().hashCode();
+    }
+    hash = (37 * hash) + PRESENCE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getPresence());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -635,6 +885,9 @@ private static final long serialVersionUID = 0L;
         getTurnTimeoutFieldBuilder();
         getOpeningTimeoutFieldBuilder();
         getBotDelayFieldBuilder();
+        getMaxAwayFieldBuilder();
+        getStartTimeoutFieldBuilder();
+        getRoundBreakFieldBuilder();
       }
     }
     @java.lang.Override
@@ -663,6 +916,24 @@ private static final long serialVersionUID = 0L;
         botDelayBuilder_ = null;
       }
       hints_ = false;
+      onMaxTimeouts_ = 0;
+      maxAway_ = null;
+      if (maxAwayBuilder_ != null) {
+        maxAwayBuilder_.dispose();
+        maxAwayBuilder_ = null;
+      }
+      onLeave_ = 0;
+      startTimeout_ = null;
+      if (startTimeoutBuilder_ != null) {
+        startTimeoutBuilder_.dispose();
+        startTimeoutBuilder_ = null;
+      }
+      roundBreak_ = null;
+      if (roundBreakBuilder_ != null) {
+        roundBreakBuilder_.dispose();
+        roundBreakBuilder_ = null;
+      }
+      presence_ = false;
       return this;
     }
 
@@ -738,6 +1009,33 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000200) != 0)) {
         result.hints_ = hints_;
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.onMaxTimeouts_ = onMaxTimeouts_;
+      }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        result.maxAway_ = maxAwayBuilder_ == null
+            ? maxAway_
+            : maxAwayBuilder_.build();
+        to_bitField0_ |= 0x00000040;
+      }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.onLeave_ = onLeave_;
+      }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.startTimeout_ = startTimeoutBuilder_ == null
+            ? startTimeout_
+            : startTimeoutBuilder_.build();
+        to_bitField0_ |= 0x00000080;
+      }
+      if (((from_bitField0_ & 0x00004000) != 0)) {
+        result.roundBreak_ = roundBreakBuilder_ == null
+            ? roundBreak_
+            : roundBreakBuilder_.build();
+        to_bitField0_ |= 0x00000100;
+      }
+      if (((from_bitField0_ & 0x00008000) != 0)) {
+        result.presence_ = presence_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -815,6 +1113,24 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getHints() != false) {
         setHints(other.getHints());
+      }
+      if (other.onMaxTimeouts_ != 0) {
+        setOnMaxTimeoutsValue(other.getOnMaxTimeoutsValue());
+      }
+      if (other.hasMaxAway()) {
+        mergeMaxAway(other.getMaxAway());
+      }
+      if (other.onLeave_ != 0) {
+        setOnLeaveValue(other.getOnLeaveValue());
+      }
+      if (other.hasStartTimeout()) {
+        mergeStartTimeout(other.getStartTimeout());
+      }
+      if (other.hasRoundBreak()) {
+        mergeRoundBreak(other.getRoundBreak());
+      }
+      if (other.getPresence() != false) {
+        setPresence(other.getPresence());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -898,6 +1214,42 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000200;
               break;
             } // case 80
+            case 88: {
+              onMaxTimeouts_ = input.readEnum();
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 88
+            case 98: {
+              input.readMessage(
+                  getMaxAwayFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000800;
+              break;
+            } // case 98
+            case 104: {
+              onLeave_ = input.readEnum();
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 104
+            case 114: {
+              input.readMessage(
+                  getStartTimeoutFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 114
+            case 122: {
+              input.readMessage(
+                  getRoundBreakFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00004000;
+              break;
+            } // case 122
+            case 128: {
+              presence_ = input.readBool();
+              bitField0_ |= 0x00008000;
+              break;
+            } // case 128
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1503,7 +1855,7 @@ private static final long serialVersionUID = 0L;
     private int maxTimeouts_ ;
     /**
      * <pre>
-     * A player who times out this often in a row has left. Default 0, never; up to 100.
+     * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -1515,7 +1867,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * A player who times out this often in a row has left. Default 0, never; up to 100.
+     * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -1527,7 +1879,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * A player who times out this often in a row has left. Default 0, never; up to 100.
+     * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -1543,7 +1895,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * A player who times out this often in a row has left. Default 0, never; up to 100.
+     * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -1753,6 +2105,636 @@ private static final long serialVersionUID = 0L;
     public Builder clearHints() {
       bitField0_ = (bitField0_ & ~0x00000200);
       hints_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int onMaxTimeouts_ = 0;
+    /**
+     * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+     * @return The enum numeric value on the wire for onMaxTimeouts.
+     */
+    @java.lang.Override public int getOnMaxTimeoutsValue() {
+      return onMaxTimeouts_;
+    }
+    /**
+     * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+     * @param value The enum numeric value on the wire for onMaxTimeouts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOnMaxTimeoutsValue(int value) {
+      onMaxTimeouts_ = value;
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+     * @return The onMaxTimeouts.
+     */
+    @java.lang.Override
+    public skyjo.v1.OnMaxTimeouts getOnMaxTimeouts() {
+      skyjo.v1.OnMaxTimeouts result = skyjo.v1.OnMaxTimeouts.forNumber(onMaxTimeouts_);
+      return result == null ? skyjo.v1.OnMaxTimeouts.UNRECOGNIZED : result;
+    }
+    /**
+     * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+     * @param value The onMaxTimeouts to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOnMaxTimeouts(skyjo.v1.OnMaxTimeouts value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00000400;
+      onMaxTimeouts_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOnMaxTimeouts() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      onMaxTimeouts_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Duration maxAway_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> maxAwayBuilder_;
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     * @return Whether the maxAway field is set.
+     */
+    public boolean hasMaxAway() {
+      return ((bitField0_ & 0x00000800) != 0);
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     * @return The maxAway.
+     */
+    public com.google.protobuf.Duration getMaxAway() {
+      if (maxAwayBuilder_ == null) {
+        return maxAway_ == null ? com.google.protobuf.Duration.getDefaultInstance() : maxAway_;
+      } else {
+        return maxAwayBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public Builder setMaxAway(com.google.protobuf.Duration value) {
+      if (maxAwayBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        maxAway_ = value;
+      } else {
+        maxAwayBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public Builder setMaxAway(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (maxAwayBuilder_ == null) {
+        maxAway_ = builderForValue.build();
+      } else {
+        maxAwayBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public Builder mergeMaxAway(com.google.protobuf.Duration value) {
+      if (maxAwayBuilder_ == null) {
+        if (((bitField0_ & 0x00000800) != 0) &&
+          maxAway_ != null &&
+          maxAway_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getMaxAwayBuilder().mergeFrom(value);
+        } else {
+          maxAway_ = value;
+        }
+      } else {
+        maxAwayBuilder_.mergeFrom(value);
+      }
+      if (maxAway_ != null) {
+        bitField0_ |= 0x00000800;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public Builder clearMaxAway() {
+      bitField0_ = (bitField0_ & ~0x00000800);
+      maxAway_ = null;
+      if (maxAwayBuilder_ != null) {
+        maxAwayBuilder_.dispose();
+        maxAwayBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public com.google.protobuf.Duration.Builder getMaxAwayBuilder() {
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return getMaxAwayFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getMaxAwayOrBuilder() {
+      if (maxAwayBuilder_ != null) {
+        return maxAwayBuilder_.getMessageOrBuilder();
+      } else {
+        return maxAway_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : maxAway_;
+      }
+    }
+    /**
+     * <pre>
+     * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration max_away = 12;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getMaxAwayFieldBuilder() {
+      if (maxAwayBuilder_ == null) {
+        maxAwayBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getMaxAway(),
+                getParentForChildren(),
+                isClean());
+        maxAway_ = null;
+      }
+      return maxAwayBuilder_;
+    }
+
+    private int onLeave_ = 0;
+    /**
+     * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+     * @return The enum numeric value on the wire for onLeave.
+     */
+    @java.lang.Override public int getOnLeaveValue() {
+      return onLeave_;
+    }
+    /**
+     * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+     * @param value The enum numeric value on the wire for onLeave to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOnLeaveValue(int value) {
+      onLeave_ = value;
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+     * @return The onLeave.
+     */
+    @java.lang.Override
+    public skyjo.v1.OnLeave getOnLeave() {
+      skyjo.v1.OnLeave result = skyjo.v1.OnLeave.forNumber(onLeave_);
+      return result == null ? skyjo.v1.OnLeave.UNRECOGNIZED : result;
+    }
+    /**
+     * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+     * @param value The onLeave to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOnLeave(skyjo.v1.OnLeave value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00001000;
+      onLeave_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOnLeave() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      onLeave_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Duration startTimeout_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> startTimeoutBuilder_;
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     * @return Whether the startTimeout field is set.
+     */
+    public boolean hasStartTimeout() {
+      return ((bitField0_ & 0x00002000) != 0);
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     * @return The startTimeout.
+     */
+    public com.google.protobuf.Duration getStartTimeout() {
+      if (startTimeoutBuilder_ == null) {
+        return startTimeout_ == null ? com.google.protobuf.Duration.getDefaultInstance() : startTimeout_;
+      } else {
+        return startTimeoutBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public Builder setStartTimeout(com.google.protobuf.Duration value) {
+      if (startTimeoutBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        startTimeout_ = value;
+      } else {
+        startTimeoutBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public Builder setStartTimeout(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (startTimeoutBuilder_ == null) {
+        startTimeout_ = builderForValue.build();
+      } else {
+        startTimeoutBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public Builder mergeStartTimeout(com.google.protobuf.Duration value) {
+      if (startTimeoutBuilder_ == null) {
+        if (((bitField0_ & 0x00002000) != 0) &&
+          startTimeout_ != null &&
+          startTimeout_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getStartTimeoutBuilder().mergeFrom(value);
+        } else {
+          startTimeout_ = value;
+        }
+      } else {
+        startTimeoutBuilder_.mergeFrom(value);
+      }
+      if (startTimeout_ != null) {
+        bitField0_ |= 0x00002000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public Builder clearStartTimeout() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      startTimeout_ = null;
+      if (startTimeoutBuilder_ != null) {
+        startTimeoutBuilder_.dispose();
+        startTimeoutBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public com.google.protobuf.Duration.Builder getStartTimeoutBuilder() {
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return getStartTimeoutFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getStartTimeoutOrBuilder() {
+      if (startTimeoutBuilder_ != null) {
+        return startTimeoutBuilder_.getMessageOrBuilder();
+      } else {
+        return startTimeout_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : startTimeout_;
+      }
+    }
+    /**
+     * <pre>
+     * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+     * aborted. Unset for none; 0.1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration start_timeout = 14;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getStartTimeoutFieldBuilder() {
+      if (startTimeoutBuilder_ == null) {
+        startTimeoutBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getStartTimeout(),
+                getParentForChildren(),
+                isClean());
+        startTimeout_ = null;
+      }
+      return startTimeoutBuilder_;
+    }
+
+    private com.google.protobuf.Duration roundBreak_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> roundBreakBuilder_;
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     * @return Whether the roundBreak field is set.
+     */
+    public boolean hasRoundBreak() {
+      return ((bitField0_ & 0x00004000) != 0);
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     * @return The roundBreak.
+     */
+    public com.google.protobuf.Duration getRoundBreak() {
+      if (roundBreakBuilder_ == null) {
+        return roundBreak_ == null ? com.google.protobuf.Duration.getDefaultInstance() : roundBreak_;
+      } else {
+        return roundBreakBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public Builder setRoundBreak(com.google.protobuf.Duration value) {
+      if (roundBreakBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        roundBreak_ = value;
+      } else {
+        roundBreakBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public Builder setRoundBreak(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (roundBreakBuilder_ == null) {
+        roundBreak_ = builderForValue.build();
+      } else {
+        roundBreakBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public Builder mergeRoundBreak(com.google.protobuf.Duration value) {
+      if (roundBreakBuilder_ == null) {
+        if (((bitField0_ & 0x00004000) != 0) &&
+          roundBreak_ != null &&
+          roundBreak_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getRoundBreakBuilder().mergeFrom(value);
+        } else {
+          roundBreak_ = value;
+        }
+      } else {
+        roundBreakBuilder_.mergeFrom(value);
+      }
+      if (roundBreak_ != null) {
+        bitField0_ |= 0x00004000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public Builder clearRoundBreak() {
+      bitField0_ = (bitField0_ & ~0x00004000);
+      roundBreak_ = null;
+      if (roundBreakBuilder_ != null) {
+        roundBreakBuilder_.dispose();
+        roundBreakBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public com.google.protobuf.Duration.Builder getRoundBreakBuilder() {
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return getRoundBreakFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getRoundBreakOrBuilder() {
+      if (roundBreakBuilder_ != null) {
+        return roundBreakBuilder_.getMessageOrBuilder();
+      } else {
+        return roundBreak_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : roundBreak_;
+      }
+    }
+    /**
+     * <pre>
+     * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration round_break = 15;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getRoundBreakFieldBuilder() {
+      if (roundBreakBuilder_ == null) {
+        roundBreakBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getRoundBreak(),
+                getParentForChildren(),
+                isClean());
+        roundBreak_ = null;
+      }
+      return roundBreakBuilder_;
+    }
+
+    private boolean presence_ ;
+    /**
+     * <pre>
+     * Tells viewers which players are connected.
+     * </pre>
+     *
+     * <code>bool presence = 16;</code>
+     * @return The presence.
+     */
+    @java.lang.Override
+    public boolean getPresence() {
+      return presence_;
+    }
+    /**
+     * <pre>
+     * Tells viewers which players are connected.
+     * </pre>
+     *
+     * <code>bool presence = 16;</code>
+     * @param value The presence to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPresence(boolean value) {
+
+      presence_ = value;
+      bitField0_ |= 0x00008000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Tells viewers which players are connected.
+     * </pre>
+     *
+     * <code>bool presence = 16;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPresence() {
+      bitField0_ = (bitField0_ & ~0x00008000);
+      presence_ = false;
       onChanged();
       return this;
     }

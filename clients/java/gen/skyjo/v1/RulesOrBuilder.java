@@ -135,7 +135,7 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
-   * A player who times out this often in a row has left. Default 0, never; up to 100.
+   * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -144,7 +144,7 @@ public interface RulesOrBuilder extends
   boolean hasMaxTimeouts();
   /**
    * <pre>
-   * A player who times out this often in a row has left. Default 0, never; up to 100.
+   * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -188,4 +188,120 @@ public interface RulesOrBuilder extends
    * @return The hints.
    */
   boolean getHints();
+
+  /**
+   * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+   * @return The enum numeric value on the wire for onMaxTimeouts.
+   */
+  int getOnMaxTimeoutsValue();
+  /**
+   * <code>.skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;</code>
+   * @return The onMaxTimeouts.
+   */
+  skyjo.v1.OnMaxTimeouts getOnMaxTimeouts();
+
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   * @return Whether the maxAway field is set.
+   */
+  boolean hasMaxAway();
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   * @return The maxAway.
+   */
+  com.google.protobuf.Duration getMaxAway();
+  /**
+   * <pre>
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration max_away = 12;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getMaxAwayOrBuilder();
+
+  /**
+   * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+   * @return The enum numeric value on the wire for onLeave.
+   */
+  int getOnLeaveValue();
+  /**
+   * <code>.skyjo.v1.OnLeave on_leave = 13;</code>
+   * @return The onLeave.
+   */
+  skyjo.v1.OnLeave getOnLeave();
+
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   * @return Whether the startTimeout field is set.
+   */
+  boolean hasStartTimeout();
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   * @return The startTimeout.
+   */
+  com.google.protobuf.Duration getStartTimeout();
+  /**
+   * <pre>
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration start_timeout = 14;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getStartTimeoutOrBuilder();
+
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   * @return Whether the roundBreak field is set.
+   */
+  boolean hasRoundBreak();
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   * @return The roundBreak.
+   */
+  com.google.protobuf.Duration getRoundBreak();
+  /**
+   * <pre>
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration round_break = 15;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getRoundBreakOrBuilder();
+
+  /**
+   * <pre>
+   * Tells viewers which players are connected.
+   * </pre>
+   *
+   * <code>bool presence = 16;</code>
+   * @return The presence.
+   */
+  boolean getPresence();
 }

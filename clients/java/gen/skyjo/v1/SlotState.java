@@ -116,7 +116,7 @@ public enum SlotState
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(1);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(2);
   }
 
   private static final SlotState[] VALUES = values();

@@ -22,6 +22,7 @@ private static final long serialVersionUID = 0L;
   }
   private Standing() {
     playerId_ = "";
+    leaveReason_ = 0;
   }
 
   @java.lang.Override
@@ -167,6 +168,32 @@ private static final long serialVersionUID = 0L;
     return bot_;
   }
 
+  public static final int LEAVE_REASON_FIELD_NUMBER = 7;
+  private int leaveReason_ = 0;
+  /**
+   * <pre>
+   * Set if the player left.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+   * @return The enum numeric value on the wire for leaveReason.
+   */
+  @java.lang.Override public int getLeaveReasonValue() {
+    return leaveReason_;
+  }
+  /**
+   * <pre>
+   * Set if the player left.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+   * @return The leaveReason.
+   */
+  @java.lang.Override public skyjo.v1.LeaveReason getLeaveReason() {
+    skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(leaveReason_);
+    return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -198,6 +225,9 @@ private static final long serialVersionUID = 0L;
     }
     if (bot_ != false) {
       output.writeBool(6, bot_);
+    }
+    if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      output.writeEnum(7, leaveReason_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -231,6 +261,10 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(6, bot_);
     }
+    if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(7, leaveReason_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -261,6 +295,7 @@ private static final long serialVersionUID = 0L;
         != other.getTimeouts()) return false;
     if (getBot()
         != other.getBot()) return false;
+    if (leaveReason_ != other.leaveReason_) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -287,6 +322,8 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + BOT_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getBot());
+    hash = (37 * hash) + LEAVE_REASON_FIELD_NUMBER;
+    hash = (53 * hash) + leaveReason_;
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -428,6 +465,7 @@ private static final long serialVersionUID = 0L;
       leftVersion_ = 0;
       timeouts_ = 0;
       bot_ = false;
+      leaveReason_ = 0;
       return this;
     }
 
@@ -480,6 +518,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000020) != 0)) {
         result.bot_ = bot_;
+      }
+      if (((from_bitField0_ & 0x00000040) != 0)) {
+        result.leaveReason_ = leaveReason_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -548,6 +589,9 @@ private static final long serialVersionUID = 0L;
       if (other.getBot() != false) {
         setBot(other.getBot());
       }
+      if (other.leaveReason_ != 0) {
+        setLeaveReasonValue(other.getLeaveReasonValue());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -604,6 +648,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000020;
               break;
             } // case 48
+            case 56: {
+              leaveReason_ = input.readEnum();
+              bitField0_ |= 0x00000040;
+              break;
+            } // case 56
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -909,6 +958,79 @@ private static final long serialVersionUID = 0L;
     public Builder clearBot() {
       bitField0_ = (bitField0_ & ~0x00000020);
       bot_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int leaveReason_ = 0;
+    /**
+     * <pre>
+     * Set if the player left.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+     * @return The enum numeric value on the wire for leaveReason.
+     */
+    @java.lang.Override public int getLeaveReasonValue() {
+      return leaveReason_;
+    }
+    /**
+     * <pre>
+     * Set if the player left.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+     * @param value The enum numeric value on the wire for leaveReason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setLeaveReasonValue(int value) {
+      leaveReason_ = value;
+      bitField0_ |= 0x00000040;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the player left.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+     * @return The leaveReason.
+     */
+    @java.lang.Override
+    public skyjo.v1.LeaveReason getLeaveReason() {
+      skyjo.v1.LeaveReason result = skyjo.v1.LeaveReason.forNumber(leaveReason_);
+      return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
+    }
+    /**
+     * <pre>
+     * Set if the player left.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+     * @param value The leaveReason to set.
+     * @return This builder for chaining.
+     */
+    public Builder setLeaveReason(skyjo.v1.LeaveReason value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00000040;
+      leaveReason_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set if the player left.
+     * </pre>
+     *
+     * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearLeaveReason() {
+      bitField0_ = (bitField0_ & ~0x00000040);
+      leaveReason_ = 0;
       onChanged();
       return this;
     }

@@ -74,4 +74,23 @@ public interface StandingOrBuilder extends
    * @return The bot.
    */
   boolean getBot();
+
+  /**
+   * <pre>
+   * Set if the player left.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+   * @return The enum numeric value on the wire for leaveReason.
+   */
+  int getLeaveReasonValue();
+  /**
+   * <pre>
+   * Set if the player left.
+   * </pre>
+   *
+   * <code>.skyjo.v1.LeaveReason leave_reason = 7;</code>
+   * @return The leaveReason.
+   */
+  skyjo.v1.LeaveReason getLeaveReason();
 }

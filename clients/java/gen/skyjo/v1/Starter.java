@@ -115,7 +115,7 @@ public enum Starter
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(2);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(5);
   }
 
   private static final Starter[] VALUES = values();

@@ -88,7 +88,7 @@ private static final long serialVersionUID = 0L;
   private java.util.List<skyjo.v1.Event> events_;
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -99,7 +99,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -111,7 +111,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -122,7 +122,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -133,7 +133,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -142,6 +142,44 @@ private static final long serialVersionUID = 0L;
   public skyjo.v1.EventOrBuilder getEventsOrBuilder(
       int index) {
     return events_.get(index);
+  }
+
+  public static final int PRESENCE_FIELD_NUMBER = 5;
+  private skyjo.v1.Presence presence_;
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   * @return Whether the presence field is set.
+   */
+  @java.lang.Override
+  public boolean hasPresence() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   * @return The presence.
+   */
+  @java.lang.Override
+  public skyjo.v1.Presence getPresence() {
+    return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
+  }
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.PresenceOrBuilder getPresenceOrBuilder() {
+    return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
   }
 
   private byte memoizedIsInitialized = -1;
@@ -164,6 +202,9 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < events_.size(); i++) {
       output.writeMessage(2, events_.get(i));
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeMessage(5, getPresence());
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -180,6 +221,10 @@ private static final long serialVersionUID = 0L;
     for (int i = 0; i < events_.size(); i++) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(2, events_.get(i));
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(5, getPresence());
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -203,6 +248,11 @@ private static final long serialVersionUID = 0L;
     }
     if (!getEventsList()
         .equals(other.getEventsList())) return false;
+    if (hasPresence() != other.hasPresence()) return false;
+    if (hasPresence()) {
+      if (!getPresence()
+          .equals(other.getPresence())) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -221,6 +271,10 @@ private static final long serialVersionUID = 0L;
     if (getEventsCount() > 0) {
       hash = (37 * hash) + EVENTS_FIELD_NUMBER;
       hash = (53 * hash) + getEventsList().hashCode();
+    }
+    if (hasPresence()) {
+      hash = (37 * hash) + PRESENCE_FIELD_NUMBER;
+      hash = (53 * hash) + getPresence().hashCode();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -358,6 +412,7 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         getGameFieldBuilder();
         getEventsFieldBuilder();
+        getPresenceFieldBuilder();
       }
     }
     @java.lang.Override
@@ -376,6 +431,11 @@ private static final long serialVersionUID = 0L;
         eventsBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000002);
+      presence_ = null;
+      if (presenceBuilder_ != null) {
+        presenceBuilder_.dispose();
+        presenceBuilder_ = null;
+      }
       return this;
     }
 
@@ -428,6 +488,12 @@ private static final long serialVersionUID = 0L;
             ? game_
             : gameBuilder_.build();
         to_bitField0_ |= 0x00000001;
+      }
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.presence_ = presenceBuilder_ == null
+            ? presence_
+            : presenceBuilder_.build();
+        to_bitField0_ |= 0x00000002;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -505,6 +571,9 @@ private static final long serialVersionUID = 0L;
           }
         }
       }
+      if (other.hasPresence()) {
+        mergePresence(other.getPresence());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -551,6 +620,13 @@ private static final long serialVersionUID = 0L;
               }
               break;
             } // case 18
+            case 42: {
+              input.readMessage(
+                  getPresenceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 42
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -739,7 +815,7 @@ private static final long serialVersionUID = 0L;
 
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -753,7 +829,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -767,7 +843,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -781,7 +857,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -802,7 +878,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -820,7 +896,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -840,7 +916,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -861,7 +937,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -879,7 +955,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -897,7 +973,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -916,7 +992,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -933,7 +1009,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -950,7 +1026,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -961,7 +1037,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -975,7 +1051,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -990,7 +1066,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -1001,7 +1077,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -1013,7 +1089,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Every event since the previous message, with no gap and no repeat.
+     * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -1035,6 +1111,163 @@ private static final long serialVersionUID = 0L;
         events_ = null;
       }
       return eventsBuilder_;
+    }
+
+    private skyjo.v1.Presence presence_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder> presenceBuilder_;
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     * @return Whether the presence field is set.
+     */
+    public boolean hasPresence() {
+      return ((bitField0_ & 0x00000004) != 0);
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     * @return The presence.
+     */
+    public skyjo.v1.Presence getPresence() {
+      if (presenceBuilder_ == null) {
+        return presence_ == null ? skyjo.v1.Presence.getDefaultInstance() : presence_;
+      } else {
+        return presenceBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public Builder setPresence(skyjo.v1.Presence value) {
+      if (presenceBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        presence_ = value;
+      } else {
+        presenceBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public Builder setPresence(
+        skyjo.v1.Presence.Builder builderForValue) {
+      if (presenceBuilder_ == null) {
+        presence_ = builderForValue.build();
+      } else {
+        presenceBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public Builder mergePresence(skyjo.v1.Presence value) {
+      if (presenceBuilder_ == null) {
+        if (((bitField0_ & 0x00000004) != 0) &&
+          presence_ != null &&
+          presence_ != skyjo.v1.Presence.getDefaultInstance()) {
+          getPresenceBuilder().mergeFrom(value);
+        } else {
+          presence_ = value;
+        }
+      } else {
+        presenceBuilder_.mergeFrom(value);
+      }
+      if (presence_ != null) {
+        bitField0_ |= 0x00000004;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public Builder clearPresence() {
+      bitField0_ = (bitField0_ & ~0x00000004);
+      presence_ = null;
+      if (presenceBuilder_ != null) {
+        presenceBuilder_.dispose();
+        presenceBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public skyjo.v1.Presence.Builder getPresenceBuilder() {
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return getPresenceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    public skyjo.v1.PresenceOrBuilder getPresenceOrBuilder() {
+      if (presenceBuilder_ != null) {
+        return presenceBuilder_.getMessageOrBuilder();
+      } else {
+        return presence_ == null ?
+            skyjo.v1.Presence.getDefaultInstance() : presence_;
+      }
+    }
+    /**
+     * <pre>
+     * Set with `game` if the game has Rules.presence.
+     * </pre>
+     *
+     * <code>.skyjo.v1.Presence presence = 5;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder> 
+        getPresenceFieldBuilder() {
+      if (presenceBuilder_ == null) {
+        presenceBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.Presence, skyjo.v1.Presence.Builder, skyjo.v1.PresenceOrBuilder>(
+                getPresence(),
+                getParentForChildren(),
+                isClean());
+        presence_ = null;
+      }
+      return presenceBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

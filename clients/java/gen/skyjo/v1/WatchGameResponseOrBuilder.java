@@ -37,7 +37,7 @@ public interface WatchGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -46,7 +46,7 @@ public interface WatchGameResponseOrBuilder extends
       getEventsList();
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -54,7 +54,7 @@ public interface WatchGameResponseOrBuilder extends
   skyjo.v1.Event getEvents(int index);
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -62,7 +62,7 @@ public interface WatchGameResponseOrBuilder extends
   int getEventsCount();
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
@@ -71,11 +71,38 @@ public interface WatchGameResponseOrBuilder extends
       getEventsOrBuilderList();
   /**
    * <pre>
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Event events = 2;</code>
    */
   skyjo.v1.EventOrBuilder getEventsOrBuilder(
       int index);
+
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   * @return Whether the presence field is set.
+   */
+  boolean hasPresence();
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   * @return The presence.
+   */
+  skyjo.v1.Presence getPresence();
+  /**
+   * <pre>
+   * Set with `game` if the game has Rules.presence.
+   * </pre>
+   *
+   * <code>.skyjo.v1.Presence presence = 5;</code>
+   */
+  skyjo.v1.PresenceOrBuilder getPresenceOrBuilder();
 }

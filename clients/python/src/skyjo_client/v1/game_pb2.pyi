@@ -55,6 +55,40 @@ PHASE_ABORTED: Phase.ValueType  # 5
 """Stopped early, with no winner."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015
 
+class _LeaveReason:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _LeaveReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LeaveReason.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    LEAVE_REASON_UNSPECIFIED: _LeaveReason.ValueType  # 0
+    LEAVE_REASON_RESIGNED: _LeaveReason.ValueType  # 1
+    """LeaveGame."""
+    LEAVE_REASON_REMOVED: _LeaveReason.ValueType  # 2
+    """LeaveGame with `remove`."""
+    LEAVE_REASON_TIMEOUTS: _LeaveReason.ValueType  # 3
+    """Rules.max_timeouts."""
+    LEAVE_REASON_AWAY: _LeaveReason.ValueType  # 4
+    """Rules.max_away."""
+    LEAVE_REASON_NO_SHOW: _LeaveReason.ValueType  # 5
+    """Rules.start_timeout."""
+
+class LeaveReason(_LeaveReason, metaclass=_LeaveReasonEnumTypeWrapper):
+    """Why a player left."""
+
+LEAVE_REASON_UNSPECIFIED: LeaveReason.ValueType  # 0
+LEAVE_REASON_RESIGNED: LeaveReason.ValueType  # 1
+"""LeaveGame."""
+LEAVE_REASON_REMOVED: LeaveReason.ValueType  # 2
+"""LeaveGame with `remove`."""
+LEAVE_REASON_TIMEOUTS: LeaveReason.ValueType  # 3
+"""Rules.max_timeouts."""
+LEAVE_REASON_AWAY: LeaveReason.ValueType  # 4
+"""Rules.max_away."""
+LEAVE_REASON_NO_SHOW: LeaveReason.ValueType  # 5
+"""Rules.start_timeout."""
+Global___LeaveReason: _TypeAlias = LeaveReason  # noqa: Y015
+
 class _SlotState:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -76,6 +110,50 @@ SLOT_STATE_FACE_UP: SlotState.ValueType  # 2
 SLOT_STATE_CLEARED: SlotState.ValueType  # 3
 """Its column was removed. Other slots keep their positions."""
 Global___SlotState: _TypeAlias = SlotState  # noqa: Y015
+
+class _OnMaxTimeouts:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OnMaxTimeoutsEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OnMaxTimeouts.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ON_MAX_TIMEOUTS_UNSPECIFIED: _OnMaxTimeouts.ValueType  # 0
+    ON_MAX_TIMEOUTS_LEAVE: _OnMaxTimeouts.ValueType  # 1
+    """They have left for good. The default."""
+    ON_MAX_TIMEOUTS_AWAY: _OnMaxTimeouts.ValueType  # 2
+    """They are away, and can come back."""
+
+class OnMaxTimeouts(_OnMaxTimeouts, metaclass=_OnMaxTimeoutsEnumTypeWrapper):
+    """What becomes of a player who reaches max_timeouts."""
+
+ON_MAX_TIMEOUTS_UNSPECIFIED: OnMaxTimeouts.ValueType  # 0
+ON_MAX_TIMEOUTS_LEAVE: OnMaxTimeouts.ValueType  # 1
+"""They have left for good. The default."""
+ON_MAX_TIMEOUTS_AWAY: OnMaxTimeouts.ValueType  # 2
+"""They are away, and can come back."""
+Global___OnMaxTimeouts: _TypeAlias = OnMaxTimeouts  # noqa: Y015
+
+class _OnLeave:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _OnLeaveEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_OnLeave.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    ON_LEAVE_UNSPECIFIED: _OnLeave.ValueType  # 0
+    ON_LEAVE_PLAY_ON: _OnLeave.ValueType  # 1
+    """When the last person leaves, the game is aborted with no ranks. The default."""
+    ON_LEAVE_FORFEIT: _OnLeave.ValueType  # 2
+    """When the last person leaves, or only one player has not left, the game is finished with ranks."""
+
+class OnLeave(_OnLeave, metaclass=_OnLeaveEnumTypeWrapper):
+    """How leaving can end a game. Until it does, a bot plays the seat."""
+
+ON_LEAVE_UNSPECIFIED: OnLeave.ValueType  # 0
+ON_LEAVE_PLAY_ON: OnLeave.ValueType  # 1
+"""When the last person leaves, the game is aborted with no ranks. The default."""
+ON_LEAVE_FORFEIT: OnLeave.ValueType  # 2
+"""When the last person leaves, or only one player has not left, the game is finished with ranks."""
+Global___OnLeave: _TypeAlias = OnLeave  # noqa: Y015
 
 class _Starter:
     ValueType = _typing.NewType("ValueType", _builtins.int)
@@ -184,6 +262,10 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     """The game ran past the limit on its length."""
     END_REASON_IDLE: _EndReason.ValueType  # 6
     """Nothing happened for too long."""
+    END_REASON_FORFEIT: _EndReason.ValueType  # 7
+    """Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks."""
+    END_REASON_NO_SHOW: _EndReason.ValueType  # 8
+    """Somebody did not come within start_timeout."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """Why a game ended."""
@@ -199,6 +281,10 @@ END_REASON_MOVE_LIMIT: EndReason.ValueType  # 5
 """The game ran past the limit on its length."""
 END_REASON_IDLE: EndReason.ValueType  # 6
 """Nothing happened for too long."""
+END_REASON_FORFEIT: EndReason.ValueType  # 7
+"""Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks."""
+END_REASON_NO_SHOW: EndReason.ValueType  # 8
+"""Somebody did not come within start_timeout."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
 @_typing.final
@@ -228,6 +314,8 @@ class GameView(_message.Message):
     LAST_ROUND_FIELD_NUMBER: _builtins.int
     STARTER_ID_FIELD_NUMBER: _builtins.int
     SERVER_TIME_FIELD_NUMBER: _builtins.int
+    WAITING_FOR_FIELD_NUMBER: _builtins.int
+    PAUSED_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     version: _builtins.int
     """1 at creation, then one more for every change."""
@@ -252,6 +340,8 @@ class GameView(_message.Message):
     """True if the host chose the seed or stacked a deck, and so could know hidden cards."""
     starter_id: _builtins.str
     """Who had the first turn of this round. Empty during the opening."""
+    paused: _builtins.bool
+    """True while the host has paused the game."""
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Player]:
         """In seat order, which is the order of play."""
@@ -274,11 +364,15 @@ class GameView(_message.Message):
 
     @_builtins.property
     def last_round(self) -> Global___RoundResult:
-        """The round just counted. Set during the opening that follows it, and in a finished game."""
+        """The round just counted. Set during the opening that follows it, and in a game that was played to its end."""
 
     @_builtins.property
     def server_time(self) -> _timestamp_pb2.Timestamp:
-        """The server's clock, for countdowns. Set together with deadline."""
+        """The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline."""
+
+    @_builtins.property
+    def waiting_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The people whose move the game is waiting for, in seat order. Empty while only bots are to move."""
 
     def __init__(
         self,
@@ -304,10 +398,12 @@ class GameView(_message.Message):
         last_round: Global___RoundResult | None = ...,
         starter_id: _builtins.str = ...,
         server_time: _timestamp_pb2.Timestamp | None = ...,
+        waiting_for: _abc.Iterable[_builtins.str] | None = ...,
+        paused: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_discard_top", b"_discard_top", "_drawn_card", b"_drawn_card", "deadline", b"deadline", "discard_top", b"discard_top", "drawn_card", b"drawn_card", "last_round", b"last_round", "outcome", b"outcome", "rules", b"rules", "server_time", b"server_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_discard_top", b"_discard_top", "_drawn_card", b"_drawn_card", "closer_id", b"closer_id", "current_player_id", b"current_player_id", "custom_deal", b"custom_deal", "deadline", b"deadline", "discard_pile_size", b"discard_pile_size", "discard_top", b"discard_top", "draw_pile_size", b"draw_pile_size", "drawn_card", b"drawn_card", "game_id", b"game_id", "last_round", b"last_round", "legal_moves", b"legal_moves", "outcome", b"outcome", "phase", b"phase", "players", b"players", "round", b"round", "rules", b"rules", "seed_commitment", b"seed_commitment", "server_time", b"server_time", "starter_id", b"starter_id", "version", b"version", "viewer_id", b"viewer_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_discard_top", b"_discard_top", "_drawn_card", b"_drawn_card", "closer_id", b"closer_id", "current_player_id", b"current_player_id", "custom_deal", b"custom_deal", "deadline", b"deadline", "discard_pile_size", b"discard_pile_size", "discard_top", b"discard_top", "draw_pile_size", b"draw_pile_size", "drawn_card", b"drawn_card", "game_id", b"game_id", "last_round", b"last_round", "legal_moves", b"legal_moves", "outcome", b"outcome", "paused", b"paused", "phase", b"phase", "players", b"players", "round", b"round", "rules", b"rules", "seed_commitment", b"seed_commitment", "server_time", b"server_time", "starter_id", b"starter_id", "version", b"version", "viewer_id", b"viewer_id", "waiting_for", b"waiting_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__discard_top: _TypeAlias = _typing.Literal["discard_top"]  # noqa: Y015
     _WhichOneofArgType__discard_top: _TypeAlias = _typing.Literal["_discard_top", b"_discard_top"]  # noqa: Y015
@@ -334,6 +430,9 @@ class Player(_message.Message):
     TOTAL_SCORE_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     FORFEITED_FIELD_NUMBER: _builtins.int
+    AWAY_FIELD_NUMBER: _builtins.int
+    RETURN_DEADLINE_FIELD_NUMBER: _builtins.int
+    LEAVE_REASON_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     display_name: _builtins.str
     visible_score: _builtins.int
@@ -343,6 +442,10 @@ class Player(_message.Message):
     """Set while a bot plays this seat."""
     forfeited: _builtins.bool
     """True once the player has left the game."""
+    away: _builtins.bool
+    """True while a bot stands in for the player, who can come back."""
+    leave_reason: Global___LeaveReason.ValueType
+    """Set once the player has left the game."""
     @_builtins.property
     def grid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Slot]:
         """Always 12 slots, in reading order: position = 4 * row + column."""
@@ -350,6 +453,10 @@ class Player(_message.Message):
     @_builtins.property
     def round_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
         """One per finished round, after any doubling."""
+
+    @_builtins.property
+    def return_deadline(self) -> _timestamp_pb2.Timestamp:
+        """When a player who is away will have left. Unset without Rules.max_away, and in a pause."""
 
     def __init__(
         self,
@@ -362,16 +469,43 @@ class Player(_message.Message):
         total_score: _builtins.int = ...,
         bot: Global___BotLevel.ValueType | None = ...,
         forfeited: _builtins.bool = ...,
+        away: _builtins.bool = ...,
+        return_deadline: _timestamp_pb2.Timestamp | None = ...,
+        leave_reason: Global___LeaveReason.ValueType = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "bot", b"bot"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "bot", b"bot", "return_deadline", b"return_deadline"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "bot", b"bot", "display_name", b"display_name", "forfeited", b"forfeited", "grid", b"grid", "player_id", b"player_id", "round_scores", b"round_scores", "total_score", b"total_score", "visible_score", b"visible_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "away", b"away", "bot", b"bot", "display_name", b"display_name", "forfeited", b"forfeited", "grid", b"grid", "leave_reason", b"leave_reason", "player_id", b"player_id", "return_deadline", b"return_deadline", "round_scores", b"round_scores", "total_score", b"total_score", "visible_score", b"visible_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot: _TypeAlias = _typing.Literal["bot"]  # noqa: Y015
     _WhichOneofArgType__bot: _TypeAlias = _typing.Literal["_bot", b"_bot"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType__bot) -> _WhichOneofReturnType__bot | None: ...
 
 Global___Player: _TypeAlias = Player  # noqa: Y015
+
+@_typing.final
+class Presence(_message.Message):
+    """Who is following a game now. It is no part of the game's versions."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    CONNECTED_IDS_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def connected_ids(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]:
+        """The players who have a watch open, on any replica, in seat order."""
+
+    def __init__(
+        self,
+        *,
+        connected_ids: _abc.Iterable[_builtins.str] | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["connected_ids", b"connected_ids"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___Presence: _TypeAlias = Presence  # noqa: Y015
 
 @_typing.final
 class Slot(_message.Message):
@@ -473,6 +607,12 @@ class Rules(_message.Message):
     MAX_TIMEOUTS_FIELD_NUMBER: _builtins.int
     BOT_DELAY_FIELD_NUMBER: _builtins.int
     HINTS_FIELD_NUMBER: _builtins.int
+    ON_MAX_TIMEOUTS_FIELD_NUMBER: _builtins.int
+    MAX_AWAY_FIELD_NUMBER: _builtins.int
+    ON_LEAVE_FIELD_NUMBER: _builtins.int
+    START_TIMEOUT_FIELD_NUMBER: _builtins.int
+    ROUND_BREAK_FIELD_NUMBER: _builtins.int
+    PRESENCE_FIELD_NUMBER: _builtins.int
     target_score: _builtins.int
     """The game ends after a round in which a total reaches this. Default 100; 1 to 1000."""
     max_rounds: _builtins.int
@@ -481,9 +621,13 @@ class Rules(_message.Message):
     doubling: Global___Doubling.ValueType
     last_turns: Global___LastTurns.ValueType
     max_timeouts: _builtins.int
-    """A player who times out this often in a row has left. Default 0, never; up to 100."""
+    """A player who times out this often in a row has left, or is away. Default 0, never; up to 100."""
     hints: _builtins.bool
     """Lets seat tokens call SuggestMove. The host always may."""
+    on_max_timeouts: Global___OnMaxTimeouts.ValueType
+    on_leave: Global___OnLeave.ValueType
+    presence: _builtins.bool
+    """Tells viewers which players are connected."""
     @_builtins.property
     def turn_timeout(self) -> _duration_pb2.Duration:
         """Time for one turn. Unset for none; 0.1 s to 7 days."""
@@ -495,6 +639,20 @@ class Rules(_message.Message):
     @_builtins.property
     def bot_delay(self) -> _duration_pb2.Duration:
         """Pause before each move of a bot. Unset for none; up to 10 s."""
+
+    @_builtins.property
+    def max_away(self) -> _duration_pb2.Duration:
+        """A player who stays away for this long has left. Unset for never; 0.1 s to 7 days."""
+
+    @_builtins.property
+    def start_timeout(self) -> _duration_pb2.Duration:
+        """Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+        aborted. Unset for none; 0.1 s to 7 days.
+        """
+
+    @_builtins.property
+    def round_break(self) -> _duration_pb2.Duration:
+        """Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min."""
 
     def __init__(
         self,
@@ -509,10 +667,16 @@ class Rules(_message.Message):
         max_timeouts: _builtins.int | None = ...,
         bot_delay: _duration_pb2.Duration | None = ...,
         hints: _builtins.bool = ...,
+        on_max_timeouts: Global___OnMaxTimeouts.ValueType = ...,
+        max_away: _duration_pb2.Duration | None = ...,
+        on_leave: Global___OnLeave.ValueType = ...,
+        start_timeout: _duration_pb2.Duration | None = ...,
+        round_break: _duration_pb2.Duration | None = ...,
+        presence: _builtins.bool = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_timeout", b"opening_timeout", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_timeout", b"opening_timeout", "round_break", b"round_break", "start_timeout", b"start_timeout", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_timeout", b"opening_timeout", "starter", b"starter", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "on_leave", b"on_leave", "on_max_timeouts", b"on_max_timeouts", "opening_timeout", b"opening_timeout", "presence", b"presence", "round_break", b"round_break", "start_timeout", b"start_timeout", "starter", b"starter", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__max_rounds: _TypeAlias = _typing.Literal["max_rounds"]  # noqa: Y015
     _WhichOneofArgType__max_rounds: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds"]  # noqa: Y015
@@ -650,6 +814,7 @@ class Standing(_message.Message):
     LEFT_VERSION_FIELD_NUMBER: _builtins.int
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
+    LEAVE_REASON_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     rank: _builtins.int
     """Equal totals share a rank (1, 1, 3). Players who left rank below all who stayed, the first to leave last."""
@@ -660,6 +825,8 @@ class Standing(_message.Message):
     """How often their time ran out."""
     bot: _builtins.bool
     """True if the seat was a bot's from the start."""
+    leave_reason: Global___LeaveReason.ValueType
+    """Set if the player left."""
     def __init__(
         self,
         *,
@@ -669,10 +836,11 @@ class Standing(_message.Message):
         left_version: _builtins.int | None = ...,
         timeouts: _builtins.int = ...,
         bot: _builtins.bool = ...,
+        leave_reason: Global___LeaveReason.ValueType = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "left_version", b"left_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "bot", b"bot", "left_version", b"left_version", "player_id", b"player_id", "rank", b"rank", "timeouts", b"timeouts", "total_score", b"total_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "bot", b"bot", "leave_reason", b"leave_reason", "left_version", b"left_version", "player_id", b"player_id", "rank", b"rank", "timeouts", b"timeouts", "total_score", b"total_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__left_version: _TypeAlias = _typing.Literal["left_version"]  # noqa: Y015
     _WhichOneofArgType__left_version: _TypeAlias = _typing.Literal["_left_version", b"_left_version"]  # noqa: Y015

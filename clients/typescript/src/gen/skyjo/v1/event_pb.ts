@@ -8,7 +8,7 @@ import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2"
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
 import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
-import type { Outcome, RoundResult } from "./game_pb.js";
+import type { LeaveReason, Outcome, RoundResult } from "./game_pb.js";
 import { file_skyjo_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/event.proto.
  */
 export const file_skyjo_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEi5wUKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSABCBgoEa2luZCJFCgpSb3VuZERlYWx0Eg0KBXJvdW5kGAEgASgFEhgKC2Rpc2NhcmRfdG9wGAIgASgRSACIAQFCDgoMX2Rpc2NhcmRfdG9wIlAKDENhcmRSZXZlYWxlZBIVCghwb3NpdGlvbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQFCCwoJX3Bvc2l0aW9uQggKBl92YWx1ZSINCgtUdXJuU3RhcnRlZCIpCglDYXJkRHJhd24SEgoFdmFsdWUYASABKBFIAIgBAUIICgZfdmFsdWUilQEKC0NhcmRTd2FwcGVkEhUKCHBvc2l0aW9uGAEgASgFSACIAQESEgoFdmFsdWUYAiABKBFIAYgBARIbCg5yZXBsYWNlZF92YWx1ZRgDIAEoEUgCiAEBEhQKDGZyb21fZGlzY2FyZBgEIAEoCEILCglfcG9zaXRpb25CCAoGX3ZhbHVlQhEKD19yZXBsYWNlZF92YWx1ZSItCg1DYXJkRGlzY2FyZGVkEhIKBXZhbHVlGAEgASgRSACIAQFCCAoGX3ZhbHVlIk0KDUNvbHVtbkNsZWFyZWQSEwoGY29sdW1uGAEgASgFSACIAQESEgoFdmFsdWUYAiABKBFIAYgBAUIJCgdfY29sdW1uQggKBl92YWx1ZSIoCg5QaWxlUmVzaHVmZmxlZBIWCg5kcmF3X3BpbGVfc2l6ZRgBIAEoBSINCgtSb3VuZENsb3NlZCIOCgxUdXJuVGltZWRPdXQiDAoKUGxheWVyTGVmdCIvCglHYW1lRW5kZWQSIgoHb3V0Y29tZRgBIAEoCzIRLnNreWpvLnYxLk91dGNvbWUqYQoFQWN0b3ISFQoRQUNUT1JfVU5TUEVDSUZJRUQQABIQCgxBQ1RPUl9QTEFZRVIQARIOCgpBQ1RPUl9IT1NUEAISDQoJQUNUT1JfQk9UEAMSEAoMQUNUT1JfU0VSVkVSEARCQAoIc2t5am8udjFCCkV2ZW50UHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_skyjo_v1_game]);
+  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEipQcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSAASKwoLcGxheWVyX2F3YXkYFyABKAsyFC5za3lqby52MS5QbGF5ZXJBd2F5SAASMwoPcGxheWVyX3JldHVybmVkGBggASgLMhguc2t5am8udjEuUGxheWVyUmV0dXJuZWRIABIrCgtnYW1lX3BhdXNlZBgZIAEoCzIULnNreWpvLnYxLkdhbWVQYXVzZWRIABItCgxnYW1lX3Jlc3VtZWQYGiABKAsyFS5za3lqby52MS5HYW1lUmVzdW1lZEgAQgYKBGtpbmQiRQoKUm91bmREZWFsdBINCgVyb3VuZBgBIAEoBRIYCgtkaXNjYXJkX3RvcBgCIAEoEUgAiAEBQg4KDF9kaXNjYXJkX3RvcCJQCgxDYXJkUmV2ZWFsZWQSFQoIcG9zaXRpb24YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgsKCV9wb3NpdGlvbkIICgZfdmFsdWUiDQoLVHVyblN0YXJ0ZWQiKQoJQ2FyZERyYXduEhIKBXZhbHVlGAEgASgRSACIAQFCCAoGX3ZhbHVlIpUBCgtDYXJkU3dhcHBlZBIVCghwb3NpdGlvbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQESGwoOcmVwbGFjZWRfdmFsdWUYAyABKBFIAogBARIUCgxmcm9tX2Rpc2NhcmQYBCABKAhCCwoJX3Bvc2l0aW9uQggKBl92YWx1ZUIRCg9fcmVwbGFjZWRfdmFsdWUiLQoNQ2FyZERpc2NhcmRlZBISCgV2YWx1ZRgBIAEoEUgAiAEBQggKBl92YWx1ZSJNCg1Db2x1bW5DbGVhcmVkEhMKBmNvbHVtbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQFCCQoHX2NvbHVtbkIICgZfdmFsdWUiKAoOUGlsZVJlc2h1ZmZsZWQSFgoOZHJhd19waWxlX3NpemUYASABKAUiDQoLUm91bmRDbG9zZWQiDgoMVHVyblRpbWVkT3V0IjMKClBsYXllckxlZnQSJQoGcmVhc29uGAEgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb24iDAoKUGxheWVyQXdheSIQCg5QbGF5ZXJSZXR1cm5lZCIMCgpHYW1lUGF1c2VkIg0KC0dhbWVSZXN1bWVkIi8KCUdhbWVFbmRlZBIiCgdvdXRjb21lGAEgASgLMhEuc2t5am8udjEuT3V0Y29tZSphCgVBY3RvchIVChFBQ1RPUl9VTlNQRUNJRklFRBAAEhAKDEFDVE9SX1BMQVlFUhABEg4KCkFDVE9SX0hPU1QQAhINCglBQ1RPUl9CT1QQAxIQCgxBQ1RPUl9TRVJWRVIQBEJACghza3lqby52MUIKRXZlbnRQcm90b1ABWiZleGFtcGxlLmNvbS9za3lqby9nZW4vc2t5am8vdjE7c2t5am92MWIGcHJvdG8z", [file_google_protobuf_timestamp, file_skyjo_v1_game]);
 
 /**
  * One thing that happened, as one viewer may know it. A game's events, applied in order, rebuild its table.
@@ -131,6 +131,30 @@ export type Event = Message<"skyjo.v1.Event"> & {
      */
     value: GameEnded;
     case: "gameEnded";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.PlayerAway player_away = 23;
+     */
+    value: PlayerAway;
+    case: "playerAway";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.PlayerReturned player_returned = 24;
+     */
+    value: PlayerReturned;
+    case: "playerReturned";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.GamePaused game_paused = 25;
+     */
+    value: GamePaused;
+    case: "gamePaused";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.GameResumed game_resumed = 26;
+     */
+    value: GameResumed;
+    case: "gameResumed";
   } | { case: undefined; value?: undefined };
 };
 
@@ -359,6 +383,10 @@ export const TurnTimedOutSchema: GenMessage<TurnTimedOut> = /*@__PURE__*/
  * @generated from message skyjo.v1.PlayerLeft
  */
 export type PlayerLeft = Message<"skyjo.v1.PlayerLeft"> & {
+  /**
+   * @generated from field: skyjo.v1.LeaveReason reason = 1;
+   */
+  reason: LeaveReason;
 };
 
 /**
@@ -367,6 +395,66 @@ export type PlayerLeft = Message<"skyjo.v1.PlayerLeft"> & {
  */
 export const PlayerLeftSchema: GenMessage<PlayerLeft> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 11);
+
+/**
+ * A bot stands in for the player until they come back.
+ *
+ * @generated from message skyjo.v1.PlayerAway
+ */
+export type PlayerAway = Message<"skyjo.v1.PlayerAway"> & {
+};
+
+/**
+ * Describes the message skyjo.v1.PlayerAway.
+ * Use `create(PlayerAwaySchema)` to create a new message.
+ */
+export const PlayerAwaySchema: GenMessage<PlayerAway> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 12);
+
+/**
+ * The player plays their own seat again.
+ *
+ * @generated from message skyjo.v1.PlayerReturned
+ */
+export type PlayerReturned = Message<"skyjo.v1.PlayerReturned"> & {
+};
+
+/**
+ * Describes the message skyjo.v1.PlayerReturned.
+ * Use `create(PlayerReturnedSchema)` to create a new message.
+ */
+export const PlayerReturnedSchema: GenMessage<PlayerReturned> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 13);
+
+/**
+ * Nobody may move, and no clock runs.
+ *
+ * @generated from message skyjo.v1.GamePaused
+ */
+export type GamePaused = Message<"skyjo.v1.GamePaused"> & {
+};
+
+/**
+ * Describes the message skyjo.v1.GamePaused.
+ * Use `create(GamePausedSchema)` to create a new message.
+ */
+export const GamePausedSchema: GenMessage<GamePaused> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 14);
+
+/**
+ * Play goes on, and the clocks start again.
+ *
+ * @generated from message skyjo.v1.GameResumed
+ */
+export type GameResumed = Message<"skyjo.v1.GameResumed"> & {
+};
+
+/**
+ * Describes the message skyjo.v1.GameResumed.
+ * Use `create(GameResumedSchema)` to create a new message.
+ */
+export const GameResumedSchema: GenMessage<GameResumed> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 15);
 
 /**
  * The game is over.
@@ -385,7 +473,7 @@ export type GameEnded = Message<"skyjo.v1.GameEnded"> & {
  * Use `create(GameEndedSchema)` to create a new message.
  */
 export const GameEndedSchema: GenMessage<GameEnded> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 12);
+  messageDesc(file_skyjo_v1_event, 16);
 
 /**
  * Who changed a game.

@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/game.proto.
  */
 export const file_skyjo_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("ChNza3lqby92MS9nYW1lLnByb3RvEghza3lqby52MSL5BAoIR2FtZVZpZXcSDwoHZ2FtZV9pZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgFEh4KBXBoYXNlGAMgASgOMg8uc2t5am8udjEuUGhhc2USDQoFcm91bmQYBCABKAUSIQoHcGxheWVycxgFIAMoCzIQLnNreWpvLnYxLlBsYXllchIZChFjdXJyZW50X3BsYXllcl9pZBgGIAEoCRIRCgljbG9zZXJfaWQYByABKAkSGAoLZGlzY2FyZF90b3AYCCABKBFIAIgBARIZChFkaXNjYXJkX3BpbGVfc2l6ZRgJIAEoBRIWCg5kcmF3X3BpbGVfc2l6ZRgKIAEoBRIRCgl2aWV3ZXJfaWQYCyABKAkSFwoKZHJhd25fY2FyZBgMIAEoEUgBiAEBEiMKC2xlZ2FsX21vdmVzGA0gAygLMg4uc2t5am8udjEuTW92ZRIsCghkZWFkbGluZRgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFcnVsZXMYDyABKAsyDy5za3lqby52MS5SdWxlcxIXCg9zZWVkX2NvbW1pdG1lbnQYECABKAkSEwoLY3VzdG9tX2RlYWwYESABKAgSIgoHb3V0Y29tZRgSIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSKQoKbGFzdF9yb3VuZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0EhIKCnN0YXJ0ZXJfaWQYFCABKAkSLwoLc2VydmVyX3RpbWUYFSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wQg4KDF9kaXNjYXJkX3RvcEINCgtfZHJhd25fY2FyZCLSAQoGUGxheWVyEhEKCXBsYXllcl9pZBgBIAEoCRIUCgxkaXNwbGF5X25hbWUYAiABKAkSHAoEZ3JpZBgDIAMoCzIOLnNreWpvLnYxLlNsb3QSFQoNdmlzaWJsZV9zY29yZRgEIAEoERIUCgxyb3VuZF9zY29yZXMYBSADKBESEwoLdG90YWxfc2NvcmUYBiABKBESJAoDYm90GAcgASgOMhIuc2t5am8udjEuQm90TGV2ZWxIAIgBARIRCglmb3JmZWl0ZWQYCCABKAhCBgoEX2JvdCJICgRTbG90EiIKBXN0YXRlGAEgASgOMhMuc2t5am8udjEuU2xvdFN0YXRlEhIKBXZhbHVlGAIgASgRSACIAQFCCAoGX3ZhbHVlIpQBCgRNb3ZlEhAKBnJldmVhbBgBIAEoBUgAEiMKBGRyYXcYAiABKAsyEy5za3lqby52MS5Nb3ZlLkRyYXdIABIWCgx0YWtlX2Rpc2NhcmQYAyABKAVIABIUCgprZWVwX2RyYXduGAQgASgFSAASFwoNZGlzY2FyZF9kcmF3bhgFIAEoBUgAGgYKBERyYXdCBgoEa2luZCKcAwoFUnVsZXMSGQoMdGFyZ2V0X3Njb3JlGAEgASgFSACIAQESFwoKbWF4X3JvdW5kcxgCIAEoBUgBiAEBEiIKB3N0YXJ0ZXIYAyABKA4yES5za3lqby52MS5TdGFydGVyEiQKCGRvdWJsaW5nGAQgASgOMhIuc2t5am8udjEuRG91YmxpbmcSJwoKbGFzdF90dXJucxgFIAEoDjITLnNreWpvLnYxLkxhc3RUdXJucxIvCgx0dXJuX3RpbWVvdXQYBiABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SMgoPb3BlbmluZ190aW1lb3V0GAcgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhkKDG1heF90aW1lb3V0cxgIIAEoBUgCiAEBEiwKCWJvdF9kZWxheRgJIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhINCgVoaW50cxgKIAEoCEIPCg1fdGFyZ2V0X3Njb3JlQg0KC19tYXhfcm91bmRzQg8KDV9tYXhfdGltZW91dHMiVQoLUm91bmRSZXN1bHQSDQoFcm91bmQYASABKAUSEQoJY2xvc2VyX2lkGAIgASgJEiQKBnNjb3JlcxgDIAMoCzIULnNreWpvLnYxLlJvdW5kU2NvcmUihAEKClJvdW5kU2NvcmUSEQoJcGxheWVyX2lkGAEgASgJEhwKBGdyaWQYAiADKAsyDi5za3lqby52MS5TbG90EhAKCGNhcmRfc3VtGAMgASgREg8KB2RvdWJsZWQYBCABKAgSDQoFc2NvcmUYBSABKBESEwoLdG90YWxfc2NvcmUYBiABKBEidwoHT3V0Y29tZRIjCgZyZWFzb24YASABKA4yEy5za3lqby52MS5FbmRSZWFzb24SJQoJc3RhbmRpbmdzGAIgAygLMhIuc2t5am8udjEuU3RhbmRpbmcSEgoKd2lubmVyX2lkcxgDIAMoCRIMCgRzZWVkGAQgASgJIosBCghTdGFuZGluZxIRCglwbGF5ZXJfaWQYASABKAkSDAoEcmFuaxgCIAEoBRITCgt0b3RhbF9zY29yZRgDIAEoERIZCgxsZWZ0X3ZlcnNpb24YBCABKAVIAIgBARIQCgh0aW1lb3V0cxgFIAEoBRILCgNib3QYBiABKAhCDwoNX2xlZnRfdmVyc2lvbip/CgVQaGFzZRIVChFQSEFTRV9VTlNQRUNJRklFRBAAEhEKDVBIQVNFX09QRU5JTkcQARISCg5QSEFTRV9DSE9PU0lORxACEhEKDVBIQVNFX0hPTERJTkcQAxISCg5QSEFTRV9GSU5JU0hFRBAEEhEKDVBIQVNFX0FCT1JURUQQBSpxCglTbG90U3RhdGUSGgoWU0xPVF9TVEFURV9VTlNQRUNJRklFRBAAEhgKFFNMT1RfU1RBVEVfRkFDRV9ET1dOEAESFgoSU0xPVF9TVEFURV9GQUNFX1VQEAISFgoSU0xPVF9TVEFURV9DTEVBUkVEEAMqWAoHU3RhcnRlchIXChNTVEFSVEVSX1VOU1BFQ0lGSUVEEAASFwoTU1RBUlRFUl9ISUdIRVNUX1NVTRABEhsKF1NUQVJURVJfUFJFVklPVVNfQ0xPU0VSEAIqVQoIRG91YmxpbmcSGAoURE9VQkxJTkdfVU5TUEVDSUZJRUQQABIaChZET1VCTElOR19QT1NJVElWRV9PTkxZEAESEwoPRE9VQkxJTkdfQUxXQVlTEAIqegoJTGFzdFR1cm5zEhoKFkxBU1RfVFVSTlNfVU5TUEVDSUZJRUQQABIcChhMQVNUX1RVUk5TX0VWRVJZT05FX0VMU0UQARIcChhMQVNUX1RVUk5TX1VQX1RPX1NUQVJURVIQAhIVChFMQVNUX1RVUk5TX05PQk9EWRADKmUKCEJvdExldmVsEhkKFUJPVF9MRVZFTF9VTlNQRUNJRklFRBAAEhIKDkJPVF9MRVZFTF9FQVNZEAESFAoQQk9UX0xFVkVMX05PUk1BTBACEhQKEEJPVF9MRVZFTF9FWFBFUlQQAyrJAQoJRW5kUmVhc29uEhoKFkVORF9SRUFTT05fVU5TUEVDSUZJRUQQABIbChdFTkRfUkVBU09OX1RBUkdFVF9TQ09SRRABEhkKFUVORF9SRUFTT05fTUFYX1JPVU5EUxACEh4KGkVORF9SRUFTT05fQUJPUlRFRF9CWV9IT1NUEAMSGAoURU5EX1JFQVNPTl9BQkFORE9ORUQQBBIZChVFTkRfUkVBU09OX01PVkVfTElNSVQQBRITCg9FTkRfUkVBU09OX0lETEUQBkI/Cghza3lqby52MUIJR2FtZVByb3RvUAFaJmV4YW1wbGUuY29tL3NreWpvL2dlbi9za3lqby92MTtza3lqb3YxYgZwcm90bzM", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChNza3lqby92MS9nYW1lLnByb3RvEghza3lqby52MSKeBQoIR2FtZVZpZXcSDwoHZ2FtZV9pZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgFEh4KBXBoYXNlGAMgASgOMg8uc2t5am8udjEuUGhhc2USDQoFcm91bmQYBCABKAUSIQoHcGxheWVycxgFIAMoCzIQLnNreWpvLnYxLlBsYXllchIZChFjdXJyZW50X3BsYXllcl9pZBgGIAEoCRIRCgljbG9zZXJfaWQYByABKAkSGAoLZGlzY2FyZF90b3AYCCABKBFIAIgBARIZChFkaXNjYXJkX3BpbGVfc2l6ZRgJIAEoBRIWCg5kcmF3X3BpbGVfc2l6ZRgKIAEoBRIRCgl2aWV3ZXJfaWQYCyABKAkSFwoKZHJhd25fY2FyZBgMIAEoEUgBiAEBEiMKC2xlZ2FsX21vdmVzGA0gAygLMg4uc2t5am8udjEuTW92ZRIsCghkZWFkbGluZRgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFcnVsZXMYDyABKAsyDy5za3lqby52MS5SdWxlcxIXCg9zZWVkX2NvbW1pdG1lbnQYECABKAkSEwoLY3VzdG9tX2RlYWwYESABKAgSIgoHb3V0Y29tZRgSIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSKQoKbGFzdF9yb3VuZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0EhIKCnN0YXJ0ZXJfaWQYFCABKAkSLwoLc2VydmVyX3RpbWUYFSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3dhaXRpbmdfZm9yGBYgAygJEg4KBnBhdXNlZBgXIAEoCEIOCgxfZGlzY2FyZF90b3BCDQoLX2RyYXduX2NhcmQiwgIKBlBsYXllchIRCglwbGF5ZXJfaWQYASABKAkSFAoMZGlzcGxheV9uYW1lGAIgASgJEhwKBGdyaWQYAyADKAsyDi5za3lqby52MS5TbG90EhUKDXZpc2libGVfc2NvcmUYBCABKBESFAoMcm91bmRfc2NvcmVzGAUgAygREhMKC3RvdGFsX3Njb3JlGAYgASgREiQKA2JvdBgHIAEoDjISLnNreWpvLnYxLkJvdExldmVsSACIAQESEQoJZm9yZmVpdGVkGAggASgIEgwKBGF3YXkYCSABKAgSMwoPcmV0dXJuX2RlYWRsaW5lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIrCgxsZWF2ZV9yZWFzb24YCyABKA4yFS5za3lqby52MS5MZWF2ZVJlYXNvbkIGCgRfYm90IiEKCFByZXNlbmNlEhUKDWNvbm5lY3RlZF9pZHMYASADKAkiSAoEU2xvdBIiCgVzdGF0ZRgBIAEoDjITLnNreWpvLnYxLlNsb3RTdGF0ZRISCgV2YWx1ZRgCIAEoEUgAiAEBQggKBl92YWx1ZSKUAQoETW92ZRIQCgZyZXZlYWwYASABKAVIABIjCgRkcmF3GAIgASgLMhMuc2t5am8udjEuTW92ZS5EcmF3SAASFgoMdGFrZV9kaXNjYXJkGAMgASgFSAASFAoKa2VlcF9kcmF3bhgEIAEoBUgAEhcKDWRpc2NhcmRfZHJhd24YBSABKAVIABoGCgREcmF3QgYKBGtpbmQilAUKBVJ1bGVzEhkKDHRhcmdldF9zY29yZRgBIAEoBUgAiAEBEhcKCm1heF9yb3VuZHMYAiABKAVIAYgBARIiCgdzdGFydGVyGAMgASgOMhEuc2t5am8udjEuU3RhcnRlchIkCghkb3VibGluZxgEIAEoDjISLnNreWpvLnYxLkRvdWJsaW5nEicKCmxhc3RfdHVybnMYBSABKA4yEy5za3lqby52MS5MYXN0VHVybnMSLwoMdHVybl90aW1lb3V0GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEjIKD29wZW5pbmdfdGltZW91dBgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIZCgxtYXhfdGltZW91dHMYCCABKAVIAogBARIsCglib3RfZGVsYXkYCSABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SDQoFaGludHMYCiABKAgSMAoPb25fbWF4X3RpbWVvdXRzGAsgASgOMhcuc2t5am8udjEuT25NYXhUaW1lb3V0cxIrCghtYXhfYXdheRgMIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIjCghvbl9sZWF2ZRgNIAEoDjIRLnNreWpvLnYxLk9uTGVhdmUSMAoNc3RhcnRfdGltZW91dBgOIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtyb3VuZF9icmVhaxgPIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIQCghwcmVzZW5jZRgQIAEoCEIPCg1fdGFyZ2V0X3Njb3JlQg0KC19tYXhfcm91bmRzQg8KDV9tYXhfdGltZW91dHMiVQoLUm91bmRSZXN1bHQSDQoFcm91bmQYASABKAUSEQoJY2xvc2VyX2lkGAIgASgJEiQKBnNjb3JlcxgDIAMoCzIULnNreWpvLnYxLlJvdW5kU2NvcmUihAEKClJvdW5kU2NvcmUSEQoJcGxheWVyX2lkGAEgASgJEhwKBGdyaWQYAiADKAsyDi5za3lqby52MS5TbG90EhAKCGNhcmRfc3VtGAMgASgREg8KB2RvdWJsZWQYBCABKAgSDQoFc2NvcmUYBSABKBESEwoLdG90YWxfc2NvcmUYBiABKBEidwoHT3V0Y29tZRIjCgZyZWFzb24YASABKA4yEy5za3lqby52MS5FbmRSZWFzb24SJQoJc3RhbmRpbmdzGAIgAygLMhIuc2t5am8udjEuU3RhbmRpbmcSEgoKd2lubmVyX2lkcxgDIAMoCRIMCgRzZWVkGAQgASgJIrgBCghTdGFuZGluZxIRCglwbGF5ZXJfaWQYASABKAkSDAoEcmFuaxgCIAEoBRITCgt0b3RhbF9zY29yZRgDIAEoERIZCgxsZWZ0X3ZlcnNpb24YBCABKAVIAIgBARIQCgh0aW1lb3V0cxgFIAEoBRILCgNib3QYBiABKAgSKwoMbGVhdmVfcmVhc29uGAcgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb25CDwoNX2xlZnRfdmVyc2lvbip/CgVQaGFzZRIVChFQSEFTRV9VTlNQRUNJRklFRBAAEhEKDVBIQVNFX09QRU5JTkcQARISCg5QSEFTRV9DSE9PU0lORxACEhEKDVBIQVNFX0hPTERJTkcQAxISCg5QSEFTRV9GSU5JU0hFRBAEEhEKDVBIQVNFX0FCT1JURUQQBSqsAQoLTGVhdmVSZWFzb24SHAoYTEVBVkVfUkVBU09OX1VOU1BFQ0lGSUVEEAASGQoVTEVBVkVfUkVBU09OX1JFU0lHTkVEEAESGAoUTEVBVkVfUkVBU09OX1JFTU9WRUQQAhIZChVMRUFWRV9SRUFTT05fVElNRU9VVFMQAxIVChFMRUFWRV9SRUFTT05fQVdBWRAEEhgKFExFQVZFX1JFQVNPTl9OT19TSE9XEAUqcQoJU2xvdFN0YXRlEhoKFlNMT1RfU1RBVEVfVU5TUEVDSUZJRUQQABIYChRTTE9UX1NUQVRFX0ZBQ0VfRE9XThABEhYKElNMT1RfU1RBVEVfRkFDRV9VUBACEhYKElNMT1RfU1RBVEVfQ0xFQVJFRBADKmUKDU9uTWF4VGltZW91dHMSHwobT05fTUFYX1RJTUVPVVRTX1VOU1BFQ0lGSUVEEAASGQoVT05fTUFYX1RJTUVPVVRTX0xFQVZFEAESGAoUT05fTUFYX1RJTUVPVVRTX0FXQVkQAipPCgdPbkxlYXZlEhgKFE9OX0xFQVZFX1VOU1BFQ0lGSUVEEAASFAoQT05fTEVBVkVfUExBWV9PThABEhQKEE9OX0xFQVZFX0ZPUkZFSVQQAipYCgdTdGFydGVyEhcKE1NUQVJURVJfVU5TUEVDSUZJRUQQABIXChNTVEFSVEVSX0hJR0hFU1RfU1VNEAESGwoXU1RBUlRFUl9QUkVWSU9VU19DTE9TRVIQAipVCghEb3VibGluZxIYChRET1VCTElOR19VTlNQRUNJRklFRBAAEhoKFkRPVUJMSU5HX1BPU0lUSVZFX09OTFkQARITCg9ET1VCTElOR19BTFdBWVMQAip6CglMYXN0VHVybnMSGgoWTEFTVF9UVVJOU19VTlNQRUNJRklFRBAAEhwKGExBU1RfVFVSTlNfRVZFUllPTkVfRUxTRRABEhwKGExBU1RfVFVSTlNfVVBfVE9fU1RBUlRFUhACEhUKEUxBU1RfVFVSTlNfTk9CT0RZEAMqZQoIQm90TGV2ZWwSGQoVQk9UX0xFVkVMX1VOU1BFQ0lGSUVEEAASEgoOQk9UX0xFVkVMX0VBU1kQARIUChBCT1RfTEVWRUxfTk9STUFMEAISFAoQQk9UX0xFVkVMX0VYUEVSVBADKvkBCglFbmRSZWFzb24SGgoWRU5EX1JFQVNPTl9VTlNQRUNJRklFRBAAEhsKF0VORF9SRUFTT05fVEFSR0VUX1NDT1JFEAESGQoVRU5EX1JFQVNPTl9NQVhfUk9VTkRTEAISHgoaRU5EX1JFQVNPTl9BQk9SVEVEX0JZX0hPU1QQAxIYChRFTkRfUkVBU09OX0FCQU5ET05FRBAEEhkKFUVORF9SRUFTT05fTU9WRV9MSU1JVBAFEhMKD0VORF9SRUFTT05fSURMRRAGEhYKEkVORF9SRUFTT05fRk9SRkVJVBAHEhYKEkVORF9SRUFTT05fTk9fU0hPVxAIQj8KCHNreWpvLnYxQglHYW1lUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * One game as one viewer may see it. No viewer, the host included, sees a face-down card.
@@ -141,7 +141,7 @@ export type GameView = Message<"skyjo.v1.GameView"> & {
   outcome?: Outcome | undefined;
 
   /**
-   * The round just counted. Set during the opening that follows it, and in a finished game.
+   * The round just counted. Set during the opening that follows it, and in a game that was played to its end.
    *
    * @generated from field: skyjo.v1.RoundResult last_round = 19;
    */
@@ -155,11 +155,25 @@ export type GameView = Message<"skyjo.v1.GameView"> & {
   starterId: string;
 
   /**
-   * The server's clock, for countdowns. Set together with deadline.
+   * The server's clock, for countdowns. Set together with deadline, or with a player's return_deadline.
    *
    * @generated from field: google.protobuf.Timestamp server_time = 21;
    */
   serverTime?: Timestamp | undefined;
+
+  /**
+   * The people whose move the game is waiting for, in seat order. Empty while only bots are to move.
+   *
+   * @generated from field: repeated string waiting_for = 22;
+   */
+  waitingFor: string[];
+
+  /**
+   * True while the host has paused the game.
+   *
+   * @generated from field: bool paused = 23;
+   */
+  paused: boolean;
 };
 
 /**
@@ -224,6 +238,27 @@ export type Player = Message<"skyjo.v1.Player"> & {
    * @generated from field: bool forfeited = 8;
    */
   forfeited: boolean;
+
+  /**
+   * True while a bot stands in for the player, who can come back.
+   *
+   * @generated from field: bool away = 9;
+   */
+  away: boolean;
+
+  /**
+   * When a player who is away will have left. Unset without Rules.max_away, and in a pause.
+   *
+   * @generated from field: google.protobuf.Timestamp return_deadline = 10;
+   */
+  returnDeadline?: Timestamp | undefined;
+
+  /**
+   * Set once the player has left the game.
+   *
+   * @generated from field: skyjo.v1.LeaveReason leave_reason = 11;
+   */
+  leaveReason: LeaveReason;
 };
 
 /**
@@ -232,6 +267,27 @@ export type Player = Message<"skyjo.v1.Player"> & {
  */
 export const PlayerSchema: GenMessage<Player> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_game, 1);
+
+/**
+ * Who is following a game now. It is no part of the game's versions.
+ *
+ * @generated from message skyjo.v1.Presence
+ */
+export type Presence = Message<"skyjo.v1.Presence"> & {
+  /**
+   * The players who have a watch open, on any replica, in seat order.
+   *
+   * @generated from field: repeated string connected_ids = 1;
+   */
+  connectedIds: string[];
+};
+
+/**
+ * Describes the message skyjo.v1.Presence.
+ * Use `create(PresenceSchema)` to create a new message.
+ */
+export const PresenceSchema: GenMessage<Presence> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game, 2);
 
 /**
  * One place in a grid.
@@ -257,7 +313,7 @@ export type Slot = Message<"skyjo.v1.Slot"> & {
  * Use `create(SlotSchema)` to create a new message.
  */
 export const SlotSchema: GenMessage<Slot> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 2);
+  messageDesc(file_skyjo_v1_game, 3);
 
 /**
  * One decision of one player. Every number is a position in that player's own grid, 0 to 11.
@@ -316,7 +372,7 @@ export type Move = Message<"skyjo.v1.Move"> & {
  * Use `create(MoveSchema)` to create a new message.
  */
 export const MoveSchema: GenMessage<Move> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 3);
+  messageDesc(file_skyjo_v1_game, 4);
 
 /**
  * Draws the top card of the draw pile.
@@ -331,7 +387,7 @@ export type Move_Draw = Message<"skyjo.v1.Move.Draw"> & {
  * Use `create(Move_DrawSchema)` to create a new message.
  */
 export const Move_DrawSchema: GenMessage<Move_Draw> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 3, 0);
+  messageDesc(file_skyjo_v1_game, 4, 0);
 
 /**
  * The choices that tables make differently. A field left unset takes its default.
@@ -383,7 +439,7 @@ export type Rules = Message<"skyjo.v1.Rules"> & {
   openingTimeout?: Duration | undefined;
 
   /**
-   * A player who times out this often in a row has left. Default 0, never; up to 100.
+   * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
    *
    * @generated from field: optional int32 max_timeouts = 8;
    */
@@ -402,6 +458,45 @@ export type Rules = Message<"skyjo.v1.Rules"> & {
    * @generated from field: bool hints = 10;
    */
   hints: boolean;
+
+  /**
+   * @generated from field: skyjo.v1.OnMaxTimeouts on_max_timeouts = 11;
+   */
+  onMaxTimeouts: OnMaxTimeouts;
+
+  /**
+   * A player who stays away for this long has left. Unset for never; 0.1 s to 7 days.
+   *
+   * @generated from field: google.protobuf.Duration max_away = 12;
+   */
+  maxAway?: Duration | undefined;
+
+  /**
+   * @generated from field: skyjo.v1.OnLeave on_leave = 13;
+   */
+  onLeave: OnLeave;
+
+  /**
+   * Time for the first opening, in place of opening_timeout. If a person has revealed no card by then, the game is
+   * aborted. Unset for none; 0.1 s to 7 days.
+   *
+   * @generated from field: google.protobuf.Duration start_timeout = 14;
+   */
+  startTimeout?: Duration | undefined;
+
+  /**
+   * Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
+   *
+   * @generated from field: google.protobuf.Duration round_break = 15;
+   */
+  roundBreak?: Duration | undefined;
+
+  /**
+   * Tells viewers which players are connected.
+   *
+   * @generated from field: bool presence = 16;
+   */
+  presence: boolean;
 };
 
 /**
@@ -409,7 +504,7 @@ export type Rules = Message<"skyjo.v1.Rules"> & {
  * Use `create(RulesSchema)` to create a new message.
  */
 export const RulesSchema: GenMessage<Rules> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 4);
+  messageDesc(file_skyjo_v1_game, 5);
 
 /**
  * A round that is over and counted.
@@ -440,7 +535,7 @@ export type RoundResult = Message<"skyjo.v1.RoundResult"> & {
  * Use `create(RoundResultSchema)` to create a new message.
  */
 export const RoundResultSchema: GenMessage<RoundResult> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 5);
+  messageDesc(file_skyjo_v1_game, 6);
 
 /**
  * One player's count for one round.
@@ -492,7 +587,7 @@ export type RoundScore = Message<"skyjo.v1.RoundScore"> & {
  * Use `create(RoundScoreSchema)` to create a new message.
  */
 export const RoundScoreSchema: GenMessage<RoundScore> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 6);
+  messageDesc(file_skyjo_v1_game, 7);
 
 /**
  * How a game ended.
@@ -532,7 +627,7 @@ export type Outcome = Message<"skyjo.v1.Outcome"> & {
  * Use `create(OutcomeSchema)` to create a new message.
  */
 export const OutcomeSchema: GenMessage<Outcome> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 7);
+  messageDesc(file_skyjo_v1_game, 8);
 
 /**
  * One player's place at the end.
@@ -577,6 +672,13 @@ export type Standing = Message<"skyjo.v1.Standing"> & {
    * @generated from field: bool bot = 6;
    */
   bot: boolean;
+
+  /**
+   * Set if the player left.
+   *
+   * @generated from field: skyjo.v1.LeaveReason leave_reason = 7;
+   */
+  leaveReason: LeaveReason;
 };
 
 /**
@@ -584,7 +686,7 @@ export type Standing = Message<"skyjo.v1.Standing"> & {
  * Use `create(StandingSchema)` to create a new message.
  */
 export const StandingSchema: GenMessage<Standing> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game, 8);
+  messageDesc(file_skyjo_v1_game, 9);
 
 /**
  * What the game is waiting for.
@@ -640,6 +742,59 @@ export const PhaseSchema: GenEnum<Phase> = /*@__PURE__*/
   enumDesc(file_skyjo_v1_game, 0);
 
 /**
+ * Why a player left.
+ *
+ * @generated from enum skyjo.v1.LeaveReason
+ */
+export enum LeaveReason {
+  /**
+   * @generated from enum value: LEAVE_REASON_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * LeaveGame.
+   *
+   * @generated from enum value: LEAVE_REASON_RESIGNED = 1;
+   */
+  RESIGNED = 1,
+
+  /**
+   * LeaveGame with `remove`.
+   *
+   * @generated from enum value: LEAVE_REASON_REMOVED = 2;
+   */
+  REMOVED = 2,
+
+  /**
+   * Rules.max_timeouts.
+   *
+   * @generated from enum value: LEAVE_REASON_TIMEOUTS = 3;
+   */
+  TIMEOUTS = 3,
+
+  /**
+   * Rules.max_away.
+   *
+   * @generated from enum value: LEAVE_REASON_AWAY = 4;
+   */
+  AWAY = 4,
+
+  /**
+   * Rules.start_timeout.
+   *
+   * @generated from enum value: LEAVE_REASON_NO_SHOW = 5;
+   */
+  NO_SHOW = 5,
+}
+
+/**
+ * Describes the enum skyjo.v1.LeaveReason.
+ */
+export const LeaveReasonSchema: GenEnum<LeaveReason> = /*@__PURE__*/
+  enumDesc(file_skyjo_v1_game, 1);
+
+/**
  * What lies in a slot.
  *
  * @generated from enum skyjo.v1.SlotState
@@ -672,7 +827,71 @@ export enum SlotState {
  * Describes the enum skyjo.v1.SlotState.
  */
 export const SlotStateSchema: GenEnum<SlotState> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 1);
+  enumDesc(file_skyjo_v1_game, 2);
+
+/**
+ * What becomes of a player who reaches max_timeouts.
+ *
+ * @generated from enum skyjo.v1.OnMaxTimeouts
+ */
+export enum OnMaxTimeouts {
+  /**
+   * @generated from enum value: ON_MAX_TIMEOUTS_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * They have left for good. The default.
+   *
+   * @generated from enum value: ON_MAX_TIMEOUTS_LEAVE = 1;
+   */
+  LEAVE = 1,
+
+  /**
+   * They are away, and can come back.
+   *
+   * @generated from enum value: ON_MAX_TIMEOUTS_AWAY = 2;
+   */
+  AWAY = 2,
+}
+
+/**
+ * Describes the enum skyjo.v1.OnMaxTimeouts.
+ */
+export const OnMaxTimeoutsSchema: GenEnum<OnMaxTimeouts> = /*@__PURE__*/
+  enumDesc(file_skyjo_v1_game, 3);
+
+/**
+ * How leaving can end a game. Until it does, a bot plays the seat.
+ *
+ * @generated from enum skyjo.v1.OnLeave
+ */
+export enum OnLeave {
+  /**
+   * @generated from enum value: ON_LEAVE_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * When the last person leaves, the game is aborted with no ranks. The default.
+   *
+   * @generated from enum value: ON_LEAVE_PLAY_ON = 1;
+   */
+  PLAY_ON = 1,
+
+  /**
+   * When the last person leaves, or only one player has not left, the game is finished with ranks.
+   *
+   * @generated from enum value: ON_LEAVE_FORFEIT = 2;
+   */
+  FORFEIT = 2,
+}
+
+/**
+ * Describes the enum skyjo.v1.OnLeave.
+ */
+export const OnLeaveSchema: GenEnum<OnLeave> = /*@__PURE__*/
+  enumDesc(file_skyjo_v1_game, 4);
 
 /**
  * Who starts a round after the first.
@@ -704,7 +923,7 @@ export enum Starter {
  * Describes the enum skyjo.v1.Starter.
  */
 export const StarterSchema: GenEnum<Starter> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 2);
+  enumDesc(file_skyjo_v1_game, 5);
 
 /**
  * What a closer pays who does not have strictly the lowest score of the round.
@@ -736,7 +955,7 @@ export enum Doubling {
  * Describes the enum skyjo.v1.Doubling.
  */
 export const DoublingSchema: GenEnum<Doubling> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 3);
+  enumDesc(file_skyjo_v1_game, 6);
 
 /**
  * Who still plays once the round is closed.
@@ -775,7 +994,7 @@ export enum LastTurns {
  * Describes the enum skyjo.v1.LastTurns.
  */
 export const LastTurnsSchema: GenEnum<LastTurns> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 4);
+  enumDesc(file_skyjo_v1_game, 7);
 
 /**
  * How well a bot plays. A bot knows only what a player in its seat could know.
@@ -808,7 +1027,7 @@ export enum BotLevel {
  * Describes the enum skyjo.v1.BotLevel.
  */
 export const BotLevelSchema: GenEnum<BotLevel> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 5);
+  enumDesc(file_skyjo_v1_game, 8);
 
 /**
  * Why a game ended.
@@ -858,11 +1077,25 @@ export enum EndReason {
    * @generated from enum value: END_REASON_IDLE = 6;
    */
   IDLE = 6,
+
+  /**
+   * Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks.
+   *
+   * @generated from enum value: END_REASON_FORFEIT = 7;
+   */
+  FORFEIT = 7,
+
+  /**
+   * Somebody did not come within start_timeout.
+   *
+   * @generated from enum value: END_REASON_NO_SHOW = 8;
+   */
+  NO_SHOW = 8,
 }
 
 /**
  * Describes the enum skyjo.v1.EndReason.
  */
 export const EndReasonSchema: GenEnum<EndReason> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 6);
+  enumDesc(file_skyjo_v1_game, 9);
 

@@ -11,7 +11,7 @@ import type { Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Actor, Event } from "./event_pb.js";
 import { file_skyjo_v1_event } from "./event_pb.js";
-import type { BotLevel, EndReason, GameView, Move, Outcome, Phase, Rules } from "./game_pb.js";
+import type { BotLevel, EndReason, GameView, LeaveReason, Move, Outcome, Phase, Presence, Rules } from "./game_pb.js";
 import { file_skyjo_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -19,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/game_service.proto.
  */
 export const file_skyjo_v1_game_service: GenFile = /*@__PURE__*/
-  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEilwIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEi0wEKEkNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSQQoLc2VhdF90b2tlbnMYAiADKAsyLC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UuU2VhdFRva2Vuc0VudHJ5EhcKD3NwZWN0YXRvcl90b2tlbhgDIAEoCRIMCgR0ZXh0GAQgAygJGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkoKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCJpCg9HZXRHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3EgwKBHRleHQYAiADKAkSJgoHc3VtbWFyeRgDIAEoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5IpMBCg9NYWtlTW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSHAoEbW92ZRgDIAEoCzIOLnNreWpvLnYxLk1vdmUSEgoKcmVxdWVzdF9pZBgEIAEoCRIUCgxzZWVuX3ZlcnNpb24YBSABKAUSFAoMaW5jbHVkZV90ZXh0GAYgASgIInYKEE1ha2VNb3ZlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3Eh8KBmV2ZW50cxgCIAMoCzIPLnNreWpvLnYxLkV2ZW50EhEKCWR1cGxpY2F0ZRgDIAEoCBIMCgR0ZXh0GAQgAygJImQKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSGgoNYWZ0ZXJfdmVyc2lvbhgDIAEoBUgAiAEBQhAKDl9hZnRlcl92ZXJzaW9uIlYKEVdhdGNoR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudCJhChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIVCg1hZnRlcl92ZXJzaW9uGAMgASgFEhEKCXBhZ2Vfc2l6ZRgEIAEoBSJHChJMaXN0RXZlbnRzUmVzcG9uc2USHwoGZXZlbnRzGAEgAygLMg8uc2t5am8udjEuRXZlbnQSEAoIaGFzX21vcmUYAiABKAgiWwoSU3VnZ2VzdE1vdmVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEiEKBWxldmVsGAMgASgOMhIuc2t5am8udjEuQm90TGV2ZWwiRAoTU3VnZ2VzdE1vdmVSZXNwb25zZRIcCgRtb3ZlGAEgASgLMg4uc2t5am8udjEuTW92ZRIPCgd2ZXJzaW9uGAIgASgFIjYKEExlYXZlR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IiMKEEFib3J0R2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSI1ChFBYm9ydEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXciJAoRRGVsZXRlR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSIUChJEZWxldGVHYW1lUmVzcG9uc2UiOQoQTGlzdEdhbWVzUmVxdWVzdBIRCglwYWdlX3NpemUYASABKAUSEgoKcGFnZV90b2tlbhgCIAEoCSJSChFMaXN0R2FtZXNSZXNwb25zZRIkCgVnYW1lcxgBIAMoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5EhcKD25leHRfcGFnZV90b2tlbhgCIAEoCSLrAgoLR2FtZVN1bW1hcnkSDwoHZ2FtZV9pZBgBIAEoCRISCgpwbGF5ZXJfaWRzGAIgAygJEjEKBmxhYmVscxgDIAMoCzIhLnNreWpvLnYxLkdhbWVTdW1tYXJ5LkxhYmVsc0VudHJ5Eh4KBXBoYXNlGAQgASgOMg8uc2t5am8udjEuUGhhc2USDQoFcm91bmQYBSABKAUSLwoLY3JlYXRlX3RpbWUYBiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEi8KC3VwZGF0ZV90aW1lGAcgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIiCgdvdXRjb21lGAggASgLMhEuc2t5am8udjEuT3V0Y29tZRILCgN1aWQYCSABKAkSEwoLY3VzdG9tX2RlYWwYCiABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJHChFJc3N1ZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyb3RhdGUYAyABKAgiIwoSSXNzdWVUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJIiMKEEdldFJlY29yZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSI5ChFHZXRSZWNvcmRSZXNwb25zZRIkCgZyZWNvcmQYASABKAsyFC5za3lqby52MS5HYW1lUmVjb3JkIsEECgpHYW1lUmVjb3JkEg8KB2dhbWVfaWQYASABKAkSHwoHcGxheWVycxgCIAMoCzIOLnNreWpvLnYxLlNlYXQSHgoFcnVsZXMYAyABKAsyDy5za3lqby52MS5SdWxlcxIkCgVkZWNrcxgEIAMoCzIVLnNreWpvLnYxLlN0YWNrZWREZWNrEhcKD3NlZWRfY29tbWl0bWVudBgFIAEoCRIoCgVzdGVwcxgGIAMoCzIZLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcBIiCgdvdXRjb21lGAcgASgLMhEuc2t5am8udjEuT3V0Y29tZRITCgtjdXN0b21fZGVhbBgIIAEoCBq+AgoEU3RlcBIPCgd2ZXJzaW9uGAEgASgFEigKBHRpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh4KBWFjdG9yGAMgASgOMg8uc2t5am8udjEuQWN0b3ISEQoJcGxheWVyX2lkGAQgASgJEh4KBG1vdmUYBSABKAsyDi5za3lqby52MS5Nb3ZlSAASMAoFbGVhdmUYBiABKAsyHy5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXAuTGVhdmVIABI0Cgd0aW1lb3V0GAcgASgLMiEuc2t5am8udjEuR2FtZVJlY29yZC5TdGVwLlRpbWVvdXRIABIkCgVhYm9ydBgIIAEoDjITLnNreWpvLnYxLkVuZFJlYXNvbkgAGgcKBUxlYXZlGgkKB1RpbWVvdXRCBgoEa2luZCIlChNXYXRjaFJlc3VsdHNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCSJLChRXYXRjaFJlc3VsdHNSZXNwb25zZRIjCgRnYW1lGAEgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSDgoGY3Vyc29yGAIgASgJMv4KCgtHYW1lU2VydmljZRJdCgpDcmVhdGVHYW1lEhsuc2t5am8udjEuQ3JlYXRlR2FtZVJlcXVlc3QaHC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UiFILT5JMCDiIJL3YxL2dhbWVzOgEqEl4KB0dldEdhbWUSGC5za3lqby52MS5HZXRHYW1lUmVxdWVzdBoZLnNreWpvLnYxLkdldEdhbWVSZXNwb25zZSIekAIBgtPkkwIVEhMvdjEvZ2FtZXMve2dhbWVfaWR9EmcKCE1ha2VNb3ZlEhkuc2t5am8udjEuTWFrZU1vdmVSZXF1ZXN0Ghouc2t5am8udjEuTWFrZU1vdmVSZXNwb25zZSIkgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9L21vdmVzOgEqEmwKCVdhdGNoR2FtZRIaLnNreWpvLnYxLldhdGNoR2FtZVJlcXVlc3QaGy5za3lqby52MS5XYXRjaEdhbWVSZXNwb25zZSIkkAIBgtPkkwIbEhkvdjEvZ2FtZXMve2dhbWVfaWR9OndhdGNoMAESbgoKTGlzdEV2ZW50cxIbLnNreWpvLnYxLkxpc3RFdmVudHNSZXF1ZXN0Ghwuc2t5am8udjEuTGlzdEV2ZW50c1Jlc3BvbnNlIiWQAgGC0+STAhwSGi92MS9nYW1lcy97Z2FtZV9pZH0vZXZlbnRzEnYKC1N1Z2dlc3RNb3ZlEhwuc2t5am8udjEuU3VnZ2VzdE1vdmVSZXF1ZXN0Gh0uc2t5am8udjEuU3VnZ2VzdE1vdmVSZXNwb25zZSIqkAIBgtPkkwIhEh8vdjEvZ2FtZXMve2dhbWVfaWR9OnN1Z2dlc3RNb3ZlEm0KCUxlYXZlR2FtZRIaLnNreWpvLnYxLkxlYXZlR2FtZVJlcXVlc3QaGy5za3lqby52MS5MZWF2ZUdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmxlYXZlOgEqEm0KCUFib3J0R2FtZRIaLnNreWpvLnYxLkFib3J0R2FtZVJlcXVlc3QaGy5za3lqby52MS5BYm9ydEdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmFib3J0OgEqEmcKCkRlbGV0ZUdhbWUSGy5za3lqby52MS5EZWxldGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkRlbGV0ZUdhbWVSZXNwb25zZSIekAICgtPkkwIVKhMvdjEvZ2FtZXMve2dhbWVfaWR9EloKCUxpc3RHYW1lcxIaLnNreWpvLnYxLkxpc3RHYW1lc1JlcXVlc3QaGy5za3lqby52MS5MaXN0R2FtZXNSZXNwb25zZSIUkAIBgtPkkwILEgkvdjEvZ2FtZXMScgoKSXNzdWVUb2tlbhIbLnNreWpvLnYxLklzc3VlVG9rZW5SZXF1ZXN0Ghwuc2t5am8udjEuSXNzdWVUb2tlblJlc3BvbnNlIimC0+STAiMiHi92MS9nYW1lcy97Z2FtZV9pZH06aXNzdWVUb2tlbjoBKhJrCglHZXRSZWNvcmQSGi5za3lqby52MS5HZXRSZWNvcmRSZXF1ZXN0Ghsuc2t5am8udjEuR2V0UmVjb3JkUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9yZWNvcmQSbQoMV2F0Y2hSZXN1bHRzEh0uc2t5am8udjEuV2F0Y2hSZXN1bHRzUmVxdWVzdBoeLnNreWpvLnYxLldhdGNoUmVzdWx0c1Jlc3BvbnNlIhyQAgGC0+STAhMSES92MS9yZXN1bHRzOndhdGNoMAFCRgoIc2t5am8udjFCEEdhbWVTZXJ2aWNlUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
+  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEilwIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEi0wEKEkNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSQQoLc2VhdF90b2tlbnMYAiADKAsyLC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UuU2VhdFRva2Vuc0VudHJ5EhcKD3NwZWN0YXRvcl90b2tlbhgDIAEoCRIMCgR0ZXh0GAQgAygJGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkoKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCKPAQoPR2V0R2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIMCgR0ZXh0GAIgAygJEiYKB3N1bW1hcnkYAyABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIkCghwcmVzZW5jZRgEIAEoCzISLnNreWpvLnYxLlByZXNlbmNlIpMBCg9NYWtlTW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSHAoEbW92ZRgDIAEoCzIOLnNreWpvLnYxLk1vdmUSEgoKcmVxdWVzdF9pZBgEIAEoCRIUCgxzZWVuX3ZlcnNpb24YBSABKAUSFAoMaW5jbHVkZV90ZXh0GAYgASgIInYKEE1ha2VNb3ZlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3Eh8KBmV2ZW50cxgCIAMoCzIPLnNreWpvLnYxLkV2ZW50EhEKCWR1cGxpY2F0ZRgDIAEoCBIMCgR0ZXh0GAQgAygJImQKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSGgoNYWZ0ZXJfdmVyc2lvbhgDIAEoBUgAiAEBQhAKDl9hZnRlcl92ZXJzaW9uInwKEVdhdGNoR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudBIkCghwcmVzZW5jZRgFIAEoCzISLnNreWpvLnYxLlByZXNlbmNlImEKEUxpc3RFdmVudHNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhUKDWFmdGVyX3ZlcnNpb24YAyABKAUSEQoJcGFnZV9zaXplGAQgASgFIkcKEkxpc3RFdmVudHNSZXNwb25zZRIfCgZldmVudHMYASADKAsyDy5za3lqby52MS5FdmVudBIQCghoYXNfbW9yZRgCIAEoCCJbChJTdWdnZXN0TW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSIQoFbGV2ZWwYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbCJEChNTdWdnZXN0TW92ZVJlc3BvbnNlEhwKBG1vdmUYASABKAsyDi5za3lqby52MS5Nb3ZlEg8KB3ZlcnNpb24YAiABKAUiRgoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyZW1vdmUYAyABKAgiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IkIKDlNldEF3YXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEgwKBGF3YXkYAyABKAgiMwoPU2V0QXdheVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIzChBTZXRQYXVzZWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDgoGcGF1c2VkGAIgASgIIjUKEVNldFBhdXNlZFJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIjChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiNQoRQWJvcnRHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IiQKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiFAoSRGVsZXRlR2FtZVJlc3BvbnNlIjkKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiUgoRTGlzdEdhbWVzUmVzcG9uc2USJAoFZ2FtZXMYASADKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkizwMKC0dhbWVTdW1tYXJ5Eg8KB2dhbWVfaWQYASABKAkSEgoKcGxheWVyX2lkcxgCIAMoCRIxCgZsYWJlbHMYAyADKAsyIS5za3lqby52MS5HYW1lU3VtbWFyeS5MYWJlbHNFbnRyeRIeCgVwaGFzZRgEIAEoDjIPLnNreWpvLnYxLlBoYXNlEg0KBXJvdW5kGAUgASgFEi8KC2NyZWF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgt1cGRhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoHb3V0Y29tZRgIIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSCwoDdWlkGAkgASgJEhMKC2N1c3RvbV9kZWFsGAogASgIEg8KB3ZlcnNpb24YCyABKAUSEwoLd2FpdGluZ19mb3IYDCADKAkSLAoIZGVhZGxpbmUYDSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBnBhdXNlZBgOIAEoCBotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkcKEUlzc3VlVG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEg4KBnJvdGF0ZRgDIAEoCCIjChJJc3N1ZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAkiIwoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJIjkKEUdldFJlY29yZFJlc3BvbnNlEiQKBnJlY29yZBgBIAEoCzIULnNreWpvLnYxLkdhbWVSZWNvcmQiigUKCkdhbWVSZWNvcmQSDwoHZ2FtZV9pZBgBIAEoCRIfCgdwbGF5ZXJzGAIgAygLMg4uc2t5am8udjEuU2VhdBIeCgVydWxlcxgDIAEoCzIPLnNreWpvLnYxLlJ1bGVzEiQKBWRlY2tzGAQgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFwoPc2VlZF9jb21taXRtZW50GAUgASgJEigKBXN0ZXBzGAYgAygLMhkuc2t5am8udjEuR2FtZVJlY29yZC5TdGVwEiIKB291dGNvbWUYByABKAsyES5za3lqby52MS5PdXRjb21lEhMKC2N1c3RvbV9kZWFsGAggASgIGocDCgRTdGVwEg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFYWN0b3IYAyABKA4yDy5za3lqby52MS5BY3RvchIRCglwbGF5ZXJfaWQYBCABKAkSHgoEbW92ZRgFIAEoCzIOLnNreWpvLnYxLk1vdmVIABIwCgVsZWF2ZRgGIAEoCzIfLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcC5MZWF2ZUgAEjQKB3RpbWVvdXQYByABKAsyIS5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXAuVGltZW91dEgAEiQKBWFib3J0GAggASgOMhMuc2t5am8udjEuRW5kUmVhc29uSAASDgoEYXdheRgJIAEoCEgAEhAKBnBhdXNlZBgKIAEoCEgAGi4KBUxlYXZlEiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uGgkKB1RpbWVvdXRCBgoEa2luZCIlChNXYXRjaFJlc3VsdHNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCSJLChRXYXRjaFJlc3VsdHNSZXNwb25zZRIjCgRnYW1lGAEgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSDgoGY3Vyc29yGAIgASgJMtwMCgtHYW1lU2VydmljZRJdCgpDcmVhdGVHYW1lEhsuc2t5am8udjEuQ3JlYXRlR2FtZVJlcXVlc3QaHC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UiFILT5JMCDiIJL3YxL2dhbWVzOgEqEl4KB0dldEdhbWUSGC5za3lqby52MS5HZXRHYW1lUmVxdWVzdBoZLnNreWpvLnYxLkdldEdhbWVSZXNwb25zZSIekAIBgtPkkwIVEhMvdjEvZ2FtZXMve2dhbWVfaWR9EmcKCE1ha2VNb3ZlEhkuc2t5am8udjEuTWFrZU1vdmVSZXF1ZXN0Ghouc2t5am8udjEuTWFrZU1vdmVSZXNwb25zZSIkgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9L21vdmVzOgEqEmwKCVdhdGNoR2FtZRIaLnNreWpvLnYxLldhdGNoR2FtZVJlcXVlc3QaGy5za3lqby52MS5XYXRjaEdhbWVSZXNwb25zZSIkkAIBgtPkkwIbEhkvdjEvZ2FtZXMve2dhbWVfaWR9OndhdGNoMAESbgoKTGlzdEV2ZW50cxIbLnNreWpvLnYxLkxpc3RFdmVudHNSZXF1ZXN0Ghwuc2t5am8udjEuTGlzdEV2ZW50c1Jlc3BvbnNlIiWQAgGC0+STAhwSGi92MS9nYW1lcy97Z2FtZV9pZH0vZXZlbnRzEnYKC1N1Z2dlc3RNb3ZlEhwuc2t5am8udjEuU3VnZ2VzdE1vdmVSZXF1ZXN0Gh0uc2t5am8udjEuU3VnZ2VzdE1vdmVSZXNwb25zZSIqkAIBgtPkkwIhEh8vdjEvZ2FtZXMve2dhbWVfaWR9OnN1Z2dlc3RNb3ZlEm0KCUxlYXZlR2FtZRIaLnNreWpvLnYxLkxlYXZlR2FtZVJlcXVlc3QaGy5za3lqby52MS5MZWF2ZUdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmxlYXZlOgEqEmkKB1NldEF3YXkSGC5za3lqby52MS5TZXRBd2F5UmVxdWVzdBoZLnNreWpvLnYxLlNldEF3YXlSZXNwb25zZSIpkAICgtPkkwIgIhsvdjEvZ2FtZXMve2dhbWVfaWR9OnNldEF3YXk6ASoScQoJU2V0UGF1c2VkEhouc2t5am8udjEuU2V0UGF1c2VkUmVxdWVzdBobLnNreWpvLnYxLlNldFBhdXNlZFJlc3BvbnNlIiuQAgKC0+STAiIiHS92MS9nYW1lcy97Z2FtZV9pZH06c2V0UGF1c2VkOgEqEm0KCUFib3J0R2FtZRIaLnNreWpvLnYxLkFib3J0R2FtZVJlcXVlc3QaGy5za3lqby52MS5BYm9ydEdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmFib3J0OgEqEmcKCkRlbGV0ZUdhbWUSGy5za3lqby52MS5EZWxldGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkRlbGV0ZUdhbWVSZXNwb25zZSIekAICgtPkkwIVKhMvdjEvZ2FtZXMve2dhbWVfaWR9EloKCUxpc3RHYW1lcxIaLnNreWpvLnYxLkxpc3RHYW1lc1JlcXVlc3QaGy5za3lqby52MS5MaXN0R2FtZXNSZXNwb25zZSIUkAIBgtPkkwILEgkvdjEvZ2FtZXMScgoKSXNzdWVUb2tlbhIbLnNreWpvLnYxLklzc3VlVG9rZW5SZXF1ZXN0Ghwuc2t5am8udjEuSXNzdWVUb2tlblJlc3BvbnNlIimC0+STAiMiHi92MS9nYW1lcy97Z2FtZV9pZH06aXNzdWVUb2tlbjoBKhJrCglHZXRSZWNvcmQSGi5za3lqby52MS5HZXRSZWNvcmRSZXF1ZXN0Ghsuc2t5am8udjEuR2V0UmVjb3JkUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9yZWNvcmQSbQoMV2F0Y2hSZXN1bHRzEh0uc2t5am8udjEuV2F0Y2hSZXN1bHRzUmVxdWVzdBoeLnNreWpvLnYxLldhdGNoUmVzdWx0c1Jlc3BvbnNlIhyQAgGC0+STAhMSES92MS9yZXN1bHRzOndhdGNoMAFCRgoIc2t5am8udjFCEEdhbWVTZXJ2aWNlUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
 
 /**
  * Who takes a seat.
@@ -229,6 +229,13 @@ export type GetGameResponse = Message<"skyjo.v1.GetGameResponse"> & {
    * @generated from field: skyjo.v1.GameSummary summary = 3;
    */
   summary?: GameSummary | undefined;
+
+  /**
+   * Set if the game has Rules.presence.
+   *
+   * @generated from field: skyjo.v1.Presence presence = 4;
+   */
+  presence?: Presence | undefined;
 };
 
 /**
@@ -373,11 +380,18 @@ export type WatchGameResponse = Message<"skyjo.v1.WatchGameResponse"> & {
   game?: GameView | undefined;
 
   /**
-   * Every event since the previous message, with no gap and no repeat.
+   * Every event since the previous message, with no gap and no repeat. Empty if only a clock or presence changed.
    *
    * @generated from field: repeated skyjo.v1.Event events = 2;
    */
   events: Event[];
+
+  /**
+   * Set with `game` if the game has Rules.presence.
+   *
+   * @generated from field: skyjo.v1.Presence presence = 5;
+   */
+  presence?: Presence | undefined;
 };
 
 /**
@@ -513,6 +527,13 @@ export type LeaveGameRequest = Message<"skyjo.v1.LeaveGameRequest"> & {
    * @generated from field: string player_id = 2;
    */
   playerId: string;
+
+  /**
+   * The host takes the player out; they did not choose to go. Host only.
+   *
+   * @generated from field: bool remove = 3;
+   */
+  remove: boolean;
 };
 
 /**
@@ -540,6 +561,97 @@ export const LeaveGameResponseSchema: GenMessage<LeaveGameResponse> = /*@__PURE_
   messageDesc(file_skyjo_v1_game_service, 15);
 
 /**
+ * @generated from message skyjo.v1.SetAwayRequest
+ */
+export type SetAwayRequest = Message<"skyjo.v1.SetAwayRequest"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * @generated from field: string player_id = 2;
+   */
+  playerId: string;
+
+  /**
+   * False takes the seat back.
+   *
+   * @generated from field: bool away = 3;
+   */
+  away: boolean;
+};
+
+/**
+ * Describes the message skyjo.v1.SetAwayRequest.
+ * Use `create(SetAwayRequestSchema)` to create a new message.
+ */
+export const SetAwayRequestSchema: GenMessage<SetAwayRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 16);
+
+/**
+ * @generated from message skyjo.v1.SetAwayResponse
+ */
+export type SetAwayResponse = Message<"skyjo.v1.SetAwayResponse"> & {
+  /**
+   * That player's view.
+   *
+   * @generated from field: skyjo.v1.GameView game = 1;
+   */
+  game?: GameView | undefined;
+};
+
+/**
+ * Describes the message skyjo.v1.SetAwayResponse.
+ * Use `create(SetAwayResponseSchema)` to create a new message.
+ */
+export const SetAwayResponseSchema: GenMessage<SetAwayResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 17);
+
+/**
+ * @generated from message skyjo.v1.SetPausedRequest
+ */
+export type SetPausedRequest = Message<"skyjo.v1.SetPausedRequest"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * False lets the game go on.
+   *
+   * @generated from field: bool paused = 2;
+   */
+  paused: boolean;
+};
+
+/**
+ * Describes the message skyjo.v1.SetPausedRequest.
+ * Use `create(SetPausedRequestSchema)` to create a new message.
+ */
+export const SetPausedRequestSchema: GenMessage<SetPausedRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 18);
+
+/**
+ * @generated from message skyjo.v1.SetPausedResponse
+ */
+export type SetPausedResponse = Message<"skyjo.v1.SetPausedResponse"> & {
+  /**
+   * The public view.
+   *
+   * @generated from field: skyjo.v1.GameView game = 1;
+   */
+  game?: GameView | undefined;
+};
+
+/**
+ * Describes the message skyjo.v1.SetPausedResponse.
+ * Use `create(SetPausedResponseSchema)` to create a new message.
+ */
+export const SetPausedResponseSchema: GenMessage<SetPausedResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 19);
+
+/**
  * @generated from message skyjo.v1.AbortGameRequest
  */
 export type AbortGameRequest = Message<"skyjo.v1.AbortGameRequest"> & {
@@ -554,7 +666,7 @@ export type AbortGameRequest = Message<"skyjo.v1.AbortGameRequest"> & {
  * Use `create(AbortGameRequestSchema)` to create a new message.
  */
 export const AbortGameRequestSchema: GenMessage<AbortGameRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 16);
+  messageDesc(file_skyjo_v1_game_service, 20);
 
 /**
  * @generated from message skyjo.v1.AbortGameResponse
@@ -571,7 +683,7 @@ export type AbortGameResponse = Message<"skyjo.v1.AbortGameResponse"> & {
  * Use `create(AbortGameResponseSchema)` to create a new message.
  */
 export const AbortGameResponseSchema: GenMessage<AbortGameResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 17);
+  messageDesc(file_skyjo_v1_game_service, 21);
 
 /**
  * @generated from message skyjo.v1.DeleteGameRequest
@@ -588,7 +700,7 @@ export type DeleteGameRequest = Message<"skyjo.v1.DeleteGameRequest"> & {
  * Use `create(DeleteGameRequestSchema)` to create a new message.
  */
 export const DeleteGameRequestSchema: GenMessage<DeleteGameRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 18);
+  messageDesc(file_skyjo_v1_game_service, 22);
 
 /**
  * @generated from message skyjo.v1.DeleteGameResponse
@@ -601,7 +713,7 @@ export type DeleteGameResponse = Message<"skyjo.v1.DeleteGameResponse"> & {
  * Use `create(DeleteGameResponseSchema)` to create a new message.
  */
 export const DeleteGameResponseSchema: GenMessage<DeleteGameResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 19);
+  messageDesc(file_skyjo_v1_game_service, 23);
 
 /**
  * @generated from message skyjo.v1.ListGamesRequest
@@ -625,7 +737,7 @@ export type ListGamesRequest = Message<"skyjo.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 20);
+  messageDesc(file_skyjo_v1_game_service, 24);
 
 /**
  * @generated from message skyjo.v1.ListGamesResponse
@@ -649,7 +761,7 @@ export type ListGamesResponse = Message<"skyjo.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 21);
+  messageDesc(file_skyjo_v1_game_service, 25);
 
 /**
  * A game without its cards.
@@ -712,6 +824,28 @@ export type GameSummary = Message<"skyjo.v1.GameSummary"> & {
    * @generated from field: bool custom_deal = 10;
    */
   customDeal: boolean;
+
+  /**
+   * These four are as in GameView.
+   *
+   * @generated from field: int32 version = 11;
+   */
+  version: number;
+
+  /**
+   * @generated from field: repeated string waiting_for = 12;
+   */
+  waitingFor: string[];
+
+  /**
+   * @generated from field: google.protobuf.Timestamp deadline = 13;
+   */
+  deadline?: Timestamp | undefined;
+
+  /**
+   * @generated from field: bool paused = 14;
+   */
+  paused: boolean;
 };
 
 /**
@@ -719,7 +853,7 @@ export type GameSummary = Message<"skyjo.v1.GameSummary"> & {
  * Use `create(GameSummarySchema)` to create a new message.
  */
 export const GameSummarySchema: GenMessage<GameSummary> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 22);
+  messageDesc(file_skyjo_v1_game_service, 26);
 
 /**
  * @generated from message skyjo.v1.IssueTokenRequest
@@ -750,7 +884,7 @@ export type IssueTokenRequest = Message<"skyjo.v1.IssueTokenRequest"> & {
  * Use `create(IssueTokenRequestSchema)` to create a new message.
  */
 export const IssueTokenRequestSchema: GenMessage<IssueTokenRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 23);
+  messageDesc(file_skyjo_v1_game_service, 27);
 
 /**
  * @generated from message skyjo.v1.IssueTokenResponse
@@ -767,7 +901,7 @@ export type IssueTokenResponse = Message<"skyjo.v1.IssueTokenResponse"> & {
  * Use `create(IssueTokenResponseSchema)` to create a new message.
  */
 export const IssueTokenResponseSchema: GenMessage<IssueTokenResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 24);
+  messageDesc(file_skyjo_v1_game_service, 28);
 
 /**
  * @generated from message skyjo.v1.GetRecordRequest
@@ -784,7 +918,7 @@ export type GetRecordRequest = Message<"skyjo.v1.GetRecordRequest"> & {
  * Use `create(GetRecordRequestSchema)` to create a new message.
  */
 export const GetRecordRequestSchema: GenMessage<GetRecordRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 25);
+  messageDesc(file_skyjo_v1_game_service, 29);
 
 /**
  * @generated from message skyjo.v1.GetRecordResponse
@@ -801,7 +935,7 @@ export type GetRecordResponse = Message<"skyjo.v1.GetRecordResponse"> & {
  * Use `create(GetRecordResponseSchema)` to create a new message.
  */
 export const GetRecordResponseSchema: GenMessage<GetRecordResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 26);
+  messageDesc(file_skyjo_v1_game_service, 30);
 
 /**
  * A whole game. Dealing from the seed and applying the steps in order gives the outcome.
@@ -857,7 +991,7 @@ export type GameRecord = Message<"skyjo.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 27);
+  messageDesc(file_skyjo_v1_game_service, 31);
 
 /**
  * One change to the game, from version 2 on.
@@ -881,7 +1015,7 @@ export type GameRecord_Step = Message<"skyjo.v1.GameRecord.Step"> & {
   actor: Actor;
 
   /**
-   * Empty for an abort.
+   * Empty for an abort and a pause.
    *
    * @generated from field: string player_id = 4;
    */
@@ -914,6 +1048,22 @@ export type GameRecord_Step = Message<"skyjo.v1.GameRecord.Step"> & {
      */
     value: EndReason;
     case: "abort";
+  } | {
+    /**
+     * The player went away, or with false came back.
+     *
+     * @generated from field: bool away = 9;
+     */
+    value: boolean;
+    case: "away";
+  } | {
+    /**
+     * The game was paused, or with false went on.
+     *
+     * @generated from field: bool paused = 10;
+     */
+    value: boolean;
+    case: "paused";
   } | { case: undefined; value?: undefined };
 };
 
@@ -922,7 +1072,7 @@ export type GameRecord_Step = Message<"skyjo.v1.GameRecord.Step"> & {
  * Use `create(GameRecord_StepSchema)` to create a new message.
  */
 export const GameRecord_StepSchema: GenMessage<GameRecord_Step> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 27, 0);
+  messageDesc(file_skyjo_v1_game_service, 31, 0);
 
 /**
  * The player left.
@@ -930,6 +1080,10 @@ export const GameRecord_StepSchema: GenMessage<GameRecord_Step> = /*@__PURE__*/
  * @generated from message skyjo.v1.GameRecord.Step.Leave
  */
 export type GameRecord_Step_Leave = Message<"skyjo.v1.GameRecord.Step.Leave"> & {
+  /**
+   * @generated from field: skyjo.v1.LeaveReason reason = 1;
+   */
+  reason: LeaveReason;
 };
 
 /**
@@ -937,7 +1091,7 @@ export type GameRecord_Step_Leave = Message<"skyjo.v1.GameRecord.Step.Leave"> & 
  * Use `create(GameRecord_Step_LeaveSchema)` to create a new message.
  */
 export const GameRecord_Step_LeaveSchema: GenMessage<GameRecord_Step_Leave> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 27, 0, 0);
+  messageDesc(file_skyjo_v1_game_service, 31, 0, 0);
 
 /**
  * The player's time ran out.
@@ -952,7 +1106,7 @@ export type GameRecord_Step_Timeout = Message<"skyjo.v1.GameRecord.Step.Timeout"
  * Use `create(GameRecord_Step_TimeoutSchema)` to create a new message.
  */
 export const GameRecord_Step_TimeoutSchema: GenMessage<GameRecord_Step_Timeout> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 27, 0, 1);
+  messageDesc(file_skyjo_v1_game_service, 31, 0, 1);
 
 /**
  * @generated from message skyjo.v1.WatchResultsRequest
@@ -971,7 +1125,7 @@ export type WatchResultsRequest = Message<"skyjo.v1.WatchResultsRequest"> & {
  * Use `create(WatchResultsRequestSchema)` to create a new message.
  */
 export const WatchResultsRequestSchema: GenMessage<WatchResultsRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 28);
+  messageDesc(file_skyjo_v1_game_service, 32);
 
 /**
  * Every game that ends is delivered at least once. Count the first result of each `uid`.
@@ -997,7 +1151,7 @@ export type WatchResultsResponse = Message<"skyjo.v1.WatchResultsResponse"> & {
  * Use `create(WatchResultsResponseSchema)` to create a new message.
  */
 export const WatchResultsResponseSchema: GenMessage<WatchResultsResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 29);
+  messageDesc(file_skyjo_v1_game_service, 33);
 
 /**
  * Callers send `authorization: Bearer <credential>`, with one of:
@@ -1078,6 +1232,26 @@ export const GameService: GenService<{
     methodKind: "unary";
     input: typeof LeaveGameRequestSchema;
     output: typeof LeaveGameResponseSchema;
+  },
+  /**
+   * Lets a bot stand in for a player, or takes the seat back from it.
+   *
+   * @generated from rpc skyjo.v1.GameService.SetAway
+   */
+  setAway: {
+    methodKind: "unary";
+    input: typeof SetAwayRequestSchema;
+    output: typeof SetAwayResponseSchema;
+  },
+  /**
+   * Pauses a game, or lets it go on. Host only.
+   *
+   * @generated from rpc skyjo.v1.GameService.SetPaused
+   */
+  setPaused: {
+    methodKind: "unary";
+    input: typeof SetPausedRequestSchema;
+    output: typeof SetPausedResponseSchema;
   },
   /**
    * Ends a game with no winner. Host only.

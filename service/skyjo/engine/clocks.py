@@ -1,0 +1,47 @@
+"""When time runs out. A clock is only the moment at which it started: whoever applies a change brings the time."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from skyjo.engine.game import Game, Phase
+from skyjo.engine.legality import awaited_people
+
+
+class Clock(NamedTuple):
+    started: int
+    runs_out: int
+
+
+def deadline(game: Game) -> int | None:
+    """When time is up for the people who have a move to make. The clock never runs for bots."""
+    rules = game.rules
+    if game.phase is not Phase.OPENING:
+        timeout = rules.turn_timeout
+    else:
+        timeout = rules.start_timeout if game.round == 1 and rules.start_timeout else rules.opening_timeout
+    return game.clock_started + timeout if timeout is not None and awaited_people(game) else None
+
+
+def return_deadline(game: Game, seat: int) -> int | None:
+    """When a player who is away will have left."""
+    since, max_away = game.players[seat].away_since, game.rules.max_away
+    return None if since is None or max_away is None or game.paused or game.is_over else since + max_away
+
+
+def restart_turn_clock(game: Game, now: int) -> Game:
+    """Or the opening's. It never takes time away: in a round's break the clock has yet to start."""
+    return game._replace(clock_started=max(game.clock_started, now))
+
+
+def restart_clocks(game: Game, now: int, which: Callable[[Clock], bool] | None = None) -> Game:
+    """Starts every clock again in full, or only the running ones that `which` picks."""
+
+    def is_picked(started: int, runs_out: int | None) -> bool:
+        return which is None or (runs_out is not None and which(Clock(started, runs_out)))
+
+    if is_picked(game.clock_started, deadline(game)):
+        game = restart_turn_clock(game, now)
+    for seat, player in enumerate(game.players):
+        if player.away_since is not None and is_picked(player.away_since, return_deadline(game, seat)):
+            game = game.with_player(seat, player._replace(away_since=now))
+    return game

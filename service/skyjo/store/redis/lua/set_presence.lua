@@ -1,0 +1,23 @@
+-- A member is a process's id and its note. Its score is the end of its lease.
+local presence, channel = unpack(KEYS)
+local sender, note, lease = unpack(ARGV)
+
+local time = redis.call('TIME')
+local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local members = redis.call('ZRANGE', presence, 0, -1, 'WITHSCORES')
+local is_news = false
+for i = 1, #members, 2 do
+  local is_replaced = string.sub(members[i], 1, #sender) == sender and members[i] ~= sender .. note
+  if is_replaced or tonumber(members[i + 1]) <= now then
+    redis.call('ZREM', presence, members[i])
+    is_news = true
+  end
+end
+if note ~= '' then
+  is_news = redis.call('ZADD', presence, now + lease, sender .. note) == 1 or is_news
+  redis.call('PEXPIRE', presence, lease)
+end
+if is_news then
+  redis.call('PUBLISH', channel, sender)
+end
+return is_news and 1 or 0
