@@ -5,8 +5,10 @@ A subclass has a `form` fixture, whose `connect` returns something with the inte
 
 import random
 import secrets
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from itertools import islice
 
 import httpx
@@ -15,13 +17,14 @@ import trustme
 from grpc import StatusCode
 from prometheus_client.parser import text_string_to_metric_families
 from skyjo_client import Client, SkyjoError
-from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
+from skyjo_client.v1 import BotLevel, LeaveReason, Move, OnLeave, OnMaxTimeouts, Phase, Rules, Seat
 
 from tests.clients.link import Link
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
 PEOPLE = [Seat(player_id="annabel"), Seat(player_id="ben")]
+BOT = Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)
 AUTHORITY = trustme.CA()
 
 
@@ -36,6 +39,15 @@ def metric(server, name, **labels):
     text = httpx.get(f"{server.http}/metrics", trust_env=False, timeout=WAIT_SECONDS).text
     samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
+
+
+def first_turn(host, rules=None):
+    """Plays a new game's opening, up to version 5. Returns its id, the starter and the other player."""
+    game = host.create_game(PEOPLE, rules=rules).game.game_id
+    for person in PEOPLE:
+        for position in 0, 1:
+            starter = host.make_move(game, Move(reveal=position), player_id=person.player_id).game.starter_id
+    return game, starter, "ben" if starter == "annabel" else "annabel"
 
 
 class Setting:
@@ -126,6 +138,8 @@ class Calls(Setting):
         assert client.make_move(game_id=game, player_id="ben", move=move).game.version == 2
         assert client.list_events(game_id=game, after_version=1).events[0].card_revealed.position == move.reveal
         assert client.issue_token(game_id=game, player_id="ben").token.startswith("seat1.")
+        assert client.set_away(game_id=game, player_id="ben", away=True).game.players[1].away
+        assert client.set_paused(game_id=game, paused=True).game.paused
         assert client.seat(game, "ben").leave().players[1].forfeited
         assert client.leave_game(game_id=game, player_id="ben").game.players[1].forfeited
         assert client.abort_game(game_id=game).game.phase == Phase.PHASE_ABORTED
@@ -190,6 +204,14 @@ class Calls(Setting):
         assert seat.move(Move(reveal=0)).duplicate
         assert (link.lost_replies, host.get_game(game).game.version) == (1, 2)
 
+    def test_going_away_and_pausing_are_sent_again_after_a_lost_reply(self, connect, link, game):
+        client = connect(link.address)
+        link.lose_reply(holding="annabel")
+        assert client.set_paused(game_id=game, paused=True).game.version == 2
+        link.lose_reply(holding="annabel")
+        assert client.seat(game, "annabel").go_away().version == 3
+        assert link.lost_replies == 2
+
     def test_a_reply_lost_after_the_deal_gives_one_game(self, connect, link, host):
         name = secrets.token_hex(8)
         link.lose_reply(holding=name)
@@ -235,12 +257,121 @@ class Calls(Setting):
             next(updates)
 
 
+class Absences(Setting):
+    """Players who are away or not connected, pauses, and outages."""
+
+    def test_removing_a_player_can_end_the_game_and_its_turns(self, client):
+        game = client.create_game(players=PEOPLE, rules=Rules(on_leave=OnLeave.ON_LEAVE_FORFEIT)).game.game_id
+        turns = iter(client.seat(game, "annabel").turns())
+        next(turns)
+        table = client.leave_game(game_id=game, player_id="ben", remove=True).game
+        assert table.players[1].leave_reason == LeaveReason.LEAVE_REASON_REMOVED
+        assert (table.outcome.winner_ids, list(turns)) == (["annabel"], [])
+
+    def test_the_move_after_coming_back_is_not_stale(self, client, host):
+        game, player, other = first_turn(host)
+        seat = client.seat(game, player)
+        seat.view()
+        host.make_move(game, Move(draw={}), player_id=player)
+        host.set_away(game, True, player_id=other)  # with everyone away, no bot moves
+        host.set_away(game, True, player_id=player)
+        assert seat.move(seat.come_back().legal_moves[0]).events[0].version == 10
+
+    def test_turns_offers_a_move_again_after_a_pause(self, client, host, game):
+        seat = client.seat(game, "annabel")
+        turns = iter(seat.turns())
+        move = next(turns).legal_moves[0]
+        host.set_paused(game, True)
+        with raises(StatusCode.FAILED_PRECONDITION, "GAME_PAUSED"):
+            seat.move(move)
+        host.set_paused(game, False)
+        assert next(turns).version == 3
+        assert seat.move(move).game.version == 4
+
+    def test_turns_goes_on_when_a_player_who_timed_out_comes_back(self, client, host):
+        rules = Rules(
+            opening_timeout=timedelta(seconds=2), max_timeouts=1, on_max_timeouts=OnMaxTimeouts.ON_MAX_TIMEOUTS_AWAY
+        )
+        game = client.create_game(players=[PEOPLE[0], BOT], rules=rules).game.game_id
+        seat = client.seat(game, "annabel")
+        turns = iter(seat.turns())
+        move = next(turns).legal_moves[0]
+        wait_until(lambda: host.get_game(game).game.players[0].away)
+        with raises(StatusCode.FAILED_PRECONDITION, "SEAT_IS_BOT"):
+            seat.move(move)
+        returned = seat.come_back()
+        view = next(turns)
+        assert view.version >= returned.version
+        assert seat.move(view.legal_moves[0]).game.phase == Phase.PHASE_HOLDING
+
+    def test_turns_skips_the_views_from_before_the_seat_went_away(self, client, host, game):
+        seat = client.seat(game, "annabel")
+        turns = iter(seat.turns())
+        next(turns)
+        host.make_move(game, Move(reveal=0), player_id="ben")
+        host.set_paused(game, True)  # or the bot would move
+        seat.go_away()
+        host.set_away(game, False, player_id="annabel")
+        host.set_paused(game, False)
+        assert next(turns).version == 6
+
+    def test_turns_does_not_repeat_a_decision_for_presence_or_for_who_else_is_away(self, client, host):
+        game, player, other = first_turn(host, Rules(presence=True))
+        seat = client.seat(game, player)
+        turns = iter(seat.turns())
+        next(turns)
+        updates = iter(host.seat(game, other).watch())
+        next(update for update in updates if len(update.presence.connected_ids) == 2)
+        for away in True, False:
+            host.set_away(game, away, player_id=other)
+            next(updates)
+        host.make_move(game, Move(draw={}), player_id=player)
+        assert next(turns).phase == Phase.PHASE_HOLDING
+
+    def test_turns_offers_a_decision_whose_first_view_it_skipped(self, client, host):
+        game, player, other = first_turn(host)
+        seat = client.seat(game, player)
+        turns = iter(seat.turns())
+        next(turns)
+        seat.move(Move(draw={}))
+        host.set_away(game, True, player_id=other)
+        assert seat.view() == next(turns)
+
+    def test_a_watch_tells_of_presence_also_if_it_changed_during_a_break(self, connect, link, host):
+        game = host.create_game(PEOPLE, rules=Rules(presence=True)).game.game_id
+        updates = iter(connect(link.address).seat(game, "annabel").watch())
+        assert next(updates).presence.connected_ids == ["annabel"]
+        ben = iter(host.seat(game, "ben").watch())
+        next(ben)
+        update = next(updates)
+        assert (update.game.version, list(update.events), update.presence.connected_ids) == (1, [], ["annabel", "ben"])
+        link.go_silent()
+        ben.close()
+        wait_until(lambda: host.get_game(game).presence.connected_ids == ["annabel"])
+        link.cut()
+        update = next(updates)
+        assert (update.game.version, list(update.events), update.presence.connected_ids) == (1, [], ["annabel"])
+
+    def test_a_resumed_watch_tells_of_a_clock_that_an_outage_restarted(self, connect, running, settings):
+        server = running(Replica(**settings))
+        client = connect(self.address(server), timeout=90)
+        game = client.create_game(players=PEOPLE, rules=Rules(opening_timeout=timedelta(seconds=5))).game.game_id
+        updates = iter(client.watch_game(game_id=game))
+        before = next(updates).game.deadline
+        server.kill()
+        time.sleep(2)  # a shorter gap is no outage
+        server.start()
+        wait_until(lambda: client.get_game(game_id=game).game.deadline != before)
+        update = next(updates)
+        assert (update.game.version, list(update.events)) == (1, [])
+        assert update.game.deadline.ToDatetime() > before.ToDatetime()
+
+
 class Watches(Setting):
     def test_a_whole_game_is_played_through_restarts_of_the_server(self, connect, running, settings, background):
         server = running(Replica(**settings))
         host = connect(self.address(server), timeout=90)
-        players = [PEOPLE[0], Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)]
-        created = host.create_game(players=players, rules=Rules(target_score=70), seed="restart")
+        created = host.create_game(players=[PEOPLE[0], BOT], rules=Rules(target_score=70), seed="restart")
         game = created.game.game_id
         updates = background(list, host.watch_game(game_id=game, after_version=0))
         result = background(next, iter(host.watch_results()))

@@ -9,7 +9,7 @@ from skyjo_client import AsyncClient, AsyncSeatHandle, Client
 
 pytest.register_assert_rewrite("tests.clients.promises")
 
-from tests.clients.promises import Calls, GrpcTls, Watches  # noqa: E402
+from tests.clients.promises import Absences, Calls, GrpcTls, Watches  # noqa: E402
 
 
 class Blocking:
@@ -60,13 +60,13 @@ class BlockingWatch:
             asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
 
 
-class TestBlocking(Calls, Watches, GrpcTls):
+class TestBlocking(Calls, Watches, Absences, GrpcTls):
     @pytest.fixture
     def form(self):
         return SimpleNamespace(connect=Client)
 
 
-class TestAsyncio(Calls, Watches, GrpcTls):
+class TestAsyncio(Calls, Watches, Absences, GrpcTls):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):

@@ -41,6 +41,8 @@ class AsyncClient(Connection):
     list_events = _method(calls.list_events)
     suggest_move = _method(calls.suggest_move)
     leave_game = _method(calls.leave_game)
+    set_away = _method(calls.set_away)
+    set_paused = _method(calls.set_paused)
     abort_game = _method(calls.abort_game)
     delete_game = _method(calls.delete_game)
     list_games = _method(calls.list_games)
@@ -163,6 +165,14 @@ class AsyncSeatHandle(SeatState):
         """The move that a bot would make here."""
         return await self._client.suggest_move(self.game_id, player_id=self.player_id, level=level)
 
+    async def go_away(self) -> v1.GameView:
+        """Lets a bot play the seat until `come_back`."""
+        return self._mark_seen((await self._client.set_away(self.game_id, True, player_id=self.player_id)).game)
+
+    async def come_back(self) -> v1.GameView:
+        """Takes the seat back from the bot that stood in."""
+        return self._mark_seen((await self._client.set_away(self.game_id, False, player_id=self.player_id)).game)
+
     async def leave(self) -> v1.GameView:
         """Gives up the seat for good."""
         return self._mark_seen((await self._client.leave_game(self.game_id, player_id=self.player_id)).game)
@@ -172,5 +182,8 @@ class AsyncSeatHandle(SeatState):
         return self._client._watch(self._updates(after_version))
 
     def turns(self) -> AsyncGenerator[v1.GameView, None]:
-        """Each view in which this player has a move to make, until the game is over."""
+        """Each view in which this player has a move to make, until the game is over.
+
+        There is none in a pause or while the player is away. Afterwards, a move that is still due is offered again.
+        """
         return self._client._watch(self._turns())

@@ -37,6 +37,8 @@ class Client(Connection):
     list_events = _method(calls.list_events)
     suggest_move = _method(calls.suggest_move)
     leave_game = _method(calls.leave_game)
+    set_away = _method(calls.set_away)
+    set_paused = _method(calls.set_paused)
     abort_game = _method(calls.abort_game)
     delete_game = _method(calls.delete_game)
     list_games = _method(calls.list_games)
@@ -174,6 +176,14 @@ class SeatHandle(SeatState):
         """The move that a bot would make here."""
         return self._client.suggest_move(self.game_id, player_id=self.player_id, level=level)
 
+    def go_away(self) -> v1.GameView:
+        """Lets a bot play the seat until `come_back`."""
+        return self._mark_seen(self._client.set_away(self.game_id, True, player_id=self.player_id).game)
+
+    def come_back(self) -> v1.GameView:
+        """Takes the seat back from the bot that stood in."""
+        return self._mark_seen(self._client.set_away(self.game_id, False, player_id=self.player_id).game)
+
     def leave(self) -> v1.GameView:
         """Gives up the seat for good."""
         return self._mark_seen(self._client.leave_game(self.game_id, player_id=self.player_id).game)
@@ -183,5 +193,8 @@ class SeatHandle(SeatState):
         return Watch(self._client, self._updates(after_version))
 
     def turns(self) -> Watch[v1.GameView]:
-        """Each view in which this player has a move to make, until the game is over."""
+        """Each view in which this player has a move to make, until the game is over.
+
+        There is none in a pause or while the player is away. Afterwards, a move that is still due is offered again.
+        """
         return Watch(self._client, self._turns())

@@ -103,9 +103,19 @@ def suggest_move(
     return Call(v1.SuggestMoveRequest(game_id=game_id, player_id=player_id, level=level), v1.SuggestMoveResponse)
 
 
-def leave_game(game_id: str, *, player_id: str = "") -> Call[v1.LeaveGameResponse]:
-    """Gives up a seat for good. A bot plays it on."""
-    return Call(v1.LeaveGameRequest(game_id=game_id, player_id=player_id), v1.LeaveGameResponse)
+def leave_game(game_id: str, *, player_id: str = "", remove: bool = False) -> Call[v1.LeaveGameResponse]:
+    """Gives up a seat for good. With `remove`, the host takes out a player who did not choose to go."""
+    return Call(v1.LeaveGameRequest(game_id=game_id, player_id=player_id, remove=remove), v1.LeaveGameResponse)
+
+
+def set_away(game_id: str, away: bool, *, player_id: str = "") -> Call[v1.SetAwayResponse]:
+    """Lets a bot stand in for a player, or takes the seat back from it."""
+    return Call(v1.SetAwayRequest(game_id=game_id, player_id=player_id, away=away), v1.SetAwayResponse)
+
+
+def set_paused(game_id: str, paused: bool) -> Call[v1.SetPausedResponse]:
+    """Pauses a game, or lets it go on."""
+    return Call(v1.SetPausedRequest(game_id=game_id, paused=paused), v1.SetPausedResponse)
 
 
 def abort_game(game_id: str) -> Call[v1.AbortGameResponse]:

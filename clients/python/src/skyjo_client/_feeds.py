@@ -28,7 +28,7 @@ class GameFeed(Generic[Item]):
     ) -> None:
         self._request = v1.WatchGameRequest(game_id=game_id, player_id=player_id, after_version=after_version)
         self._pick = pick
-        self._has_begun = False
+        self._last_state: object = None
         self.is_finished = False
 
     def call(self) -> Call[v1.WatchGameResponse]:
@@ -36,13 +36,19 @@ class GameFeed(Generic[Item]):
 
     def advance(self, message: v1.WatchGameResponse) -> Item | None:
         version = message.events[-1].version if message.events and not message.game.version else message.game.version
+        state = version, _clocks(message.game), list(message.presence.connected_ids)
         # A resumed stream starts with the current view, even if it is unchanged.
-        if self._has_begun and version <= self._request.after_version:
+        if state == self._last_state:
             return None
-        self._has_begun = True
+        self._last_state = state
         self._request.after_version = version
         self.is_finished = message.game.HasField("outcome")
         return self._pick(message)
+
+
+def _clocks(view: v1.GameView) -> list[int]:
+    """An outage restarts these within one version."""
+    return [time.ToNanoseconds() for time in (view.deadline, *(player.return_deadline for player in view.players))]
 
 
 def unchanged(message: v1.WatchGameResponse) -> v1.WatchGameResponse:

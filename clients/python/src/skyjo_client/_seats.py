@@ -10,10 +10,11 @@ class SeatState:
         self.game_id = game_id
         self.player_id = player_id
         self._seen_version = 0
-        self._last_move_version = 0
+        self._newest_version = 0
 
     def _mark_seen(self, view: v1.GameView) -> v1.GameView:
         self._seen_version = view.version
+        self._newest_version = max(self._newest_version, view.version)
         return view
 
     def _move_call(self, move: v1.Move, seen_version: int | None, request_id: str) -> calls.Call[v1.MakeMoveResponse]:
@@ -23,8 +24,6 @@ class SeatState:
         )
 
     def _record_move(self, response: v1.MakeMoveResponse) -> v1.MakeMoveResponse:
-        # The move's own version: the view in a duplicate may be a later one.
-        self._last_move_version = max([self._last_move_version, *(event.version for event in response.events)])
         self._mark_seen(response.game)
         return response
 
@@ -37,9 +36,24 @@ class SeatState:
         return GameFeed(self.game_id, self.player_id, after_version, pick)
 
     def _turns(self) -> GameFeed[v1.GameView]:
+        self._newest_version = 0  # a failover can take the game back to an earlier version
+        is_offered = False
+
         def pick(update: v1.WatchGameResponse) -> v1.GameView | None:
-            # A view from before the seat's last move offers moves that are already made.
-            is_turn = update.game.legal_moves and update.game.version >= self._last_move_version
-            return self._mark_seen(update.game) if is_turn else None
+            nonlocal is_offered
+            is_offered = is_offered and _keeps_decision(update)
+            # An answer can overtake the watch, whose view then offers moves that are no longer possible.
+            if is_offered or not update.game.legal_moves or update.game.version < self._newest_version:
+                return None
+            is_offered = True
+            return self._mark_seen(update.game)
 
         return GameFeed(self.game_id, self.player_id, None, pick)
+
+
+def _keeps_decision(update: v1.WatchGameResponse) -> bool:
+    """Whether the viewer is still to move, and the only news is a clock, presence, or who else is away."""
+    return bool(update.game.legal_moves) and all(
+        event.WhichOneof("kind") in ("player_away", "player_returned") and event.player_id != update.game.viewer_id
+        for event in update.events
+    )
