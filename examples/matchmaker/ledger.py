@@ -15,12 +15,15 @@ SCHEMA = """
 CREATE TABLE IF NOT EXISTS tickets (id TEXT PRIMARY KEY, player TEXT NOT NULL, queued_at REAL NOT NULL, match TEXT);
 CREATE UNIQUE INDEX IF NOT EXISTS queue ON tickets (player) WHERE match IS NULL;
 CREATE INDEX IF NOT EXISTS seats ON tickets (match);
+CREATE INDEX IF NOT EXISTS history ON tickets (player);
 CREATE TABLE IF NOT EXISTS matches (id TEXT PRIMARY KEY, bots INTEGER NOT NULL, is_dealt INTEGER NOT NULL DEFAULT 0);
 CREATE INDEX IF NOT EXISTS undealt ON matches (id) WHERE NOT is_dealt;
 CREATE TABLE IF NOT EXISTS ratings (player TEXT PRIMARY KEY, rating REAL NOT NULL, games INTEGER NOT NULL);
 CREATE TABLE IF NOT EXISTS counted (uid TEXT PRIMARY KEY);
 CREATE TABLE IF NOT EXISTS feed (one INTEGER PRIMARY KEY, cursor TEXT NOT NULL);
 """
+TICKETS = "SELECT t.id, player, m.id FROM tickets t LEFT JOIN matches m ON m.id = match AND is_dealt"
+LAST_TICKET = f"{TICKETS} WHERE player = ? ORDER BY t.rowid DESC LIMIT 1"
 
 
 class Match(NamedTuple):
@@ -30,6 +33,7 @@ class Match(NamedTuple):
 
 
 class Ticket(NamedTuple):
+    id: str  # a secret
     player: str
     game_id: str | None  # None until the game is dealt
 
@@ -40,17 +44,23 @@ class Ledger:
         with self._transaction() as db:
             db.executescript(SCHEMA)
 
-    def enqueue(self, player: str) -> str | None:
-        """Returns a secret ticket, or None if the player is in the queue already."""
-        ticket = secrets.token_hex(16)
+    def enqueue(self, player: str, previous: Ticket | None) -> Ticket | None:
+        """Returns a new ticket, or None if another request has queued the player since their `previous` one."""
+        ticket = Ticket(secrets.token_hex(16), player, None)
         with self._transaction() as db:
-            added = db.execute("INSERT OR IGNORE INTO tickets VALUES (?, ?, ?, NULL)", (ticket, player, time.time()))
-            return ticket if added.rowcount else None
+            if db.execute(LAST_TICKET, (player,)).fetchone() != previous:
+                return None
+            db.execute("INSERT INTO tickets VALUES (?, ?, ?, NULL)", (ticket.id, player, time.time()))
+        return ticket
 
-    def ticket(self, ticket: str) -> Ticket | None:
-        query = "SELECT player, m.id FROM tickets t LEFT JOIN matches m ON m.id = match AND is_dealt WHERE t.id = ?"
+    def ticket(self, ticket_id: str) -> Ticket | None:
         with self._transaction() as db:
-            row = db.execute(query, (ticket,)).fetchone()
+            row = db.execute(f"{TICKETS} WHERE t.id = ?", (ticket_id,)).fetchone()
+        return Ticket(*row) if row else None
+
+    def last_ticket(self, player: str) -> Ticket | None:
+        with self._transaction() as db:
+            row = db.execute(LAST_TICKET, (player,)).fetchone()
         return Ticket(*row) if row else None
 
     def form_matches(self, seats: int, patience: float) -> None:
@@ -92,7 +102,7 @@ class Ledger:
             db.execute("REPLACE INTO feed VALUES (1, ?)", (result.cursor,))
             is_ours = db.execute("SELECT 1 FROM matches WHERE id = ?", (game.game_id,)).fetchone()
             if not is_ours or game.phase != Phase.PHASE_FINISHED:
-                return
+                return  # a forfeit is a finished game, and a no-show an aborted one
             if not db.execute("INSERT OR IGNORE INTO counted VALUES (?)", (game.uid,)).rowcount:
                 return  # the feed delivers a result at least once
             rated = "SELECT player, rating FROM ratings JOIN tickets USING (player) WHERE match = ?"

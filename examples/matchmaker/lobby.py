@@ -16,9 +16,12 @@ def join(matchmaker: Matchmaker, player: str) -> Answer:
     """This trusts the name that it is given. A real matchmaker would take the player from its login."""
     if not re.fullmatch(r"[\w-]{1,32}", player):
         return HTTPStatus.BAD_REQUEST, {"error": "A name is 1 to 32 letters, digits, _ or -."}
-    if ticket := matchmaker.ledger.enqueue(player):
-        return HTTPStatus.CREATED, {"ticket": ticket}
-    return HTTPStatus.CONFLICT, {"error": "A player of this name is in the queue already."}
+    ticket, is_new = matchmaker.join(player)
+    if is_new:
+        return HTTPStatus.CREATED, {"ticket": ticket.id}
+    if ticket.game_id is None:
+        return HTTPStatus.CONFLICT, {"error": "A player of this name is in the queue already.", "ticket": ticket.id}
+    return HTTPStatus.OK, {"ticket": ticket.id}
 
 
 def ticket_status(matchmaker: Matchmaker, ticket_id: str) -> Answer:
@@ -27,11 +30,7 @@ def ticket_status(matchmaker: Matchmaker, ticket_id: str) -> Answer:
         return HTTPStatus.NOT_FOUND, {"error": "There is no such ticket."}
     if ticket.game_id is None:
         return HTTPStatus.OK, {"state": "waiting"}
-    try:
-        token = matchmaker.token(ticket.game_id, ticket.player)
-    except SkyjoError as error:
-        status = HTTPStatus.GONE if error.reason == "GAME_NOT_FOUND" else HTTPStatus.SERVICE_UNAVAILABLE
-        return status, {"error": error.message}
+    token = matchmaker.token(ticket.game_id, ticket.player)
     return HTTPStatus.OK, {"state": "seated", "gameId": ticket.game_id, "token": token}
 
 
@@ -48,7 +47,11 @@ def open_lobby(matchmaker: Matchmaker, port: int) -> ThreadingHTTPServer:
 
     class Handler(BaseHTTPRequestHandler):
         def do_GET(self) -> None:
-            status, content = route(self.command, self.path)
+            try:
+                status, content = route(self.command, self.path)
+            except SkyjoError as error:
+                status = HTTPStatus.GONE if error.reason == "GAME_NOT_FOUND" else HTTPStatus.SERVICE_UNAVAILABLE
+                content = {"error": error.message}
             self.send_response(status)
             self.send_header("content-type", "application/json")
             self.end_headers()

@@ -1,19 +1,15 @@
-"""The calls to the game server: dealing games, fetching tokens and following results."""
+"""The calls to the game server: dealing games, finding a player's seat and following results."""
 
 import logging
 import time
 from dataclasses import dataclass
 from typing import NoReturn
 
-from google.protobuf.duration_pb2 import Duration
-from ledger import Ledger, Match
+from ledger import Ledger, Match, Ticket
 from skyjo_client import Client, SkyjoError
 from skyjo_client.v1 import BotLevel, Rules, Seat
 
 log = logging.getLogger("matchmaker")
-
-# With a clock, a player who never comes does not hold up the table.
-RULES = Rules(turn_timeout=Duration(seconds=60), max_timeouts=3)
 
 
 @dataclass
@@ -22,6 +18,27 @@ class Matchmaker:
     ledger: Ledger
     seats: int
     patience: float
+    rules: Rules
+
+    def join(self, player: str) -> tuple[Ticket, bool]:
+        """The player's ticket, and whether it is new. Whoever is waiting or playing gets the one that they have."""
+        while True:
+            last = self.ledger.last_ticket(player)
+            if last and (last.game_id is None or self._is_playing(last.game_id, player)):
+                return last, False
+            if ticket := self.ledger.enqueue(player, previous=last):
+                return ticket, True
+
+    def _is_playing(self, game_id: str, player: str) -> bool:
+        """Asks the server, since the ledger hears of an end later, and never of a player who left a running game."""
+        try:
+            game = self.host.get_game(game_id).game
+        except SkyjoError as error:
+            if error.reason == "GAME_NOT_FOUND":
+                return False
+            raise
+        has_left = any(seat.forfeited for seat in game.players if seat.player_id == player)
+        return not has_left and not game.HasField("outcome")
 
     def deal_games(self) -> NoReturn:
         while True:
@@ -38,7 +55,11 @@ class Matchmaker:
         """The match is in the ledger first and its id is the game's, so a repeat after a crash finds the same game."""
         # These ids cannot clash with a person's, which has no space.
         bots = [Seat(player_id=f"Bot {n + 1}", bot=BotLevel.BOT_LEVEL_NORMAL) for n in range(match.bots)]
-        self.host.create_game([*match.players, *bots], rules=RULES, game_id=match.id)
+        try:
+            self.host.create_game([*match.players, *bots], rules=self.rules, game_id=match.id)
+        except SkyjoError as error:
+            if error.reason != "GAME_ID_TAKEN":  # dealt before a restart that changed the rules
+                raise
         self.ledger.mark_dealt(match.id)
         log.info("Dealt %s to %s", match.id, ", ".join(match.players))
 

@@ -7,12 +7,25 @@ import os
 import sqlite3
 import sys
 import threading
+from collections.abc import Callable
 from pathlib import Path
 
 from ledger import Ledger
 from lobby import open_lobby
 from matchmaker import Matchmaker
+from rules import ranked_rules
 from skyjo_client import Client, SkyjoError
+
+
+def seconds_between(least: float, most: float) -> Callable[[str], float]:
+    """A clock that the server would refuse shows at the start, and not at the first match."""
+
+    def seconds(text: str) -> float:
+        if not least <= float(text) <= most:
+            raise argparse.ArgumentTypeError(f"must be from {least} to {most} seconds")
+        return float(text)
+
+    return seconds
 
 
 def main() -> None:
@@ -22,13 +35,24 @@ def main() -> None:
     parser.add_argument("--ledger", type=Path, default=Path("matchmaker.db"), help="its SQLite file")
     parser.add_argument("--seats", type=int, choices=range(2, 9), default=4, help="players at a table")
     parser.add_argument("--patience", type=float, default=10, help="seconds before bots fill a table")
+    clock = seconds_between(0.1, 7 * 24 * 3600)
+    parser.add_argument("--start-timeout", type=clock, default=30, help="seconds to come and reveal a first card")
+    parser.add_argument("--turn-timeout", type=clock, default=60, help="seconds for a turn")
+    parser.add_argument("--max-away", type=clock, default=120, help="seconds for a player who is away to come back")
+    parser.add_argument("--round-break", type=seconds_between(0, 600), default=10, help="seconds to read a count")
     flags = parser.parse_args()
+    rules = ranked_rules(
+        start_timeout=flags.start_timeout,
+        turn_timeout=flags.turn_timeout,
+        max_away=flags.max_away,
+        round_break=flags.round_break,
+    )
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     try:
         host = Client(flags.server, os.environ.get("SKYJO_API_KEY"))
         host.list_games(page_size=1)  # a wrong address or key shows now, and not at the first match
-        matchmaker = Matchmaker(host, Ledger(flags.ledger), flags.seats, flags.patience)
+        matchmaker = Matchmaker(host, Ledger(flags.ledger), flags.seats, flags.patience, rules)
         lobby = open_lobby(matchmaker, flags.port)
     except (SkyjoError, OSError, OverflowError, ValueError, sqlite3.Error) as error:
         sys.exit(f"The matchmaker cannot start. {error}")
