@@ -25,6 +25,8 @@ async def test_a_new_game_has_the_default_rules_and_shows_no_card(api):
         doubling=pb.DOUBLING_POSITIVE_ONLY,
         last_turns=pb.LAST_TURNS_EVERYONE_ELSE,
         bot_delay={"seconds": 10},
+        on_max_timeouts=pb.ON_MAX_TIMEOUTS_LEAVE,
+        on_leave=pb.ON_LEAVE_PLAY_ON,
     )
     assert set(created.seat_tokens) == {"ana", "ben"}
     assert not (game.custom_deal or game.viewer_id or game.legal_moves or game.HasField("deadline"))
@@ -74,9 +76,10 @@ async def test_a_repeat_returns_the_game_as_it_is_now_with_its_current_tokens(ap
     assert again.seat_tokens == {"ana": table.tokens["ana"], "ben": rotated.token}
 
 
-async def test_a_repeat_is_recognised_after_a_player_left(api):
+async def test_a_repeat_is_recognised_after_one_player_left_and_another_went_away(api):
     table = await deal(api)
     await api.LeaveGame(game_id=table.id, player_id="ben")
+    await api.SetAway(game_id=table.id, player_id="ana", away=True)
     assert (await api.CreateGame(game_id=table.id, players=TWO)).seat_tokens == table.tokens
 
 

@@ -7,7 +7,7 @@ from skyjo.engine import events as happened
 class Onlooker:
     def __init__(self, players):
         self.scores = [[] for _ in range(players)]
-        self.left = set()
+        self.left, self.away, self.paused = {}, set(), False
         self.outcome = None
 
     def hear(self, event):
@@ -48,10 +48,17 @@ class Onlooker:
                 assert [list(counted.grid) for counted in result.scores] == self.grids
                 for scores, counted in zip(self.scores, result.scores, strict=True):
                     scores.append(counted.score)
-            case happened.PlayerLeft(seat):
-                self.left.add(seat)
+            case happened.PlayerLeft(seat, reason):
+                self.left[seat] = reason
+                self.away.discard(seat)
+            case happened.PlayerAway(seat):
+                self.away.add(seat)
+            case happened.PlayerReturned(seat):
+                self.away.remove(seat)
+            case happened.GamePaused() | happened.GameResumed():
+                self.paused = isinstance(event, happened.GamePaused)
             case happened.GameEnded(outcome):
-                self.outcome, self.current, self.drawn = outcome, None, None
+                self.outcome, self.current, self.drawn, self.paused = outcome, None, None, False
 
 
 def known_from(view):
@@ -60,11 +67,12 @@ def known_from(view):
     return {
         "grids": [list(player.grid) for player in table.players],
         "scores": [list(player.round_scores) for player in table.players],
-        "left": {seat for seat, player in enumerate(table.players) if player.has_left},
+        "left": {seat: player.leave_reason for seat, player in enumerate(table.players) if player.has_left},
+        "away": {seat for seat, player in enumerate(table.players) if player.is_away},
         "discards": list(table.discard_pile),
         "drawn": view.drawn,
         **{
             name: getattr(table, name)
-            for name in ("round", "turns", "draw_pile_size", "current", "starter", "closer", "outcome")
+            for name in ("round", "turns", "draw_pile_size", "current", "starter", "closer", "outcome", "paused")
         },
     }

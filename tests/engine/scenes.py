@@ -58,3 +58,9 @@ def counted(closer_sum, *other_sums, **options):
     # The last turn swaps a card for its equal, which changes no sum.
     game = table(**grids, closer="ana", turn=last, discard=[int(grids[last].split()[0])], **options)
     return play(game, last, TakeDiscard(0))
+
+
+def after(game, *changes, now=0):
+    for change in changes:
+        game, _ = apply(game, change, now)
+    return game

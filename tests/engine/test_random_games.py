@@ -17,6 +17,7 @@ from skyjo.engine import (
     Illegal,
     KeepDrawn,
     LastTurns,
+    LeaveReason,
     Phase,
     Play,
     Reveal,
@@ -44,9 +45,10 @@ EVERY_MOVE = [
 
 ORDER_OF_EVENTS = re.compile(
     """
-    (TurnTimedOut,)?
+    (TurnTimedOut,(PlayerAway,)?)?
     (
-        PlayerLeft,(GameEnded,)? | GameEnded,
+        PlayerLeft, | (PlayerLeft,)* GameEnded,
+      | PlayerAway, | PlayerReturned, | GamePaused, | GameResumed,
       | (CardRevealed,){1,2} (TurnStarted,)?
       | (PileReshuffled,)? CardDrawn,
       | (CardSwapped, | ((PileReshuffled,)? CardDrawn,)? CardDiscarded,CardRevealed,) (ColumnCleared,)? (RoundClosed,)?
@@ -59,7 +61,7 @@ ORDER_OF_EVENTS = re.compile(
 
 @pytest.fixture(scope="module")
 def games():
-    return [list(random_game(seed)) for seed in range(100)]
+    return [list(random_game(seed)) for seed in range(140)]
 
 
 @pytest.fixture(scope="module")
@@ -84,6 +86,8 @@ def test_the_games_cover_every_option_table_size_event_and_ending(games, version
     assert len(options) == len(Starter) * len(Doubling) * len(LastTurns)
     assert {game.outcome.reason for game in ends} == set(EndReason) - {EndReason.MOVE_LIMIT}
     assert {kind for _, _, events, _ in versions for kind in kinds(events)} == set(get_args(Event))
+    assert {player.leave_reason for game in ends for player in game.players} == {None, *LeaveReason}
+    assert any(game.everyone_is_away and game.paused for game, *_ in versions)
 
 
 def test_the_table_always_holds_the_150_cards(versions):

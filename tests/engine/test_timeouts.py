@@ -1,6 +1,18 @@
 """The clock, and the moves that are made for a person whose time is up."""
 
-from skyjo.engine import Draw, EndReason, Fault, Leave, Reveal, Rules, TakeDiscard, Timeout, apply, legal_moves
+from skyjo.engine import (
+    Draw,
+    EndReason,
+    Fault,
+    Leave,
+    LeaveReason,
+    Reveal,
+    Rules,
+    TakeDiscard,
+    Timeout,
+    apply,
+    legal_moves,
+)
 from skyjo.engine.clocks import deadline
 from skyjo.engine.events import (
     CardDiscarded,
@@ -120,7 +132,7 @@ def after_one_timeout_of_ana(max_timeouts):
 
 def test_the_timeout_that_reaches_max_timeouts_makes_the_player_leave_in_place_of_the_moves():
     game, events = time_out(after_one_timeout_of_ana(max_timeouts=2), ANA)
-    assert events == [TurnTimedOut(ANA), PlayerLeft(ANA)]
+    assert events == [TurnTimedOut(ANA), PlayerLeft(ANA, LeaveReason.TIMEOUTS)]
     assert (game.current, game.players[ANA].left_version, game.players[ANA].timeouts) == (ANA, game.version, 2)
 
 
@@ -139,5 +151,5 @@ def test_without_max_timeouts_nobody_is_made_to_leave():
 
 def test_the_last_person_to_time_out_for_good_abandons_the_game():
     game, events = time_out(table(ana=OPENED, bots=["ben"], rules=TIMED._replace(max_timeouts=1)), ANA)
-    assert events == [TurnTimedOut(ANA), PlayerLeft(ANA), GameEnded(game.outcome)]
+    assert events == [TurnTimedOut(ANA), PlayerLeft(ANA, LeaveReason.TIMEOUTS), GameEnded(game.outcome)]
     assert game.outcome.reason is EndReason.ABANDONED

@@ -31,7 +31,8 @@ def test_the_redis_keys_are_those_of_the_store():
     keys = Keys("skyjo")
     partition = keys.partitions[7]
     fixed = [name for owner in (keys, partition) for attribute, name in vars(owner).items() if attribute[0] != "_"]
-    names = {name.replace("{7}", "{n}") for name in (*fixed, *partition.all_of("<id>")) if isinstance(name, str)}
+    of_a_game = *partition.all_of("<id>"), partition.presence("<id>")
+    names = {name.replace("{7}", "{n}") for name in (*fixed, *of_a_game) if isinstance(name, str)}
     assert set(re.findall(r"^\| `(skyjo:[^`]+)`", PAGE, re.MULTILINE)) == names
 
 

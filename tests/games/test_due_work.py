@@ -11,7 +11,7 @@ from skyjo.games.stored_format import encode_entry, encode_match
 from skyjo.v1 import event_pb2 as ev
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
-from tests.support.games import DRAW, deal, opened, result_of
+from tests.support.games import DRAW, deal, kinds, opened, result_of
 from tests.support.local import local_api
 from tests.support.waiting import eventually
 
@@ -36,17 +36,21 @@ async def test_a_longer_idle_time_spares_games_that_were_stored_under_a_shorter_
         assert table.id not in await api.service.store.claim_due(-60_000, 0, 6400)
 
 
-async def test_expiry_leaves_nothing_but_the_emptied_feed(store_url, namespace, redis_server):
+async def test_expiry_leaves_nothing_but_the_emptied_feed_and_the_heartbeat(store_url, namespace, redis_server):
     def leftovers():
         if store_url.startswith("sqlite"):
             with closing(sqlite3.connect(store_url.removeprefix("sqlite:///"))) as db:
                 return sum(len(db.execute(f"SELECT * FROM {t}").fetchall()) for t in ("games", "log", "results"))
         with redis_server.client() as client:
             feed = f"{namespace}:results".encode()
-            return len(set(client.keys(f"{namespace}:*")) - {feed}) + client.xlen(feed)
+            return len(
+                set(client.keys(f"{namespace}:*")) - {feed, f"{namespace}:{{0}}:heartbeat".encode()}
+            ) + client.xlen(feed)
 
     async with local_api(store_url, namespace, finished_ttl=500) as api:
-        first, second = await deal(api), await deal(api)
+        first, second = await deal(api, rules={"presence": True}), await deal(api)
+        async with api.WatchGame(game_id=first.id, player_id="ana") as messages:
+            await anext(messages)
         await first.move("ana", {"reveal": 0}, request_id="r")
         assert leftovers()
         await api.AbortGame(game_id=first.id)
@@ -104,3 +108,27 @@ async def test_a_crowd_of_bots_does_not_starve_calls(store_url, namespace):
         # Counted in moves, not seconds: while four calls are answered, each game of bots gets only a few turns.
         versions = [(await game.view()).version for game in crowd[:10]]
         assert 1 < max(versions) < 100
+
+
+async def test_a_player_cannot_use_up_a_games_versions_by_going_away_and_coming_back(redis_server, namespace):
+    async with local_api(redis_server.url, namespace, scheduling=False) as api:
+        table = await near_the_limit(api, redis_server, namespace)
+        with refused("NOT_ALLOWED"):
+            await api.SetAway(credential=table.tokens["ana"], game_id=table.id, away=True)
+        assert (await api.SetAway(game_id=table.id, player_id="ana", away=True)).game.players[0].away
+
+
+async def test_a_bots_move_that_was_chosen_before_the_players_return_is_dropped(store_url, namespace, monkeypatch):
+    async with local_api(store_url, namespace) as api:
+        table, choose, has_returned = await opened(api), api.service.bots.move_for, asyncio.Event()
+
+        async def choose_while_ana_returns(*arguments):
+            await api.SetAway(game_id=table.id, player_id="ana", away=False)
+            has_returned.set()
+            return await choose(*arguments)
+
+        monkeypatch.setattr(api.service.bots, "move_for", choose_while_ana_returns)
+        await api.SetAway(game_id=table.id, player_id="ana", away=True)
+        await has_returned.wait()
+        await eventually(lambda: not api.service.scheduler._workers)
+        assert kinds(await table.events())[-2:] == ["player_away", "player_returned"]

@@ -6,6 +6,7 @@ from skyjo.games import followers
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened, result_of
 from tests.support.local import local_api
+from tests.support.waiting import eventually
 
 
 @pytest.fixture
@@ -100,3 +101,34 @@ async def test_a_stream_is_told_if_the_store_went_back(here, there, redis_server
             client.set(key, earlier)
             with refused("VERSION_AHEAD", version="5"):
                 await anext(messages)
+
+
+async def test_presence_reaches_another_replica_by_its_wake_up(here, there, monkeypatch):
+    monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
+    table = await deal(here, rules={"presence": True})
+    async with here.WatchGame(game_id=table.id, player_id="ana") as ana:
+        await anext(ana)
+        async with there.WatchGame(game_id=table.id, player_id="ben"):
+            assert (await anext(ana)).presence.connected_ids == ["ana", "ben"]
+        assert (await anext(ana)).presence.connected_ids == ["ana"]
+
+
+async def test_the_watchers_of_a_deleted_game_are_not_connected_to_the_next_with_its_id(here, there, deaf):
+    first = await deal(there, rules={"presence": True})
+    async with here.WatchGame(game_id=first.id, player_id="ana") as ana:
+        await anext(ana)
+        await eventually(lambda: there.service.store.read_presence(first.id))
+        await there.DeleteGame(game_id=first.id)
+        second = await deal(there, game_id=first.id, rules={"presence": True})
+        assert not (await there.GetGame(game_id=second.id)).presence.connected_ids
+
+
+async def test_a_game_without_the_rule_never_asks_the_store_about_presence(here, monkeypatch):
+    for name in "set_presence", "read_presence":
+        monkeypatch.delattr(type(here.service.store), name)
+    table = await deal(here)
+    async with here.WatchGame(game_id=table.id, player_id="ana") as messages:
+        await anext(messages)
+        await table.step()
+        assert (await anext(messages)).game == await table.view("ana")
+    assert not here.service.presence._writers

@@ -4,22 +4,32 @@ from zlib import crc32
 import msgspec
 import pytest
 
-from skyjo.engine import Rules
+from skyjo.engine import Rules, Timeout
+from skyjo.engine.events import PlayerLeft
 from skyjo.games import stored_format
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.match import Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.games.stored_format.codec import Codec
 from skyjo.games.stored_format.layouts import LAYOUTS
+from skyjo.games.stored_format.leave_reasons import with_logged_reason
 from tests.games.random_matches import random_match
 from tests.support.any_value import any_value
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_what_is_stored_comes_back_the_same(seed):
+    departures = []
     for match, entry in random_match(seed):
+        departures += [entry] * any(isinstance(event, PlayerLeft) for event in entry.events)
+        loaded = decode_match(match.id, encode_match(match))
+        for player in loaded.game.players:
+            if player.has_left and player.leave_reason is None:
+                loaded = with_logged_reason(
+                    loaded, *(each for each in departures if each.version == player.left_version)
+                )
         # repr tells an enum from its number, which == does not.
-        assert repr(decode_match(match.id, encode_match(match))) == repr(match)
+        assert repr(loaded) == repr(match)
         assert repr(decode_entry(match, entry.version, encode_entry(match, entry))) == repr(entry)
 
 
@@ -27,6 +37,8 @@ def test_every_kind_field_and_enum_member_has_a_place_in_some_format():
     rng = Random(0)
     for _ in range(1000):
         match, entry = any_value(Match, rng), any_value(Entry, rng)
+        if isinstance(entry.change, Timeout):  # its reason for leaving is implied, and so is not arbitrary
+            entry = entry._replace(events=[event for event in entry.events if not isinstance(event, PlayerLeft)])
         assert repr(decode_match(match.id, encode_match(match))) == repr(match)
         assert repr(decode_entry(match, entry.version, encode_entry(match, entry))) == repr(entry)
 

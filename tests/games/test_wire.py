@@ -37,6 +37,7 @@ def plain_view(match, viewer, now):
     def id_of(seat):
         return "" if seat is None else players[seat].id
 
+    has_countdown = table.deadline or any(table.return_deadlines)
     view = pb.GameView(
         game_id=match.id,
         version=table.version,
@@ -52,8 +53,11 @@ def plain_view(match, viewer, now):
                 total_score=sum(player.round_scores),
                 bot=player.bot,
                 forfeited=player.left_version is not None,
+                away=player.away_since is not None,
+                return_deadline=return_deadline and timestamp(return_deadline),
+                leave_reason=player.leave_reason,
             )
-            for player in players
+            for player, return_deadline in zip(players, table.return_deadlines, strict=True)
         ],
         current_player_id=id_of(table.current),
         closer_id=id_of(table.closer),
@@ -63,7 +67,9 @@ def plain_view(match, viewer, now):
         discard_pile_size=len(table.discard_pile),
         draw_pile_size=table.draw_pile_size,
         deadline=table.deadline and timestamp(table.deadline),
-        server_time=table.deadline and timestamp(now),
+        server_time=timestamp(now) if has_countdown else None,
+        waiting_for=map(id_of, table.waiting_for),
+        paused=table.paused,
         rules=values.rules_message(table.rules),
         seed_commitment=commitment(match.game.seed),
         custom_deal=match.custom_deal,
@@ -124,6 +130,18 @@ def test_an_answer_joined_from_parts_equals_one_built_field_by_field(seed):
                 [],
                 list(engine.legal_moves(match.game, viewer)),
             )
+
+
+@pytest.mark.parametrize("connected", [[], ["ana", "花"]])
+def test_an_update_with_presence_equals_one_built_field_by_field(connected):
+    match, entry = next(random_match(0))
+    presence = pb.Presence(connected_ids=connected)
+    update = UpdateEncoder(match, entry, entry.time).update_for(0, presence.SerializeToString())
+    plain = api.WatchGameResponse(
+        game=plain_view(match, 0, entry.time), events=plain_events(match, entry, 0), presence=presence
+    )
+    assert api.WatchGameResponse.FromString(update.SerializeToString()) == plain
+    assert json.loads(to_json(update)) == json.loads(to_json(plain))
 
 
 @pytest.mark.parametrize("seed", SEEDS)
@@ -204,6 +222,9 @@ def test_a_field_that_meets_ever_new_values_does_not_keep_them_all():
         (engine.LastTurns, pb.LastTurns, "LAST_TURNS"),
         (engine.BotLevel, pb.BotLevel, "BOT_LEVEL"),
         (engine.EndReason, pb.EndReason, "END_REASON"),
+        (engine.LeaveReason, pb.LeaveReason, "LEAVE_REASON"),
+        (engine.OnLeave, pb.OnLeave, "ON_LEAVE"),
+        (engine.OnMaxTimeouts, pb.OnMaxTimeouts, "ON_MAX_TIMEOUTS"),
         (Actor, event_pb2.Actor, "ACTOR"),
     ],
 )

@@ -14,7 +14,7 @@ from skyjo.games.match import Actor, Entry
 from skyjo.games.wire.requests import read_rules
 from skyjo.games.wire.steps import Step, read_step, step_message
 from skyjo.games.wire.updates import Update, UpdateEncoder
-from skyjo.games.wire.values import rules_message
+from skyjo.games.wire.values import presence_message, rules_message
 from skyjo.games.wire.views import encode_seat
 from skyjo.transport.http.json_out import to_json
 from skyjo.v1.game_pb2 import GameView
@@ -97,9 +97,10 @@ def fields_set_in(message):
 
 
 def test_every_field_of_the_view_and_event_messages_is_sent_in_some_game():
+    presence = presence_message({0}, PLAYERS).SerializeToString()
     unsent = set(fields_within(WatchGameResponse.DESCRIPTOR))
     for match, entry in (version for seed in range(100) for version in random_match(seed)):
-        update = UpdateEncoder(match, entry, entry.time).update_for(match.game.current or 0)
+        update = UpdateEncoder(match, entry, entry.time).update_for(match.game.current or 0, presence)
         unsent -= set(fields_set_in(WatchGameResponse.FromString(update.SerializeToString())))
         if not unsent:
             break

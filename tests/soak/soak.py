@@ -50,9 +50,10 @@ async def soak(games, redis, replicas):
     for api in apis:
         await api.close()
 
-    await eventually(lambda: redis.keys() == [b"skyjo:results"] and not redis.xlen("skyjo:results"), 120)
+    lasting = {b"skyjo:results", b"skyjo:{0}:heartbeat"}
+    await eventually(lambda: set(redis.keys()) == lasting and not redis.xlen("skyjo:results"), 120)
     assert not redis.pubsub_channels()
-    print(f"Redis holds only the empty results stream. Refusals: {dict(load.refusals) or 'none'}.")
+    print(f"Redis holds only the empty results stream and the heartbeat. Refusals: {dict(load.refusals) or 'none'}.")
     for replica, warm, last in zip(replicas, memory[WARM_UP_STAGES - 1], memory[-1], strict=True):
         assert last < warm * (1 + MOST_GROWTH), f"memory grew from {warm:.1f} to {last:.1f} MiB"
         for transport in "grpc", "http":

@@ -161,6 +161,44 @@ async def publish(store, *names):
         await store.retire(name, await create(store, name), name.encode(), 0)
 
 
+async def test_an_outage_ends_with_the_first_heartbeat_after_a_long_gap(store):
+    first = await store.last_outage_end("g", HOUR)
+    assert abs(first - (await store.load("g")).now) < HOUR
+
+    async def has_waited():
+        return (await store.load("g")).now > first + 20
+
+    await eventually(has_waited)
+    assert await store.last_outage_end("h", HOUR) == first
+    await store.heartbeat(-1)
+    assert await store.last_outage_end("g", HOUR) > first + 20
+
+
+async def test_a_note_of_presence_is_replaced_and_removed_and_only_a_change_is_news(store):
+    assert [await store.set_presence("g", note, HOUR) for note in (b"", b"a", b"a", b"b")] == [False, True, False, True]
+    assert (await store.read_presence("g"), await store.read_presence("h")) == ([b"b"], [])
+    assert await store.set_presence("g", b"", HOUR)
+    assert await store.read_presence("g") == []
+
+
+async def test_on_redis_each_process_has_its_own_note_until_its_lease_ends(redis_server, namespace):
+    one, other = (store_at(redis_server.url, namespace) for _ in range(2))
+    await one.set_presence("g", b"brief", 300)
+    await other.set_presence("g", b"lasting", HOUR)
+    await other.set_presence("g", b"lasting too", HOUR)
+
+    async def notes():
+        return sorted(await one.read_presence("g"))
+
+    async def has_ended():
+        return await notes() == [b"lasting too"]
+
+    await eventually(has_ended)
+    await one.set_presence("g", b"again", HOUR)
+    assert await notes() == [b"again", b"lasting too"]
+    await asyncio.gather(one.close(), other.close())
+
+
 async def test_a_cursor_skips_its_result_and_all_before(store):
     await publish(store, "a", "b", "c")
     a, b = await store.read_results("", 2)

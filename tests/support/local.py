@@ -4,6 +4,7 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from skyjo.games.errors import Refusal
+from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings
 from skyjo.store import store_at
@@ -19,11 +20,13 @@ async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
     await store.open()
     api = LocalApi(store, Settings(api_keys=(API_KEY,), token_rate=10**6, **settings))
     if scheduling:
+        await send_heartbeat(store)
         api.service.scheduler.start()
     try:
         yield api
     finally:
         await api.service.scheduler.stop()
+        await api.service.presence.close()
         await store.close()
 
 

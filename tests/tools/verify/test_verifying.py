@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict, MessageToJson
 
 from scripts.tools import tool
 from skyjo.cli import main
-from skyjo.engine import Abort, EndReason, Play, Rules, Seat, Timeout, apply, new_game
+from skyjo.engine import Abort, EndReason, Leave, Play, Rules, Seat, Timeout, apply, new_game
 from skyjo.engine.cards import commitment
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.wire.records import record_without_steps
@@ -30,7 +30,8 @@ def record_of(versions, host_chose_seed=True):
         if isinstance(change, Play) and game.players[change.seat].bot:
             actor = Actor.BOT
         else:
-            actor = Actor.SERVER if isinstance(change, Timeout) or change == Abort(EndReason.IDLE) else Actor.HOST
+            is_by_a_clock = getattr(getattr(change, "reason", None), "name", "") in ("IDLE", "NO_SHOW", "AWAY")
+            actor = Actor.SERVER if isinstance(change, Timeout) or is_by_a_clock else Actor.HOST
         steps.append(step_message(Entry(game.version, now, actor, change, events), game.players))
     record = record_without_steps(Match("g", b"", b"", (), {}, host_chose_seed, 0, 0, game), game.outcome)
     record.steps.extend(steps)
@@ -45,7 +46,7 @@ def aborted_at_once(seed, stacks=(), name="Ana", reason=EndReason.ABORTED_BY_HOS
 
 @pytest.fixture(scope="module")
 def records():
-    return [record_of(random_game(seed)) for seed in range(30)]
+    return [record_of(random_game(seed)) for seed in range(60)]
 
 
 @pytest.fixture
@@ -163,14 +164,56 @@ def test_a_wrong_actor_fails(records):
     aborts = [aborted_at_once("0" * 64, reason=reason) for reason in (EndReason.ABORTED_BY_HOST, EndReason.IDLE)]
     for each in sorted([*records, *aborts], key=lambda record: -len(record.steps)):
         for index, step in reversed(list(enumerate(each.steps))):
-            examples[step.WhichOneof("kind"), step.actor] = each, index
-    assert len(examples) == 6
-    for (kind, actor), (each, index) in examples.items():
-        right = people if actor in people and kind != "abort" else {actor}
+            examples[step.WhichOneof("kind"), step.actor, step.abort or step.leave.reason] = each, index
+    assert len(examples) == 11
+    for (kind, actor, reason), (each, index) in examples.items():
+        is_hosts = kind in ("abort", "paused") or reason == game_pb2.LEAVE_REASON_REMOVED
+        right = people if actor in people and not is_hosts else {actor}
         for wrong in set(event_pb2.Actor.values()) - right:
             changed = GameRecord.FromString(each.SerializeToString())
             changed.steps[index].actor = wrong
             fails(changed, rf"steps\[{index}\].*Its actor must be")
+
+
+def record_with(records, has_step):
+    """A copy of the first record with such a step, and that step."""
+    found = next(each for each in records if any(map(has_step, each.steps)))
+    copy = GameRecord.FromString(found.SerializeToString())
+    return copy, next(filter(has_step, copy.steps))
+
+
+def test_a_changed_reason_for_leaving_fails(records):
+    record, step = record_with(records, lambda step: step.leave.reason == game_pb2.LEAVE_REASON_REMOVED)
+    step.leave.reason = game_pb2.LEAVE_REASON_RESIGNED
+    fails(record, "leaveReason is 'LEAVE_REASON_REMOVED', but the steps give 'LEAVE_REASON_RESIGNED'")
+    step.leave.reason = game_pb2.LEAVE_REASON_TIMEOUTS
+    fails(record, "leave.reason cannot be TIMEOUTS")
+
+
+def test_leaving_before_max_away_is_up_fails(records):
+    record, _ = record_with(records, lambda step: step.leave.reason == game_pb2.LEAVE_REASON_AWAY)
+    record.rules.max_away.seconds += 1000
+    fails(record, "to come back has not run out")
+
+
+def test_a_pause_that_names_a_player_or_is_dropped_fails(records):
+    record, step = record_with(records, lambda step: step.paused)
+    step.player_id = "ana"
+    fails(record, "A pause must have no player")
+    record.steps.remove(step)
+    renumber(record)
+    fails(record, "The game is not paused")
+
+
+def test_only_a_record_from_before_reasons_for_leaving_may_lack_them():
+    resigned = [Leave(0), Abort(EndReason.ABORTED_BY_HOST)]
+    game, _ = new_game([Seat("ana", "Ana"), Seat("ben", "Ben")], Rules(), "seed")
+    record = record_of([None, *((game := apply(game, change)[0], change, [], START) for change in resigned)])
+    record.steps[0].leave.ClearField("reason")
+    record.outcome.standings[0].ClearField("leave_reason")
+    fails(record, "leaveReason")
+    record.rules.ClearField("on_leave")
+    assert verify(record).is_over
 
 
 def test_a_move_by_the_wrong_player_fails(record):

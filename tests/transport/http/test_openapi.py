@@ -41,7 +41,7 @@ def test_the_document_has_the_comments_of_the_protos():
     assert DOCUMENT["paths"]["/v1/games"]["post"]["summary"] == "Deals a new game. Host only."
     assert schemas["Seat"]["properties"]["displayName"]["description"] == "Up to 64 characters. Defaults to playerId."
     assert schemas["GameRecordStepLeave"]["description"] == "The player left."
-    assert "`PHASE_FINISHED`: Played to its end." in schemas["Phase"]["description"]
+    assert "`PHASE_FINISHED`: Played to its end" in schemas["Phase"]["description"]
 
 
 def test_only_watch_game_takes_a_token_in_its_url_and_only_streams_resume():

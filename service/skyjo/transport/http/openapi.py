@@ -19,6 +19,8 @@ _EXAMPLES = {
     "CreateGame": {"players": [{"playerId": "ana"}, {"playerId": "ben", "bot": "BOT_LEVEL_NORMAL"}]},
     "MakeMove": {"playerId": "ana", "move": {"reveal": 0}},
     "LeaveGame": {"playerId": "ana"},
+    "SetAway": {"playerId": "ana", "away": True},
+    "SetPaused": {"paused": True},
     "IssueToken": {"playerId": "ana"},
 }
 _INTRODUCTION = (

@@ -5,7 +5,7 @@ import socket
 import ssl
 
 from skyjo.settings import Settings
-from skyjo.transport.http.connection import ARRIVAL_SECONDS, Application, Connection, connection_factory
+from skyjo.transport.http.connection import ARRIVAL_SECONDS, STALL_SECONDS, Application, Connection, connection_factory
 
 _BACKLOG = 2048
 
@@ -43,7 +43,11 @@ class HttpServer:
 
 def listening_socket(host: str, port: int) -> socket.socket:
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
-    return socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::")
+    listener = socket.create_server((host, port), family=family, backlog=_BACKLOG, dualstack_ipv6=host == "::")
+    # Its connections inherit this. Without it, a watcher whose network is gone stays connected for some 15 minutes.
+    if hasattr(socket, "TCP_USER_TIMEOUT"):
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_USER_TIMEOUT, STALL_SECONDS * 1000)
+    return listener
 
 
 def _tls_context(settings: Settings) -> ssl.SSLContext | None:

@@ -1,0 +1,69 @@
+"""What release 1.0 stored gains its reasons for leaving, and what it cannot play it refuses."""
+
+import pytest
+
+from skyjo.v1 import game_pb2 as pb
+from tests.support.api import GrpcApi, refused
+from tests.support.games import deal, opened, result_of
+from tests.support.processes import Replica
+
+
+async def game_with_both_reasons(api):
+    """Ben leaves by two timeouts in a row. Ana has had as many, but resigns. Then the bots move for both."""
+    rules = {"turn_timeout": {"nanos": 500_000_000}, "max_timeouts": 2}
+    table = await deal(api, "ana", "ben", "cleo", "dev", rules=rules, seed="reasons")
+    await table.until(lambda view: view.current_player_id)  # everyone times out in the opening
+    ana_moves = iter([True, False, True])
+    while True:
+        view = await table.until(lambda view: view.current_player_id != "ben" or view.players[1].forfeited)
+        if view.current_player_id in ("cleo", "dev"):
+            await table.move(view.current_player_id, {"take_discard": 0})
+        elif view.current_player_id == "ana" and not view.players[0].forfeited:
+            moves = next(ana_moves, None)
+            if moves is None:
+                await api.LeaveGame(game_id=table.id, player_id="ana")
+                await table.until(lambda view: view.current_player_id == "cleo")
+                await api.AbortGame(game_id=table.id)
+                return table
+            if moves:
+                await table.move("ana", {"take_discard": 0})
+            await table.until(lambda later, view=view: later.version > view.version)
+
+
+@pytest.mark.parametrize("writer", ["old", "new"])
+async def test_reasons_for_leaving_are_found_in_a_game_that_both_releases_read(release, store_url, running, writer):
+    old, new = (lambda: release.replica(store=store_url)), (lambda: Replica(store=store_url))
+    replica = running(old() if writer == "old" else new())
+    async with GrpcApi(replica) as api:
+        table = await game_with_both_reasons(api)
+        await result_of(api, table.id)
+    replica.kill()
+    async with GrpcApi(replica := running(old())) as api:
+        assert [standing.timeouts for standing in (await table.view(api=api)).outcome.standings][:2] == [2, 2]
+        assert await table.events(api=api)
+    replica.kill()
+    async with GrpcApi(running(new())) as api:
+        view, result = await table.view(api=api), (await result_of(api, table.id)).game
+        left = {e.player_id: e.player_left.reason for e in await table.events(api=api) if e.HasField("player_left")}
+        steps = (await api.GetRecord(game_id=table.id)).record.steps
+    expected = {"ana": pb.LEAVE_REASON_RESIGNED, "ben": pb.LEAVE_REASON_TIMEOUTS}
+    for players in view.players, view.outcome.standings, result.outcome.standings:
+        assert {player.player_id: player.leave_reason for player in players if player.leave_reason} == expected
+    assert (left, result.version) == (expected, view.version)
+    assert [step.leave.reason for step in steps if step.HasField("leave")] == [pb.LEAVE_REASON_RESIGNED]
+
+
+@pytest.mark.parametrize("use", ["a rule", "SetAway", "SetPaused", "remove"])
+async def test_a_game_that_uses_something_new_is_unreadable_to_1_0_and_never_wrong(release, redis_url, running, use):
+    replicas = running(release.replica(store=redis_url)), running(Replica(store=redis_url))
+    async with GrpcApi(replicas[0]) as old, GrpcApi(replicas[1]) as new:
+        table = await opened(new, rules={"presence": use == "a rule"})
+        if use == "SetAway":
+            await new.SetAway(game_id=table.id, player_id="ben", away=True)
+        elif use == "SetPaused":
+            await new.SetPaused(game_id=table.id, paused=True)
+        elif use == "remove":
+            await new.LeaveGame(game_id=table.id, player_id="ben", remove=True)
+        with refused("UNREADABLE_GAME"):
+            await table.move("ana", {"take_discard": 0}, old)
+        assert (await table.view()).current_player_id == "ana"
