@@ -14,6 +14,7 @@ from skyjo.tools.terminal.commands import NotUnderstood, as_typed, read_command
 from skyjo.tools.terminal.connection_info import read_connection_info
 from skyjo.tools.terminal.drawing import Drawing
 from skyjo.tools.terminal.event_text import describe_events
+from skyjo.tools.terminal.status import Status
 from skyjo.tools.terminal.views import view_message
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 from tests.support.tables import OPENED, UNOPENED, table
@@ -95,7 +96,7 @@ def test_a_timeout_is_described_with_the_moves_that_were_made():
 
 def test_the_last_turn_comes_with_a_warning():
     view = view_message(table(ana="- - - 9  - - - 8  - - - 7", ben=OPENED, closer="ana", turn="ben"), 1)
-    assert "Your turn. Last turn! 5 s left." in printed(lambda console: Drawing(console, view).table(seconds_left=5))
+    assert "Your turn. Last turn! 5 s left." in printed(lambda console: Drawing(console, view).table(Status(5, {}, [])))
 
 
 def test_a_rounds_result_explains_a_doubling_and_shows_the_last_cards_without_a_sentence_for_each():
@@ -112,9 +113,12 @@ def test_a_rounds_result_explains_a_doubling_and_shows_the_last_cards_without_a_
 )
 def test_the_table_fits_the_terminal_whatever_the_names(seats, width, height):
     game, _ = new_game([Seat(str(seat), f"{seat}" + "花\n" * 30) for seat in range(seats)], Rules(), "seed")
-    lines = printed(lambda console: Drawing(console, view_message(game, 0)).table(), width, height).splitlines()
+    lines = printed(
+        lambda console: Drawing(console, view_message(game, 0)).table(Status(None, {}, [])), width, height
+    ).splitlines()
     assert len(lines) + 4 <= height
-    assert sum(line.count("花") > 0 for line in lines) == sum("shows" in line for line in lines)
+    grids = "\n".join(lines).partition("Waiting for")[0].splitlines()
+    assert sum(line.count("花") > 0 for line in grids) == sum("shows" in line for line in grids)
     assert "".join(lines).count("?") == 12 * seats + 1
 
 

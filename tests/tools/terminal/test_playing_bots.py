@@ -44,6 +44,8 @@ def test_bad_input_is_asked_again_and_a_hint_can_be_typed_back(running):
     person.sees(QUESTION)
     person.types("b2")
     person.sees("B2 is already face up")
+    person.types("away")
+    person.sees("this game has no clock")
     person.types("hint")
     person.sees(r"Hint: ([a-c][1-4])")
     hint = person.terminal.match[1]

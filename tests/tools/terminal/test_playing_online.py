@@ -12,26 +12,14 @@ from skyjo.tools.terminal.remote import RemoteGame
 from skyjo.tools.terminal.source import Interruption, Refused
 from skyjo.v1.game_pb2 import Move
 from tests.support.processes import API_KEY, Replica, free_port
+from tests.tools.terminal.hosting import as_host, deal
 from tests.tools.terminal.person import QUESTION, Person
-
-BOT = {"playerId": "bot", "displayName": "[red]\x1b[2J:bell:", "bot": "BOT_LEVEL_EASY"}
 
 
 @pytest.fixture(scope="module")
 def replica():
     with Replica() as replica:
         yield replica
-
-
-def as_host(replica, path, **body):
-    headers = {"authorization": f"Bearer {API_KEY}"}
-    url = f"{replica.http}/v1/games{path}"
-    return httpx.post(url, json=body, headers=headers, trust_env=False, verify=False).raise_for_status().json()
-
-
-def deal(replica, other=BOT, **rules):
-    created = as_host(replica, "", players=[{"playerId": "ana"}, other], rules={"maxRounds": 1, **rules}, seed="online")
-    return created["game"]["gameId"], created["seatTokens"]["ana"], created["spectatorToken"]
 
 
 def connect(token, server):

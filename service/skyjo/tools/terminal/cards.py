@@ -6,9 +6,9 @@ from rich.text import Text
 
 from skyjo.engine.grid import WIDTH
 from skyjo.games.text import printable
-from skyjo.tools.terminal.commands import ROWS
 from skyjo.v1 import game_pb2 as pb
 
+ROWS = "ABC"
 GRID_WIDTH = 1 + 5 * WIDTH
 _BACK = "grey35"
 # The highest value of each colour.

@@ -4,9 +4,9 @@ import re
 from enum import Enum, auto
 
 from skyjo.engine.grid import WIDTH
+from skyjo.tools.terminal.cards import ROWS
+from skyjo.tools.terminal.people_text import PAUSED, own_seat
 from skyjo.v1 import game_pb2 as pb
-
-ROWS = "ABC"
 
 HELP = """\
 Have the lowest total when someone reaches the target. Three equal cards in a column leave the table.
@@ -16,7 +16,10 @@ Whoever turns up their last card first closes the round, and pays double unless 
   f b2   discard the card that you drew, and flip B2
   h      ask for a hint
   q      quit; on a server, your seat waits for you
-  leave  give your seat to a bot, for good"""
+  away   on a server, let a bot play your seat until you type back
+  leave  give up your seat, for good"""
+
+AWAY_PROMPT = "You are away. Type back to take your seat again."
 
 
 class Command(Enum):
@@ -24,6 +27,8 @@ class Command(Enum):
     HELP = auto()
     QUIT = auto()
     LEAVE = auto()
+    AWAY = auto()
+    BACK = auto()
 
 
 class NotUnderstood(Exception):
@@ -35,6 +40,8 @@ _COMMANDS = {
     **dict.fromkeys(["?", "help"], Command.HELP),
     **dict.fromkeys(["q", "quit", "exit"], Command.QUIT),
     "leave": Command.LEAVE,
+    "away": Command.AWAY,
+    "back": Command.BACK,
 }
 _CARD = r"[a-c] ?[1-4]"
 
@@ -60,6 +67,15 @@ def question(view: pb.GameView) -> str:
     return f"Swap the {view.drawn_card} for a card ({first}), or discard it and flip one ({last})."
 
 
+def why_no_move(view: pb.GameView) -> str:
+    seat = own_seat(view)
+    if seat.away:
+        return AWAY_PROMPT
+    if seat.forfeited:
+        return "You have left the game, and can only watch."
+    return PAUSED if view.paused else "It is not your turn."
+
+
 def read_command(line: str, view: pb.GameView) -> Command | list[pb.Move]:
     """A command, or legal moves: none for an empty line, and in the opening up to two."""
     text = " ".join(line.lower().replace(",", " ").split())
@@ -68,7 +84,7 @@ def read_command(line: str, view: pb.GameView) -> Command | list[pb.Move]:
     if not text:
         return []
     if not view.legal_moves:
-        raise NotUnderstood("It is not your turn.")
+        raise NotUnderstood(why_no_move(view))
     moves = _moves(text, view.phase)
     for move in moves:
         if move not in view.legal_moves:

@@ -8,6 +8,8 @@ from rich.table import Table
 from rich.text import Text
 
 from skyjo.tools.terminal.cards import GRID_WIDTH, face, grid_lines, name_of
+from skyjo.tools.terminal.people_text import PAUSED, STANDS_STILL, own_seat, stands_still, table_notes, who_left
+from skyjo.tools.terminal.status import Status, duration
 from skyjo.v1 import game_pb2 as pb
 
 _GAP = 4
@@ -19,6 +21,7 @@ _ENDINGS = {
     pb.END_REASON_ABANDONED: "Every person left.",
     pb.END_REASON_MOVE_LIMIT: "The game ran too long.",
     pb.END_REASON_IDLE: "Nothing happened for too long.",
+    pb.END_REASON_NO_SHOW: "The game did not start.",
 }
 
 
@@ -31,15 +34,22 @@ class Drawing:
         has_room = rows * _TALL_SEAT_LINES + _OTHER_LINES <= console.height
         self._is_tall = self._in_colour and has_room and not console.options.ascii_only
 
-    def table(self, seconds_left: int | None = None) -> Group:
-        return Group(Text(), self._heading(seconds_left), self._piles(), *self._side_by_side(self._seats()))
+    def table(self, status: Status) -> Group:
+        lines = [Text(), self._heading(status.seconds_left), self._piles(), *self._side_by_side(self._seats())]
+        if notes := " ".join(table_notes(self._view, status)):
+            lines.append(Text(notes))
+        return Group(*lines)
 
     def _heading(self, seconds_left: int | None) -> Text:
         view = self._view
-        if view.phase == pb.PHASE_OPENING:
+        if view.paused:
+            turn = PAUSED
+        elif stands_still(view):
+            turn = STANDS_STILL
+        elif view.phase == pb.PHASE_OPENING:
             turn = "Everyone turns up two cards."
         elif view.current_player_id == view.viewer_id:
-            turn = "Your turn."
+            turn = "A bot plays your turn." if own_seat(view).HasField("bot") else "Your turn."
         else:
             turn = f"{name_of(view, view.current_player_id)} to play."
         rounds = f" of {view.rules.max_rounds}" if view.rules.max_rounds else ""
@@ -47,7 +57,7 @@ class Drawing:
         if view.closer_id:
             heading.append(" Last turn!", "bold red")
         if seconds_left is not None:
-            heading.append(f" {seconds_left} s left.", "bold red" if seconds_left <= 10 else "")
+            heading.append(f" {duration(seconds_left)} left.", "bold red" if seconds_left <= 10 else "")
         return heading
 
     def _piles(self) -> Text:
@@ -89,6 +99,8 @@ class Drawing:
         name = name_of(view, player.player_id)
         if player.forfeited:
             remark = " (left)"
+        elif player.away:
+            remark = " (away)"
         elif player.HasField("bot"):
             remark = " (bot)"
         else:
@@ -118,8 +130,13 @@ def score_sheet(view: pb.GameView) -> Group:
     for number, scores in enumerate(zip(*(player.round_scores for player in view.players), strict=True), 1):
         sheet.add_row(str(number), *map(str, scores))
     sheet.add_row("Total", *(str(player.total_score) for player in view.players), style="bold")
+    notes = list(map(Text, who_left(view)))
     if not view.outcome.winner_ids:
-        return Group(sheet, Text(f"{_ENDINGS.get(view.outcome.reason, 'The game was stopped.')} Nobody won.", "bold"))
+        ending = _ENDINGS.get(view.outcome.reason, "The game was stopped.")
+        return Group(sheet, *notes, Text(f"{ending} Nobody won.", "bold"))
+    if view.outcome.reason == pb.END_REASON_FORFEIT:
+        when = "" if view.players[0].round_scores else ", before any round was counted"
+        notes.append(Text(f"The game ended on a forfeit{when}."))
     sheet.add_row("Rank", *(str(standings[player.player_id].rank) for player in view.players))
     winners = " and ".join(name_of(view, player_id) for player_id in view.outcome.winner_ids)
-    return Group(sheet, Text(f"{winners} won.", "bold green"))
+    return Group(sheet, *notes, Text(f"{winners} won.", "bold green"))

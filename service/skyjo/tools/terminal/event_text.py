@@ -5,9 +5,10 @@ from itertools import groupby
 
 from rich.text import Text
 
-from skyjo.tools.terminal.cards import card, name_of
+from skyjo.tools.terminal.cards import card
 from skyjo.tools.terminal.commands import place
-from skyjo.v1.event_pb2 import Event
+from skyjo.tools.terminal.people_text import how_left, subject
+from skyjo.v1.event_pb2 import ACTOR_BOT, Event
 from skyjo.v1.game_pb2 import GameView, RoundResult
 
 Phrase = tuple[str | Text, ...]
@@ -19,9 +20,9 @@ def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | 
         _without_scoring_reveals(events), lambda event: (event.version, event.player_id)
     ):
         if player_id:
-            if phrases := [Text.assemble(*parts) for event in group if (parts := _phrase(event))]:
-                name = "You" if player_id == view.viewer_id else name_of(view, player_id)
-                yield Text.assemble((name, "bold"), " ", _join_with_and(phrases), ".")
+            if told := [(event, parts) for event in group if (parts := _phrase(event, view))]:
+                phrases = [Text.assemble(*parts) for _, parts in told]
+                yield Text.assemble((_who_did(told[0][0], view), "bold"), " ", _join_with_and(phrases), ".")
             continue
         for event in group:
             if event.HasField("round_scored"):
@@ -30,6 +31,18 @@ def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | 
                 yield Text(f"\nRound {event.round_dealt.round} is dealt.", "bold")
             elif event.HasField("pile_reshuffled"):
                 yield Text("The discards were shuffled into a new pile.")
+            elif event.HasField("game_paused"):
+                yield Text("The host paused the game.", "bold")
+            elif event.HasField("game_resumed"):
+                yield Text("The game goes on.", "bold")
+
+
+def _who_did(event: Event, view: GameView) -> str:
+    # At the count, anyone's column can clear in the version of a bot's move.
+    is_bots_move = event.actor == ACTOR_BOT and not event.HasField("column_cleared")
+    return (
+        "A bot in your seat" if is_bots_move and event.player_id == view.viewer_id else subject(view, event.player_id)
+    )
 
 
 def _without_scoring_reveals(events: Sequence[Event]) -> Iterator[Event]:
@@ -42,7 +55,7 @@ def _without_scoring_reveals(events: Sequence[Event]) -> Iterator[Event]:
         follows_discard = event.HasField("card_discarded")
 
 
-def _phrase(event: Event) -> Phrase:
+def _phrase(event: Event, view: GameView) -> Phrase:
     """Empty for a kind of event that is not shown, or that this release does not know."""
     match event.WhichOneof("kind"):
         case "card_revealed":
@@ -63,7 +76,11 @@ def _phrase(event: Event) -> Phrase:
         case "turn_timed_out":
             return ("ran out of time",)
         case "player_left":
-            return ("left the seat to a bot",)
+            return (how_left(event.player_left.reason, is_viewer=event.player_id == view.viewer_id),)
+        case "player_away":
+            return ("went away",)
+        case "player_returned":
+            return ("came back",)
     return ()
 
 

@@ -52,6 +52,9 @@ class LocalGame:
     def hint(self) -> Move:
         return move_message(choose_move(BotLevel.EXPERT, view_of(self._game, PERSON)))
 
+    def set_away(self, away: bool) -> int:
+        raise Refused("There is no need: this game has no clock, and waits for you.")
+
     def leave(self) -> None:
         self._change(Actor.PLAYER, Leave(PERSON))
 

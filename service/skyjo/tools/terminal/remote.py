@@ -74,6 +74,9 @@ class RemoteGame:
     def hint(self) -> Move:
         return self._call(":suggestMove", None, api.SuggestMoveResponse()).move
 
+    def set_away(self, away: bool) -> int:
+        return self._call(":setAway", api.SetAwayRequest(away=away), api.SetAwayResponse()).game.version
+
     def leave(self) -> None:
         self._call(":leave", api.LeaveGameRequest(), api.LeaveGameResponse())
 

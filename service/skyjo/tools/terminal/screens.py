@@ -15,6 +15,8 @@ from rich.segment import SegmentLines
 from rich.text import Text
 
 from skyjo.tools.terminal.drawing import Drawing
+from skyjo.tools.terminal.people_text import who_is_awaited
+from skyjo.tools.terminal.status import Status, without_clocks
 from skyjo.v1.game_pb2 import PHASE_CHOOSING, GameView
 
 STDIN = 0
@@ -27,7 +29,7 @@ class Screen(Protocol):
     console: Console
     always_reads: bool  # if false, input is read only while a question is asked
 
-    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
+    def show(self, view: GameView, status: Status, question: Text | None) -> None:
         """Called several times a second, whether or not anything has changed."""
 
     def clear_table(self) -> None:
@@ -51,12 +53,12 @@ class LiveScreen:
         self._line = ""
         self._shown: object = None
 
-    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
-        state = view, seconds_left, question, self._line, self.console.size
+    def show(self, view: GameView, status: Status, question: Text | None) -> None:
+        state = view, status, question, self._line, self.console.size
         if state == self._shown:
             return
         self._shown = state
-        table = Drawing(self.console, view).table(seconds_left)
+        table = Drawing(self.console, view).table(status)
         prompt = Text.assemble("> ", self._line, (" ", "reverse"))
         lines = self.console.render_lines(Group(table, Text(), question or Text(), prompt), pad=False)
         # A terminal with too few lines loses the top of the table, never the prompt.
@@ -84,7 +86,7 @@ class LiveScreen:
 
 
 class PlainScreen:
-    """Prints the table with each new question, and for a spectator at each turn."""
+    """Prints the table with each new decision, and for a spectator at each turn."""
 
     always_reads = False
 
@@ -92,17 +94,20 @@ class PlainScreen:
         self.console = console
         self._drawn: GameView | None = None
         self._asked: Text | None = None
+        self._awaited = ""
 
-    def show(self, view: GameView, seconds_left: int | None, question: Text | None) -> None:
-        should_draw = question is not None or (
-            view.phase == PHASE_CHOOSING and view.viewer_id in ("", view.current_player_id)
-        )
-        if view != self._drawn and (should_draw or self._drawn is None):
-            self._drawn, self._asked = view, None
-            self.console.print(Drawing(self.console, view).table(seconds_left), Text())
+    def show(self, view: GameView, status: Status, question: Text | None) -> None:
+        is_deciding = question is not None and bool(view.legal_moves)
+        should_draw = is_deciding or (view.phase == PHASE_CHOOSING and view.viewer_id in ("", view.current_player_id))
+        table, awaited = without_clocks(view), who_is_awaited(view)
+        if table != self._drawn and (should_draw or self._drawn is None):
+            self._drawn, self._asked = table, None
+            self.console.print(Drawing(self.console, view).table(status), Text())
+        elif awaited and awaited != self._awaited:
+            self.console.print(Text(awaited))
         if question is not None and question != self._asked:
-            self._asked = question
             self.console.print(question, soft_wrap=True)
+        self._asked, self._awaited = question, awaited
 
     def clear_table(self) -> None:
         """Nothing to do: printed lines stay."""

@@ -32,4 +32,7 @@ class Source(Protocol):
 
     def hint(self) -> Move: ...
 
+    def set_away(self, away: bool) -> int:
+        """Returns a version in which it holds."""
+
     def leave(self) -> None: ...

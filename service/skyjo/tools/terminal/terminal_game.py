@@ -12,12 +12,22 @@ from typing import TypeVar
 from rich.text import Text
 
 from skyjo.games.text import printable
-from skyjo.games.wire.times import millis
-from skyjo.tools.terminal.commands import HELP, Command, NotUnderstood, as_typed, question, read_command
+from skyjo.tools.terminal.commands import (
+    AWAY_PROMPT,
+    HELP,
+    Command,
+    NotUnderstood,
+    as_typed,
+    question,
+    read_command,
+    why_no_move,
+)
 from skyjo.tools.terminal.drawing import Drawing, score_sheet
 from skyjo.tools.terminal.event_text import describe_events
+from skyjo.tools.terminal.people_text import PAUSED, describe_changes, own_seat
 from skyjo.tools.terminal.screens import Screen
 from skyjo.tools.terminal.source import Interruption, Refused, Source
+from skyjo.tools.terminal.status import status_of
 from skyjo.v1.game_pb2 import GameView, Move
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
@@ -26,7 +36,14 @@ T = TypeVar("T")
 _TICK_SECONDS = 0.25
 _SLOW_CALL_SECONDS = 4
 # The game changed while the person was typing. The stream will show the change.
-_STALE_MOVE_REASONS = ("STALE_VERSION", "NOT_YOUR_TURN", "WRONG_PHASE", "GAME_OVER", "SEAT_IS_BOT", "VERSION_AHEAD")
+_REFUSALS = {
+    **dict.fromkeys(
+        ["STALE_VERSION", "NOT_YOUR_TURN", "WRONG_PHASE", "GAME_OVER", "VERSION_AHEAD"],
+        "That move is no longer possible.",
+    ),
+    "SEAT_IS_BOT": "A bot plays your seat.",
+    "GAME_PAUSED": PAUSED,
+}
 
 
 class TerminalGame:
@@ -36,10 +53,10 @@ class TerminalGame:
         self._print = screen.console.print
         self._plays = plays
         self._inbox: SimpleQueue[Callable[[], object]] = SimpleQueue()
-        self._view = GameView()
-        self._deadline: float | None = None  # on this machine's clock
+        self._latest = WatchGameResponse()  # the last message that had the table
+        self._received_at = 0.0
         self._call_is_late_at = math.inf
-        self._own_version = 0  # of the person's last move, which the stream may not have shown yet
+        self._own_version = 0  # of the person's last change, which the stream may not have shown yet
         self._is_calling = self._is_reading = self._is_interrupted = self._is_done = False
 
     def run(self) -> None:
@@ -77,10 +94,9 @@ class TerminalGame:
         if self._is_interrupted:
             self._is_interrupted = False
             self._print(Text("Connected again.", "green"))
+        before = self._latest
         if update.HasField("game"):
-            view = self._view = update.game
-            seconds_left = (millis(view.deadline) - millis(view.server_time)) / 1000
-            self._deadline = time.monotonic() + seconds_left if view.HasField("deadline") else None
+            self._latest, self._received_at = update, time.monotonic()
         if self._view.HasField("outcome"):
             self._is_done = True
             self._screen.clear_table()
@@ -89,25 +105,35 @@ class TerminalGame:
                 self._print(description)
             else:
                 self._print(Drawing(self._screen.console, self._view).round_result(description))
+        for sentence in describe_changes(before, self._latest):
+            self._print(Text(sentence))
         if self._view.HasField("outcome"):
             self._print(score_sheet(self._view))
 
     @property
-    def _is_asking(self) -> bool:
-        is_current = not self._is_calling and self._view.version >= self._own_version
-        return self._plays and is_current and bool(self._view.legal_moves)
+    def _view(self) -> GameView:
+        return self._latest.game
+
+    @property
+    def _is_current(self) -> bool:
+        """Whether the table shows all that the person has done."""
+        return not self._is_calling and self._view.version >= self._own_version
+
+    def _prompt(self) -> Text | None:
+        view = self._view
+        if not (self._plays and self._is_current and (view.legal_moves or own_seat(view).away)):
+            return None
+        return Text.assemble((question(view) if view.legal_moves else AWAY_PROMPT, "bold"), ("  ? for help", "dim"))
 
     def _refresh(self) -> None:
-        screen, view, is_asking = self._screen, self._view, self._is_asking
+        screen, view, prompt = self._screen, self._view, self._prompt()
         if self._is_done or not view.version:
             return
         if self._is_calling and not self._is_interrupted and time.monotonic() > self._call_is_late_at:
             self._call_is_late_at = math.inf
             self._warn("No answer yet. Still trying...")
-        seconds_left = None if self._deadline is None else max(0, math.ceil(self._deadline - time.monotonic()))
-        prompt = Text.assemble((question(view), "bold"), ("  ? for help", "dim")) if is_asking else None
-        screen.show(view, seconds_left, prompt)
-        if not self._is_reading and (is_asking or screen.always_reads):
+        screen.show(view, status_of(self._latest, time.monotonic() - self._received_at), prompt)
+        if not self._is_reading and (prompt is not None or screen.always_reads):
             self._is_reading = True
             self._in_thread(screen.read, self._on_input, _raise)
 
@@ -134,14 +160,27 @@ class TerminalGame:
             self._warn("You are only watching.")
         elif command is Command.LEAVE:
             self._call(self._source.leave, self._on_left)
-        elif not self._is_asking:
-            self._warn("Your last move is still on its way." if self._is_calling else "It is not your turn.")
+        elif not self._is_current:
+            self._warn("What you typed last is still on its way.")
+        elif command is Command.AWAY or command is Command.BACK:
+            self._set_away(command is Command.AWAY)
+        elif not self._view.legal_moves:
+            self._warn(why_no_move(self._view))
         elif command is not Command.HINT:
-            self._call(partial(self._play, command, self._view.version), self._on_moved)
+            self._call(partial(self._play, command, self._view.version), self._on_changed)
         elif self._view.rules.hints:
             self._call(self._source.hint, lambda move: self._print(Text(f"Hint: {as_typed(move)}", "cyan")))
         else:
             self._warn("This game has no hints.")
+
+    def _set_away(self, away: bool) -> None:
+        seat = own_seat(self._view)
+        if seat.forfeited:
+            self._warn(why_no_move(self._view))
+        elif seat.away == away:
+            self._warn("You are already away." if away else "You are not away.")
+        else:
+            self._call(partial(self._source.set_away, away), self._on_changed)
 
     def _call(self, work: Callable[[], T], on_result: Callable[[T], object]) -> None:
         def on_answer(answer: T) -> None:
@@ -154,7 +193,7 @@ class TerminalGame:
     def _play(self, moves: list[Move], seen_version: int) -> int:
         return max(self._source.play(move, seen_version) for move in moves)
 
-    def _on_moved(self, version: int) -> None:
+    def _on_changed(self, version: int) -> None:
         self._own_version = version
 
     def _on_left(self, _: None) -> None:
@@ -163,7 +202,7 @@ class TerminalGame:
 
     def _on_refused(self, refusal: Refused) -> None:
         self._is_calling = False
-        self._warn("That move is no longer possible." if refusal.reason in _STALE_MOVE_REASONS else str(refusal))
+        self._warn(_REFUSALS.get(refusal.reason, str(refusal)))
 
     def _warn(self, text: str) -> None:
         self._print(Text(printable(text), "yellow"))

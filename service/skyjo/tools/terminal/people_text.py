@@ -1,0 +1,103 @@
+"""Sentences about the people at the table: who is awaited, away, gone or not connected."""
+
+from collections.abc import Iterator, Sequence
+
+from rich.cells import cell_len, set_cell_size
+
+from skyjo.tools.terminal.cards import name_of
+from skyjo.tools.terminal.status import Status, duration, status_of
+from skyjo.v1 import game_pb2 as pb
+from skyjo.v1.game_service_pb2 import WatchGameResponse
+
+PAUSED = "The game is paused."
+STANDS_STILL = "Everyone is away, so the game stands still."
+
+_NAME_WIDTH_IN_LIST = 16  # so that eight names take two lines
+_LEAVINGS = {
+    pb.LEAVE_REASON_RESIGNED: "resigned",
+    pb.LEAVE_REASON_REMOVED: "{was} removed by the host",
+    pb.LEAVE_REASON_TIMEOUTS: "lost the seat after too many timeouts",
+    pb.LEAVE_REASON_AWAY: "lost the seat by staying away too long",
+    pb.LEAVE_REASON_NO_SHOW: "did not come in time",
+}
+
+
+def own_seat(view: pb.GameView) -> pb.Player:
+    """Empty for a spectator."""
+    return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
+
+
+def stands_still(view: pb.GameView) -> bool:
+    return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
+
+
+def subject(view: pb.GameView, player_id: str) -> str:
+    return "You" if player_id == view.viewer_id else name_of(view, player_id)
+
+
+def how_left(reason: pb.LeaveReason.ValueType, *, is_viewer: bool) -> str:
+    """What follows the player's name."""
+    return _LEAVINGS.get(reason, "left").format(was="were" if is_viewer else "was")
+
+
+def who_left(view: pb.GameView) -> Iterator[str]:
+    for player in view.players:
+        if player.forfeited:
+            how = how_left(player.leave_reason, is_viewer=player.player_id == view.viewer_id)
+            yield f"{subject(view, player.player_id)} {how}."
+
+
+def who_is_awaited(view: pb.GameView) -> str:
+    """Empty if that is nobody but the viewer, whom the prompt tells."""
+    if all(player_id == view.viewer_id for player_id in view.waiting_for):
+        return ""
+    return f"Waiting for {_names(view, view.waiting_for)}."
+
+
+def table_notes(view: pb.GameView, status: Status) -> Iterator[str]:
+    if view.phase == pb.PHASE_OPENING and (awaited := who_is_awaited(view)):
+        yield awaited
+    for player in view.players:
+        if player.player_id in status.seconds_to_return:
+            yield _time_to_return(view, player.player_id, status)
+    if status.disconnected_ids:
+        yield _not_connected(view, status.disconnected_ids)
+    yield from who_left(view)
+
+
+def describe_changes(before: WatchGameResponse, after: WatchGameResponse) -> Iterator[str]:
+    """What no event tells of the step from one table to the next."""
+    old, new, status = before.game, after.game, status_of(after)
+    if not old.version or new.HasField("outcome"):
+        return
+    if old.version == new.version and old.deadline != new.deadline and status.seconds_left is not None:
+        yield f"The clock has started again: {duration(status.seconds_left)} left."
+    for earlier, player in zip(old.players, new.players, strict=True):
+        if player.HasField("return_deadline") and player.return_deadline != earlier.return_deadline:
+            yield _time_to_return(new, player.player_id, status)
+    if stands_still(new) and not stands_still(old):
+        yield STANDS_STILL
+    were_disconnected = status_of(before).disconnected_ids
+    if gone := [each for each in status.disconnected_ids if each not in were_disconnected]:
+        yield _not_connected(new, gone)
+    for player_id in were_disconnected:
+        if player_id in after.presence.connected_ids:
+            yield f"{name_of(new, player_id)} is connected."
+
+
+def _time_to_return(view: pb.GameView, player_id: str, status: Status) -> str:
+    has = "have" if player_id == view.viewer_id else "has"
+    return f"{subject(view, player_id)} {has} {duration(status.seconds_to_return[player_id])} to come back."
+
+
+def _not_connected(view: pb.GameView, player_ids: Sequence[str]) -> str:
+    return f"{_names(view, player_ids)} {'is' if len(player_ids) == 1 else 'are'} not connected."
+
+
+def _names(view: pb.GameView, player_ids: Sequence[str]) -> str:
+    *others, last = ("you" if each == view.viewer_id else name_of(view, each) for each in player_ids)
+    return f"{', '.join(map(_shortened, others))} and {_shortened(last)}" if others else last
+
+
+def _shortened(name: str) -> str:
+    return name if cell_len(name) <= _NAME_WIDTH_IN_LIST else f"{set_cell_size(name, _NAME_WIDTH_IN_LIST - 3)}..."
