@@ -65,6 +65,9 @@ def test_every_choice_of_the_form_reaches_the_game(server, visit):
     view = Game(server, game_id=created.value.request.post_data_json["gameId"]).view()
     assert [player.get("bot") for player in view["players"]] == [None, *["BOT_LEVEL_NORMAL"] * 6, "BOT_LEVEL_EXPERT"]
     assert view["rules"] == {
+        "onMaxTimeouts": "ON_MAX_TIMEOUTS_LEAVE",
+        "onLeave": "ON_LEAVE_PLAY_ON",
+        "presence": False,
         "targetScore": 50,
         "maxRounds": 4,
         "maxTimeouts": 2,

@@ -32,10 +32,11 @@ export function countdown(signal) {
   }
 
   /** Call it as the view arrives. @param {GameView} view */
-  function follow({ deadline, serverTime, rules, phase, legalMoves }) {
+  function follow({ deadline, serverTime, rules, phase, round, legalMoves }) {
     running = undefined;
     if (deadline && serverTime) {
-      const seconds = parseFloat((phase === "PHASE_OPENING" ? rules.openingTimeout : rules.turnTimeout) ?? "1");
+      const forOpening = (round === 1 && rules.startTimeout) || rules.openingTimeout;
+      const seconds = parseFloat((phase === "PHASE_OPENING" ? forOpening : rules.turnTimeout) ?? "1");
       const endsAt = Date.now() + Date.parse(deadline) - Date.parse(serverTime);
       running = { endsAt, seconds, isOurs: legalMoves.length > 0 };
     }

@@ -74,6 +74,7 @@ export const en = {
   table: "The table",
   you: "you",
   left: "left",
+  away: "away",
   closer: "Closed the round",
   showing: "Showing",
   total: "Total",
@@ -115,6 +116,12 @@ export const en = {
   turnOneUp: "Now turn up one of your hidden cards.",
   watching: "You are watching.",
   youLeft: "You left: a bot plays your seat.",
+  youAreAway: "You are away",
+  awayHelp: "A bot plays your seat.",
+  comeBack: "Come back",
+  everyoneAway: "Everyone is away",
+  standsStill: "The game stands still.",
+  paused: "The game is paused",
   counting: "The round is over",
   hint: "Hint",
   hintDraw: "Hint: draw a card.",
@@ -152,7 +159,18 @@ export const en = {
   /** @type {(name: Text) => string} */
   timedOut: (name) => `${name} ran out of time.`,
   /** @type {(name: Text) => string} */
-  playerLeft: (name) => `${name} left. A bot takes the seat.`,
+  playerLeft: (name) => `${name} left the game.`,
+  /** @type {Record<string, (name: Text) => string>} */
+  leavings: {
+    LEAVE_REASON_REMOVED: (name) => `The host removed ${name}.`,
+    LEAVE_REASON_NO_SHOW: (name) => `${name} did not come in time.`,
+  },
+  /** @type {(name: Text) => string} */
+  playerAway: (name) => `${name} is away.`,
+  /** @type {(name: Text) => string} */
+  playerReturned: (name) => `${name} is back.`,
+  gamePaused: "The host paused the game.",
+  gameResumed: "The game goes on.",
 
   // The count and the end
   /** @type {(round: Text) => string} */
@@ -189,6 +207,8 @@ export const en = {
     END_REASON_ABANDONED: "Everyone left.",
     END_REASON_MOVE_LIMIT: "It went on for too many moves.",
     END_REASON_IDLE: "Nobody played for too long.",
+    END_REASON_FORFEIT: "The game ended on a forfeit.",
+    END_REASON_NO_SHOW: "Somebody did not come in time.",
   },
   result: "Result",
   newGame: "New game",
@@ -211,6 +231,7 @@ export const en = {
   toTable: "Go to the table",
   leaveTitle: "Leave the game?",
   leaveHelp: "A bot plays your seat from then on, and you cannot take it back.",
+  forfeitHelp: "You forfeit: you rank after everyone who stays, and cannot take your seat back.",
   helpTitle: "How to play",
   helpGoal: "Keep the sum of your twelve cards low. Start by turning up two of them.",
   helpTurn:

@@ -71,8 +71,8 @@ async function follow(screen, access, view) {
   /** @param {GameView} next */
   function settled(next) {
     view = next;
-    leave.hidden =
-      Boolean(view.outcome) || !view.players.some((player) => player.playerId === view.viewerId && !player.bot);
+    const isPerson = view.players.some(({ playerId, bot, away }) => playerId === view.viewerId && (away || !bot));
+    leave.hidden = Boolean(view.outcome) || !isPerson;
   }
 
   function confirmLeaving() {
@@ -80,7 +80,7 @@ async function follow(screen, access, view) {
     openDialog({
       kind: "leave",
       title: words.leaveTitle,
-      body: [h("p", {}, words.leaveHelp)],
+      body: [h("p", {}, view.rules.onLeave === "ON_LEAVE_FORFEIT" ? words.forfeitHelp : words.leaveHelp)],
       actions: [
         closeButton({ class: "button" }, words.cancel),
         closeButton({ class: "button danger" }, words.leave, leaveGame),

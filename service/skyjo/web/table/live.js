@@ -2,7 +2,7 @@
 /** @import {GameEvent, GameView} from "./types.js" */
 /** @import {Access} from "./links.js" */
 /** @import {Screen} from "./main.js" */
-import { sleep } from "./api.js";
+import { call, sleep } from "./api.js";
 import { boardView } from "./board.js";
 import { countdown } from "./clock.js";
 import { openRoundResult } from "./round-result.js";
@@ -35,8 +35,13 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
   const turn = new Turn(view, access, { changed: renderAndFocus, answered: updates.receiveAnswer, report, signal });
   const hint = button({ class: "button small hint" }, () => turn.askForHint(), icon("hint"), h("span", {}, words.hint));
   const result = button({ class: "button small primary" }, game.showResult, words.result);
+  const back = button({ class: "button small primary" }, comeBack, words.comeBack);
   const actions = { draw: () => turn.draw(), toggleDiscard, slot };
-  const board = boardView(view, actions, [clock.dial(), clock.warning, hint, result]);
+  const board = boardView(view, actions, [clock.dial(), clock.warning, hint, back, result]);
+
+  function comeBack() {
+    call("SetAway", { gameId: access.gameId, away: false }, { token: access.token, signal }).catch(report);
+  }
 
   /** @param {number} position */
   function slot(position) {
@@ -58,8 +63,10 @@ export function showLive({ main, caption, report, signal }, access, view, game) 
     const prompt = promptFor(scene, turn.choices, view.viewerId);
     if (turn.hint) prompt.detail = describeHint(turn.hint);
     board.render(scene, turn.choices, prompt, turn.hint);
+    const isAway = scene.players.some(({ playerId, away }) => playerId === view.viewerId && away);
+    back.hidden = !isAway || Boolean(scene.outcome);
     set(hint, {
-      hidden: !view.rules.hints || !view.viewerId || Boolean(scene.outcome),
+      hidden: !view.rules.hints || !view.viewerId || isAway || Boolean(scene.outcome),
       "aria-disabled": !turn.canMove,
     });
     result.hidden = !view.outcome;

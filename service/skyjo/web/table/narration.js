@@ -62,7 +62,11 @@ export function describeEvent(table, event) {
   if (event.roundClosed) return words.closed(name);
   if (event.roundScored) return words.counted(event.roundScored.round);
   if (event.turnTimedOut) return words.timedOut(name);
-  if (event.playerLeft) return words.playerLeft(name);
+  if (event.playerLeft) return (words.leavings[event.playerLeft.reason] ?? words.playerLeft)(name);
+  if (event.playerAway) return words.playerAway(name);
+  if (event.playerReturned) return words.playerReturned(name);
+  if (event.gamePaused) return words.gamePaused;
+  if (event.gameResumed) return words.gameResumed;
   return event.gameEnded ? describeOutcome(table, event.gameEnded.outcome, "") : "";
 }
 
@@ -104,6 +108,10 @@ export function promptFor(scene, choices, viewerId) {
   const viewer = scene.players.find((player) => player.playerId === viewerId);
   if (outcome)
     return { title: describeOutcome(scene, outcome, viewerId), detail: words.endReasons[outcome.reason] ?? "" };
+  const standsStill = scene.players.some(({ away }) => away) && scene.players.every(({ bot }) => bot);
+  if (scene.isPaused) return { title: words.paused, detail: viewer?.away ? words.youAreAway : "" };
+  if (viewer?.away) return { title: words.youAreAway, detail: standsStill ? words.standsStill : words.awayHelp };
+  if (standsStill) return { title: words.everyoneAway, detail: words.standsStill };
   if (scene.isOpening) {
     if (choices.slots.size) return { title: words.opening, detail: words.openingHelp, mood: "act" };
     return { title: words.othersOpening, detail: words.othersOpeningHelp };

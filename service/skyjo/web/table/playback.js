@@ -7,7 +7,7 @@ const LONGEST_BACKLOG = 150;
 /**
  * @param {number} version The one that is displayed.
  * @param {object} stage
- * @param {(view: GameView) => void} stage.arrived A newer view has arrived.
+ * @param {(view: GameView) => void} stage.arrived A newer view has arrived, or the same with a new deadline.
  * @param {(event: GameEvent, pace: number) => Promise<void>} stage.showEvent
  * @param {(view: GameView) => void} stage.settle The events have led to this view.
  * @param {AbortSignal} signal
@@ -22,9 +22,9 @@ export function playback(version, stage, signal) {
   function receive({ game, events }) {
     const newEvents = events.filter((event) => event.version > lastVersion);
     const through = game?.version ?? events.at(-1)?.version ?? 0;
+    if (game && through >= lastVersion) stage.arrived(game);
     if (through <= lastVersion) return;
     lastVersion = through;
-    if (game) stage.arrived(game);
     queue.push({ game, events: newEvents });
     if (!isPlaying) play();
   }

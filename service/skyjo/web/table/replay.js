@@ -128,8 +128,8 @@ async function history({ gameId, token }, signal) {
  */
 function stepsOf(view, events) {
   const players = view.players.map((player) => {
-    const bot = player.forfeited ? undefined : player.bot;
-    return { ...player, roundScores: [], totalScore: 0, forfeited: false, bot };
+    const bot = player.forfeited || player.away ? undefined : player.bot;
+    return { ...player, roundScores: [], totalScore: 0, forfeited: false, away: false, bot };
   });
   let scene = sceneOf({ ...view, players, outcome: undefined });
   /** @type {Step[]} */

@@ -19,6 +19,7 @@ const ROUTES = {
   ListEvents: ["GET", "/v1/games/{id}/events"],
   SuggestMove: ["GET", "/v1/games/{id}:suggestMove"],
   LeaveGame: ["POST", "/v1/games/{id}:leave"],
+  SetAway: ["POST", "/v1/games/{id}:setAway"],
   GetRecord: ["GET", "/v1/games/{id}/record"],
 };
 

@@ -9,6 +9,7 @@
  * @property {string} currentPlayerId
  * @property {string} closerId
  * @property {boolean} isOpening
+ * @property {boolean} isPaused
  * @property {Face} hand
  * @property {number[]} discards The top card last, over the few that were seen going under it.
  * @property {{playerId: string, position: number}} [lastPlayed]
@@ -38,6 +39,7 @@ export function sceneOf(view, seen) {
     closerId,
     outcome,
     isOpening: view.phase === "PHASE_OPENING",
+    isPaused: view.paused,
     hand: view.drawnCard ?? (view.phase === "PHASE_HOLDING" ? "back" : "none"),
     discards: seen?.discards.at(-1) === view.discardTop ? seen.discards : [view.discardTop],
     lastPlayed: seen?.lastPlayed,
@@ -110,7 +112,10 @@ function changesOf(scene, event) {
     });
     return { players, currentPlayerId: "", lastPlayed: undefined };
   }
-  if (event.playerLeft) return { players: withPlayer(() => ({ forfeited: true })) };
+  if (event.playerLeft) return { players: withPlayer(() => ({ forfeited: true, away: false })) };
+  if (event.playerAway) return { players: withPlayer(() => ({ away: true, bot: "BOT_LEVEL_NORMAL" })) };
+  if (event.playerReturned) return { players: withPlayer(() => ({ away: false, bot: undefined })) };
+  if (event.gamePaused || event.gameResumed) return { isPaused: Boolean(event.gamePaused) };
   if (event.gameEnded) return { outcome: event.gameEnded.outcome, currentPlayerId: "", isOpening: false, hand: "none" };
   return {};
 }

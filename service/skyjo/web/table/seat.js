@@ -73,7 +73,7 @@ export function seatView(player, seat, onSlot) {
     if (now === shown) return;
     shown = now;
     fill(picture, avatar(now, seat));
-    write(role, now.forfeited ? words.left : onSlot ? words.you : now.bot ? (words.kinds[now.bot] ?? "") : "");
+    write(role, roleOf(now, Boolean(onSlot)));
     write(total, formatNumber(now.totalScore));
     write(showing, formatNumber(now.grid.reduce((sum, slot) => sum + (slot.value ?? 0), 0)));
     now.grid.map(faceOf).forEach((face, position) => {
@@ -83,6 +83,16 @@ export function seatView(player, seat, onSlot) {
     if (!onSlot) set(grid, { "aria-label": describeGrid(now.grid) });
   }
   return { element, slots, cards, render };
+}
+
+/**
+ * @param {Player} player
+ * @param {boolean} isViewer
+ */
+function roleOf({ forfeited, away, bot }, isViewer) {
+  if (forfeited) return words.left;
+  if (away) return words.away;
+  return isViewer ? words.you : bot ? (words.kinds[bot] ?? "") : "";
 }
 
 /**

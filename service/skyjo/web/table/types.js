@@ -3,10 +3,11 @@
 /**
  * @typedef {{state: string, value?: number}} Slot
  * @typedef {{playerId: string, displayName: string, grid: Slot[], roundScores: number[], totalScore: number,
- *   bot?: string, forfeited: boolean}} Player
+ *   bot?: string, forfeited: boolean, away: boolean}} Player
  * @typedef {{reveal?: number, draw?: object, takeDiscard?: number, keepDrawn?: number, discardDrawn?: number}} Move
  * @typedef {{targetScore: number, maxRounds: number, starter: string, doubling: string, lastTurns: string,
- *   turnTimeout?: string, openingTimeout?: string, maxTimeouts: number, botDelay?: string, hints: boolean}} Rules
+ *   turnTimeout?: string, openingTimeout?: string, maxTimeouts: number, botDelay?: string, hints: boolean,
+ *   startTimeout?: string, onLeave?: string}} Rules
  * @typedef {{playerId: string, grid: Slot[], cardSum: number, doubled: boolean, score: number,
  *   totalScore: number}} RoundScore
  * @typedef {{round: number, closerId: string, scores: RoundScore[]}} RoundResult
@@ -29,6 +30,7 @@
  * @property {Move[]} legalMoves
  * @property {string} [deadline]
  * @property {string} [serverTime]
+ * @property {boolean} paused
  * @property {Rules} rules
  * @property {boolean} customDeal
  * @property {Outcome} [outcome]
@@ -50,7 +52,11 @@
  * @property {object} [roundClosed]
  * @property {RoundResult} [roundScored]
  * @property {object} [turnTimedOut]
- * @property {object} [playerLeft]
+ * @property {{reason: string}} [playerLeft]
+ * @property {object} [playerAway]
+ * @property {object} [playerReturned]
+ * @property {object} [gamePaused]
+ * @property {object} [gameResumed]
  * @property {{outcome: Outcome}} [gameEnded]
  */
 
@@ -69,6 +75,7 @@
  * @property {{events: GameEvent[], hasMore: boolean}} ListEvents
  * @property {{move: Move, version: number}} SuggestMove
  * @property {{game: GameView}} LeaveGame
+ * @property {{game: GameView}} SetAway
  * @property {{record: object}} GetRecord
  */
 
