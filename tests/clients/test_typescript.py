@@ -3,10 +3,10 @@ import pytest
 pytest.register_assert_rewrite("tests.clients.promises")
 
 from tests.clients.javascript import Bridge  # noqa: E402
-from tests.clients.promises import AUTHORITY, Calls, GrpcTls, Tls, Watches  # noqa: E402
+from tests.clients.promises import AUTHORITY, Absences, Calls, GrpcTls, Tls, Watches  # noqa: E402
 
 
-class TestGrpcInNode(Calls, Watches, GrpcTls):
+class TestGrpcInNode(Calls, Watches, Absences, GrpcTls):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -24,7 +24,7 @@ class TestFetchInNode(Calls, Tls):
             yield bridge
 
 
-class TestFetchInChromium(Calls, Watches):
+class TestFetchInChromium(Calls, Watches, Absences):
     transport = "http"
     # Chromium itself sends any request again if a connection that it reused closes before the first byte of a reply.
     test_a_token_is_asked_for_again_but_not_replaced_again = None

@@ -1,5 +1,7 @@
 import type { MessageInitShape as Fields } from "@bufbuild/protobuf";
+import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Caller, CallOptions } from "./caller.js";
+import type { GameView } from "./gen/skyjo/v1/game_pb.js";
 import type * as api from "./gen/skyjo/v1/game_service_pb.js";
 import { GameService } from "./gen/skyjo/v1/game_service_pb.js";
 import { SeatHandle } from "./seat.js";
@@ -48,9 +50,19 @@ export class Client {
     return this.#caller.call(rpc.suggestMove, request, options);
   }
 
-  /** Gives up a seat for good. A bot plays it on. */
+  /** Gives up a seat for good. With `remove`, the host takes out a player who did not choose to go. */
   leaveGame(request: Fields<typeof api.LeaveGameRequestSchema>, options?: CallOptions): Promise<api.LeaveGameResponse> {
     return this.#caller.call(rpc.leaveGame, request, options);
+  }
+
+  /** Lets a bot stand in for a player, or takes the seat back from it. */
+  setAway(request: Fields<typeof api.SetAwayRequestSchema>, options?: CallOptions): Promise<api.SetAwayResponse> {
+    return this.#caller.call(rpc.setAway, request, options);
+  }
+
+  /** Pauses a game, or lets it go on. */
+  setPaused(request: Fields<typeof api.SetPausedRequestSchema>, options?: CallOptions): Promise<api.SetPausedResponse> {
+    return this.#caller.call(rpc.setPaused, request, options);
   }
 
   /** Ends a game with no winner. */
@@ -93,12 +105,15 @@ export class Client {
     options?: CallOptions,
   ): AsyncGenerator<api.WatchGameResponse, void> {
     let lastVersion: number | undefined;
+    let lastState: string | undefined;
     const position = () => ({ ...request, afterVersion: lastVersion ?? request.afterVersion });
     for await (const update of this.#caller.follow(rpc.watchGame, position, options)) {
       const version = update.game?.version ?? update.events.at(-1)?.version ?? 0;
+      const state = JSON.stringify([version, clocks(update.game), update.presence?.connectedIds]);
       // A resumed stream starts with the current view, even if it is unchanged.
-      if (lastVersion !== undefined && version <= lastVersion) continue;
+      if (state === lastState) continue;
       lastVersion = version;
+      lastState = state;
       const isOver = update.game?.outcome !== undefined;
       yield update;
       if (isOver) return;
@@ -126,6 +141,12 @@ export class Client {
   close(): void {
     this.#caller.close();
   }
+}
+
+/** An outage restarts these within one version. */
+function clocks(view: GameView | undefined): (number | undefined)[] {
+  const times = view ? [view.deadline, ...view.players.map((player) => player.returnDeadline)] : [];
+  return times.map((time) => time && timestampMs(time));
 }
 
 // Not crypto.randomUUID, which a page has only over HTTPS.

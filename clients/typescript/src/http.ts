@@ -46,8 +46,8 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
           const { gameId, playerId } = request as WatchGameRequest;
           const { getGame } = GameService.method;
           const pending = transport.unary(getGame, create(getGame.input, { gameId, playerId }), signal);
-          const { game } = await withTimeout(attemptTimeoutMs, pending);
-          yield create<DescMessage>(method.output, { game }) as MessageShape<typeof method.output>;
+          const { game, presence } = await withTimeout(attemptTimeoutMs, pending);
+          yield create<DescMessage>(method.output, { game, presence }) as MessageShape<typeof method.output>;
           return;
         }
         for await (const { event, data } of serverSentEvents(body, HEARTBEAT_MS + attemptTimeoutMs)) {

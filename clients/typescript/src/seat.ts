@@ -11,7 +11,7 @@ export class SeatHandle {
   readonly playerId: string;
   readonly #client: Client;
   #seenVersion = 0;
-  #lastMoveVersion = 0;
+  #newestVersion = 0;
 
   constructor(client: Client, gameId: string, playerId: string) {
     this.#client = client;
@@ -34,8 +34,6 @@ export class SeatHandle {
     }: CallOptions & { seenVersion?: number; requestId?: string } = {},
   ): Promise<MakeMoveResponse> {
     const response = await this.#client.makeMove({ ...this.#ids, move, seenVersion, requestId }, { signal });
-    // The move's own version: the view in a duplicate may be a later one.
-    this.#lastMoveVersion = Math.max(this.#lastMoveVersion, response.events.at(-1)?.version ?? 0);
     this.#markSeen(response.game);
     return response;
   }
@@ -43,6 +41,16 @@ export class SeatHandle {
   /** The move that a bot would make here. */
   suggest({ level, signal }: CallOptions & { level?: BotLevel } = {}): Promise<SuggestMoveResponse> {
     return this.#client.suggestMove({ ...this.#ids, level }, { signal });
+  }
+
+  /** Lets a bot play the seat until `comeBack`. */
+  async goAway(options?: CallOptions): Promise<GameView> {
+    return this.#markSeen((await this.#client.setAway({ ...this.#ids, away: true }, options)).game);
+  }
+
+  /** Takes the seat back from the bot that stood in. */
+  async comeBack(options?: CallOptions): Promise<GameView> {
+    return this.#markSeen((await this.#client.setAway({ ...this.#ids, away: false }, options)).game);
   }
 
   /** Gives up the seat for good. */
@@ -61,11 +69,21 @@ export class SeatHandle {
     }
   }
 
-  /** Each view in which this player has a move to make, until the game is over. */
+  /**
+   * Each view in which this player has a move to make, until the game is over.
+   *
+   * There is none in a pause or while the player is away. Afterwards, a move that is still due is offered again.
+   */
   async *turns(options?: CallOptions): AsyncGenerator<GameView, void> {
-    for await (const { game } of this.#client.watchGame(this.#ids, options)) {
-      // A view from before the seat's last move offers moves that are already made.
-      if (game?.legalMoves.length && game.version >= this.#lastMoveVersion) yield this.#markSeen(game);
+    this.#newestVersion = 0; // a failover can take the game back to an earlier version
+    let isOffered = false;
+    for await (const update of this.#client.watchGame(this.#ids, options)) {
+      const { game } = update;
+      isOffered &&= keepsDecision(update);
+      // An answer can overtake the watch, whose view then offers moves that are no longer possible.
+      if (isOffered || !game?.legalMoves.length || game.version < this.#newestVersion) continue;
+      isOffered = true;
+      yield this.#markSeen(game);
     }
   }
 
@@ -76,6 +94,16 @@ export class SeatHandle {
   #markSeen(view: GameView | undefined): GameView {
     if (!view) throw new SkyjoError("INTERNAL", "The answer holds no game. Is this a Skyjo server?");
     this.#seenVersion = view.version;
+    this.#newestVersion = Math.max(this.#newestVersion, view.version);
     return view;
   }
+}
+
+/** Whether the viewer is still to move, and the only news is a clock, presence, or who else is away. */
+function keepsDecision({ game, events }: WatchGameResponse): boolean {
+  if (!game?.legalMoves.length) return false;
+  return events.every(
+    ({ kind, playerId }) =>
+      (kind.case === "playerAway" || kind.case === "playerReturned") && playerId !== game.viewerId,
+  );
 }
