@@ -48,6 +48,22 @@ func (s *Seat) Suggest(ctx context.Context, level skyjov1.BotLevel) (*skyjov1.Mo
 	return response.GetMove(), err
 }
 
+// GoAway lets a bot play the seat until [Seat.ComeBack].
+func (s *Seat) GoAway(ctx context.Context) (*skyjov1.GameView, error) {
+	return s.setAway(ctx, true)
+}
+
+// ComeBack takes the seat back from the bot that stood in.
+func (s *Seat) ComeBack(ctx context.Context) (*skyjov1.GameView, error) {
+	return s.setAway(ctx, false)
+}
+
+func (s *Seat) setAway(ctx context.Context, away bool) (*skyjov1.GameView, error) {
+	response, err := s.client.SetAway(ctx, &skyjov1.SetAwayRequest{GameId: s.gameID, PlayerId: s.playerID, Away: away})
+	s.markSeen(response.GetGame())
+	return response.GetGame(), err
+}
+
 // Leave gives the seat to a bot for good.
 func (s *Seat) Leave(ctx context.Context) (*skyjov1.GameView, error) {
 	response, err := s.client.LeaveGame(ctx, &skyjov1.LeaveGameRequest{GameId: s.gameID, PlayerId: s.playerID})
@@ -75,6 +91,49 @@ func (s *Seat) Watch(ctx context.Context) iter.Seq2[*skyjov1.WatchGameResponse, 
 			}
 		}
 	}
+}
+
+// Turns yields each view in which the player has a move to make, until the game is over.
+//
+// There is none in a pause or while the player is away. Afterwards, a move that is still due is offered again.
+func (s *Seat) Turns(ctx context.Context) iter.Seq2[*skyjov1.GameView, error] {
+	return func(yield func(*skyjov1.GameView, error) bool) {
+		offered, before := false, s.seen.Load()
+		request := &skyjov1.WatchGameRequest{GameId: s.gameID, PlayerId: s.playerID}
+		for update, err := range s.client.WatchGame(ctx, request) {
+			if err != nil {
+				yield(nil, err)
+				return
+			}
+			view := update.GetGame()
+			if view.GetVersion() < before {
+				s.markSeen(view) // A failover has taken the game back.
+			}
+			before = 0
+			offered = offered && keepsDecision(update)
+			// An answer can overtake the watch, whose view then offers moves that are no longer possible.
+			if offered || len(view.GetLegalMoves()) == 0 || view.Version < s.seen.Load() {
+				continue
+			}
+			offered = true
+			s.markSeen(view)
+			if !yield(view, nil) {
+				return
+			}
+		}
+	}
+}
+
+// keepsDecision reports whether the viewer is still to move, and the only news is a clock, presence,
+// or who else is away.
+func keepsDecision(update *skyjov1.WatchGameResponse) bool {
+	for _, event := range update.GetEvents() {
+		isAwayOrBack := event.GetPlayerAway() != nil || event.GetPlayerReturned() != nil
+		if !isAwayOrBack || event.GetPlayerId() == update.GetGame().GetViewerId() {
+			return false
+		}
+	}
+	return len(update.GetGame().GetLegalMoves()) > 0
 }
 
 func (s *Seat) markSeen(view *skyjov1.GameView) {

@@ -69,7 +69,6 @@ func TestAMoveCarriesTheVersionOfTheLastViewHandedOut(t *testing.T) {
 
 	// The watch has been sent the new tables, but has not handed them out.
 	starter := seats[view.CurrentPlayerId]
-	draw := &skyjov1.Move{Kind: &skyjov1.Move_Draw_{Draw: &skyjov1.Move_Draw{}}}
 	failure := failsWith(t, errorOf(starter.Move(l.ctx, draw)), codes.Aborted, "STALE_VERSION")
 	equal(t, failure.Metadata["version"], "5")
 	must(starter.View(l.ctx))

@@ -89,6 +89,8 @@ func (l *line) abortedGame() string {
 	return id
 }
 
+var draw = &skyjov1.Move{Kind: &skyjov1.Move_Draw_{Draw: &skyjov1.Move_Draw{}}}
+
 func reveal(position int32) *skyjov1.Move {
 	return &skyjov1.Move{Kind: &skyjov1.Move_Reveal{Reveal: position}}
 }

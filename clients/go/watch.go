@@ -16,6 +16,7 @@ import (
 )
 
 // WatchGame follows a game until it is over, and resumes after a break with no gap and no repeat.
+// An update without events tells of a restarted clock or of changed presence.
 // An error is the last thing that it yields. To stop early, leave the loop or cancel ctx.
 func (c *Client) WatchGame(
 	ctx context.Context, request *skyjov1.WatchGameRequest, options ...grpc.CallOption,
@@ -23,7 +24,7 @@ func (c *Client) WatchGame(
 	return func(yield func(*skyjov1.WatchGameResponse, error) bool) {
 		resume := &skyjov1.WatchGameRequest{}
 		proto.Merge(resume, request)
-		started := false
+		var last *skyjov1.WatchGameResponse
 		for update, err := range follow(ctx, c, c.GameServiceClient.WatchGame, resume, options) {
 			if err != nil {
 				yield(nil, err)
@@ -33,16 +34,26 @@ func (c *Client) WatchGame(
 			for _, event := range update.GetEvents() {
 				version = max(version, event.GetVersion())
 			}
-			if started && version == resume.GetAfterVersion() {
+			state := clocksAndPresence(update)
+			if version == resume.GetAfterVersion() && proto.Equal(state, last) {
 				continue // A resumed stream starts with the current view, even if it is unchanged.
 			}
-			started, resume.AfterVersion = true, &version
+			last, resume.AfterVersion = state, &version
 			over := update.GetGame().GetOutcome() != nil
 			if !yield(update, nil) || over {
 				return
 			}
 		}
 	}
+}
+
+// clocksAndPresence copies the parts of an update that can change within one version.
+func clocksAndPresence(update *skyjov1.WatchGameResponse) *skyjov1.WatchGameResponse {
+	clocks := &skyjov1.GameView{Deadline: update.GetGame().GetDeadline()}
+	for _, player := range update.GetGame().GetPlayers() {
+		clocks.Players = append(clocks.Players, &skyjov1.Player{ReturnDeadline: player.GetReturnDeadline()})
+	}
+	return proto.CloneOf(&skyjov1.WatchGameResponse{Game: clocks, Presence: update.GetPresence()})
 }
 
 // WatchResults follows the end of every game, and resumes after a break from the last result that it yielded.

@@ -1,9 +1,14 @@
 package skyjo.client;
 
+import com.google.protobuf.Timestamp;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import java.util.List;
+import java.util.stream.Stream;
 import skyjo.v1.Event;
 import skyjo.v1.GameServiceGrpc;
+import skyjo.v1.GameView;
+import skyjo.v1.Player;
 import skyjo.v1.WatchGameRequest;
 import skyjo.v1.WatchGameResponse;
 import skyjo.v1.WatchResultsRequest;
@@ -22,7 +27,7 @@ interface ResumePoint<T> {
   /** A version of one game. */
   final class InGame implements ResumePoint<WatchGameResponse> {
     private final WatchGameRequest.Builder resume;
-    private boolean started;
+    private List<?> lastState;
 
     InGame(WatchGameRequest request) {
       resume = request.toBuilder();
@@ -40,10 +45,11 @@ interface ResumePoint<T> {
       for (Event event : update.getEventsList()) {
         version = Math.max(version, event.getVersion());
       }
-      if (started && version == resume.getAfterVersion()) {
+      var state = List.of(version, clocks(update.getGame()), update.getPresence());
+      if (state.equals(lastState)) {
         return false; // A resumed stream starts with the current view, even if it is unchanged.
       }
-      started = true;
+      lastState = state;
       resume.setAfterVersion(version);
       return true;
     }
@@ -51,6 +57,12 @@ interface ResumePoint<T> {
     @Override
     public boolean isLast(WatchGameResponse update) {
       return update.getGame().hasOutcome();
+    }
+
+    /** An outage restarts these within one version. */
+    private static List<Timestamp> clocks(GameView view) {
+      var returnDeadlines = view.getPlayersList().stream().map(Player::getReturnDeadline);
+      return Stream.concat(Stream.of(view.getDeadline()), returnDeadlines).toList();
     }
   }
 

@@ -1,6 +1,8 @@
 package skyjo.client;
 
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.atomic.AtomicInteger;
 import skyjo.v1.BotLevel;
 import skyjo.v1.GameView;
 import skyjo.v1.GetGameRequest;
@@ -8,6 +10,7 @@ import skyjo.v1.LeaveGameRequest;
 import skyjo.v1.MakeMoveRequest;
 import skyjo.v1.MakeMoveResponse;
 import skyjo.v1.Move;
+import skyjo.v1.SetAwayRequest;
 import skyjo.v1.SuggestMoveRequest;
 import skyjo.v1.WatchGameRequest;
 import skyjo.v1.WatchGameResponse;
@@ -50,6 +53,16 @@ public final class SeatClient {
     return client.suggestMove(request.setLevel(level).build()).getMove();
   }
 
+  /** Lets a bot play the seat until {@link #comeBack}. */
+  public GameView goAway() {
+    return setAway(true);
+  }
+
+  /** Takes the seat back from the bot that stood in. */
+  public GameView comeBack() {
+    return setAway(false);
+  }
+
   /** Gives the seat to a bot for good. */
   public GameView leave() {
     var request = LeaveGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
@@ -63,9 +76,8 @@ public final class SeatClient {
    * without its game, so that no move is chosen from a table that is known to be out of date.
    */
   public Watch<WatchGameResponse> watch() {
-    var request = WatchGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
     var started = new AtomicBoolean();
-    return client.watchGame(request.build(), update -> {
+    return client.watchGame(watchRequest(), Optional::of, update -> {
       // The first view is always kept: a failover can take the game back to an earlier version.
       if (started.getAndSet(true) && update.getGame().getVersion() < seenVersion) {
         return update.toBuilder().clearGame().build();
@@ -75,6 +87,47 @@ public final class SeatClient {
       }
       return update;
     });
+  }
+
+  /**
+   * Returns each view in which the player has a move to make, until the game is over.
+   *
+   * <p>There is none in a pause or while the player is away. Afterwards, a move that is still due
+   * is offered again.
+   */
+  public Watch<GameView> turns() {
+    var before = new AtomicInteger(seenVersion);
+    var offered = new AtomicBoolean();
+    return client.watchGame(watchRequest(), update -> {
+      var view = update.getGame();
+      if (view.getVersion() < before.getAndSet(0)) {
+        markSeen(view); // A failover has taken the game back.
+      }
+      offered.set(offered.get() && keepsDecision(update));
+      // An answer can overtake the watch, whose view then offers moves that are no longer possible.
+      if (offered.get() || view.getLegalMovesCount() == 0 || view.getVersion() < seenVersion) {
+        return Optional.empty();
+      }
+      offered.set(true);
+      return Optional.of(view);
+    }, this::markSeen);
+  }
+
+  /** Whether the viewer is still to move, and only a clock, presence or who else is away is new. */
+  private static boolean keepsDecision(WatchGameResponse update) {
+    var view = update.getGame();
+    return view.getLegalMovesCount() > 0 && update.getEventsList().stream().allMatch(event ->
+        (event.hasPlayerAway() || event.hasPlayerReturned())
+            && !event.getPlayerId().equals(view.getViewerId()));
+  }
+
+  private WatchGameRequest watchRequest() {
+    return WatchGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId).build();
+  }
+
+  private GameView setAway(boolean away) {
+    var request = SetAwayRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return markSeen(client.setAway(request.setAway(away).build()).getGame());
   }
 
   private GameView markSeen(GameView view) {

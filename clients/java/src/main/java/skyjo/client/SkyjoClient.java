@@ -12,8 +12,10 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import skyjo.v1.AbortGameRequest;
 import skyjo.v1.AbortGameResponse;
@@ -36,6 +38,10 @@ import skyjo.v1.ListGamesRequest;
 import skyjo.v1.ListGamesResponse;
 import skyjo.v1.MakeMoveRequest;
 import skyjo.v1.MakeMoveResponse;
+import skyjo.v1.SetAwayRequest;
+import skyjo.v1.SetAwayResponse;
+import skyjo.v1.SetPausedRequest;
+import skyjo.v1.SetPausedResponse;
 import skyjo.v1.SuggestMoveRequest;
 import skyjo.v1.SuggestMoveResponse;
 import skyjo.v1.WatchGameRequest;
@@ -97,9 +103,19 @@ public final class SkyjoClient implements AutoCloseable {
     return connection.call(GameServiceGrpc.getSuggestMoveMethod(), request, true);
   }
 
-  /** Gives up a seat for good. */
+  /** Gives up a seat for good. With {@code remove}, the host takes the player out. */
   public LeaveGameResponse leaveGame(LeaveGameRequest request) {
     return connection.call(GameServiceGrpc.getLeaveGameMethod(), request, true);
+  }
+
+  /** Lets a bot stand in for a player, or takes the seat back from it. */
+  public SetAwayResponse setAway(SetAwayRequest request) {
+    return connection.call(GameServiceGrpc.getSetAwayMethod(), request, true);
+  }
+
+  /** Pauses a game, or lets it go on. */
+  public SetPausedResponse setPaused(SetPausedRequest request) {
+    return connection.call(GameServiceGrpc.getSetPausedMethod(), request, true);
   }
 
   /** Ends a game with no winner. */
@@ -124,17 +140,18 @@ public final class SkyjoClient implements AutoCloseable {
 
   /** Follows a game until it is over. */
   public Watch<WatchGameResponse> watchGame(WatchGameRequest request) {
-    return watchGame(request, UnaryOperator.identity());
+    return watchGame(request, Optional::of, UnaryOperator.identity());
   }
 
-  Watch<WatchGameResponse> watchGame(
-      WatchGameRequest request, UnaryOperator<WatchGameResponse> onDelivery) {
-    return new Watch<>(connection, new ResumePoint.InGame(request), onDelivery);
+  <T> Watch<T> watchGame(WatchGameRequest request,
+      Function<WatchGameResponse, Optional<T>> pick, UnaryOperator<T> onDelivery) {
+    return new Watch<>(connection, new ResumePoint.InGame(request), pick, onDelivery);
   }
 
   /** Follows the end of every game, until the watch is closed. */
   public Watch<WatchResultsResponse> watchResults(WatchResultsRequest request) {
-    return new Watch<>(connection, new ResumePoint.InResults(request), UnaryOperator.identity());
+    var start = new ResumePoint.InResults(request);
+    return new Watch<>(connection, start, Optional::of, UnaryOperator.identity());
   }
 
   /** Ends the connection, and with it all calls and watches. */

@@ -2,7 +2,9 @@ package skyjo.client;
 
 import java.util.Iterator;
 import java.util.NoSuchElementException;
+import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
 
 /**
@@ -15,15 +17,16 @@ import java.util.function.UnaryOperator;
  */
 public final class Watch<T> implements Iterable<T>, AutoCloseable {
   private final Connection connection;
-  private final ResumePoint<T> resumePoint;
+  private final Source<?> source;
   private final UnaryOperator<T> onDelivery;
   private final CountDownLatch closed = new CountDownLatch(1);
-  private IncomingStream<T> stream;
   private T buffered;
 
-  Watch(Connection connection, ResumePoint<T> resumePoint, UnaryOperator<T> onDelivery) {
+  /** {@code pick} gives what to return for a message, or nothing to skip it. */
+  <M> Watch(Connection connection, ResumePoint<M> resumePoint, Function<M, Optional<T>> pick,
+      UnaryOperator<T> onDelivery) {
     this.connection = connection;
-    this.resumePoint = resumePoint;
+    this.source = new Source<>(resumePoint, pick);
     this.onDelivery = onDelivery;
   }
 
@@ -54,13 +57,13 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
   @Override
   public synchronized void close() {
     closed.countDown();
-    dropStream();
+    source.dropStream();
   }
 
   /** Returns the next message, or null at the end. */
   private T receive() {
     try {
-      return readResuming();
+      return source.readResuming();
     } catch (InterruptedException cause) {
       close();
       throw Connection.interrupted(cause);
@@ -73,39 +76,58 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     }
   }
 
-  private T readResuming() throws InterruptedException {
-    var attempts = connection.new Attempts(closed);
-    for (var current = currentStream(); current != null; current = currentStream()) {
-      try {
-        T message = current.read(attempts.nextDeadline());
-        if (resumePoint.advance(message)) {
-          if (resumePoint.isLast(message)) {
-            close();
+  /** One stream after another, of the messages that the watch picks from. */
+  private final class Source<M> {
+    private final ResumePoint<M> resumePoint;
+    private final Function<M, Optional<T>> pick;
+    private IncomingStream<M> stream;
+
+    Source(ResumePoint<M> resumePoint, Function<M, Optional<T>> pick) {
+      this.resumePoint = resumePoint;
+      this.pick = pick;
+    }
+
+    T readResuming() throws InterruptedException {
+      var attempts = connection.new Attempts(closed);
+      for (var current = currentStream(); current != null; current = currentStream()) {
+        try {
+          M message = current.read(attempts.nextDeadline());
+          if (resumePoint.advance(message)) {
+            if (resumePoint.isLast(message)) {
+              close();
+            }
+            var picked = pick.apply(message);
+            if (picked.isPresent()) {
+              return picked.get();
+            }
           }
-          return message;
+        } catch (SkyjoException failure) {
+          dropStream();
+          if (current.wasAccepted()) {
+            attempts = connection.new Attempts(closed);
+          }
+          attempts.pauseAfter(failure, true);
         }
-      } catch (SkyjoException failure) {
-        dropStream();
-        if (current.wasAccepted()) {
-          attempts = connection.new Attempts(closed);
+      }
+      return null;
+    }
+
+    void dropStream() {
+      synchronized (Watch.this) {
+        if (stream != null) {
+          stream.cancel();
+          stream = null;
         }
-        attempts.pauseAfter(failure, true);
       }
     }
-    return null;
-  }
 
-  private synchronized IncomingStream<T> currentStream() {
-    if (stream == null && closed.getCount() > 0) {
-      stream = resumePoint.open(connection.channel());
-    }
-    return stream;
-  }
-
-  private synchronized void dropStream() {
-    if (stream != null) {
-      stream.cancel();
-      stream = null;
+    private IncomingStream<M> currentStream() {
+      synchronized (Watch.this) {
+        if (stream == null && closed.getCount() > 0) {
+          stream = resumePoint.open(connection.channel());
+        }
+        return stream;
+      }
     }
   }
 }

@@ -28,6 +28,7 @@ final class Line implements AutoCloseable {
       .addPlayers(Seat.newBuilder().setPlayerId("ana"))
       .addPlayers(Seat.newBuilder().setPlayerId("ben"))
       .build();
+  static final Move DRAW = Move.newBuilder().setDraw(Move.Draw.getDefaultInstance()).build();
 
   final SkyjoClient host;
   private final String address;

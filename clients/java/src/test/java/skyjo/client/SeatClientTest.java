@@ -4,6 +4,7 @@ import static io.grpc.Status.Code.ABORTED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
 import static org.junit.jupiter.api.Assertions.assertTrue;
+import static skyjo.client.Line.DRAW;
 import static skyjo.client.Line.TWO_PEOPLE;
 import static skyjo.client.Line.assertFails;
 import static skyjo.client.Line.reveal;
@@ -16,7 +17,6 @@ import skyjo.v1.Event;
 import skyjo.v1.GameView;
 import skyjo.v1.GetRecordRequest;
 import skyjo.v1.ListEventsRequest;
-import skyjo.v1.Move;
 import skyjo.v1.Phase;
 
 class SeatClientTest {
@@ -75,11 +75,10 @@ class SeatClientTest {
       // The watches have read new tables, but have not handed them out.
       watches.forEach(updates -> assertTrue(updates.hasNext()));
       var starter = seats.get(line.host.seat(id, "").view().getCurrentPlayerId());
-      var draw = Move.newBuilder().setDraw(Move.Draw.getDefaultInstance()).build();
-      var failure = assertFails(ABORTED, "STALE_VERSION", () -> starter.move(draw));
+      var failure = assertFails(ABORTED, "STALE_VERSION", () -> starter.move(DRAW));
       assertEquals("5", failure.metadata().get("version"));
       starter.view();
-      var holding = starter.move(draw).getGame();
+      var holding = starter.move(DRAW).getGame();
       assertEquals(7, starter.move(holding.getLegalMoves(0)).getGame().getVersion());
     }
   }
