@@ -9,6 +9,7 @@ from skyjo.v1 import event_pb2 as ev
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened, result_of
+from tests.support.waiting import eventually
 
 SHORT = {"nanos": 100_000_000}
 HOUR = {"seconds": 3600}
@@ -81,6 +82,19 @@ async def test_a_return_that_races_the_bots_move_is_never_followed_by_it(api):
         is_away = event.HasField("player_away") or (is_away and not event.HasField("player_returned"))
         assert is_away or event.actor != ev.ACTOR_BOT
     assert await verifies(table)
+
+
+async def test_going_away_and_coming_back_does_not_hold_up_a_bot(api):
+    table = await deal(api, "ana", "ben", "bot", rules={"bot_delay": {"seconds": 1}})
+
+    async def bot_has_moved():
+        await set_away(table, "ana", True)
+        return any(
+            slot.state == pb.SLOT_STATE_FACE_UP for slot in (await set_away(table, "ana", False)).players[2].grid
+        )
+
+    await eventually(bot_has_moved)
+    await api.AbortGame(game_id=table.id)
 
 
 async def test_timeouts_set_a_player_away_and_staying_away_loses_the_duel(api):

@@ -74,9 +74,9 @@ def test_the_break_moves_the_deadline_of_later_openings_and_holds_nobody_up():
     assert deadline(counted(5, 8, rules=Rules(round_break=30_000))) is None
 
 
-def test_a_pause_within_the_break_takes_none_of_it_away():
+def test_the_break_starts_again_after_a_pause_too():
     game = after(counted(5, 8, rules=BREAK), SetPaused(True))
-    assert [deadline(after(game, SetPaused(False), now=now)) for now in (1000, 60_000)] == [32_000, 62_000]
+    assert [deadline(after(game, SetPaused(False), now=now)) for now in (1000, 60_000)] == [33_000, 92_000]
 
 
 @pytest.mark.parametrize(

@@ -16,10 +16,10 @@ from skyjo.engine import (
     legal_moves,
     table_of,
 )
-from skyjo.games.due import Duty, next_due
+from skyjo.games.due import Duty, bot_waiting_since, next_due
 from skyjo.games.match import Match
 from skyjo.games.outages import with_clocks_restarted
-from tests.engine.scenes import ANA, BEN, after
+from tests.engine.scenes import ANA, BEN, after, counted
 from tests.games.random_matches import random_match
 from tests.support.tables import OPENED, UNOPENED, table
 
@@ -91,3 +91,22 @@ def test_an_outage_leaves_a_games_other_clock_alone():
     game = after(table(ana=OPENED, rules=Rules(turn_timeout=1000, max_away=900_000)), SetAway(BEN, True))
     seen = table_of(with_clocks_restarted(as_match(game), outage_end=5000, now=5000).game)
     assert (seen.deadline, seen.return_deadlines[BEN]) == (6000, 900_000)
+
+
+def test_an_outage_within_a_rounds_break_restarts_the_openings_clock():
+    game = counted(5, 8, rules=Rules(round_break=5000, opening_timeout=2000))
+    assert table_of(with_clocks_restarted(as_match(game), outage_end=4000, now=7000).game).deadline == 14_000
+
+
+@pytest.mark.parametrize(("first", "second"), [(ANA, BEN), (BEN, ANA)])
+def test_whoever_went_away_first_still_leaves_first_after_a_pause_or_an_outage(first, second):
+    game = after(
+        after(table(ana=OPENED, rules=Rules(max_away=4000)), SetAway(first, True)), SetAway(second, True), now=9
+    )
+    paused = as_match(after(game, SetPaused(True), SetPaused(False), now=3000))
+    for match in paused, with_clocks_restarted(as_match(game), outage_end=3000, now=3000):
+        assert next_due(match, IDLE_TTL) == (7000, Duty.AWAY_LEAVE, first)
+
+
+def test_a_bot_that_stands_in_gets_its_whole_delay():
+    assert bot_waiting_since(as_match(table(ana=OPENED))._replace(updated_at=5), SetAway(ANA, True)) is None

@@ -108,3 +108,16 @@ async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, pa
         "CREATE TABLE notes AS SELECT game_id FROM log",
     ]
     assert await open_as_a_later_release(path, rebuild) == [("g",)]
+
+
+async def test_heartbeats_write_nothing_while_no_game_is_due_soon_and_still_count(tmp_path):
+    store = store_at(f"sqlite:///{tmp_path}/skyjo.db")
+    await store.open()
+    await store.create("g", b"snapshot", b"entry", 2**50)
+    with closing(sqlite3.connect(tmp_path / "skyjo.db")) as backup:
+        before = backup.execute("PRAGMA data_version").fetchone()
+        await store.heartbeat(60_000)
+        assert backup.execute("PRAGMA data_version").fetchone() == before
+        assert await store.last_outage_end("g", 60_000) == 0
+        assert backup.execute("PRAGMA data_version").fetchone() != before
+    await store.close()

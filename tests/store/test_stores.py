@@ -162,6 +162,7 @@ async def publish(store, *names):
 
 
 async def test_an_outage_ends_with_the_first_heartbeat_after_a_long_gap(store):
+    await create(store, due_at=0)
     first = await store.last_outage_end("g", HOUR)
     assert abs(first - (await store.load("g")).now) < HOUR
 

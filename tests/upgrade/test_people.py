@@ -67,3 +67,14 @@ async def test_a_game_that_uses_something_new_is_unreadable_to_1_0_and_never_wro
         with refused("UNREADABLE_GAME"):
             await table.move("ana", {"take_discard": 0}, old)
         assert (await table.view()).current_player_id == "ana"
+
+
+async def test_the_result_of_a_deleted_game_still_tells_who_resigned(release, store_url, running):
+    async with GrpcApi(old := running(release.replica(store=store_url))) as api:
+        table = await deal(api)
+        await api.LeaveGame(game_id=table.id, player_id="ben")
+        await api.DeleteGame(game_id=table.id)
+    old.kill()
+    async with GrpcApi(running(Replica(store=store_url))) as api:
+        standings = (await result_of(api, table.id)).game.outcome.standings
+    assert [standing.leave_reason for standing in standings] == [0, pb.LEAVE_REASON_RESIGNED]

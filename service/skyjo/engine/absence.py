@@ -1,6 +1,5 @@
 """People who take too long, go away, come back, leave, or never come."""
 
-from skyjo.engine.clocks import restart_turn_clock
 from skyjo.engine.counting import end_game
 from skyjo.engine.events import Event, PlayerAway, PlayerLeft, PlayerReturned, TurnTimedOut
 from skyjo.engine.game import Game, Phase
@@ -8,7 +7,7 @@ from skyjo.engine.grid import face_down_positions, face_up_cards
 from skyjo.engine.legality import awaited_people, cards_to_open
 from skyjo.engine.moves import DiscardDrawn, Draw, Move, Reveal
 from skyjo.engine.outcome import EndReason
-from skyjo.engine.player import BotLevel, LeaveReason
+from skyjo.engine.player import BotLevel, LeaveReason, Player
 from skyjo.engine.rules import OnLeave, OnMaxTimeouts
 from skyjo.engine.turns import make_move
 
@@ -40,14 +39,18 @@ def _plainest_moves(game: Game, seat: int) -> list[Move]:
 
 def go_away(game: Game, seat: int, now: int, events: list[Event]) -> Game:
     events.append(PlayerAway(seat))
-    return game.with_player(seat, game.players[seat]._replace(bot=STAND_IN, away_since=now))
+    return game.with_player(seat, game.players[seat]._replace(bot=STAND_IN, away_version=game.version, away_since=now))
 
 
 def come_back(game: Game, seat: int, now: int, events: list[Event]) -> Game:
     events.append(PlayerReturned(seat))
     if game.everyone_is_away:
-        game = restart_turn_clock(game, now)
-    return game.with_player(seat, game.players[seat]._replace(bot=None, away_since=None, timeouts_in_a_row=0))
+        game = game._replace(clock_started=now)
+    return game.with_player(seat, _not_away(game.players[seat])._replace(bot=None, timeouts_in_a_row=0))
+
+
+def _not_away(player: Player) -> Player:
+    return player._replace(away_version=0, away_since=None)
 
 
 def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
@@ -61,7 +64,7 @@ def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Ga
 
 def _give_up_seat(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
     events.append(PlayerLeft(seat, reason))
-    player = game.players[seat]._replace(bot=STAND_IN, away_since=None, left_version=game.version, leave_reason=reason)
+    player = _not_away(game.players[seat])._replace(bot=STAND_IN, left_version=game.version, leave_reason=reason)
     return game.with_player(seat, player)
 
 

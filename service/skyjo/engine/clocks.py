@@ -16,21 +16,18 @@ def deadline(game: Game) -> int | None:
     """When time is up for the people who have a move to make. The clock never runs for bots."""
     rules = game.rules
     if game.phase is not Phase.OPENING:
-        timeout = rules.turn_timeout
+        time = rules.turn_timeout
+    elif game.round == 1:
+        time = rules.start_timeout or rules.opening_timeout
     else:
-        timeout = rules.start_timeout if game.round == 1 and rules.start_timeout else rules.opening_timeout
-    return game.clock_started + timeout if timeout is not None and awaited_people(game) else None
+        time = rules.opening_timeout and rules.round_break + rules.opening_timeout
+    return game.clock_started + time if time is not None and awaited_people(game) else None
 
 
 def return_deadline(game: Game, seat: int) -> int | None:
     """When a player who is away will have left."""
     since, max_away = game.players[seat].away_since, game.rules.max_away
     return None if since is None or max_away is None or game.paused or game.is_over else since + max_away
-
-
-def restart_turn_clock(game: Game, now: int) -> Game:
-    """Or the opening's. It never takes time away: in a round's break the clock has yet to start."""
-    return game._replace(clock_started=max(game.clock_started, now))
 
 
 def restart_clocks(game: Game, now: int, which: Callable[[Clock], bool] | None = None) -> Game:
@@ -40,7 +37,7 @@ def restart_clocks(game: Game, now: int, which: Callable[[Clock], bool] | None =
         return which is None or (runs_out is not None and which(Clock(started, runs_out)))
 
     if is_picked(game.clock_started, deadline(game)):
-        game = restart_turn_clock(game, now)
+        game = game._replace(clock_started=now)
     for seat, player in enumerate(game.players):
         if player.away_since is not None and is_picked(player.away_since, return_deadline(game, seat)):
             game = game.with_player(seat, player._replace(away_since=now))

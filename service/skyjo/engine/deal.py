@@ -56,5 +56,5 @@ def deal(game: Game, now: int, events: list[Event]) -> Game:
         starter=None,
         closer=None,
         decision_version=game.version,
-        clock_started=now + game.rules.round_break if round > 1 else now,
+        clock_started=now,
     )

@@ -38,6 +38,7 @@ class Player(NamedTuple):
     timeouts: int = 0
     timeouts_in_a_row: int = 0
     leave_reason: LeaveReason | None = None
+    away_version: int = 0  # in which they went away
     away_since: int | None = None  # when the clock of `max_away` started
 
     @property

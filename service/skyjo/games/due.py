@@ -1,12 +1,15 @@
 """What the server has to do next for a game, and when. Until its result is published, there is always a duty."""
 
 from enum import StrEnum, auto
+from operator import attrgetter
 from typing import NamedTuple
 
-from skyjo.engine import awaited_seats
+from skyjo.engine import Change, SetAway, awaited_seats
 from skyjo.engine.absence import no_shows
 from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.games.match import Match
+
+_TIME = attrgetter("at")
 
 
 class Duty(StrEnum):
@@ -35,13 +38,23 @@ def next_due(match: Match, idle_ttl: int) -> Due:
     duties = []
     for seat in awaited_seats(game):
         if game.players[seat].bot is not None:
-            duties.append(Due(match.updated_at + game.rules.bot_delay, Duty.BOT_MOVE, seat))
+            since = match.bot_waiting_since or match.updated_at
+            duties.append(Due(since + game.rules.bot_delay, Duty.BOT_MOVE, seat))
         elif time_is_up is not None:
             duties.append(Due(time_is_up, Duty.NO_SHOW_ABORT if no_shows(game) else Duty.TIMEOUT, seat))
     if not duties:
         duties.append(Due(match.updated_at + idle_ttl, Duty.IDLE_ABORT))
     if game.rules.max_away is not None:
-        for seat in range(len(game.players)):
+        # A pause or an outage makes these deadlines equal. Whoever went first must still leave first, and so lose.
+        for seat in sorted(range(len(game.players)), key=lambda seat: game.players[seat].away_version):
             if (has_left_at := return_deadline(game, seat)) is not None:
                 duties.append(Due(has_left_at, Duty.AWAY_LEAVE, seat))
-    return min(duties)
+    return min(duties, key=_TIME)  # of equals, the first
+
+
+def bot_waiting_since(before: Match, change: Change) -> int | None:
+    """Going away and coming back does not restart another seat's `bot_delay`, or it could hold that bot for ever."""
+    game = before.game
+    if isinstance(change, SetAway) and any(game.players[seat].bot for seat in set(awaited_seats(game)) - {change.seat}):
+        return before.bot_waiting_since or before.updated_at
+    return None

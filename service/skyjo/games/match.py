@@ -23,6 +23,7 @@ class Match(NamedTuple):
     created_at: int
     updated_at: int
     game: Game
+    bot_waiting_since: int | None = None  # when `bot_delay` began, if not at `updated_at`
 
     @property
     def custom_deal(self) -> bool:

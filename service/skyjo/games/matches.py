@@ -6,7 +6,7 @@ from typing import NamedTuple, Protocol
 
 from skyjo.engine import Abort, Change, EndReason, apply
 from skyjo.games.credentials import Caller, is_valid
-from skyjo.games.due import Due, next_due
+from skyjo.games.due import Due, bot_waiting_since, next_due
 from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, unreadable
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
@@ -127,7 +127,8 @@ class Matches:
             match, entry = decision, None
         else:
             game, events = apply(before.match.game, decision, before.now)
-            match = before.match._replace(game=game, updated_at=before.now)
+            since = bot_waiting_since(before.match, decision)
+            match = before.match._replace(game=game, updated_at=before.now, bot_waiting_since=since)
             entry = Entry(game.version, before.now, actor, decision, events)
         due = next_due(match, self.idle_ttl)
         line = None if entry is None else encode_entry(match, entry)

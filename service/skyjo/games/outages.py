@@ -4,27 +4,30 @@ Every replica writes a heartbeat to the store, which keeps when the last gap bet
 """
 
 import asyncio
-from contextlib import suppress
 
 from skyjo.engine.clocks import Clock, restart_clocks
 from skyjo.games.match import Match
 from skyjo.store import Store, StoreError
 
 HEARTBEAT_SECONDS = 0.5
+RETRY_SECONDS = 0.05  # soon, since the next heartbeat dates the end of the outage
 # In milliseconds.
 LONGEST_GAP = 2000  # a longer one is an outage
 GRACE = 10_000  # after an outage, for players to find their way back
 
 
-async def send_heartbeat(store: Store) -> None:
-    with suppress(StoreError):  # the gap that this leaves is the record of it
+async def send_heartbeat(store: Store) -> bool:
+    try:
         await store.heartbeat(LONGEST_GAP)
+    except StoreError:  # the gap that this leaves is the record of it
+        return False
+    return True
 
 
 async def send_heartbeats(store: Store) -> None:
     while True:
-        await asyncio.sleep(HEARTBEAT_SECONDS)
-        await send_heartbeat(store)
+        is_stored = await send_heartbeat(store)
+        await asyncio.sleep(HEARTBEAT_SECONDS if is_stored else RETRY_SECONDS)
 
 
 async def last_end(store: Store, match: Match) -> int:

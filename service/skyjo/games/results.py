@@ -9,6 +9,7 @@ from skyjo.games.errors import Refusal
 from skyjo.games.matches import Matches, MatchSnapshot
 from skyjo.games.wire.summaries import summary_message
 from skyjo.store import Result
+from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 _PAGE = 200
@@ -51,7 +52,10 @@ class Results:
     async def _response(self, result: Result) -> api.WatchResultsResponse:
         summary = api.GameSummary.FromString(result.content)
         if not summary.version:  # release 1.0 published it, without that and the reasons for leaving
-            with contextlib.suppress(Refusal):  # its game was deleted, and so it stays as it is
+            for standing in summary.outcome.standings:  # all that can be told if the game has been deleted
+                if standing.left_version and not standing.timeouts:
+                    standing.leave_reason = pb.LEAVE_REASON_RESIGNED
+            with contextlib.suppress(Refusal):
                 match = (await self._matches.load(SERVER, summary.game_id)).match
                 if match.uid.hex() == summary.uid:
                     summary = summary_message(match)

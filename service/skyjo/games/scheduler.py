@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import itertools
 import logging
+from collections.abc import Callable
 
 from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout
 from skyjo.games import outages
@@ -12,7 +13,7 @@ from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
 from skyjo.games.match import Match
-from skyjo.games.matches import Committed, Decide, Matches, MatchSnapshot
+from skyjo.games.matches import Committed, Matches, MatchSnapshot
 from skyjo.games.results import Results
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
@@ -144,18 +145,21 @@ class Scheduler:
         outage_end = await outages.last_end(self._store, snapshot.match)
 
         def decide(current: MatchSnapshot) -> Change | Match:
-            restarted = outages.with_clocks_restarted(current.match, outage_end, current.now)
-            metrics.CLOCKS_RESTARTED.inc(restarted is not None)
-            return restarted or change
+            return outages.with_clocks_restarted(current.match, outage_end, current.now) or change
 
         return await self._change(SERVER, snapshot, decide)
 
-    async def _change(self, caller: Caller, seen: MatchSnapshot, decide: Decide) -> int | None:
+    async def _change(
+        self, caller: Caller, seen: MatchSnapshot, decide: Callable[[MatchSnapshot], Change | Match]
+    ) -> int | None:
         """Decides only if the game is still as seen. If not, the other commit has set the next timer."""
         before = await self._matches.load(caller, seen.match.id)  # anew, since a duty that queued has an old `now`
+        decision = decide(before)
         after, entry = await self._matches.change(
-            caller, before, lambda current: decide(current) if current.stamp == seen.stamp else None
+            caller, before, lambda current: decision if current.stamp == seen.stamp else None
         )
+        if after.match is decision:
+            metrics.CLOCKS_RESTARTED.inc()
         return after.now if entry else None
 
     async def _back_off(self, game_id: str, loaded: Loaded | None, error: Exception) -> None:

@@ -21,6 +21,9 @@ from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
 
 _THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
+# While nothing is due this soon, an outage that ends now restarts no clock. So the heartbeat is not written, which
+# spares an idle server's disk, and lets SQLite's own backup finish.
+_DUE_SOON = 15_000
 
 
 def _now() -> int:
@@ -33,6 +36,7 @@ class SqliteStore:
         if path in (url, "", ":memory:"):
             raise Misconfigured("Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db.")
         self._file = SqliteFile(Path(path), MIGRATIONS, ADDITIONS)
+        self._unwritten_heartbeat = 0
         self._presence: dict[str, bytes] = {}  # it ends with the process, as the watches do
 
     async def open(self) -> list[str]:
@@ -160,17 +164,24 @@ class SqliteStore:
         await self._file.write(work)
 
     async def heartbeat(self, longest_gap: int) -> None:
-        await self.last_outage_end("", longest_gap)
+        def work(db: Connection) -> None:
+            now = _now()
+            if db.execute("SELECT 1 FROM games WHERE due_at <= ?", (now + _DUE_SOON,)).fetchone():
+                self._write_heartbeat(db, longest_gap)
+            else:
+                self._unwritten_heartbeat = now
+
+        await self._file.write(work)
 
     async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
-        def work(db: Connection) -> int:
-            now = _now()
-            last, outage_end = db.execute("SELECT time, outage_end FROM heartbeat").fetchone() or (0, 0)
-            end: int = now if now - last > longest_gap else min(outage_end, now)
-            db.execute("INSERT OR REPLACE INTO heartbeat VALUES (1, ?, ?)", (now, end))
-            return end
+        return await self._file.write(lambda db: self._write_heartbeat(db, longest_gap))
 
-        return await self._file.write(work)
+    def _write_heartbeat(self, db: Connection, longest_gap: int) -> int:
+        now = _now()
+        last, outage_end = db.execute("SELECT time, outage_end FROM heartbeat").fetchone() or (0, 0)
+        end: int = now if now - max(last, self._unwritten_heartbeat) > longest_gap else min(outage_end, now)
+        db.execute("INSERT OR REPLACE INTO heartbeat VALUES (1, ?, ?)", (now, end))
+        return end
 
     async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
         before = self._presence.pop(game_id, b"")

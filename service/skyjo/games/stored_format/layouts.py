@@ -73,9 +73,10 @@ FORMAT_1 = Layout(
 
 FORMAT_2 = FORMAT_1.extended(
     records={
+        Match: "bot_waiting_since",
         engine.Game: "paused",
         engine.Rules: "on_max_timeouts max_away on_leave start_timeout round_break presence",
-        engine.Player: "leave_reason away_since",
+        engine.Player: "leave_reason away_version away_since",
     },
     kinds={
         5: (engine.Leave, "seat reason"),

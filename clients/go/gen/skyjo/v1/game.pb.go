@@ -36,7 +36,7 @@ const (
 	Phase_PHASE_CHOOSING Phase = 2
 	// The current player holds a drawn card, and keeps or discards it.
 	Phase_PHASE_HOLDING Phase = 3
-	// Played to its end.
+	// Played to its end, or decided by a forfeit.
 	Phase_PHASE_FINISHED Phase = 4
 	// Stopped early, with no winner.
 	Phase_PHASE_ABORTED Phase = 5

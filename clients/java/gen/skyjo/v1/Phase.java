@@ -43,7 +43,7 @@ public enum Phase
   PHASE_HOLDING(3),
   /**
    * <pre>
-   * Played to its end.
+   * Played to its end, or decided by a forfeit.
    * </pre>
    *
    * <code>PHASE_FINISHED = 4;</code>
@@ -90,7 +90,7 @@ public enum Phase
   public static final int PHASE_HOLDING_VALUE = 3;
   /**
    * <pre>
-   * Played to its end.
+   * Played to its end, or decided by a forfeit.
    * </pre>
    *
    * <code>PHASE_FINISHED = 4;</code>

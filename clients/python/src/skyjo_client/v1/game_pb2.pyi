@@ -35,7 +35,7 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     PHASE_HOLDING: _Phase.ValueType  # 3
     """The current player holds a drawn card, and keeps or discards it."""
     PHASE_FINISHED: _Phase.ValueType  # 4
-    """Played to its end."""
+    """Played to its end, or decided by a forfeit."""
     PHASE_ABORTED: _Phase.ValueType  # 5
     """Stopped early, with no winner."""
 
@@ -50,7 +50,7 @@ PHASE_CHOOSING: Phase.ValueType  # 2
 PHASE_HOLDING: Phase.ValueType  # 3
 """The current player holds a drawn card, and keeps or discards it."""
 PHASE_FINISHED: Phase.ValueType  # 4
-"""Played to its end."""
+"""Played to its end, or decided by a forfeit."""
 PHASE_ABORTED: Phase.ValueType  # 5
 """Stopped early, with no winner."""
 Global___Phase: _TypeAlias = Phase  # noqa: Y015

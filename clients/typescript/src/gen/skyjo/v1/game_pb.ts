@@ -721,7 +721,7 @@ export enum Phase {
   HOLDING = 3,
 
   /**
-   * Played to its end.
+   * Played to its end, or decided by a forfeit.
    *
    * @generated from enum value: PHASE_FINISHED = 4;
    */
