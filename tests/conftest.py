@@ -1,8 +1,11 @@
+import os
 import secrets
 from contextlib import ExitStack
 
 import pytest
 
+# Tests fork only to start a program. gRPC's fork handlers start threads in the child, which can crash it before that.
+os.environ["GRPC_ENABLE_FORK_SUPPORT"] = "0"
 pytest.register_assert_rewrite("tests.support")
 
 from tests.support.processes import RedisServer  # noqa: E402

@@ -32,8 +32,9 @@ def free_port():
 
 
 def environment(**variables):
-    """This process's, without the settings of whoever runs the tests."""
-    inherited = {name: value for name, value in os.environ.items() if not name.startswith(("SKYJO_", "OTEL_"))}
+    """This process's, without the settings of the tests and of whoever runs them."""
+    own = "SKYJO_", "OTEL_", "GRPC_ENABLE_FORK_SUPPORT"
+    inherited = {name: value for name, value in os.environ.items() if not name.startswith(own)}
     return inherited | {name: str(value) for name, value in variables.items()}
 
 
