@@ -28,11 +28,11 @@ def cards_to_open(grid: Grid) -> int:
 
 def awaited_seats(game: Game) -> list[int]:
     """The seats that have a move to make, in seat order."""
-    if game.version >= VERSION_LIMIT or game.paused or game.everyone_is_away:
+    if game.version >= VERSION_LIMIT or game.paused:
         return []
-    if game.current is not None:
-        return [game.current]
-    if game.phase is Phase.OPENING:
+    if (current := game.current) is not None:
+        return [] if game.players[current].bot and game.everyone_is_away else [current]
+    if game.phase is Phase.OPENING and not game.everyone_is_away:
         return [seat for seat, player in enumerate(game.players) if cards_to_open(player.grid)]
     return []
 

@@ -10,7 +10,7 @@ _IMPLIED = LeaveReason.RESIGNED, LeaveReason.TIMEOUTS
 def without_reasons(match: Match) -> Match:
     """For format 1. Other reasons stay, and so lead to a later format."""
     for seat, player in enumerate(match.game.players):
-        if player.leave_reason in _IMPLIED:
+        if player.leave_reason and player.leave_reason in _IMPLIED:
             match = _with_reason(match, seat, None)
     return match
 
