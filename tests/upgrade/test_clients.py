@@ -3,6 +3,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 
@@ -11,6 +12,7 @@ from tests.support.processes import API_KEY, Replica, environment
 
 pytestmark = pytest.mark.timeout(900)  # the first run also downloads and compiles
 
+PLUGINS = Path(__file__).with_name("plugins")
 # These wait for a client's own timers, with a server that is cut off.
 WITHOUT_A_SERVER = "dead_connection or give_up or handshake"
 SUITES = {
@@ -26,7 +28,7 @@ SUITES = {
 
 def python_in(release, *arguments):
     """In the release's folder, with its tests and its Python client. But `skyjo`, which they start, is the new one."""
-    env = environment(PYTHONPATH=release.folder / "clients" / "python" / "src")
+    env = environment(PYTHONPATH=f"{release.folder / 'clients' / 'python' / 'src'}:{PLUGINS}")
     done = subprocess.run([sys.executable, *arguments], cwd=release.folder, env=env, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout + done.stderr
     return done.stdout
@@ -39,7 +41,7 @@ def test_the_suites_below_have_the_earlier_client_and_the_new_server(release):
 
 @pytest.mark.parametrize("client", SUITES)
 def test_its_client_passes_its_own_tests(release, client, tmp_path):
-    options = "-q", f"--basetemp={tmp_path}/pytest", "-k", f"not ({WITHOUT_A_SERVER})"
+    options = "-q", "-p", "known_fields_only", f"--basetemp={tmp_path}/pytest", "-k", f"not ({WITHOUT_A_SERVER})"
     assert " passed" in python_in(release, "-m", "pytest", *options, *SUITES[client])
 
 
