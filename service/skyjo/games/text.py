@@ -11,6 +11,8 @@ from skyjo.engine.grid import GRID_SIZE, WIDTH
 from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
 
+STANDS_STILL = "Everyone is away, so the game stands still."
+
 _MOVE_HELP = {
     "reveal": ("reveal", "turn a card up"),
     "draw": ("draw", "take the top of the draw pile"),
@@ -32,6 +34,26 @@ def printable(text: str) -> str:
     return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
 
 
+def own_seat(view: pb.GameView) -> pb.Player:
+    """Empty for a spectator."""
+    return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
+
+
+def stands_still(view: pb.GameView) -> bool:
+    return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
+
+
+def disconnected_ids(view: pb.GameView, presence: pb.Presence) -> list[str]:
+    """Of the people: nobody expects a bot, or a player who has left."""
+    people = (player.player_id for player in view.players if player.away or not player.HasField("bot"))
+    return [player_id for player_id in people if player_id not in presence.connected_ids]
+
+
+def seconds_until(moment: Timestamp, view: pb.GameView, seconds_since: float = 0) -> int:
+    """Counts from the server's time, so it is right even if this machine's clock is wrong."""
+    return max(0, ceil((millis(moment) - millis(view.server_time)) / 1000 - seconds_since))
+
+
 def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[str]:
     lines = [f"Round {view.round}, version {view.version}. {_situation(view)}"]
     if view.HasField("deadline"):
@@ -40,11 +62,12 @@ def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[s
         lines.append(_last_round(view.last_round))
     piles = f"Discard: {view.discard_top}. Draw pile: {view.draw_pile_size} cards."
     lines.append(f"{piles} You drew: {view.drawn_card}." if view.HasField("drawn_card") else piles)
+    disconnected = [] if presence is None else disconnected_ids(view, presence)
     for player in view.players:
-        lines += ["", _heading(view, player, presence), *_rows(player)]
+        lines += ["", _heading(view, player, disconnected), *_rows(player)]
     if view.legal_moves:
         lines += ["", "Your moves:", *_moves(view)]
-    elif not view.HasField("outcome") and any(p.away and p.player_id == view.viewer_id for p in view.players):
+    elif not view.HasField("outcome") and own_seat(view).away:
         lines += ["", "You are away. To take your seat back, send SetAway with away: false."]
     return lines
 
@@ -54,8 +77,8 @@ def _situation(view: pb.GameView) -> str:
     last_turn = f" Last turn: {printable(view.closer_id)} has closed." if view.closer_id else ""
     if view.paused:
         return "Paused, until the host sends SetPaused with paused: false."
-    if not view.HasField("outcome") and _everyone_is_away(view):
-        return "Everyone is away, so the game stands still."
+    if not view.HasField("outcome") and stands_still(view):
+        return STANDS_STILL
     match view.phase:
         case pb.PHASE_OPENING:
             awaited = f" Waiting for {_names(view.waiting_for)}." if view.waiting_for else ""
@@ -71,16 +94,12 @@ def _situation(view: pb.GameView) -> str:
     return f"Game over, with no winner: {reason}."
 
 
-def _everyone_is_away(view: pb.GameView) -> bool:
-    return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
-
-
 def _names(player_ids: Iterable[str]) -> str:
     return " and ".join(map(printable, player_ids))
 
 
 def _time_until(moment: Timestamp, view: pb.GameView) -> str:
-    seconds = max(0, ceil((millis(moment) - millis(view.server_time)) / 1000))
+    seconds = seconds_until(moment, view)
     return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
 
 
@@ -89,15 +108,14 @@ def _last_round(result: pb.RoundResult) -> str:
     return f"Round {result.round} scored: {', '.join(scores)}."
 
 
-def _heading(view: pb.GameView, player: pb.Player, presence: pb.Presence | None) -> str:
+def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> str:
     has_time = player.HasField("return_deadline")
-    can_connect = player.away or not player.HasField("bot")
     notes = {
         printable(player.display_name): player.display_name != player.player_id,
         "you": player.player_id == view.viewer_id,
         f"left: {_LEAVE_REASONS[player.leave_reason]}" if player.leave_reason else "left": player.forfeited,
         f"away, {_time_until(player.return_deadline, view)} to come back" if has_time else "away": player.away,
-        "not connected": presence is not None and can_connect and player.player_id not in presence.connected_ids,
+        "not connected": player.player_id in disconnected,
         "bot": player.HasField("bot"),
     }
     remark = ", ".join(note for note, applies in notes.items() if applies)

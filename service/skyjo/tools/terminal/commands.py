@@ -4,8 +4,9 @@ import re
 from enum import Enum, auto
 
 from skyjo.engine.grid import WIDTH
+from skyjo.games.text import own_seat
 from skyjo.tools.terminal.cards import ROWS
-from skyjo.tools.terminal.people_text import PAUSED, own_seat
+from skyjo.tools.terminal.people_text import PAUSED
 from skyjo.v1 import game_pb2 as pb
 
 HELP = """\

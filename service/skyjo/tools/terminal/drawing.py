@@ -7,8 +7,9 @@ from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
+from skyjo.games.text import STANDS_STILL, own_seat, stands_still
 from skyjo.tools.terminal.cards import GRID_WIDTH, face, grid_lines, name_of
-from skyjo.tools.terminal.people_text import PAUSED, STANDS_STILL, own_seat, stands_still, table_notes, who_left
+from skyjo.tools.terminal.people_text import PAUSED, table_notes, who_left
 from skyjo.tools.terminal.status import Status, duration
 from skyjo.v1 import game_pb2 as pb
 

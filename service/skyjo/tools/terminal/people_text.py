@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
+from skyjo.games.text import STANDS_STILL, stands_still
 from skyjo.tools.terminal.cards import name_of
 from skyjo.tools.terminal.status import Status, duration, status_of
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
 PAUSED = "The game is paused."
-STANDS_STILL = "Everyone is away, so the game stands still."
 
 _NAME_WIDTH_IN_LIST = 16  # so that eight names take two lines
 _LEAVINGS = {
@@ -20,15 +20,6 @@ _LEAVINGS = {
     pb.LEAVE_REASON_AWAY: "lost the seat by staying away too long",
     pb.LEAVE_REASON_NO_SHOW: "did not come in time",
 }
-
-
-def own_seat(view: pb.GameView) -> pb.Player:
-    """Empty for a spectator."""
-    return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
-
-
-def stands_still(view: pb.GameView) -> bool:
-    return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
 
 
 def subject(view: pb.GameView, player_id: str) -> str:

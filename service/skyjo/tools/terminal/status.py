@@ -1,11 +1,8 @@
 """What can change within one version of a game: the clocks, and who is connected."""
 
-import math
 from typing import NamedTuple
 
-from google.protobuf.timestamp_pb2 import Timestamp
-
-from skyjo.games.wire.times import millis
+from skyjo.games.text import disconnected_ids, seconds_until
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
@@ -17,17 +14,12 @@ class Status(NamedTuple):
 
 
 def status_of(update: WatchGameResponse, seconds_since: float = 0) -> Status:
-    """Counts from the server's time, so it is right even if this machine's clock is wrong."""
     view = update.game
-
-    def seconds_until(moment: Timestamp) -> int:
-        return max(0, math.ceil((millis(moment) - millis(view.server_time)) / 1000 - seconds_since))
-
-    people = [player.player_id for player in view.players if player.away or not player.HasField("bot")]
+    away = [player for player in view.players if player.HasField("return_deadline")]
     return Status(
-        seconds_until(view.deadline) if view.HasField("deadline") else None,
-        {p.player_id: seconds_until(p.return_deadline) for p in view.players if p.HasField("return_deadline")},
-        [each for each in people if update.HasField("presence") and each not in update.presence.connected_ids],
+        seconds_until(view.deadline, view, seconds_since) if view.HasField("deadline") else None,
+        {player.player_id: seconds_until(player.return_deadline, view, seconds_since) for player in away},
+        disconnected_ids(view, update.presence) if update.HasField("presence") else [],
     )
 
 

@@ -11,7 +11,7 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from skyjo.games.text import printable
+from skyjo.games.text import own_seat, printable
 from skyjo.tools.terminal.commands import (
     AWAY_PROMPT,
     HELP,
@@ -24,7 +24,7 @@ from skyjo.tools.terminal.commands import (
 )
 from skyjo.tools.terminal.drawing import Drawing, score_sheet
 from skyjo.tools.terminal.event_text import describe_events
-from skyjo.tools.terminal.people_text import PAUSED, describe_changes, own_seat
+from skyjo.tools.terminal.people_text import PAUSED, describe_changes
 from skyjo.tools.terminal.screens import Screen
 from skyjo.tools.terminal.source import Interruption, Refused, Source
 from skyjo.tools.terminal.status import status_of
