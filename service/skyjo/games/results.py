@@ -8,7 +8,6 @@ from skyjo.games.credentials import SERVER
 from skyjo.games.errors import Refusal
 from skyjo.games.matches import Matches, MatchSnapshot
 from skyjo.games.wire.summaries import summary_message
-from skyjo.store import Result
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
@@ -40,7 +39,12 @@ class Results:
             while True:
                 has_changed.clear()
                 page = await self._store.read_results(cursor, _PAGE)
-                yield await asyncio.gather(*map(self._response, page))
+                responses = [
+                    api.WatchResultsResponse(game=api.GameSummary.FromString(result.content), cursor=result.cursor)
+                    for result in page
+                ]
+                await asyncio.gather(*(self._complete(each.game) for each in responses if not each.game.version))
+                yield responses
                 cursor = page[-1].cursor if page else cursor
                 if len(page) < _PAGE:
                     with contextlib.suppress(TimeoutError):
@@ -49,14 +53,12 @@ class Results:
             unlisten()
             self._readers.discard(has_changed)
 
-    async def _response(self, result: Result) -> api.WatchResultsResponse:
-        summary = api.GameSummary.FromString(result.content)
-        if not summary.version:  # release 1.0 published it, without that and the reasons for leaving
-            for standing in summary.outcome.standings:  # all that can be told if the game has been deleted
-                if standing.left_version and not standing.timeouts:
-                    standing.leave_reason = pb.LEAVE_REASON_RESIGNED
-            with contextlib.suppress(Refusal):
-                match = (await self._matches.load(SERVER, summary.game_id)).match
-                if match.uid.hex() == summary.uid:
-                    summary = summary_message(match)
-        return api.WatchResultsResponse(game=summary, cursor=result.cursor)
+    async def _complete(self, summary: api.GameSummary) -> None:
+        """Fills in a result of release 1.0, which has neither a version nor the reasons for leaving."""
+        for standing in summary.outcome.standings:  # all that can be told if the game has been deleted
+            if standing.left_version and not standing.timeouts:
+                standing.leave_reason = pb.LEAVE_REASON_RESIGNED
+        with contextlib.suppress(Refusal):
+            match = (await self._matches.load(SERVER, summary.game_id)).match
+            if match.uid.hex() == summary.uid:
+                summary.CopyFrom(summary_message(match))

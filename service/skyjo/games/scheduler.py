@@ -4,7 +4,6 @@ import asyncio
 import contextlib
 import itertools
 import logging
-from collections.abc import Callable
 
 from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout
 from skyjo.games import outages
@@ -12,7 +11,6 @@ from skyjo.games.bot_runner import BotRunner
 from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
-from skyjo.games.match import Match
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
 from skyjo.games.results import Results
 from skyjo.store import Loaded, StoreError
@@ -126,7 +124,7 @@ class Scheduler:
                 level = snapshot.match.game.players[due.seat].bot
                 assert level is not None
                 move = await self._bots.move_for(snapshot.match.game, due.seat, level)
-                return await self._change(BOT, snapshot, lambda _: Play(due.seat, move))
+                return await self._change(BOT, snapshot, Play(due.seat, move))
             case Duty.TIMEOUT:
                 return await self._strike(snapshot, Timeout(due.seat))
             case Duty.NO_SHOW_ABORT:
@@ -134,31 +132,26 @@ class Scheduler:
             case Duty.AWAY_LEAVE:
                 return await self._strike(snapshot, Leave(due.seat, LeaveReason.AWAY))
             case Duty.IDLE_ABORT:
-                return await self._change(SERVER, snapshot, lambda _: Abort(EndReason.IDLE))
+                return await self._change(SERVER, snapshot, Abort(EndReason.IDLE))
             case Duty.LENGTH_ABORT:
-                return await self._change(SERVER, snapshot, lambda _: Abort(EndReason.MOVE_LIMIT))
+                return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
             case Duty.RESULT:
                 return snapshot.now if await self._results.publish(snapshot) else None
 
     async def _strike(self, snapshot: MatchSnapshot, change: Change) -> int | None:
         """Makes the change of a clock that has run out, unless an outage is to blame."""
-        outage_end = await outages.last_end(self._store, snapshot.match)
-
-        def decide(current: MatchSnapshot) -> Change | Match:
-            return outages.with_clocks_restarted(current.match, outage_end, current.now) or change
-
-        return await self._change(SERVER, snapshot, decide)
+        return await self._change(SERVER, snapshot, change, await outages.last_end(self._store, snapshot.match))
 
     async def _change(
-        self, caller: Caller, seen: MatchSnapshot, decide: Callable[[MatchSnapshot], Change | Match]
+        self, caller: Caller, seen: MatchSnapshot, change: Change, outage_end: int | None = None
     ) -> int | None:
-        """Decides only if the game is still as seen. If not, the other commit has set the next timer."""
+        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
         before = await self._matches.load(caller, seen.match.id)  # anew, since a duty that queued has an old `now`
-        decision = decide(before)
+        restarted = None if outage_end is None else outages.with_clocks_restarted(before.match, outage_end, before.now)
         after, entry = await self._matches.change(
-            caller, before, lambda current: decision if current.stamp == seen.stamp else None
+            caller, before, lambda current: (restarted or change) if current.stamp == seen.stamp else None
         )
-        if after.match is decision:
+        if after.match is restarted:
             metrics.CLOCKS_RESTARTED.inc()
         return after.now if entry else None
 
