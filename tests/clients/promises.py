@@ -5,10 +5,8 @@ A subclass has a `form` fixture, whose `connect` returns something with the inte
 
 import random
 import secrets
-import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
-from datetime import timedelta
 from itertools import islice
 
 import httpx
@@ -17,7 +15,7 @@ import trustme
 from grpc import StatusCode
 from prometheus_client.parser import text_string_to_metric_families
 from skyjo_client import Client, SkyjoError
-from skyjo_client.v1 import BotLevel, LeaveReason, Move, OnLeave, OnMaxTimeouts, Phase, Rules, Seat
+from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
 
 from tests.clients.link import Link
 from tests.support.processes import API_KEY, Replica
@@ -39,15 +37,6 @@ def metric(server, name, **labels):
     text = httpx.get(f"{server.http}/metrics", trust_env=False, timeout=WAIT_SECONDS).text
     samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
-
-
-def first_turn(host, rules=None):
-    """Plays a new game's opening, up to version 5. Returns its id, the starter and the other player."""
-    game = host.create_game(PEOPLE, rules=rules).game.game_id
-    for person in PEOPLE:
-        for position in 0, 1:
-            starter = host.make_move(game, Move(reveal=position), player_id=person.player_id).game.starter_id
-    return game, starter, "ben" if starter == "annabel" else "annabel"
 
 
 class Setting:
@@ -255,116 +244,6 @@ class Calls(Setting):
         assert call.value.status in (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
         with raises(StatusCode.UNAVAILABLE, ""):
             next(updates)
-
-
-class Absences(Setting):
-    """Players who are away or not connected, pauses, and outages."""
-
-    def test_removing_a_player_can_end_the_game_and_its_turns(self, client):
-        game = client.create_game(players=PEOPLE, rules=Rules(on_leave=OnLeave.ON_LEAVE_FORFEIT)).game.game_id
-        turns = iter(client.seat(game, "annabel").turns())
-        next(turns)
-        table = client.leave_game(game_id=game, player_id="ben", remove=True).game
-        assert table.players[1].leave_reason == LeaveReason.LEAVE_REASON_REMOVED
-        assert (table.outcome.winner_ids, list(turns)) == (["annabel"], [])
-
-    def test_the_move_after_coming_back_is_not_stale(self, client, host):
-        game, player, other = first_turn(host)
-        seat = client.seat(game, player)
-        seat.view()
-        host.make_move(game, Move(draw={}), player_id=player)
-        host.set_away(game, True, player_id=other)  # with everyone away, no bot moves
-        host.set_away(game, True, player_id=player)
-        assert seat.move(seat.come_back().legal_moves[0]).events[0].version == 10
-
-    def test_turns_offers_a_move_again_after_a_pause(self, client, host, game):
-        seat = client.seat(game, "annabel")
-        turns = iter(seat.turns())
-        move = next(turns).legal_moves[0]
-        host.set_paused(game, True)
-        with raises(StatusCode.FAILED_PRECONDITION, "GAME_PAUSED"):
-            seat.move(move)
-        host.set_paused(game, False)
-        assert next(turns).version == 3
-        assert seat.move(move).game.version == 4
-
-    def test_turns_goes_on_when_a_player_who_timed_out_comes_back(self, client, host):
-        rules = Rules(
-            opening_timeout=timedelta(seconds=2), max_timeouts=1, on_max_timeouts=OnMaxTimeouts.ON_MAX_TIMEOUTS_AWAY
-        )
-        game = client.create_game(players=[PEOPLE[0], BOT], rules=rules).game.game_id
-        seat = client.seat(game, "annabel")
-        turns = iter(seat.turns())
-        move = next(turns).legal_moves[0]
-        wait_until(lambda: host.get_game(game).game.players[0].away)
-        with raises(StatusCode.FAILED_PRECONDITION, "SEAT_IS_BOT"):
-            seat.move(move)
-        returned = seat.come_back()
-        view = next(turns)
-        assert view.version >= returned.version
-        assert seat.move(view.legal_moves[0]).game.phase == Phase.PHASE_HOLDING
-
-    def test_turns_skips_the_views_from_before_the_seat_went_away(self, client, host, game):
-        seat = client.seat(game, "annabel")
-        turns = iter(seat.turns())
-        next(turns)
-        host.make_move(game, Move(reveal=0), player_id="ben")
-        host.set_paused(game, True)  # or the bot would move
-        seat.go_away()
-        host.set_away(game, False, player_id="annabel")
-        host.set_paused(game, False)
-        assert next(turns).version == 6
-
-    def test_turns_does_not_repeat_a_decision_for_presence_or_for_who_else_is_away(self, client, host):
-        game, player, other = first_turn(host, Rules(presence=True))
-        seat = client.seat(game, player)
-        turns = iter(seat.turns())
-        next(turns)
-        updates = iter(host.seat(game, other).watch())
-        next(update for update in updates if len(update.presence.connected_ids) == 2)
-        for away in True, False:
-            host.set_away(game, away, player_id=other)
-            next(updates)
-        host.make_move(game, Move(draw={}), player_id=player)
-        assert next(turns).phase == Phase.PHASE_HOLDING
-
-    def test_turns_offers_a_decision_whose_first_view_it_skipped(self, client, host):
-        game, player, other = first_turn(host)
-        seat = client.seat(game, player)
-        turns = iter(seat.turns())
-        next(turns)
-        seat.move(Move(draw={}))
-        host.set_away(game, True, player_id=other)
-        assert seat.view() == next(turns)
-
-    def test_a_watch_tells_of_presence_also_if_it_changed_during_a_break(self, connect, link, host):
-        game = host.create_game(PEOPLE, rules=Rules(presence=True)).game.game_id
-        updates = iter(connect(link.address).seat(game, "annabel").watch())
-        assert next(updates).presence.connected_ids == ["annabel"]
-        ben = iter(host.seat(game, "ben").watch())
-        next(ben)
-        update = next(updates)
-        assert (update.game.version, list(update.events), update.presence.connected_ids) == (1, [], ["annabel", "ben"])
-        link.go_silent()
-        ben.close()
-        wait_until(lambda: host.get_game(game).presence.connected_ids == ["annabel"])
-        link.cut()
-        update = next(updates)
-        assert (update.game.version, list(update.events), update.presence.connected_ids) == (1, [], ["annabel"])
-
-    def test_a_resumed_watch_tells_of_a_clock_that_an_outage_restarted(self, connect, running, settings):
-        server = running(Replica(**settings))
-        client = connect(self.address(server), timeout=90)
-        game = client.create_game(players=PEOPLE, rules=Rules(opening_timeout=timedelta(seconds=5))).game.game_id
-        updates = iter(client.watch_game(game_id=game))
-        before = next(updates).game.deadline
-        server.kill()
-        time.sleep(2)  # a shorter gap is no outage
-        server.start()
-        wait_until(lambda: client.get_game(game_id=game).game.deadline != before)
-        update = next(updates)
-        assert (update.game.version, list(update.events)) == (1, [])
-        assert update.game.deadline.ToDatetime() > before.ToDatetime()
 
 
 class Watches(Setting):

@@ -7,9 +7,10 @@ from types import SimpleNamespace
 import pytest
 from skyjo_client import AsyncClient, AsyncSeatHandle, Client
 
-pytest.register_assert_rewrite("tests.clients.promises")
+pytest.register_assert_rewrite("tests.clients.promises", "tests.clients.absence_promises")
 
-from tests.clients.promises import Absences, Calls, GrpcTls, Watches  # noqa: E402
+from tests.clients.absence_promises import Absences  # noqa: E402
+from tests.clients.promises import Calls, GrpcTls, Watches  # noqa: E402
 
 
 class Blocking:

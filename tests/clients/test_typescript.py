@@ -1,9 +1,10 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.clients.promises")
+pytest.register_assert_rewrite("tests.clients.promises", "tests.clients.absence_promises")
 
+from tests.clients.absence_promises import Absences  # noqa: E402
 from tests.clients.javascript import Bridge  # noqa: E402
-from tests.clients.promises import AUTHORITY, Absences, Calls, GrpcTls, Tls, Watches  # noqa: E402
+from tests.clients.promises import AUTHORITY, Calls, GrpcTls, Tls, Watches  # noqa: E402
 
 
 class TestGrpcInNode(Calls, Watches, Absences, GrpcTls):
