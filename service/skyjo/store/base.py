@@ -1,7 +1,7 @@
 """What a store must do. It keeps opaque bytes, and knows nothing of the game. Times are in milliseconds."""
 
 import random
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from typing import NamedTuple, Protocol
 
 STAMP_SIZE = 8
@@ -92,6 +92,9 @@ class Store(Protocol):
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
         """Games whose due time has passed. They are due again after the lease. There may be more than are returned."""
+
+    async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
+        """Keeps other processes off these games: each is due no sooner than `lease` from now."""
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         """Sets the due time of a game that has neither changed nor been retired."""

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from pathlib import Path
 from sqlite3 import Connection
 
@@ -110,6 +110,9 @@ class SqliteStore:
             return due
 
         return await self._file.write(work)
+
+    async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
+        """There is no other process to keep off."""
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         query = "UPDATE games SET due_at = ? WHERE id = ? AND stamp = ? AND due_at IS NOT NULL"

@@ -3,7 +3,7 @@
 import asyncio
 import re
 import secrets
-from collections.abc import Callable, Coroutine
+from collections.abc import Callable, Collection, Coroutine
 from typing import Any, TypeVar
 
 from skyjo.store.base import (
@@ -141,6 +141,17 @@ class RedisStore:
 
         claims = await self._on_each(self._keys.partitions, claim)
         return [game_id.decode(errors="replace") for ids in claims for game_id in ids]
+
+    async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
+        ids_in: dict[Partition, list[str]] = {}
+        for game_id in game_ids:
+            ids_in.setdefault(self._keys.partition_of(game_id), []).append(game_id)
+
+        def renew(partition: Partition) -> Coroutine[Any, Any, None]:
+            return self._router.run(scripts.RENEW_CLAIMS, partition.slot, (partition.due,), lease, *ids_in[partition])
+
+        if ids_in:
+            await self._on_each(list(ids_in), renew)
 
     async def _on_each(
         self, partitions: list[Partition], work: Callable[[Partition], Coroutine[Any, Any, T]]
