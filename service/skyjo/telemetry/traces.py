@@ -29,7 +29,13 @@ class Traces:
         self._tracer = self._provider.get_tracer("skyjo")
 
     def record(
-        self, method: str, headers: Mapping[str, str], started_ns: int, attributes: dict[str, str], *, failed: bool
+        self,
+        method: str,
+        headers: Mapping[str, str],
+        started_ns: int,
+        attributes: dict[str, str | int],
+        *,
+        failed: bool,
     ) -> None:
         """Adds the span of a call that has just ended, under the caller's `traceparent` if there is one."""
         from opentelemetry.propagate import extract

@@ -22,8 +22,8 @@ from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.limits import FailedCredentialLimiter, TokenRateLimiter
-from skyjo.transport.methods import SERVICE, Method
-from skyjo.transport.statuses import STATUSES
+from skyjo.transport.methods import Method
+from skyjo.transport.spans import record_span
 from skyjo.transport.streams import Streams
 
 log = logging.getLogger(__name__)
@@ -137,11 +137,7 @@ class Gate:
             fields = {"transport": transport, "method": method.name, "reason": reason, "seconds": round(seconds, 6)}
             log.debug("Call", extra={"fields": fields})
         if self._traces is not None:
-            attributes = {"rpc.service": SERVICE.full_name, "rpc.method": method.name}
-            attributes |= {"skyjo.transport": transport, "skyjo.reason": reason}
-            failed = reason in Reason.__members__ and STATUSES[Reason[reason]].http >= 500
-            started_ns = time.time_ns() - int(seconds * 1e9)
-            self._traces.record(f"{SERVICE.full_name}/{method.name}", headers, started_ns, attributes, failed=failed)
+            record_span(self._traces, transport, method, headers, reason, seconds)
 
 
 # Looking up labels costs more than counting does.

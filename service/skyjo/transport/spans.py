@@ -1,0 +1,33 @@
+"""A call as a span, with the attributes of OpenTelemetry's conventions for RPC."""
+
+import time
+from collections.abc import Mapping
+
+from grpc import StatusCode
+
+from skyjo.games.errors import Reason
+from skyjo.telemetry.traces import Traces
+from skyjo.transport.methods import SERVICE, Method
+from skyjo.transport.statuses import STATUSES, Status
+
+# The two ends of a call that are no refusal. A caller who has gone gets no HTTP status.
+_NOT_REFUSED = {"OK": Status(StatusCode.OK, 200), "CANCELLED": Status(StatusCode.CANCELLED, 0)}
+
+
+def record_span(
+    traces: Traces, transport: str, method: Method, headers: Mapping[str, str], reason: str, seconds: float
+) -> None:
+    status = _NOT_REFUSED.get(reason) or STATUSES[Reason[reason]]
+    attributes: dict[str, str | int] = {
+        "rpc.system": transport,
+        "rpc.service": SERVICE.full_name,
+        "rpc.method": method.name,
+        "skyjo.transport": transport,
+        "skyjo.reason": reason,
+    }
+    if transport == "grpc":
+        attributes["rpc.grpc.status_code"] = status.grpc.value[0]
+    elif status.http and not method.is_stream:  # a stream may have sent its 200 long before it was refused
+        attributes["http.response.status_code"] = status.http
+    started_ns = time.time_ns() - int(seconds * 1e9)
+    traces.record(f"{SERVICE.full_name}/{method.name}", headers, started_ns, attributes, failed=status.http >= 500)
