@@ -184,7 +184,7 @@ async def test_the_view_the_summary_and_the_text_say_who_is_awaited(api):
     answer = await api.GetGame(game_id=table.id, include_text=True)
     assert answer.game.waiting_for == answer.summary.waiting_for == ["ana", "cleo"]
     assert (answer.summary.version, answer.summary.deadline) == (3, answer.game.deadline)
-    assert answer.text[0].endswith("Waiting for ana and cleo.") and answer.text[1].startswith("Time left: ")
+    assert answer.text[0].endswith("Waiting for ana and bot and cleo.") and answer.text[1].startswith("Time left: ")
 
 
 @pytest.mark.parametrize(

@@ -5,7 +5,7 @@ import sys
 
 import click
 
-from skyjo.games.text import printable
+from skyjo.engine.names import printable
 from skyjo.tools.terminal.connection_info import DEFAULT_SERVER, ConnectionInfo, read_connection_info
 from skyjo.tools.terminal.screens import open_screen
 from skyjo.tools.terminal.source import Refused, Source

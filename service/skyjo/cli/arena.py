@@ -15,6 +15,7 @@ from rich.text import Text
 
 from skyjo.engine import Invalid, Rules
 from skyjo.engine.deal import MAX_PLAYERS, MIN_PLAYERS
+from skyjo.engine.names import printable
 from skyjo.engine.rules import check_rules
 from skyjo.tools.arena import BadBot, BotReport, Contest, Report, all_cores, play, report_on
 
@@ -84,7 +85,7 @@ def _fill_seats(bots: tuple[str, ...], seats: int | None) -> tuple[str, ...]:
 
 
 def _checked_seed(seed: str) -> str:
-    if not seed.isprintable():
+    if printable(seed) != seed:
         raise click.BadParameter("must be printable text.", param_hint="--seed")
     return seed
 

@@ -2,7 +2,7 @@ from typing import BinaryIO
 
 import click
 
-from skyjo.games.text import printable
+from skyjo.engine.names import printable
 from skyjo.tools.terminal.drawing import score_sheet
 from skyjo.tools.terminal.screens import new_console
 from skyjo.tools.terminal.views import view_message

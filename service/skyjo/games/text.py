@@ -8,6 +8,8 @@ from math import ceil
 from google.protobuf.timestamp_pb2 import Timestamp
 
 from skyjo.engine.grid import GRID_SIZE, WIDTH
+from skyjo.engine.legality import OPENING_CARDS
+from skyjo.engine.names import printable
 from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
 
@@ -27,11 +29,6 @@ _LEAVE_REASONS = {
     pb.LEAVE_REASON_AWAY: "away for too long",
     pb.LEAVE_REASON_NO_SHOW: "never came",
 }
-
-
-def printable(text: str) -> str:
-    """Users' text with whatever could steer a terminal spelled out."""
-    return "".join(letter if letter.isprintable() else letter.encode("unicode_escape").decode() for letter in text)
 
 
 def own_seat(view: pb.GameView) -> pb.Player:
@@ -81,8 +78,9 @@ def _situation(view: pb.GameView) -> str:
         return STANDS_STILL
     match view.phase:
         case pb.PHASE_OPENING:
-            awaited = f" Waiting for {_names(view.waiting_for)}." if view.waiting_for else ""
-            return f"Everyone reveals two cards.{awaited}"
+            # Not `waiting_for`, which leaves out the bots.
+            late = (player.player_id for player in view.players if _cards_face_up(player) < OPENING_CARDS)
+            return f"Everyone reveals two cards. Waiting for {_names(late)}."
         case pb.PHASE_CHOOSING:
             return f"{current} draws or takes the discard.{last_turn}"
         case pb.PHASE_HOLDING:
@@ -92,6 +90,10 @@ def _situation(view: pb.GameView) -> str:
             return f"Game over, won by {_names(view.outcome.winner_ids)}{how}."
     reason = pb.EndReason.Name(view.outcome.reason).removeprefix("END_REASON_").replace("_", " ").lower()
     return f"Game over, with no winner: {reason}."
+
+
+def _cards_face_up(player: pb.Player) -> int:
+    return sum(slot.state == pb.SLOT_STATE_FACE_UP for slot in player.grid)
 
 
 def _names(player_ids: Iterable[str]) -> str:
@@ -111,14 +113,14 @@ def _last_round(result: pb.RoundResult) -> str:
 def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> str:
     has_time = player.HasField("return_deadline")
     notes = {
-        printable(player.display_name): player.display_name != player.player_id,
         "you": player.player_id == view.viewer_id,
         f"left: {_LEAVE_REASONS[player.leave_reason]}" if player.leave_reason else "left": player.forfeited,
         f"away, {_time_until(player.return_deadline, view)} to come back" if has_time else "away": player.away,
         "not connected": player.player_id in disconnected,
         "bot": player.HasField("bot"),
     }
-    remark = ", ".join(note for note, applies in notes.items() if applies)
+    remarks = [] if player.display_name == player.player_id else [printable(player.display_name)]
+    remark = ", ".join(remarks + [note for note, applies in notes.items() if applies])
     name = printable(player.player_id) + (f" ({remark})" if remark else "")
     return f"{name}: showing {player.visible_score}, total {player.total_score}"
 

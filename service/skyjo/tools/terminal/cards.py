@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from rich.text import Text
 
 from skyjo.engine.grid import WIDTH
-from skyjo.games.text import printable
+from skyjo.engine.names import printable, shown_name
 from skyjo.v1 import game_pb2 as pb
 
 ROWS = "ABC"
@@ -26,7 +26,7 @@ def card(value: int) -> Text:
 
 def name_of(view: pb.GameView, player_id: str) -> str:
     """The display name, followed by the id if two players share the name."""
-    names = {player.player_id: player.display_name for player in view.players}
+    names = {player.player_id: shown_name(player.display_name, player.player_id) for player in view.players}
     name = names.get(player_id, player_id)
     return printable(name if list(names.values()).count(name) < 2 else f"{name} ({player_id})")
 

@@ -11,7 +11,8 @@ from typing import TypeVar
 
 from rich.text import Text
 
-from skyjo.games.text import own_seat, printable
+from skyjo.engine.names import printable
+from skyjo.games.text import own_seat
 from skyjo.tools.terminal.commands import (
     AWAY_PROMPT,
     HELP,

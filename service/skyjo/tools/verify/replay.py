@@ -22,6 +22,7 @@ from skyjo.engine import (
     new_game,
 )
 from skyjo.engine.cards import commitment
+from skyjo.engine.names import quoted
 from skyjo.games.match import Actor
 from skyjo.games.wire import requests
 from skyjo.games.wire.steps import BadStep, read_step
@@ -114,8 +115,14 @@ def _check_outcome(claimed: pb.Outcome, replayed: pb.Outcome) -> None:
     claims, facts = _flattened(claimed), _flattened(replayed)
     for name in facts | claims:
         if claims.get(name) != facts.get(name):
-            claim, fact = (repr(values[name]) if name in values else "unset" for values in (claims, facts))
+            claim, fact = (_shown(values[name]) if name in values else "unset" for values in (claims, facts))
             raise Discrepancy(f"outcome.{name} is {claim}, but the steps give {fact}.")
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list):
+        return f"[{', '.join(map(_shown, value))}]"
+    return quoted(value) if isinstance(value, str) else repr(value)
 
 
 def _flattened(outcome: pb.Outcome) -> dict[str, object]:
