@@ -4,10 +4,11 @@ BIN := .venv/bin
 RUNTIME := .venv/runtime-installed
 DEV := .venv/dev-installed
 PROMISED_API := tests/promised-api.binpb
+GOOGLE_PROTOS := third_party/googleapis
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
 
 .DEFAULT_GOAL := help
-.PHONY: help run test lint format generate generate-server check-generated promise-api clean
+.PHONY: help run test test-programs protos lint format generate generate-server check-generated promise-api clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-16s %s\n", $$1, $$2}'
@@ -17,17 +18,28 @@ run: $(RUNTIME) ## Start the server; pass flags as ARGS="--grpc-port 50052"
 
 # These have targets of their own, because they need other toolchains or take minutes.
 OWN_TARGET := clients deploy faults soak upgrade web
+PYTEST := $(BIN)/pytest -q -n 2 $(OWN_TARGET:%=--ignore=tests/%)
 
 test: $(DEV) ## Test the server, against a real Redis; pass pytest flags as ARGS="-k doubling"
-	@$(BIN)/python scripts/tools.py redis-server grpcurl
-	$(BIN)/pytest -q -n 2 $(OWN_TARGET:%=--ignore=tests/%) $(ARGS)
+	@$(BIN)/python scripts/tools.py redis-server
+	$(PYTEST) -m 'not needs_programs' $(ARGS)
+
+test-programs: $(DEV) ## Test the server and the docs' commands with curl, grpcurl and git
+	@$(BIN)/python scripts/tools.py curl git grpcurl redis-server
+	$(PYTEST) -m needs_programs $(ARGS)
+
+protos: ## Put the protos and their imports in build/protos, for protoc or buf; installs nothing
+	@rm -rf build/protos && mkdir -p build/protos
+	@cp -R proto/skyjo $(GOOGLE_PROTOS)/google build/protos
+	@cp LICENSE build/protos/skyjo
+	@echo 'version: v2' > build/protos/buf.yaml
+	@echo "The protos are in build/protos."
 
 lint: $(DEV) ## Run ruff, strict mypy, import-linter and buf
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
-	$(BIN)/python scripts/generate.py --imports-only
 	$(BIN)/buf lint proto
 	$(BIN)/buf breaking proto --against $(PROMISED_API) --exclude-imports
 

@@ -1,8 +1,7 @@
 version: v2
 modules:
   - path: proto
-  # google/api/*.proto, which `make generate` and `make lint` copy here from googleapis-common-protos.
-  - path: .tools/proto-imports
+  - path: third_party/googleapis
 lint:
   use:
     - STANDARD

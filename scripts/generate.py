@@ -4,26 +4,24 @@ import os
 import shutil
 import subprocess
 import sys
-from importlib.metadata import distribution
+from collections.abc import Sequence
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
-IMPORTS = ROOT / ".tools" / "proto-imports"
+IMPORTS = ROOT / "third_party" / "googleapis"
 
 
 def copy_imports() -> None:
-    """Puts the two Google protos that ours import where protoc and buf find them."""
-    folder = IMPORTS / "google" / "api"
-    folder.mkdir(parents=True, exist_ok=True)
-    for name in "annotations.proto", "http.proto":
-        shutil.copy(str(distribution("googleapis-common-protos").locate_file(f"google/api/{name}")), folder)
+    """Release 1.0 told users to give protoc this folder, after `make generate-server`."""
+    shutil.copytree(IMPORTS, ROOT / ".tools" / "proto-imports", dirs_exist_ok=True)
 
 
-def protoc(*options: str) -> None:
+def protoc(*options: str, python: Sequence[str] = (sys.executable,)) -> None:
+    """`python` is the command of the Python whose grpcio-tools is used."""
     protos = sorted(str(path) for path in PROTO.rglob("*.proto"))
     plugins_on_path = {**os.environ, "PATH": f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"}
-    command = [sys.executable, "-m", "grpc_tools.protoc", f"-I{PROTO}", f"-I{IMPORTS}", *options, *protos]
+    command = [*python, "-m", "grpc_tools.protoc", f"-I{PROTO}", f"-I{IMPORTS}", *options, *protos]
     subprocess.run(command, check=True, env=plugins_on_path)
 
 
@@ -39,5 +37,4 @@ def generate_server() -> None:
 
 if __name__ == "__main__":
     copy_imports()
-    if "--imports-only" not in sys.argv:
-        generate_server()
+    generate_server()

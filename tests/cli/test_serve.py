@@ -67,12 +67,14 @@ def test_a_port_that_another_server_holds_is_an_error(keyless, tmp_path, name):
     assert "in use" in ended.stderr
 
 
+@pytest.mark.needs_programs
 def test_the_command_that_it_prints_deals_a_game(keyless):
     command = next(line for line in keyless.output.splitlines() if "grpcurl" in line)
     answer = subprocess.check_output(command.replace("grpcurl", tool("grpcurl"), 1), shell=True)
     assert json.loads(answer)["seatTokens"].keys() == {"ana", "ben"}
 
 
+@pytest.mark.needs_programs
 @pytest.mark.parametrize("version", ["v1", "v1alpha"])
 def test_reflection_and_health_need_no_credential(running, version):
     replica = running(Replica())

@@ -19,14 +19,17 @@ def replica():
         yield replica
 
 
+@pytest.mark.needs_programs
 def test_the_readme(replica):
     assert run_page("README.md", replica, leave_out=["make run"])
 
 
+@pytest.mark.needs_programs
 def test_the_api_page(replica):
     assert run_page("docs/api.md", replica)
 
 
+@pytest.mark.needs_programs
 def test_the_text_alone_leads_grpcurl_from_the_deal_to_a_winner(replica):
     def text(method, **request):
         request = json.dumps({"gameId": "by-text", "includeText": True, **request})
@@ -54,6 +57,7 @@ def test_the_api_page_has_every_call_and_every_reason():
     }
 
 
+@pytest.mark.needs_programs
 def test_every_link_between_pages_leads_somewhere():
     pages = subprocess.check_output(["git", "ls-files", "*.md"], cwd=ROOT, text=True).split()
     broken = []

@@ -29,7 +29,7 @@ def git_url(folder):
     return f"git+{ROOT.as_uri()}"
 
 
-@pytest.fixture(params=[wheel, git_url])
+@pytest.fixture(params=[wheel, pytest.param(git_url, marks=pytest.mark.needs_programs)])
 def installed(request, tmp_path):
     venv = tmp_path / "venv"
     run(*UV, "venv", "--python", sys.executable, venv)

@@ -19,6 +19,7 @@ from skyjo.v1 import event_pb2, game_pb2
 from skyjo.v1.game_service_pb2 import GameRecord, GetRecordResponse
 from tests.support.api import HttpApi
 from tests.support.docs import run_page
+from tests.support.names import AS_WRITTEN
 from tests.support.processes import API_KEY, Replica
 from tests.support.random_games import START, random_game
 
@@ -276,6 +277,22 @@ def test_a_name_stays_text():
     assert r"[red]\x1b[2J:smile:" in result.stdout
 
 
+@pytest.mark.parametrize("name", AS_WRITTEN)
+def test_a_name_is_shown_as_written(name):
+    record = aborted_at_once("0" * 64, name=name)
+    assert name in skyjo_verify(MessageToJson(record)).stdout
+    record.outcome.winner_ids.append(name)
+    assert f"is ['{name}'], but" in skyjo_verify(MessageToJson(record)).stderr
+
+
+def test_a_record_with_a_name_that_shows_nothing_verifies_and_shows_the_id():
+    record = aborted_at_once("0" * 64)
+    record.players[0].display_name = " "  # as release 1.0 gave it
+    result = skyjo_verify(MessageToJson(record))
+    assert result.exit_code == 0
+    assert ["Round", "ana", "Ben"] in [line.split() for line in result.stdout.splitlines()]
+
+
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32"])
 @pytest.mark.parametrize(
     "form",
@@ -328,6 +345,7 @@ def test_a_file_without_a_record_is_refused_with_its_cause(content, cause):
     assert cause in result.stderr
 
 
+@pytest.mark.needs_programs
 async def test_a_servers_records_verify_as_curl_and_grpcurl_save_them(running):
     replica = running(Replica())
     players = [{"player_id": "ana"}, {"player_id": "ben"}, {"player_id": "bot", "bot": "BOT_LEVEL_EASY"}]
@@ -353,6 +371,7 @@ async def test_a_servers_records_verify_as_curl_and_grpcurl_save_them(running):
                 assert ending in result.stdout
 
 
+@pytest.mark.needs_programs
 def test_the_example_in_the_docs_runs(running, monkeypatch):
     monkeypatch.setenv("PATH", sysconfig.get_path("scripts"), prepend=":")
     run_page("docs/verifying.md", running(Replica(api_keys=None)))

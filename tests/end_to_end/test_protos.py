@@ -1,0 +1,43 @@
+"""`make protos` gives a folder that compiles by itself."""
+
+import shutil
+import subprocess
+import sys
+import sysconfig
+from pathlib import Path
+
+import pytest
+from google.protobuf.descriptor_pb2 import FileDescriptorSet
+
+from tests.support.docs import ROOT
+
+PROTOC = sys.executable, "-m", "grpc_tools.protoc"
+BUF = Path(sysconfig.get_path("scripts"), "buf")
+
+
+@pytest.fixture(scope="module")
+def protos(tmp_path_factory):
+    """From a clone in which nothing is installed, and with no Python."""
+    clone = tmp_path_factory.mktemp("clone")
+    for name in "Makefile", "LICENSE", "buf.yaml":
+        shutil.copy(ROOT / name, clone)
+    for name in "proto", "third_party":
+        shutil.copytree(ROOT / name, clone / name)
+    subprocess.run(["make", "protos", "PYTHON=false"], cwd=clone, check=True)
+    return clone / "build" / "protos"
+
+
+@pytest.mark.parametrize("compiler", ["protoc", "buf"])
+def test_it_compiles_and_has_the_details_of_errors(protos, tmp_path, compiler):
+    output = tmp_path / "all.binpb"
+    names = [path.relative_to(protos) for path in protos.rglob("*.proto")]
+    commands = {"protoc": [*PROTOC, "-I.", f"-o{output}", *names], "buf": [BUF, "build", "--output", output]}
+    subprocess.run(commands[compiler], cwd=protos, check=True)
+    files = FileDescriptorSet.FromString(output.read_bytes()).file
+    assert {"MakeMoveRequest", "Status", "ErrorInfo"} <= {each.name for file in files for each in file.message_type}
+
+
+def test_each_owners_files_come_with_their_licence(protos):
+    assert "MIT License" in (protos / "skyjo" / "LICENSE").read_text()
+    assert "Apache License" in (protos / "google" / "LICENSE").read_text()
+    assert all("Google LLC" in path.read_text() for path in (protos / "google").rglob("*.proto"))
