@@ -1,64 +1,103 @@
-"""Reflection under both of its names, with the JSON names that HTTP prints."""
+"""Reflection under both of its names. The library's own finds no method or field, and drops the comments.
 
-from typing import Any
+Anyone may ask, with no credential, so every answer is encoded once.
+"""
+
+from collections.abc import AsyncIterator, Iterator, Mapping
+from functools import cache
 
 import grpc
-from google.protobuf import descriptor_pool
-from google.protobuf.descriptor import FileDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorProto
-from google.rpc import error_details_pb2, status_pb2
-from grpc_health.v1 import health, health_pb2
-from grpc_reflection.v1alpha import reflection, reflection_pb2
+from google.protobuf.message import DecodeError
+from grpc_reflection.v1alpha import reflection_pb2 as pb
 
-from skyjo.transport.methods import SERVICE, proto_files
+from skyjo.transport.grpc.symbols import extensions_of, message_names_of, served_files, symbols_of
 
-# The two versions have the same messages, and the library serves only the older name.
-_NAMES = ("grpc.reflection.v1.ServerReflection", reflection.SERVICE_NAME)
+# The two versions have the same messages.
+_NAMES = ("grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.ServerReflection")
 
 
 def add_reflection(server: grpc.aio.Server) -> None:
-    servicer: Any = reflection.aio.ReflectionServicer([SERVICE.full_name, health.SERVICE_NAME, *_NAMES], _pool())
-    handler = grpc.stream_stream_rpc_method_handler(
-        servicer.ServerReflectionInfo,
-        reflection_pb2.ServerReflectionRequest.FromString,
-        reflection_pb2.ServerReflectionResponse.SerializeToString,
-    )
-    server.add_generic_rpc_handlers(
-        [grpc.method_handlers_generic_handler(name, {"ServerReflectionInfo": handler}) for name in _NAMES]
-    )
+    answers = _answers()
+
+    async def serve(requests: AsyncIterator[bytes], _: object) -> AsyncIterator[bytes]:
+        async for request in requests:
+            yield answers.to(request)
+
+    handler: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(serve)
+    methods = {"ServerReflectionInfo": handler}
+    server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, methods) for name in _NAMES])
 
 
-def _pool() -> Any:
-    """A pool with the JSON names, which Python's stubs leave out. Without them grpcurl prints snake_case."""
-    files = {file.name: file for file in proto_files().file}
-    pool = descriptor_pool.DescriptorPool()
-    added: set[str] = set()
+class _Answers:
+    def __init__(self, files: Mapping[str, FileDescriptorProto]) -> None:
+        self._files = {name: _file_with_imports(files, name) for name in files}
+        self._symbols = {symbol: self._files[name] for name, file in files.items() for symbol in symbols_of(file)}
+        self._extensions = {
+            (extension.extendee.removeprefix("."), extension.number): self._files[name]
+            for name, file in files.items()
+            for extension in extensions_of(file)
+        }
+        self._extension_numbers = {
+            message: _extension_numbers(message, [number for name, number in self._extensions if name == message])
+            for file in files.values()
+            for message in message_names_of(file)
+        }
+        services = sorted(f"{file.package}.{service.name}" for file in files.values() for service in file.service)
+        listed = pb.ListServiceResponse(service=[pb.ServiceResponse(name=name) for name in services])
+        self._services = pb.ServerReflectionResponse(list_services_response=listed).SerializeToString()
 
-    def add(file: FileDescriptor) -> None:
-        if file.name not in added:
-            added.add(file.name)
-            for dependency in file.dependencies:
-                add(dependency)
-            pool.Add(files.get(file.name) or _with_json_names(file))
+    def to(self, encoded_request: bytes) -> bytes:
+        try:
+            request = pb.ServerReflectionRequest.FromString(encoded_request)
+        except DecodeError:
+            return _error(grpc.StatusCode.INVALID_ARGUMENT, "The request is not a ServerReflectionRequest.")
+        echo = pb.ServerReflectionResponse(valid_host=request.host, original_request=request)
+        return echo.SerializeToString() + self._look_up(request)  # two encoded messages in a row are read as one
 
-    # With the error details, grpcurl prints the reason of a refusal and not just its bytes.
-    for module in health_pb2, reflection_pb2, status_pb2, error_details_pb2:
-        add(module.DESCRIPTOR)
-    add(SERVICE.file)
-    pool.Add(_reflection_v1())
-    return pool
+    def _look_up(self, request: pb.ServerReflectionRequest) -> bytes:
+        match request.WhichOneof("message_request"):
+            case "list_services":
+                return self._services
+            case "file_by_filename":
+                kind, found = "file", self._files.get(request.file_by_filename)
+            case "file_containing_symbol":
+                kind, found = "symbol", self._symbols.get(request.file_containing_symbol.removeprefix("."))
+            case "file_containing_extension":
+                wanted = request.file_containing_extension
+                key = wanted.containing_type.removeprefix("."), wanted.extension_number
+                kind, found = "extension", self._extensions.get(key)
+            case "all_extension_numbers_of_type":
+                name = request.all_extension_numbers_of_type.removeprefix(".")
+                kind, found = "message", self._extension_numbers.get(name)
+            case _:
+                return _error(grpc.StatusCode.INVALID_ARGUMENT, "The request sets no field of message_request.")
+        return found or _error(grpc.StatusCode.NOT_FOUND, f"The server has no such {kind}.")
 
 
-def _with_json_names(file: FileDescriptor) -> FileDescriptorProto:
-    proto = FileDescriptorProto.FromString(file.serialized_pb)
-    for message in proto.message_type:
-        for field in message.field:
-            field.json_name = file.message_types_by_name[message.name].fields_by_name[field.name].json_name
-    return proto
+@cache
+def _answers() -> _Answers:
+    return _Answers(served_files())
 
 
-def _reflection_v1() -> FileDescriptorProto:
-    older = reflection_pb2.DESCRIPTOR
-    service = FileDescriptorProto.FromString(older.serialized_pb).service
-    name, package = "grpc/reflection/v1/reflection.proto", "grpc.reflection.v1"
-    return FileDescriptorProto(name=name, package=package, dependency=[older.name], service=service, syntax="proto3")
+def _file_with_imports(files: Mapping[str, FileDescriptorProto], name: str) -> bytes:
+    """The file itself comes first: that is where clients look for it."""
+
+    def with_imports(name: str) -> Iterator[str]:
+        yield name
+        for dependency in files[name].dependency:
+            yield from with_imports(dependency)
+
+    encoded = [files[each].SerializeToString() for each in dict.fromkeys(with_imports(name))]
+    found = pb.FileDescriptorResponse(file_descriptor_proto=encoded)
+    return pb.ServerReflectionResponse(file_descriptor_response=found).SerializeToString()
+
+
+def _extension_numbers(message: str, numbers: list[int]) -> bytes:
+    found = pb.ExtensionNumberResponse(base_type_name=message, extension_number=numbers)
+    return pb.ServerReflectionResponse(all_extension_numbers_response=found).SerializeToString()
+
+
+def _error(code: grpc.StatusCode, message: str) -> bytes:
+    error = pb.ErrorResponse(error_code=code.value[0], error_message=message)
+    return pb.ServerReflectionResponse(error_response=error).SerializeToString()
