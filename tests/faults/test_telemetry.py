@@ -2,8 +2,10 @@
 
 import asyncio
 import json
+import os
 import re
 import threading
+import time
 from http.server import BaseHTTPRequestHandler, HTTPServer
 
 import httpx
@@ -14,6 +16,7 @@ from prometheus_client.parser import text_string_to_metric_families
 from skyjo.games.due import Duty
 from skyjo.games.errors import Reason
 from skyjo.store.redis.keys import Keys
+from skyjo.telemetry.traces import Traces, wanted_exporters
 from skyjo.transport.methods import METHODS, SERVICE
 from tests.faults.deployments import get, metric
 from tests.faults.load import TWO_PLAYERS
@@ -23,10 +26,11 @@ from tests.support.waiting import eventually
 
 SEED, PASSWORD, WRONG_KEY = "a-seed-that-is-secret", "a-password-that-is-secret", "a-wrong-key-that-is-secret"
 TRACE_ID = "0af7651916cd43dd8448eb211c80319c"
+TRACEPARENT = f"00-{TRACE_ID}-b7ad6b7169203331-01"
 # All that a label or an attribute may say. With no free text, neither has room for a card.
 WORDS = {"grpc", "http", "OK", "CANCELLED", SERVICE.full_name, *METHODS, *Reason.__members__, *Duty}
 LOG_FIELDS = {"time", "level", "logger", "message", "transport", "method", "reason", "seconds"}
-LOG_FIELDS |= {"cause", "game_id", "error", "error_id", "stack"}
+LOG_FIELDS |= {"cause", "game_id", "seat", "error", "error_id", "stack"}
 
 
 @pytest.fixture
@@ -51,6 +55,10 @@ def collector():
 def spans_in(exports):
     resources = [each for export in exports for each in ExportTraceServiceRequest.FromString(export).resource_spans]
     return [span for resource in resources for scope in resource.scope_spans for span in scope.spans]
+
+
+def attributes_of(holder):
+    return {each.key: getattr(each.value, each.value.WhichOneof("value")) for each in holder.attributes}
 
 
 async def use_and_misuse(api, game_id):
@@ -79,7 +87,7 @@ async def test_no_key_token_seed_or_card_is_in_a_log_line_a_metric_or_a_trace(ru
     api, store, partition = connect(replica), redis.client(password=PASSWORD), Keys("skyjo").partition_of("one")
     tokens = await use_and_misuse(api, "one") + await use_and_misuse(connect(replica, HttpApi), "two")
     async with httpx.AsyncClient(base_url=replica.http, trust_env=False) as http:
-        headers = {"traceparent": f"00-{TRACE_ID}-b7ad6b7169203331-01", "tracestate": f"a={SEED}", "baggage": SEED}
+        headers = {"traceparent": TRACEPARENT, "tracestate": SEED, "baggage": SEED}
         await http.get(f"/v1/games/one:watch?access_token={API_KEY}")
         await http.get(f"/v1/games/gone:watch?access_token={tokens[0]}", headers=headers)
         await http.post(f"/{API_KEY}", content=f'{{"seed": "{SEED}')
@@ -116,9 +124,83 @@ async def test_no_key_token_seed_or_card_is_in_a_log_line_a_metric_or_a_trace(ru
     assert {"MakeMove", "BAD_CREDENTIAL", "bot_move"} <= labels <= WORDS
 
     spans = spans_in(collector.exports)
-    assert {"MakeMove", "INTERNAL", "http"} <= {a.value.string_value for s in spans for a in s.attributes} <= WORDS
+    values = {value for span in spans for value in attributes_of(span).values()}
+    assert {"MakeMove", "INTERNAL", "http"} <= values <= WORDS | {*range(17), *range(200, 600)}  # status codes
     assert not any(span.events or span.status.message or span.trace_state for span in spans)
     assert [span.name for span in spans if span.trace_id.hex() == TRACE_ID] == [f"{SERVICE.full_name}/WatchGame"]
+
+
+async def test_a_span_has_the_standard_attributes_and_the_callers_trace_state(running, connect, collector):
+    env = {"OTEL_EXPORTER_OTLP_ENDPOINT": collector.url, "OTEL_BSP_SCHEDULE_DELAY": 10, "NO_PROXY": "127.0.0.1"}
+    replica = running(Replica(env=env | {"OTEL_EXPORTER_OTLP_PROTOCOL": "grpc", "OTEL_PROPAGATORS": "b3,tracecontext"}))
+    assert "OTEL_EXPORTER_OTLP_PROTOCOL is 'grpc', but traces are sent only as http/protobuf" in replica.output
+    assert "OTEL_PROPAGATORS names 'b3', which is ignored" in replica.output
+    await connect(replica).ListGames()
+    with refused("GAME_NOT_FOUND"):
+        await connect(replica).GetGame(game_id="gone")
+    async with httpx.AsyncClient(base_url=replica.http, trust_env=False) as http:
+        headers = [("Traceparent", TRACEPARENT), ("tracestate", "a=1"), ("TraceState", "b=2")]
+        await http.get("/v1/games", headers=headers)
+    await eventually(lambda: len(spans_in(collector.exports)) == 3)
+    listed, missing, over_http = spans_in(collector.exports)
+    assert attributes_of(listed).items() >= {"rpc.system": "grpc", "rpc.grpc.status_code": 0}.items()
+    assert attributes_of(missing)["rpc.grpc.status_code"] == 5
+    assert attributes_of(over_http).items() >= {"rpc.system": "http", "http.response.status_code": 401}.items()
+    assert (over_http.trace_id.hex(), over_http.trace_state) == (TRACE_ID, "a=1,b=2")
+
+
+@pytest.fixture
+def set_otel(monkeypatch):
+    """`set_otel(SERVICE_NAME="a")` sets OTEL_SERVICE_NAME, in this process."""
+    for name in [name for name in os.environ if name.startswith("OTEL_")]:
+        monkeypatch.delenv(name)
+    return lambda **variables: [monkeypatch.setenv(f"OTEL_{name}", value) for name, value in variables.items()]
+
+
+@pytest.mark.parametrize(
+    ("variables", "exporters"),
+    [
+        ({}, []),
+        ({"EXPORTER_OTLP_ENDPOINT": ""}, []),
+        ({"TRACES_EXPORTER": "otlp"}, ["otlp"]),
+        ({"TRACES_EXPORTER": "Console, otlp"}, ["console", "otlp"]),
+        ({"TRACES_EXPORTER": "zipkin"}, []),
+        ({"TRACES_EXPORTER": "otlp", "SDK_DISABLED": "TRUE"}, []),
+        ({"EXPORTER_OTLP_TRACES_ENDPOINT": "http://127.0.0.1", "TRACES_EXPORTER": ""}, ["otlp"]),
+        ({"EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1", "TRACES_EXPORTER": "none"}, []),
+        ({"EXPORTER_OTLP_ENDPOINT": "http://127.0.0.1", "TRACES_EXPORTER": "zipkin"}, ["otlp"]),
+    ],
+)
+def test_the_variables_choose_the_exporters(set_otel, caplog, variables, exporters):
+    set_otel(**variables)
+    assert wanted_exporters() == exporters
+    assert ("OTEL_TRACES_EXPORTER names 'zipkin'" in caplog.text) == ("zipkin" in variables.values())
+
+
+def printed_span(capsys):
+    traces = Traces(["console"])
+    traces.record("a call", {"traceparent": TRACEPARENT}, time.time_ns(), {}, failed=False)
+    traces.close()
+    return json.loads(capsys.readouterr().out)
+
+
+@pytest.mark.parametrize(
+    ("variables", "name"),
+    [
+        ({"SERVICE_NAME": ""}, "skyjo"),
+        ({"RESOURCE_ATTRIBUTES": "team=games,service.name=cards"}, "cards"),
+        ({"RESOURCE_ATTRIBUTES": "service.name=cards", "SERVICE_NAME": "table"}, "table"),
+    ],
+)
+def test_the_services_own_variable_wins_over_the_resources_and_that_over_our_name(set_otel, capsys, variables, name):
+    set_otel(**variables)
+    assert printed_span(capsys)["resource"]["attributes"]["service.name"] == name
+
+
+@pytest.mark.parametrize(("propagators", "is_child"), [("TraceContext", True), ("none", False), ("baggage", False)])
+def test_the_propagators_say_whether_the_callers_span_is_the_parent(set_otel, capsys, propagators, is_child):
+    set_otel(PROPAGATORS=propagators)
+    assert (TRACE_ID in printed_span(capsys)["context"]["trace_id"]) == is_child
 
 
 @pytest.mark.parametrize("transport", [GrpcApi, HttpApi])

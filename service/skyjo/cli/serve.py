@@ -11,7 +11,7 @@ from skyjo.cli._settings import read_settings, setting_options
 from skyjo.process import allow_many_connections, keep_pauses_short
 from skyjo.settings import Settings, address
 from skyjo.telemetry.logs import log_as_json
-from skyjo.telemetry.traces import Traces, traces_are_wanted
+from skyjo.telemetry.traces import Traces, has_endpoint, wanted_exporters
 from skyjo.transport.server import CannotStart, Server
 
 log = logging.getLogger(__name__)
@@ -69,8 +69,15 @@ def _greeting(settings: Settings, server: Server) -> str:
 
 
 def _traces() -> Traces | None:
+    exporters = wanted_exporters()
     try:
-        return Traces() if traces_are_wanted() else None
+        return Traces(exporters) if exporters else None
+    except ValueError as error:
+        raise click.ClickException(f"An OTEL_ variable is wrong: {error}") from None
     except ImportError:
-        message = "OTEL_EXPORTER_OTLP_ENDPOINT is set, but traces need the otel extra: pip install '.[otel]'"
-        raise click.ClickException(message) from None
+        advice = "traces need the otel extra: pip install '.[otel]'"
+        if has_endpoint():
+            raise click.ClickException(f"OTEL_EXPORTER_OTLP_ENDPOINT is set, but {advice}") from None
+        # Platforms set this for every program, so by itself it must not stop the server.
+        log.warning("OTEL_TRACES_EXPORTER is set, but %s", advice)
+        return None

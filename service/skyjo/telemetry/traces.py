@@ -1,32 +1,60 @@
-"""OpenTelemetry traces: one span a call. They need the `otel` extra, and are set up by the usual OTEL_ variables."""
+"""OpenTelemetry traces: one span a call. They need the `otel` extra, and are set up by the usual OTEL_ variables.
 
+As the specification asks, a choice that we do not have is ignored with a warning.
+"""
+
+import logging
 import os
+import sys
 import threading
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from importlib.metadata import entry_points
 
 from skyjo import __version__
 
+log = logging.getLogger(__name__)
+
 _FLUSH_SECONDS = 1.0
+_PROTOCOL = "http/protobuf"
 
 
-def traces_are_wanted() -> bool:
-    endpoints = "OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"
-    return any(map(os.environ.get, endpoints)) and os.environ.get("OTEL_SDK_DISABLED", "").lower() != "true"
+def has_endpoint() -> bool:
+    return any(map(_variable, ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]))
+
+
+def wanted_exporters() -> list[str]:
+    """Empty unless a variable asks for traces."""
+    if _variable("OTEL_SDK_DISABLED") == "true":
+        return []
+    return _choices("OTEL_TRACES_EXPORTER", ["otlp", "console"], default=["otlp"] if has_endpoint() else [])
 
 
 class Traces:
-    """Raises ImportError without the extra."""
+    """Raises ImportError without the extra, and ValueError for a variable that the SDK cannot read."""
 
-    def __init__(self) -> None:
+    def __init__(self, exporters: Collection[str]) -> None:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
-        from opentelemetry.sdk.resources import Resource
+        from opentelemetry.propagators.composite import CompositePropagator
+        from opentelemetry.sdk.resources import OTELResourceDetector, Resource
         from opentelemetry.sdk.trace import TracerProvider
-        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor, ConsoleSpanExporter
 
-        service = {"service.name": os.environ.get("OTEL_SERVICE_NAME", "skyjo"), "service.version": __version__}
-        self._provider = TracerProvider(resource=Resource.create(service), shutdown_on_exit=False)
-        self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
-        self._tracer = self._provider.get_tracer("skyjo")
+        defaults = {"service.name": "skyjo", "service.version": __version__}
+        resource = Resource.create({**defaults, **OTELResourceDetector().detect().attributes})
+        self._provider = TracerProvider(resource=resource, shutdown_on_exit=False)
+        if "otlp" in exporters:
+            _check_protocol()
+            self._provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+        if "console" in exporters:
+            self._provider.add_span_processor(BatchSpanProcessor(ConsoleSpanExporter(out=sys.stdout)))
+        self._tracer = self._provider.get_tracer("skyjo", __version__)
+
+        installed = entry_points(group="opentelemetry_propagator")
+        chosen = _choices("OTEL_PROPAGATORS", sorted(installed.names), default=["tracecontext", "baggage"])
+        self._propagator = CompositePropagator([installed[name].load()() for name in chosen])
+        # These quote a malformed header in a warning, which would let any caller write to the log.
+        for name in "opentelemetry.trace.span", "opentelemetry.baggage":
+            logging.getLogger(name).setLevel(logging.ERROR)
 
     def record(
         self,
@@ -37,11 +65,13 @@ class Traces:
         *,
         failed: bool,
     ) -> None:
-        """Adds the span of a call that has just ended, under the caller's `traceparent` if there is one."""
-        from opentelemetry.propagate import extract
+        """Adds the span of a call that has just ended, under the caller's span if the headers name one."""
         from opentelemetry.trace import SpanKind, StatusCode
 
-        parent = extract({"traceparent": headers.get("traceparent", "")})
+        carrier: dict[str, list[str]] = {}  # `tracestate` may come in several lines
+        for name, value in headers.items():
+            carrier.setdefault(name.lower(), []).append(value)
+        parent = self._propagator.extract(carrier)
         span = self._tracer.start_span(method, parent, SpanKind.SERVER, attributes, start_time=started_ns)
         if failed:
             span.set_status(StatusCode.ERROR)
@@ -52,3 +82,25 @@ class Traces:
         flush = threading.Thread(target=self._provider.shutdown, daemon=True)
         flush.start()
         flush.join(_FLUSH_SECONDS)
+
+
+def _variable(name: str) -> str:
+    """Choices are the same in any case, and an empty variable is one that is not set."""
+    return os.environ.get(name, "").strip().lower()
+
+
+def _choices(variable: str, known: Collection[str], default: list[str]) -> list[str]:
+    names = [name for part in _variable(variable).split(",") if (name := part.strip())]
+    if "none" in names:
+        return []
+    for name in names:
+        if name not in known:
+            log.warning("%s names %r, which is ignored. This server has %s and none.", variable, name, ", ".join(known))
+    return [name for name in dict.fromkeys(names) if name in known] or default
+
+
+def _check_protocol() -> None:
+    variable = next(filter(_variable, ["OTEL_EXPORTER_OTLP_TRACES_PROTOCOL", "OTEL_EXPORTER_OTLP_PROTOCOL"]), None)
+    if variable and _variable(variable) != _PROTOCOL:
+        advice = "The endpoint must be the collector's HTTP address, usually port 4318."
+        log.warning("%s is %r, but traces are sent only as %s. %s", variable, _variable(variable), _PROTOCOL, advice)
