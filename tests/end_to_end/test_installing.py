@@ -34,11 +34,12 @@ def installed(request, tmp_path):
     venv = tmp_path / "venv"
     run(*UV, "venv", "--python", sys.executable, venv)
     run(*UV, "pip", "install", "--python", venv, "--constraint", ROOT / "constraints.txt", request.param(tmp_path))
-    with Replica(skyjo=[venv / "bin" / "skyjo"]) as replica:
+    with Replica(skyjo=[venv / "bin" / "skyjo"], env={"OTEL_TRACES_EXPORTER": "console"}) as replica:
         yield replica
 
 
 async def test_it_plays_a_game_and_serves_its_pages(installed):
+    assert "traces need the otel extra" in installed.output
     async with GrpcApi(installed) as api, httpx.AsyncClient(base_url=installed.http, trust_env=False) as http:
         table = await deal(api, rules={"max_rounds": 1})
         assert (await api.SuggestMove(game_id=table.id, player_id="ana")).version == 1
