@@ -2,6 +2,7 @@
 
 import asyncio
 import resource
+import time
 from collections import Counter
 from contextlib import AsyncExitStack, ExitStack
 
@@ -15,6 +16,7 @@ from tests.faults.deployments import metric
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.faults.raw_grpc import PREFACE, framed, raw_grpc, socket_to
 from tests.support.api import GrpcApi, HttpApi, Refused, refusal_from_grpc, refused
+from tests.support.long_games import long_game
 from tests.support.processes import API_KEY, RedisServer, Replica
 from tests.support.waiting import WAIT_SECONDS, eventually
 
@@ -113,6 +115,45 @@ async def test_a_queue_in_front_of_the_server_is_refused_by_name_and_none_of_it_
     overloaded = 'skyjo_calls_total{method="GetGame",reason="OVERLOADED",transport="grpc"}'
     assert await metric(replica, overloaded) == flood["refused"]
     await eventually(lambda: is_served(api))
+
+
+async def test_a_queue_that_one_credential_fills_is_refused_to_it_alone(running, connect):
+    replica = running(Replica(store=running(RedisServer()).url, max_calls=100))
+    created = await connect(replica).CreateGame(game_id="g", players=TWO_PLAYERS)
+    apis, others = [connect(replica), connect(replica, HttpApi)], Counter()
+    async with raw_grpc(replica) as connection:
+        flood = Counter()
+        while flood["refused"] < 1000:
+            calls = asyncio.gather(*(connection.call("GetGame", READ) for _ in range(4000)))
+            while not calls.done():
+                others += await outcomes(api.GetGame(credential=created.spectator_token, game_id="g") for api in apis)
+            flood.update(await calls)
+    assert others.keys() == {"OK"}
+
+
+async def test_refusals_for_a_caller_who_never_pauses_are_spaced_out(strict, connect):
+    api, started = connect(strict), time.monotonic()
+    created = await api.CreateGame(players=TWO_PLAYERS)
+    reads = (api.GetGame(credential=created.spectator_token, game_id=created.game.game_id) for _ in range(300))
+    assert 250 < (await outcomes(reads))["RATE_LIMITED"] < 400 * (time.monotonic() - started)
+
+
+async def test_long_reads_stop_when_their_callers_hang_up(running, connect):
+    redis = running(RedisServer())
+    replica = running(Replica(store=redis.url))
+    table = await long_game(connect(replica), redis, 3000)
+    for api in connect(replica), connect(replica, HttpApi):
+        redis.client().config_resetstat()
+        reads = [api.ListEvents(game_id=table.id, after_version=n, page_size=1000) for n in range(100)]
+        calls = asyncio.gather(*reads, return_exceptions=True)
+        await eventually(lambda: calls_in_flight(replica, lambda count: count > 60))
+        calls.cancel()
+        await eventually(lambda: calls_in_flight(replica, lambda count: count == 0))
+        assert redis.client().info("commandstats")["cmdstat_lrange"]["calls"] < 150  # of 200
+
+
+async def calls_in_flight(replica, condition):
+    return condition(await metric(replica, "skyjo_calls_in_flight"))
 
 
 async def send_bytes(api, method, request):

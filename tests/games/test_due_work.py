@@ -4,15 +4,15 @@ import asyncio
 import sqlite3
 from contextlib import closing
 
+from prometheus_client import REGISTRY
+
 from skyjo.engine.game import VERSION_LIMIT
-from skyjo.games.credentials import SERVER
-from skyjo.games.match import Actor, Entry
-from skyjo.games.stored_format import encode_entry, encode_match
 from skyjo.v1 import event_pb2 as ev
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened, result_of
 from tests.support.local import local_api
+from tests.support.long_games import long_game
 from tests.support.waiting import eventually
 
 
@@ -64,15 +64,8 @@ async def test_expiry_leaves_nothing_but_the_emptied_feed_and_the_heartbeat(stor
 
 
 async def near_the_limit(api, redis_server, namespace):
-    """Ana's turn at version 19,999, with a log that is as long."""
-    table = await opened(api)
-    match, stamp, now, _ = await api.service.matches.load(SERVER, table.id)
-    match = match._replace(game=match.game._replace(version=VERSION_LIMIT - 1))
-    with redis_server.client() as client:
-        (game,), (log,) = client.keys(f"{namespace}:*:game:*"), client.keys(f"{namespace}:*:log:*")
-        client.set(game, stamp + encode_match(match))
-        client.rpush(log, *(encode_entry(match, Entry(v, now, Actor.HOST, None, [])) for v in range(6, VERSION_LIMIT)))
-    return table
+    """Ana's turn at version 19,999."""
+    return await long_game(api, redis_server, VERSION_LIMIT - 1, namespace)
 
 
 async def test_a_game_still_running_at_the_limit_is_aborted_in_the_next_version(redis_server, namespace):
@@ -120,15 +113,30 @@ async def test_a_player_cannot_use_up_a_games_versions_by_going_away_and_coming_
 
 async def test_a_bots_move_that_was_chosen_before_the_players_return_is_dropped(store_url, namespace, monkeypatch):
     async with local_api(store_url, namespace) as api:
-        table, choose, has_returned = await opened(api), api.service.bots.move_for, asyncio.Event()
+        table, step, has_returned = await opened(api), api.service.pacer.step, asyncio.Event()
 
-        async def choose_while_ana_returns(*arguments):
+        async def wait_while_ana_returns(owner):
             await api.SetAway(game_id=table.id, player_id="ana", away=False)
             has_returned.set()
-            return await choose(*arguments)
+            await step(owner)
 
-        monkeypatch.setattr(api.service.bots, "move_for", choose_while_ana_returns)
+        monkeypatch.setattr(api.service.pacer, "step", wait_while_ana_returns)
         await api.SetAway(game_id=table.id, player_id="ana", away=True)
         await has_returned.wait()
         await eventually(lambda: not api.service.scheduler._workers)
         assert kinds(await table.events())[-2:] == ["player_away", "player_returned"]
+
+
+async def test_replacing_a_token_of_an_ended_game_is_no_late_work(store_url, namespace):
+    def samples():
+        return REGISTRY.get_sample_value("skyjo_due_late_seconds_count", {"kind": "result"}) or 0
+
+    async with local_api(store_url, namespace) as api:
+        before, table, witness = samples(), await deal(api), await deal(api)
+        await api.AbortGame(game_id=table.id)
+        await eventually(lambda: samples() > before)
+        await api.IssueToken(game_id=table.id, rotate=True)
+        await api.AbortGame(game_id=witness.id)
+        await result_of(api, witness.id)
+        await eventually(lambda: not api.service.scheduler._workers)
+        assert samples() == before + 2

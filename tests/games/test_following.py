@@ -1,11 +1,13 @@
 """Watching, with the wake-ups and the reader under the test's control."""
 
+import asyncio
+
 import pytest
 
 from skyjo.games import followers
 from tests.support.api import refused
-from tests.support.games import DRAW, deal, kinds, opened, result_of
-from tests.support.local import local_api
+from tests.support.games import DRAW, deal, opened, result_of
+from tests.support.local import count_calls, local_api
 from tests.support.waiting import eventually
 
 
@@ -90,17 +92,42 @@ async def test_a_stream_that_misses_the_end_never_follows_the_next_game_of_that_
             await anext(host)
 
 
-async def test_a_stream_is_told_if_the_store_went_back(here, there, redis_server, namespace):
+async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, there, monkeypatch):
     table = await opened(there)
-    with redis_server.client() as client:
-        (key,) = client.keys(f"{namespace}:*:game:*")
-        earlier = client.get(key)
-        await table.move("ana", DRAW)
-        async with here.WatchGame(game_id=table.id, after_version=5) as messages:
-            assert kinds((await anext(messages)).events) == ["card_drawn"]
-            client.set(key, earlier)
-            with refused("VERSION_AHEAD", version="5"):
-                await anext(messages)
+
+    async def watch():
+        async with here.WatchGame(credential=table.spectator, game_id=table.id) as messages:
+            seen.append(await anext(messages))
+            return [event.SerializeToString() async for message in messages for event in message.events]
+
+    seen = []
+    crowd = asyncio.gather(*(watch() for _ in range(1000)))
+    await eventually(lambda: len(seen) == 1000)
+    reads = count_calls(monkeypatch, here.service.store, "read_log")
+    for player in ["ana", "ben"] * 20:
+        await table.move(player, {"take_discard": 0})
+    await there.AbortGame(game_id=table.id)
+    expected = [event.SerializeToString() for event in await table.events() if event.version > 5]
+    assert all(events == expected for events in await crowd)
+    assert len(reads) <= 42  # one for each change at most, and the follower's first
+
+
+async def test_a_seat_hears_of_a_move_before_a_crowd_of_spectators(here):
+    table, told = await opened(here), []
+
+    async def watch(credential):
+        async with here.WatchGame(credential=credential, game_id=table.id) as messages:
+            async for message in messages:
+                told.append((credential, message.game.version))
+
+    watches = [asyncio.create_task(watch(table.spectator)) for _ in range(200)]
+    await eventually(lambda: len(told) == 200)
+    watches.append(asyncio.create_task(watch(table.tokens["ben"])))
+    await eventually(lambda: len(told) == 201 and not here.service.pacer._queues)
+    told.clear()
+    await here.AbortGame(game_id=table.id)
+    await asyncio.gather(*watches)
+    assert told.index((table.tokens["ben"], 6)) < 20
 
 
 async def test_presence_reaches_another_replica_by_its_wake_up(here, there, monkeypatch):

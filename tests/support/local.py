@@ -18,7 +18,7 @@ from tests.support.processes import API_KEY
 async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
     store = store_at(url, namespace)
     await store.open()
-    api = LocalApi(store, Settings(api_keys=(API_KEY,), token_rate=10**6, **settings))
+    api = LocalApi(store, Settings(**{"api_keys": (API_KEY,), "token_rate": 10**6} | settings))
     if scheduling:
         await send_heartbeat(store)
         api.service.scheduler.start()
@@ -82,3 +82,10 @@ def _received(method, answer):
 def _refused(refusal):
     status = STATUSES[refusal.reason].grpc.name
     return Refused(status, refusal.message, refusal.reason.name, refusal.metadata, refusal.retry_after)
+
+
+def count_calls(monkeypatch, owner, name):
+    """A list that gets the arguments of each call of this method."""
+    calls, method = [], getattr(owner, name)
+    monkeypatch.setattr(owner, name, lambda *arguments: (calls.append(arguments), method(*arguments))[1])
+    return calls

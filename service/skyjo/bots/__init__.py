@@ -4,11 +4,13 @@ A bot keeps no state and uses no randomness, so every replica makes the same mov
 """
 
 import os
+from collections.abc import Callable
+from functools import cache
 
 from skyjo.bots import easy, normal
 from skyjo.engine import BotLevel, Move, View
 
-__all__ = ["choose_move"]
+__all__ = ["choose_move", "load_expert"]
 
 # Read when numpy loads. The expert's matrices are too small for threads, which would only spin.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -22,7 +24,12 @@ def choose_move(level: BotLevel, view: View) -> Move:
         return easy.choose_move(view)
     if level is BotLevel.NORMAL:
         return normal.choose_move(view)
-    # Only the expert needs numpy, so nothing loads it until one plays.
+    return load_expert()(view)
+
+
+@cache
+def load_expert() -> Callable[[View], Move]:
+    """Only the expert needs numpy, which takes a tenth of a second to load. A server does that before it listens."""
     from skyjo.bots import expert
 
-    return expert.choose_move(view)
+    return expert.choose_move

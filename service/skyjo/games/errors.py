@@ -71,6 +71,11 @@ def version_ahead(field: str, known: int, current: int) -> Refusal:
     return Refusal(Reason.VERSION_AHEAD, message, version=str(current))
 
 
+def versions_lost(current: int) -> Refusal:
+    message = "The store lost changes that this stream has shown. Read the game again and go on from there."
+    return Refusal(Reason.VERSION_AHEAD, message, version=str(current))
+
+
 def unreadable(why: str) -> Refusal:
     return Refusal(Reason.UNREADABLE_GAME, f"{why} The game is left as it is, and the host can delete it.")
 

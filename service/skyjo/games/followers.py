@@ -2,28 +2,33 @@
 
 import asyncio
 import random
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 
 from skyjo.games.credentials import SERVER
 from skyjo.games.errors import as_refusal
-from skyjo.games.match import Entry
+from skyjo.games.match import Entry, Match
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
+from skyjo.games.pacer import Pacer
 from skyjo.games.presence import Presence, Seats
 from skyjo.games.wire.updates import UpdateEncoder
 
 # Wake-ups can be lost, so each game is also read this often.
 RECHECK_SECONDS = 5.0
 RETRY_SECONDS = 0.5
-RECENT_VERSIONS = 8
+# A follower keeps a version for each of its watchers, within these bounds: a larger crowd takes longer to tell.
+FEWEST_RECENT, MOST_RECENT = 8, 256
+# Of one seat, or of the public. Later ones are a crowd, and are told at the pacer's pace.
+PROMPT_WATCHERS = 8
 
 
 @dataclass
 class GameState:
     snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
-    recent: tuple[Entry, ...] = ()  # its last versions, for watchers who are nearly up to date
+    recent: tuple[Entry, ...] = ()  # its last versions, one at least, for watchers who are nearly up to date
     connected: Seats | None = None  # None without the rule of presence
 
     @cached_property
@@ -31,22 +36,37 @@ class GameState:
         assert self.snapshot is not None
         return UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
 
+    def entry(self, version: int) -> Entry | None:
+        """None if it is not among the recent ones."""
+        recent = self.recent
+        return (
+            recent[version - recent[0].version]
+            if recent and recent[0].version <= version <= recent[-1].version
+            else None
+        )
+
+
+NextState = Callable[[GameState | None], Awaitable[GameState]]  # waits for one other than that given
+
 
 class Follower:
     """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
 
-    def __init__(self, matches: Matches, presence: Presence, game_id: str) -> None:
+    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer, game_id: str) -> None:
         self._matches = matches
         self._presence = presence
+        self._pacer = pacer
         self._game_id = game_id
         self._loop = asyncio.get_running_loop()
         self.state: GameState | None = None
         self._waiters: set[asyncio.Future[None]] = set()
+        self._crowd: set[asyncio.Future[None]] = set()
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
         self._unlisten = matches.store.listen(game_id, self.refresh)
         self._recheck = self._loop.call_later(RECHECK_SECONDS * random.random(), self._check_again)
         self.watchers = 0
+        self.prompt_watchers: Counter[int | None] = Counter()  # by viewer
         self.refresh()
 
     def close(self) -> None:
@@ -55,14 +75,17 @@ class Follower:
         if self._reader is not None:
             self._reader.cancel()
 
-    async def state_after(self, seen: GameState | None) -> GameState:
+    async def state_after(self, seen: GameState | None, is_prompt: bool) -> GameState:
+        waiters = self._waiters if is_prompt else self._crowd
+        if not is_prompt and self.state is not seen:
+            await self._pacer.step(self)
         while self.state is None or self.state is seen:
             waiter = self._loop.create_future()
-            self._waiters.add(waiter)
+            waiters.add(waiter)
             try:
                 await waiter
             finally:
-                self._waiters.discard(waiter)
+                waiters.discard(waiter)
         return self.state
 
     def refresh(self) -> None:
@@ -73,7 +96,7 @@ class Follower:
         """A commit that directly follows the known state need not be read back from the store."""
         state = self.state
         if state and state.snapshot and state.snapshot.stamp == commit.previous_stamp:
-            recent = (*state.recent, commit.entry)[-RECENT_VERSIONS:] if commit.entry else state.recent
+            recent = (*state.recent, commit.entry)[-self._recent_limit :] if commit.entry else state.recent
             self._set_state(GameState(commit.snapshot, recent, state.connected))
         else:
             self.refresh()
@@ -83,6 +106,13 @@ class Follower:
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
+        if self._crowd:
+            self._pacer.let_through(self, self._crowd)
+            self._crowd.clear()
+
+    @property
+    def _recent_limit(self) -> int:
+        return min(max(self.watchers, FEWEST_RECENT), MOST_RECENT)
 
     def _check_again(self) -> None:
         self._recheck = self._loop.call_later(RECHECK_SECONDS, self._check_again)
@@ -122,28 +152,37 @@ class Follower:
             return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
         snapshot = await self._matches.open(SERVER, self._game_id, loaded)
         await self._matches.store.confirm(self._game_id)
-        version = snapshot.match.game.version
-        after = max(min(before.match.game.version if before else version, version), version - RECENT_VERSIONS)
-        entries = await self._matches.history(SERVER, snapshot.match, after, version) if after < version else []
-        return GameState(snapshot, tuple(entries), await self._presence.connected(snapshot.match))
+        recent = await self._recent_of(snapshot.match, known.recent if known else ())
+        return GameState(snapshot, recent, await self._presence.connected(snapshot.match))
+
+    async def _recent_of(self, match: Match, known: tuple[Entry, ...]) -> tuple[Entry, ...]:
+        """Reads the last known version again. If that has changed, the store went back, and none of `known` holds."""
+        version, limit = match.game.version, self._recent_limit
+        first = max(min(known[-1].version if known else version, version), version - limit + 1)
+        entries = await self._matches.history(SERVER, match, first - 1, version)
+        return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
 
 
 class Followers:
-    def __init__(self, matches: Matches, presence: Presence) -> None:
+    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer) -> None:
         self._matches = matches
         self._presence = presence
+        self._pacer = pacer
         self._by_game: dict[str, Follower] = {}
 
     @contextmanager
-    def follow(self, game_id: str) -> Iterator[Follower]:
+    def follow(self, game_id: str, viewer: int | None) -> Iterator[NextState]:
         if game_id not in self._by_game:
-            self._by_game[game_id] = Follower(self._matches, self._presence, game_id)
+            self._by_game[game_id] = Follower(self._matches, self._presence, self._pacer, game_id)
         follower = self._by_game[game_id]
+        is_prompt = follower.prompt_watchers[viewer] < PROMPT_WATCHERS
         follower.watchers += 1
+        follower.prompt_watchers[viewer] += is_prompt
         try:
-            yield follower
+            yield partial(follower.state_after, is_prompt=is_prompt)
         finally:
             follower.watchers -= 1
+            follower.prompt_watchers[viewer] -= is_prompt
             if not follower.watchers:
                 self._by_game.pop(game_id).close()
 

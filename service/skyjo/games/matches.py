@@ -151,13 +151,16 @@ class Matches:
     async def history(self, caller: Caller, match: Match, after: int, through: int) -> list[Entry]:
         """The versions `after` + 1 to `through` of a match that has been loaded."""
         lines = await self.store.read_log(match.id, after, through)
+        return await self.decode_log(caller, match, range(after + 1, through + 1), lines)
+
+    async def decode_log(self, caller: Caller, match: Match, versions: range, lines: list[bytes]) -> list[Entry]:
         try:
-            if len(lines) < through - after:
+            if len(lines) < len(versions):
                 raise unreadable("Part of the game's history is missing.")
-            return [decode_entry(match, version, line) for version, line in enumerate(lines, after + 1)]
+            return [decode_entry(match, version, line) for version, line in zip(versions, lines, strict=True)]
         except Refusal:
             # Not damage if the game was deleted since it was loaded, or a failover took it back.
-            if (await self.reload(caller, match)).match.game.version < through:
+            if (await self.reload(caller, match)).match.game.version < versions[-1]:
                 raise Unavailable("The game went back to an earlier version while it was being read.") from None
             raise
 

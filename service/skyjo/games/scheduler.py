@@ -4,14 +4,17 @@ import asyncio
 import contextlib
 import itertools
 import logging
+import time
 
-from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout
+from skyjo.bots import choose_move
+from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout, view_of
 from skyjo.games import outages
-from skyjo.games.bot_runner import BotRunner
 from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
+from skyjo.games.match import Match
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
+from skyjo.games.pacer import Pacer
 from skyjo.games.results import Results
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
@@ -23,23 +26,26 @@ SWEEPS_PER_CLEANUP = 5
 CLAIM_LIMIT = 1024
 # In milliseconds.
 TIMER_HORIZON = 120_000  # what is due later is left to the sweep
-TIMERS_HEAD_START = 150  # the sweep takes only what is overdue by this much
-LEASE = 500  # keeps other replicas off a claimed game; if two do the same duty, the stamp lets only one commit
+TIMERS_HEAD_START = 300  # the sweep takes only what is overdue by this much
+LEASE = 200  # keeps other replicas off a claimed game; if two do the same duty, the stamp lets only one commit
 BACK_OFF = 30_000
+
+_BOTS_ALONE = object()  # all games without a person are one owner to the pacer, so that those with one go first
 
 
 class Scheduler:
-    def __init__(self, matches: Matches, results: Results, bots: BotRunner) -> None:
+    def __init__(self, matches: Matches, results: Results, pacer: Pacer) -> None:
         self._matches = matches
         self._store = matches.store
         self._results = results
-        self._bots = bots
+        self._pacer = pacer
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._workers: dict[str, asyncio.Task[None]] = {}
         self._queued: set[str] = set()
-        # Bots have slots of their own, so that many of them delay neither a timeout nor a call.
-        self._slots = asyncio.Semaphore(32)
-        self._bot_slots = asyncio.Semaphore(8)
+        self._bots_alone: set[str] = set()  # being played here, however long each waits for its next move
+        # So that many duties at once delay no call. Bots' moves need no slot, since the pacer holds them back.
+        self._load_slots = asyncio.Semaphore(128)
+        self._duty_slots = asyncio.Semaphore(32)
         self._loops: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
@@ -53,7 +59,8 @@ class Scheduler:
         await asyncio.gather(*tasks, return_exceptions=True)
 
     def on_commit(self, commit: Committed) -> None:
-        self._set_timer(commit.snapshot.match.id, commit.due.at - commit.snapshot.now)
+        if commit.entry or commit.due.duty is not Duty.RESULT:  # a token's replacement does not end a game again
+            self._set_timer(commit.snapshot.match.id, commit.due.at - commit.snapshot.now)
 
     def on_uncertain_commit(self, game_id: str) -> None:
         """If it was stored, so was its due time, and the sweep finds that."""
@@ -71,7 +78,8 @@ class Scheduler:
     async def _sweep(self) -> None:
         for sweep in itertools.count():
             try:
-                if not self._slots.locked():
+                await self._store.renew_claims([*self._bots_alone], LEASE)
+                if not (self._load_slots.locked() or self._duty_slots.locked()):
                     for game_id in await self._store.claim_due(TIMERS_HEAD_START, LEASE, CLAIM_LIMIT):
                         if game_id not in self._workers:
                             self._enqueue(game_id)
@@ -93,7 +101,7 @@ class Scheduler:
                 self._queued.remove(game_id)
                 loaded = None
                 try:
-                    async with self._slots:
+                    async with self._load_slots:
                         loaded = await self._store.load(game_id)
                     await self._do_next_duty(game_id, loaded)
                 except Exception as error:
@@ -111,20 +119,38 @@ class Scheduler:
             # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
             self._set_timer(game_id, due.at - snapshot.now)
             await self._store.postpone(game_id, snapshot.stamp, due.at)
-            return
-        async with self._bot_slots if due.duty is Duty.BOT_MOVE else self._slots:
-            done_at = await self._do(snapshot, due)
-        if done_at is not None:
-            metrics.DUE_LATE_SECONDS.labels(due.duty).observe((done_at - due.at) / 1000)
+        elif due.duty is Duty.BOT_MOVE:
+            await self._play_bots(snapshot, due)
+        else:
+            async with self._duty_slots:
+                if done := await self._do(snapshot, due):
+                    _count_as_done(due, done)
 
-    async def _do(self, snapshot: MatchSnapshot, due: Due) -> int | None:
-        """Returns when it was done, or None if the game went on without it."""
-        match due.duty:
-            case Duty.BOT_MOVE:
-                level = snapshot.match.game.players[due.seat].bot
+    async def _play_bots(self, snapshot: MatchSnapshot, due: Due) -> None:
+        """Goes on from each of its commits while a bot is due, so that a move is one round trip."""
+        game_id, loaded_now, loaded_at = snapshot.match.id, snapshot.now, time.monotonic()
+        has_person = any(player.is_person for player in snapshot.match.game.players)
+        if not has_person:
+            self._bots_alone.add(game_id)
+        try:
+            while due.duty is Duty.BOT_MOVE and due.at <= snapshot.now:
+                await self._pacer.step(game_id if has_person else _BOTS_ALONE)
+                game = snapshot.match.game
+                level = game.players[due.seat].bot
                 assert level is not None
-                move = await self._bots.move_for(snapshot.match.game, due.seat, level)
-                return await self._change(BOT, snapshot, Play(due.seat, move))
+                play = Play(due.seat, choose_move(level, view_of(game, due.seat)))
+                now = loaded_now + int((time.monotonic() - loaded_at) * 1000)  # the wait comes out of nobody's turn
+                if (done := await self._change(BOT, snapshot._replace(now=now), play)) is None:
+                    return
+                _count_as_done(due, done)
+                snapshot, due = done, next_due(done.match, self._matches.idle_ttl)
+        finally:
+            self._bots_alone.discard(game_id)
+
+    async def _do(self, snapshot: MatchSnapshot, due: Due) -> MatchSnapshot | None:
+        """Returns the game as it was when the duty was done, or None if it went on without that."""
+        assert due.duty is not Duty.BOT_MOVE
+        match due.duty:
             case Duty.TIMEOUT:
                 return await self._strike(snapshot, Timeout(due.seat))
             case Duty.NO_SHOW_ABORT:
@@ -136,24 +162,23 @@ class Scheduler:
             case Duty.LENGTH_ABORT:
                 return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
             case Duty.RESULT:
-                return snapshot.now if await self._results.publish(snapshot) else None
+                return snapshot if await self._results.publish(snapshot) else None
 
-    async def _strike(self, snapshot: MatchSnapshot, change: Change) -> int | None:
+    async def _strike(self, seen: MatchSnapshot, change: Change) -> MatchSnapshot | None:
         """Makes the change of a clock that has run out, unless an outage is to blame."""
-        return await self._change(SERVER, snapshot, change, await outages.last_end(self._store, snapshot.match))
-
-    async def _change(
-        self, caller: Caller, seen: MatchSnapshot, change: Change, outage_end: int | None = None
-    ) -> int | None:
-        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
-        before = await self._matches.load(caller, seen.match.id)  # anew, since a duty that queued has an old `now`
-        restarted = None if outage_end is None else outages.with_clocks_restarted(before.match, outage_end, before.now)
-        after, entry = await self._matches.change(
-            caller, before, lambda current: (restarted or change) if current.stamp == seen.stamp else None
-        )
-        if after.match is restarted:
+        outage_end = await outages.last_end(self._store, seen.match)
+        # Read anew, since a clock that starts now must not start before the outage's end.
+        seen = seen._replace(now=(await self._matches.load(SERVER, seen.match.id)).now)
+        if (restarted := outages.with_clocks_restarted(seen.match, outage_end, seen.now)) is None:
+            return await self._change(SERVER, seen, change)
+        if await self._change(SERVER, seen, restarted):
             metrics.CLOCKS_RESTARTED.inc()
-        return after.now if entry else None
+        return None
+
+    async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change | Match) -> MatchSnapshot | None:
+        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
+        after, entry = await self._matches.change(caller, seen, lambda current: change if current is seen else None)
+        return after if entry or after.match is change else None
 
     async def _back_off(self, game_id: str, loaded: Loaded | None, error: Exception) -> None:
         refusal = as_refusal(error)
@@ -166,3 +191,7 @@ class Scheduler:
             log.warning("A game cannot go on", extra={"fields": fields})
             with contextlib.suppress(StoreError):
                 await self._store.postpone(game_id, loaded.stamp, loaded.now + BACK_OFF)
+
+
+def _count_as_done(due: Due, done: MatchSnapshot) -> None:
+    metrics.DUE_LATE_SECONDS.labels(due.duty).observe((done.now - due.at) / 1000)

@@ -1,8 +1,10 @@
 """The parts of the service, put together."""
 
-from skyjo.games.bot_runner import BotRunner
+from skyjo import bots
 from skyjo.games.followers import Followers
+from skyjo.games.long_answers import LongAnswers
 from skyjo.games.matches import Matches
+from skyjo.games.pacer import Pacer
 from skyjo.games.presence import Presence
 from skyjo.games.results import Results
 from skyjo.games.scheduler import Scheduler
@@ -13,12 +15,14 @@ class Service:
     """Times are in milliseconds. Nothing in here is needed by another process, or after a restart."""
 
     def __init__(self, store: Store, idle_ttl: int, finished_ttl: int) -> None:
+        bots.load_expert()
         self.store = store
         self.matches = Matches(store, idle_ttl)
         self.results = Results(self.matches, finished_ttl)
-        self.bots = BotRunner()
+        self.pacer = Pacer()
+        self.long_answers = LongAnswers(self.pacer)
         self.presence = Presence(store)
-        self.followers = Followers(self.matches, self.presence)
+        self.followers = Followers(self.matches, self.presence, self.pacer)
         self.presence.on_change = self.followers.refresh
-        self.scheduler = Scheduler(self.matches, self.results, self.bots)
+        self.scheduler = Scheduler(self.matches, self.results, self.pacer)
         self.matches.observers += [self.followers, self.scheduler]

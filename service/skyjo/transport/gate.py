@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from functools import cache, partial
 from typing import Any
 
@@ -21,7 +21,14 @@ from skyjo.games.wire.updates import Answer
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
-from skyjo.transport.limits import FailedCredentialLimiter, TokenRateLimiter
+from skyjo.transport.limits import (
+    CallsInFlight,
+    FailedCredentialLimiter,
+    Majority,
+    RefusalSpacer,
+    TokenRateLimiter,
+    overloaded,
+)
 from skyjo.transport.methods import Method
 from skyjo.transport.spans import record_span
 from skyjo.transport.streams import Streams
@@ -47,13 +54,14 @@ class Gate:
         self._token_limiter = TokenRateLimiter(settings.token_rate, settings.token_burst)
         self._failure_limiter = FailedCredentialLimiter(settings.failed_auth_rate)
         self._streams = Streams(settings.max_seat_streams, settings.max_spectator_streams)
-        self._max_calls = settings.max_calls
-        self._calls = 0
+        self._spacer = RefusalSpacer()
+        self._calls = CallsInFlight(settings.max_calls)
+        self._majority = Majority()
         self._drained = asyncio.Event()
         self._logs_calls = log.isEnabledFor(logging.DEBUG)
         self.is_closed = False
         self.is_backed_up = False  # set while too many calls wait in gRPC's own queue
-        metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls)
+        metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls.total)
 
     def close(self) -> None:
         """Ends the streams and refuses new calls. Those in flight go on."""
@@ -62,7 +70,7 @@ class Gate:
 
     async def drain(self, seconds: float) -> None:
         """After `close`, waits for the calls in flight, also those whose caller has gone."""
-        if self._calls:
+        if self._calls.total:
             with contextlib.suppress(TimeoutError):
                 await asyncio.wait_for(self._drained.wait(), seconds)
 
@@ -77,19 +85,22 @@ class Gate:
     async def call(self, transport: str, method: Method, headers: Headers, read_request: ReadRequest) -> Answer:
         started = time.perf_counter()
         reason = "CANCELLED"
-        self._calls += 1
         try:
-            response: Answer = await self._dispatch(method, self._admit(headers), read_request())
+            caller, owner = self._admit(method, headers)
+            self._calls.add(owner)
+            try:
+                response: Answer = await self._dispatch(method, caller, read_request())
+            finally:
+                self._calls.remove(owner)
+                if self.is_closed and not self._calls.total:
+                    self._drained.set()
             reason = "OK"
             return response
         except Exception as error:
-            refusal = self._refusal(error)
+            refusal = await self._refusal(error)
             reason = refusal.reason.name
             raise refusal from None
         finally:
-            self._calls -= 1
-            if self.is_closed and not self._calls:
-                self._drained.set()
             seconds = time.perf_counter() - started
             _timer(transport, method.name).observe(seconds)
             self._record(transport, method, headers, reason, seconds)
@@ -100,13 +111,13 @@ class Gate:
         started = time.perf_counter()
         reason = "CANCELLED"
         try:
-            caller = self._admit(headers)
+            caller, _ = self._admit(method, headers)
             handler = partial(self._dispatch, method, caller, read_request())
             with metrics.STREAMS.labels(transport, method.name).track_inprogress():
                 await self._streams.run(handler, outlet, caller.token)
             reason = "OK"
         except Exception as error:
-            refusal = self._refusal(error)
+            refusal = await self._refusal(error)
             reason = refusal.reason.name
             raise refusal from None
         finally:
@@ -115,21 +126,36 @@ class Gate:
     async def _dispatch(self, method: Method, caller: Caller, request: Message, *outlet: Outlet) -> Any:
         call = CALLS[method.name]
         authorized = await authorize(self._service.matches, call.access, caller, call.check(request))
+        if call.versions is not None and caller.token is not None:
+            self._token_limiter.take_for(caller.token.text, len(call.versions(authorized, request)))
         return await call.handler(self._service, authorized, request, *outlet)
 
-    def _admit(self, headers: Headers) -> Caller:
+    def turns_away(self, headers: Headers) -> bool:
+        """While gRPC's queue is too long, everyone is turned away, or only the one credential that is filling it."""
+        return self.is_backed_up and not self._majority.is_another(headers.get("authorization"))
+
+    def _admit(self, method: Method, headers: Headers) -> tuple[Caller, Hashable]:
+        """The caller, and whose calls in flight this one counts among."""
         if self.is_closed:
             raise shutting_down()
-        if self._calls > self._max_calls or self.is_backed_up:
-            raise Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=0.2)
-        caller = self._credentials.identify(headers.get("authorization"))
+        authorization, is_turned_away = headers.get("authorization"), self.turns_away(headers)
+        self._majority.count(authorization)
+        if is_turned_away:
+            raise overloaded()
+        caller = self._credentials.identify(authorization)
+        owner = caller.token, CALLS[method.name].is_paced  # so that the host's long reads never lock out its moves
+        self._calls.require_room(owner)
         if caller.token is not None:
             self._token_limiter.take(caller.token.text)
-        return caller
+        return caller, owner
 
-    def _refusal(self, error: Exception) -> Refusal:
+    async def _refusal(self, error: Exception) -> Refusal:
         refusal = as_refusal(error)
-        return self._failure_limiter.limit(refusal) if refusal.reason is Reason.BAD_CREDENTIAL else refusal
+        if refusal.reason is Reason.BAD_CREDENTIAL:
+            refusal = self._failure_limiter.limit(refusal)
+        if refusal.reason is Reason.RATE_LIMITED:
+            await self._spacer.wait()
+        return refusal
 
     def _record(self, transport: str, method: Method, headers: Headers, reason: str, seconds: float) -> None:
         _counter(transport, method.name, reason).inc()

@@ -9,7 +9,11 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 
 from skyjo.engine import Invalid
-from skyjo.transport.http.json_out import to_json
+from skyjo.games.credentials import HOST
+from skyjo.games.long_answers import LongAnswers
+from skyjo.games.pacer import Pacer
+from skyjo.transport.http import json_out
+from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.http.routes import read_request
 from skyjo.transport.methods import METHODS
 from tests.support.api import GrpcApi
@@ -29,6 +33,24 @@ def test_any_response_is_printed_as_by_the_library(method):
     random = Random(method.name)
     for _ in range(100):
         assert_printed_as_by_the_library(arbitrary(method.response, random))
+
+
+@pytest.mark.parametrize("name", ["GetRecord", "ListEvents", "ListGames", "WatchGame"])
+async def test_a_long_answer_is_the_same_as_one_message_in_both_encodings(name, monkeypatch):
+    monkeypatch.setattr(json_out, "_ITEMS_PER_STEP", 2)
+    random, answers, kind = Random(name), LongAnswers(Pacer()), METHODS[name].response
+    for number in range(30):
+        whole = arbitrary(kind, random)
+        own, shared = (kind.FromString(whole.SerializeToString()) for _ in range(2))
+        for field in kind.DESCRIPTOR.fields:
+            random.choice([own, shared]).ClearField(field.name)
+
+        async def fill(message, step, shared=shared):
+            message.CopyFrom(shared)
+
+        answer = await answers.complete(own, fill, HOST, number, is_long=True)
+        assert kind.FromString(answer.SerializeToString()) == whole
+        assert json.loads(await json_of(answer)) == json.loads(to_json(whole))
 
 
 async def test_the_responses_of_a_real_game_are_printed_as_by_the_library(replica, namespace):

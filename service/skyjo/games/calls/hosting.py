@@ -1,6 +1,6 @@
 """The calls that only the host may make."""
 
-import asyncio
+import logging
 import secrets
 from typing import NamedTuple
 
@@ -15,12 +15,11 @@ from skyjo.games.matches import ATTEMPTS, MatchSnapshot, too_busy
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
-from skyjo.games.wire.summaries import summary_message
 from skyjo.games.wire.views import fill_view
-from skyjo.store import Damaged
+from skyjo.store import Damaged, Loaded
 from skyjo.v1 import game_service_pb2 as api
 
-_LOADS_AT_ONCE = 50
+log = logging.getLogger(__name__)
 
 
 class Setup(NamedTuple):
@@ -107,7 +106,9 @@ async def abort_game(service: Service, caller: Caller, request: api.AbortGameReq
         return None if snapshot.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
 
     before = await service.matches.load(caller, request.game_id)
-    snapshot, _ = await service.matches.change(caller, before, decide)
+    snapshot, entry = await service.matches.change(caller, before, decide)
+    if entry:
+        _log("Game aborted", request.game_id)
     response = api.AbortGameResponse()
     fill_view(response.game, snapshot.match, None, snapshot.now)
     return response
@@ -118,7 +119,9 @@ async def set_paused(service: Service, caller: Caller, request: api.SetPausedReq
         return None if snapshot.match.game.paused == request.paused else SetPaused(request.paused)
 
     before = await service.matches.load(caller, request.game_id)
-    snapshot, _ = await service.matches.change(caller, before, decide)
+    snapshot, entry = await service.matches.change(caller, before, decide)
+    if entry:
+        _log("Game paused" if request.paused else "Game resumed", request.game_id)
     response = api.SetPausedResponse()
     fill_view(response.game, snapshot.match, None, snapshot.now)
     return response
@@ -126,16 +129,18 @@ async def set_paused(service: Service, caller: Caller, request: api.SetPausedReq
 
 async def delete_game(service: Service, caller: Caller, request: api.DeleteGameRequest) -> api.DeleteGameResponse:
     for _ in range(ATTEMPTS):
-        if await _delete(service, request.game_id):
+        loaded = await service.store.load(request.game_id)
+        if await _delete(service, request.game_id, loaded):
+            if loaded.snapshot is not None:
+                _log("Game deleted", request.game_id)
             return api.DeleteGameResponse()
     raise too_busy()
 
 
-async def _delete(service: Service, game_id: str) -> bool:
+async def _delete(service: Service, game_id: str, loaded: Loaded) -> bool:
     def abort_if_running(snapshot: MatchSnapshot) -> Abort | None:
         return None if snapshot.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
 
-    loaded = await service.store.load(game_id)
     try:
         before = await service.matches.open(HOST, game_id, loaded)
         # A full store must still allow deleting, which is how it gets room again.
@@ -146,25 +151,6 @@ async def _delete(service: Service, game_id: str) -> bool:
         return await service.store.retire(game_id, loaded.stamp, None, 0)
     service.scheduler.cancel_timer(game_id)  # so that the scheduler does not publish the result too
     return await service.results.publish(snapshot, delete=True)
-
-
-async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> api.ListGamesResponse:
-    page_size = requests.read_page_size(request.page_size, default=100)
-    found = await service.store.list_unretired(request.page_token, page_size + 1)
-    page = found[:page_size]
-    response = api.ListGamesResponse(next_page_token=page[-1] if len(found) > page_size else "")
-    for start in range(0, len(page), _LOADS_AT_ONCE):
-        loads = (_running_match(service, game_id) for game_id in page[start : start + _LOADS_AT_ONCE])
-        response.games.extend(summary_message(match) for match in await asyncio.gather(*loads) if match)
-    return response
-
-
-async def _running_match(service: Service, game_id: str) -> Match | None:
-    try:
-        match = (await service.matches.load(HOST, game_id)).match
-    except Refusal:  # just deleted, or unreadable: the page goes on without it
-        return None
-    return None if match.game.is_over else match
 
 
 async def issue_token(service: Service, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
@@ -181,4 +167,11 @@ async def issue_token(service: Service, caller: Caller, request: api.IssueTokenR
 
     before = await service.matches.load(caller, request.game_id)
     snapshot, _ = await service.matches.change(caller, before, decide)
-    return api.IssueTokenResponse(token=token_for(snapshot.match, holder(snapshot.match)))
+    seat = holder(snapshot.match)
+    if request.rotate:
+        _log("Token replaced", request.game_id, seat=seat)
+    return api.IssueTokenResponse(token=token_for(snapshot.match, seat))
+
+
+def _log(message: str, game_id: str, **fields: int | None) -> None:
+    log.info(message, extra={"fields": {"game_id": game_id, **fields}})

@@ -1,6 +1,9 @@
 """The calls of a player."""
 
-from skyjo.engine import Game, Leave, LeaveReason, Play, SetAway
+import logging
+
+from skyjo.bots import choose_move
+from skyjo.engine import Game, Leave, LeaveReason, Play, SetAway, view_of
 from skyjo.engine.game import VERSION_LIMIT
 from skyjo.engine.legality import require_own_play, require_turn
 from skyjo.games.access import Grant
@@ -15,6 +18,8 @@ from skyjo.games.wire.updates import Answer
 from skyjo.games.wire.values import move_message
 from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_service_pb2 as api
+
+log = logging.getLogger(__name__)
 
 # Or a player who is losing could go away and come back until the game is aborted for its length.
 _LAST_VERSION_TO_GO_AWAY = VERSION_LIMIT // 2
@@ -72,7 +77,8 @@ async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveR
         raise Refusal(Reason.NOT_ALLOWED, "This game has no hints. The host allows them with rules.hints.")
     require_own_play(game, grant.seat)
     require_turn(game, grant.seat)
-    move = await service.bots.move_for(game, grant.seat, requests.read_level(request.level))
+    await service.pacer.step(grant.caller)
+    move = choose_move(requests.read_level(request.level), view_of(game, grant.seat))
     return api.SuggestMoveResponse(move=move_message(move), version=game.version)
 
 
@@ -84,7 +90,9 @@ async def leave_game(service: Service, grant: Grant, request: api.LeaveGameReque
     def decide(current: MatchSnapshot) -> Leave | None:
         return None if current.match.game.players[grant.seat].has_left else leave
 
-    snapshot, _ = await service.matches.change(grant.caller, grant.snapshot, decide)
+    snapshot, entry = await service.matches.change(grant.caller, grant.snapshot, decide)
+    if entry and request.remove:
+        log.info("Player removed", extra={"fields": {"game_id": request.game_id, "seat": grant.seat}})
     response = api.LeaveGameResponse()
     fill_view(response.game, snapshot.match, grant.seat, snapshot.now)
     return response

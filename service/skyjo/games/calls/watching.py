@@ -7,10 +7,12 @@ from typing import Protocol
 from skyjo.engine import Game
 from skyjo.games.access import Grant
 from skyjo.games.credentials import Caller
-from skyjo.games.errors import version_ahead
+from skyjo.games.errors import version_ahead, versions_lost
 from skyjo.games.followers import GameState
+from skyjo.games.history import VERSIONS_PER_STEP, read_in_steps, take_in_steps
+from skyjo.games.long_answers import Step
 from skyjo.games.match import Entry
-from skyjo.games.matches import Matches, MatchSnapshot
+from skyjo.games.matches import MatchSnapshot
 from skyjo.games.presence import Seats
 from skyjo.games.service import Service
 from skyjo.games.wire.events import add_events
@@ -21,6 +23,7 @@ from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 VERSIONS_PER_MESSAGE = 200
+_RESULTS_PER_STEP = 8
 
 
 class Outlet(Protocol):
@@ -35,30 +38,36 @@ class Outlet(Protocol):
 async def watch_game(service: Service, grant: Grant, request: api.WatchGameRequest, outlet: Outlet) -> None:
     match = grant.snapshot.match
     after_version = request.after_version if request.HasField("after_version") else match.game.version
-    watcher = Watcher(service.matches, grant, outlet, after_version)
+    watcher = Watcher(service, grant, outlet, after_version)
     if not match.game.rules.presence:
         await watcher.start(None)
         if watcher.has_seen_the_end:
             return
-    with service.followers.follow(match.id) as follower, service.presence.watching(match, grant.viewer):
+    with (
+        service.followers.follow(match.id, grant.viewer) as state_after,
+        service.presence.watching(match, grant.viewer),
+    ):
         if match.game.rules.presence:  # only ever from the follower, so that an older reading never follows a newer
-            await watcher.start((await follower.state_after(None)).connected or frozenset())
+            await watcher.start((await state_after(None)).connected or frozenset())
         state = None
         while not watcher.has_seen_the_end:
-            state = await follower.state_after(state)
+            state = await state_after(state)
             await watcher.advance_to(state)
 
 
 class Watcher:
     """One stream of one game. It queues nothing, and only remembers what it last sent."""
 
-    def __init__(self, matches: Matches, grant: Grant, outlet: Outlet, after_version: int) -> None:
-        self._matches = matches
+    def __init__(self, service: Service, grant: Grant, outlet: Outlet, after_version: int) -> None:
+        self._matches = service.matches
+        self._long_answers = service.long_answers
         self._caller = grant.caller
         self._viewer = grant.viewer
         self._snapshot = grant.snapshot
         self._outlet = outlet
         self._sent_version = after_version
+        # When that version was made, if known. A store that goes back makes it again, at another time.
+        self._sent_time: int | None = None
         self._connected: Seats | None = None
 
     @property
@@ -68,18 +77,20 @@ class Watcher:
     async def start(self, connected: Seats | None) -> None:
         self._see(connected)
         await self._accept(self._snapshot)
-        await self._catch_up(())
+        await self._catch_up(GameState(self._snapshot))
 
     async def advance_to(self, state: GameState) -> None:
         known, snapshot = self._snapshot.match, state.snapshot
         has_news = self._see(state.connected)
+        sent = state.entry(self._sent_version)
         if (
             snapshot is None
             or snapshot.match.uid != known.uid
             or snapshot.match.rotations != known.rotations
             or snapshot.match.game.version < self._sent_version
+            or (sent is not None and sent.time != self._sent_time)
         ):
-            # The game is gone, a token was replaced, or the follower is behind. Loading the game tells which.
+            # The game is gone, a token was replaced, the store went back or the follower is behind: a load tells which.
             await self._accept(await self._matches.reload(self._caller, known))
             state = GameState(self._snapshot)
         elif snapshot.match.game.version == self._sent_version and _clocks(snapshot.match.game) < _clocks(known.game):
@@ -87,13 +98,13 @@ class Watcher:
         else:
             self._snapshot = snapshot
         behind = self._snapshot.match.game.version - self._sent_version
-        if behind == 1 and state.recent:
-            self._sent_version += 1
+        if behind == 1 and state.entry(self._sent_version):
+            self._sent_version, self._sent_time = state.recent[-1].version, state.recent[-1].time
             presence = self._presence()
             encoded = None if presence is None else presence.SerializeToString()
             await self._outlet.send(state.encoder.update_for(self._viewer, encoded))
         elif behind or has_news or _clocks(self._snapshot.match.game) != _clocks(known.game):
-            await self._catch_up(state.recent)
+            await self._catch_up(state)
 
     def _see(self, connected: Seats | None) -> bool:
         """Whether presence has changed. This watch counts at once, before the store has heard of it."""
@@ -110,27 +121,49 @@ class Watcher:
         match = snapshot.match
         if match.game.version < self._sent_version:
             raise version_ahead("after_version", self._sent_version, match.game.version)
+        if match.game.version == self._sent_version and self._sent_time not in (None, match.updated_at):
+            raise versions_lost(match.game.version)
         await self._matches.store.confirm(match.id)
         self._snapshot = snapshot
 
-    async def _catch_up(self, recent: Sequence[Entry]) -> None:
+    async def _catch_up(self, state: GameState) -> None:
         """Sends at least one message. Only the last has the table."""
         match, _, now, _ = self._snapshot
-        version = match.game.version
-        while True:
-            through = min(self._sent_version + VERSIONS_PER_MESSAGE, version)
-            if version - self._sent_version <= len(recent):
-                entries = [entry for entry in recent if entry.version > self._sent_version]
-            else:
-                entries = await self._matches.history(self._caller, match, self._sent_version, through)
-            message = api.WatchGameResponse(presence=self._presence() if through == version else None)
-            add_events(message.events, entries, match.game.players, self._viewer)
-            if through == version:
-                fill_view(message.game, match, self._viewer, now)
-            self._sent_version = through
+        while match.game.version - self._sent_version > VERSIONS_PER_MESSAGE:
+            through = self._sent_version + VERSIONS_PER_MESSAGE
+            message = await self._with_events(api.WatchGameResponse(), state, through)
+            self._sent_version, self._sent_time = through, None
             await self._outlet.send(message)
-            if through == version:
-                return
+        last = api.WatchGameResponse(presence=self._presence())
+        fill_view(last.game, match, self._viewer, now)
+        message = await self._with_events(last, state, match.game.version)
+        self._sent_version, self._sent_time = match.game.version, match.updated_at
+        await self._outlet.send(message)
+
+    async def _with_events(self, message: api.WatchGameResponse, state: GameState, through: int) -> Answer:
+        """Adds those of the versions that have not been sent, up to `through`."""
+        (match, stamp, _, _), after, sent_time = self._snapshot, self._sent_version, self._sent_time
+        # If the log has both of these, it leads from what was sent to the table that will be.
+        known_times = {after: sent_time, match.game.version: match.updated_at}
+
+        async def fill(message: api.WatchGameResponse, step: Step) -> None:
+            def take(entries: Sequence[Entry]) -> None:
+                if any(known_times.get(entry.version, entry.time) != entry.time for entry in entries):
+                    raise versions_lost(match.game.version)
+                new = (entry for entry in entries if entry.version > after)
+                add_events(message.events, new, match.game.players, self._viewer)
+
+            versions = range(after + 1 if sent_time is None else after, through + 1)
+            if state.entry(versions.start):
+                first = versions.start - state.recent[0].version
+                await take_in_steps(state.recent[first : first + len(versions)], step, take)
+            else:
+                await read_in_steps(self._matches, self._caller, match, versions, step, take)
+
+        if through == after:
+            return message
+        key, is_long = (stamp, self._viewer, after, sent_time), through - after > VERSIONS_PER_STEP
+        return await self._long_answers.complete(message, fill, self._caller, key, is_long=is_long)
 
 
 def _clocks(game: Game) -> list[int]:
@@ -142,5 +175,7 @@ async def watch_results(service: Service, caller: Caller, request: api.WatchResu
     async with aclosing(service.results.pages(request.cursor)) as pages:
         async for page in pages:
             await outlet.open()
-            for result in page:
+            for number, result in enumerate(page, 1):
+                if number % _RESULTS_PER_STEP == 0:
+                    await service.pacer.step(caller)
                 await outlet.send(result)

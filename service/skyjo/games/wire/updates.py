@@ -6,6 +6,7 @@ from google.protobuf.message import Message
 
 from skyjo.engine import Event, event_seen_by, table_of, view_of
 from skyjo.engine.events import PublicEvent
+from skyjo.games.long_answers import LongAnswer
 from skyjo.games.match import Entry, Match
 from skyjo.games.wire.events import encode_events
 from skyjo.games.wire.fields import LengthDelimitedField
@@ -31,7 +32,7 @@ class Update(NamedTuple):
         return encoded if self.presence is None else encoded + _PRESENCE.of(self.presence)
 
 
-Answer = Message | Update
+Answer = Message | Update | LongAnswer
 
 
 class UpdateEncoder:

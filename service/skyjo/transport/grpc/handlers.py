@@ -23,18 +23,20 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
 
     async def unary(method: Method, _: object, context: Context) -> bytes:
         backlog.taken += 1
-        request = None if gate.is_backed_up else await pending.request_of(context)
+        headers = _headers(context)
+        request = None if gate.turns_away(headers) else await pending.request_of(context)
         try:
-            response = await gate.call("grpc", method, _headers(context), partial(_parse, method, request))
+            response = await gate.call("grpc", method, headers, partial(_parse, method, request))
         except Refusal as refusal:
             await refuse(context, refusal)
         return response.SerializeToString()
 
     async def stream(method: Method, _: object, context: Context) -> None:
         backlog.taken += 1
-        request = None if gate.is_backed_up else await pending.request_of(context)
+        headers = _headers(context)
+        request = None if gate.turns_away(headers) else await pending.request_of(context)
         try:
-            await gate.stream("grpc", method, _headers(context), partial(_parse, method, request), _Outlet(context))
+            await gate.stream("grpc", method, headers, partial(_parse, method, request), _Outlet(context))
         except Refusal as refusal:
             await refuse(context, refusal)
 

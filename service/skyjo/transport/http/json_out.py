@@ -12,10 +12,11 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
+from skyjo.games.long_answers import LongAnswer, Step
 from skyjo.games.wire.updates import Answer, Update
 from skyjo.v1.event_pb2 import Event
 from skyjo.v1.game_pb2 import GameView, Presence
-from skyjo.v1.game_service_pb2 import WatchGameResponse
+from skyjo.v1.game_service_pb2 import GameRecord, WatchGameResponse
 
 Convert = Callable[[Any], Any]
 Members = dict[str, Any]
@@ -23,12 +24,19 @@ Members = dict[str, Any]
 # These come again and again with the same content, so their JSON is looked up by their encoding.
 _CACHED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
 _AS_TEXT = {"google.protobuf.Timestamp", "google.protobuf.Duration"}
+_ITEMS_PER_STEP = 24
 
 _encode = msgspec.json.Encoder().encode
 
 
-def to_json(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
+async def json_of(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
     """`kind` is what an `Update` stands for."""
+    if isinstance(answer, LongAnswer):
+        return _encode(_members(answer.own) | await answer.converted(_set_members_in_steps))
+    return to_json(answer, kind)
+
+
+def to_json(answer: Message | Update, kind: type[Message] = WatchGameResponse) -> bytes:
     if not isinstance(answer, Update):
         return _encode(_members(answer))
     (table, table_names), (seat, seat_names) = _table_part(answer.table), _seat_part(answer.seat)
@@ -110,6 +118,23 @@ def _set_members(message: Message) -> Members:
     for field, value in message.ListFields():
         name, convert = fields[field]
         members[name] = convert(value) if convert else value
+    return members
+
+
+async def _set_members_in_steps(message: Message, step: Step) -> Members:
+    fields, members = _fields(message.DESCRIPTOR), dict[str, Any]()
+    for field, value in message.ListFields():
+        name, convert = fields[field]
+        if field.message_type is GameRecord.DESCRIPTOR:
+            members[name] = _members(GameRecord()) | await _set_members_in_steps(value, step)
+        elif convert is None or convert is dict or not field.is_repeated:
+            members[name] = convert(value) if convert else value
+        else:
+            parts = []
+            for start in range(0, len(value), _ITEMS_PER_STEP):
+                await step()
+                parts.append(_encode(convert(value[start : start + _ITEMS_PER_STEP]))[1:-1])
+            members[name] = msgspec.Raw(b"[%b]" % b",".join(parts))
     return members
 
 

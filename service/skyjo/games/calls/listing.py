@@ -1,0 +1,59 @@
+"""The host's list of the games in progress."""
+
+import asyncio
+from contextlib import suppress
+
+from skyjo.games.credentials import Caller
+from skyjo.games.errors import Refusal
+from skyjo.games.long_answers import Step
+from skyjo.games.service import Service
+from skyjo.games.wire import requests
+from skyjo.games.wire.summaries import summary_message
+from skyjo.games.wire.updates import Answer
+from skyjo.v1 import game_service_pb2 as api
+
+# A page ends with the game that takes it past this. gRPC clients take 4 MiB unless they are told otherwise.
+PAGE_BYTES = 2 << 20
+_GAMES_PER_STEP = 8
+_GAMES_PER_ROUND_TRIP = 256
+
+
+async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> Answer:
+    page_size = requests.read_page_size(request.page_size, default=100)
+    found = await service.store.list_unretired(request.page_token, page_size + 1)
+    page = found[:page_size]
+
+    async def fill(response: api.ListGamesResponse, step: Step) -> None:
+        size = 0
+        for some in _batches(page, _GAMES_PER_ROUND_TRIP):
+            reads = [_summaries(service, caller, ids, step) for ids in _batches(some, _GAMES_PER_STEP)]
+            for summaries in await asyncio.gather(*reads):
+                await step()
+                for summary in summaries:
+                    response.games.append(summary)
+                    if (size := size + summary.ByteSize()) > PAGE_BYTES and summary.game_id != found[-1]:
+                        response.next_page_token = summary.game_id
+                        return
+        response.next_page_token = page[-1] if len(found) > page_size else ""
+
+    key = object()  # the games go on changing, so no other call can share this page
+    return await service.long_answers.complete(
+        api.ListGamesResponse(), fill, caller, key, is_long=len(page) > _GAMES_PER_STEP
+    )
+
+
+def _batches(game_ids: list[str], size: int) -> list[list[str]]:
+    return [game_ids[start : start + size] for start in range(0, len(game_ids), size)]
+
+
+async def _summaries(service: Service, caller: Caller, game_ids: list[str], step: Step) -> list[api.GameSummary]:
+    await step()
+    loads = await asyncio.gather(*map(service.store.load, game_ids))
+    await step()
+    summaries = []
+    for game_id, loaded in zip(game_ids, loads, strict=True):
+        with suppress(Refusal):  # just deleted, or unreadable: the page goes on without it
+            match = (await service.matches.open(caller, game_id, loaded)).match
+            if not match.game.is_over:
+                summaries.append(summary_message(match))
+    return summaries

@@ -1,0 +1,102 @@
+"""Answers that grow with a game or a page. Each is made in paced steps, and once for all who ask for it together."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Coroutine, Hashable
+from functools import partial
+from typing import Any, NamedTuple, TypeVar
+from weakref import WeakValueDictionary
+
+from google.protobuf.message import Message
+
+from skyjo.games.credentials import Caller
+from skyjo.games.pacer import Pacer
+
+T = TypeVar("T")
+M = TypeVar("M", bound=Message)
+
+Step = Callable[[], Awaitable[None]]  # to be awaited before each step of the work
+
+# A crowd takes a while to arrive. Memory needs no other bound, as the pacer limits what can be made in this time.
+_KEEP_SECONDS = 1.0
+# Of one credential. Its others wait, so that few answers lie half made.
+_MADE_AT_ONCE = 8
+
+
+async def unpaced() -> None:
+    """The `Step` of work that is short."""
+
+
+class LongAnswer(NamedTuple):
+    """Stands for one message, whose fields are those of `shared` and those of `own`."""
+
+    shared: Message
+    own: Message
+    source: "LongAnswers"
+    caller: Caller
+    key: Hashable
+
+    def SerializeToString(self) -> bytes:
+        return self.own.SerializeToString() + self.shared.SerializeToString()
+
+    async def converted(self, convert: Callable[[Message, Step], Coroutine[Any, Any, T]]) -> T:
+        """`shared` in another form, which is also made in steps and once."""
+        return await self.source.once(self.caller, (self.key, convert), partial(convert, self.shared))
+
+
+class _Job:
+    def __init__(self, task: "asyncio.Task[Any]") -> None:
+        self.task = task
+        self.waiters: dict[asyncio.Future[None], None] = {}  # in the order that they came
+
+
+class LongAnswers:
+    def __init__(self, pacer: Pacer) -> None:
+        self._pacer = pacer
+        self._jobs: dict[tuple[Caller, Hashable], _Job] = {}
+        self._slots: WeakValueDictionary[Caller, asyncio.Semaphore] = WeakValueDictionary()
+
+    async def complete(
+        self, own: M, fill: Callable[[M, Step], Awaitable[None]], caller: Caller, key: Hashable, *, is_long: bool
+    ) -> M | LongAnswer:
+        """`own` with the fields that `fill` sets. Calls with equal keys must fill in the same."""
+        if not is_long:
+            await fill(own, unpaced)
+            return own
+
+        async def make(step: Step) -> M:
+            async with self._slots.setdefault(caller, asyncio.Semaphore(_MADE_AT_ONCE)):
+                await fill(shared := type(own)(), step)
+                return shared
+
+        name = own.DESCRIPTOR.name, key
+        return LongAnswer(await self.once(caller, name, make), own, self, caller, name)
+
+    async def once(self, caller: Caller, key: Hashable, work: Callable[[Step], Coroutine[Any, Any, T]]) -> T:
+        """Does the work, or joins it if it has begun. It stops when the last of its callers has gone."""
+        job = self._jobs.get((caller, key))
+        if job is None:
+            job = self._jobs[caller, key] = _Job(asyncio.create_task(work(partial(self._pacer.step, caller))))
+            job.task.add_done_callback(lambda _: self._on_done(caller, key, job))
+        waiter = asyncio.get_running_loop().create_future()
+        job.waiters[waiter] = None
+        if job.task.done():
+            self._pacer.let_through(caller, [waiter])
+        try:
+            await waiter
+        finally:
+            del job.waiters[waiter]
+            if not job.waiters and job.task.cancel():
+                self._forget(caller, key, job)
+        result: T = job.task.result()
+        return result
+
+    def _on_done(self, caller: Caller, key: Hashable, job: _Job) -> None:
+        self._pacer.let_through(caller, job.waiters)  # sending it is work too
+        if job.task.cancelled() or job.task.exception():
+            self._forget(caller, key, job)
+        else:
+            asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._forget, caller, key, job)
+
+    def _forget(self, caller: Caller, key: Hashable, job: _Job) -> None:
+        if self._jobs.get((caller, key)) is job:
+            del self._jobs[caller, key]
