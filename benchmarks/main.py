@@ -14,8 +14,8 @@ from pathlib import Path
 import click
 import uvloop
 
-from benchmarks.rig import TINY, Rig, Size
-from benchmarks.rows import MEASURES, Row
+from benchmarks.rig import TINY, Rig, Row, Size
+from benchmarks.rows import MEASURES
 from scripts.tools import tool
 from skyjo.process import keep_pauses_short
 
@@ -31,7 +31,7 @@ def main(only: str, rounds: int | None, profile: bool, tiny: bool, output: Path)
     if unknown := [name for name in names if name not in MEASURES]:
         raise click.UsageError(f"--only: there is no row {unknown[0]!r}. Choose from {', '.join(MEASURES)}.")
     size = TINY if tiny else Size()
-    size = size._replace(rounds=rounds or size.rounds)
+    size = size._replace(rounds=rounds, timed_rounds=rounds) if rounds else size
     output.mkdir(parents=True, exist_ok=True)
     machine = _machine()
     keep_pauses_short()
@@ -39,7 +39,7 @@ def main(only: str, rounds: int | None, profile: bool, tiny: bool, output: Path)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))  # so that the servers are stopped too
     rows = uvloop.run(_measure(names, size, output if profile else None))
     table = _table(rows, is_judged=not tiny) + f"\n\n{machine}"
-    results = [row._asdict() | {"value": row.value, "met": None if tiny else row.value <= row.reach} for row in rows]
+    results = [row._asdict() | {"value": row.value, "met": None if tiny else row.meets(row.reach)} for row in rows]
     (output / "bench.md").write_text(table + "\n")
     (output / "bench.json").write_text(
         json.dumps({"machine": machine, "size": size._asdict(), "rows": results}, indent=2)
@@ -67,7 +67,7 @@ def _table(rows: list[Row], is_judged: bool) -> str:
     lines = ["| | Measured | Rounds | Reach | Push toward | | Behind it |", "|---|--:|--:|--:|--:|---|---|"]
     for row in rows:
         spread = f"{min(row.samples):.2f} to {max(row.samples):.2f}" if len(row.samples) > 1 else ""
-        verdict = "**missed**" if row.value > row.reach else "both met" if row.value <= (row.push or 0) else "met"
+        verdict = "both met" if row.push and row.meets(row.push) else "met" if row.meets(row.reach) else "**missed**"
         targets = _amount(row.reach, row), _amount(row.push, row) if row.push else ""
         cells = row.title, _amount(row.value, row), spread, *targets, verdict if is_judged else "", row.figures
         lines.append(f"| {' | '.join(cells)} |")
@@ -75,7 +75,7 @@ def _table(rows: list[Row], is_judged: bool) -> str:
 
 
 def _amount(value: float, row: Row) -> str:
-    return f"{value:,.0f} B" if row.unit == "B" else f"{value:.2f}x"
+    return f"{value:,.0f} B" if row.unit == "B" else f"{value:.2f}{row.unit}"
 
 
 def _machine() -> str:

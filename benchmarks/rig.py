@@ -37,9 +37,31 @@ class Size(NamedTuple):
     old_version: int = 5000
     idle_streams: int = 10_000
     paced_seconds: float = 2
+    long_version: int = 20_000
+    heavy_calls: int = 500
+    bot_games: int = 1000
+    timed_rounds: int = 5
+    timed_seconds: float = 1.5
 
 
-TINY = Size(4, 2, 20, 40, 2, 200, 2, 250, 40, 0.3)
+TINY = Size(4, 2, 20, 40, 2, 200, 2, 250, 40, 0.3, 300, 4, 10, 1, 0.2)
+
+
+class Row(NamedTuple):
+    title: str
+    samples: list[float]  # one a round
+    reach: float  # the target
+    push: float | None  # the stretch target
+    figures: str
+    unit: str = "x"
+    is_floor: bool = False  # whether more is better
+
+    @property
+    def value(self) -> float:
+        return median(self.samples)
+
+    def meets(self, target: float) -> bool:
+        return self.value >= target if self.is_floor else self.value <= target
 
 
 class Stack(NamedTuple):

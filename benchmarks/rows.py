@@ -5,13 +5,13 @@ import secrets
 import time
 from collections.abc import Awaitable, Callable
 from statistics import median
-from typing import NamedTuple
 
 import psutil
 
 from benchmarks.floor_side import floor_side
+from benchmarks.neighbours import crowd, distance, reader, rest
 from benchmarks.peer_side import peer_side
-from benchmarks.rig import Cost, Rig, Side, Stack, play
+from benchmarks.rig import Cost, Rig, Row, Side, Stack, play
 from skyjo.tools.load.client import Move, Step, View
 from skyjo.tools.load.game_pool import GamePool, for_each
 from skyjo.tools.load.pace import Pace
@@ -20,19 +20,6 @@ from skyjo.tools.load.player import CHOOSING, choose
 _VERSIONS_A_ROUND = 250
 _STALLED_VERSIONS = 130
 _WINDOW = 8  # moves of one game that are counted as being at one version
-
-
-class Row(NamedTuple):
-    title: str
-    samples: list[float]  # one a round
-    reach: float  # the target
-    push: float | None  # the stretch target
-    figures: str
-    unit: str = "x"
-
-    @property
-    def value(self) -> float:
-        return median(self.samples)
 
 
 def _ratio(title: str, ours: Cost, theirs: Cost, reach: float, push: float | None = None, note: str = "") -> Row:
@@ -182,5 +169,6 @@ async def tail(rig: Rig) -> list[Row]:
 
 
 MEASURES: dict[str, Callable[[Rig], Awaitable[list[Row]]]] = {
-    measure.__name__: measure for measure in (grpc, watch, http, peer, memory, stored, old, idle, tail)
+    measure.__name__: measure
+    for measure in (grpc, watch, http, peer, memory, stored, old, idle, tail, reader, crowd, distance, rest)
 }
