@@ -7,7 +7,7 @@ test-clients: test-client-go
 
 generate-go: $(DEV) $(GO_PLUGINS)
 	rm -rf clients/go/gen
-	$(BIN)/python -c 'import sys; from scripts.generate import *; copy_imports(); protoc(*sys.argv[1:])' \
+	$(BIN)/python -c 'import sys; from scripts.generate import *; protoc(*sys.argv[1:])' \
 		$(GO_PLUGINS:%=--plugin=%) \
 		--go_out=module=example.com/skyjo:clients/go --go-grpc_out=module=example.com/skyjo:clients/go
 

@@ -4,7 +4,7 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
-from scripts.generate import copy_imports, protoc
+from scripts.generate import protoc
 
 HERE = Path(__file__).resolve().parent
 STUBS = HERE / "src" / "gen"
@@ -13,7 +13,6 @@ GOOGLE_PROTOS = "google/api/annotations.proto", "google/api/http.proto", "google
 
 
 def generate() -> None:
-    copy_imports()
     shutil.rmtree(STUBS, ignore_errors=True)
     STUBS.mkdir(parents=True)
     protoc(

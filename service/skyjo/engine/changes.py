@@ -11,6 +11,7 @@ from skyjo.engine.events import Event, GamePaused, GameResumed
 from skyjo.engine.game import VERSION_LIMIT, Game
 from skyjo.engine.legality import require_legal, require_own_play, require_person, require_running, require_turn
 from skyjo.engine.moves import Move
+from skyjo.engine.names import quoted
 from skyjo.engine.outcome import EndReason
 from skyjo.engine.player import LeaveReason
 from skyjo.engine.turns import make_move
@@ -92,14 +93,14 @@ def _check(game: Game, change: Change, now: int) -> None:
         case Timeout(seat):
             require_own_play(game, seat)
             require_turn(game, seat)
-            _require_past(deadline(game), now, f"The time of {game.players[seat].id!r}")
+            _require_past(deadline(game), now, f"The time of {quoted(game.players[seat].id)}")
             _require(not no_shows(game), "Somebody has not come in time, so the game is aborted and nobody times out.")
         case Abort(reason):
             _check_abort(game, reason, now)
         case SetAway(seat, away):
             require_person(game, seat)
             player = game.players[seat]
-            _require(player.is_away != away, f"{player.id!r} is {'already' if away else 'not'} away.")
+            _require(player.is_away != away, f"{quoted(player.id)} is {'already' if away else 'not'} away.")
         case SetPaused(paused):
             require_running(game)
             _require(game.paused != paused, f"The game is {'already' if paused else 'not'} paused.")
@@ -112,7 +113,7 @@ def _check_leave(game: Game, seat: int, reason: LeaveReason, now: int) -> None:
         raise Invalid("leave.reason", f"cannot be {reason.name}: only a timeout or an abort leads to that.")
     require_person(game, seat)
     if reason is LeaveReason.AWAY:
-        _require_past(return_deadline(game, seat), now, f"The time for {game.players[seat].id!r} to come back")
+        _require_past(return_deadline(game, seat), now, f"The time for {quoted(game.players[seat].id)} to come back")
 
 
 def _check_abort(game: Game, reason: EndReason, now: int) -> None:

@@ -7,6 +7,7 @@ from skyjo.engine.errors import Invalid
 from skyjo.engine.events import Event, RoundDealt
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import GRID_SIZE, NEW_GRID
+from skyjo.engine.names import quoted
 from skyjo.engine.player import Player, Seat
 from skyjo.engine.rules import Rules, check_rules
 
@@ -30,7 +31,7 @@ def check_setup(seats: Sequence[Seat], rules: Rules, stacks: Sequence[Cards]) ->
         raise Invalid("players", f"must hold {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(seats)}.")
     for number, seat in enumerate(seats):
         if any(seat.id == earlier.id for earlier in seats[:number]):
-            raise Invalid(f"players[{number}].player_id", f"repeats {seat.id!r}. Give each seat its own id.")
+            raise Invalid(f"players[{number}].player_id", f"repeats {quoted(seat.id)}. Give each seat its own id.")
     check_rules(rules)
     if len(stacks) > MAX_STACKS:
         raise Invalid("decks", f"may hold up to {MAX_STACKS} decks, not {len(stacks)}.")

@@ -4,6 +4,7 @@ from skyjo.engine.errors import Fault, Illegal, require_between
 from skyjo.engine.game import VERSION_LIMIT, Game, Phase
 from skyjo.engine.grid import CLEARED, FACE_DOWN, GRID_SIZE, Grid, card_positions, face_down_positions
 from skyjo.engine.moves import MOVE_NAMES, DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
+from skyjo.engine.names import quoted
 
 OPENING_CARDS = 2
 
@@ -71,7 +72,7 @@ def require_person(game: Game, seat: int) -> None:
     player = game.players[seat]
     if not player.is_person:
         why = "has left the game" if player.has_left else "is not a person"
-        raise Illegal(Fault.SEAT_IS_BOT, f"{player.id!r} {why}: a bot makes that seat's moves by itself.")
+        raise Illegal(Fault.SEAT_IS_BOT, f"{quoted(player.id)} {why}: a bot makes that seat's moves by itself.")
 
 
 def require_own_play(game: Game, seat: int) -> None:
@@ -81,7 +82,7 @@ def require_own_play(game: Game, seat: int) -> None:
     if player.bot is not None:
         require_person(game, seat)
         advice = "To take the seat back, send SetAway with away: false."
-        raise Illegal(Fault.SEAT_IS_BOT, f"{player.id!r} is away, and a bot makes that seat's moves. {advice}")
+        raise Illegal(Fault.SEAT_IS_BOT, f"{quoted(player.id)} is away, and a bot makes that seat's moves. {advice}")
 
 
 def require_turn(game: Game, seat: int) -> None:
@@ -90,10 +91,10 @@ def require_turn(game: Game, seat: int) -> None:
     if not awaited:
         raise Illegal(Fault.NOT_YOUR_TURN, "Everyone is away, so nobody moves until somebody comes back.")
     if seat not in awaited:
-        others = ", ".join(repr(game.players[other].id) for other in awaited)
+        others = ", ".join(quoted(game.players[other].id) for other in awaited)
         what = "to reveal two cards" if game.phase is Phase.OPENING else "to play"
         raise Illegal(
-            Fault.NOT_YOUR_TURN, f"It is not the turn of {game.players[seat].id!r}. Wait for {others} {what}."
+            Fault.NOT_YOUR_TURN, f"It is not the turn of {quoted(game.players[seat].id)}. Wait for {others} {what}."
         )
 
 

@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from skyjo.engine import Invalid
+from skyjo.engine.names import quoted
 from skyjo.games.credentials import Caller
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.match import Match
@@ -59,8 +60,8 @@ def seat_of(match: Match, player_id: str) -> int:
     for seat, player in enumerate(match.game.players):
         if player.id == player_id:
             return seat
-    players = ", ".join(repr(player.id) for player in match.game.players)
-    raise Refusal(Reason.PLAYER_NOT_FOUND, f"{player_id!r} is not in this game. Its players are {players}.")
+    players = ", ".join(quoted(player.id) for player in match.game.players)
+    raise Refusal(Reason.PLAYER_NOT_FOUND, f"{quoted(player_id)} is not in this game. Its players are {players}.")
 
 
 def _viewer(caller: Caller, match: Match, player_id: str) -> int | None:
@@ -68,7 +69,7 @@ def _viewer(caller: Caller, match: Match, player_id: str) -> int | None:
         return seat_of(match, player_id) if player_id else None
     seat = caller.token.seat
     if player_id and (seat is None or match.game.players[seat].id != player_id):
-        raise Refusal(Reason.NOT_ALLOWED, f"This token is not that of {player_id!r}. Leave player_id out.")
+        raise Refusal(Reason.NOT_ALLOWED, f"This token is not that of {quoted(player_id)}. Leave player_id out.")
     return seat
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skyjo.engine import Abort, EndReason, Fault, Illegal, Phase, Rules, Seat, SetPaused, new_game
 from skyjo.engine.cards import Cards
 from skyjo.engine.deal import check_setup
+from skyjo.engine.names import quoted, shown_name
 from skyjo.games.access import seat_of
 from skyjo.games.credentials import HOST, Caller, token_for, with_token_replaced
 from skyjo.games.errors import Reason, Refusal
@@ -94,11 +95,16 @@ def _new_match(game_id: str, setup: Setup, now: int) -> tuple[Match, Entry]:
 
 def _require_same_setup(match: Match, setup: Setup) -> None:
     game = match.game
-    seats = [player.as_seated for player in game.players]
+    seats = [_as_shown(player.as_seated) for player in game.players]
+    setup = setup._replace(players=[_as_shown(seat) for seat in setup.players])
     first = Setup(seats, game.rules, match.labels, game.seed if match.host_chose_seed else "", game.stacks)
     if differences := [name for name in Setup._fields if getattr(first, name) != getattr(setup, name)]:
         message = f"The game {match.id!r} exists, and differs in: {', '.join(differences)}. Choose another game_id."
         raise Refusal(Reason.GAME_ID_TAKEN, message)
+
+
+def _as_shown(seat: Seat) -> Seat:
+    return Seat(seat.id, shown_name(seat.name, seat.id), seat.bot)
 
 
 async def abort_game(service: Service, caller: Caller, request: api.AbortGameRequest) -> api.AbortGameResponse:
@@ -159,7 +165,7 @@ async def issue_token(service: Service, caller: Caller, request: api.IssueTokenR
             return None
         seat = seat_of(match, request.player_id)
         if match.game.players[seat].as_seated.bot is not None:
-            raise Illegal(Fault.SEAT_IS_BOT, f"{request.player_id!r} is a bot, and bots have no token.")
+            raise Illegal(Fault.SEAT_IS_BOT, f"{quoted(request.player_id)} is a bot, and bots have no token.")
         return seat
 
     def decide(snapshot: MatchSnapshot) -> Match | None:

@@ -2,6 +2,7 @@
 
 from skyjo.engine import Outcome, Seat
 from skyjo.engine.cards import commitment
+from skyjo.engine.names import shown_name
 from skyjo.games.match import Match
 from skyjo.games.wire.values import outcome_message, rules_message
 from skyjo.v1 import game_pb2 as pb
@@ -23,4 +24,4 @@ def record_without_steps(match: Match, outcome: Outcome) -> api.GameRecord:
 
 def _seat_message(seat: Seat) -> api.Seat:
     bot = pb.BotLevel.ValueType(seat.bot) if seat.bot else None
-    return api.Seat(player_id=seat.id, display_name=seat.name, bot=bot)
+    return api.Seat(player_id=seat.id, display_name=shown_name(seat.name, seat.id), bot=bot)

@@ -3,6 +3,7 @@
 from typing import assert_never
 
 from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, SetAway, SetPaused, Timeout
+from skyjo.engine.names import quoted
 from skyjo.games.match import Entry
 from skyjo.games.wire.requests import read_enum, read_move
 from skyjo.games.wire.times import timestamp
@@ -70,4 +71,4 @@ def _seat(step: Step, players: Players) -> int:
     for seat, player in enumerate(players):
         if player.id == step.player_id:
             return seat
-    raise BadStep(f"{step.player_id!r} is not a player of this game.")
+    raise BadStep(f"{quoted(step.player_id)} is not a player of this game.")

@@ -6,6 +6,7 @@ from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Grid, LeaveReason, Player
 from skyjo.engine.cards import COPIES, commitment
 from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
+from skyjo.engine.names import shown_name
 from skyjo.engine.scoring import RoundResult
 from skyjo.games.match import Match
 from skyjo.games.wire.fields import CachedField, LengthDelimitedField
@@ -138,7 +139,7 @@ def _player_without_grid(
 ) -> bytes:
     return pb.Player(
         player_id=player_id,
-        display_name=name,
+        display_name=shown_name(name, player_id),
         round_scores=round_scores,
         total_score=sum(round_scores),
         bot=pb.BotLevel.ValueType(bot) if bot else None,
