@@ -7,6 +7,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"math"
 	"strings"
 	"time"
 
@@ -33,6 +34,8 @@ type settings struct {
 	timeout        time.Duration
 	attemptTimeout time.Duration
 	dialOptions    []grpc.DialOption
+	onReconnecting func(error)
+	onReconnected  func()
 }
 
 // An Option changes a default of [NewClient].
@@ -43,6 +46,9 @@ func WithTLS(config *tls.Config) Option {
 	return WithDialOptions(grpc.WithTransportCredentials(credentials.NewTLS(config)))
 }
 
+// Forever is a value for [WithTimeout] that makes calls and watches wait through an outage of any length.
+const Forever time.Duration = math.MaxInt64
+
 // WithTimeout bounds a call with all its retries, and the time that a watch takes to reconnect.
 // The default is 30 s.
 func WithTimeout(timeout time.Duration) Option {
@@ -52,6 +58,16 @@ func WithTimeout(timeout time.Duration) Option {
 // WithAttemptTimeout sets how long one attempt waits for its answer. The default is 10 s.
 func WithAttemptTimeout(timeout time.Duration) Option {
 	return func(s *settings) { s.attemptTimeout = timeout }
+}
+
+// WithOnReconnecting calls listener with an [*Error] when a watch loses its stream and will try again.
+func WithOnReconnecting(listener func(error)) Option {
+	return func(s *settings) { s.onReconnecting = listener }
+}
+
+// WithOnReconnected calls listener when such a watch is back, possibly from another goroutine.
+func WithOnReconnected(listener func()) Option {
+	return func(s *settings) { s.onReconnected = listener }
 }
 
 // WithDialOptions passes options on to gRPC, such as for tracing or load balancing.
@@ -72,7 +88,7 @@ func NewClient(target, credential string, options ...Option) (*Client, error) {
 		grpc.WithTransportCredentials(insecure.NewCredentials()),
 		grpc.WithPerRPCCredentials(bearer(credential)),
 		grpc.WithChainUnaryInterceptor(c.call),
-		// A full page of games with long labels is more than gRPC's 4 MiB.
+		// The record of a long game can be more than gRPC's 4 MiB.
 		grpc.WithDefaultCallOptions(grpc.MaxCallRecvMsgSize(128 << 20)),
 		// A retry policy from DNS could repeat what is not safe to repeat.
 		grpc.WithDisableServiceConfig(),

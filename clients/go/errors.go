@@ -25,10 +25,19 @@ type Error struct {
 
 	status     *status.Status
 	retryAfter *time.Duration
+	isLocal    bool // not from gRPC, but from an interceptor of the caller's
 }
 
 func (e *Error) Error() string {
 	return fmt.Sprintf("skyjo: %s: %s", cmp.Or(e.Reason, e.Code.String()), e.Message)
+}
+
+// RetryAfter returns the pause that the server asked for, or 0.
+func (e *Error) RetryAfter() time.Duration {
+	if e.retryAfter == nil {
+		return 0
+	}
+	return *e.retryAfter
 }
 
 // GRPCStatus lets [status.Code] and [status.FromError] read the error.
@@ -45,8 +54,8 @@ func Reason(err error) string {
 }
 
 func newError(err error) *Error {
-	s := status.Convert(err)
-	e := &Error{Code: s.Code(), Message: s.Message(), status: s}
+	s, isStatus := status.FromError(err)
+	e := &Error{Code: s.Code(), Message: s.Message(), status: s, isLocal: !isStatus}
 	for _, detail := range s.Details() {
 		switch detail := detail.(type) {
 		case *errdetails.ErrorInfo:
@@ -71,8 +80,10 @@ func (e *Error) isOutage() bool {
 		return !strings.Contains(e.Message, "tls: failed to verify certificate")
 	case codes.DeadlineExceeded, codes.Canceled:
 		return true
-	case codes.Internal:
-		return strings.Contains(e.Message, "RST_STREAM")
+	case codes.Internal, codes.Unknown:
+		// A proxy reset the stream, or ended it without a status. The server's own errors have a reason,
+		// and those of gRPC's encoding have this prefix.
+		return e.Reason == "" && !e.isLocal && !strings.HasPrefix(e.Message, "grpc: ")
 	default:
 		return false
 	}

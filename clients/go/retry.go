@@ -67,6 +67,7 @@ type attempts struct {
 	client   *Client
 	deadline time.Time
 	pause    time.Duration
+	onRetry  func(error) // called before the first pause
 }
 
 func (c *Client) newAttempts() *attempts {
@@ -90,14 +91,15 @@ func (a *attempts) pauseAfter(ctx context.Context, err error, repeatable bool) e
 	if !retry || a.client.conn.GetState() == connectivity.Shutdown {
 		return failure
 	}
-	pause := a.pause/2 + rand.N(a.pause/2)
+	pause := failure.RetryAfter() + a.pause/2 + rand.N(a.pause/2)
 	a.pause = min(2*a.pause, longestPause)
-	if failure.retryAfter != nil {
-		pause += *failure.retryAfter
-	}
 	// With so little time left, another attempt would time out and hide this error.
 	if time.Until(a.deadline)-pause < a.client.timeout/10 {
 		return failure
+	}
+	if a.onRetry != nil {
+		a.onRetry(failure)
+		a.onRetry = nil
 	}
 	select {
 	case <-time.After(pause):

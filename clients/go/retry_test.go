@@ -2,11 +2,13 @@ package skyjo_test
 
 import (
 	"context"
+	"errors"
 	"os"
 	"strings"
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/protobuf/types/descriptorpb"
 
@@ -16,7 +18,8 @@ import (
 
 func TestAMoveWhoseReplyGoesMissingIsMadeOnce(t *testing.T) {
 	for fault, patience := range map[string]time.Duration{
-		"lose_reply": time.Minute, "reset_reply": time.Minute, "delay_reply": 2 * time.Second,
+		"lose_reply": time.Minute, "reset_reply": time.Minute, "end_reply": time.Minute,
+		"delay_reply": 2 * time.Second,
 	} {
 		t.Run(fault, func(t *testing.T) {
 			l := openLine(t, "shared")
@@ -83,6 +86,18 @@ func TestARequestThatIsTooLargeIsNotRepeated(t *testing.T) {
 	err := errorOf(l.host.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: strings.Repeat("x", 70_000)}))
 	failsWith(t, err, codes.ResourceExhausted, "REQUEST_TOO_LARGE")
 	equal(t, l.calls(), 1)
+}
+
+func TestAFailureOnTheCallersOwnSideIsNotRepeated(t *testing.T) {
+	l := openLine(t, "shared")
+	client := l.client("", skyjo.WithTimeout(skyjo.Forever))
+	failsWith(t, errorOf(client.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: "not UTF-8: \xff"})), codes.Internal, "")
+
+	refuse := func(context.Context, string, any, any, *grpc.ClientConn, grpc.UnaryInvoker, ...grpc.CallOption) error {
+		return errors.New("not now")
+	}
+	client = l.client("", skyjo.WithTimeout(skyjo.Forever), skyjo.WithDialOptions(grpc.WithChainUnaryInterceptor(refuse)))
+	failsWith(t, errorOf(client.ListGames(l.ctx, nil)), codes.Unknown, "")
 }
 
 func TestRetriesEndWithTheTimeoutOrTheContext(t *testing.T) {

@@ -1,10 +1,12 @@
 package skyjo
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
 	"iter"
+	"sync"
 	"time"
 
 	"google.golang.org/grpc"
@@ -14,6 +16,9 @@ import (
 
 	skyjov1 "example.com/skyjo/gen/skyjo/v1"
 )
+
+// A quiet stream works once it has stayed open this long. A proxy can send headers for one that then fails.
+const healthyAfter = time.Second
 
 // WatchGame follows a game until it is over, and resumes after a break with no gap and no repeat.
 // An update without events tells of a restarted clock or of changed presence.
@@ -80,25 +85,40 @@ func follow[Request, Response any](
 	resume *Request, options []grpc.CallOption,
 ) iter.Seq2[*Response, error] {
 	return func(yield func(*Response, error) bool) {
-		attempts := c.newAttempts()
+		var outage *attempts // nil while the watch works
+		endOutage := func() {
+			if outage != nil && c.onReconnected != nil {
+				c.onReconnected()
+			}
+			outage = nil
+		}
 		// read returns why a stream ended, or nil if the caller stopped iterating.
 		read := func() error {
 			attempt, cancel := context.WithCancel(ctx)
 			defer cancel()
-			headersTimer := time.AfterFunc(attempts.nextTimeout(), cancel)
+			headersTimer := time.AfterFunc(cmp.Or(outage, c.newAttempts()).nextTimeout(), cancel)
 			stream, err := open(attempt, resume, options...)
-			accepted := err == nil && hasHeaders(stream)
+			if err == nil {
+				_, _ = stream.Header() // Recv has the error.
+			}
 			if !headersTimer.Stop() {
 				return status.Error(codes.DeadlineExceeded, "the server did not answer in time")
 			}
+			works := sync.OnceFunc(endOutage)
+			healthyTimer := time.AfterFunc(healthyAfter, works)
+			defer func() {
+				if !healthyTimer.Stop() {
+					works() // Waits for the timer's own call.
+				}
+			}()
 			for err == nil {
 				var message *Response
-				if message, err = stream.Recv(); err == nil && !yield(message, nil) {
-					return nil
+				if message, err = stream.Recv(); err == nil {
+					works()
+					if !yield(message, nil) {
+						return nil
+					}
 				}
-			}
-			if accepted {
-				attempts = c.newAttempts()
 			}
 			if errors.Is(err, io.EOF) {
 				return status.Error(codes.Unavailable, "the stream ended early")
@@ -106,16 +126,14 @@ func follow[Request, Response any](
 			return err
 		}
 		for err := read(); err != nil; err = read() {
-			if err := attempts.pauseAfter(ctx, err, true); err != nil {
+			if outage == nil {
+				outage = c.newAttempts()
+				outage.onRetry = c.onReconnecting
+			}
+			if err := outage.pauseAfter(ctx, err, true); err != nil {
 				yield(nil, err)
 				return
 			}
 		}
 	}
-}
-
-// hasHeaders waits for the response headers. A stream that is refused gets trailers only.
-func hasHeaders(stream grpc.ClientStream) bool {
-	headers, err := stream.Header()
-	return err == nil && headers != nil
 }

@@ -26,13 +26,29 @@ func TestAResumedWatchRepeatsNothing(t *testing.T) {
 }
 
 func TestAWatchNoticesADeadConnection(t *testing.T) {
+	t.Parallel()
+	for _, kind := range []string{"shared", "aging"} {
+		t.Run(kind, func(t *testing.T) {
+			l := openLine(t, kind)
+			id, created := l.newGame()
+			next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+			must(next())
+			if kind == "aging" {
+				l.do("grow_old")
+			}
+			l.do("go_silent")
+			must(l.client(created.SeatTokens["ana"]).Seat(id, "").Move(l.ctx, reveal(0)))
+			equal(t, must(next()).Game.Version, 2)
+		})
+	}
+}
+
+func TestAWatchThatIsAheadOfTheStoreFailsEvenIfItMayWaitForEver(t *testing.T) {
 	l := openLine(t, "shared")
 	id, created := l.newGame()
-	next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	must(next())
-	l.do("go_silent")
-	must(l.client(created.SeatTokens["ana"]).Seat(id, "").Move(l.ctx, reveal(0)))
-	equal(t, must(next()).Game.Version, 2)
+	client := l.client(created.SpectatorToken, skyjo.WithTimeout(skyjo.Forever))
+	next := pull(t, client.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id, AfterVersion: new(int32(2))}))
+	failsWith(t, errorOf(next()), codes.OutOfRange, "VERSION_AHEAD")
 }
 
 func TestAWatchThatIsNotAnsweredGivesUp(t *testing.T) {
@@ -49,7 +65,8 @@ func TestAWatchThatIsAlwaysRefusedGivesUp(t *testing.T) {
 	request := &skyjov1.WatchGameRequest{GameId: id}
 	must(pull(t, l.client(created.SpectatorToken).WatchGame(l.ctx, request))())
 	oneTooMany := l.client(created.SpectatorToken, skyjo.WithTimeout(8*time.Second))
-	failsWith(t, errorOf(pull(t, oneTooMany.WatchGame(l.ctx, request))()), codes.ResourceExhausted, "RATE_LIMITED")
+	err := errorOf(pull(t, oneTooMany.WatchGame(l.ctx, request))())
+	equal(t, failsWith(t, err, codes.ResourceExhausted, "RATE_LIMITED").RetryAfter() > 0, true)
 }
 
 func TestAReplacedTokenEndsAWatch(t *testing.T) {

@@ -8,6 +8,7 @@ import itertools
 import json
 import queue
 import subprocess
+import sys
 import threading
 from concurrent.futures import Future
 from contextlib import contextmanager, suppress
@@ -137,7 +138,7 @@ class Bridge:
     def connect(self, address, credential=None, *, ca=None, timeout=None, attempt_timeout=None):
         options = {"credential": credential, "ca": ca and ca.decode()}
         options |= {
-            "timeoutMs": timeout and timeout * 1000,
+            "timeoutMs": timeout and min(timeout * 1000, sys.float_info.max),  # JSON has no infinity
             "attemptTimeoutMs": attempt_timeout and attempt_timeout * 1000,
         }
         return RemoteClient(self, self.invoke(0, "connect", address, options))
@@ -156,6 +157,11 @@ class Remote:
     def __init__(self, bridge, number):
         self._bridge = bridge
         self._number = number
+
+    def call(self, method, *values):
+        """Passes the values on unchanged."""
+        result = self._bridge.invoke(self._number, method, *values)
+        return RemoteWatch(self._bridge, result, None) if method.startswith("watch") else result
 
     def _invoke(self, name, *values, **options):
         options = {camel(option): value for option, value in options.items()}

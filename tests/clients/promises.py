@@ -3,7 +3,9 @@
 A subclass has a `form` fixture, whose `connect` returns something with the interface of the blocking client.
 """
 
+import math
 import random
+import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
@@ -18,6 +20,7 @@ from skyjo_client import Client, SkyjoError
 from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
 
 from tests.clients.link import Link
+from tests.clients.remote_control import Line, aging_replica
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
@@ -101,11 +104,12 @@ class Tls(Setting):
 
 
 class GrpcTls(Tls):
-    def test_a_certificate_of_another_authority_is_refused(self, connect, tls_server):
-        client = connect(tls_server.grpc, ca=trustme.CA().cert_pem.bytes(), timeout=3)
+    @pytest.mark.parametrize(("authority", "host"), [(trustme.CA(), "127.0.0.1"), (AUTHORITY, "localhost")])
+    def test_a_certificate_of_another_authority_or_name_is_refused_for_good(self, connect, tls_server, authority, host):
+        client = connect(tls_server.grpc.replace("127.0.0.1", host), ca=authority.cert_pem.bytes(), timeout=math.inf)
         with raises(StatusCode.UNAVAILABLE, "") as caught:
             client.list_games()
-        assert "certificate" in caught.value.message.lower()
+        assert re.search("certificate|verification", caught.value.message, re.IGNORECASE)
 
     def test_a_handshake_that_is_stuck_is_begun_anew(self, connect, tls_server, running):
         link = running(Link(tls_server.grpc))
@@ -319,6 +323,10 @@ class Watches(Setting):
         with raises(StatusCode.UNAUTHENTICATED, "BAD_CREDENTIAL"):
             next(updates)
 
+    def test_a_watch_that_is_ahead_of_the_store_fails_even_if_it_may_wait_for_ever(self, connect, server, game):
+        with raises(StatusCode.OUT_OF_RANGE, "VERSION_AHEAD"):
+            list(connect(self.address(server), timeout=math.inf).watch_game(game_id=game, after_version=2))
+
     def test_leaving_a_watch_or_cancelling_it_hangs_up(self, client, server, game, background):
         for _ in client.watch_game(game_id=game):
             wait_until(lambda: metric(server, "skyjo_streams") == 1)
@@ -340,3 +348,43 @@ class Watches(Setting):
             coming.result(WAIT_SECONDS)
         with raises(StatusCode.CANCELLED, ""):
             client.get_game(game_id=game)
+
+
+class GrpcWatches(Watches):
+    def test_a_watch_notices_a_dead_connection(self, connect, link, host, game, running, background):
+        """Also after the server's GOAWAY, when a connection that is alive must be kept. All three share one wait."""
+        aging = running(aging_replica())
+        other_host = running(Client(aging.grpc, API_KEY))
+        other_game = other_host.create_game(PEOPLE).game.game_id
+        alive, dead = lines = [running(closing(Line(aging))) for _ in range(2)]
+        watches = [iter(connect(line.address, attempt_timeout=2).watch_game(game_id=other_game)) for line in lines]
+        for watch in watches:
+            next(watch)
+        coming = [background(next, watch) for watch in watches]
+        for line in lines:
+            line.grow_old()
+        calls = alive.calls(), dead.calls()
+        dead.go_silent()
+        super().test_a_watch_notices_a_dead_connection(connect, link, host, game)
+        wait_until(lambda: dead.calls() > calls[1])
+        other_host.make_move(other_game, Move(reveal=0), player_id="ben")
+        assert [update.result(WAIT_SECONDS).game.version for update in coming] == [2, 2]
+        assert alive.calls() == calls[0]
+
+    @pytest.fixture
+    def line(self, server, running):
+        return running(closing(Line(server)))
+
+    @pytest.mark.parametrize("fault", [Line.end_reply, Line.reset_reply])
+    def test_a_stream_that_a_proxy_breaks_off_is_sent_again(self, connect, line, game, fault):
+        client = connect(line.address)
+        fault(line)
+        assert client.seat(game, "ben").move(Move(reveal=0)).duplicate
+        fault(line)
+        assert next(iter(client.watch_game(game_id=game))).game.version == 2
+        assert line.calls() == 4
+
+    def test_a_watch_that_is_not_answered_gives_up(self, connect, line, game):
+        line.go_deaf()
+        with raises(StatusCode.DEADLINE_EXCEEDED, ""):
+            list(connect(line.address, attempt_timeout=0.3, timeout=0.3).watch_game(game_id=game))

@@ -5,6 +5,7 @@ calls that method of the `Line`.
 """
 
 import socket
+import sys
 import threading
 from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -15,7 +16,21 @@ from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import wait_until
 
 PREFACE_BYTES = 24
-DATA, HEADERS, RST_STREAM = 0, 1, 3
+DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
+END_STREAM = 1
+NO_LAST_STREAM = bytes.fromhex("7fffffff")  # in a GOAWAY that only announces the real one
+
+AGE_QUICKLY = """
+from skyjo.cli import main
+from skyjo.transport.grpc.server import OPTIONS
+OPTIONS["grpc.max_connection_age_ms"] = 1000
+main()
+"""
+
+
+def aging_replica():
+    """It sends GOAWAY on a connection after a second, not after five minutes."""
+    return Replica(skyjo=(sys.executable, "-c", AGE_QUICKLY))
 
 
 class Line:
@@ -27,6 +42,7 @@ class Line:
         self.address = f"127.0.0.1:{self._listener.getsockname()[1]}"
         self._sockets = [self._listener]
         self._silent = set()
+        self._young = set()
         self._is_deaf = False
         self._refuses = False
         self._calls = 0
@@ -44,6 +60,14 @@ class Line:
     def reset_reply(self):
         """The stream is reset in place of the next reply, as a proxy does that has lost the server."""
         self._fate_of_reply = "reset"
+
+    def end_reply(self):
+        """The stream ends with no status in place of the next reply, as HAProxy ends that of a dead server."""
+        self._fate_of_reply = "ended"
+
+    def grow_old(self):
+        """Returns once the server has sent GOAWAY on every connection."""
+        wait_until(lambda: not self._young)
 
     def delay_reply(self):
         """The next reply waits until its call has come a second time."""
@@ -117,13 +141,18 @@ class Line:
                 yield frame
 
     def _replies(self, stream):
+        self._young.add(stream)
         for kind, frame in frames(stream):
+            if kind == GOAWAY and frame[9:13] != NO_LAST_STREAM:
+                self._young.discard(stream)
             if kind == DATA:
                 fate, self._fate_of_reply = self._fate_of_reply, None
                 if fate == "lost":
                     return
                 if fate == "reset":
                     frame = bytes([0, 0, 4, RST_STREAM, 0, *frame[5:9], 0, 0, 0, 0])
+                if fate == "ended":
+                    frame = bytes([0, 0, 0, DATA, END_STREAM, *frame[5:9]])
                 if fate == "late":
                     wait_until(lambda: self._calls >= self._second_call)
             yield frame
@@ -153,7 +182,8 @@ def remote_control(folder):
     def open_line(kind):
         if kind == "tls":
             return stack.enter_context(Replica(tls_cert=folder / "cert.pem", tls_key=folder / "key.pem")).grpc
-        line = Line(stack.enter_context(Replica()) if kind == "own" else servers[kind])
+        own = {"own": Replica, "aging": aging_replica}
+        line = Line(stack.enter_context(own[kind]()) if kind in own else servers[kind])
         stack.callback(line.close)
         lines[line.address] = line
         return line.address

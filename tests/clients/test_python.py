@@ -5,12 +5,13 @@ import threading
 from types import SimpleNamespace
 
 import pytest
-from skyjo_client import AsyncClient, AsyncSeatHandle, Client
+from skyjo_client import AsyncClient, AsyncSeatHandle, Client, SkyjoError
+from skyjo_client.v1 import Move
 
 pytest.register_assert_rewrite("tests.clients.promises", "tests.clients.absence_promises")
 
 from tests.clients.absence_promises import Absences  # noqa: E402
-from tests.clients.promises import Calls, GrpcTls, Watches  # noqa: E402
+from tests.clients.promises import Calls, GrpcTls, GrpcWatches  # noqa: E402
 
 
 class Blocking:
@@ -61,13 +62,20 @@ class BlockingWatch:
             asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
 
 
-class TestBlocking(Calls, Watches, Absences, GrpcTls):
+class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls):
     @pytest.fixture
     def form(self):
         return SimpleNamespace(connect=Client)
 
+    def test_a_watch_that_was_ahead_of_the_store_does_not_resume_when_the_game_has_caught_up(self, client, game):
+        watch = client.watch_game(game, after_version=2)
+        for position in range(2):
+            with pytest.raises(SkyjoError, match="VERSION_AHEAD"):
+                next(iter(watch))
+            client.make_move(game, Move(reveal=position), player_id="ben")
 
-class TestAsyncio(Calls, Watches, Absences, GrpcTls):
+
+class TestAsyncio(Calls, GrpcWatches, Absences, GrpcTls):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -75,3 +83,8 @@ class TestAsyncio(Calls, Watches, Absences, GrpcTls):
         threading.Thread(target=loop.run_forever, daemon=True).start()
         yield SimpleNamespace(connect=lambda *args, **options: Blocking(AsyncClient(*args, **options), loop))
         loop.call_soon_threadsafe(loop.stop)
+
+
+def test_a_listener_that_would_never_be_awaited_is_refused():
+    with pytest.raises(TypeError, match="cannot be async"):
+        AsyncClient(on_reconnected=asyncio.Event().wait)

@@ -1,13 +1,18 @@
 import pytest
+from grpc import StatusCode
+from skyjo_client.v1 import Move
 
-pytest.register_assert_rewrite("tests.clients.promises", "tests.clients.absence_promises")
+pytest.register_assert_rewrite(
+    "tests.clients.promises", "tests.clients.absence_promises", "tests.clients.javascript_promises"
+)
 
 from tests.clients.absence_promises import Absences  # noqa: E402
 from tests.clients.javascript import Bridge  # noqa: E402
-from tests.clients.promises import AUTHORITY, Calls, GrpcTls, Tls, Watches  # noqa: E402
+from tests.clients.javascript_promises import PlainJavaScript, ProxyAnswers  # noqa: E402
+from tests.clients.promises import AUTHORITY, Calls, GrpcTls, GrpcWatches, Tls, Watches, raises  # noqa: E402
 
 
-class TestGrpcInNode(Calls, Watches, Absences, GrpcTls):
+class TestGrpcInNode(Calls, GrpcWatches, Absences, GrpcTls, PlainJavaScript):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -15,7 +20,7 @@ class TestGrpcInNode(Calls, Watches, Absences, GrpcTls):
             yield bridge
 
 
-class TestFetchInNode(Calls, Tls):
+class TestFetchInNode(Calls, Tls, ProxyAnswers):
     transport = "http"
 
     @pytest.fixture(scope="class")
@@ -40,3 +45,14 @@ class TestFetchInChromium(Calls, Watches, Absences):
     @classmethod
     def settings(cls, form):
         return {"cors_origins": form.url}
+
+    def test_a_call_that_waits_behind_six_watches_names_them(self, connect, server, game):
+        clients = [connect(server.http) for _ in range(6)]
+        watches = [iter(client.watch_game(game_id=game)) for client in clients]
+        for watch in watches:
+            next(watch)
+        with raises(StatusCode.DEADLINE_EXCEEDED, "") as caught:
+            connect(server.http, timeout=0.3).seat(game, "ben").move(Move(reveal=0))
+        assert "Keep at most five open" in caught.value.message
+        clients[0].close()
+        assert clients[1].seat(game, "ben").move(Move(reveal=1)).game.version == 2

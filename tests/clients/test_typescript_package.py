@@ -1,6 +1,8 @@
+import json
 import re
 import subprocess
 
+import httpx
 import pytest
 from playwright.sync_api import expect
 from skyjo_client import Client
@@ -10,7 +12,7 @@ from tests.clients.javascript import PACKAGE, bundle, chromium, web_server
 from tests.support.processes import API_KEY, Replica, environment
 from tests.support.waiting import WAIT_SECONDS
 
-FOR_NODE, FOR_A_PAGE = re.findall(r"```ts\n(.*?)```", (PACKAGE / "README.md").read_text(), re.DOTALL)
+FOR_NODE, FOR_A_PAGE, AS_JSON = re.findall(r"```ts\n(.*?)```", (PACKAGE / "README.md").read_text(), re.DOTALL)
 
 
 def run(folder, *command, **variables):
@@ -38,12 +40,28 @@ def test_the_readme_plays_a_game_in_node(project, running):
     assert re.match("Winner: (ana|bot)", printed)
 
 
+def test_the_readme_turns_a_view_into_the_json_of_the_http_api(project, running):
+    server = running(Replica())
+    (project / "json.mjs").write_text(AS_JSON)
+    view = json.loads(run(project, "node", "json.mjs", SKYJO_SERVER=server.grpc, SKYJO_API_KEY=API_KEY))
+    headers = {"authorization": f"Bearer {API_KEY}"}
+    answer = httpx.get(f"{server.http}/v1/games/{view['gameId']}", headers=headers, trust_env=False).json()["game"]
+    assert view["rules"]["turnTimeout"] == "30s"
+    assert view | {"serverTime": None} == answer | {"serverTime": None}
+
+
 def test_the_readme_type_checks_against_the_package(project):
     (project / "play.ts").write_text(FOR_NODE)
     (project / "show.ts").write_text(FOR_A_PAGE)
+    (project / "json.ts").write_text(AS_JSON)
     tools = PACKAGE / "node_modules"
     options = "--strict", "--noEmit", "--skipLibCheck", "--module", "nodenext", "--typeRoots", tools / "@types"
-    run(project, tools / ".bin" / "tsc", *options, "play.ts", "show.ts")
+    run(project, tools / ".bin" / "tsc", *options, "play.ts", "show.ts", "json.ts")
+
+
+def test_both_ways_to_import_it_give_a_page_the_same_bundle(project):
+    short, long = (f'export * from "{name}";' for name in ("skyjo-client", "skyjo-client/browser"))
+    assert bundle(short, "browser", project) == bundle(long, "browser", project)
 
 
 def test_the_readme_shows_a_game_in_a_page(project, running):

@@ -1,5 +1,4 @@
 /** Makes attempts until one works, for calls and for streams. */
-import { create, fromBinary, toBinary } from "@bufbuild/protobuf";
 import type {
   DescMessage,
   DescMethodServerStreaming,
@@ -7,7 +6,8 @@ import type {
   MessageInitShape,
   MessageShape,
 } from "@bufbuild/protobuf";
-import { invalidField, messageOf, SkyjoError } from "./errors.js";
+import { SkyjoError } from "./errors.js";
+import { checkedCopy } from "./requests.js";
 import { Retries } from "./retries.js";
 import type { Settings, Transport } from "./transport.js";
 
@@ -16,7 +16,7 @@ export interface CallOptions {
   signal?: AbortSignal | undefined;
 }
 
-// A stream has worked once it stays open this long. Opening proves nothing: a refused stream may open too.
+// A quiet stream works once it has stayed open this long. Opening proves nothing: a refused stream may open too.
 const HEALTHY_AFTER_MS = 1000;
 
 export class Caller {
@@ -60,29 +60,37 @@ export class Caller {
     position: () => MessageInitShape<I>,
     { signal }: CallOptions = {},
   ): AsyncGenerator<MessageShape<O>, never> {
+    const { timeoutMs, attemptTimeoutMs, onReconnecting, onReconnected } = this.#settings;
     // A watch may last for ever, so its retry timeout restarts whenever a stream has worked.
-    let retries: Retries | undefined;
+    let outage: Retries | undefined;
+    const endOutage = () => {
+      if (!outage) return;
+      outage = undefined;
+      onReconnected?.();
+    };
     for (;;) {
       const request = checkedCopy(method.input, position());
       const attempt = this.#begin(signal);
-      let openedAt = Infinity;
+      let healthyTimer: ReturnType<typeof setTimeout> | undefined;
       let pause: number;
       try {
         const opening = this.#transport.stream(method, request, attempt.signal);
-        const messages = (await attempt.wait(opening, this.#settings.attemptTimeoutMs))[Symbol.asyncIterator]();
-        openedAt = performance.now();
+        const messages = (await attempt.wait(opening, attemptTimeoutMs))[Symbol.asyncIterator]();
+        healthyTimer = setTimeout(endOutage, HEALTHY_AFTER_MS);
         for (;;) {
           const next = await attempt.wait(messages.next());
           if (next.done) throw new SkyjoError("UNAVAILABLE", "The stream ended before its last message.");
-          retries = undefined;
+          endOutage();
           yield next.value;
         }
       } catch (error) {
         signal?.throwIfAborted();
-        if (!retries || performance.now() - openedAt > HEALTHY_AFTER_MS)
-          retries = new Retries(this.#settings.timeoutMs, true);
-        pause = retries.pauseAfter(error);
+        const isNew = !outage;
+        outage ??= new Retries(timeoutMs, true);
+        pause = outage.pauseAfter(error);
+        if (isNew) onReconnecting?.(error as SkyjoError);
       } finally {
+        clearTimeout(healthyTimer);
         attempt.end();
       }
       await this.#pause(pause, signal);
@@ -98,7 +106,7 @@ export class Caller {
   #begin(signal: AbortSignal | undefined): Step {
     signal?.throwIfAborted();
     if (this.#isClosed) throw clientClosed();
-    const step = new Step(signal);
+    const step = new Step(signal, this.#transport);
     this.#activeSteps.add(step);
     step.signal.addEventListener("abort", () => this.#activeSteps.delete(step));
     return step;
@@ -120,8 +128,10 @@ export class Caller {
 class Step {
   readonly #controller = new AbortController();
   readonly signal = this.#controller.signal;
+  readonly #transport: Transport;
 
-  constructor(outer: AbortSignal | undefined) {
+  constructor(outer: AbortSignal | undefined, transport: Transport) {
+    this.#transport = transport;
     outer?.addEventListener(
       "abort",
       () => {
@@ -144,7 +154,8 @@ class Step {
       };
     });
     const expire = () => {
-      this.end(new SkyjoError("DEADLINE_EXCEEDED", "The server did not answer in time."));
+      const message = this.#transport.explainTimeout?.() ?? "The server did not answer in time.";
+      this.end(new SkyjoError("DEADLINE_EXCEEDED", message));
     };
     const timer = timeoutMs === undefined ? undefined : setTimeout(expire, timeoutMs);
     if (this.signal.aborted) stop();
@@ -157,15 +168,6 @@ class Step {
       clearTimeout(timer);
       this.signal.removeEventListener("abort", stop);
     }
-  }
-}
-
-/** A copy, so that every attempt sends the same, whatever the user does with the original meanwhile. */
-function checkedCopy<I extends DescMessage>(schema: I, fields: MessageInitShape<I>): MessageShape<I> {
-  try {
-    return fromBinary(schema, toBinary(schema, create(schema, fields)));
-  } catch (error) {
-    throw invalidField("request", `The request is not a valid ${schema.name}: ${messageOf(error)}`);
   }
 }
 

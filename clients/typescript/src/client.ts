@@ -125,8 +125,8 @@ export class Client {
     request: Fields<typeof api.WatchResultsRequestSchema> = {},
     options?: CallOptions,
   ): AsyncGenerator<api.WatchResultsResponse, void> {
-    let { cursor } = request;
-    for await (const result of this.#caller.follow(rpc.watchResults, () => ({ cursor }), options)) {
+    let cursor = request.cursor ?? "";
+    for await (const result of this.#caller.follow(rpc.watchResults, () => ({ ...request, cursor }), options)) {
       cursor = result.cursor;
       yield result;
     }

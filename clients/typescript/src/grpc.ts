@@ -2,21 +2,18 @@
 import type { MessageInitShape } from "@bufbuild/protobuf";
 import { durationMs } from "@bufbuild/protobuf/wkt";
 import { Code, ConnectError } from "@connectrpc/connect";
-import { createGrpcTransport, Http2SessionManager } from "@connectrpc/connect-node";
+import { createGrpcTransport } from "@connectrpc/connect-node";
 import { SkyjoError, STATUSES } from "./errors.js";
 import { ErrorInfoSchema, RetryInfoSchema } from "./gen/google/rpc/error_details_pb.js";
+import { SessionManager } from "./keepalive.js";
 import type { Settings, Transport } from "./transport.js";
-
-// The server disconnects a client that pings more often than every 5 s.
-const PING_EVERY_MS = 10_000;
 
 // A broken connection's code depends on when it broke. The server's own errors have a reason.
 const BROKEN_CONNECTION = [Code.Aborted, Code.Canceled, Code.Internal, Code.InvalidArgument, Code.Unknown];
 
 export function grpcTransport(baseUrl: string, ca: string | Buffer | undefined, settings: Settings): Transport {
   const { headers, attemptTimeoutMs } = settings;
-  const pings = { pingIntervalMs: PING_EVERY_MS, pingTimeoutMs: attemptTimeoutMs };
-  const sessionManager = new Http2SessionManager(baseUrl, pings, { ca });
+  const sessionManager = new SessionManager(baseUrl, attemptTimeoutMs, ca);
   const grpc = createGrpcTransport({ baseUrl, sessionManager });
 
   /** Connecting has no time limit of its own, and every later attempt would wait for a handshake that is stuck. */

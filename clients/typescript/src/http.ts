@@ -15,14 +15,20 @@ const STATUS_OF_CODE: Record<number, Status> = {
   401: "UNAUTHENTICATED",
   403: "PERMISSION_DENIED",
   404: "UNIMPLEMENTED",
+  408: "UNAVAILABLE",
   413: "RESOURCE_EXHAUSTED",
   429: "UNAVAILABLE",
-  502: "UNAVAILABLE",
-  503: "UNAVAILABLE",
-  504: "UNAVAILABLE",
+  501: "UNIMPLEMENTED",
 };
 
+// What a browser opens to one origin over HTTP/1.1. Further requests wait, unsent.
+const BROWSER_CONNECTIONS = 6;
+// The origin of each open watch, of every client in the page.
+const openWatches = new Map<AbortSignal, string>();
+
 export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Settings): Transport {
+  const { origin } = new URL(baseUrl);
+
   async function send(method: DescMethod, request: Message, signal: AbortSignal): Promise<Response> {
     const { verb, path, body } = route(method, request);
     const init = { method: verb, body, signal, cache: "no-store" as const };
@@ -40,6 +46,9 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
 
     async stream(method, request, signal) {
       const { status, body } = await send(method, request, signal);
+      signal.throwIfAborted();
+      openWatches.set(signal, origin);
+      signal.addEventListener("abort", () => openWatches.delete(signal));
       async function* messages() {
         if (status === 204 || !body) {
           // The game is over and has no newer events. gRPC still sends the final view, so it is fetched here.
@@ -56,6 +65,17 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
         }
       }
       return messages();
+    },
+
+    explainTimeout() {
+      const watches = [...openWatches.values()].filter((each) => each === origin).length;
+      const isBrowser = "location" in globalThis;
+      // More than that many can be open only over HTTP/2.
+      if (!isBrowser || watches !== BROWSER_CONNECTIONS) return undefined;
+      return (
+        "No answer came in time, probably because the browser never sent the request: over HTTP/1.1 it opens six " +
+        "connections to a server, and this page's watches hold them all. Keep at most five open, or use HTTP/2."
+      );
     },
   };
   return transport;
@@ -108,7 +128,19 @@ function parse<O extends DescMessage>(schema: O, json: string): MessageShape<O> 
   try {
     return fromJsonString(schema, json, { ignoreUnknownFields: true });
   } catch (cause) {
+    // A proxy that gives no length can end an answer early, with no error.
+    if (/^(\{|$)/.test(json) && !isJson(json))
+      throw new SkyjoError("UNAVAILABLE", "The answer was cut short.", { cause });
     throw new SkyjoError("INTERNAL", `The answer is not a ${schema.name}. Is this a Skyjo server?`, { cause });
+  }
+}
+
+function isJson(text: string): boolean {
+  try {
+    JSON.parse(text);
+    return true;
+  } catch {
+    return false;
   }
 }
 
@@ -128,7 +160,8 @@ function errorFromBody(text: string, code: number): SkyjoError {
     const retryAfterMs = delay === undefined ? undefined : Math.round(1000 * parseFloat(delay));
     return new SkyjoError(status, message, { reason: info?.reason, metadata: info?.metadata, retryAfterMs });
   } catch {
-    return new SkyjoError(STATUS_OF_CODE[code] ?? "UNKNOWN", `HTTP ${String(code)}, and not from the Skyjo server.`);
+    const status = STATUS_OF_CODE[code] ?? (code >= 500 ? "UNAVAILABLE" : "UNKNOWN");
+    return new SkyjoError(status, `HTTP ${String(code)}, and not from the Skyjo server.`);
   }
 }
 

@@ -28,9 +28,14 @@ export class Retries {
     const pause = (error.retryAfterMs ?? 0) + this.#backoff * (0.5 + Math.random() / 2);
     this.#backoff = Math.min(2 * this.#backoff, LONGEST_PAUSE_MS);
     const changedNothing = error.status === "RESOURCE_EXHAUSTED" && error.retryAfterMs !== undefined;
-    const outcomeIsUnknown = error.status === "UNAVAILABLE" || error.status === "DEADLINE_EXCEEDED";
-    const isSafe = changedNothing || (this.#isRepeatable && outcomeIsUnknown);
+    const isSafe = changedNothing || (this.#isRepeatable && outcomeIsUnknown(error));
     if (!isSafe || pause + SHORTEST_ATTEMPT_MS > this.timeLeft) throw error;
     return pause;
   }
+}
+
+function outcomeIsUnknown({ status, reason, message }: SkyjoError): boolean {
+  // Node has dozens of codes for a certificate that it does not trust, and this word in their messages.
+  if (status === "UNAVAILABLE") return reason !== "" || !message.includes("certificate");
+  return status === "DEADLINE_EXCEEDED";
 }

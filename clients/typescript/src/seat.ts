@@ -4,6 +4,7 @@ import type { Client } from "./client.js";
 import { SkyjoError } from "./errors.js";
 import type { BotLevel, GameView, MoveSchema } from "./gen/skyjo/v1/game_pb.js";
 import type { MakeMoveResponse, SuggestMoveResponse, WatchGameResponse } from "./gen/skyjo/v1/game_service_pb.js";
+import { refuseMisspelt } from "./requests.js";
 
 /** One player of one game. A move is sent with the version of the last view that this handle returned. */
 export class SeatHandle {
@@ -27,12 +28,10 @@ export class SeatHandle {
   /** Makes a move, at most once. Give `seenVersion` if it was chosen from another view than the last. */
   async move(
     move: MessageInitShape<typeof MoveSchema>,
-    {
-      seenVersion = this.#seenVersion,
-      requestId,
-      signal,
-    }: CallOptions & { seenVersion?: number; requestId?: string } = {},
+    options: CallOptions & { seenVersion?: number; requestId?: string } = {},
   ): Promise<MakeMoveResponse> {
+    refuseMisspelt(options, ["seenVersion", "requestId"]);
+    const { seenVersion = this.#seenVersion, requestId, signal } = options;
     const response = await this.#client.makeMove({ ...this.#ids, move, seenVersion, requestId }, { signal });
     this.#markSeen(response.game);
     return response;
@@ -59,10 +58,9 @@ export class SeatHandle {
   }
 
   /** Follows the game as this player. */
-  async *watch({ afterVersion, signal }: CallOptions & { afterVersion?: number } = {}): AsyncGenerator<
-    WatchGameResponse,
-    void
-  > {
+  async *watch(options: CallOptions & { afterVersion?: number } = {}): AsyncGenerator<WatchGameResponse, void> {
+    refuseMisspelt(options, ["afterVersion"]);
+    const { afterVersion, signal } = options;
     for await (const update of this.#client.watchGame({ ...this.#ids, afterVersion }, { signal })) {
       if (update.game) this.#markSeen(update.game);
       yield update;

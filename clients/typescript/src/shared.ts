@@ -1,4 +1,5 @@
 /** What both entries export. */
+export { fromJson, toJson } from "@bufbuild/protobuf";
 export type { CallOptions } from "./caller.js";
 export type { Client } from "./client.js";
 export { SkyjoError, type Status } from "./errors.js";

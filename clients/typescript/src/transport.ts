@@ -1,4 +1,6 @@
 import type { DescMessage, DescMethodServerStreaming, DescMethodUnary, MessageShape } from "@bufbuild/protobuf";
+import type { SkyjoError } from "./errors.js";
+import { refuseMisspelt } from "./requests.js";
 
 /** One attempt at a time, over gRPC or over HTTP. It fails with a SkyjoError, and disconnects when the signal aborts. */
 export interface Transport {
@@ -15,19 +17,26 @@ export interface Transport {
     signal: AbortSignal,
   ): Promise<AsyncIterable<MessageShape<O>>>;
 
+  /** Why an attempt got no answer in time, if the cause is likely on this side. */
+  explainTimeout?(): string | undefined;
+
   close?(): void;
 }
 
 export interface ClientOptions {
   /** An API key, a seat token or a spectator token. */
   credential?: string | undefined;
-  /** The time for a call with all its retries, and for a watch to get back after an outage. Default 30,000. */
+  /** The time for a call with all its retries, and for a watch to get back. Default 30,000. `Infinity` is for ever. */
   timeoutMs?: number;
   /** The time for one attempt, and for a ping reply or a heartbeat that is due. Default 10,000. */
   attemptTimeoutMs?: number;
+  /** Called when a watch loses its stream and will try again. */
+  onReconnecting?: ((error: SkyjoError) => void) | undefined;
+  /** Called when that watch is back. */
+  onReconnected?: (() => void) | undefined;
 }
 
-export interface Settings {
+export interface Settings extends Pick<ClientOptions, "onReconnecting" | "onReconnected"> {
   headers: Record<string, string>;
   timeoutMs: number;
   attemptTimeoutMs: number;
@@ -36,7 +45,9 @@ export interface Settings {
 // A longer timer would fire at once.
 const LONGEST_TIMER_MS = 2 ** 30;
 
-export function readOptions({ credential, timeoutMs = 30_000, attemptTimeoutMs = 10_000 }: ClientOptions): Settings {
+export function readOptions(options: ClientOptions): Settings {
+  refuseMisspelt(options, ["timeoutMs", "attemptTimeoutMs", "onReconnecting", "onReconnected"]);
+  const { credential, timeoutMs = 30_000, attemptTimeoutMs = 10_000, onReconnecting, onReconnected } = options;
   const bearer = credential?.trim(); // one read from a file ends in a newline
   if (bearer && !/^[ -~]+$/.test(bearer))
     throw new TypeError("The credential holds a character that is not printable ASCII.");
@@ -45,5 +56,7 @@ export function readOptions({ credential, timeoutMs = 30_000, attemptTimeoutMs =
     headers: bearer ? { authorization: `Bearer ${bearer}` } : {},
     timeoutMs,
     attemptTimeoutMs: Math.min(attemptTimeoutMs, LONGEST_TIMER_MS),
+    onReconnecting,
+    onReconnected,
   };
 }

@@ -11,9 +11,9 @@ from . import _calls as calls
 from . import v1
 from ._calls import Call, Response
 from ._connection import Connection
-from ._errors import client_closed, ended_early, from_grpc
+from ._errors import client_closed, ended_early, from_grpc, not_answered
 from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
-from ._retries import Retries, WatchRetries
+from ._retries import HEALTHY_AFTER_SECONDS, Retries
 from ._seats import SeatState
 
 Arguments = ParamSpec("Arguments")
@@ -102,16 +102,18 @@ class AsyncClient(Connection):
                 await self._pause(retries.pause_after(from_grpc(error)))
 
     async def _watch(self, feed: Feed[Item]) -> AsyncGenerator[Item, None]:
-        retries = WatchRetries(self._timeout)
+        retries = self._watch_retries()
         while True:
             call = feed.call()
             stream = call.stub(self._open_channel().unary_stream)(call.request, metadata=self._headers)
+            healthy: asyncio.TimerHandle | None = None
             try:
                 with self._closing_as_error():
-                    await stream.initial_metadata()
-                    retries.stream_opened()
+                    async with asyncio.timeout(self._attempt_timeout):
+                        await stream.initial_metadata()
+                    healthy = asyncio.get_running_loop().call_later(HEALTHY_AFTER_SECONDS, retries.stream_works)
                     async for message in stream:
-                        retries.message_received()
+                        retries.stream_works()
                         if (item := feed.advance(message)) is not None:
                             yield item
                         if feed.is_finished:
@@ -119,8 +121,12 @@ class AsyncClient(Connection):
                 failure = ended_early()
             except grpc.RpcError as error:
                 failure = from_grpc(error)
+            except TimeoutError:
+                failure = not_answered()
             finally:
                 stream.cancel()
+                if healthy:
+                    healthy.cancel()
             await self._pause(retries.pause_after(failure))
 
     async def _pause(self, seconds: float) -> None:

@@ -1,5 +1,7 @@
 """The blocking client."""
 
+import contextlib
+import itertools
 import threading
 from collections.abc import Callable, Iterator
 from typing import Any, Concatenate, Generic, ParamSpec, Self
@@ -10,9 +12,9 @@ from . import _calls as calls
 from . import v1
 from ._calls import Call, Response
 from ._connection import Connection
-from ._errors import client_closed, ended_early, from_grpc
+from ._errors import SkyjoError, client_closed, ended_early, from_grpc, not_answered
 from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
-from ._retries import Retries, WatchRetries
+from ._retries import HEALTHY_AFTER_SECONDS, Retries, WatchRetries
 from ._seats import SeatState
 
 Arguments = ParamSpec("Arguments")
@@ -113,6 +115,7 @@ class Watch(Generic[Item]):
         self._feed = feed
         self._stream: Any = None
         self._is_cancelled = False
+        self._lost_position: SkyjoError | None = None
 
     def cancel(self) -> None:
         """Ends the loop, from any thread."""
@@ -124,13 +127,12 @@ class Watch(Generic[Item]):
 
     def __iter__(self) -> Iterator[Item]:
         client, feed = self._client, self._feed
-        retries = WatchRetries(client._timeout)
+        if self._lost_position:
+            raise self._lost_position
+        retries = client._watch_retries()
         while (stream := self._open()) is not None:
             try:
-                stream.initial_metadata()
-                retries.stream_opened()
-                for message in stream:
-                    retries.message_received()
+                for message in self._messages(stream, retries):
                     if (item := feed.advance(message)) is not None:
                         yield item
                     if self._has_ended():
@@ -138,11 +140,28 @@ class Watch(Generic[Item]):
                 failure = ended_early()
             except grpc.RpcError as error:
                 failure = from_grpc(error)
+            except TimeoutError:
+                failure = not_answered()
             finally:
                 stream.cancel()
+            if failure.reason == "VERSION_AHEAD":
+                self._lost_position = failure  # a new loop could join two histories, once the game has caught up
             if not self._has_ended():
                 client._require_open()
                 client._pause(retries.pause_after(failure), unless=self._has_ended)
+
+    def _messages(self, stream: Any, retries: WatchRetries) -> Iterator[Any]:
+        """Waits until the stream has shown that it works."""
+        with _timer(self._client._attempt_timeout, stream.cancel):
+            stream.initial_metadata()
+        if stream.cancelled():
+            raise TimeoutError
+        with _timer(HEALTHY_AFTER_SECONDS, retries.stream_works):
+            first = next(stream, None)
+        if first is None:
+            return iter(())
+        retries.stream_works()
+        return itertools.chain([first], stream)
 
     def _open(self) -> Any:
         client, call = self._client, self._feed.call()
@@ -155,6 +174,19 @@ class Watch(Generic[Item]):
 
     def _has_ended(self) -> bool:
         return self._is_cancelled or self._feed.is_finished
+
+
+@contextlib.contextmanager
+def _timer(seconds: float, action: Callable[[], object]) -> Iterator[None]:
+    """Runs the action if the block takes that long. gRPC's blocking reads have no timeout of their own."""
+    timer = threading.Timer(seconds, action)
+    timer.daemon = True
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 class SeatHandle(SeatState):

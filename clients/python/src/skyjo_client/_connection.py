@@ -1,13 +1,21 @@
 """Where a client connects to, and as whom."""
 
+import inspect
+import math
 import os
 import re
+from collections.abc import Callable
 from pathlib import Path
 
 import grpc
 
+from ._errors import SkyjoError
+from ._retries import WatchRetries
+
 # The server disconnects a client that pings more often than every 5 s.
 _PING_EVERY_MS = 10_000
+# Neither gRPC's deadlines nor timers take infinity.
+_LONGEST_ATTEMPT_SECONDS = 1_000_000
 
 
 class Connection:
@@ -18,26 +26,34 @@ class Connection:
         *,
         tls: bool = False,
         ca: bytes | str | os.PathLike[str] | None = None,
-        timeout: float = 30.0,
+        timeout: float | None = 30.0,
         attempt_timeout: float = 10.0,
+        on_reconnecting: Callable[[SkyjoError], object] | None = None,
+        on_reconnected: Callable[[], object] | None = None,
     ) -> None:
         """
         address: host:port of the server's gRPC listener.
         credential: an API key, a seat token or a spectator token.
         tls: connect with TLS, trusting the usual authorities.
         ca: connect with TLS, trusting only these: PEM bytes, or the path of a PEM file.
-        timeout: seconds for a call with all its retries, and for a watch to get back after an outage.
+        timeout: seconds for a call with all its retries, and for a watch to get back after an outage. None is for ever.
         attempt_timeout: seconds for one attempt, and for the answer to a ping.
+        on_reconnecting: called with the error when a watch loses its stream and will try again.
+        on_reconnected: called when that watch is back. The blocking client may call it from another thread.
         """
         if re.match("https?://", address):
             raise ValueError("The address is host:port of the gRPC listener, such as localhost:50051, not a URL.")
+        timeout = math.inf if timeout is None else timeout
         if not (timeout > 0 and attempt_timeout > 0):
             raise ValueError("timeout and attempt_timeout must be above 0 seconds.")
+        if any(map(inspect.iscoroutinefunction, (on_reconnecting, on_reconnected))):
+            raise TypeError("on_reconnecting and on_reconnected are not awaited, so they cannot be async functions.")
         self._address = address
         self._headers = _headers(credential)
         self._tls = grpc.ssl_channel_credentials(_read_ca(ca)) if tls or ca is not None else None
         self._timeout = timeout
-        self._attempt_timeout = attempt_timeout
+        self._attempt_timeout = min(attempt_timeout, _LONGEST_ATTEMPT_SECONDS)
+        self._listeners = on_reconnecting, on_reconnected
         attempt_ms = max(100, int(min(attempt_timeout, 3600) * 1000))
         self._options = [
             ("grpc.keepalive_time_ms", _PING_EVERY_MS),
@@ -55,6 +71,9 @@ class Connection:
 
     def _prepare(self) -> None:
         """A hook for the setup that differs between the blocking client and the asyncio one."""
+
+    def _watch_retries(self) -> WatchRetries:
+        return WatchRetries(self._timeout, *self._listeners)
 
 
 def _headers(credential: str | None) -> tuple[tuple[str, str], ...]:

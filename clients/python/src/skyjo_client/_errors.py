@@ -50,5 +50,9 @@ def client_closed() -> SkyjoError:
     return SkyjoError(grpc.StatusCode.CANCELLED, "The client is closed.")
 
 
+def not_answered() -> SkyjoError:
+    return SkyjoError(grpc.StatusCode.DEADLINE_EXCEEDED, "The server did not answer in time.")
+
+
 def ended_early() -> SkyjoError:
     return SkyjoError(grpc.StatusCode.UNAVAILABLE, "The stream ended before its last message.")

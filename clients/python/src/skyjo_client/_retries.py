@@ -2,6 +2,7 @@
 
 import random
 import time
+from collections.abc import Callable
 
 from grpc import StatusCode
 
@@ -11,6 +12,13 @@ _FIRST_PAUSE = 0.1
 _LONGEST_PAUSE = 2.0
 # With less time left, another attempt would time out and hide the last real error.
 _SHORTEST_ATTEMPT = 0.25
+# A quiet stream works once it has stayed open this long. Headers prove nothing: a refused stream has them too.
+HEALTHY_AFTER_SECONDS = 1.0
+
+# How gRPC reports a stream that a proxy resets, or ends without a status. The server's own errors have a reason.
+_BROKEN_STREAM = StatusCode.UNKNOWN, StatusCode.INTERNAL, StatusCode.CANCELLED
+# gRPC keeps only the text of what went wrong with a connection.
+_BAD_CERTIFICATE = "CERTIFICATE_VERIFY_FAILED", "Hostname Verification Check failed", "is not in peer certificate"
 
 
 def changed_nothing(error: SkyjoError) -> bool:
@@ -18,9 +26,9 @@ def changed_nothing(error: SkyjoError) -> bool:
 
 
 def outcome_is_unknown(error: SkyjoError) -> bool:
-    # A stream that a proxy resets shows as one of these. The server's own errors have a reason.
-    was_reset = error.status in (StatusCode.INTERNAL, StatusCode.CANCELLED) and not error.reason
-    return was_reset or error.status in (StatusCode.UNAVAILABLE, StatusCode.DEADLINE_EXCEEDED)
+    if error.status is StatusCode.UNAVAILABLE:
+        return not any(text in error.message for text in _BAD_CERTIFICATE)
+    return error.status is StatusCode.DEADLINE_EXCEEDED or (error.status in _BROKEN_STREAM and not error.reason)
 
 
 class Retries:
@@ -48,23 +56,27 @@ class Retries:
 class WatchRetries:
     """A watch may last for ever, so its retry timeout restarts whenever a stream has worked."""
 
-    # A stream has worked once it stays open this long. Headers prove nothing: a refused stream has them too.
-    _HEALTHY_AFTER_SECONDS = 1.0
-
-    def __init__(self, timeout: float) -> None:
+    def __init__(
+        self,
+        timeout: float,
+        on_reconnecting: Callable[[SkyjoError], object] | None,
+        on_reconnected: Callable[[], object] | None,
+    ) -> None:
         self._timeout = timeout
-        self._retries: Retries | None = None
-        self._opened_at: float | None = None
+        self._on_reconnecting = on_reconnecting
+        self._on_reconnected = on_reconnected
+        self._outage: Retries | None = None
 
-    def stream_opened(self) -> None:
-        self._opened_at = time.monotonic()
-
-    def message_received(self) -> None:
-        self._retries = None
+    def stream_works(self) -> None:
+        outage, self._outage = self._outage, None
+        if outage and self._on_reconnected:
+            self._on_reconnected()
 
     def pause_after(self, error: SkyjoError) -> float:
-        opened_at, self._opened_at = self._opened_at, None
-        stayed_open = opened_at is not None and time.monotonic() - opened_at > self._HEALTHY_AFTER_SECONDS
-        if self._retries is None or stayed_open:
-            self._retries = Retries(self._timeout)
-        return self._retries.pause_after(error)
+        if self._outage:
+            return self._outage.pause_after(error)
+        self._outage = Retries(self._timeout)
+        pause = self._outage.pause_after(error)
+        if self._on_reconnecting:
+            self._on_reconnecting(error)
+        return pause

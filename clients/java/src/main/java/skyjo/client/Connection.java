@@ -13,9 +13,11 @@ import io.grpc.stub.ClientCalls;
 import java.time.Duration;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Consumer;
 
 /** A channel, and the rules for trying again on it. */
-record Connection(ManagedChannel channel, Duration timeout, Duration attemptTimeout) {
+record Connection(ManagedChannel channel, Duration timeout, Duration attemptTimeout,
+    Consumer<SkyjoException> onReconnecting, Runnable onReconnected) {
   private static final long FIRST_PAUSE = Duration.ofMillis(100).toNanos();
   private static final long LONGEST_PAUSE = Duration.ofSeconds(2).toNanos();
 
@@ -23,7 +25,7 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
   <Q, A> A call(MethodDescriptor<Q, A> method, Q request, boolean repeatable) {
     // A request that is sent only once waits for a server that is still starting.
     var options = repeatable ? CallOptions.DEFAULT : CallOptions.DEFAULT.withWaitForReady();
-    var attempts = new Attempts(new CountDownLatch(1));
+    var attempts = new Attempts(new CountDownLatch(1), failure -> {});
     while (true) {
       try {
         return ClientCalls.blockingUnaryCall(
@@ -45,11 +47,13 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
   final class Attempts {
     private final Deadline deadline = Deadline.after(timeout.toNanos(), NANOSECONDS);
     private final CountDownLatch stop;
+    private final Consumer<SkyjoException> beforeFirstPause;
     private long backoff = FIRST_PAUSE;
 
     /** Counting {@code stop} down cuts a pause short. */
-    Attempts(CountDownLatch stop) {
+    Attempts(CountDownLatch stop, Consumer<SkyjoException> beforeFirstPause) {
       this.stop = stop;
+      this.beforeFirstPause = beforeFirstPause;
     }
 
     Deadline nextDeadline() {
@@ -64,11 +68,14 @@ record Connection(ManagedChannel channel, Duration timeout, Duration attemptTime
       }
       long pause = ThreadLocalRandom.current().nextLong(backoff / 2, backoff);
       pause += failure.retryAfter().toNanos();
-      backoff = Math.min(2 * backoff, LONGEST_PAUSE);
       // With so little time left, another attempt would time out and hide this error.
       if (deadline.timeRemaining(NANOSECONDS) - pause < timeout.toNanos() / 10) {
         throw failure;
       }
+      if (backoff == FIRST_PAUSE) {
+        beforeFirstPause.accept(failure);
+      }
+      backoff = Math.min(2 * backoff, LONGEST_PAUSE);
       // By itself gRPC would wait up to two minutes to find that the server is back.
       channel.resetConnectBackoff();
       try {

@@ -6,6 +6,7 @@ import io.grpc.ClientCall;
 import io.grpc.Deadline;
 import io.grpc.Metadata;
 import io.grpc.Status;
+import java.time.Duration;
 import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
@@ -13,10 +14,12 @@ import java.util.concurrent.LinkedBlockingQueue;
 
 /** One gRPC stream. It asks for one message at a time, so that a slow reader slows the server. */
 final class IncomingStream<T> extends ClientCall.Listener<T> {
+  // A quiet stream works once it has stayed open this long. Headers may come from a proxy.
+  private static final long HEALTHY_AFTER = Duration.ofSeconds(1).toNanos();
+
   private final ClientCall<?, T> call;
   private final BlockingQueue<Optional<T>> messages = new LinkedBlockingQueue<>();
   private final CountDownLatch answered = new CountDownLatch(1);
-  private volatile boolean accepted;
   private volatile SkyjoException end;
 
   private IncomingStream(ClientCall<?, T> call) {
@@ -31,19 +34,21 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
     return stream;
   }
 
-  /** Returns the next message, or throws the stream's error. Only the headers have a deadline. */
-  T read(Deadline headersDeadline) throws InterruptedException {
+  /**
+   * Returns the next message, or throws the stream's error. Only the headers have a deadline.
+   * {@code onHealthy} runs once the stream has shown that it works.
+   */
+  T read(Deadline headersDeadline, Runnable onHealthy) throws InterruptedException {
     call.request(1);
     if (!answered.await(headersDeadline.timeRemaining(NANOSECONDS), NANOSECONDS)) {
       throw new SkyjoException(
           Status.DEADLINE_EXCEEDED.withDescription("The server did not answer in time"), null);
     }
-    return messages.take().orElseThrow(() -> end);
-  }
-
-  /** A stream that is refused gets trailers only. */
-  boolean wasAccepted() {
-    return accepted;
+    Optional<T> next = messages.poll(HEALTHY_AFTER, NANOSECONDS);
+    if (next == null || next.isPresent()) {
+      onHealthy.run();
+    }
+    return (next == null ? messages.take() : next).orElseThrow(() -> end);
   }
 
   void cancel() {
@@ -52,7 +57,6 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
 
   @Override
   public void onHeaders(Metadata headers) {
-    accepted = true;
     answered.countDown();
   }
 

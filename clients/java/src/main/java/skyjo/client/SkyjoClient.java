@@ -10,11 +10,14 @@ import io.grpc.stub.MetadataUtils;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import skyjo.v1.AbortGameRequest;
@@ -55,6 +58,9 @@ import skyjo.v1.WatchResultsResponse;
  * <p>A call blocks, is sent again while that is safe, and fails with a {@link SkyjoException}.
  */
 public final class SkyjoClient implements AutoCloseable {
+  /** As a {@link Builder#timeout}, makes calls and watches wait through any outage. */
+  public static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
+
   private final Connection connection;
 
   private SkyjoClient(Connection connection) {
@@ -166,12 +172,17 @@ public final class SkyjoClient implements AutoCloseable {
 
   /** The settings of a client. */
   public static final class Builder {
+    // gRPC's own longest deadline. Much more would overflow as nanoseconds.
+    private static final Duration LONGEST = Duration.ofDays(100 * 365);
+
     private final String target;
     private final List<ClientInterceptor> interceptors = new ArrayList<>();
     private String credential = "";
     private ChannelCredentials security = InsecureChannelCredentials.create();
     private Duration timeout = Duration.ofSeconds(30);
     private Duration attemptTimeout = Duration.ofSeconds(10);
+    private Consumer<SkyjoException> onReconnecting = failure -> {};
+    private Runnable onReconnected = () -> {};
 
     private Builder(String target) {
       this.target = target;
@@ -202,13 +213,25 @@ public final class SkyjoClient implements AutoCloseable {
 
     /** Bounds a call with all its retries, and a watch's time to reconnect. Default 30 s. */
     public Builder timeout(Duration timeout) {
-      this.timeout = requirePositive(timeout);
+      this.timeout = checkedTimeout(timeout);
       return this;
     }
 
     /** Sets how long one attempt waits for its answer. Default 10 s. */
     public Builder attemptTimeout(Duration attemptTimeout) {
-      this.attemptTimeout = requirePositive(attemptTimeout);
+      this.attemptTimeout = checkedTimeout(attemptTimeout);
+      return this;
+    }
+
+    /** Sets what a watch's thread calls when the watch loses its stream and will try again. */
+    public Builder onReconnecting(Consumer<SkyjoException> listener) {
+      onReconnecting = Objects.requireNonNull(listener);
+      return this;
+    }
+
+    /** Sets what a watch's thread calls when the watch is back. */
+    public Builder onReconnected(Runnable listener) {
+      onReconnected = Objects.requireNonNull(listener);
       return this;
     }
 
@@ -228,21 +251,22 @@ public final class SkyjoClient implements AutoCloseable {
       var channel = Grpc.newChannelBuilder(target, security)
           .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
           .intercept(interceptors)
-          // A full page of games with long labels is more than gRPC's 4 MiB.
+          // The record of a long game can be more than gRPC's 4 MiB.
           .maxInboundMessageSize(128 << 20)
           // A retry policy from DNS could repeat what is not safe to repeat.
           .disableServiceConfigLookUp()
           .keepAliveTime(10, TimeUnit.SECONDS)
           .keepAliveTimeout(5, TimeUnit.SECONDS)
           .build();
-      return new SkyjoClient(new Connection(channel, timeout, attemptTimeout));
+      return new SkyjoClient(
+          new Connection(channel, timeout, attemptTimeout, onReconnecting, onReconnected));
     }
 
-    private static Duration requirePositive(Duration timeout) {
+    private static Duration checkedTimeout(Duration timeout) {
       if (timeout.isNegative() || timeout.isZero()) {
         throw new IllegalArgumentException("A timeout must be above zero, not " + timeout);
       }
-      return timeout;
+      return timeout.compareTo(LONGEST) < 0 ? timeout : LONGEST;
     }
   }
 }

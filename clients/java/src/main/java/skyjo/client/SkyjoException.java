@@ -7,7 +7,6 @@ import com.google.rpc.RetryInfo;
 import io.grpc.Metadata;
 import io.grpc.Status;
 import io.grpc.protobuf.StatusProto;
-import java.io.IOException;
 import java.security.cert.CertificateException;
 import java.time.Duration;
 import java.util.Map;
@@ -57,7 +56,8 @@ public final class SkyjoException extends RuntimeException {
         + getMessage();
   }
 
-  Duration retryAfter() {
+  /** Returns the pause that the server asked for, or zero. */
+  public Duration retryAfter() {
     var delay = (retry == null ? RetryInfo.getDefaultInstance() : retry).getRetryDelay();
     return Duration.ofSeconds(delay.getSeconds(), delay.getNanos());
   }
@@ -72,8 +72,8 @@ public final class SkyjoException extends RuntimeException {
     return switch (status) {
       case UNAVAILABLE -> !isCausedBy(CertificateException.class);
       case DEADLINE_EXCEEDED, CANCELLED -> true;
-      case INTERNAL -> String.valueOf(getMessage()).contains("RST_STREAM");
-      case UNKNOWN -> isCausedBy(IOException.class);
+      // A proxy reset the stream, or ended it without a status. The server's errors have a reason.
+      case INTERNAL, UNKNOWN -> reason().isEmpty();
       default -> false;
     };
   }

@@ -81,6 +81,7 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     private final ResumePoint<M> resumePoint;
     private final Function<M, Optional<T>> pick;
     private IncomingStream<M> stream;
+    private Connection.Attempts outage; // null while the watch works
 
     Source(ResumePoint<M> resumePoint, Function<M, Optional<T>> pick) {
       this.resumePoint = resumePoint;
@@ -88,10 +89,9 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
     }
 
     T readResuming() throws InterruptedException {
-      var attempts = connection.new Attempts(closed);
       for (var current = currentStream(); current != null; current = currentStream()) {
         try {
-          M message = current.read(attempts.nextDeadline());
+          M message = current.read(attempts().nextDeadline(), this::endOutage);
           if (resumePoint.advance(message)) {
             if (resumePoint.isLast(message)) {
               close();
@@ -103,13 +103,24 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
           }
         } catch (SkyjoException failure) {
           dropStream();
-          if (current.wasAccepted()) {
-            attempts = connection.new Attempts(closed);
+          if (closed.getCount() > 0) {
+            outage = attempts();
+            outage.pauseAfter(failure, true);
           }
-          attempts.pauseAfter(failure, true);
         }
       }
       return null;
+    }
+
+    private Connection.Attempts attempts() {
+      return outage != null ? outage : connection.new Attempts(closed, connection.onReconnecting());
+    }
+
+    private void endOutage() {
+      if (outage != null) {
+        outage = null;
+        connection.onReconnected().run();
+      }
     }
 
     void dropStream() {

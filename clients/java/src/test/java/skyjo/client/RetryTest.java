@@ -24,7 +24,7 @@ import skyjo.v1.WatchResultsRequest;
 
 class RetryTest {
   @ParameterizedTest
-  @CsvSource({"lose_reply, PT1M", "reset_reply, PT1M", "delay_reply, PT2S"})
+  @CsvSource({"lose_reply, PT1M", "reset_reply, PT1M", "end_reply, PT1M", "delay_reply, PT2S"})
   void moveWhoseReplyGoesMissingIsMadeOnce(String fault, Duration patience) {
     try (var line = new Line("shared")) {
       var game = line.newGame();

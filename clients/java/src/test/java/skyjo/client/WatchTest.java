@@ -1,6 +1,7 @@
 package skyjo.client;
 
 import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
+import static io.grpc.Status.Code.OUT_OF_RANGE;
 import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
 import static io.grpc.Status.Code.UNAUTHENTICATED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -14,6 +15,8 @@ import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 import skyjo.v1.IssueTokenRequest;
 import skyjo.v1.Phase;
 import skyjo.v1.WatchResultsRequest;
@@ -33,11 +36,24 @@ class WatchTest {
   }
 
   @Test
-  void noticesThatItsConnectionIsDead() {
+  void failsIfItIsAheadOfTheStoreEvenIfItMayWaitForEver() {
     try (var line = new Line("shared")) {
+      var client = line.client(line.settings(API_KEY).timeout(SkyjoClient.FOREVER));
+      var ahead = line.newGame().watch().toBuilder().setAfterVersion(2).build();
+      assertFails(OUT_OF_RANGE, "VERSION_AHEAD", client.watchGame(ahead).iterator()::next);
+    }
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"shared", "aging"})
+  void noticesThatItsConnectionIsDead(String kind) {
+    try (var line = new Line(kind)) {
       var game = line.newGame();
       var updates = line.host.watchGame(game.watch()).iterator();
       updates.next();
+      if (kind.equals("aging")) {
+        line.act("grow_old");
+      }
       line.act("go_silent");
       line.client(game.ana()).seat(game.id(), "").move(reveal(0));
       assertEquals(2, updates.next().getGame().getVersion());
@@ -61,7 +77,8 @@ class WatchTest {
       line.client(game.spectator()).watchGame(game.watch()).iterator().next();
       var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(8)));
       var oneTooMany = client.watchGame(game.watch());
-      assertFails(RESOURCE_EXHAUSTED, "RATE_LIMITED", oneTooMany.iterator()::next);
+      var refusal = assertFails(RESOURCE_EXHAUSTED, "RATE_LIMITED", oneTooMany.iterator()::next);
+      assertFalse(refusal.retryAfter().isZero());
     }
   }
 
