@@ -1,5 +1,5 @@
 .PHONY: test-deploy
 
-test-deploy: $(DEV) ## Test the image's steps, the proxy, the Compose file, the chart, the alerts and the dashboard
+test-deploy: $(PYTHON_CLIENT) $(TYPESCRIPT_TOOLS) ## Test the image's steps, the proxy, the Compose file, the chart, the alerts and the dashboard
 	@$(BIN)/python -m tests.deploy.programs
-	$(BIN)/pytest -q -n 2 --dist loadfile tests/deploy $(ARGS)
+	$(MAVEN_ENV) $(BIN)/pytest -q -n 2 --dist loadfile tests/deploy $(ARGS)

@@ -1,5 +1,6 @@
 import asyncio
 import re
+import time
 from contextlib import ExitStack
 from types import SimpleNamespace
 
@@ -7,13 +8,17 @@ import httpx
 import pytest
 
 from skyjo.settings import Settings
-from skyjo.v1.game_pb2 import PHASE_FINISHED
+from tests.deploy.players import build_players, start_players
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import DEPLOY, ROOT
 from tests.deploy.stack import NameServer, Proxy, compose, samples, services
 from tests.support.api import GrpcApi, HttpApi, Refused, refused, server_sent_events
 from tests.support.processes import RedisServer, Replica, free_port
-from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
+from tests.support.waiting import eventually, wait_until
+
+pytestmark = pytest.mark.timeout(900)  # the first run also compiles the Go and Java clients
+
+DEFAULT_TIMEOUT_SECONDS = 30  # of every client
 
 both_transports = pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
 
@@ -47,6 +52,24 @@ def stack(started):
     for replica in started.replicas:
         wait_until(lambda replica=replica: httpx.get(f"{replica.http}/readyz", trust_env=False).is_success)
     return started
+
+
+@pytest.fixture(scope="module")
+def commands(tmp_path_factory):
+    return build_players(tmp_path_factory.mktemp("players"))
+
+
+@pytest.fixture(scope="module")
+def outage(commands):
+    """Players whose server has yet to start. Other slow tests name this too, so that it lasts while they run."""
+    ports = {"grpc_port": free_port(), "http_port": free_port()}
+    absent = SimpleNamespace(
+        grpc="127.0.0.1:{grpc_port}".format(**ports), http="http://127.0.0.1:{http_port}".format(**ports)
+    )
+    with start_players(commands, absent, "later") as players:
+        for player in players:
+            player.wait_for("reconnecting", 2)
+        yield SimpleNamespace(players=players, ports=ports, since=time.monotonic())
 
 
 def counted(replica, metric, **labels):
@@ -102,6 +125,7 @@ async def test_a_refusal_keeps_its_reason(stack, transport):
             await api.GetGame(game_id="none")
 
 
+@pytest.mark.usefixtures("outage")
 async def test_streams_stay_open_while_a_player_thinks(stack):
     async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http:
         created = await deal(grpc)
@@ -116,43 +140,91 @@ async def test_streams_stay_open_while_a_player_thinks(stack):
             assert (await anext(events))["id"] == "2"
 
 
-@both_transports
-@pytest.mark.parametrize("stop", ["terminate", "kill"])
-async def test_play_goes_on_when_a_replica_stops_and_a_stream_resumes_with_no_gap(stack, transport, stop):
-    await eventually(lambda: not any(counted(replica, "skyjo_streams") for replica in stack.replicas))
-    async with transport(stack.proxy) as api:
-        created = await deal(api)
-        game_id, seen = created.game.game_id, []
-
-        async def watch():
-            async with api.WatchGame(game_id=game_id, after_version=seen[-1].version if seen else 0) as messages:
-                async for message in messages:
-                    seen.extend(message.events)
-
-        watching = asyncio.create_task(watch())
-        await play(api, created, moves=10)
-        await eventually(lambda: seen and seen[-1].version == 11)
-        (watched,) = (replica for replica in stack.replicas if counted(replica, "skyjo_streams"))
-        await asyncio.to_thread(getattr(watched, stop))
-        with pytest.raises(Refused):
-            await watching
-
-        watching = asyncio.create_task(watch())
-        assert (await play(api, created)).phase == PHASE_FINISHED
-        await asyncio.wait_for(watching, WAIT_SECONDS)
-        assert seen == list((await api.ListEvents(game_id=game_id)).events)
-    wait_until(lambda: stack.proxy.replicas_in_use() == 1)
+def kill(replica):
+    replica.kill()
 
 
-async def test_a_frozen_replica_gets_no_calls(stack):
-    stack.replicas[0].freeze()
-    try:
-        wait_until(lambda: stack.proxy.replicas_in_use() == 1)
-        for transport in GrpcApi, HttpApi:
+def leave_frozen(_):
+    pass
+
+
+def stop(replica):
+    replica.popen.terminate()
+    replica.thaw()
+    assert replica.popen.wait() == 0
+
+
+@pytest.mark.usefixtures("outage")
+async def test_every_client_goes_on_when_its_replica_is_killed_frozen_or_stopped(stack, commands, running):
+    """Only one replica runs at the start of each fault, so it has every watch and every move."""
+    victim, spare = stack.replicas
+    spare.kill()
+    async with GrpcApi(victim) as api:
+        watched = await deal(api)
+    game_id, ended = watched.game.game_id, []
+    players = running(start_players(commands, stack.proxy, game_id))
+    for number, fault in enumerate([kill, leave_frozen, stop], 1):
+        await eventually(lambda victim=victim: counted(victim, "skyjo_streams") == 2 * len(players))
+        async with GrpcApi(victim) as api:
+            games = [(await deal(api)).game.game_id for _ in players]
+        victim.freeze()  # which keeps the moves in flight
+        frozen_at = time.monotonic()
+        for player, game in zip(players, games, strict=True):
+            player.move_in(game)
+        spare.start()
+        async with GrpcApi(spare) as api:
+            await play(api, watched, moves=3)
+            ended.append((await api.AbortGame(game_id=(await deal(api)).game.game_id)).game.game_id)
+            fault(victim)
+            history = [str(event.version) for event in (await api.ListEvents(game_id=game_id)).events]
+            for player in players:
+                player.wait_for("event", len(history))
+                player.wait_for("result", len(ended), among=ended)
+            if fault is leave_frozen:
+                assert time.monotonic() - frozen_at < 15
+            for player, game in zip(players, games, strict=True):
+                assert player.wait_for("moved", number) == ["2"] * number
+                assert (await api.GetGame(game_id=game)).game.version == 2
+                player.wait_for("reconnected", 2 * number)
+        for transport in GrpcApi, HttpApi:  # a caller who never retries is served too
             async with transport(stack.proxy) as api:
-                assert (await play(api, await deal(api), moves=4)).version == 5
-    finally:
-        stack.replicas[0].thaw()
+                await play(api, await deal(api), moves=2)
+        victim.kill()
+        victim, spare = spare, victim
+    for player in players:
+        assert player.said("event") == history, player.name
+        assert [game for game in player.said("result") if game in ended] == ended, player.name
+        assert len(player.said("reconnecting")) == len(player.said("reconnected")), player.name
+
+
+async def test_the_proxy_lets_a_stopping_replica_answer_the_calls_that_it_has_begun(stack):
+    replica, other = stack.replicas
+    other.kill()
+    async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http:
+        created = await deal(grpc)
+        stack.redis.freeze()
+        try:
+            move = {"game_id": created.game.game_id, "player_id": "ana", "move": {"reveal": 0}}
+            moves = asyncio.gather(grpc.MakeMove(**move), http.MakeMove(**move), return_exceptions=True)
+            await eventually(lambda: counted(replica, "skyjo_calls_in_flight") == 2)
+            replica.popen.terminate()
+            answers = await moves
+        finally:
+            stack.redis.thaw()
+    assert [isinstance(answer, Refused) and answer.reason for answer in answers] == ["STORE_UNAVAILABLE"] * 2
+    assert replica.popen.wait() == 0
+
+
+async def test_every_client_can_wait_for_ever(stack, outage, running):
+    wait_until(lambda: time.monotonic() - outage.since > DEFAULT_TIMEOUT_SECONDS, timeout=2 * DEFAULT_TIMEOUT_SECONDS)
+    for player in outage.players:
+        assert (len(player.said("reconnecting")), player.said("reconnected")) == (2, []), player.name
+    async with GrpcApi(stack.proxy) as api:
+        await api.CreateGame(game_id="later", players=[{"player_id": "ana"}, {"player_id": "ben"}])
+    running(Replica(store=stack.redis.url, **outage.ports))
+    for player in outage.players:
+        player.wait_for("event", 1)
+        player.wait_for("reconnected", 2)
 
 
 async def test_games_outlive_redis_and_callers_are_told_while_it_is_away(stack):

@@ -1,0 +1,95 @@
+"""One small program on each client, to run side by side.
+
+A player takes an address and a game's id, and waits for ever through outages. It watches that game from its start, and
+the results. For each game's id on its standard input, it reveals ana's first card there. It prints what happens:
+`event <version>`, `result <game id>`, `moved <version>`, `reconnecting` and `reconnected`.
+"""
+
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager, suppress
+from pathlib import Path
+
+from tests.clients.javascript import PACKAGE, bundle
+from tests.clients.readme_project import shell
+from tests.deploy.programs import ROOT
+from tests.support.processes import API_KEY, environment
+from tests.support.waiting import wait_until
+
+JAVA_CLASS_PATH = (
+    "mvn --batch-mode --quiet test-compile org.codehaus.mojo:exec-maven-plugin:3.6.4:exec -Dexec.classpathScope=test"
+    " -Dexec.executable=echo -Dexec.args=%classpath -Dexec.outputFile=$OUTPUT"
+)
+
+
+def build_players(folder):
+    """The command and the transport of each, by name."""
+    python = Path(__file__).with_name("player.py")
+    node, go, class_path = folder / "player.mjs", folder / "player", folder / "class-path"
+    with ThreadPoolExecutor() as pool:
+        builds = [
+            pool.submit(shell, "go build -o $OUTPUT ./testdata/player", ROOT / "clients/go", OUTPUT=go),
+            pool.submit(shell, JAVA_CLASS_PATH, ROOT / "clients/java", OUTPUT=class_path),
+        ]
+        node.write_bytes(bundle((PACKAGE / "test/player.ts").read_text(), "node", PACKAGE / "test"))
+    for build in builds:
+        build.result()
+    java = "java", "-XX:TieredStopAtLevel=1", "-cp", class_path.read_text().strip(), "skyjo.client.DeployPlayer"
+    return {
+        "Python": ([sys.executable, python, "blocking"], "grpc"),
+        "Python with asyncio": ([sys.executable, python, "asyncio"], "grpc"),
+        "TypeScript over gRPC": (["node", node], "grpc"),
+        "TypeScript over HTTP": (["node", node], "http"),
+        "Go": ([go], "grpc"),
+        "Java": (java, "grpc"),
+    }
+
+
+@contextmanager
+def start_players(commands, server, game_id):
+    with ExitStack() as stack:
+        yield [
+            stack.enter_context(Player(name, [*command, getattr(server, transport), game_id]))
+            for name, (command, transport) in commands.items()
+        ]
+
+
+class Player:
+    def __init__(self, name, command):
+        self.name = name
+        self._lines = []
+        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+        self._process = subprocess.Popen(command, env=environment(SKYJO_API_KEY=API_KEY), text=True, **pipes)
+        self._reader = threading.Thread(target=self._read)
+        self._reader.start()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *details):
+        self._process.kill()
+        self._reader.join()
+        self._process.__exit__(*details)
+
+    def _read(self):
+        for line in self._process.stdout:
+            self._lines.append(line.strip().partition(" "))
+
+    def move_in(self, game_id):
+        print(game_id, file=self._process.stdin, flush=True)
+
+    def said(self, word):
+        """The rest of each line that starts with the word."""
+        assert self._process.poll() is None, f"{self.name} has failed"
+        return [rest for first, _, rest in self._lines if first == word]
+
+    def wait_for(self, word, count, among=None):
+        def lines():
+            return [rest for rest in self.said(word) if among is None or rest in among]
+
+        with suppress(AssertionError):
+            wait_until(lambda: len(lines()) >= count)
+        assert len(lines()) >= count, f"{self.name} printed {self._lines}"
+        return lines()
