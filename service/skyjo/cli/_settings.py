@@ -13,6 +13,7 @@ import click
 
 from skyjo.games.credentials import parse_token
 from skyjo.settings import DAY, Settings, is_loopback
+from skyjo.transport.http.origin_syntax import read_listed_origin
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -35,15 +36,7 @@ def namespace(text: str) -> str:
 
 
 def origins(text: str) -> tuple[str, ...]:
-    """As browsers send them: in lower case, with no default port and no closing slash."""
-    found = []
-    for origin in filter(None, (part.strip().lower() for part in text.split(","))):
-        parts = re.fullmatch(r"([a-z][a-z0-9+.-]*)://([a-z0-9._-]+|\[[0-9a-f:]+\])(:[0-9]+)?/?", origin)
-        if parts is None:
-            raise ValueError(f"{origin!r} is not an origin. Name each one, such as https://play.example.com.")
-        scheme, host, port = parts.groups("")
-        found.append(f"{scheme}://{host}{'' if (scheme, port) in (('http', ':80'), ('https', ':443')) else port}")
-    return tuple(found)
+    return tuple(str(read_listed_origin(origin)) for origin in map(str.strip, text.split(",")) if origin)
 
 
 _PORT = click.IntRange(0, 65535)
@@ -64,7 +57,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
         bool,
         "Treat calls without a credential as the host's, on any address: something in front checks them.",
     ),
-    ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API.", ""),
+    ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API. *. is any subdomain.", ""),
     ("idle_ttl", duration, "Abort a game that has no change and no running clock for this long.", "30d"),
     ("finished_ttl", duration, "Keep a game that is over, and its result, for this long.", "7d"),
     ("token_rate", _COUNT, "Calls a second for one token."),

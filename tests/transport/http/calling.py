@@ -6,6 +6,7 @@ import socket
 from typing import NamedTuple
 
 import httpx
+from prometheus_client.parser import text_string_to_metric_families
 
 from tests.support.api import refusal_from_json
 from tests.support.processes import API_KEY
@@ -32,6 +33,13 @@ def create_game(host, **fields):
 
 def reveal(host, game, position):
     host.post(f"{game.path}/moves", json={"playerId": "ana", "move": {"reveal": position}}).raise_for_status()
+
+
+def metric(client, name, **labels):
+    """The sum of its samples that have these labels."""
+    families = text_string_to_metric_families(client.get("/metrics").text)
+    samples = (sample for family in families for sample in family.samples)
+    return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
 
 
 def assert_refused(response, code, reason, saying="", **metadata):
@@ -68,13 +76,13 @@ class Wire:
         self.incoming.close()
         self.socket.close()
 
-    def answer(self):
+    def answer(self, to_head=False):
         """The next one. Of a stream, only the head is read."""
-        code = int(self.incoming.readline().split()[1])
+        version, code, *_ = self.incoming.readline().split()
+        assert version in (b"HTTP/1.0", b"HTTP/1.1")
         headers = http.client.parse_headers(self.incoming)
-        return httpx.Response(
-            code, headers=headers.items(), content=self.incoming.read(int(headers["content-length"] or 0))
-        )
+        content = b"" if to_head else self.incoming.read(int(headers["content-length"] or 0))
+        return httpx.Response(int(code), headers=headers.items(), content=content)
 
     def has_ended(self):
         return self.incoming.read() == b""

@@ -10,12 +10,24 @@ from tests.support.waiting import WAIT_SECONDS
 from tests.transport.http.calling import FRIENDLY_ORIGIN, create_game
 
 SPARE_MEMORY = 96 * 2**20
+OTHER_LISTED_ORIGINS = "https://*.preview.example, HTTP://Bücher.example.:80/, http://[2001:DB8:0::1]:3000, app://local"
 
 HASTY_SKYJO = """
+import asyncio, os
 from skyjo.cli import main
+from skyjo.games.calls import CALLS
 from skyjo.transport.http import connection, sse
 connection.ARRIVAL_SECONDS = connection.STALL_SECONDS = 2
 sse.HEARTBEAT_SECONDS = 0.1
+
+def held(handler):
+    async def handle(*arguments):
+        while os.path.exists("hold"):
+            await asyncio.sleep(0.01)
+        return await handler(*arguments)
+    return handle
+
+CALLS.update({name: call._replace(handler=held(call.handler)) for name, call in CALLS.items()})
 main()
 """
 
@@ -34,7 +46,7 @@ def under_a_memory_cap(replica):
 @pytest.fixture(scope="session")
 def replica():
     """Shared, so each test keeps to games of its own."""
-    yield from under_a_memory_cap(Replica(cors_origins=FRIENDLY_ORIGIN))
+    yield from under_a_memory_cap(Replica(cors_origins=f"{FRIENDLY_ORIGIN}, {OTHER_LISTED_ORIGINS}"))
 
 
 @pytest.fixture(scope="session")
@@ -45,7 +57,7 @@ def open_replica():
 
 @pytest.fixture(scope="session")
 def hasty_replica():
-    """With short waits, for the tests that must sit them out."""
+    """With short waits, for the tests that must sit them out. Its calls wait while its folder has a file "hold"."""
     yield from under_a_memory_cap(Replica(skyjo=(sys.executable, "-c", HASTY_SKYJO), max_spectator_streams=1))
 
 

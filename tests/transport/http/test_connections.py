@@ -29,6 +29,12 @@ connection.IDLE_SECONDS = 3.8
 connection.ARRIVAL_SECONDS = 2
 main()
 """
+SHORT_GRACE = """
+from skyjo.cli import main
+from skyjo.transport import server
+server.GRACE_SECONDS = 0.2
+main()
+"""
 MEGABYTE = b"x" * 2**20
 
 
@@ -79,6 +85,7 @@ def test_a_body_arrives_however_it_is_framed_and_the_connection_goes_on(replica,
             assert set(wire.answer().json()["seatTokens"]) == {"ana", "ben"}
 
 
+@pytest.mark.needs_programs
 @pytest.mark.parametrize("flag", ["--http2", "--http1.0", "-HExpect: 100-continue", "-HTransfer-Encoding: chunked"])
 def test_curl_is_understood_with_any_of_its_flags(open_replica, flag):
     command = ["curl", "-sS", "--noproxy", "*", flag, "-d", NEW_GAME, f"{open_replica.http}/v1/games"]
@@ -144,6 +151,22 @@ def test_requests_before_a_bad_one_are_answered_first(replica, bad):
 def test_two_hosts_are_refused_by_name(replica):
     with Wire(replica, head("GET /healthz", "Host: other.example")) as wire:
         assert_refused(wire.answer(), 400, "INVALID_FIELD", "twice", field="host")
+
+
+@pytest.mark.parametrize(
+    ("url", "name", "code"),
+    [("http://rebound.example", "localhost", 403), ("HTTP://me@localhost:1", "other.example", 200)],
+)
+def test_the_host_of_a_whole_url_takes_the_place_of_the_header(open_replica, url, name, code):
+    with Wire(open_replica, f"GET {url}/healthz HTTP/1.1\r\nHost: {name}\r\n\r\n".encode()) as wire:
+        assert wire.answer().status_code == code
+
+
+def test_chunks_in_http_1_0_end_the_connection(replica):
+    request = head("POST /v1/games", CHUNKED, "Connection: keep-alive").replace(b"/1.1", b"/1.0")
+    with Wire(replica, request + chunks(NEW_GAME, b"") + HEALTH) as wire:
+        assert wire.answer().status_code == 200
+        assert wire.has_ended()
 
 
 def test_a_body_that_its_route_does_not_read_never_passes_for_a_request(replica):
@@ -271,7 +294,7 @@ def test_a_client_that_reads_nothing_is_cut_off(hasty_replica):
 def test_over_tls_a_refusal_arrives_and_half_a_request_does_not_hold_up_a_stop(running, tmp_path):
     authority, pem = trustme.CA(), tmp_path / "server.pem"
     authority.issue_cert("localhost").private_key_and_cert_chain_pem.write_to_path(pem)
-    replica = running(Replica(tls_cert=pem, tls_key=pem))
+    replica = running(Replica(skyjo=(sys.executable, "-c", SHORT_GRACE), tls_cert=pem, tls_key=pem))
     context = ssl.create_default_context()
     authority.configure_trust(context)
     with Wire(replica, ENDLESS["header"] + MEGABYTE, tls=context) as wire:

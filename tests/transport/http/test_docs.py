@@ -7,6 +7,7 @@ from skyjo.transport.statuses import STATUSES
 from tests.support.docs import ROOT, run_page
 
 
+@pytest.mark.needs_programs
 def test_the_commands_of_the_http_page_run_as_shown(open_replica):
     assert len(run_page("docs/http.md", open_replica)) > 1
 
@@ -27,6 +28,7 @@ def run_text(tmp_path, open_replica):
     return run
 
 
+@pytest.mark.needs_programs
 def test_the_blocks_of_a_page_share_one_shell_and_reach_both_ports(run_text):
     outputs = run_text(
         "```sh\nmake run\n```\n"
@@ -39,6 +41,7 @@ def test_the_blocks_of_a_page_share_one_shell_and_reach_both_ports(run_text):
     assert "skyjo.v1.GameService" in outputs[2]
 
 
+@pytest.mark.needs_programs
 @pytest.mark.parametrize(
     ("markdown", "complaint"),
     [

@@ -22,12 +22,23 @@ def test_a_path_that_is_no_route_points_to_the_docs(replica, path):
 
 @pytest.mark.parametrize(
     ("verb", "path", "allowed"),
-    [("PUT", "/v1/games", "POST, GET"), ("GET", "/v1/games/g:abort", "POST"), ("POST", "/healthz", "GET, HEAD")],
+    [
+        ("PUT", "/v1/games", "POST, GET, HEAD, OPTIONS"),
+        ("GET", "/v1/games/g:abort", "POST, OPTIONS"),
+        ("POST", "/healthz", "GET, HEAD, OPTIONS"),
+    ],
 )
-def test_a_wrong_verb_is_told_the_right_ones(host, verb, path, allowed):
+def test_a_wrong_verb_is_told_the_right_ones_and_so_is_options(host, stranger, verb, path, allowed):
     response = host.request(verb, path)
     assert_refused(response, 405, "METHOD_NOT_ALLOWED", allowed)
-    assert response.headers["allow"] == allowed
+    options = stranger.options(path)
+    assert (response.headers["allow"], options.headers["allow"], options.status_code) == (allowed, allowed, 204)
+
+
+def test_options_may_ask_about_the_whole_server_but_not_about_a_path_that_is_no_route(replica):
+    with Wire(replica, head("OPTIONS *") + head("OPTIONS /nowhere")) as wire:
+        assert wire.answer().headers["allow"] == "GET, HEAD, POST, DELETE, OPTIONS"
+        assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND")
 
 
 def test_a_path_may_end_in_a_slash_or_have_its_colon_encoded(host, game):
@@ -108,12 +119,6 @@ def test_probes_and_pages_need_no_credential(stranger, path):
     got, headed = stranger.get(path), stranger.head(path)
     assert (got.status_code, headed.status_code) == (200, 200)
     assert got.content and not headed.content
-
-
-def test_a_page_has_a_content_policy_and_is_not_sent_twice(stranger):
-    first = stranger.get("/docs")
-    assert "default-src 'none'" in first.headers["content-security-policy"]
-    assert stranger.get("/docs", headers={"if-none-match": first.headers["etag"]}).status_code == 304
 
 
 def test_without_its_store_a_server_is_alive_but_not_ready_and_says_when_to_retry(running):

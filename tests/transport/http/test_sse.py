@@ -70,10 +70,29 @@ def test_last_event_id_resumes_and_wins_over_the_query(host, game, query):
         assert versions(next_data(events)) == [3]
 
 
+@pytest.mark.parametrize(
+    ("query", "headers"),
+    [
+        ("lastEventId=2", {}),
+        ("afterVersion=0&lastEventId=2", {}),
+        ("lastEventId=1", {"last-event-id": "2"}),
+        ("lastEventId=1&lastEventId=2", {}),
+        ("afterVersion=2&lastEventId=&r=5102", {}),
+        ("evs_buffer_size_limit=262144&evs_preamble=2056&evs_last_event_id=2", {}),
+    ],
+)
+def test_a_polyfill_resumes_by_the_query(host, game, query, headers):
+    reveal(host, game, 0)
+    reveal(host, game, 1)
+    with watching(host, f"{game.path}:watch?{query}", headers=headers) as events:
+        assert versions(next_data(events)) == [3]
+
+
 def test_only_resuming_at_the_end_of_a_game_answers_204(host, game):
     host.post(f"{game.path}:abort")
     assert host.get(f"{game.path}:watch", headers={"last-event-id": "2"}).status_code == 204
-    assert host.get(f"{game.path}:watch?afterVersion=2").status_code == 204
+    for name in "afterVersion", "lastEventId":
+        assert host.get(f"{game.path}:watch?{name}=2").status_code == 204
     for query in "", "?afterVersion=1":
         with watching(host, f"{game.path}:watch{query}") as events:
             assert [event["id"] for event in events] == ["2"]
@@ -89,8 +108,9 @@ def test_results_have_their_cursor_as_their_id_and_resume_from_it(host):
         result = result_of(first, events)
         result_of(second, events)
     assert result["id"] == json.loads(result["data"])["cursor"]
-    with watching(host, "/v1/results:watch?cursor=stale", headers={"last-event-id": result["id"]}) as events:
-        assert json.loads(next_data(events)["data"])["game"]["gameId"] == second.id
+    for headers, query in ({"last-event-id": result["id"]}, {}), ({}, {"lastEventId": result["id"]}):
+        with watching(host, "/v1/results:watch", params={"cursor": "stale"} | query, headers=headers) as events:
+            assert json.loads(next_data(events)["data"])["game"]["gameId"] == second.id
 
 
 def test_a_quiet_stream_gets_comment_lines(hasty_host):

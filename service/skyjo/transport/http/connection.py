@@ -3,7 +3,7 @@
 import asyncio
 from collections import deque
 from collections.abc import Awaitable, Callable
-from typing import Any, cast
+from typing import cast
 
 from aiohttp import web
 from aiohttp.http_exceptions import InvalidURLError
@@ -11,12 +11,14 @@ from aiohttp.http_exceptions import InvalidURLError
 from skyjo.games.errors import Reason, Refusal, as_refusal
 from skyjo.transport.http.exchange import Exchange, PendingBody, refusal_response
 from skyjo.transport.http.framing import MAX_HEAD_BYTES, MAX_HEADERS, Body, Head, bad_request, bad_url, read_requests
+from skyjo.transport.http.transport_proxy import TransportProxy
 
 MAX_PIPELINED = 16
 ARRIVAL_SECONDS = 10  # for a new connection's first byte, and from a request's first byte to its last
 IDLE_SECONDS = 75  # longer than proxies usually keep an idle connection
 STALL_SECONDS = 60  # for a client to take what was written to it
 LINGER_SECONDS = 5
+PROBE_SECONDS = 0.1  # how often to ask whether a client that has ended its sending still waits
 
 # Takes the place of a head that was refused, so that aiohttp sends the refusal after the answers before it.
 _PLACEHOLDER = b"GET / HTTP/1.1\r\nhost:\r\n\r\n"
@@ -39,10 +41,12 @@ class Connection(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self.closed: asyncio.Future[None] = self._loop.create_future()
         self.hung_up: asyncio.Future[None] = self._loop.create_future()  # also by closing only its sending side
+        self.is_answer_optional = False  # while working on an answer that has no use once the client has gone
         self._unread = bytearray()
         self._parts = read_requests(self._unread)
         self._unanswered: deque[PendingBody] = deque()  # one for each head that aiohttp was given, in order
         self._arriving_body: PendingBody | None = None
+        self._must_be_served = 0  # of the unanswered, up to the last that may have side effects
         self._pending_error: Refusal | None = None  # the answer to the placeholder
         self._reading_stopped = self._server_is_stopping = self._is_upgraded = False
         self._timers: dict[str, asyncio.TimerHandle] = {}
@@ -52,7 +56,8 @@ class Connection(asyncio.Protocol):
         self._registry.add(self)
         self._start_timer("silence", ARRIVAL_SECONDS, self._transport.close)
         self._http = _Handler(self._manager, self._respond, self._stop_reading)
-        self._http.connection_made(cast(asyncio.Transport, _TransportProxy(self._transport, self._close)))
+        self._proxy = TransportProxy(self._transport, self._close)
+        self._http.connection_made(cast(asyncio.Transport, self._proxy))
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._registry.discard(self)
@@ -63,14 +68,20 @@ class Connection(asyncio.Protocol):
             if not future.done():
                 future.set_result(None)
         self._http.connection_lost(exc)
-        del self._http  # it refers back to this connection, and a cycle would wait for the garbage collector
+        del (
+            self._http,
+            self._proxy,
+        )  # they refer back to this connection, and a cycle would wait for the garbage collector
 
     def eof_received(self) -> bool:
         """True keeps the connection open, for a client that ends its sending and then waits, as `nc -N` does."""
         if not self.hung_up.done():
             self.hung_up.set_result(None)
         is_waiting = bool(self._unanswered or self._pending_error) and "linger" not in self._timers
-        return is_waiting and self._transport.can_write_eof() and not (self._is_arriving or self._is_upgraded)
+        if not is_waiting or not self._transport.can_write_eof() or self._is_arriving or self._is_upgraded:
+            return False
+        self._start_timer("probe", PROBE_SECONDS, self._probe)
+        return True
 
     def pause_writing(self) -> None:
         self._http.pause_writing()
@@ -119,6 +130,8 @@ class Connection(asyncio.Protocol):
         if isinstance(part, Head):
             self._arriving_body = self._loop.create_future()
             self._unanswered.append(self._arriving_body)
+            if not part.content.startswith((b"GET ", b"HEAD ")):
+                self._must_be_served = len(self._unanswered)
             self._http.data_received(part.content)
             return
         if part.framed:
@@ -152,6 +165,7 @@ class Connection(asyncio.Protocol):
             body = self._unanswered[0]
             response = await self._app(Exchange(request, body, self))
             self._unanswered.popleft()
+            self._must_be_served -= 1
             # An unread body would pass for the next request.
             is_last = not body.done() or isinstance(body.result(), Refusal)
             if not (self._unanswered or self._pending_error):
@@ -162,6 +176,16 @@ class Connection(asyncio.Protocol):
         if is_last:
             response.force_close()
         return response
+
+    def _probe(self) -> None:
+        """A move that is pipelined behind a read must still be made, so then the client counts as waiting."""
+        self._cancel_timers("probe")
+        if self._transport.is_closing():
+            return
+        if self.is_answer_optional and self._must_be_served <= 0 and self._proxy.has_client_gone():
+            self.abort()
+        else:
+            self._start_timer("probe", PROBE_SECONDS, self._probe)
 
     def _close(self) -> None:
         """If the client may still be sending, discards that for a while first: a reset could lose it the answer."""
@@ -197,7 +221,7 @@ class _Handler(web.RequestHandler):
             keepalive_timeout=IDLE_SECONDS,
             lingering_time=0,
             max_field_size=MAX_HEAD_BYTES,
-            max_headers=MAX_HEADERS + 1,  # Host may have been added
+            max_headers=MAX_HEADERS + 2,  # Host and Connection may have been added
             max_line_size=MAX_HEAD_BYTES,
         )
         self.respond = respond
@@ -217,17 +241,6 @@ class _Handler(web.RequestHandler):
         response = refusal_response(refusal)
         response.force_close()
         return response
-
-
-class _TransportProxy:
-    """The transport that aiohttp is given: the real one, with another `close`."""
-
-    def __init__(self, transport: asyncio.Transport, close: Callable[[], None]) -> None:
-        self._transport = transport
-        self.write, self.is_closing, self.close = transport.write, transport.is_closing, close
-
-    def __getattr__(self, name: str) -> Any:
-        return getattr(self._transport, name)
 
 
 def _too_slow() -> Refusal:

@@ -3,7 +3,7 @@
 import asyncio
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from typing import Protocol
 from urllib.parse import unquote
 
@@ -24,6 +24,8 @@ _EVERY_ANSWER = {"server": "skyjo", "x-content-type-options": "nosniff"}
 
 class Connection(Protocol):
     hung_up: asyncio.Future[None]
+    closed: asyncio.Future[None]
+    is_answer_optional: bool
 
     def upgrade(self) -> None: ...
 
@@ -39,6 +41,10 @@ class Exchange:
         self._body = body
         self._connection = connection
 
+    def header_list(self, name: str) -> str:
+        """Of a header that is a comma-separated list, and so may come in several lines."""
+        return ", ".join(self._request.headers.getall(name, ()))
+
     async def body(self) -> bytes:
         expects_continue = not self._body.done() and self.headers.get("expect", "").lower() == "100-continue"
         if expects_continue and self._request.version >= HttpVersion11 and self._request.transport is not None:
@@ -51,8 +57,8 @@ class Exchange:
     def answer(self, status: int, content: bytes | None = None, headers: Mapping[str, str] = NO_STORE) -> web.Response:
         return web.Response(status=status, body=content, headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
 
-    def refuse(self, refusal: Refusal) -> web.Response:
-        response = refusal_response(refusal)
+    def refuse(self, refusal: Refusal, code: int | None = None) -> web.Response:
+        response = refusal_response(refusal, code)
         response.headers.update(self.answer_headers)
         return response
 
@@ -67,23 +73,38 @@ class Exchange:
         await websocket.prepare(self._request)
         self._connection.upgrade()
 
+    def cancelled_on_hang_up(self) -> AbstractContextManager[None]:
+        """For streams, which also end when the client only ends its sending."""
+        return _cancelled_by(self._connection.hung_up)
+
     @contextmanager
-    def cancelled_on_hang_up(self) -> Iterator[None]:
-        """For streams. Any other call runs to its end, so that a client may send a move and not wait."""
-        task = asyncio.current_task()
-        assert task is not None
-
-        def cancel(_: object) -> None:
-            task.cancel()
-
-        self._connection.hung_up.add_done_callback(cancel)
+    def cancelled_once_gone(self) -> Iterator[None]:
+        """For reads. Any other call runs to its end, so that a client may send a move and not wait."""
+        self._connection.is_answer_optional = True
         try:
-            yield
+            with _cancelled_by(self._connection.closed):
+                yield
         finally:
-            self._connection.hung_up.remove_done_callback(cancel)
+            self._connection.is_answer_optional = False
 
 
-def refusal_response(refusal: Refusal) -> web.Response:
+@contextmanager
+def _cancelled_by(event: asyncio.Future[None]) -> Iterator[None]:
+    task = asyncio.current_task()
+    assert task is not None
+
+    def cancel(_: object) -> None:
+        task.cancel()
+
+    event.add_done_callback(cancel)
+    try:
+        yield
+    finally:
+        event.remove_done_callback(cancel)
+
+
+def refusal_response(refusal: Refusal, code: int | None = None) -> web.Response:
+    """`code` takes the place of the reason's own."""
     headers = _EVERY_ANSWER | JSON
     if refusal.retry_after is not None:
         headers["retry-after"] = str(math.ceil(refusal.retry_after))
@@ -91,10 +112,10 @@ def refusal_response(refusal: Refusal) -> web.Response:
         headers["www-authenticate"] = "Bearer"
     if refusal.reason is Reason.METHOD_NOT_ALLOWED:
         headers["allow"] = refusal.metadata["allow"]
-    return web.Response(status=STATUSES[refusal.reason].http, body=error_json(refusal), headers=headers)
+    return web.Response(status=code or STATUSES[refusal.reason].http, body=error_json(refusal, code), headers=headers)
 
 
-def error_json(refusal: Refusal) -> bytes:
+def error_json(refusal: Refusal, code: int | None = None) -> bytes:
     status = STATUSES[refusal.reason]
     details = [
         {
@@ -103,5 +124,5 @@ def error_json(refusal: Refusal) -> bytes:
         }
         for detail in details_of(refusal)
     ]
-    error = {"code": status.http, "status": status.grpc.name, "message": refusal.message, "details": details}
+    error = {"code": code or status.http, "status": status.grpc.name, "message": refusal.message, "details": details}
     return msgspec.json.encode({"error": error})

@@ -19,7 +19,7 @@ MAX_HEAD_BYTES = 32 * 1024
 MAX_HEADERS = 100
 
 _REQUEST_LINE_SO_FAR = re.compile(rb"[A-Z_-]*(?:\Z| [^\n]*(?:\Z|\r\n))")
-_SCHEME_AND_HOST = re.compile(rb"\A([A-Z_-]+ +)[A-Za-z]+://[^/? \r]*/?")
+_SCHEME_AND_HOST = re.compile(rb"([A-Z_-]+ +)[A-Za-z]+://(?:[^/?#@ ]*@)?([^/?# ]+)/?")
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _WRONG_PROTOCOLS = {
     b"PRI * HTTP/2": "is HTTP/2, and this port speaks HTTP/1.1. gRPC has a port of its own.",
@@ -109,21 +109,26 @@ def _check_head(head: bytes) -> tuple[bytes, dict[bytes, bytes]]:
     """The head for aiohttp, and its headers by lower-case name."""
     if not head.count(b"\r") == head.count(b"\n") == head.count(b"\r\n"):
         raise bad_request("is not valid HTTP/1.1: each line must end in CRLF.")
-    head = _SCHEME_AND_HOST.sub(rb"\1/", head)  # a proxy's form of URL, whose host aiohttp may fail to decode
     request_line, *lines = head[:-4].split(b"\r\n")
     if len(lines) > MAX_HEADERS:
         raise _head_too_large()
     if not request_line.isascii():
         raise bad_url()
+    absolute = _SCHEME_AND_HOST.match(request_line)
     pairs = [(name.lower(), value.strip()) for name, _, value in (line.partition(b":") for line in lines)]
     headers = dict(pairs)
     if headers.get(b"transfer-encoding") == b"":  # aiohttp would ignore it, and a proxy might not
         raise bad_request("is not valid HTTP/1.1: its Transfer-Encoding is empty.")
-    if len(headers) == len(pairs) and b"host" in headers:
+    if b"transfer-encoding" in headers and request_line.endswith(b" HTTP/1.0"):
+        # A proxy of that version knows no chunks, so it may not agree on where the next request begins.
+        lines = [*(line for line in lines if not line.lower().startswith(b"connection:")), b"connection: close"]
+    elif absolute is None and len(headers) == len(pairs) and b"host" in headers:
         return head, headers
     for name in _SINGLE_HEADERS:  # a proxy may have judged the request by one of two, and we would take the other
         if len({value for other, value in pairs if other == name}) > 1:
             raise as_refusal(Invalid(name.decode(), "is sent twice, with different values. Send this header once."))
+    if absolute:  # a proxy's form of URL. Its host takes the place of Host, and aiohttp might fail to decode it
+        request_line, headers[b"host"] = b"%b/%b" % (absolute[1], request_line[absolute.end() :]), absolute[2]
     # Scripts leave Host out, or repeat Content-Type or User-Agent, and aiohttp refuses that. We read only Host.
     lines = [line for line in lines if not line.lower().startswith(_NORMALIZED_HEADERS)]
     return b"\r\n".join([request_line, b"host: " + headers.get(b"host", b""), *lines, b"\r\n"]), headers

@@ -40,7 +40,7 @@ _SECURITY_SCHEMES = {
 _LAST_EVENT_ID = {
     "name": "Last-Event-ID",
     "in": "header",
-    "description": "Resumes after the event with this `id`, and wins over the query.",
+    "description": "Resumes after the event with this `id`, and wins over the query. In a query it is `lastEventId`.",
     "schema": _TEXT,
 }
 
@@ -58,6 +58,7 @@ def openapi_document() -> Schema:
     return {
         "openapi": "3.1.0",
         "info": described({"title": "Skyjo API", "version": __version__}, introduction, _INTRODUCTION),
+        "servers": [{"url": "."}],  # beside this document, so also under a proxy's path prefix
         "security": [{"bearer": []}],
         "paths": paths,
         "components": {

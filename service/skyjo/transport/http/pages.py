@@ -1,5 +1,6 @@
 """The files under skyjo/web. `table/index.html` is served at /, and `docs/index.html` at /docs."""
 
+from collections.abc import Mapping
 from hashlib import sha256
 from importlib.resources import files
 from pathlib import PurePath
@@ -7,9 +8,10 @@ from typing import NamedTuple
 
 from aiohttp.web import Response
 
+from skyjo.games.errors import Reason, Refusal
 from skyjo.transport.http.exchange import Exchange
 
-_HOMES = {"table": ("/",), "docs": ("/docs", "/docs/")}
+_HOMES = {"table": "/", "docs": "/docs"}
 _TYPES = {
     ".html": "text/html; charset=utf-8",
     ".css": "text/css; charset=utf-8",
@@ -27,18 +29,24 @@ class Page(NamedTuple):
     content: bytes
     content_type: str
     etag: str
+    by_query: Mapping[str, "Page"] = {}  # other files at the same path
 
     async def serve(self, exchange: Exchange) -> Response:
+        if other := self.by_query.get(exchange.query):
+            return await other.serve(exchange)
+        required, held = exchange.header_list("if-match"), exchange.header_list("if-none-match")
+        if required not in ("", "*") and self.etag not in required.replace(f"W/{self.etag}", ""):
+            message = f"If-Match does not name this page's ETag, which is {self.etag}."
+            return exchange.refuse(Refusal(Reason.INVALID_FIELD, message, field="if-match"), 412)
         headers = {
-            "content-type": self.content_type,
             "content-security-policy": _POLICY,
             "referrer-policy": "no-referrer",
             "cache-control": "no-cache",
             "etag": self.etag,
         }
-        if exchange.headers.get("if-none-match") == self.etag:
+        if held == "*" or self.etag in held:  # also as a weak tag, which a proxy that compresses makes of it
             return exchange.answer(304, None, headers)
-        return exchange.answer(200, self.content, headers)
+        return exchange.answer(200, self.content, {"content-type": self.content_type, **headers})
 
 
 def page(content: bytes, suffix: str) -> Page:
@@ -48,10 +56,11 @@ def page(content: bytes, suffix: str) -> Page:
 def static_pages() -> dict[str, Page]:
     """By path. All are read at the start, so no request ever names a file."""
     pages: dict[str, Page] = {}
-    for folder in files("skyjo.web").iterdir():
-        if folder.name in _HOMES:
-            for file in folder.iterdir():
-                if (suffix := PurePath(file.name).suffix) in _TYPES:
-                    paths = _HOMES[folder.name] if file.name == "index.html" else [f"/{folder.name}/{file.name}"]
-                    pages |= dict.fromkeys(paths, page(file.read_bytes(), suffix))
+    for folder, home in _HOMES.items():
+        for file in files("skyjo.web").joinpath(folder).iterdir():
+            if (suffix := PurePath(file.name).suffix) in _TYPES:
+                pages[home if file.name == "index.html" else f"/{folder}/{file.name}"] = page(file.read_bytes(), suffix)
+    # Links are relative, so that they hold under a proxy's path prefix. This address is one folder deeper.
+    pages["/docs/"] = page(pages["/docs"].content.replace(b'="./', b'="../'), ".html")
+    pages["/"] = pages["/"]._replace(by_query={"add-slash": pages["/table/add-slash.js"]})
     return pages

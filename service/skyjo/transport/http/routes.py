@@ -1,7 +1,7 @@
 """From a verb and a path to a method and its request."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Mapping
 from typing import Any
 from urllib.parse import parse_qsl
 
@@ -17,7 +17,8 @@ Parameters = list[tuple[str, Any]]
 def _routes() -> list[tuple[re.Pattern[str], dict[str, Method]]]:
     by_path: dict[str, dict[str, Method]] = {}
     for method in METHODS.values():
-        by_path.setdefault(method.http_path, {})[method.http_verb] = method
+        verbs = ["GET", "HEAD"] if method.http_verb == "GET" else [method.http_verb]
+        by_path.setdefault(method.http_path, {}).update(dict.fromkeys(verbs, method))
     # A field stops at a colon, so {game_id} never swallows the verb of abc:watch.
     return [
         (re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/:]+)", path) + "/?"), verbs) for path, verbs in by_path.items()
@@ -27,18 +28,12 @@ def _routes() -> list[tuple[re.Pattern[str], dict[str, Method]]]:
 _ROUTES = _routes()
 
 
-def find_route(verb: str, path: str) -> tuple[Method, Parameters]:
+def find_route(path: str) -> tuple[Mapping[str, Method], Parameters]:
+    """The path's methods by verb, and the fields in it."""
     for pattern, methods in _ROUTES:
         if found := pattern.fullmatch(path):
-            if verb not in methods:
-                raise wrong_verb(methods)
-            return methods[verb], list(found.groupdict().items())
+            return methods, list(found.groupdict().items())
     raise Refusal(Reason.ROUTE_NOT_FOUND, "There is nothing at this path. /docs lists the routes.")
-
-
-def wrong_verb(verbs: Iterable[str]) -> Refusal:
-    allowed = ", ".join(verbs)
-    return Refusal(Reason.METHOD_NOT_ALLOWED, f"This path takes only {allowed}.", allow=allowed)
 
 
 def read_query(query: str) -> Parameters:

@@ -1,47 +1,74 @@
 """Streams as server-sent events."""
 
 import asyncio
+from contextlib import suppress
 from functools import partial
+from typing import cast
 
 from aiohttp.web import StreamResponse
 
 from skyjo.engine import Invalid
 from skyjo.games.credentials import parse_token
-from skyjo.games.errors import Reason, Refusal
+from skyjo.games.errors import Reason, Refusal, version_ahead
+from skyjo.games.long_answers import LongAnswer
+from skyjo.games.wire.requests import check_request
 from skyjo.games.wire.updates import Answer, Update
-from skyjo.transport.gate import Gate, Headers
-from skyjo.transport.http.exchange import NO_STORE, Exchange, error_json
-from skyjo.transport.http.json_out import to_json
+from skyjo.transport.gate import Gate, Headers, ReadRequest
+from skyjo.transport.http.exchange import Exchange, error_json
+from skyjo.transport.http.json_out import json_of
 from skyjo.transport.http.routes import Parameters, read_request
-from skyjo.transport.methods import Method
-from skyjo.v1.game_service_pb2 import WatchGameRequest, WatchGameResponse, WatchResultsResponse
+from skyjo.transport.methods import METHODS, Method
+from skyjo.v1.game_service_pb2 import (
+    GetGameRequest,
+    GetGameResponse,
+    WatchGameRequest,
+    WatchGameResponse,
+    WatchResultsResponse,
+)
 
 HEARTBEAT_SECONDS = 15
 # How long an EventSource waits before it reconnects to hear of an error that retrying does not mend.
 _FINAL_RETRY_SECONDS = 1
 
-_HEADERS = {"content-type": "text/event-stream", "x-accel-buffering": "no", **NO_STORE}
+# The last two keep a proxy from holding events back, to buffer or to compress them.
+_HEADERS = {"content-type": "text/event-stream", "cache-control": "no-store, no-transform", "x-accel-buffering": "no"}
 _TOKEN_PARAMETERS = "access_token", "accessToken"
+# What polyfills of EventSource add to a URL: the last id, and things that mean nothing here, such as a random number.
+_RESUME_PARAMETERS = "lastEventId", "last_event_id", "evs_last_event_id"
+_IGNORED_PARAMETERS = "r", "evs_buffer_size_limit", "evs_preamble"
 
 
 async def serve_stream(gate: Gate, exchange: Exchange, method: Method, parameters: Parameters) -> StreamResponse:
     headers, is_game = exchange.headers, method.request is WatchGameRequest
     if is_game:
         headers = _with_access_token(headers, parameters)
-        parameters = [(name, value) for name, value in parameters if name not in _TOKEN_PARAMETERS]
+        parameters = _without(parameters, *_TOKEN_PARAMETERS)
     position = ("after_version", "afterVersion") if is_game else ("cursor",)
-    if last_event_id := headers.get("last-event-id"):
-        parameters = [*(pair for pair in parameters if pair[0] not in position), (position[0], last_event_id)]
+    if last_event_id := _last_event_id(headers, parameters):
+        parameters = [*_without(parameters, *position), (position[0], last_event_id)]
+    read = partial(read_request, method, _without(parameters, *_RESUME_PARAMETERS, *_IGNORED_PARAMETERS), b"")
+    if exchange.verb == "HEAD":
+        return await _serve_head(gate, exchange, method, headers, read)
     outlet = _EventStream(exchange, is_resumed=any(name in position for name, _ in parameters))
     with exchange.cancelled_on_hang_up():
         heartbeat = asyncio.create_task(outlet.send_heartbeats())
         try:
-            await gate.stream("http", method, headers, partial(read_request, method, parameters, b""), outlet)
+            await gate.stream("http", method, headers, read, outlet)
         except Refusal as refusal:
             return await outlet.refuse(refusal)
         finally:
             heartbeat.cancel()
     return exchange.answer(204) if outlet.response is None else outlet.response
+
+
+def _without(parameters: Parameters, *names: str) -> Parameters:
+    return [(name, value) for name, value in parameters if name not in names]
+
+
+def _last_event_id(headers: Headers, parameters: Parameters) -> str:
+    """The newest. A browser reconnects with the same URL and a header, and a polyfill appends to the URL."""
+    in_query = (value for name, value in reversed(parameters) if name in _RESUME_PARAMETERS and value)
+    return headers.get("last-event-id") or next(in_query, "")
 
 
 def _with_access_token(headers: Headers, parameters: Parameters) -> Headers:
@@ -56,6 +83,54 @@ def _with_access_token(headers: Headers, parameters: Parameters) -> Headers:
     return headers
 
 
+async def _serve_head(
+    gate: Gate, exchange: Exchange, method: Method, headers: Headers, read: ReadRequest
+) -> StreamResponse:
+    """Answers with the code that a GET would have."""
+    try:
+        with exchange.cancelled_once_gone():
+            if method.request is not WatchGameRequest:
+                await _Trial().run(gate, method, headers, read)
+            elif await _is_resumed_at_the_end(gate, headers, read):
+                return exchange.answer(204)
+    except Refusal as refusal:
+        if refusal.retry_after is None:
+            raise
+    return exchange.answer(200, None, _HEADERS)
+
+
+async def _is_resumed_at_the_end(gate: Gate, headers: Headers, read: ReadRequest) -> bool:
+    """Asks GetGame, because even a short watch would show as presence, and could displace one of its seat's."""
+    watch = WatchGameRequest()
+
+    def read_as_get_game() -> GetGameRequest:
+        watch.MergeFromString(read().SerializeToString())
+        check_request(watch)
+        return GetGameRequest(game_id=watch.game_id, player_id=watch.player_id)
+
+    answer = await gate.call("http", METHODS["GetGame"], headers, read_as_get_game)
+    assert isinstance(answer, GetGameResponse)
+    if watch.after_version > answer.game.version:
+        raise version_ahead("after_version", watch.after_version, answer.game.version)
+    return watch.after_version == answer.game.version and answer.game.HasField("outcome")
+
+
+class _Trial:
+    """An outlet that ends its stream as soon as that is accepted."""
+
+    async def run(self, gate: Gate, method: Method, headers: Headers, read: ReadRequest) -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(None) as self._scope:
+                await gate.stream("http", method, headers, read, self)
+
+    async def open(self) -> None:
+        self._scope.reschedule(0)
+        await asyncio.Future()
+
+    async def send(self, message: Answer) -> None:
+        await self.open()
+
+
 class _EventStream:
     def __init__(self, exchange: Exchange, is_resumed: bool) -> None:
         self.response: StreamResponse | None = None  # once the stream is open
@@ -68,14 +143,16 @@ class _EventStream:
     async def send(self, message: Answer) -> None:
         if isinstance(message, Update):
             event_id = str(message.version)
+        elif isinstance(message, LongAnswer):
+            event_id = str(cast(WatchGameResponse, message.shared).events[-1].version)
         elif isinstance(message, WatchGameResponse):
             if self._is_resumed and not message.events and message.game.HasField("outcome"):
                 return  # nothing is left to tell, and only a 204 stops an EventSource
-            event_id = str(message.game.version or message.events[-1].version)
+            event_id = str(message.game.version)
         else:
             assert isinstance(message, WatchResultsResponse)
             event_id = message.cursor
-        await self._write(b"id: %b\ndata: %b\n\n" % (event_id.encode(), to_json(message)))
+        await self._write(b"id: %b\ndata: %b\n\n" % (event_id.encode(), await json_of(message)))
 
     async def refuse(self, refusal: Refusal) -> StreamResponse:
         """EventSource gives up on any code but 200, so an error that is worth retrying travels as an event."""
