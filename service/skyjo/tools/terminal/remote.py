@@ -82,7 +82,7 @@ class RemoteGame:
 
     @property
     def _address(self) -> str:
-        return f"{self._server.scheme}://{self._server.netloc}"
+        return f"{self._server.scheme}://{self._server.netloc}{self._server.path.rstrip('/')}"
 
     def _call(self, route: str, request: Message | None, answer: M) -> M:
         for failures in itertools.count():

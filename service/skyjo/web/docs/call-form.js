@@ -2,7 +2,7 @@
 /** @import {Reference} from "./reference.js" */
 /** @import {Call, CreatedGame, ErrorBody, Parameter} from "./types.js" */
 import { credential, selectGame } from "./caller.js";
-import { el, indented, messageOf, showJson } from "./dom.js";
+import { el, indented, messageOf, serverUrl, showJson } from "./dom.js";
 
 /** @typedef {"good" | "bad" | ""} Tone */
 
@@ -56,7 +56,7 @@ export class CallForm {
       else if (place === "query") query.set(name, value);
       else headers[name] = value;
     }
-    const url = `${location.origin}${path}${query.size ? "?" : ""}${query}`;
+    const url = `${serverUrl(path)}${query.size ? "?" : ""}${query}`;
     return { url, method: this.call.verb, headers, body: this.body?.value };
   }
 
@@ -94,7 +94,7 @@ export class CallForm {
     const response = await fetch(url, { ...rest, headers, signal });
     if (response.headers.get("content-type") === "text/event-stream") return this.follow(response);
     /** @type {Partial<ErrorBody & CreatedGame> | null} */
-    const content = response.status === 204 ? null : await response.json();
+    const content = response.headers.get("content-type") === "application/json" ? await response.json() : null;
     this.report(
       `${response.status} ${content?.error?.details[0].reason ?? response.statusText}`,
       response.ok ? "good" : "bad",

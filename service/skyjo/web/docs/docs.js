@@ -1,7 +1,7 @@
 // Lays out /openapi.json: every call with its fields on the left, and a form to try it on the right.
 /** @import {Api, Call} from "./types.js" */
 import { CallForm } from "./call-form.js";
-import { el, messageOf, pageElement, prose } from "./dom.js";
+import { el, messageOf, pageElement, prose, serverUrl } from "./dom.js";
 import { Reference } from "./reference.js";
 
 const main = pageElement("main");
@@ -41,7 +41,7 @@ function introduction({ info }) {
       "Start with ",
       el("a", { href: "#CreateGame" }, "CreateGame"),
       ": its game is then filled in everywhere, and its tokens are offered at the top. This page is drawn from ",
-      el("a", { href: "/openapi.json" }, "openapi.json"),
+      el("a", { href: serverUrl("/openapi.json") }, "openapi.json"),
       ".",
     ),
   );
@@ -98,7 +98,7 @@ function errorsSection({ components }, reference) {
 
 try {
   /** @type {Api} */
-  const api = await (await fetch("/openapi.json")).json();
+  const api = await (await fetch(serverUrl("/openapi.json"))).json();
   const reference = new Reference(api);
   const calls = callsOf(api);
   main.append(introduction(api), ...calls.map((call) => callSection(call, reference)), errorsSection(api, reference));

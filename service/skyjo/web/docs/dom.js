@@ -75,3 +75,8 @@ export function indented(value, margin = "") {
 export function messageOf(error) {
   return error instanceof Error ? error.message : String(error);
 }
+
+/** A path of the server as a URL, with the prefix that a proxy may have given it. @param {string} path */
+export function serverUrl(path) {
+  return new URL("..", import.meta.url).href + path.slice(1);
+}

@@ -15,7 +15,9 @@ export class Refusal extends Error {
     this.reason = details.find((detail) => detail.reason)?.reason;
     const delay = details.find((detail) => detail.retryDelay)?.retryDelay;
     this.retryAfterMs = delay ? parseFloat(delay) * 1000 : 0;
-    this.isFinal = !delay && ![502, 503, 504].includes(code);
+    // An error with no reason is a proxy's, and proxies differ in the code for a server that is away.
+    const mayPass = [408, 429, 502, 503, 504].includes(code) || (code >= 500 && !this.reason);
+    this.isFinal = !delay && !mayPass;
   }
 }
 

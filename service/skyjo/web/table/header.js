@@ -29,7 +29,7 @@ export function pageHeader(panelOpener, onLanguage) {
     h(
       "a",
       { class: "home", href: "#", "aria-label": words.home },
-      h("img", { src: "/table/art-icon.svg", alt: "" }),
+      h("img", { src: "./table/art-icon.svg", alt: "" }),
       lettering("SKYJO"),
     ),
     caption,

@@ -1,5 +1,6 @@
 // A link to a game holds its token in the fragment, which browsers send to no server.
 import { isSendable } from "./api.js";
+import { SERVER } from "./requests.js";
 import { load, store } from "./storage.js";
 
 /** @typedef {{gameId: string, token: string}} Access */
@@ -7,7 +8,7 @@ import { load, store } from "./storage.js";
 
 /** @param {Access} access */
 export function linkTo({ gameId, token }) {
-  return `${location.origin}/#${new URLSearchParams({ game: gameId, token })}`;
+  return `${SERVER}#${new URLSearchParams({ game: gameId, token })}`;
 }
 
 /** @returns {Access | "none" | "broken"} */

@@ -36,7 +36,7 @@ export function openLobby({ main, tools, report, signal }) {
     h("p", {}, words.tagline),
     button({ class: "button primary large" }, playNow, icon("play"), words.playNow),
   );
-  const credit = h("p", { class: "credit" }, `${words.credit} `, h("a", { href: "/docs" }, words.apiDocs));
+  const credit = h("p", { class: "credit" }, `${words.credit} `, h("a", { href: "./docs" }, words.apiDocs));
   fill(
     tools,
     tool("help", words.help, () => openHelp()),

@@ -43,7 +43,7 @@ export function requestPanel(signal) {
     h("div", { class: "heading" }, h("h2", {}, words.panelTitle), close),
     empty,
     details,
-    h("a", { href: "/docs", target: "_blank" }, words.apiDocs),
+    h("a", { href: "./docs", target: "_blank" }, words.apiDocs),
   );
   const opener = tool("code", words.api, toggle);
 

@@ -10,6 +10,9 @@
  * @typedef {{rpc: Rpc, fields: Fields, token?: string, hasKey: boolean, status?: number, answer?: unknown}} Call
  */
 
+/** The server's address, with the path prefix that a proxy may have given it. It ends in a slash. */
+export const SERVER = new URL("..", import.meta.url).href;
+
 /** @type {Record<Rpc, ["GET" | "POST", string]>} */
 const ROUTES = {
   CreateGame: ["POST", "/v1/games"],
@@ -30,7 +33,7 @@ const ROUTES = {
 export function httpRequest(rpc, fields) {
   const [method, route] = ROUTES[rpc];
   const { gameId, ...rest } = fields;
-  const url = new URL(route.replace("{id}", encodeURIComponent(gameId)), location.origin);
+  const url = new URL(`.${route.replace("{id}", encodeURIComponent(gameId))}`, SERVER);
   if (method === "POST") return { method, url: url.href, body: JSON.stringify(route.includes("{id}") ? rest : fields) };
   for (const [name, value] of Object.entries(rest)) if (value !== undefined) url.searchParams.set(name, String(value));
   return { method, url: url.href };
