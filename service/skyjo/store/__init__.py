@@ -12,6 +12,7 @@ from skyjo.store.base import (
     Store,
     StoreError,
     Unavailable,
+    Unsupported,
 )
 
 __all__ = [
@@ -26,6 +27,7 @@ __all__ = [
     "Store",
     "StoreError",
     "Unavailable",
+    "Unsupported",
     "store_at",
 ]
 

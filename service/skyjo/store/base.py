@@ -1,12 +1,15 @@
 """What a store must do. It keeps opaque bytes, and knows nothing of the game. Times are in milliseconds."""
 
 import random
+import re
+import time
 from collections.abc import Callable, Collection
 from typing import NamedTuple, Protocol
 
 STAMP_SIZE = 8
 # Short enough for a caller to hear of a frozen store within three seconds.
 TIMEOUT_SECONDS = 2.0
+_SLOW_SECONDS = 1.0
 
 _stamps = random.Random()
 
@@ -14,6 +17,28 @@ _stamps = random.Random()
 def new_stamp() -> bytes:
     """Identifies one commit. Versions do not: one can come twice, after a failover or when an id is reused."""
     return _stamps.randbytes(STAMP_SIZE)
+
+
+class RoundTrips:
+    """`with round_trips:` times a request. Requests must not overlap."""
+
+    def __init__(self) -> None:
+        self._sent_at: float | None = None
+        self._slow_until = 0.0
+
+    def __enter__(self) -> None:
+        self._sent_at = time.monotonic()
+
+    def __exit__(self, *_: object) -> None:
+        self._slow_until = time.monotonic() + TIMEOUT_SECONDS if self._is_overdue() else 0.0
+        self._sent_at = None
+
+    def are_slow(self) -> bool:
+        return self._is_overdue() or time.monotonic() < self._slow_until
+
+    def _is_overdue(self) -> bool:
+        sent_at = self._sent_at
+        return sent_at is not None and time.monotonic() - sent_at > _SLOW_SECONDS
 
 
 class StoreError(Exception):
@@ -26,6 +51,10 @@ class Unavailable(StoreError):
 
 class Misconfigured(Unavailable):
     """The store's URL, credentials or version are wrong, and waiting does not help."""
+
+
+class Unsupported(Unavailable):
+    """The store lacks a command. What does not need it still works."""
 
 
 class Full(StoreError):
@@ -41,7 +70,15 @@ class BadCursor(StoreError):
 
 
 class CursorExpired(StoreError):
-    pass
+    """Entries after the cursor are gone, or it is of another history: the store was restored, replaced or copied."""
+
+
+def check_cursor(cursor: str, *, of_redis: bool) -> None:
+    """A cursor in the form of the other kind of store was given out before a move from that one."""
+    if not re.fullmatch(r"[0-9]{0,28}|[0-9]{1,18}-[0-9]{1,18}", cursor):
+        raise BadCursor
+    if cursor and ("-" in cursor) != of_redis:
+        raise CursorExpired
 
 
 class Loaded(NamedTuple):
@@ -74,7 +111,11 @@ class Store(Protocol):
 
     async def close(self) -> None: ...
 
-    async def ping(self) -> None: ...
+    async def ping(self) -> None:
+        """Fails while the store cannot take moves, unless it is only full."""
+
+    def is_slow(self) -> bool:
+        """Whether the request in flight, or one that has just ended, has taken over a second."""
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded: ...
 
@@ -91,7 +132,10 @@ class Store(Protocol):
         """The entries of the versions `after` + 1 to `through`, as far as they exist."""
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
-        """Games whose due time has passed. They are due again after the lease. There may be more than are returned."""
+        """Games whose due time has passed. They are due again after the lease. There may be more than are returned.
+
+        What another process has just made due can take half a second to show.
+        """
 
     async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
         """Keeps other processes off these games: each is due no sooner than `lease` from now."""

@@ -1,29 +1,34 @@
 """The store that needs nothing installed. It is for one process: it wakes no other."""
 
-import re
 import time
 from collections.abc import Callable, Collection
 from pathlib import Path
 from sqlite3 import Connection
 
 from skyjo.store.base import (
-    BadCursor,
     Commit,
-    CursorExpired,
     Damaged,
+    Full,
     Loaded,
     Misconfigured,
     Result,
     Unlisten,
+    check_cursor,
     new_stamp,
 )
+from skyjo.store.sqlite_feed import Feed
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
 
 _THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
 # While nothing is due this soon, an outage that ends now restarts no clock. So the heartbeat is not written, which
-# spares an idle server's disk, and lets SQLite's own backup finish.
+# spares an idle server's disk.
 _DUE_SOON = 15_000
+# Games are removed a few log entries at a time, so that calls get the thread in between.
+_ROWS_AT_ONCE = 2000
+_ROWS_PER_GAME = 10  # what the removal of a game's own row counts as
+_BATCHES_PER_CLEANUP = 10
+_RESULTS = Feed("results")
 
 
 def _now() -> int:
@@ -40,14 +45,16 @@ class SqliteStore:
         self._presence: dict[str, bytes] = {}  # it ends with the process, as the watches do
 
     async def open(self) -> list[str]:
-        await self._file.open()
-        return []
+        return await self._file.open()
 
     async def close(self) -> None:
         await self._file.close()
 
     async def ping(self) -> None:
         await self._file.read(lambda db: db.execute("SELECT 1 FROM games LIMIT 1").fetchall())
+
+    def is_slow(self) -> bool:
+        return self._file.round_trips.are_slow()
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
         def work(db: Connection) -> Loaded:
@@ -90,7 +97,7 @@ class SqliteStore:
                 db.execute("INSERT INTO log VALUES (?, ?, ?, ?)", row)
             return next_stamp
 
-        return await self._file.write(work)
+        return await self._file.write(work, even_if_full=commit.even_if_full)
 
     async def confirm(self, game_id: str) -> None:
         """Whatever can be read is on the disk already."""
@@ -109,14 +116,14 @@ class SqliteStore:
             db.executemany("UPDATE games SET due_at = ? WHERE id = ?", [(now + lease, game_id) for game_id in due])
             return due
 
-        return await self._file.write(work)
+        return await self._file.write(work, even_if_full=True)
 
     async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
         """There is no other process to keep off."""
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         query = "UPDATE games SET due_at = ? WHERE id = ? AND stamp = ? AND due_at IS NOT NULL"
-        await self._file.write(lambda db: db.execute(query, (due_at, game_id, stamp)).rowcount)
+        await self._file.write(lambda db: db.execute(query, (due_at, game_id, stamp)).rowcount, even_if_full=True)
 
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
         def work(db: Connection) -> bool:
@@ -127,44 +134,54 @@ class SqliteStore:
                 return False
             if due_at is not None:
                 if result is not None:
-                    db.execute("INSERT INTO results (time, content) VALUES (?, ?)", (now, result))
+                    _RESULTS.add(db, now, result)
                 db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))
-            if keep_for == 0:
-                db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+            if keep_for == 0:  # gone from here on, even if the clock is set back
+                db.execute("UPDATE games SET expires_at = 0 WHERE id = ?", (game_id,))
             return True
 
-        return await self._file.write(work)
+        is_retired = await self._file.write(work, even_if_full=True)
+        while keep_for == 0 and await self._remove_games("id = ? AND expires_at = 0", game_id):
+            pass
+        return is_retired
+
+    async def _remove_games(self, condition: str, value: str | int, rows: int = _ROWS_AT_ONCE) -> bool:
+        """Removes one batch. Returns whether there may be more."""
+
+        def work(db: Connection) -> bool:
+            left = rows
+            for (game_id,) in db.execute(f"SELECT id FROM games WHERE {condition} LIMIT ?", (value, rows)).fetchall():
+                last = "SELECT max(version) FROM log WHERE game_id = ?1"
+                left -= db.execute(
+                    f"DELETE FROM log WHERE game_id = ?1 AND version > ({last}) - ?2", (game_id, left)
+                ).rowcount
+                if left > 0:
+                    db.execute("DELETE FROM games WHERE id = ?", (game_id,))
+                    left -= _ROWS_PER_GAME
+                if left <= 0:
+                    return True
+            return False
+
+        try:
+            return await self._file.write(work, even_if_full=True)
+        except Full:  # a smaller batch needs less room in the log
+            if rows == 1:
+                raise
+            return await self._remove_games(condition, value, max(1, rows // 8))
 
     async def list_unretired(self, after_id: str, limit: int) -> list[str]:
-        query = "SELECT id FROM games WHERE id > ? AND +due_at IS NOT NULL ORDER BY id LIMIT ?"
+        query = "SELECT id FROM games WHERE id > ? AND expires_at IS NULL ORDER BY id LIMIT ?"
         return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (after_id, limit))])
 
     async def read_results(self, cursor: str, limit: int) -> list[Result]:
-        if not re.fullmatch(r"[0-9]{0,18}", cursor):
-            raise BadCursor
-
-        def work(db: Connection) -> list[Result]:
-            after = int(cursor or 0)
-            (newest,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = 'results'").fetchone()
-            query = "SELECT number, CAST(content AS BLOB) FROM results WHERE number > ? ORDER BY number LIMIT ?"
-            rows = db.execute(query, (after, limit)).fetchall()
-            # Numbers have no gaps, so the next one is either kept or not yet given out.
-            if cursor and (rows[0][0] - 1 if rows else newest) != after:
-                raise CursorExpired
-            return [Result(str(number), content) for number, content in rows]
-
-        return await self._file.read(work)
+        check_cursor(cursor, of_redis=False)
+        return await self._file.read(lambda db: _RESULTS.read(db, cursor, limit))
 
     async def remove_expired(self, keep_results_for: int) -> None:
-        def work(db: Connection) -> None:
-            now = _now()
-            db.execute("DELETE FROM games WHERE id IN (SELECT id FROM games WHERE expires_at <= ? LIMIT 200)", (now,))
-            db.execute(
-                "DELETE FROM results WHERE number <= (SELECT max(+number) FROM results WHERE time <= ?)",
-                (now - keep_results_for,),
-            )
-
-        await self._file.write(work)
+        for _ in range(_BATCHES_PER_CLEANUP):
+            if not await self._remove_games("expires_at <= ?", _now()):
+                break
+        await self._file.write(lambda db: _RESULTS.trim(db, _now() - keep_results_for), even_if_full=True)
 
     async def heartbeat(self, longest_gap: int) -> None:
         def work(db: Connection) -> None:

@@ -2,49 +2,98 @@
 
 import asyncio
 import sqlite3
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
-from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, Unavailable
+from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, RoundTrips, Unavailable
+from skyjo.store.sqlite_reserve import Reserve
 
 T = TypeVar("T")
+Work = Callable[[sqlite3.Connection], T]
 
 APPLICATION_ID = int.from_bytes(b"SKYJ")
+_NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE
+# Once the disk has been full, a write needs one of these. A heartbeat then fails whenever a move would.
+_FREE_PAGES = 4
+_FREE_BYTES = 128 << 10
+_SHARED = (
+    "Another process has this SQLite file open. If it is a second server, each one's watchers hear of the other's"
+    " changes up to 5 s late, and presence is wrong. Use Redis for more than one."
+)
 
 
 class SqliteFile:
     def __init__(self, path: Path, migrations: Sequence[Sequence[str]], additions: Sequence[str] = ()) -> None:
         self._path = path
         self._migrations = migrations
-        self._additions = additions
+        self._additions = list(additions)  # those that are still to be made
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._db: sqlite3.Connection | None = None
+        self._has_been_full = False
+        self.round_trips = RoundTrips()
 
-    async def open(self) -> None:
+    async def open(self) -> list[str]:
         try:
-            await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
         except (OSError, sqlite3.Error) as error:
-            raise Misconfigured(f"Cannot use {str(self._path)!r} as an SQLite file: {error}.") from error
+            cause = "its disk is full" if _is_full(error) else error
+            raise Misconfigured(f"Cannot use {str(self._path)!r} as an SQLite file: {cause}.") from error
 
-    def _open(self) -> None:
+    def _open(self) -> list[str]:
         if not self._path.exists():
             self._path.touch(0o600)  # it will hold every hidden card
+        is_shared = self._is_open_elsewhere()
+        self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
         db = self._db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
+        is_tight = self._reserve.room_beside() < _FREE_BYTES
+        with self._reserve.released() if is_tight else nullcontext():
+            self._set_up(db)
+            if is_tight:
+                with _unless_full():
+                    _checkpoint(db)
+        self._reserve.take()
+        return [_SHARED] if is_shared else []
+
+    def _is_open_elsewhere(self) -> bool:
+        """In WAL mode, a connection holds a shared lock for as long as it is open."""
+        try:
+            with closing(sqlite3.connect(self._path, timeout=0)) as probe:
+                probe.executescript("PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_master LIMIT 1;")
+        except sqlite3.Error as error:
+            return _code(error) == sqlite3.SQLITE_BUSY
+        return False
+
+    def _set_up(self, db: sqlite3.Connection) -> None:
         is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-        if not is_empty and db.execute("PRAGMA application_id").fetchone()[0] != APPLICATION_ID:
+        if not is_empty and _pragma(db, "application_id") != APPLICATION_ID:
             raise sqlite3.DatabaseError("it belongs to another program")
         is_current = self._schema_version(db) == len(self._migrations)
-        db.executescript("PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL;")
+        # On macOS, only `fullfsync` reaches the disk. A checkpoint of the whole log must fit into the reserve.
+        db.executescript(
+            f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+            PRAGMA wal_autocheckpoint = {self._reserve.size // 2 // _pragma(db, "page_size")};
+            PRAGMA journal_size_limit = {self._reserve.size};"""
+        )
         if not is_current:
             self._migrate(db)
-        for statement in self._additions:
-            db.execute(statement)
+        with _unless_full():  # games can be read without them, and the first write makes up for it
+            self._add(db)
         db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
 
+    def _add(self, db: sqlite3.Connection) -> None:
+        while self._additions:
+            try:
+                db.execute(self._additions[0])
+            except sqlite3.OperationalError as error:
+                if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS
+                    raise
+            del self._additions[0]
+
     def _schema_version(self, db: sqlite3.Connection) -> int:
-        version: int = db.execute("PRAGMA user_version").fetchone()[0]
+        version = _pragma(db, "user_version")
         if version > len(self._migrations):
             raise sqlite3.DatabaseError("a newer release wrote it")
         return version
@@ -67,20 +116,47 @@ class SqliteFile:
             await asyncio.get_running_loop().run_in_executor(self._thread, db.close)
         self._thread.shutdown()
 
-    async def read(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await self._transaction("BEGIN", work)
+    async def read(self, work: Work[T]) -> T:
+        return await self._on_thread(lambda db: _transaction(db, "BEGIN", work))
 
-    async def write(self, work: Callable[[sqlite3.Connection], T]) -> T:
-        return await self._transaction("BEGIN IMMEDIATE", work)
+    async def write(self, work: Work[T], *, even_if_full: bool = False) -> T:
+        """`work` may run more than once. Only with `even_if_full` can the file grow into the reserve."""
+        return await self._on_thread(lambda db: self._write(db, work, even_if_full))
 
-    async def _transaction(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
+    def _write(self, db: sqlite3.Connection, work: Work[T], even_if_full: bool) -> T:
+        def attempt() -> T:
+            self._add(db)
+            return _transaction(db, "BEGIN IMMEDIATE", work)
+
+        if self._has_been_full and not even_if_full:
+            self._require_room(db)
+        with _unless_full():
+            return attempt()
+        self._has_been_full = True
+        with self._reserve.released():
+            with _unless_full():
+                _checkpoint(db)
+            try:
+                if even_if_full:
+                    return attempt()
+                self._require_room(db)
+                with _growing_at_most(db, self._reserve.room_beside()):
+                    return attempt()
+            finally:
+                with _unless_full():
+                    _checkpoint(db)
+
+    def _require_room(self, db: sqlite3.Connection) -> None:
+        if _pragma(db, "freelist_count") < _FREE_PAGES and self._reserve.room_beside() < _FREE_BYTES:
+            raise Full("SQLite: the disk is full")
+
+    async def _on_thread(self, work: Work[T]) -> T:
         db = self._db
         if db is None:
             raise Unavailable("The SQLite file is closed.")
 
         def run() -> T:
-            with db:
-                db.execute(begin)
+            with self.round_trips:
                 return work(db)
 
         try:
@@ -91,5 +167,47 @@ class SqliteFile:
         except sqlite3.IntegrityError as error:
             raise Damaged(str(error)) from error
         except sqlite3.DatabaseError as error:
-            is_full = getattr(error, "sqlite_errorcode", None) == sqlite3.SQLITE_FULL
-            raise (Full if is_full else Unavailable)(f"SQLite: {error}") from error
+            raise (Full if _is_full(error) else Unavailable)(f"SQLite: {error}") from error
+
+
+def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:
+    with db:
+        db.execute(begin)
+        return work(db)
+
+
+def _pragma(db: sqlite3.Connection, name: str) -> int:
+    return int(db.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def _checkpoint(db: sqlite3.Connection) -> None:
+    """Moves the log into the file, and gives the log's space back to the disk."""
+    _pragma(db, "wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def _growing_at_most(db: sqlite3.Connection, size: int) -> Iterator[None]:
+    before = _pragma(db, "max_page_count")
+    pages = _pragma(db, "page_count") + max(0, size) // _pragma(db, "page_size")
+    _pragma(db, f"max_page_count = {min(before, pages)}")
+    try:
+        yield
+    finally:
+        _pragma(db, f"max_page_count = {before}")
+
+
+@contextmanager
+def _unless_full() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if not _is_full(error):
+            raise
+
+
+def _is_full(error: Exception) -> bool:
+    return _code(error) in _NO_ROOM
+
+
+def _code(error: Exception) -> int | None:
+    return getattr(error, "sqlite_errorcode", None)

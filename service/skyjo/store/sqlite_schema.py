@@ -24,4 +24,8 @@ MIGRATIONS = [
 # What an older release can ignore takes no step, so that it still opens the file. These run at every start.
 ADDITIONS = [
     "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time INT NOT NULL, outage_end INT NOT NULL)",
+    # Not by `due_at`, which says the same: every move would write to the index.
+    "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
+    "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
+    "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, cursor TEXT NOT NULL, is_stamped INT NOT NULL)",
 ]

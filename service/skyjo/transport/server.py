@@ -6,7 +6,7 @@ import logging
 from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings, address
-from skyjo.store import Misconfigured, StoreError, store_at
+from skyjo.store import Misconfigured, StoreError, Unsupported, store_at
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.gate import Gate
@@ -102,7 +102,7 @@ class Server:
             try:
                 await (self._store.ping() if is_checked else self._check_store())
             except StoreError as error:
-                if was_up or (isinstance(error, Misconfigured) and str(error) != cause):
+                if was_up or (isinstance(error, (Misconfigured, Unsupported)) and str(error) != cause):
                     cause = str(error)
                     log.error("The store does not answer", extra={"fields": {"cause": cause}})
                 was_up = False

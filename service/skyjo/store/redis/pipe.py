@@ -8,8 +8,8 @@ from hiredis import pack_command
 from redis.asyncio.connection import Connection
 from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, ResponseError
 
-from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, Unavailable
-from skyjo.store.redis.url import is_certificate_fault
+from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, RoundTrips, Unavailable
+from skyjo.store.redis.tls import certificate_fault
 
 Reply = asyncio.Future[Any]
 
@@ -41,6 +41,7 @@ class Pipe:
         self._last_batch_size = 0
         self._last_answered_at = 0.0
         self._loop = asyncio.get_running_loop()
+        self.round_trips = RoundTrips()
 
     def send(self, command: bytes) -> Reply:
         """The reply to a packed command. It raises Redis's own `ResponseError`, or `Unavailable`."""
@@ -65,10 +66,11 @@ class Pipe:
                 commands, replies = self._commands, self._replies
                 self._commands, self._replies = [], []
                 try:
-                    async with asyncio.timeout(TIMEOUT_SECONDS):
-                        if was_idle:
-                            await self._drop_if_closed()
-                        answers = await self._exchange(commands)
+                    with self.round_trips:
+                        async with asyncio.timeout(TIMEOUT_SECONDS):
+                            if was_idle:
+                                await self._drop_if_closed()
+                            answers = await self._exchange(commands)
                 except Exception as error:  # any error must reach the callers, or they would wait for ever
                     await self._connection.disconnect(nowait=True)
                     # The commands queued behind this batch fail with it, so that no call waits out two timeouts.
@@ -108,8 +110,7 @@ class Pipe:
                 is_demoted |= isinstance(error, ReadOnlyError)
         if is_demoted:  # reconnect, since the host name may lead to the new primary by now
             await connection.disconnect(nowait=True)
-        if self._wait_for_replica and not _is_acknowledged(answers.pop()):
-            lost = "No Redis replica confirmed the change."
+        if self._wait_for_replica and (lost := _why_unconfirmed(answers.pop())):
             return [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
         return answers
 
@@ -122,7 +123,7 @@ class Pipe:
             await self._connection.disconnect(nowait=True)
 
     def _failure(self, error: Exception) -> Unavailable:
-        is_lasting = isinstance(error, (AuthenticationError, ResponseError)) or is_certificate_fault(error)
+        is_lasting = isinstance(error, (AuthenticationError, ResponseError)) or certificate_fault(error)
         where = f"Redis at {self._connection.host}:{self._connection.port}"
         return (Misconfigured if is_lasting else Unavailable)(f"{where}: {cause_of(error) or 'no answer in time'}")
 
@@ -132,8 +133,10 @@ def cause_of(error: Exception) -> str:
     return str(error).partition(", with args")[0]
 
 
-def _is_acknowledged(replicas: object) -> bool:
-    return isinstance(replicas, int) and replicas > 0
+def _why_unconfirmed(replicas: int | ResponseError) -> str | None:
+    if isinstance(replicas, ResponseError):
+        return f"Redis refused WAIT: {cause_of(replicas)}"
+    return None if replicas else "No Redis replica confirmed the change."
 
 
 def _deliver(replies: list[Reply], answers: list[Any]) -> None:

@@ -3,13 +3,22 @@
 import asyncio
 import contextlib
 import time
-from collections.abc import Coroutine
-from typing import Any
+from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from typing import Any, TypeVar
 
-from redis.exceptions import AskError, MovedError, NoPermissionError, NoScriptError, OutOfMemoryError, ResponseError
+from redis.exceptions import (
+    AskError,
+    ClusterCrossSlotError,
+    MovedError,
+    NoPermissionError,
+    NoScriptError,
+    OutOfMemoryError,
+    ResponseError,
+)
 from redis.exceptions import TryAgainError as SlotIsMoving
 
-from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, StoreError, Unavailable
+from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, StoreError, Unavailable, Unsupported
+from skyjo.store.redis.keys import Partition
 from skyjo.store.redis.pipe import Pipe, cause_of, pack
 from skyjo.store.redis.scripts import Script
 from skyjo.store.redis.topology import Topology
@@ -17,15 +26,21 @@ from skyjo.store.redis.url import Node, RedisUrl
 
 # Often, so that a new primary is noticed even while the old one still answers.
 _REFRESH_SECONDS = 0.5
+# One frozen shard of a cluster must not hold up the clocks of games on the others.
+_SHARD_SECONDS = 0.5
 
 Word = str | bytes | int
+T = TypeVar("T")
+U = TypeVar("U")
 
 
 class Router:
     def __init__(self, url: RedisUrl, wait_for_replica: bool) -> None:
         self.url = url
         self.topology = Topology(url)
-        self._wait_for_replica = wait_for_replica
+        self.is_cluster = url.mode == "cluster"
+        self.wait_for_replica = wait_for_replica
+        self.why_no_changes = ""  # set while Redis lacks a command, so that no script stops half way
         self._pipes: dict[tuple[Node, bool], Pipe] = {}
         self._refresher: asyncio.Task[None] | None = None
 
@@ -41,6 +56,39 @@ class Router:
             self._refresher.cancel()
         await asyncio.gather(self.topology.close(), *(pipe.close() for pipe in self._pipes.values()))
 
+    def is_slow(self) -> bool:
+        return any(pipe.round_trips.are_slow() for pipe in self._pipes.values())
+
+    def by_node(self, partitions: list[Partition]) -> list[list[Partition]]:
+        if not self.is_cluster:
+            return [partitions]
+        groups: dict[Node, list[Partition]] = {}
+        for partition in partitions:
+            groups.setdefault(self.topology.node_for(partition.slot), []).append(partition)
+        return list(groups.values())
+
+    async def on_each(self, parts: Iterable[U], work: Callable[[U], Awaitable[T]]) -> list[T]:
+        """The answers that came. Raises only if a part failed and the others had nothing to give."""
+        answers: list[T] = []
+        failures: list[StoreError] = []
+
+        async def ask(part: U) -> None:
+            try:
+                answers.append(await work(part))
+            except StoreError as error:
+                failures.append(error)
+
+        tasks = [asyncio.create_task(ask(part)) for part in parts]
+        try:
+            if tasks:
+                await asyncio.wait(tasks, timeout=_SHARD_SECONDS if self.is_cluster else None)
+        finally:
+            for task in tasks:
+                task.cancel()
+        if failures and not any(answers):
+            raise failures[0]
+        return answers
+
     async def command(self, slot: int, *words: Word) -> Any:
         return await self._send(slot, words, None)
 
@@ -49,7 +97,10 @@ class Router:
 
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
         """Sends again only after an answer that says that the command did not run."""
-        waits = self._wait_for_replica and script is not None and script.durable
+        is_durable = script is not None and script.durable
+        if is_durable and self.why_no_changes:
+            raise Unsupported(self.why_no_changes)
+        waits = is_durable and self.wait_for_replica
         give_up_at = time.monotonic() + TIMEOUT_SECONDS
         ask_node: Node | None = None
         while True:
@@ -96,6 +147,8 @@ def _store_error(error: ResponseError) -> StoreError:
         return Full("Redis has reached maxmemory.")
     if isinstance(error, NoPermissionError):
         return Misconfigured(f"Redis: {error}")
+    if isinstance(error, ClusterCrossSlotError) or str(error).startswith("unknown command"):
+        return Unsupported(f"Redis: {cause_of(error)}")
     if "WRONGTYPE" in str(error):
         return Damaged("A key holds the wrong kind of value.")
     return Unavailable(f"Redis: {cause_of(error)}")

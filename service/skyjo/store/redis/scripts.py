@@ -14,9 +14,10 @@ class Script:
         self.durable = durable
 
 
-PING = Script("ping", "allow-oom")
-CHECK_ACCESS = Script("check_access", "no-writes,allow-stale")
-# These only read, but lack `no-writes` so that a Redis replica refuses them. Its data may be old or missing.
+# These only read, but lack `no-writes`, so that a Redis that takes no writes refuses them: one whose disk has failed,
+# or a Redis replica, whose data may be old or missing.
+CHECK_COMMANDS = Script("check_commands", "allow-oom")
+FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
 LOAD = Script("load", "allow-oom")
 READ = Script("read", "allow-oom")
 READ_RESULTS = Script("read_results", "allow-oom")
@@ -32,4 +33,5 @@ RENEW_CLAIMS = Script("renew_claims", "allow-oom")
 POSTPONE = Script("postpone", "allow-oom")
 TRIM_RESULTS = Script("trim_results", "allow-oom")
 HEARTBEAT = Script("heartbeat")
+HEARTBEAT_AS_FENCE = Script("heartbeat", durable=True)
 SET_PRESENCE = Script("set_presence", "allow-oom")

@@ -5,7 +5,7 @@ import contextlib
 from collections.abc import Callable
 
 from redis.asyncio.connection import Connection
-from redis.exceptions import RedisError
+from redis.exceptions import RedisError, ResponseError
 
 from skyjo.store.base import TIMEOUT_SECONDS, Unavailable, Unlisten
 from skyjo.store.redis.pipe import pack
@@ -13,6 +13,7 @@ from skyjo.store.redis.router import Router
 from skyjo.store.redis.url import Node
 
 _RECONNECT_SECONDS = 0.25
+_AFTER_REFUSAL_SECONDS = 2.0  # a Redis without pub/sub is not worth asking often
 
 
 class Subscriber:
@@ -50,8 +51,8 @@ class Subscriber:
                 self._changed_channels.put_nowait(channel)
             try:
                 await self._subscribe_at(self._node())
-            except* (RedisError, OSError, Unavailable):
-                await asyncio.sleep(_RECONNECT_SECONDS)
+            except* (RedisError, OSError, Unavailable) as failures:
+                await asyncio.sleep(_AFTER_REFUSAL_SECONDS if failures.subgroup(ResponseError) else _RECONNECT_SECONDS)
 
     def _node(self) -> Node:
         return self._router.topology.node_for(0)  # a cluster passes every message to every node

@@ -1,19 +1,23 @@
 """What a Redis URL says, and connections made from it."""
 
+import re
 import ssl
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, Literal, NamedTuple
 from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
-from redis.asyncio.connection import Connection, SSLConnection
+from redis.asyncio.connection import Connection
 
 from skyjo.store.base import Misconfigured
+from skyjo.store.redis.tls import TlsConnection, TlsFiles
 
 Mode = Literal["single", "sentinel", "cluster"]
 
 _MODES: dict[str, Mode] = {"": "single", "sentinel": "sentinel", "cluster": "cluster"}
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
+_TLS_NAME = "ssl_server_name"
+_HOST = r"[0-9A-Za-z_:-]{1,63}(\.[0-9A-Za-z_-]{1,63})*"
 _SENTINEL_OPTIONS = ("sentinel_username", "sentinel_password")
 _FORMS = (
     "Use sqlite:///<file>, redis://host:port/<db>, redis+sentinel://h1:p1,h2:p2/<master> or redis+cluster://host:port,"
@@ -53,8 +57,13 @@ class RedisUrl:
         settings["driver_info"] = None  # saves a round trip, and a command that an ACL would have to allow
         if not self.tls:
             return Connection(**settings)
-        settings |= {name: self.options[name] for name in _TLS_FILES if name in self.options}
-        return SSLConnection(**settings)
+        return TlsConnection(self._certified_names(node), _tls_files(self.options), **settings)
+
+    def _certified_names(self, node: Node) -> list[str]:
+        """What a node's certificate may be for. Sentinels and clusters usually announce a node by its IP address."""
+        if _TLS_NAME in self.options:
+            return list(dict.fromkeys(self.options[_TLS_NAME].split(",")))
+        return list(dict.fromkeys(each.host for each in ([node] if node in self.nodes else [node, *self.nodes])))
 
 
 def parse_url(url: str) -> RedisUrl:
@@ -93,33 +102,29 @@ def _node(text: str, default_port: int) -> Node:
 
 def _options(query: str, mode: Mode, tls: bool) -> dict[str, str]:
     options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))  # a + in a password is no space
-    known = (_TLS_FILES if tls else ()) + (_SENTINEL_OPTIONS if mode == "sentinel" else ())
+    known = ((*_TLS_FILES, _TLS_NAME) if tls else ()) + (_SENTINEL_OPTIONS if mode == "sentinel" else ())
     if not options.keys() <= set(known):
         raise Misconfigured(f"The URL has an unknown option. This kind takes: {', '.join(known) or 'none'}.")
     for name in _TLS_FILES:
         if name in options and not Path(options[name]).is_file():
             raise Misconfigured(f"The URL's {name} does not name a file.")
     if tls:
-        _check_certificates(*map(options.get, _TLS_FILES))
+        _check_certificates(_tls_files(options))
+    if _TLS_NAME in options and not re.fullmatch(rf"{_HOST}(,{_HOST})*", options[_TLS_NAME]):
+        raise Misconfigured(f"The URL's {_TLS_NAME} must be a host name or an address, or several with commas between.")
     return options
 
 
-def _check_certificates(authority: str | None, certificate: str | None, key: str | None) -> None:
+def _tls_files(options: dict[str, str]) -> TlsFiles:
+    return TlsFiles(*map(options.get, _TLS_FILES))
+
+
+def _check_certificates(files: TlsFiles) -> None:
     """Checked at the start, because on connecting a bad file looks like a Redis that is not up yet."""
-    context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     try:
-        if authority:
-            context.load_verify_locations(authority)
-        if certificate or key:
-            context.load_cert_chain(certificate or "", key, password="")
+        files.load_into(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     except OSError:
         raise Misconfigured(
             "The URL's ssl_ca_certs must be a PEM certificate, and ssl_certfile and ssl_keyfile a PEM certificate"
             " and its key, without a passphrase."
         ) from None
-
-
-def is_certificate_fault(error: BaseException | None) -> bool:
-    while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
-        error = error.__cause__ or error.__context__
-    return error is not None

@@ -7,8 +7,8 @@ end
 if entry ~= '' and redis.call('LLEN', log) ~= version - 1 then
   return -1
 end
--- Before any write, in case an ACL forbids it. No subscriber can read the game until this script has ended.
-redis.call('PUBLISH', game, sender)
+-- Pub/sub may be missing. No subscriber can read the game until this script has ended.
+redis.pcall('PUBLISH', game, sender)
 redis.call('ZADD', due, 'XX', due_at, id)
 if request_key ~= '' then
   redis.call('HSET', requests, request_key, version)

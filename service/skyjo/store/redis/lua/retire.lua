@@ -6,8 +6,10 @@ if type(current) == 'string' and current ~= stamp then
   return 0
 end
 if keep_for == '0' then
-  redis.call('PUBLISH', game, sender)
-  redis.call('UNLINK', game, log, requests)
+  redis.pcall('PUBLISH', game, sender)
+  if type(redis.pcall('UNLINK', game, log, requests)) == 'table' then
+    redis.call('DEL', game, log, requests)
+  end
 else
   for _, key in ipairs({ game, log, requests }) do
     redis.call('PEXPIRE', key, keep_for, 'NX')

@@ -18,6 +18,6 @@ if note ~= '' then
   redis.call('PEXPIRE', presence, lease)
 end
 if is_news then
-  redis.call('PUBLISH', channel, sender)
+  redis.pcall('PUBLISH', channel, sender)
 end
 return is_news and 1 or 0

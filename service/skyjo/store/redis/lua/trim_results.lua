@@ -1,11 +1,12 @@
-local results = KEYS[1]
+-- Returns how long it is until there is more to remove.
+local feed = KEYS[1]
 local keep_for, limit = unpack(ARGV)
 
 -- XDEL, unlike XTRIM, makes the stream remember the newest id removed. That tells an expired cursor from a good one.
 local time = redis.call('TIME')
 local newest = math.max(0, time[1] * 1000 + math.floor(time[2] / 1000) - keep_for)
-local old = redis.call('XRANGE', results, '-', string.format('%d', newest), 'COUNT', limit)
-for _, result in ipairs(old) do
-  redis.call('XDEL', results, result[1])
+for _, entry in ipairs(redis.call('XRANGE', feed, '-', string.format('%d', newest), 'COUNT', limit)) do
+  redis.call('XDEL', feed, entry[1])
 end
-return #old
+local oldest = redis.call('XRANGE', feed, '-', '+', 'COUNT', 1)[1]
+return oldest and string.match(oldest[1], '%d+') - newest or math.max(1, keep_for)

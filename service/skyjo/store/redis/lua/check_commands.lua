@@ -1,4 +1,4 @@
--- Names what the user's ACL forbids. A script that met such a command half way would leave a game half written.
+-- Names the commands that the user's ACL forbids, and those that this Redis does not have.
 local key = KEYS[1]
 local needed = {
   { 'DEL', key }, { 'EVAL', '', 0 }, { 'EVALSHA', '', 0 }, { 'EXISTS', key }, { 'GET', key },
@@ -15,10 +15,13 @@ if ARGV[2] == 'cluster' then
   table.insert(needed, { 'ASKING' })
 end
 
-local forbidden = {}
+local forbidden, missing = {}, {}
 for _, command in ipairs(needed) do
-  if not redis.acl_check_cmd(unpack(command)) then
+  local is_known, is_allowed = pcall(redis.acl_check_cmd, unpack(command))
+  if not is_known then
+    table.insert(missing, command[1])
+  elseif not is_allowed then
     table.insert(forbidden, command[1])
   end
 end
-return table.concat(forbidden, ', ')
+return { forbidden, missing }

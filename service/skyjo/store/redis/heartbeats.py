@@ -1,0 +1,37 @@
+"""The heartbeats that outages are found by. Each node has its own, kept in the first partition that it holds."""
+
+from functools import partial
+
+from skyjo.store.redis import scripts
+from skyjo.store.redis.keys import Keys, Partition
+from skyjo.store.redis.router import Router
+
+
+class Heartbeats:
+    def __init__(self, router: Router, keys: Keys) -> None:
+        self._router = router
+        self._keys = keys
+        self._confirmed_at: dict[Partition, int] = {}
+
+    async def send(self, longest_gap: int) -> None:
+        firsts = [group[0] for group in self._router.by_node(self._keys.partitions)]
+        beat = self._record_previous if self._router.wait_for_replica else self._record
+        await self._router.on_each(firsts, partial(beat, longest_gap))
+
+    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
+        own = self._keys.partition_of(game_id)
+        first = next(group[0] for group in self._router.by_node(self._keys.partitions) if own in group)
+        return await self._record(longest_gap, first)
+
+    async def _record(self, longest_gap: int, partition: Partition) -> int:
+        if self._router.wait_for_replica:  # first, since a write that no Redis replica confirms stays in the primary
+            await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
+        _, outage_end = await self._router.run(scripts.HEARTBEAT, partition.slot, (partition.heartbeat,), longest_gap)
+        return int(outage_end)
+
+    async def _record_previous(self, longest_gap: int, partition: Partition) -> None:
+        """Saves the fence: each heartbeat records the one before it, which a Redis replica has confirmed by then."""
+        if (previous := self._confirmed_at.pop(partition, 0)) == 0:
+            await self._record(longest_gap, partition)
+        beat = scripts.HEARTBEAT_AS_FENCE, partition.slot, (partition.heartbeat,), longest_gap, previous
+        self._confirmed_at[partition], _ = await self._router.run(*beat)
