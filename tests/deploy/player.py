@@ -56,8 +56,11 @@ async def play_asyncio():
             say(f"result {result.game.game_id}")
 
     async def move():
-        while line := await asyncio.to_thread(sys.stdin.readline):
-            say(f"moved {(await client.seat(line.strip(), 'ana').move(Move(reveal=0))).game.version}")
+        lines = asyncio.StreamReader()
+        await asyncio.get_running_loop().connect_read_pipe(lambda: asyncio.StreamReaderProtocol(lines), sys.stdin)
+        async for line in lines:
+            moved = await client.seat(line.decode().strip(), "ana").move(Move(reveal=0))
+            say(f"moved {moved.game.version}")
         sys.exit()
 
     await asyncio.gather(watch_game(), watch_results(), move())
