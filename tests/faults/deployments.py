@@ -21,10 +21,10 @@ def has_replica_in_sync(server, **login):
     return server.client(**login).info("replication").get("slave0", {}).get("state") == "online"
 
 
-def certificates(folder):
-    """The files of a new authority, and of a certificate for 127.0.0.1 and its key."""
+def certificates(folder, name="127.0.0.1"):
+    """The files of a new authority, and of a certificate for the name and its key."""
     authority = trustme.CA()
-    issued = authority.issue_cert("127.0.0.1")
+    issued = authority.issue_cert(name)
     paths = [folder / name for name in ("ca.pem", "cert.pem", "key.pem")]
     for path, pem in zip(paths, [authority.cert_pem, issued.cert_chain_pems[0], issued.private_key_pem], strict=True):
         pem.write_to_path(path)
@@ -34,10 +34,18 @@ def certificates(folder):
 class TlsRedis(RedisServer):
     """Its TLS port asks for a client certificate. The plain one is for the test."""
 
-    def __init__(self, ca, cert, key):
+    def __init__(self, ca, cert, key, *options):
         self.tls_port = free_port()
         files = "--tls-ca-cert-file", ca, "--tls-cert-file", cert, "--tls-key-file", key
-        super().__init__("--tls-port", self.tls_port, *files)
+        super().__init__("--tls-port", self.tls_port, *files, *options)
+
+
+def lone_cluster(start, *options):
+    """A cluster of one node, which `start(*options)` runs."""
+    node = start("--cluster-enabled", "yes", "--cluster-port", free_port(), *options)
+    ask(node, "CLUSTER", "ADDSLOTSRANGE", 0, REDIS_CLUSTER_HASH_SLOTS - 1)
+    wait_until(lambda: b"cluster_state:ok" in ask(node, "CLUSTER", "INFO"))
+    return node
 
 
 class Sentinel(RedisServer):
@@ -164,7 +172,7 @@ class Wire:
         self._listener.close()
         for relay in self._relays:
             relay.cancel()
-        await asyncio.gather(*self._relays)
+        await asyncio.gather(*self._relays, return_exceptions=True)
 
     async def _relay(self, from_caller, to_caller):
         self._relays.add(asyncio.current_task())

@@ -11,5 +11,9 @@ def redis_7():
     return str(program)
 
 
+def sqlite():
+    return tool("sqlite3", Source(conda="sqlite", debian="sqlite3"))
+
+
 if __name__ == "__main__":
-    print(tool("redis-server"), tool("valkey-server"), redis_7(), sep="\n")
+    print(tool("redis-server"), tool("valkey-server"), redis_7(), sqlite(), sep="\n")

@@ -1,10 +1,11 @@
 import sqlite3
 import stat
 from contextlib import closing
+from itertools import pairwise
 
 import pytest
 
-from skyjo.store import Full, Misconfigured, Unavailable, store_at
+from skyjo.store import Commit, Full, Misconfigured, Unavailable, store_at
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import MIGRATIONS
 
@@ -62,6 +63,72 @@ async def test_a_full_file_refuses_a_write_whole(store):
     assert (await store.load("g")).snapshot is None
 
 
+async def test_commits_reach_the_disk_on_macos_too(store):
+    await store.open()
+    assert await store._file.read(lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
+
+
+async def test_opening_a_file_that_is_open_elsewhere_warns(path):
+    first, second, third, fourth = (store_at(f"sqlite:///{path}") for _ in range(4))
+    assert await first.open() == []
+    assert "Another process" in (await second.open())[0]
+    await first.close()
+    assert "Another process" in (await third.open())[0]
+    await second.close()
+    await third.close()
+    assert await fourth.open() == []
+    await fourth.close()
+
+
+def fill(path, games, versions, expires_at):
+    """Ended games with their results, and a running one called "long"."""
+    numbers = "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < {}) INSERT INTO"
+    with closing(sqlite3.connect(path)) as db:
+        db.executescript(
+            f"""{numbers.format(games)} games SELECT 'ended-' || i, x'', x'', NULL, {expires_at} FROM n;
+            {numbers.format(games)} results (time, content) SELECT {expires_at}, x'' FROM n;
+            INSERT INTO games VALUES ('long', x'01', x'', 1, NULL);
+            {numbers.format(versions)} log SELECT 'long', i, x'', randomblob(10) FROM n;"""
+        )
+
+
+async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
+    await store.open()
+    fill(path, games=10_000, versions=10_000, expires_at=2**50)
+    steps = []
+    await store._file.read(lambda db: db.set_progress_handler(lambda: steps.append(1), 1))
+    await store.ping()
+    assert await store.list_unretired("", 100) == await store.claim_due(0, 0, 100) == ["long"]
+    await store.load("long", b"unknown")
+    await store.read_log("long", 5000, 5002)
+    stamp = await store.commit("long", b"\x01", Commit(b"", 10_001, b"entry", 1, b"key"))
+    await store.postpone("long", stamp, 2**50)
+    await store.heartbeat(2000)
+    await store.retire("long", stamp, b"result", 3_600_000)
+    await store.retire("new", await store.create("new", b"", b"", 1), b"result", 0)
+    (result,) = await store.read_results("9000", 1)
+    await store.read_results(result.cursor, 1)
+    await store.remove_expired(3_600_000)
+    assert 0 < len(steps) < 5000
+
+
+async def test_much_is_removed_in_small_transactions(store, path):
+    await store.open()
+    fill(path, games=5000, versions=20_000, expires_at=1)
+    changes = []
+
+    def count_at_commits(db):
+        db.set_trace_callback(lambda statement: statement == "COMMIT" and changes.append(db.total_changes))
+
+    await store._file.read(count_at_commits)
+    await store.retire("long", b"\x01", None, 0)
+    for _ in range(3):
+        await store.remove_expired(0)
+    assert max(after - before for before, after in pairwise(changes)) < 2500
+    rows = "SELECT 1 FROM games UNION ALL SELECT 1 FROM log UNION ALL SELECT 1 FROM results"
+    assert await store._file.read(lambda db: db.execute(rows).fetchall()) == []
+
+
 async def open_as_a_later_release(path, *later_migrations):
     file = SqliteFile(path, [*MIGRATIONS, *later_migrations])
     try:
@@ -114,10 +181,10 @@ async def test_heartbeats_write_nothing_while_no_game_is_due_soon_and_still_coun
     store = store_at(f"sqlite:///{tmp_path}/skyjo.db")
     await store.open()
     await store.create("g", b"snapshot", b"entry", 2**50)
-    with closing(sqlite3.connect(tmp_path / "skyjo.db")) as backup:
-        before = backup.execute("PRAGMA data_version").fetchone()
+    with closing(sqlite3.connect(tmp_path / "skyjo.db")) as other:
+        before = other.execute("PRAGMA data_version").fetchone()
         await store.heartbeat(60_000)
-        assert backup.execute("PRAGMA data_version").fetchone() == before
+        assert other.execute("PRAGMA data_version").fetchone() == before
         assert await store.last_outage_end("g", 60_000) == 0
-        assert backup.execute("PRAGMA data_version").fetchone() != before
+        assert other.execute("PRAGMA data_version").fetchone() != before
     await store.close()

@@ -1,5 +1,6 @@
 """What an earlier release stored opens whole, and plays on."""
 
+import itertools
 import subprocess
 import sys
 
@@ -8,6 +9,7 @@ from google.protobuf.json_format import MessageToJson
 from tests.support.api import GrpcApi, refused
 from tests.support.docs import ROOT
 from tests.support.games import DRAW, deal, opened, result_of, seats
+from tests.support.local import local_api
 from tests.support.processes import Replica
 
 
@@ -45,7 +47,8 @@ async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, st
     async with GrpcApi(running(Replica(store=store_url))) as api:
         assert list(map(as_released, await everything_in(api, tables))) == list(map(as_released, before))
         assert as_released(await api.GetRecord(game_id=finished.id)) == as_released(record)
-        assert as_released(await result_of(api, aborted.id, first_result.cursor)) == as_released(second_result)
+        resumed = await result_of(api, aborted.id, first_result.cursor)
+        assert as_released(resumed.game) == as_released(second_result.game)
         second_page = await api.ListGames(page_token=first_page.next_page_token)
         assert sorted(game.game_id for game in (*first_page.games, *second_page.games)) == sorted(
             [holding.id, opening.id]
@@ -64,6 +67,39 @@ async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, st
     for skyjo in [release.skyjo], [sys.executable, "-m", "skyjo"]:
         for each in records:
             assert b"verifies" in verify(skyjo, each)
+
+
+async def test_replicas_of_both_releases_take_each_others_cursors(release, redis_url, running):
+    async with GrpcApi(running(release.replica(store=redis_url))) as old, local_api(redis_url) as new:
+        ids = []
+        for api in old, new, new, old, old, new:
+            ids.append((await deal(api)).id)
+            await api.DeleteGame(game_id=ids[-1])
+        for readers in (old, new), (new, old):
+            cursor = ""
+            for game_id, api in zip(ids, itertools.cycle(readers)):
+                async with api.WatchResults(cursor=cursor) as results:
+                    result = await anext(results)
+                assert result.game.game_id == game_id
+                cursor = result.cursor
+
+
+async def test_an_sqlite_file_can_go_back_to_the_release_and_forward_again(release, running, tmp_path):
+    url = f"sqlite:///{tmp_path}/skyjo.db"
+    async with local_api(url) as new:
+        await new.DeleteGame(game_id=(await deal(new, game_id="first")).id)
+        first = await result_of(new, "first")
+    replica = running(release.replica(store=url))
+    async with GrpcApi(replica) as old:
+        await old.DeleteGame(game_id=(await deal(old, game_id="second")).id)
+        second = await result_of(old, "second")
+        with refused("CURSOR_EXPIRED"):
+            await result_of(old, "second", first.cursor)
+    replica.kill()
+    async with local_api(url) as new:
+        await new.DeleteGame(game_id=(await deal(new, game_id="third")).id)
+        assert await result_of(new, "second", first.cursor)
+        assert await result_of(new, "third", second.cursor)
 
 
 def verify(skyjo, record):

@@ -7,7 +7,7 @@ such as a long history, goes on for as long as the store answers promptly.
 import asyncio
 import time
 from collections.abc import Awaitable
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from skyjo.store import Store, Unavailable
 
@@ -22,28 +22,27 @@ class Deadlines:
 
     def __init__(self, store: Store) -> None:
         self._store = store
-        self._started: dict[asyncio.Timeout, float] = {}
+        self._started: dict[asyncio.Task[Any], float] = {}
         self._timer: asyncio.TimerHandle | None = None
 
     async def run(self, work: Awaitable[T]) -> T:
-        timeout = asyncio.timeout(None)
+        task = asyncio.current_task()
+        assert task is not None
+        self._started[task] = time.monotonic()
+        self._timer = self._timer or task.get_loop().call_later(_CHECK_SECONDS, self._check)
         try:
-            async with timeout:
-                self._started[timeout] = time.monotonic()
-                self._timer = self._timer or asyncio.get_running_loop().call_later(_CHECK_SECONDS, self._check)
-                return await work
-        except TimeoutError:
-            if not timeout.expired():
-                raise
-            raise Unavailable("The store is too slow.") from None
+            return await work
+        except asyncio.CancelledError:
+            if task not in self._started and task.uncancel() == 0:  # cancelled by `_check`, and by nobody else
+                raise Unavailable("The store is too slow.") from None
+            raise
         finally:
-            self._started.pop(timeout, None)
+            self._started.pop(task, None)
 
     def _check(self) -> None:
-        loop = asyncio.get_running_loop()
         if self._store.is_slow():
-            for timeout, started in list(self._started.items()):
+            for task, started in list(self._started.items()):
                 if time.monotonic() - started >= DEADLINE_SECONDS:
-                    del self._started[timeout]
-                    timeout.reschedule(loop.time())
-        self._timer = loop.call_later(_CHECK_SECONDS, self._check) if self._started else None
+                    del self._started[task]
+                    task.cancel()
+        self._timer = asyncio.get_running_loop().call_later(_CHECK_SECONDS, self._check) if self._started else None

@@ -1,0 +1,143 @@
+"""A Redis that lacks commands, bills the others, or is far away."""
+
+import asyncio
+import time
+from contextlib import AsyncExitStack
+
+from skyjo.settings import Settings
+from skyjo.store import store_at
+from skyjo.transport.deadlines import DEADLINE_SECONDS, Deadlines
+from tests.faults.deployments import Cluster, ask, has_replica_in_sync, lone_cluster, says_ready
+from tests.support.api import refused
+from tests.support.games import deal, result_of
+from tests.support.latency import slow_link
+from tests.support.local import LocalApi, local_api
+from tests.support.processes import API_KEY, RedisServer, Replica
+from tests.support.waiting import eventually, wait_until
+
+IDLE_SECONDS = 3
+
+
+def without(*commands):
+    return [word for command in commands for word in ("--rename-command", command, "")]
+
+
+async def commands_a_second(*servers):
+    """Those that clients send, and not those that scripts run."""
+
+    def count(server):
+        sent, started = 0, time.monotonic()
+        with server.client(protocol=2).monitor() as monitor:
+            while (command := monitor.next_command()) and time.monotonic() < started + IDLE_SECONDS:
+                sent += command["client_type"] != "lua"
+        return sent / IDLE_SECONDS
+
+    return await asyncio.gather(*(asyncio.to_thread(count, server) for server in servers))
+
+
+async def test_an_idle_replica_sends_few_commands(running, connect):
+    single, primary, cluster = (
+        running(RedisServer()),
+        running(RedisServer("--repl-diskless-sync-delay", 0)),
+        running(Cluster()),
+    )
+    running(RedisServer("--replicaof", "127.0.0.1", primary.port))
+    wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
+    replicas = Replica(store=single.url), Replica(store=primary.url, durability="replica"), Replica(store=cluster.url)
+    async with AsyncExitStack() as stack:
+        for replica in await asyncio.gather(*(asyncio.to_thread(running, replica) for replica in replicas)):
+            api = connect(replica)
+            await deal(api, rules={"turn_timeout": {"seconds": 60}})
+            await api.AbortGame(game_id=(await deal(api)).id)
+            await anext(await stack.enter_async_context(api.WatchResults()))
+        plain, durable, *shards = await commands_a_second(single, primary, *cluster.shards)
+    assert 0 < plain <= 10
+    assert 0 < durable <= 10
+    assert 0 < sum(shards) <= 30
+
+
+async def test_without_wait_games_are_read_but_not_changed_and_the_replica_is_not_ready(running, connect):
+    redis = running(RedisServer(*without("WAIT")))
+    async with local_api(redis.url, scheduling=False) as api:
+        table = await deal(api)
+    replica = running(Replica(store=redis.url, durability="replica"))
+    table.api = connect(replica)
+    assert await says_ready(replica, table.api, False)
+    assert "Redis lacks WAIT" in replica.output
+    with refused("STORE_UNAVAILABLE"):
+        await table.move("ana", {"reveal": 0})
+    assert (await table.view()).version == 1
+
+
+async def test_a_cluster_plays_on_without_the_optional_commands_until_it_loses_another(running, connect):
+    renamed, forbidden = ("ASKING", "INFO", "UNLINK", "XDEL"), ("PING", "PUBLISH", "SUBSCRIBE", "UNSUBSCRIBE")
+    node = lone_cluster(lambda *options: running(RedisServer(*options)), *without(*renamed))
+    ask(node, "ACL", "SETUSER", "default", *(f"-{command}" for command in forbidden))
+    replica = running(Replica(store=f"redis+cluster://127.0.0.1:{node.port}"))
+    api = connect(replica)
+    assert await says_ready(replica, api, True)
+    assert [command for command in renamed + forbidden if f"Redis lacks {command} " not in replica.output] == []
+    bots = await deal(api, "bot1", "bot2", rules={"max_rounds": 1, "bot_delay": {}})
+    await result_of(api, bots.id)
+    await api.DeleteGame(game_id=bots.id)
+    with refused("GAME_NOT_FOUND"):
+        await bots.view()
+
+    table = await deal(api)
+    ask(node, "ACL", "SETUSER", "default", "-rpush")
+    await eventually(lambda: says_ready(replica, api, False))
+    assert "RPUSH" in replica.output
+    with refused("STORE_UNAVAILABLE"):
+        await table.move("ana", {"reveal": 0}, request_id="first")
+    ask(node, "ACL", "SETUSER", "default", "+rpush")
+    await eventually(lambda: says_ready(replica, api, True))
+    assert not (await table.move("ana", {"reveal": 0}, request_id="first")).duplicate
+
+    # A proxy in front of a cluster looks like one Redis, and refuses keys of several slots.
+    behind_proxy = store_at(node.url, "other")
+    await behind_proxy.create("g", b"snapshot", b"entry", 1)
+    assert await behind_proxy.claim_due(0, 0, 9) == ["g"]
+    await behind_proxy.close()
+
+
+async def test_a_slow_redis_that_goes_silent_fails_each_call_within_three_seconds(running):
+    redis = running(RedisServer())
+    async with local_api(redis.url, scheduling=False) as near:
+        table = await deal(near)
+        await table.move("ben", {"reveal": 0})
+
+    async def seconds_to_fail(call):
+        started = time.monotonic()
+        with refused("STORE_UNAVAILABLE"):
+            await call
+        return time.monotonic() - started
+
+    async def watch(api):
+        async with api.WatchGame(game_id=table.id) as messages:
+            await anext(messages)
+
+    def loads():
+        return redis.client().info("commandstats")["cmdstat_get"]["calls"]
+
+    async with slow_link(redis, 1.5) as url:
+        store, before = store_at(url), loads()
+        table.api = LocalApi(store, Settings(api_keys=(API_KEY,)))
+        moving = asyncio.create_task(seconds_to_fail(table.move("ana", {"reveal": 0})))
+        await eventually(lambda: loads() > before)
+        redis.freeze()  # the answer to the move's load is on its way, and the other calls queue behind it
+        waits = await asyncio.gather(moving, seconds_to_fail(table.view()), seconds_to_fail(watch(table.api)))
+        await store.close()
+    assert max(waits) < 3
+
+
+async def test_a_call_of_many_prompt_round_trips_is_not_cut_off(redis_server, namespace):
+    async def long_call(store):
+        started = time.monotonic()
+        while time.monotonic() < started + DEADLINE_SECONDS + 0.5:
+            await store.load("g")
+        return "done"
+
+    async with slow_link(redis_server, 0.2) as url:
+        store = store_at(url, namespace)
+        assert await Deadlines(store).run(long_call(store)) == "done"
+        await store.close()
