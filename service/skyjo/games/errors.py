@@ -91,7 +91,7 @@ def as_refusal(error: Exception) -> Refusal:
         case store.BadCursor():
             return as_refusal(Invalid("cursor", "is not one that WatchResults gave out. Leave it empty to start over."))
         case store.CursorExpired():
-            message = "Results after this cursor are no longer kept. Leave it empty to start from the oldest one."
+            message = "Results after this cursor are gone, or the store was restored. Leave it empty to start over."
             return Refusal(Reason.CURSOR_EXPIRED, message)
         case store.Damaged():
             return unreadable("The stored game is damaged.")

@@ -21,6 +21,7 @@ from skyjo.games.wire.updates import Answer
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
+from skyjo.transport.deadlines import Deadlines
 from skyjo.transport.limits import (
     CallsInFlight,
     FailedCredentialLimiter,
@@ -50,6 +51,7 @@ class Gate:
     def __init__(self, service: Service, settings: Settings, traces: Traces | None = None) -> None:
         self._service = service
         self._traces = traces
+        self._deadlines = Deadlines(service.store)
         self._credentials = Credentials(settings.api_keys)
         self._token_limiter = TokenRateLimiter(settings.token_rate, settings.token_burst)
         self._failure_limiter = FailedCredentialLimiter(settings.failed_auth_rate)
@@ -78,7 +80,7 @@ class Gate:
         if self.is_closed:
             raise shutting_down()
         try:
-            await self._service.store.ping()
+            await self._deadlines.run(self._service.store.ping())
         except Exception as error:
             raise as_refusal(error) from error
 
@@ -89,7 +91,7 @@ class Gate:
             caller, owner = self._admit(method, headers)
             self._calls.add(owner)
             try:
-                response: Answer = await self._dispatch(method, caller, read_request())
+                response: Answer = await self._deadlines.run(self._dispatch(method, caller, read_request()))
             finally:
                 self._calls.remove(owner)
                 if self.is_closed and not self._calls.total:
@@ -125,7 +127,8 @@ class Gate:
 
     async def _dispatch(self, method: Method, caller: Caller, request: Message, *outlet: Outlet) -> Any:
         call = CALLS[method.name]
-        authorized = await authorize(self._service.matches, call.access, caller, call.check(request))
+        authorizing = authorize(self._service.matches, call.access, caller, call.check(request))
+        authorized = await (self._deadlines.run(authorizing) if outlet else authorizing)  # of a stream, only its start
         if call.versions is not None and caller.token is not None:
             self._token_limiter.take_for(caller.token.text, len(call.versions(authorized, request)))
         return await call.handler(self._service, authorized, request, *outlet)

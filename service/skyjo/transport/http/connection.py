@@ -68,10 +68,8 @@ class Connection(asyncio.Protocol):
             if not future.done():
                 future.set_result(None)
         self._http.connection_lost(exc)
-        del (
-            self._http,
-            self._proxy,
-        )  # they refer back to this connection, and a cycle would wait for the garbage collector
+        # These refer back to this connection, and a cycle would wait for the garbage collector.
+        del self._http, self._proxy
 
     def eof_received(self) -> bool:
         """True keeps the connection open, for a client that ends its sending and then waits, as `nc -N` does."""
