@@ -45,6 +45,9 @@ class PlainJavaScript(Setting):
         assert caught.value.metadata == {"field": field}
         assert caught.value.message.startswith(field) and advice in caught.value.message
 
+    def test_one_object_may_name_the_game_and_a_player_for_every_call(self, client, game):
+        assert client.call("setPaused", {"gameId": game, "playerId": "ben", "paused": True}).game.paused
+
     def test_a_misspelt_option_is_refused_and_a_foreign_one_is_not(self, form, client, server, game):
         seat = client.seat(game, "ben")
         with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"):

@@ -6,6 +6,9 @@ import { invalidField, messageOf, SkyjoError } from "./errors.js";
 
 type Fields = Record<string, unknown>;
 
+// A program may keep these in one object, and pass it to calls that need only one of them.
+const ADDRESS = ["gameId", "playerId"];
+
 /** A copy, so that every attempt sends the same, whatever the user does with the original meanwhile. */
 export function checkedCopy<I extends DescMessage>(schema: I, fields: MessageInitShape<I>): MessageShape<I> {
   try {
@@ -48,8 +51,9 @@ function readMessage(schema: DescMessage, value: unknown, path: string): Message
 
 function refuseUnknown(schema: DescMessage, fields: Fields, prefix: string): void {
   const names = schema.members.map((member) => member.localName);
+  const allowed = [...names, "$typeName", "$unknown", ...(prefix ? [] : ADDRESS)];
   for (const [key, value] of Object.entries(fields)) {
-    if (value === undefined || [...names, "$typeName", "$unknown"].includes(key)) continue;
+    if (value === undefined || allowed.includes(key)) continue;
     const meant = schema.fields.find((field) => isAlike(field.localName, key));
     let advice = names.length ? `It has ${names.join(", ")}.` : "It has none.";
     if (meant?.oneof) advice = `Write ${meant.oneof.localName}: { case: "${meant.localName}", value }.`;

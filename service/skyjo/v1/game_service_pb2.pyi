@@ -33,7 +33,7 @@ class Seat(_message.Message):
     player_id: _builtins.str
     """The host's own name for the player, unique in the game: 1 to 128 characters, kept exactly as given."""
     display_name: _builtins.str
-    """Up to 64 characters. Defaults to player_id."""
+    """Up to 64 characters. If it is empty or shows nothing, player_id is the name."""
     bot: _game_pb2.BotLevel.ValueType
     """Set to seat a bot."""
     def __init__(

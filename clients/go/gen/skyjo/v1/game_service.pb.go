@@ -30,7 +30,7 @@ type Seat struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The host's own name for the player, unique in the game: 1 to 128 characters, kept exactly as given.
 	PlayerId string `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
-	// Up to 64 characters. Defaults to player_id.
+	// Up to 64 characters. If it is empty or shows nothing, player_id is the name.
 	DisplayName string `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
 	// Set to seat a bot.
 	Bot           *BotLevel `protobuf:"varint,3,opt,name=bot,proto3,enum=skyjo.v1.BotLevel,oneof" json:"bot,omitempty"`

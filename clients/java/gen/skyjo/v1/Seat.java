@@ -99,7 +99,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object displayName_ = "";
   /**
    * <pre>
-   * Up to 64 characters. Defaults to player_id.
+   * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
    * </pre>
    *
    * <code>string display_name = 2;</code>
@@ -120,7 +120,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Up to 64 characters. Defaults to player_id.
+   * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
    * </pre>
    *
    * <code>string display_name = 2;</code>
@@ -657,7 +657,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object displayName_ = "";
     /**
      * <pre>
-     * Up to 64 characters. Defaults to player_id.
+     * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
      * </pre>
      *
      * <code>string display_name = 2;</code>
@@ -677,7 +677,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Up to 64 characters. Defaults to player_id.
+     * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
      * </pre>
      *
      * <code>string display_name = 2;</code>
@@ -698,7 +698,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Up to 64 characters. Defaults to player_id.
+     * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
      * </pre>
      *
      * <code>string display_name = 2;</code>
@@ -715,7 +715,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Up to 64 characters. Defaults to player_id.
+     * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
      * </pre>
      *
      * <code>string display_name = 2;</code>
@@ -729,7 +729,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Up to 64 characters. Defaults to player_id.
+     * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
      * </pre>
      *
      * <code>string display_name = 2;</code>

@@ -30,7 +30,7 @@ public interface SeatOrBuilder extends
 
   /**
    * <pre>
-   * Up to 64 characters. Defaults to player_id.
+   * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
    * </pre>
    *
    * <code>string display_name = 2;</code>
@@ -39,7 +39,7 @@ public interface SeatOrBuilder extends
   java.lang.String getDisplayName();
   /**
    * <pre>
-   * Up to 64 characters. Defaults to player_id.
+   * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
    * </pre>
    *
    * <code>string display_name = 2;</code>

@@ -35,7 +35,7 @@ export type Seat = Message<"skyjo.v1.Seat"> & {
   playerId: string;
 
   /**
-   * Up to 64 characters. Defaults to player_id.
+   * Up to 64 characters. If it is empty or shows nothing, player_id is the name.
    *
    * @generated from field: string display_name = 2;
    */
