@@ -47,8 +47,7 @@ async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, st
     async with GrpcApi(running(Replica(store=store_url))) as api:
         assert list(map(as_released, await everything_in(api, tables))) == list(map(as_released, before))
         assert as_released(await api.GetRecord(game_id=finished.id)) == as_released(record)
-        resumed = await result_of(api, aborted.id, first_result.cursor)
-        assert as_released(resumed.game) == as_released(second_result.game)
+        assert as_released(await result_of(api, aborted.id, first_result.cursor)) == as_released(second_result)
         second_page = await api.ListGames(page_token=first_page.next_page_token)
         assert sorted(game.game_id for game in (*first_page.games, *second_page.games)) == sorted(
             [holding.id, opening.id]

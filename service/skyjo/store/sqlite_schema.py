@@ -27,5 +27,5 @@ ADDITIONS = [
     # Not by `due_at`, which says the same: every move would write to the index.
     "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
     "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
-    "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, cursor TEXT NOT NULL, is_stamped INT NOT NULL)",
+    "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, number INT NOT NULL, stamp BLOB)",
 ]
