@@ -68,10 +68,8 @@ async def test_a_bot_plays_for_whoever_is_away_until_everyone_is(api):
 
 
 async def test_a_return_that_races_the_bots_move_is_never_followed_by_it(api):
-    table = await deal(api, rules={"max_rounds": 3})
+    table = await deal(api, rules={"target_score": 1000})
     for _ in range(25):
-        if (await table.view()).HasField("outcome"):
-            break
         while (await table.view("ben")).legal_moves:
             await table.move("ben", (await table.view("ben")).legal_moves[0])
         await asyncio.gather(set_away(table, "ana", True), table.view())

@@ -88,7 +88,7 @@ async def test_neither_readers_that_do_not_read_nor_a_frozen_redis_hold_up_the_e
 
 async def _is_stuck(redis):
     def pages_read():
-        return redis.client().info("commandstats")["cmdstat_xinfo|stream"]["calls"]
+        return redis.client().info("commandstats")["cmdstat_xrange"]["calls"]
 
     before = pages_read()
     await asyncio.sleep(0.3)

@@ -77,7 +77,7 @@ async def test_a_reader_that_stops_holds_up_nobody_and_later_misses_nothing(stor
         assert not api.service.followers._by_game
 
 
-async def test_a_stream_that_misses_the_end_never_follows_the_next_game_of_that_id(here, there):
+async def test_a_stream_that_misses_the_end_never_follows_the_next_game_of_that_id(here, there, deaf):
     table = await opened(there)
     async with (
         here.WatchGame(credential=table.tokens["ana"], game_id=table.id) as seat,
@@ -86,10 +86,30 @@ async def test_a_stream_that_misses_the_end_never_follows_the_next_game_of_that_
         await anext(seat), await anext(host)
         await there.DeleteGame(game_id=table.id)
         await (await opened(there, game_id=table.id)).move("ana", DRAW)
+        here.service.followers.refresh(table.id)
         with refused("BAD_CREDENTIAL"):
             await anext(seat)
         with refused("GAME_NOT_FOUND"):
             await anext(host)
+
+
+async def test_a_crowd_hears_of_the_end_though_the_game_is_deleted_before_all_are_told(here, there, monkeypatch):
+    table, let_through, held = await opened(there), here.service.pacer.let_through, []
+
+    async def watch():
+        async with here.WatchGame(credential=table.spectator, game_id=table.id) as messages:
+            return [message.game.version async for message in messages]
+
+    crowd = asyncio.gather(*(watch() for _ in range(50)))
+    follower = await eventually(lambda: here.service.followers._by_game.get(table.id))
+    await eventually(lambda: len(follower._crowd) == 50 - followers.PROMPT_WATCHERS)
+    monkeypatch.setattr(here.service.pacer, "let_through", lambda owner, waiters: held.extend(waiters))
+    await there.AbortGame(game_id=table.id)
+    await eventually(lambda: held)
+    await there.DeleteGame(game_id=table.id)
+    await eventually(lambda: follower.state.snapshot is None)
+    let_through(follower, held)
+    assert await crowd == [[5, 6]] * 50
 
 
 async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, there, monkeypatch):

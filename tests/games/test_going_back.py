@@ -72,7 +72,8 @@ async def test_a_stream_that_showed_nothing_lost_goes_on(redis, replicas):
         assert list((await anext(slow)).events) == [event for event in await table.events() if event.version > 5]
 
 
-async def test_a_newcomer_is_not_ended_by_what_its_replica_knew_before(redis, replicas):
+@pytest.mark.parametrize("new_moves", [0, 1])
+async def test_a_newcomer_is_not_told_what_its_replica_knew_before(redis, replicas, new_moves):
     here, there = replicas
     table = await opened(there)
     redis.client().save()
@@ -82,11 +83,12 @@ async def test_a_newcomer_is_not_ended_by_what_its_replica_knew_before(redis, re
             await table.move("ana", move, here)
             await anext(earlier)
         await restart_from_save(redis, replicas)
-        await swap_cards(table, 1)
+        await swap_cards(table, new_moves)
         async with here.WatchGame(game_id=table.id) as newcomer:
-            assert (await anext(newcomer)).game.version == 6
+            assert (await anext(newcomer)).game.version == 5 + new_moves
+            following = asyncio.ensure_future(anext(newcomer))
             await swap_cards(table, 1, here)
-            assert (await anext(newcomer)).game == await table.view()
+            assert (await following).game == await table.view()
 
 
 async def test_a_stream_that_is_catching_up_never_joins_two_histories(redis, replicas):

@@ -76,6 +76,26 @@ async def test_other_calls_are_neither_refused_nor_kept_behind_a_heavy_reader(ap
     assert reasons(await asyncio.gather(*heavy, return_exceptions=True)) == {"OK": 20, "OVERLOADED": 10}
 
 
+async def test_the_hosts_short_read_of_one_game_does_not_wait_for_its_long_ones_of_another(api, ended_game):
+    table, other = await ended_game(1100), await ended_game(30)
+    heavy = [asyncio.ensure_future(api.ListEvents(game_id=table.id, after_version=n, page_size=999)) for n in range(9)]
+    await eventually(lambda: len(api.service.long_answers._jobs) == 9)
+    await api.ListEvents(game_id=other.id)
+    assert not any(call.done() for call in heavy)
+    await asyncio.gather(*heavy)
+
+
+async def test_streams_that_wait_for_their_history_count_toward_their_seats_limit(api, redis_server, namespace):
+    table = await long_game(api, redis_server, 300, namespace)
+
+    async def first_message(after):
+        async with api.WatchGame(credential=table.tokens["ana"], game_id=table.id, after_version=after) as messages:
+            return await anext(messages)
+
+    answers = await asyncio.gather(*map(first_message, range(40)), return_exceptions=True)
+    assert reasons(answers) == {"OK": 8, "RATE_LIMITED": 32}
+
+
 async def test_spectators_who_join_together_share_the_history(api, ended_game, monkeypatch):
     table = await ended_game(340)
     expected = len(await table.events())

@@ -6,23 +6,23 @@ from skyjo.games.access import Access
 from skyjo.games.calls import CALLS, Call
 from skyjo.settings import Settings
 from skyjo.transport.server import Server
-from skyjo.v1.game_service_pb2 import ListGamesResponse
+from skyjo.v1.game_service_pb2 import DeleteGameResponse
 
 
-async def test_a_stop_waits_for_a_call_whose_sender_has_gone(tmp_path, monkeypatch):
+async def test_a_stop_waits_for_a_change_whose_sender_has_gone(tmp_path, monkeypatch):
     started, may_finish, reads = asyncio.Event(), asyncio.Event(), []
 
     async def slow_call(service, *_):
         started.set()
         await may_finish.wait()
         reads.append(await service.store.load("g"))
-        return ListGamesResponse()
+        return DeleteGameResponse()
 
-    monkeypatch.setitem(CALLS, "ListGames", Call(Access.HOST, slow_call))
+    monkeypatch.setitem(CALLS, "DeleteGame", Call(Access.HOST, slow_call))
     server = Server(Settings(store=f"sqlite:///{tmp_path}/skyjo.db", grpc_port=0, http_port=0))
     await server.start()
     with socket.create_connection(("127.0.0.1", server.http_port)) as sender:
-        sender.sendall(b"GET /v1/games HTTP/1.1\r\nHost: localhost\r\n\r\n")
+        sender.sendall(b"DELETE /v1/games/g HTTP/1.1\r\nHost: localhost\r\n\r\n")
         await started.wait()
         sender.setsockopt(socket.SOL_SOCKET, socket.SO_LINGER, struct.pack("ii", 1, 0))  # so that closing resets
     stop = asyncio.create_task(server.stop())

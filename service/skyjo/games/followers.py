@@ -52,18 +52,20 @@ NextState = Callable[[GameState | None], Awaitable[GameState]]  # waits for one 
 class Follower:
     """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
 
-    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer, game_id: str) -> None:
+    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer, match: Match) -> None:
         self._matches = matches
         self._presence = presence
         self._pacer = pacer
-        self._game_id = game_id
+        self._game_id = match.id
+        self._first_version = match.game.version  # as its first watcher knows it
         self._loop = asyncio.get_running_loop()
         self.state: GameState | None = None
+        self._endings: dict[bytes, GameState] = {}  # by uid, for watchers who have yet to hear of a deleted game's end
         self._waiters: set[asyncio.Future[None]] = set()
         self._crowd: set[asyncio.Future[None]] = set()
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
-        self._unlisten = matches.store.listen(game_id, self.refresh)
+        self._unlisten = matches.store.listen(match.id, self.refresh)
         self._recheck = self._loop.call_later(RECHECK_SECONDS * random.random(), self._check_again)
         self.watchers = 0
         self.prompt_watchers: Counter[int | None] = Counter()  # by viewer
@@ -75,7 +77,7 @@ class Follower:
         if self._reader is not None:
             self._reader.cancel()
 
-    async def state_after(self, seen: GameState | None, is_prompt: bool) -> GameState:
+    async def state_after(self, seen: GameState | None, uid: bytes, is_prompt: bool) -> GameState:
         waiters = self._waiters if is_prompt else self._crowd
         if not is_prompt and self.state is not seen:
             await self._pacer.step(self)
@@ -86,7 +88,7 @@ class Follower:
                 await waiter
             finally:
                 waiters.discard(waiter)
-        return self.state
+        return self._endings.get(uid, self.state)
 
     def refresh(self) -> None:
         self._is_stale = True
@@ -102,7 +104,11 @@ class Follower:
             self.refresh()
 
     def _set_state(self, state: GameState) -> None:
-        self.state = state
+        before, self.state = self.state, state
+        if before and before.snapshot and before.snapshot.match.game.is_over:
+            uid = before.snapshot.match.uid
+            if state.snapshot is None or state.snapshot.match.uid != uid:
+                self._endings[uid] = before
         for waiter in self._waiters:
             if not waiter.done():
                 waiter.set_result(None)
@@ -158,7 +164,7 @@ class Follower:
     async def _recent_of(self, match: Match, known: tuple[Entry, ...]) -> tuple[Entry, ...]:
         """Reads the last known version again. If that has changed, the store went back, and none of `known` holds."""
         version, limit = match.game.version, self._recent_limit
-        first = max(min(known[-1].version if known else version, version), version - limit + 1)
+        first = max(min(known[-1].version if known else self._first_version, version), version - limit + 1)
         entries = await self._matches.history(SERVER, match, first - 1, version)
         return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
 
@@ -171,15 +177,16 @@ class Followers:
         self._by_game: dict[str, Follower] = {}
 
     @contextmanager
-    def follow(self, game_id: str, viewer: int | None) -> Iterator[NextState]:
+    def follow(self, match: Match, viewer: int | None) -> Iterator[NextState]:
+        game_id = match.id
         if game_id not in self._by_game:
-            self._by_game[game_id] = Follower(self._matches, self._presence, self._pacer, game_id)
+            self._by_game[game_id] = Follower(self._matches, self._presence, self._pacer, match)
         follower = self._by_game[game_id]
         is_prompt = follower.prompt_watchers[viewer] < PROMPT_WATCHERS
         follower.watchers += 1
         follower.prompt_watchers[viewer] += is_prompt
         try:
-            yield partial(follower.state_after, is_prompt=is_prompt)
+            yield partial(follower.state_after, uid=match.uid, is_prompt=is_prompt)
         finally:
             follower.watchers -= 1
             follower.prompt_watchers[viewer] -= is_prompt

@@ -18,7 +18,7 @@ Step = Callable[[], Awaitable[None]]  # to be awaited before each step of the wo
 
 # A crowd takes a while to arrive. Memory needs no other bound, as the pacer limits what can be made in this time.
 _KEEP_SECONDS = 1.0
-# Of one credential. Its others wait, so that few answers lie half made.
+# For one credential and game. The others wait, so that few answers lie half made.
 _MADE_AT_ONCE = 8
 
 
@@ -46,17 +46,25 @@ class LongAnswer(NamedTuple):
 class _Job:
     def __init__(self, task: "asyncio.Task[Any]") -> None:
         self.task = task
-        self.waiters: dict[asyncio.Future[None], None] = {}  # in the order that they came
+        self.callers = 0
+        self.handover = asyncio.Lock()  # one caller at a time, so that a crowd takes one place in the pacer's queue
 
 
 class LongAnswers:
     def __init__(self, pacer: Pacer) -> None:
         self._pacer = pacer
         self._jobs: dict[tuple[Caller, Hashable], _Job] = {}
-        self._slots: WeakValueDictionary[Caller, asyncio.Semaphore] = WeakValueDictionary()
+        self._slots: WeakValueDictionary[tuple[Caller, str], asyncio.Semaphore] = WeakValueDictionary()
 
     async def complete(
-        self, own: M, fill: Callable[[M, Step], Awaitable[None]], caller: Caller, key: Hashable, *, is_long: bool
+        self,
+        own: M,
+        fill: Callable[[M, Step], Awaitable[None]],
+        caller: Caller,
+        game_id: str,
+        key: Hashable,
+        *,
+        is_long: bool,
     ) -> M | LongAnswer:
         """`own` with the fields that `fill` sets. Calls with equal keys must fill in the same."""
         if not is_long:
@@ -64,11 +72,11 @@ class LongAnswers:
             return own
 
         async def make(step: Step) -> M:
-            async with self._slots.setdefault(caller, asyncio.Semaphore(_MADE_AT_ONCE)):
+            async with self._slots.setdefault((caller, game_id), asyncio.Semaphore(_MADE_AT_ONCE)):
                 await fill(shared := type(own)(), step)
                 return shared
 
-        name = own.DESCRIPTOR.name, key
+        name = own.DESCRIPTOR.name, game_id, key
         return LongAnswer(await self.once(caller, name, make), own, self, caller, name)
 
     async def once(self, caller: Caller, key: Hashable, work: Callable[[Step], Coroutine[Any, Any, T]]) -> T:
@@ -77,21 +85,20 @@ class LongAnswers:
         if job is None:
             job = self._jobs[caller, key] = _Job(asyncio.create_task(work(partial(self._pacer.step, caller))))
             job.task.add_done_callback(lambda _: self._on_done(caller, key, job))
-        waiter = asyncio.get_running_loop().create_future()
-        job.waiters[waiter] = None
-        if job.task.done():
-            self._pacer.let_through(caller, [waiter])
+        job.callers += 1
         try:
-            await waiter
+            async with job.handover:
+                if not job.task.done():
+                    await asyncio.wait([job.task])
+                await self._pacer.step(caller)  # sending it is work too
         finally:
-            del job.waiters[waiter]
-            if not job.waiters and job.task.cancel():
+            job.callers -= 1
+            if not job.callers and job.task.cancel():
                 self._forget(caller, key, job)
         result: T = job.task.result()
         return result
 
     def _on_done(self, caller: Caller, key: Hashable, job: _Job) -> None:
-        self._pacer.let_through(caller, job.waiters)  # sending it is work too
         if job.task.cancelled() or job.task.exception():
             self._forget(caller, key, job)
         else:

@@ -78,7 +78,8 @@ class Scheduler:
     async def _sweep(self) -> None:
         for sweep in itertools.count():
             try:
-                await self._store.renew_claims([*self._bots_alone], LEASE)
+                with contextlib.suppress(StoreError):  # one shard that is down must not stop the sweep of the others
+                    await self._store.renew_claims([*self._bots_alone], LEASE)
                 if not (self._load_slots.locked() or self._duty_slots.locked()):
                     for game_id in await self._store.claim_due(TIMERS_HEAD_START, LEASE, CLAIM_LIMIT):
                         if game_id not in self._workers:

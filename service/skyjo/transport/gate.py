@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 from collections.abc import Callable, Hashable, Mapping
-from functools import cache, partial
+from functools import cache
 from typing import Any
 
 from google.protobuf.message import Message
@@ -114,9 +114,13 @@ class Gate:
         reason = "CANCELLED"
         try:
             caller, _ = self._admit(method, headers)
-            handler = partial(self._dispatch, method, caller, read_request())
+            call, request = CALLS[method.name], read_request()
             with metrics.STREAMS.labels(transport, method.name).track_inprogress():
-                await self._streams.run(handler, outlet, caller.token)
+                async with self._streams.open(caller.token) as stream:
+                    authorizing = authorize(self._service.matches, call.access, caller, call.check(request))
+                    authorized = await self._deadlines.run(authorizing)
+                    self._streams.admit(stream)
+                    await call.handler(self._service, authorized, request, outlet)
             reason = "OK"
         except Exception as error:
             refusal = await self._refusal(error)
@@ -125,13 +129,12 @@ class Gate:
         finally:
             self._record(transport, method, headers, reason, time.perf_counter() - started)
 
-    async def _dispatch(self, method: Method, caller: Caller, request: Message, *outlet: Outlet) -> Any:
+    async def _dispatch(self, method: Method, caller: Caller, request: Message) -> Any:
         call = CALLS[method.name]
-        authorizing = authorize(self._service.matches, call.access, caller, call.check(request))
-        authorized = await (self._deadlines.run(authorizing) if outlet else authorizing)  # of a stream, only its start
+        authorized = await authorize(self._service.matches, call.access, caller, call.check(request))
         if call.versions is not None and caller.token is not None:
             self._token_limiter.take_for(caller.token.text, len(call.versions(authorized, request)))
-        return await call.handler(self._service, authorized, request, *outlet)
+        return await call.handler(self._service, authorized, request)
 
     def turns_away(self, headers: Headers) -> bool:
         """While gRPC's queue is too long, everyone is turned away, or only the one credential that is filling it."""

@@ -60,9 +60,8 @@ class TokenRateLimiter:
 
     def take_for(self, token: str, versions: int) -> None:
         """Counts a call that has been taken anew, now that it is known how much it reads."""
-        if versions > VERSIONS_PER_CALL:
+        if (calls := versions // VERSIONS_PER_CALL) > 1:
             without_it = self._full_at[token] = self._full_at.get(token, 0) - self._gcra.interval
-            calls = math.ceil(versions / VERSIONS_PER_CALL)
             self._full_at[token] = self._gcra.take(without_it, "long reads with this token", calls)
 
 

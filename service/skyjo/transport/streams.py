@@ -1,49 +1,25 @@
 """The streams that are open, how many each token may have, and how one is ended from outside."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
 
-from skyjo.games.calls.watching import Outlet
 from skyjo.games.credentials import Token
 from skyjo.games.errors import Reason, Refusal
-from skyjo.games.wire.updates import Answer
 
 
+@dataclass(eq=False)
 class Stream:
-    """An outlet that counts toward its token's limit from its first use, so a false token displaces no stream."""
-
-    def __init__(self, outlet: Outlet, token: Token | None, admit: Callable[["Stream"], None]) -> None:
-        self.token = token
-        self._outlet = outlet
-        self._admit: Callable[[Stream], None] | None = admit
-        self._scope = asyncio.timeout(None)
-        self._ended_by: Refusal | None = None
-
-    async def run(self, handler: Callable[[Outlet], Awaitable[None]]) -> None:
-        try:
-            async with self._scope:
-                await handler(self)
-        except TimeoutError as error:
-            raise self._ended_by or error from None
+    token: Token | None
+    scope: asyncio.Timeout
+    ended_by: Refusal | None = None
 
     def end(self, refusal: Refusal) -> None:
         """Interrupts the handler, also while it waits for a slow reader."""
-        if self._ended_by is None:
-            self._ended_by = refusal
-            self._scope.reschedule(0)
-
-    async def open(self) -> None:
-        self._count()
-        await self._outlet.open()
-
-    async def send(self, message: Answer) -> None:
-        self._count()
-        await self._outlet.send(message)
-
-    def _count(self) -> None:
-        if self._admit is not None:
-            admit, self._admit = self._admit, None
-            admit(self)
+        if self.ended_by is None:
+            self.ended_by = refusal
+            self.scope.reschedule(0)
 
 
 class Streams:
@@ -53,11 +29,15 @@ class Streams:
         self._open: set[Stream] = set()
         self._by_token: dict[Token, list[Stream]] = {}  # oldest first
 
-    async def run(self, handler: Callable[[Outlet], Awaitable[None]], outlet: Outlet, token: Token | None) -> None:
-        stream = Stream(outlet, token, self._admit)
+    @asynccontextmanager
+    async def open(self, token: Token | None) -> AsyncIterator[Stream]:
+        stream = Stream(token, asyncio.timeout(None))
         self._open.add(stream)
         try:
-            await stream.run(handler)
+            async with stream.scope:
+                yield stream
+        except TimeoutError as error:
+            raise stream.ended_by or error from None
         finally:
             self._open.remove(stream)
             if token is not None and stream in (of_token := self._by_token.get(token, [])):
@@ -69,7 +49,8 @@ class Streams:
         for stream in self._open:
             stream.end(refusal())
 
-    def _admit(self, stream: Stream) -> None:
+    def admit(self, stream: Stream) -> None:
+        """Counts it toward its token's limit. Call it once that is checked, so that a false one displaces no stream."""
         if stream.token is None:
             return
         of_token = self._by_token.setdefault(stream.token, [])

@@ -48,7 +48,7 @@ async def test_a_long_answer_is_the_same_as_one_message_in_both_encodings(name, 
         async def fill(message, step, shared=shared):
             message.CopyFrom(shared)
 
-        answer = await answers.complete(own, fill, HOST, number, is_long=True)
+        answer = await answers.complete(own, fill, HOST, "g", number, is_long=True)
         assert kind.FromString(answer.SerializeToString()) == whole
         assert json.loads(await json_of(answer)) == json.loads(to_json(whole))
 

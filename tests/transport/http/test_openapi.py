@@ -39,7 +39,8 @@ def test_the_served_document_is_valid_openapi(stranger):
 def test_the_document_has_the_comments_of_the_protos():
     schemas = DOCUMENT["components"]["schemas"]
     assert DOCUMENT["paths"]["/v1/games"]["post"]["summary"] == "Deals a new game. Host only."
-    assert schemas["Seat"]["properties"]["displayName"]["description"] == "Up to 64 characters. Defaults to playerId."
+    display_name = schemas["Seat"]["properties"]["displayName"]["description"]
+    assert display_name == "Up to 64 characters. If it is empty or shows nothing, playerId is the name."
     assert schemas["GameRecordStepLeave"]["description"] == "The player left."
     assert "`PHASE_FINISHED`: Played to its end" in schemas["Phase"]["description"]
 

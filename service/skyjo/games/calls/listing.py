@@ -38,7 +38,7 @@ async def list_games(service: Service, caller: Caller, request: api.ListGamesReq
 
     key = object()  # the games go on changing, so no other call can share this page
     return await service.long_answers.complete(
-        api.ListGamesResponse(), fill, caller, key, is_long=len(page) > _GAMES_PER_STEP
+        api.ListGamesResponse(), fill, caller, "", key, is_long=len(page) > _GAMES_PER_STEP
     )
 
 

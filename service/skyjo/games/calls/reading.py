@@ -49,7 +49,9 @@ async def list_events(service: Service, grant: Grant, request: api.ListEventsReq
 
     own = api.ListEventsResponse(has_more=versions.stop <= match.game.version)
     key = grant.snapshot.stamp, grant.viewer, versions
-    return await service.long_answers.complete(own, fill, grant.caller, key, is_long=len(versions) > VERSIONS_PER_STEP)
+    return await service.long_answers.complete(
+        own, fill, grant.caller, match.id, key, is_long=len(versions) > VERSIONS_PER_STEP
+    )
 
 
 def versions_recorded(grant: Grant, request: api.GetRecordRequest) -> range:
@@ -71,5 +73,10 @@ async def get_record(service: Service, grant: Grant, request: api.GetRecordReque
         await read_in_steps(service.matches, grant.caller, match, versions, step, take)
 
     return await service.long_answers.complete(
-        api.GetRecordResponse(), fill, grant.caller, grant.snapshot.stamp, is_long=len(versions) > VERSIONS_PER_STEP
+        api.GetRecordResponse(),
+        fill,
+        grant.caller,
+        match.id,
+        grant.snapshot.stamp,
+        is_long=len(versions) > VERSIONS_PER_STEP,
     )

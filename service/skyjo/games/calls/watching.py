@@ -44,7 +44,7 @@ async def watch_game(service: Service, grant: Grant, request: api.WatchGameReque
         if watcher.has_seen_the_end:
             return
     with (
-        service.followers.follow(match.id, grant.viewer) as state_after,
+        service.followers.follow(match, grant.viewer) as state_after,
         service.presence.watching(match, grant.viewer),
     ):
         if match.game.rules.presence:  # only ever from the follower, so that an older reading never follows a newer
@@ -89,6 +89,7 @@ class Watcher:
             or snapshot.match.rotations != known.rotations
             or snapshot.match.game.version < self._sent_version
             or (sent is not None and sent.time != self._sent_time)
+            or (snapshot.match.game.version > self._sent_version and snapshot.now < self._snapshot.now)
         ):
             # The game is gone, a token was replaced, the store went back or the follower is behind: a load tells which.
             await self._accept(await self._matches.reload(self._caller, known))
@@ -163,7 +164,7 @@ class Watcher:
         if through == after:
             return message
         key, is_long = (stamp, self._viewer, after, sent_time), through - after > VERSIONS_PER_STEP
-        return await self._long_answers.complete(message, fill, self._caller, key, is_long=is_long)
+        return await self._long_answers.complete(message, fill, self._caller, match.id, key, is_long=is_long)
 
 
 def _clocks(game: Game) -> list[int]:
