@@ -37,7 +37,7 @@ func TestAClientActsWithItsOwnCredential(t *testing.T) {
 }
 
 func TestAnAnswerMayBeLargerThanFourMiB(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t, "long-pages")
 	request := twoPeople()
 	request.Labels = map[string]string{}
 	for _, key := range "abcdefghijklmnop" {

@@ -20,17 +20,19 @@ DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
 END_STREAM = 1
 NO_LAST_STREAM = bytes.fromhex("7fffffff")  # in a GOAWAY that only announces the real one
 
-AGE_QUICKLY = """
-from skyjo.cli import main
-from skyjo.transport.grpc.server import OPTIONS
-OPTIONS["grpc.max_connection_age_ms"] = 1000
-main()
-"""
+
+def patched_replica(patch):
+    return Replica(skyjo=(sys.executable, "-c", f"{patch}\nfrom skyjo.cli import main\nmain()"))
 
 
 def aging_replica():
     """It sends GOAWAY on a connection after a second, not after five minutes."""
-    return Replica(skyjo=(sys.executable, "-c", AGE_QUICKLY))
+    return patched_replica("from skyjo.transport.grpc.server import *; OPTIONS['grpc.max_connection_age_ms'] = 1000")
+
+
+def long_pages_replica():
+    """Only a record can pass 4 MiB otherwise, and such a game takes long to play."""
+    return patched_replica("from skyjo.games.calls import listing; listing.PAGE_BYTES = 8 << 20")
 
 
 class Line:
@@ -182,7 +184,7 @@ def remote_control(folder):
     def open_line(kind):
         if kind == "tls":
             return stack.enter_context(Replica(tls_cert=folder / "cert.pem", tls_key=folder / "key.pem")).grpc
-        own = {"own": Replica, "aging": aging_replica}
+        own = {"own": Replica, "aging": aging_replica, "long-pages": long_pages_replica}
         line = Line(stack.enter_context(own[kind]()) if kind in own else servers[kind])
         stack.callback(line.close)
         lines[line.address] = line

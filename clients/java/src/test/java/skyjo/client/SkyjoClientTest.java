@@ -70,7 +70,7 @@ class SkyjoClientTest {
 
   @Test
   void answersMayBeLargerThanFourMebibytes() {
-    try (var line = new Line("shared")) {
+    try (var line = new Line("long-pages")) {
       var request = TWO_PEOPLE.toBuilder();
       for (int i = 0; i < 16; i++) {
         request.putLabels("label" + i, "🂠".repeat(256));
