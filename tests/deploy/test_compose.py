@@ -200,6 +200,8 @@ async def test_every_client_goes_on_when_its_replica_is_killed_frozen_or_stopped
 async def test_the_proxy_lets_a_stopping_replica_answer_the_calls_that_it_has_begun(stack):
     replica, other = stack.replicas
     other.kill()
+    # Meanwhile a check passes, and clears the failures that the proxy may have counted before a restart.
+    await eventually(lambda: stack.proxy.replicas_in_use() == 1)
     async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http:
         created = await deal(grpc)
         stack.redis.freeze()

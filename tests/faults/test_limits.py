@@ -142,6 +142,8 @@ async def test_long_reads_stop_when_their_callers_hang_up(running, connect):
     redis = running(RedisServer())
     replica = running(Replica(store=redis.url))
     table = await long_game(connect(replica), redis, 3000)
+    (log,) = redis.client().keys("*:log:*")
+    page_bytes = sum(map(len, redis.client().lrange(log, 0, 999)))
     for api in connect(replica), connect(replica, HttpApi):
         redis.client().config_resetstat()
         reads = [api.ListEvents(game_id=table.id, after_version=n, page_size=1000) for n in range(100)]
@@ -149,7 +151,7 @@ async def test_long_reads_stop_when_their_callers_hang_up(running, connect):
         await eventually(lambda: calls_in_flight(replica, lambda count: count > 60))
         calls.cancel()
         await eventually(lambda: calls_in_flight(replica, lambda count: count == 0))
-        assert redis.client().info("commandstats")["cmdstat_lrange"]["calls"] < 150  # of 200
+        assert redis.client().info("stats")["total_net_output_bytes"] < 0.75 * 100 * page_bytes
 
 
 async def calls_in_flight(replica, condition):

@@ -112,7 +112,7 @@ async def test_a_crowd_hears_of_the_end_though_the_game_is_deleted_before_all_ar
     assert await crowd == [[5, 6]] * 50
 
 
-async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, there, monkeypatch):
+async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, there, deaf, monkeypatch):
     table = await opened(there)
 
     async def watch():
@@ -127,9 +127,10 @@ async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, ther
     for player in ["ana", "ben"] * 20:
         await table.move(player, {"take_discard": 0})
     await there.AbortGame(game_id=table.id)
+    here.service.followers.refresh(table.id)  # as if the moves had come while the crowd was being told of one
     expected = [event.SerializeToString() for event in await table.events() if event.version > 5]
     assert all(events == expected for events in await crowd)
-    assert len(reads) <= 42  # one for each change at most, and the follower's first
+    assert len(reads) < 12
 
 
 async def test_a_seat_hears_of_a_move_before_a_crowd_of_spectators(here):
