@@ -23,7 +23,7 @@ _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 # A batch may wait a few steps for more commands. The larger the batch just before it was, the more steps it may wait,
 # so a quiet server never waits and a short burst hardly does.
 _IDLE_SECONDS = 0.01
-_COMMANDS_PER_STEP = 3
+_COMMANDS_PER_STEP = 2
 _MAX_STEPS = 5
 _STEP_SECONDS = 0.001
 _BUSY_SHARE = 0.5
