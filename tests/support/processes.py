@@ -8,7 +8,7 @@ import socket
 import subprocess
 import sys
 import tempfile
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 import redis
@@ -18,17 +18,23 @@ from tests.support.waiting import WAIT_SECONDS, wait_until
 
 API_KEY = "a-key-for-the-tests-only"
 
+_reservations = []
+
 
 def free_port():
-    """Below the range that the kernel hands out, so that no connection takes it while its server restarts."""
+    """Below the range that the kernel hands out, so that no connection takes it while its server restarts.
+
+    The UDP port of the same number is held for a while, so that no other test takes it before its server listens.
+    """
     while True:
-        port = random.SystemRandom().randrange(10_000, 32_000)
-        with socket.socket() as probe:
-            try:
-                probe.bind(("127.0.0.1", port))
-            except OSError:
-                continue
-            return port
+        address = "127.0.0.1", random.SystemRandom().randrange(10_000, 32_000)
+        _reservations.append(socket.socket(type=socket.SOCK_DGRAM))
+        if len(_reservations) > 100:
+            _reservations.pop(0).close()
+        with socket.socket() as probe, suppress(OSError):
+            _reservations[-1].bind(address)
+            probe.bind(address)
+            return address[1]
 
 
 def environment(**variables):
