@@ -38,12 +38,9 @@ class GameState:
 
     def entry(self, version: int) -> Entry | None:
         """None if it is not among the recent ones."""
-        recent = self.recent
-        return (
-            recent[version - recent[0].version]
-            if recent and recent[0].version <= version <= recent[-1].version
-            else None
-        )
+        if self.recent and 0 <= (place := version - self.recent[0].version) < len(self.recent):
+            return self.recent[place]
+        return None
 
 
 NextState = Callable[[GameState | None], Awaitable[GameState]]  # waits for one other than that given

@@ -33,10 +33,9 @@ class Pacer:
         await waiter
 
     def let_through(self, owner: Hashable, waiters: Iterable[asyncio.Future[None]]) -> None:
-        """Wakes tasks that are waiting, one for each step."""
-        if waiters := deque(waiters):
-            self._queues.setdefault(owner, deque()).extend(waiters)
-            self._runner = self._runner or asyncio.create_task(self._run())
+        """Wakes one or more tasks that are waiting, one for each step."""
+        self._queues.setdefault(owner, deque()).extend(waiters)
+        self._runner = self._runner or asyncio.create_task(self._run())
 
     async def _run(self) -> None:
         while self._queues:
