@@ -79,6 +79,12 @@ try:
         WatchResultsRequest,
         WatchResultsResponse,
     )
+    from .session_service_pb2 import (
+        Call,
+        OpenSessionRequest,
+        OpenSessionResponse,
+        Reply,
+    )
 except TypeError as _error:
     raise ImportError(
         "skyjo_client cannot load its protos, since this process has loaded other ones under the same names. "
@@ -91,6 +97,7 @@ __all__ = [
     "AbortGameResponse",
     "Actor",
     "BotLevel",
+    "Call",
     "CardDiscarded",
     "CardDrawn",
     "CardRevealed",
@@ -128,6 +135,8 @@ __all__ = [
     "Move",
     "OnLeave",
     "OnMaxTimeouts",
+    "OpenSessionRequest",
+    "OpenSessionResponse",
     "Outcome",
     "Phase",
     "PileReshuffled",
@@ -136,6 +145,7 @@ __all__ = [
     "PlayerLeft",
     "PlayerReturned",
     "Presence",
+    "Reply",
     "RoundClosed",
     "RoundDealt",
     "RoundResult",
