@@ -30,6 +30,7 @@ class Settings:
     max_seat_streams: int = 8
     max_spectator_streams: int = 1000
     max_calls: int = 1000
+    max_session_calls: int = 10_000
     log_level: str = "info"
 
 

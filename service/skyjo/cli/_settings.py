@@ -66,6 +66,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
     ("max_seat_streams", _COUNT, "Streams of one seat; the oldest gives way."),
     ("max_spectator_streams", _COUNT, "Streams of one game's spectators."),
     ("max_calls", _COUNT, "Calls in flight before more are refused."),
+    ("max_session_calls", _COUNT, "Open calls of one session, watches among them."),
     ("log_level", click.Choice(["debug", "info", "warning", "error"], case_sensitive=False), "debug logs every call."),
 ]
 

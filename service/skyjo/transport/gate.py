@@ -4,7 +4,7 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Hashable, Mapping
 from functools import cache
 from typing import Any
 
@@ -30,9 +30,9 @@ from skyjo.transport.limits import (
     TokenRateLimiter,
     overloaded,
 )
-from skyjo.transport.methods import Method
+from skyjo.transport.methods import OPEN_SESSION, Method
 from skyjo.transport.spans import record_span
-from skyjo.transport.streams import Streams
+from skyjo.transport.streams import Stream, Streams
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +46,7 @@ def shutting_down() -> Refusal:
 
 
 class Gate:
-    """`call` and `stream` raise nothing but `Refusal`."""
+    """`call`, `stream` and `session` raise nothing but `Refusal`."""
 
     def __init__(self, service: Service, settings: Settings, traces: Traces | None = None) -> None:
         self._service = service
@@ -61,6 +61,7 @@ class Gate:
         self._majority = Majority()
         self._drained = asyncio.Event()
         self._logs_calls = log.isEnabledFor(logging.DEBUG)
+        self.max_session_calls = settings.max_session_calls
         self.is_closed = False
         self.is_backed_up = False  # set while too many calls wait in gRPC's own queue
         metrics.CALLS_IN_FLIGHT.set_function(lambda: self._calls.total)
@@ -128,6 +129,24 @@ class Gate:
             raise refusal from None
         finally:
             self._record(transport, method, headers, reason, time.perf_counter() - started)
+
+    async def session(self, transport: str, headers: Headers, serve: Callable[[Stream], Awaitable[None]]) -> None:
+        """A session is counted and ended as a stream is. It needs no credential, as each of its calls has one."""
+        started = time.perf_counter()
+        reason = "CANCELLED"
+        try:
+            if self.is_closed:
+                raise shutting_down()
+            with metrics.STREAMS.labels(transport, OPEN_SESSION.name).track_inprogress():
+                async with self._streams.open(None) as stream:
+                    await serve(stream)
+            reason = "OK"
+        except Exception as error:
+            refusal = as_refusal(error)
+            reason = refusal.reason.name
+            raise refusal from None
+        finally:
+            self._record(transport, OPEN_SESSION, headers, reason, time.perf_counter() - started)
 
     async def _dispatch(self, method: Method, caller: Caller, request: Message) -> Any:
         call = CALLS[method.name]

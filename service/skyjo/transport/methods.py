@@ -1,17 +1,22 @@
-"""The service's methods, as the protos describe them."""
+"""The services' methods, as the protos describe them."""
 
 from importlib.resources import files
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from google.api import annotations_pb2
 from google.protobuf.descriptor import MethodDescriptor
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
-from google.protobuf.message import Message
+from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
-from skyjo.v1 import game_service_pb2
+from skyjo.engine import Invalid
+from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
+from skyjo.v1 import game_service_pb2, session_service_pb2
+
+M = TypeVar("M", bound=Message)
 
 SERVICE = game_service_pb2.DESCRIPTOR.services_by_name["GameService"]
+SESSION_SERVICE = session_service_pb2.DESCRIPTOR.services_by_name["SessionService"]
 
 
 class Method(NamedTuple):
@@ -22,6 +27,7 @@ class Method(NamedTuple):
     http_verb: str
     http_path: str  # such as /v1/games/{game_id}:watch
     has_body: bool
+    service: str = SERVICE.full_name
 
 
 def _method(descriptor: MethodDescriptor) -> Method:
@@ -33,6 +39,25 @@ def _method(descriptor: MethodDescriptor) -> Method:
 
 
 METHODS = {descriptor.name: _method(descriptor) for descriptor in SERVICE.methods}
+OPEN_SESSION = Method(
+    "OpenSession",
+    session_service_pb2.OpenSessionRequest,
+    session_service_pb2.OpenSessionResponse,
+    is_stream=True,
+    http_verb="GET",
+    http_path="/v1/session",
+    has_body=False,
+    service=SESSION_SERVICE.full_name,
+)
+
+
+def parse(kind: type[M], request: bytes) -> M:
+    if len(request) > MAX_REQUEST_BYTES:
+        raise too_large()
+    try:
+        return kind.FromString(request)
+    except DecodeError:
+        raise Invalid("request", f"is not a well-formed {kind.DESCRIPTOR.full_name}.") from None
 
 
 def proto_files() -> FileDescriptorSet:

@@ -7,7 +7,7 @@ from grpc import StatusCode
 
 from skyjo.games.errors import Reason
 from skyjo.telemetry.traces import Traces
-from skyjo.transport.methods import SERVICE, Method
+from skyjo.transport.methods import Method
 from skyjo.transport.statuses import STATUSES, Status
 
 # The two ends of a call that are no refusal. A caller who has gone gets no HTTP status.
@@ -18,16 +18,17 @@ def record_span(
     traces: Traces, transport: str, method: Method, headers: Mapping[str, str], reason: str, seconds: float
 ) -> None:
     status = _NOT_REFUSED.get(reason) or STATUSES[Reason[reason]]
+    system = transport.removesuffix("_session")
     attributes: dict[str, str | int] = {
-        "rpc.system": transport,
-        "rpc.service": SERVICE.full_name,
+        "rpc.system": system,
+        "rpc.service": method.service,
         "rpc.method": method.name,
         "skyjo.transport": transport,
         "skyjo.reason": reason,
     }
-    if transport == "grpc":
+    if system == "grpc":
         attributes["rpc.grpc.status_code"] = status.grpc.value[0]
-    elif status.http and not method.is_stream:  # a stream may have sent its 200 long before it was refused
+    elif system == "http" and status.http and not method.is_stream:  # a stream may have sent its 200 long ago
         attributes["http.response.status_code"] = status.http
     started_ns = time.time_ns() - int(seconds * 1e9)
-    traces.record(f"{SERVICE.full_name}/{method.name}", headers, started_ns, attributes, failed=status.http >= 500)
+    traces.record(f"{method.service}/{method.name}", headers, started_ns, attributes, failed=status.http >= 500)

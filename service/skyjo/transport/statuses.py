@@ -54,7 +54,13 @@ STATUSES = {
 def details_of(refusal: Refusal) -> list[Message]:
     details: list[Message] = [ErrorInfo(reason=refusal.reason.name, domain=DOMAIN, metadata=refusal.metadata)]
     if refusal.retry_after is not None:
-        delay = Duration()
-        delay.FromTimedelta(timedelta(seconds=round(refusal.retry_after, 3)))
-        details.append(RetryInfo(retry_delay=delay))
+        details.append(RetryInfo(retry_delay=retry_delay_of(refusal)))
     return details
+
+
+def retry_delay_of(refusal: Refusal) -> Duration | None:
+    if refusal.retry_after is None:
+        return None
+    delay = Duration()
+    delay.FromTimedelta(timedelta(seconds=round(refusal.retry_after, 3)))
+    return delay

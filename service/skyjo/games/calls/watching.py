@@ -1,6 +1,6 @@
 """The two streams."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Sequence
 from contextlib import aclosing
 from typing import Protocol
 
@@ -32,7 +32,7 @@ class Outlet(Protocol):
     async def open(self) -> None:
         """Tells the caller that the stream was accepted, if no message has yet."""
 
-    async def send(self, message: Answer) -> None: ...
+    def send(self, message: Answer) -> Awaitable[None]: ...
 
 
 async def watch_game(service: Service, grant: Grant, request: api.WatchGameRequest, outlet: Outlet) -> None:

@@ -1,11 +1,12 @@
 """GameService's methods as gRPC handlers."""
 
 import asyncio
+from collections.abc import Awaitable
 from functools import partial
 from typing import Any
 
 import grpc
-from google.protobuf.message import DecodeError, Message
+from google.protobuf.message import Message
 
 from skyjo.engine import Invalid
 from skyjo.games.errors import Refusal
@@ -14,8 +15,7 @@ from skyjo.transport.gate import Gate, Headers
 from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.pending import PendingRequests
 from skyjo.transport.grpc.refusals import Context, refuse
-from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
-from skyjo.transport.methods import METHODS, Method
+from skyjo.transport.methods import METHODS, Method, parse
 
 
 def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
@@ -23,7 +23,7 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
 
     async def unary(method: Method, _: object, context: Context) -> bytes:
         backlog.taken += 1
-        headers = _headers(context)
+        headers = headers_of(context)
         request = None if gate.turns_away(headers) else await pending.request_of(context)
         try:
             response = await gate.call("grpc", method, headers, partial(_parse, method, request))
@@ -33,10 +33,10 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
 
     async def stream(method: Method, _: object, context: Context) -> None:
         backlog.taken += 1
-        headers = _headers(context)
+        headers = headers_of(context)
         request = None if gate.turns_away(headers) else await pending.request_of(context)
         try:
-            await gate.stream("grpc", method, headers, partial(_parse, method, request), _Outlet(context))
+            await gate.stream("grpc", method, headers, partial(_parse, method, request), Writer(context))
         except Refusal as refusal:
             await refuse(context, refusal)
 
@@ -48,7 +48,9 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
     }
 
 
-class _Outlet:
+class Writer:
+    """The sending side of a stream."""
+
     def __init__(self, context: Context) -> None:
         self._context = context
         self._is_open = False
@@ -61,24 +63,22 @@ class _Outlet:
             except grpc.aio.BaseError:  # the reader has hung up
                 raise asyncio.CancelledError from None
 
-    async def send(self, message: Answer) -> None:
+    def send(self, message: Answer) -> Awaitable[None]:
+        return self.write(message.SerializeToString())
+
+    async def write(self, message: bytes) -> None:
         self._is_open = True
         try:
-            await self._context.write(message.SerializeToString())
+            await self._context.write(message)
         except grpc.aio.BaseError:
             raise asyncio.CancelledError from None
 
 
-def _headers(context: Context) -> Headers:
+def headers_of(context: Context) -> Headers:
     return dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
 
 
 def _parse(method: Method, request: bytes | None) -> Message:
     if request is None:
         raise Invalid("request", "is missing: the call ended without a message.")
-    if len(request) > MAX_REQUEST_BYTES:
-        raise too_large()
-    try:
-        return method.request.FromString(request)
-    except DecodeError:
-        raise Invalid("request", f"is not a well-formed {method.request.DESCRIPTOR.full_name}.") from None
+    return parse(method.request, request)

@@ -13,8 +13,9 @@ from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.handlers import handlers
 from skyjo.transport.grpc.pending import PendingRequests
 from skyjo.transport.grpc.reflection import add_reflection
+from skyjo.transport.grpc.session import session_handlers
 from skyjo.transport.limits import MAX_REQUEST_BYTES
-from skyjo.transport.methods import SERVICE
+from skyjo.transport.methods import SERVICE, SESSION_SERVICE
 
 OPTIONS = {
     # Off, so that a second server on this port fails to start.
@@ -43,8 +44,12 @@ class GrpcServer:
         self._server = grpc.aio.server(options=list(OPTIONS.items()))
         self._backlog, self._pending = Backlog(gate, settings.max_calls), PendingRequests()
         self._tasks: list[asyncio.Task[None]] = []
-        methods = handlers(gate, self._backlog, self._pending)
-        self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(SERVICE.full_name, methods)])
+        self._services = {
+            SERVICE.full_name: handlers(gate, self._backlog, self._pending),
+            SESSION_SERVICE.full_name: session_handlers(gate, self._backlog),
+        }
+        for name, methods in self._services.items():
+            self._server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, methods)])
         self._health = health.aio.HealthServicer()
         health_pb2_grpc.add_HealthServicer_to_server(self._health, self._server)
         add_reflection(self._server)
@@ -65,7 +70,7 @@ class GrpcServer:
 
     async def report(self, *, ready: bool) -> None:
         status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
-        for service in "", SERVICE.full_name:
+        for service in "", *self._services:
             await self._health.set(service, status)
 
     async def stop(self, grace_seconds: float) -> None:

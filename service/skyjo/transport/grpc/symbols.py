@@ -9,7 +9,7 @@ from google.rpc import error_details_pb2, status_pb2
 from grpc_health.v1 import health_pb2
 from grpc_reflection.v1alpha import reflection_pb2
 
-from skyjo.transport.methods import SERVICE, proto_files
+from skyjo.transport.methods import SESSION_SERVICE, proto_files
 
 
 def served_files() -> dict[str, FileDescriptorProto]:
@@ -23,7 +23,7 @@ def served_files() -> dict[str, FileDescriptorProto]:
             for dependency in file.dependencies:
                 add(dependency)
 
-    add(SERVICE.file)
+    add(SESSION_SERVICE.file)  # it imports all our others
     # With the error details, grpcurl prints the reason of a refusal and not just its bytes.
     for module in health_pb2, reflection_pb2, status_pb2, error_details_pb2:
         add(module.DESCRIPTOR)

@@ -1,4 +1,4 @@
-"""From a request to its answer: a page, a probe, or a call through the gate."""
+"""From a request to its answer: a page, a probe, a session, or a call through the gate."""
 
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import nullcontext
@@ -18,6 +18,8 @@ from skyjo.transport.http.pages import page, static_pages
 from skyjo.transport.http.probes import Probes
 from skyjo.transport.http.routes import find_route, read_query, read_request
 from skyjo.transport.http.sse import serve_stream
+from skyjo.transport.http.websocket import serve_session
+from skyjo.transport.methods import OPEN_SESSION
 
 _READING_VERBS = "GET", "HEAD"
 
@@ -53,6 +55,8 @@ class App:
         methods, parameters = find_route(exchange.path)
         if (method := methods.get(exchange.verb)) is None:
             return _allow(exchange, methods)
+        if method is OPEN_SESSION:
+            return await serve_session(self._gate, exchange)
         parameters += read_query(exchange.query)
         if method.is_stream:
             return await serve_stream(self._gate, exchange, method, parameters)

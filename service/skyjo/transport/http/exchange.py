@@ -4,13 +4,14 @@ import asyncio
 import math
 from collections.abc import Iterator, Mapping
 from contextlib import AbstractContextManager, contextmanager
-from typing import Protocol
+from typing import Any, Protocol
 from urllib.parse import unquote
 
 import msgspec
 from aiohttp import HttpVersion11, web
 from google.protobuf.json_format import MessageToDict
 
+from skyjo.engine import Invalid
 from skyjo.games.errors import Reason, Refusal
 from skyjo.transport.statuses import STATUSES, details_of
 
@@ -69,7 +70,10 @@ class Exchange:
         await response.prepare(self._request)
         return response
 
-    async def start_websocket(self, websocket: web.WebSocketResponse) -> None:
+    async def start_websocket(self, websocket: web.WebSocketResponse[Any]) -> None:
+        if not websocket.can_prepare(self._request):
+            raise Invalid("request", "is no WebSocket handshake. Open this path with a WebSocket client, as ws://.")
+        websocket.headers.update(_EVERY_ANSWER)
         await websocket.prepare(self._request)
         self._connection.upgrade()
 

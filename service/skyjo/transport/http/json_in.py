@@ -38,10 +38,10 @@ def read_body(body: bytes) -> Members:
         raise Invalid("body", f"is not JSON: {fault}. {_JSON_ADVICE}") from None
     except (RecursionError, ValueError):
         raise Invalid("body", "is nested too deeply, or holds a number of thousands of digits.") from None
-    return _read_object(content, "body")
+    return read_object(content, "body")
 
 
-def _read_object(content: Any, path: str) -> Members:
+def read_object(content: Any, path: str) -> Members:
     if isinstance(content, Members):
         return content
     if content == []:  # how PHP and Lua write an empty object
@@ -91,7 +91,7 @@ def _read_field(field: FieldDescriptor, content: Any, path: str) -> Any:
 
 def _read_map(content: Any, path: str) -> dict[str, str]:
     entries: dict[str, str] = {}
-    for key, value in _read_object(content, path):
+    for key, value in read_object(content, path):
         entry_path = f"{path}[{_escaped(key)}]"
         if entries.setdefault(_read_text(key, entry_path), _read_text(value, entry_path)) != value:
             raise Invalid(entry_path, "is given twice, with different values. Give it once.")
@@ -102,7 +102,7 @@ def _read_value(field: FieldDescriptor, content: Any, path: str) -> Any:
     if (message := field.message_type) is not None:
         if message is Duration.DESCRIPTOR:
             return _read_duration(content, path)
-        return read_fields(message, _read_object(content, path), f"{path}.")
+        return read_fields(message, read_object(content, path), f"{path}.")
     if field.type == FieldDescriptor.TYPE_STRING:
         return _read_text(content, path)
     if field.type == FieldDescriptor.TYPE_BOOL:

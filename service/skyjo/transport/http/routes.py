@@ -9,7 +9,7 @@ from google.protobuf.message import Message
 
 from skyjo.games.errors import Reason, Refusal
 from skyjo.transport.http.json_in import read_body, read_fields
-from skyjo.transport.methods import METHODS, Method
+from skyjo.transport.methods import METHODS, OPEN_SESSION, Method
 
 Parameters = list[tuple[str, Any]]
 
@@ -19,6 +19,7 @@ def _routes() -> list[tuple[re.Pattern[str], dict[str, Method]]]:
     for method in METHODS.values():
         verbs = ["GET", "HEAD"] if method.http_verb == "GET" else [method.http_verb]
         by_path.setdefault(method.http_path, {}).update(dict.fromkeys(verbs, method))
+    by_path[OPEN_SESSION.http_path] = {OPEN_SESSION.http_verb: OPEN_SESSION}
     # A field stops at a colon, so {game_id} never swallows the verb of abc:watch.
     return [
         (re.compile(re.sub(r"\{(\w+)\}", r"(?P<\1>[^/:]+)", path) + "/?"), verbs) for path, verbs in by_path.items()

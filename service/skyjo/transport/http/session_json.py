@@ -1,0 +1,62 @@
+"""A session's messages in the HTTP API's JSON."""
+
+from functools import partial
+from typing import Any
+
+from google.protobuf.message import Message
+
+from skyjo.engine import Invalid
+from skyjo.games.wire.updates import Answer
+from skyjo.transport.http.json_in import Members, read_body, read_fields, read_object
+from skyjo.transport.http.json_out import json_of, to_json
+from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
+from skyjo.transport.session.encoding import METHOD_OF, Call
+from skyjo.v1 import session_service_pb2 as pb
+
+_CALL: Any = pb.Call.DESCRIPTOR
+_KINDS = {name: kind for kind in METHOD_OF for name in (kind, _CALL.fields_by_name[kind].json_name)}
+_NAMES = {field.name: field.json_name.encode() for field in pb.Reply.DESCRIPTOR.fields}
+
+
+class Json:
+    def calls_in(self, message: bytes) -> list[Call]:
+        if len(message) > MAX_REQUEST_BYTES:
+            raise too_large()
+        calls: list[Call] = []
+        for name, content in read_body(message):
+            if name != "calls" or calls or not isinstance(content, list | None):
+                raise Invalid("request", 'must be {"calls": [...]}.')
+            calls = [_read_call(read_object(call, "calls")) for call in content or ()]
+        return calls
+
+    def id_field(self, call_id: int) -> bytes:
+        return b'{"id":%d' % call_id
+
+    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes:
+        return b'%b,"%b":%b}' % (id_field, _NAMES[kind], content)
+
+    async def content(self, kind: str, answer: Answer) -> bytes:
+        return await json_of(answer, METHOD_OF[kind].response)
+
+    def end(self, end: pb.Reply.End) -> bytes:
+        return to_json(end)
+
+    def response(self, replies: list[bytes]) -> bytes:
+        return b'{"replies":[%b]}' % b",".join(replies)
+
+
+def _read_call(members: Members) -> Call:
+    """Leaves the request for later, so that a fault in it ends only this call."""
+    requests = [content for name, content in members if name in _KINDS and content is not None]
+    around = ((name, Members() if name in _KINDS and content is not None else content) for name, content in members)
+    fields = read_fields(_CALL, around, "calls.")
+    call_id, credential = fields.pop("id", 0), fields.pop("credential", "")
+    kind = next(iter(fields), None)
+    return Call(call_id, credential, kind, partial(_read_request, kind or "", requests))
+
+
+def _read_request(kind: str, contents: list[Any]) -> Message:
+    request: Any = METHOD_OF[kind].request
+    members = [member for content in contents for member in read_object(content, kind)]
+    message: Message = request(**read_fields(request.DESCRIPTOR, members))
+    return message

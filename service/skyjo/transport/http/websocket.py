@@ -1,0 +1,92 @@
+"""A session as a WebSocket."""
+
+import asyncio
+import logging
+from typing import Literal
+
+from aiohttp import WSCloseCode, WSMsgType, web
+
+from skyjo.engine import Invalid
+from skyjo.games.errors import Refusal
+from skyjo.transport.gate import Gate
+from skyjo.transport.http.exchange import Exchange
+from skyjo.transport.http.session_json import Json
+from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
+from skyjo.transport.session.encoding import Encoding, Protobuf
+from skyjo.transport.session.session import Session
+from skyjo.transport.statuses import STATUSES
+
+log = logging.getLogger(__name__)
+
+SUBPROTOCOLS: dict[str, tuple[Encoding, WSMsgType]] = {
+    "skyjo.proto": (Protobuf(), WSMsgType.BINARY),
+    "skyjo.json": (Json(), WSMsgType.TEXT),
+}
+_FIRST_ERROR_CODE = 4000
+_CLOSE_SECONDS = 1  # for the client's own close frame
+
+
+async def serve_session(gate: Gate, exchange: Exchange) -> web.StreamResponse:
+    if exchange.query:
+        raise Invalid("query", "must be empty. A credential goes in each call, or in the authorization header.")
+    subprotocol = _choose_subprotocol(exchange.headers.get("sec-websocket-protocol"))
+    encoding, frame_type = SUBPROTOCOLS[subprotocol]
+    websocket = _WebSocket(
+        protocols=[subprotocol],
+        compress=False,
+        decode_text=False,
+        # Above our own limit, so that the calls before a message a little too large are still answered.
+        max_msg_size=4 * MAX_REQUEST_BYTES,
+        timeout=_CLOSE_SECONDS,
+    )
+    await exchange.start_websocket(websocket)
+    headers = {name.lower(): value for name, value in exchange.headers.items()}
+    with exchange.cancelled_on_hang_up():
+        try:
+            await Session(gate, _Link(websocket, frame_type), encoding, headers).run()
+        except Refusal as refusal:
+            await websocket.refuse(refusal)
+    return websocket
+
+
+def _choose_subprotocol(offered: str | None) -> str:
+    """Not left to aiohttp, which would log what was offered. Some clients put a token there."""
+    for name in map(str.strip, ["skyjo.json"] if offered is None else offered.split(",")):
+        if name in SUBPROTOCOLS:
+            return name
+    raise Invalid("sec-websocket-protocol", f"must name {' or '.join(SUBPROTOCOLS)}, or be left out for JSON.")
+
+
+class _WebSocket(web.WebSocketResponse[Literal[False]]):
+    async def refuse(self, refusal: Refusal) -> bool:
+        log.debug("Session refused", extra={"fields": {"cause": refusal.message}})  # a close frame has no room for it
+        code = _FIRST_ERROR_CODE + STATUSES[refusal.reason].grpc.value[0]
+        return await self.close(code=code, message=refusal.reason.name.encode())
+
+    async def close(self, *, code: int = WSCloseCode.OK, message: bytes = b"", drain: bool = True) -> bool:
+        if code == WSCloseCode.MESSAGE_TOO_BIG:  # aiohttp's own end of a message that is far too large
+            return await self.refuse(too_large())
+        return await super().close(code=code, message=message, drain=drain)
+
+
+class _Link:
+    transport = "websocket"
+
+    def __init__(self, websocket: _WebSocket, frame_type: WSMsgType) -> None:
+        self._websocket = websocket
+        self._frame_type = frame_type
+
+    async def read(self) -> bytes:
+        frame = await self._websocket.receive()
+        if frame.type is self._frame_type:
+            message: bytes = frame.data
+            return message
+        if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY):
+            raise Invalid("request", "is in the wrong kind of frame: skyjo.proto has binary ones, and JSON has text.")
+        raise asyncio.CancelledError  # the WebSocket is closed
+
+    async def write(self, message: bytes) -> None:
+        try:
+            await self._websocket.send_frame(message, self._frame_type)
+        except ConnectionError:
+            raise asyncio.CancelledError from None

@@ -1,0 +1,63 @@
+"""A session's messages as bytes."""
+
+from collections.abc import Iterable, Iterator
+from functools import partial
+from typing import NamedTuple, Protocol
+
+from skyjo.games.wire.fields import LengthDelimitedField
+from skyjo.games.wire.updates import Answer
+from skyjo.transport.gate import ReadRequest
+from skyjo.transport.methods import METHODS, parse
+from skyjo.v1 import session_service_pb2 as pb
+
+# By the name of its field in `Call` and in `Reply`.
+METHOD_OF = {"get_game": METHODS["GetGame"], "make_move": METHODS["MakeMove"], "watch_game": METHODS["WatchGame"]}
+
+_REPLIES = LengthDelimitedField(pb.OpenSessionResponse, "replies")
+_ANSWERS = {kind: LengthDelimitedField(pb.Reply, kind) for kind in (*METHOD_OF, "end")}
+
+
+class Call(NamedTuple):
+    id: int
+    credential: str
+    kind: str | None  # the name of the field that is set
+    read_request: ReadRequest
+
+
+class Encoding(Protocol):
+    def calls_in(self, message: bytes) -> Iterable[Call]:
+        """Raises `Invalid` for a fault that is not within one call's request."""
+
+    def id_field(self, call_id: int) -> bytes:
+        """The start of every reply to that call."""
+
+    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes: ...
+
+    async def content(self, kind: str, answer: Answer) -> bytes: ...
+
+    def end(self, end: pb.Reply.End) -> bytes:
+        """The content of a reply of that kind."""
+
+    def response(self, replies: list[bytes]) -> bytes: ...
+
+
+class Protobuf:
+    def calls_in(self, message: bytes) -> Iterator[Call]:
+        for call in parse(pb.OpenSessionRequest, message).calls:
+            kind = call.WhichOneof("request")
+            yield Call(call.id, call.credential, kind, partial(getattr, call, kind or ""))
+
+    def id_field(self, call_id: int) -> bytes:
+        return pb.Reply(id=call_id).SerializeToString()
+
+    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes:
+        return _REPLIES.of(id_field + _ANSWERS[kind].of(content))
+
+    async def content(self, kind: str, answer: Answer) -> bytes:
+        return answer.SerializeToString()
+
+    def end(self, end: pb.Reply.End) -> bytes:
+        return end.SerializeToString()
+
+    def response(self, replies: list[bytes]) -> bytes:
+        return b"".join(replies)

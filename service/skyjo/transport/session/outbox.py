@@ -1,0 +1,75 @@
+"""The replies of one session that are not yet sent. Those that are ready together go in one message."""
+
+import asyncio
+import time
+from collections import deque
+from collections.abc import Awaitable, Callable
+
+HEARTBEAT_SECONDS = 15
+# A quarter of what is promised. Larger messages save nothing, and a slow reader would hold more memory.
+MESSAGE_BYTES = 256 * 1024
+
+
+class Outbox:
+    def __init__(self, send: Callable[[list[bytes]], Awaitable[None]]) -> None:
+        self._send = send
+        self._replies: list[bytes] = []  # of the message that is being filled
+        self._size = 0
+        self.full_messages: deque[tuple[list[bytes], asyncio.Event]] = deque()  # each event is set when it is taken
+        self._loop = asyncio.get_running_loop()
+        self._wake_up: asyncio.Future[None] | None = None  # while the sender has nothing to do
+        self._is_closing = False
+        self._sent_at = time.monotonic()
+        self._heartbeat = self._loop.call_later(HEARTBEAT_SECONDS, self._beat)
+        self._sender = self._loop.create_task(self._keep_sending())
+
+    def put(self, reply: bytes) -> None:
+        """Whoever goes on to make more replies must wait for `room`."""
+        self._size += len(reply)
+        if self._size > MESSAGE_BYTES and self._replies:
+            self.full_messages.append((self._replies, asyncio.Event()))
+            self._replies, self._size = [], len(reply)
+        self._replies.append(reply)
+        self._wake_sender()
+
+    async def room(self) -> None:
+        if self.full_messages:
+            await self.full_messages[-1][1].wait()
+
+    async def flush(self) -> None:
+        """Sends what is left, and nothing after it."""
+        self._is_closing = True
+        if self._replies:
+            self._wake_sender()
+        if self._wake_up is None:
+            await asyncio.wait([self._sender])
+
+    def close(self) -> None:
+        self._heartbeat.cancel()
+        self._sender.cancel()
+        self._wake_up = None
+
+    def _wake_sender(self) -> None:
+        if self._wake_up is not None:
+            self._wake_up.set_result(None)
+            self._wake_up = None
+
+    def _beat(self) -> None:
+        """One timer that is set again, since a timer for each message would cost every move."""
+        left = self._sent_at + HEARTBEAT_SECONDS - time.monotonic()
+        if left <= 0:
+            self._wake_sender()
+        self._heartbeat = self._loop.call_later(left if left > 0 else HEARTBEAT_SECONDS, self._beat)
+
+    async def _keep_sending(self) -> None:
+        while self._replies or not self._is_closing:
+            if not self._replies:
+                self._wake_up = self._loop.create_future()
+                await self._wake_up
+            if self.full_messages:
+                replies, taken = self.full_messages.popleft()
+                taken.set()
+            else:
+                replies, self._replies, self._size = self._replies, [], 0
+            self._sent_at = time.monotonic()
+            await self._send(replies)

@@ -1,0 +1,188 @@
+"""One session: it takes each call through the gate, as on its own, and queues the replies."""
+
+import asyncio
+import contextlib
+from collections.abc import Awaitable
+from functools import partial
+from typing import NoReturn, Protocol
+
+from skyjo.engine import Invalid
+from skyjo.games.errors import Reason, Refusal
+from skyjo.games.wire.updates import Answer
+from skyjo.transport.gate import Gate, Headers, ReadRequest
+from skyjo.transport.session.encoding import METHOD_OF, Call, Encoding
+from skyjo.transport.session.outbox import Outbox
+from skyjo.transport.statuses import STATUSES, retry_delay_of
+from skyjo.transport.streams import Stream
+from skyjo.v1.session_service_pb2 import Reply
+
+FIRST_CALL_SECONDS = 10
+ENDING_SECONDS = 4  # for the calls in flight and the last replies of a session that has failed
+_TAKEN_AT_ONCE = 16  # calls and messages
+
+_FINISHED, _CANCELLED = Reply.End(code=0), Reply.End(code=1)
+
+
+class Link(Protocol):
+    """A session's connection. If the caller hangs up, the task that runs the session is cancelled."""
+
+    transport: str  # for the metrics
+
+    async def read(self) -> bytes | None:
+        """None once the caller has sent its last message."""
+
+    def write(self, message: bytes) -> Awaitable[None]:
+        """Waits while the reader is slow."""
+
+
+class Session:
+    def __init__(self, gate: Gate, link: Link, encoding: Encoding, headers: Headers) -> None:
+        self._gate = gate
+        self._link = link
+        self._encoding = encoding
+        self._headers = headers
+        self._outbox = Outbox(lambda replies: link.write(encoding.response(replies)))
+        self._calls: dict[int, asyncio.Task[None]] = {}  # those that are open, by id
+        self._watches: set[int] = set()
+        self._over_limit: set[int] = set()  # waiting for their refusal, and not counted
+        self._taken = 0
+        self._has_accepted_a_call = False
+
+    async def run(self) -> None:
+        """Raises a `Refusal` for an error of the whole session, once the calls in flight are answered."""
+        try:
+            await self._gate.session(self._link.transport, self._headers, self._take_calls)
+        except Refusal:
+            if not self._gate.is_closed:  # or else the gate ends them, each with its reason
+                self._drop_watches()
+            with contextlib.suppress(TimeoutError):
+                await asyncio.wait_for(self._finish(), ENDING_SECONDS)
+            raise
+        finally:
+            self._drop_watches()  # a move goes on, so that a caller may send it and not wait
+            self._outbox.close()
+
+    async def _take_calls(self, stream: Stream) -> None:
+        timer = asyncio.get_running_loop().call_later(FIRST_CALL_SECONDS, self._end_if_unused, stream)
+        try:
+            while (message := await self._link.read()) is not None:
+                for call in self._encoding.calls_in(message):
+                    self._take(call)
+                    await self._pace()
+                await self._pace()
+            await self._finish()
+        finally:
+            timer.cancel()
+
+    async def _pace(self) -> None:
+        """Lets others run in between, and stops reading while the replies are not being read."""
+        self._taken += 1
+        if self._taken % _TAKEN_AT_ONCE == 0:
+            await asyncio.sleep(0)
+            await self._outbox.room()
+
+    def _end_if_unused(self, stream: Stream) -> None:
+        """Opening a session needs no credential, so keeping one does."""
+        if not self._has_accepted_a_call:
+            message = f"No call was accepted within {FIRST_CALL_SECONDS} s. Open a session when there is one to make."
+            stream.end(Refusal(Reason.REQUEST_TOO_SLOW, message))
+
+    async def _finish(self) -> None:
+        if self._calls:
+            await asyncio.wait(self._calls.values())
+        await self._outbox.flush()
+
+    def _take(self, call: Call) -> None:
+        call_id, credential, kind, read = call
+        if kind == "cancel":
+            if call_id in self._watches:
+                self._calls[call_id].cancel()
+                self._end(call_id, _CANCELLED)
+            return
+        if kind is None:
+            raise Invalid("calls", f"has a call of no kind, with id {call_id}. Set {', '.join(METHOD_OF)} or cancel.")
+        if call_id in self._calls:
+            raise Invalid("calls", f"has a new call with id {call_id}, which is still in use. Wait for its end.")
+        if len(self._calls) - len(self._over_limit) >= self._gate.max_session_calls:
+            self._over_limit.add(call_id)
+            read = self._refuse_one_more
+        headers = {**self._headers, "authorization": f"Bearer {credential.strip()}"} if credential else self._headers
+        if kind == "watch_game":
+            self._watches.add(call_id)
+            work = self._watch(call_id, headers, _detached(read))
+        else:
+            work = self._call(call_id, kind, headers, read)
+        self._calls[call_id] = asyncio.create_task(work)
+
+    def _refuse_one_more(self) -> NoReturn:
+        message = f"A session may have {self._gate.max_session_calls} open calls. End a watch, or open another session."
+        raise Refusal(Reason.RATE_LIMITED, message, retry_after=1)
+
+    async def _call(self, call_id: int, kind: str, headers: Headers, read: ReadRequest) -> None:
+        try:
+            answer = await self._gate.call(self._link.transport, METHOD_OF[kind], headers, read)
+        except Refusal as refusal:
+            self._end(call_id, _end_of(refusal))
+        else:
+            await self.reply(self._encoding.id_field(call_id), kind, answer)
+            del self._calls[call_id]
+
+    async def _watch(self, call_id: int, headers: Headers, read: ReadRequest) -> None:
+        outlet = _Outlet(self, self._outbox, self._encoding.id_field(call_id))
+        try:
+            await self._gate.stream(self._link.transport, METHOD_OF["watch_game"], headers, read, outlet)
+        except Refusal as refusal:
+            self._end(call_id, _end_of(refusal))
+        else:
+            self._end(call_id, _FINISHED)
+
+    async def reply(self, id_field: bytes, kind: str, answer: Answer) -> None:
+        self._has_accepted_a_call = True
+        self._outbox.put(self._encoding.reply(id_field, kind, await self._encoding.content(kind, answer)))
+
+    def _end(self, call_id: int, end: Reply.End) -> None:
+        del self._calls[call_id]
+        self._watches.discard(call_id)
+        self._over_limit.discard(call_id)
+        self._outbox.put(self._encoding.reply(self._encoding.id_field(call_id), "end", self._encoding.end(end)))
+
+    def _drop_watches(self) -> None:
+        while self._watches:
+            self._calls.pop(self._watches.pop()).cancel()
+
+
+class _Outlet:
+    __slots__ = "_id_field", "_outbox", "_session"
+
+    def __init__(self, session: Session, outbox: Outbox, id_field: bytes) -> None:
+        self._session = session
+        self._outbox = outbox
+        self._id_field = id_field
+
+    async def open(self) -> None:
+        """A watch's first message follows at once."""
+
+    async def send(self, message: Answer) -> None:
+        await self._session.reply(self._id_field, "watch_game", message)
+        if self._outbox.full_messages:
+            await self._outbox.room()
+
+
+def _detached(read: ReadRequest) -> ReadRequest:
+    """A copy of the request. The request itself would keep the whole message in memory for as long as it is used."""
+    try:
+        request = read()
+    except (Invalid, Refusal):  # it fails again in the gate, and is counted there
+        return read
+    request.DiscardUnknownFields()
+    return partial(request.__class__.FromString, request.SerializeToString())
+
+
+def _end_of(refusal: Refusal) -> Reply.End:
+    return Reply.End(
+        code=STATUSES[refusal.reason].grpc.value[0],
+        reason=refusal.reason.name,
+        metadata=refusal.metadata,
+        message=refusal.message,
+        retry_delay=retry_delay_of(refusal),
+    )
