@@ -71,7 +71,7 @@ def test_the_json_of_an_update_has_any_field_that_a_seat_is_sent():
         for field, value in view.ListFields():
             part = public if field.name == "version" or rng.random() < 0.5 else private
             part.MergeFrom(GameView(**{field.name: value}))
-        update = Update(1, public.SerializeToString(), private.SerializeToString(), [])
+        update = Update(1, public.SerializeToString(), private.SerializeToString(), b"")
         printed = json.loads(to_json(update), object_pairs_hook=without_repeats)
         assert printed == json.loads(to_json(WatchGameResponse(game=view)))
 

@@ -3,10 +3,9 @@
 import asyncio
 import random
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from functools import cached_property
 
 from skyjo.games.credentials import SERVER
 from skyjo.games.errors import as_refusal
@@ -36,6 +35,11 @@ class GameState:
         assert self.snapshot is not None
         return UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
 
+    @cached_property
+    def follows(self) -> tuple[int, int] | None:
+        """The version before this one and its time, if known."""
+        return self.recent[-2][:2] if len(self.recent) > 1 else None
+
     def entry(self, version: int) -> Entry | None:
         """None if it is not among the recent ones."""
         if self.recent and 0 <= (place := version - self.recent[0].version) < len(self.recent):
@@ -43,7 +47,8 @@ class GameState:
         return None
 
 
-NextState = Callable[[GameState | None], Awaitable[GameState]]  # waits for one other than that given
+# Hands a new state to a watcher that is waiting, which costs less than to wake it. False if it must be woken.
+Offer = Callable[[GameState], bool]
 
 
 class Follower:
@@ -53,13 +58,13 @@ class Follower:
         self._matches = matches
         self._presence = presence
         self._pacer = pacer
-        self._game_id = match.id
+        self.game_id = match.id
         self._first_version = match.game.version  # as its first watcher knows it
         self._loop = asyncio.get_running_loop()
         self.state: GameState | None = None
         self._endings: dict[bytes, GameState] = {}  # by uid, for watchers who have yet to hear of a deleted game's end
-        self._waiters: set[asyncio.Future[None]] = set()
-        self._crowd: set[asyncio.Future[None]] = set()
+        self._waiters: dict[asyncio.Future[None], Offer | None] = {}
+        self._crowd: dict[asyncio.Future[None], Offer | None] = {}
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
         self._unlisten = matches.store.listen(match.id, self.refresh)
@@ -74,17 +79,17 @@ class Follower:
         if self._reader is not None:
             self._reader.cancel()
 
-    async def state_after(self, seen: GameState | None, uid: bytes, is_prompt: bool) -> GameState:
+    async def state_after(self, seen: GameState | None, uid: bytes, is_prompt: bool, offer: Offer | None) -> GameState:
         waiters = self._waiters if is_prompt else self._crowd
         if not is_prompt and self.state is not seen:
             await self._pacer.step(self)
         while self.state is None or self.state is seen:
             waiter = self._loop.create_future()
-            waiters.add(waiter)
+            waiters[waiter] = offer
             try:
                 await waiter
             finally:
-                waiters.discard(waiter)
+                waiters.pop(waiter, None)
         return self._endings.get(uid, self.state)
 
     def refresh(self) -> None:
@@ -106,8 +111,8 @@ class Follower:
             uid = before.snapshot.match.uid
             if state.snapshot is None or state.snapshot.match.uid != uid:
                 self._endings[uid] = before
-        for waiter in self._waiters:
-            if not waiter.done():
+        for waiter, offer in self._waiters.items():
+            if not (waiter.done() or (offer and offer(state))):
                 waiter.set_result(None)
         if self._crowd:
             self._pacer.let_through(self, self._crowd)
@@ -146,15 +151,15 @@ class Follower:
 
     async def _read(self, known: GameState | None) -> GameState | None:
         """None if nothing has changed."""
-        loaded = await self._matches.store.load(self._game_id)
+        loaded = await self._matches.store.load(self.game_id)
         before = known.snapshot if known else None
         if known and before and before.stamp == loaded.stamp:
             connected = await self._presence.connected(before.match)
             if connected == known.connected:
                 return None
             return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
-        snapshot = await self._matches.open(SERVER, self._game_id, loaded)
-        await self._matches.store.confirm(self._game_id)
+        snapshot = await self._matches.open(SERVER, self.game_id, loaded)
+        await self._matches.store.confirm(self.game_id)
         recent = await self._recent_of(snapshot.match, known.recent if known else ())
         return GameState(snapshot, recent, await self._presence.connected(snapshot.match))
 
@@ -166,6 +171,32 @@ class Follower:
         return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
 
 
+class Subscription:
+    """One watcher's use of a follower, until `close`."""
+
+    __slots__ = "_follower", "_is_prompt", "_on_close", "_uid", "_viewer"
+
+    def __init__(
+        self, follower: Follower, uid: bytes, viewer: int | None, on_close: Callable[[Follower], None]
+    ) -> None:
+        self._follower = follower
+        self._uid = uid
+        self._viewer = viewer
+        self._on_close = on_close
+        self._is_prompt = follower.prompt_watchers[viewer] < PROMPT_WATCHERS
+        follower.watchers += 1
+        follower.prompt_watchers[viewer] += self._is_prompt
+
+    def state_after(self, seen: GameState | None, offer: Offer | None = None) -> Awaitable[GameState]:
+        """Waits for a state other than `seen`, and other than those that `offer` takes."""
+        return self._follower.state_after(seen, self._uid, self._is_prompt, offer)
+
+    def close(self) -> None:
+        self._follower.watchers -= 1
+        self._follower.prompt_watchers[self._viewer] -= self._is_prompt
+        self._on_close(self._follower)
+
+
 class Followers:
     def __init__(self, matches: Matches, presence: Presence, pacer: Pacer) -> None:
         self._matches = matches
@@ -173,22 +204,14 @@ class Followers:
         self._pacer = pacer
         self._by_game: dict[str, Follower] = {}
 
-    @contextmanager
-    def follow(self, match: Match, viewer: int | None) -> Iterator[NextState]:
-        game_id = match.id
-        if game_id not in self._by_game:
-            self._by_game[game_id] = Follower(self._matches, self._presence, self._pacer, match)
-        follower = self._by_game[game_id]
-        is_prompt = follower.prompt_watchers[viewer] < PROMPT_WATCHERS
-        follower.watchers += 1
-        follower.prompt_watchers[viewer] += is_prompt
-        try:
-            yield partial(follower.state_after, uid=match.uid, is_prompt=is_prompt)
-        finally:
-            follower.watchers -= 1
-            follower.prompt_watchers[viewer] -= is_prompt
-            if not follower.watchers:
-                self._by_game.pop(game_id).close()
+    def follow(self, match: Match, viewer: int | None) -> Subscription:
+        if match.id not in self._by_game:
+            self._by_game[match.id] = Follower(self._matches, self._presence, self._pacer, match)
+        return Subscription(self._by_game[match.id], match.uid, viewer, self._close_if_unwatched)
+
+    def _close_if_unwatched(self, follower: Follower) -> None:
+        if not follower.watchers:
+            self._by_game.pop(follower.game_id).close()
 
     def on_commit(self, commit: Committed) -> None:
         if follower := self._by_game.get(commit.snapshot.match.id):

@@ -29,8 +29,6 @@ class _Watches:
 
 
 class Presence:
-    """Does nothing for a game without the rule."""
-
     def __init__(self, store: Store) -> None:
         self._store = store
         self._watches: dict[str, _Watches] = {}
@@ -46,7 +44,8 @@ class Presence:
 
     @contextmanager
     def watching(self, match: Match, seat: int | None) -> Iterator[None]:
-        if seat is None or not match.game.rules.presence:
+        """For a game with the rule."""
+        if seat is None:
             yield
             return
         watches = self._watches.get(match.id) or self._start(match.id)

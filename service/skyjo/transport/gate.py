@@ -115,13 +115,9 @@ class Gate:
         reason = "CANCELLED"
         try:
             caller, _ = self._admit(method, headers)
-            call, request = CALLS[method.name], read_request()
             with metrics.STREAMS.labels(transport, method.name).track_inprogress():
                 async with self._streams.open(caller.token) as stream:
-                    authorizing = authorize(self._service.matches, call.access, caller, call.check(request))
-                    authorized = await self._deadlines.run(authorizing)
-                    self._streams.admit(stream)
-                    await call.handler(self._service, authorized, request, outlet)
+                    await (await self._authorize_stream(method, caller, read_request(), stream, outlet))
             reason = "OK"
         except Exception as error:
             refusal = await self._refusal(error)
@@ -154,6 +150,17 @@ class Gate:
         if call.versions is not None and caller.token is not None:
             self._token_limiter.take_for(caller.token.text, len(call.versions(authorized, request)))
         return await call.handler(self._service, authorized, request)
+
+    async def _authorize_stream(
+        self, method: Method, caller: Caller, request: Message, stream: Stream, outlet: Outlet
+    ) -> Awaitable[None]:
+        """Returns the handler's work, so that what was loaded for the check is not kept for as long as the stream."""
+        call = CALLS[method.name]
+        authorized = await self._deadlines.run(
+            authorize(self._service.matches, call.access, caller, call.check(request))
+        )
+        self._streams.admit(stream)
+        return call.handler(self._service, authorized, request, outlet)
 
     def turns_away(self, headers: Headers) -> bool:
         """While gRPC's queue is too long, everyone is turned away, or only the one credential that is filling it."""

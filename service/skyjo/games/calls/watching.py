@@ -1,8 +1,9 @@
 """The two streams."""
 
 from collections.abc import Awaitable, Sequence
-from contextlib import aclosing
-from typing import Protocol
+from contextlib import aclosing, closing, nullcontext
+from functools import partial
+from typing import Protocol, runtime_checkable
 
 from skyjo.engine import Game
 from skyjo.games.access import Grant
@@ -16,7 +17,7 @@ from skyjo.games.matches import MatchSnapshot
 from skyjo.games.presence import Seats
 from skyjo.games.service import Service
 from skyjo.games.wire.events import add_events
-from skyjo.games.wire.updates import Answer
+from skyjo.games.wire.updates import Answer, Update
 from skyjo.games.wire.values import presence_message
 from skyjo.games.wire.views import fill_view
 from skyjo.v1 import game_pb2 as pb
@@ -35,32 +36,27 @@ class Outlet(Protocol):
     def send(self, message: Answer) -> Awaitable[None]: ...
 
 
-async def watch_game(service: Service, grant: Grant, request: api.WatchGameRequest, outlet: Outlet) -> None:
-    match = grant.snapshot.match
-    after_version = request.after_version if request.HasField("after_version") else match.game.version
-    watcher = Watcher(service, grant, outlet, after_version)
-    if not match.game.rules.presence:
-        await watcher.start(None)
-        if watcher.has_seen_the_end:
-            return
-    with (
-        service.followers.follow(match, grant.viewer) as state_after,
-        service.presence.watching(match, grant.viewer),
-    ):
-        if match.game.rules.presence:  # only ever from the follower, so that an older reading never follows a newer
-            await watcher.start((await state_after(None)).connected or frozenset())
-        state = None
-        while not watcher.has_seen_the_end:
-            state = await state_after(state)
-            await watcher.advance_to(state)
+@runtime_checkable
+class QueueOutlet(Outlet, Protocol):
+    """One that can take a message without a wait."""
+
+    def has_room(self) -> bool: ...
+
+    def put(self, update: Update) -> None: ...
+
+
+def watch_game(service: Service, grant: Grant, request: api.WatchGameRequest, outlet: Outlet) -> Awaitable[None]:
+    """Is no coroutine, since that would keep the request and the game as first loaded for as long as the watch."""
+    after_version = request.after_version if request.HasField("after_version") else grant.snapshot.match.game.version
+    return Watcher(service, grant, outlet, after_version).run()
 
 
 class Watcher:
     """One stream of one game. It queues nothing, and only remembers what it last sent."""
 
     def __init__(self, service: Service, grant: Grant, outlet: Outlet, after_version: int) -> None:
+        self._service = service
         self._matches = service.matches
-        self._long_answers = service.long_answers
         self._caller = grant.caller
         self._viewer = grant.viewer
         self._snapshot = grant.snapshot
@@ -70,16 +66,66 @@ class Watcher:
         self._sent_time: int | None = None
         self._connected: Seats | None = None
 
+    async def run(self) -> None:
+        has_presence = self._snapshot.match.game.rules.presence
+        if not has_presence:
+            await self._start(None)
+            if self._has_seen_the_end:
+                return
+        offer = partial(self._offer, self._outlet) if isinstance(self._outlet, QueueOutlet) else None
+        with (
+            closing(self._service.followers.follow(self._snapshot.match, self._viewer)) as subscription,
+            self._service.presence.watching(self._snapshot.match, self._viewer) if has_presence else nullcontext(),
+        ):
+            if has_presence:  # only ever from the follower, so that an older reading never follows a newer
+                await self._start((await subscription.state_after(None)).connected or frozenset())
+            state = None
+            while not self._has_seen_the_end:
+                state = await subscription.state_after(state, offer)
+                await self._advance_to(state)
+
     @property
-    def has_seen_the_end(self) -> bool:
+    def _has_seen_the_end(self) -> bool:
         return self._snapshot.match.game.is_over
 
-    async def start(self, connected: Seats | None) -> None:
+    async def _start(self, connected: Seats | None) -> None:
         self._see(connected)
         await self._accept(self._snapshot)
         await self._catch_up(GameState(self._snapshot))
 
-    async def advance_to(self, state: GameState) -> None:
+    def _offer(self, outlet: QueueOutlet, state: GameState) -> bool:
+        """The usual case of `_advance_to`, with no wait in it."""
+        snapshot = self._next_in(state)
+        if snapshot is None or snapshot.match.game.is_over or not outlet.has_room():
+            return False
+        outlet.put(self._step_to(snapshot, state))
+        return True
+
+    def _next_in(self, state: GameState) -> MatchSnapshot | None:
+        """The state's snapshot, if it is the version after the one that was sent, and nothing else has changed."""
+        snapshot, known = state.snapshot, self._snapshot
+        is_next = (
+            snapshot is not None
+            and state.follows == (self._sent_version, self._sent_time)
+            and snapshot.match.uid == known.match.uid
+            and snapshot.match.rotations == known.match.rotations
+            and snapshot.now >= known.now
+        )
+        return snapshot if is_next else None
+
+    def _step_to(self, snapshot: MatchSnapshot, state: GameState) -> Update:
+        self._snapshot = snapshot
+        self._sent_version, self._sent_time = state.recent[-1][:2]
+        if state.connected is None and self._connected is None:
+            return state.encoder.update_for(self._viewer)
+        self._see(state.connected)
+        presence = self._presence()
+        return state.encoder.update_for(self._viewer, None if presence is None else presence.SerializeToString())
+
+    async def _advance_to(self, state: GameState) -> None:
+        if snapshot := self._next_in(state):
+            await self._outlet.send(self._step_to(snapshot, state))
+            return
         known, snapshot = self._snapshot.match, state.snapshot
         has_news = self._see(state.connected)
         sent = state.entry(self._sent_version)
@@ -98,13 +144,8 @@ class Watcher:
             pass  # the follower has yet to see that the clocks were restarted
         else:
             self._snapshot = snapshot
-        behind = self._snapshot.match.game.version - self._sent_version
-        if behind == 1 and state.entry(self._sent_version):
-            self._sent_version, self._sent_time = state.recent[-1].version, state.recent[-1].time
-            presence = self._presence()
-            encoded = None if presence is None else presence.SerializeToString()
-            await self._outlet.send(state.encoder.update_for(self._viewer, encoded))
-        elif behind or has_news or _clocks(self._snapshot.match.game) != _clocks(known.game):
+        game = self._snapshot.match.game
+        if game.version > self._sent_version or has_news or _clocks(game) != _clocks(known.game):
             await self._catch_up(state)
 
     def _see(self, connected: Seats | None) -> bool:
@@ -164,7 +205,7 @@ class Watcher:
         if through == after:
             return message
         key, is_long = (stamp, self._viewer, after, sent_time), through - after > VERSIONS_PER_STEP
-        return await self._long_answers.complete(message, fill, self._caller, match.id, key, is_long=is_long)
+        return await self._service.long_answers.complete(message, fill, self._caller, match.id, key, is_long=is_long)
 
 
 def _clocks(game: Game) -> list[int]:

@@ -5,6 +5,7 @@ from typing import Any
 from google.protobuf.message import Message
 
 _MAX_CACHED = 25_000  # more than a game has versions
+_LONGEST_CACHED = 4096
 _LENGTH_DELIMITED = 2
 
 
@@ -22,17 +23,20 @@ class CachedField(dict[Any, bytes]):
         return part
 
 
-class LengthDelimitedField:
-    """A field that holds an encoded message or text."""
+class LengthDelimitedField(dict[int, bytes]):
+    """A field that holds an encoded message or text. It keeps what comes before the content, by the length."""
 
     def __init__(self, kind: type[Message], name: str) -> None:
         self._tag = _varint(kind.DESCRIPTOR.fields_by_name[name].number << 3 | _LENGTH_DELIMITED)
 
+    def __missing__(self, length: int) -> bytes:
+        prefix = self._tag + _varint(length)
+        if length < _LONGEST_CACHED:
+            self[length] = prefix
+        return prefix
+
     def of(self, content: bytes) -> bytes:
-        length = len(content)
-        if length < 0x80:
-            return b"%b%c%b" % (self._tag, length, content)
-        return b"%b%b%b" % (self._tag, _varint(length), content)
+        return self[len(content)] + content
 
 
 def _varint(number: int) -> bytes:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from google.protobuf.message import Message
 
-from skyjo.engine import Event, event_seen_by, table_of, view_of
+from skyjo.engine import event_seen_by, table_of, view_of
 from skyjo.engine.events import PublicEvent
 from skyjo.games.long_answers import LongAnswer
 from skyjo.games.match import Entry, Match
@@ -24,11 +24,11 @@ class Update(NamedTuple):
     version: int
     table: bytes  # the public's `GameView`
     seat: bytes  # the fields that only this viewer's has
-    events: list[bytes]
+    events: bytes  # encoded as that field
     presence: bytes | None = None  # for watchers only
 
     def SerializeToString(self) -> bytes:
-        encoded = b"".join([_GAME.of(self.table + self.seat), *map(_EVENTS.of, self.events)])
+        encoded = _GAME.of(self.table + self.seat) + self.events
         return encoded if self.presence is None else encoded + _PRESENCE.of(self.presence)
 
 
@@ -43,24 +43,22 @@ class UpdateEncoder:
         self._entry = entry
         self._table = table_of(match.game)
         self._encoded_table = encode_table(match, self._table, now)
-        self._informed_seats = _seats_that_see_more(entry.events, len(match.game.players))
-        self._public_events: list[bytes] | None = None
+        self._public_events = self._events_for(None)
+        self._private_events = [event for event in entry.events if not isinstance(event, PublicEvent)]
+        self._updates: dict[int | None, Update] = {}  # a mover is usually a watcher too
 
     def update_for(self, viewer: int | None, presence: bytes | None = None) -> Update:
-        game = self._game
-        seat = b"" if viewer is None else encode_seat(view_of(game, viewer, self._table))
-        if viewer in self._informed_seats:
-            events = encode_events(self._entry, game.players, viewer)
-        else:
-            events = self._public_events = self._public_events or encode_events(self._entry, game.players, None)
-        return Update(game.version, self._encoded_table, seat, events, presence)
+        update = self._updates.get(viewer)
+        if update is None:
+            seat = b"" if viewer is None else encode_seat(view_of(self._game, viewer, self._table))
+            events = (
+                self._events_for(viewer) if self._private_events and self._sees_more(viewer) else self._public_events
+            )
+            update = self._updates[viewer] = Update(self._entry.version, self._encoded_table, seat, events)
+        return update if presence is None else update._replace(presence=presence)
 
+    def _events_for(self, viewer: int | None) -> bytes:
+        return b"".join(map(_EVENTS.of, encode_events(self._entry, self._game.players, viewer)))
 
-def _seats_that_see_more(events: list[Event], seats: int) -> list[int]:
-    """The seats that see more of these events than the public does."""
-    found: list[int] = []
-    for event in events:
-        if not isinstance(event, PublicEvent):
-            public = event_seen_by(event, None)
-            found += [seat for seat in range(seats) if event_seen_by(event, seat) != public]
-    return found
+    def _sees_more(self, viewer: int | None) -> bool:
+        return any(event_seen_by(event, viewer) != event_seen_by(event, None) for event in self._private_events)

@@ -14,7 +14,6 @@ from google.protobuf.message_factory import GetMessageClass
 
 from skyjo.games.long_answers import LongAnswer, Step
 from skyjo.games.wire.updates import Answer, Update
-from skyjo.v1.event_pb2 import Event
 from skyjo.v1.game_pb2 import GameView, Presence
 from skyjo.v1.game_service_pb2 import GameRecord, WatchGameResponse
 
@@ -40,12 +39,11 @@ def to_json(answer: Message | Update, kind: type[Message] = WatchGameResponse) -
     if not isinstance(answer, Update):
         return _encode(_members(answer))
     (table, table_names), (seat, seat_names) = _table_part(answer.table), _seat_part(answer.seat)
-    events = b",".join(map(_event, answer.events))
     game_zeros = _unset(GameView.DESCRIPTOR, table_names + seat_names)
     others = _unset(kind.DESCRIPTOR, ("events",))
     if answer.presence is not None:
         others += b',"presence":%b' % _encode(_members(Presence.FromString(answer.presence)))
-    return b'{"game":{%b%b%b},"events":[%b]%b}' % (table[1:], seat, game_zeros, events, others)
+    return b'{"game":{%b%b%b},"events":%b%b}' % (table[1:], seat, game_zeros, _events(answer.events), others)
 
 
 def _view_part(encoding: bytes) -> tuple[bytes, tuple[str, ...]]:
@@ -60,8 +58,8 @@ _seat_part = lru_cache(maxsize=1024)(_view_part)
 
 
 @lru_cache(maxsize=256)
-def _event(encoding: bytes) -> bytes:
-    return _encode(_members(Event.FromString(encoding)))
+def _events(encoding: bytes) -> bytes:
+    return _encode(list(map(_members, WatchGameResponse.FromString(encoding).events)))
 
 
 @cache

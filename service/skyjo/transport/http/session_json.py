@@ -4,9 +4,11 @@ from functools import partial
 from typing import Any
 
 from google.protobuf.message import Message
+from google.protobuf.message_factory import GetMessageClass
 
 from skyjo.engine import Invalid
-from skyjo.games.wire.updates import Answer
+from skyjo.games.long_answers import LongAnswer
+from skyjo.games.wire.updates import Update
 from skyjo.transport.http.json_in import Members, read_body, read_fields, read_object
 from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
@@ -15,7 +17,11 @@ from skyjo.v1 import session_service_pb2 as pb
 
 _CALL: Any = pb.Call.DESCRIPTOR
 _KINDS = {name: kind for kind in METHOD_OF for name in (kind, _CALL.fields_by_name[kind].json_name)}
-_NAMES = {field.name: field.json_name.encode() for field in pb.Reply.DESCRIPTOR.fields}
+_ANSWERS = {
+    field.name: (field.json_name.encode(), GetMessageClass(field.message_type))
+    for field in pb.Reply.DESCRIPTOR.fields
+    if field.message_type is not None
+}
 
 
 class Json:
@@ -32,14 +38,12 @@ class Json:
     def id_field(self, call_id: int) -> bytes:
         return b'{"id":%d' % call_id
 
-    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes:
-        return b'%b,"%b":%b}' % (id_field, _NAMES[kind], content)
+    def reply(self, id_field: bytes, kind: str, answer: Message | Update) -> bytes:
+        name, message_class = _ANSWERS[kind]
+        return b'%b,"%b":%b}' % (id_field, name, to_json(answer, message_class))
 
-    async def content(self, kind: str, answer: Answer) -> bytes:
-        return await json_of(answer, METHOD_OF[kind].response)
-
-    def end(self, end: pb.Reply.End) -> bytes:
-        return to_json(end)
+    async def long_reply(self, id_field: bytes, kind: str, answer: LongAnswer) -> bytes:
+        return b'%b,"%b":%b}' % (id_field, _ANSWERS[kind][0], await json_of(answer))
 
     def response(self, replies: list[bytes]) -> bytes:
         return b'{"replies":[%b]}' % b",".join(replies)

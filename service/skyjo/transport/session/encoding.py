@@ -4,8 +4,11 @@ from collections.abc import Iterable, Iterator
 from functools import partial
 from typing import NamedTuple, Protocol
 
+from google.protobuf.message import Message
+
+from skyjo.games.long_answers import LongAnswer
 from skyjo.games.wire.fields import LengthDelimitedField
-from skyjo.games.wire.updates import Answer
+from skyjo.games.wire.updates import Answer, Update
 from skyjo.transport.gate import ReadRequest
 from skyjo.transport.methods import METHODS, parse
 from skyjo.v1 import session_service_pb2 as pb
@@ -31,12 +34,9 @@ class Encoding(Protocol):
     def id_field(self, call_id: int) -> bytes:
         """The start of every reply to that call."""
 
-    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes: ...
+    def reply(self, id_field: bytes, kind: str, answer: Message | Update) -> bytes: ...
 
-    async def content(self, kind: str, answer: Answer) -> bytes: ...
-
-    def end(self, end: pb.Reply.End) -> bytes:
-        """The content of a reply of that kind."""
+    async def long_reply(self, id_field: bytes, kind: str, answer: LongAnswer) -> bytes: ...
 
     def response(self, replies: list[bytes]) -> bytes: ...
 
@@ -50,14 +50,11 @@ class Protobuf:
     def id_field(self, call_id: int) -> bytes:
         return pb.Reply(id=call_id).SerializeToString()
 
-    def reply(self, id_field: bytes, kind: str, content: bytes) -> bytes:
-        return _REPLIES.of(id_field + _ANSWERS[kind].of(content))
+    def reply(self, id_field: bytes, kind: str, answer: Answer) -> bytes:
+        return _REPLIES.of(id_field + _ANSWERS[kind].of(answer.SerializeToString()))
 
-    async def content(self, kind: str, answer: Answer) -> bytes:
-        return answer.SerializeToString()
-
-    def end(self, end: pb.Reply.End) -> bytes:
-        return end.SerializeToString()
+    async def long_reply(self, id_field: bytes, kind: str, answer: LongAnswer) -> bytes:
+        return self.reply(id_field, kind, answer)
 
     def response(self, replies: list[bytes]) -> bytes:
         return b"".join(replies)

@@ -2,13 +2,16 @@
 
 import asyncio
 import contextlib
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NoReturn, Protocol
 
+from google.protobuf.message import Message
+
 from skyjo.engine import Invalid
 from skyjo.games.errors import Reason, Refusal
-from skyjo.games.wire.updates import Answer
+from skyjo.games.long_answers import LongAnswer
+from skyjo.games.wire.updates import Answer, Update
 from skyjo.transport.gate import Gate, Headers, ReadRequest
 from skyjo.transport.session.encoding import METHOD_OF, Call, Encoding
 from skyjo.transport.session.outbox import Outbox
@@ -124,11 +127,13 @@ class Session:
         except Refusal as refusal:
             self._end(call_id, _end_of(refusal))
         else:
-            await self.reply(self._encoding.id_field(call_id), kind, answer)
+            assert not isinstance(answer, LongAnswer)
+            self._accept()
+            self._outbox.put(self._encoding.reply(self._encoding.id_field(call_id), kind, answer))
             del self._calls[call_id]
 
     async def _watch(self, call_id: int, headers: Headers, read: ReadRequest) -> None:
-        outlet = _Outlet(self, self._outbox, self._encoding.id_field(call_id))
+        outlet = _Outlet(self._outbox, self._encoding, call_id, self._accept)
         try:
             await self._gate.stream(self._link.transport, METHOD_OF["watch_game"], headers, read, outlet)
         except Refusal as refusal:
@@ -136,15 +141,14 @@ class Session:
         else:
             self._end(call_id, _FINISHED)
 
-    async def reply(self, id_field: bytes, kind: str, answer: Answer) -> None:
+    def _accept(self) -> None:
         self._has_accepted_a_call = True
-        self._outbox.put(self._encoding.reply(id_field, kind, await self._encoding.content(kind, answer)))
 
     def _end(self, call_id: int, end: Reply.End) -> None:
         del self._calls[call_id]
         self._watches.discard(call_id)
         self._over_limit.discard(call_id)
-        self._outbox.put(self._encoding.reply(self._encoding.id_field(call_id), "end", self._encoding.end(end)))
+        self._outbox.put(self._encoding.reply(self._encoding.id_field(call_id), "end", end))
 
     def _drop_watches(self) -> None:
         while self._watches:
@@ -152,20 +156,32 @@ class Session:
 
 
 class _Outlet:
-    __slots__ = "_id_field", "_outbox", "_session"
+    """A watch's `QueueOutlet`."""
 
-    def __init__(self, session: Session, outbox: Outbox, id_field: bytes) -> None:
-        self._session = session
+    __slots__ = "_encoding", "_id_field", "_on_accepted", "_outbox"
+
+    def __init__(self, outbox: Outbox, encoding: Encoding, call_id: int, on_accepted: Callable[[], None]) -> None:
         self._outbox = outbox
-        self._id_field = id_field
+        self._encoding = encoding
+        self._id_field = encoding.id_field(call_id)
+        self._on_accepted = on_accepted
 
     async def open(self) -> None:
         """A watch's first message follows at once."""
 
     async def send(self, message: Answer) -> None:
-        await self._session.reply(self._id_field, "watch_game", message)
-        if self._outbox.full_messages:
-            await self._outbox.room()
+        self._on_accepted()
+        if isinstance(message, LongAnswer):
+            self._outbox.put(await self._encoding.long_reply(self._id_field, "watch_game", message))
+        else:
+            self.put(message)
+        await self._outbox.room()
+
+    def has_room(self) -> bool:
+        return not self._outbox.full_messages
+
+    def put(self, update: Message | Update) -> None:
+        self._outbox.put(self._encoding.reply(self._id_field, "watch_game", update))
 
 
 def _detached(read: ReadRequest) -> ReadRequest:
