@@ -132,7 +132,9 @@ class Replica(Process):
     def __init__(self, *flags, skyjo=(sys.executable, "-m", "skyjo"), env=None, **settings):
         settings = {"grpc_port": free_port(), "http_port": free_port(), "api_keys": API_KEY} | settings
         variables = {f"SKYJO_{name.upper()}": value for name, value in settings.items() if value is not None}
-        super().__init__([*skyjo, "serve", *flags], environment(**variables, **(env or {})))
+        # Importing aiohttp reads the system's certificates twice, which takes a tenth of a start. No test needs them.
+        variables["SSL_CERT_FILE"] = os.devnull
+        super().__init__([*skyjo, "serve", *flags], environment(**variables | (env or {})))
 
     def is_ready(self):
         greeting = re.search(r"gRPC +(\S+)\n +HTTP +(\S+)", self.output[self._earlier_output :])

@@ -1,7 +1,9 @@
 """The `skyjo` command. Each subcommand is the function of its name, in the module of its name."""
 
+import gc
 import pkgutil
 from importlib import import_module
+from types import ModuleType
 
 import click
 
@@ -17,8 +19,18 @@ class _Commands(click.Group):
     def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
         if cmd_name not in self.list_commands(ctx):
             return None
-        command: click.Command = getattr(import_module(f"{__name__}.{cmd_name}"), cmd_name)
+        command: click.Command = getattr(_import_without_gc(f"{__name__}.{cmd_name}"), cmd_name)
         return command
+
+
+def _import_without_gc(name: str) -> ModuleType:
+    """Nearly all that an import makes stays for good. Searching it for garbage takes a tenth of a start."""
+    gc.disable()
+    try:
+        return import_module(name)
+    finally:
+        gc.freeze()
+        gc.enable()
 
 
 @click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 110})
