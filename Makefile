@@ -6,9 +6,11 @@ DEV := .venv/dev-installed
 PROMISED_API := tests/promised-api.binpb
 GOOGLE_PROTOS := third_party/googleapis
 PIP_INSTALL := $(BIN)/pip install --quiet --disable-pip-version-check --constraint constraints.txt
+# No test uses this plugin, and every process of pytest would take a second to load it.
+export PYTEST_ADDOPTS += -p no:schemathesis
 
 .DEFAULT_GOAL := help
-.PHONY: help run test test-programs protos lint format generate generate-server check-generated promise-api clean
+.PHONY: help install-tools run test test-programs protos lint format generate generate-server check-generated promise-api clean
 
 help: ## List the targets
 	@grep -hE '^[a-z-]+:.*## ' $(MAKEFILE_LIST) | awk -F ':.*## ' '{printf "  make %-16s %s\n", $$1, $$2}'
@@ -75,3 +77,6 @@ $(DEV): pyproject.toml constraints.txt | $(BIN)/pip
 	@touch $@ $(RUNTIME)
 
 include $(wildcard */*.mk clients/*/*.mk tests/*/*.mk)
+
+# For CI, which has these installed side by side. It comes last because the files above name them.
+install-tools: $(PYTHON_CLIENT) $(TYPESCRIPT_TOOLS) $(WEB_TOOLS) $(GO_PLUGINS) $(GO_TOOLS)/staticcheck

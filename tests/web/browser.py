@@ -7,7 +7,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import sync_playwright
 
-NAMES = "chromium", "chromium-browser", "google-chrome"
+# The headless shell is Chromium without its windows, and takes little over half the CPU.
+NAMES = "chromium-headless-shell", "chromium", "chromium-browser", "google-chrome"
 
 
 def find_chromium():
@@ -18,11 +19,14 @@ def find_chromium():
     raise FileNotFoundError(f"{cause}: install one (apt-get install chromium), or name it as CHROMIUM=/path/to/chrome.")
 
 
+def launch_options():
+    return {"executable_path": find_chromium(), "args": ["--disable-gpu", "--disable-quic"]}
+
+
 @contextmanager
 def chromium():
-    path = find_chromium()
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=["--disable-gpu", "--disable-quic"])
+        browser = playwright.chromium.launch(**launch_options())
         try:
             yield browser
         finally:
