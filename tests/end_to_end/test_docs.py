@@ -30,6 +30,11 @@ def test_the_api_page(replica):
 
 
 @pytest.mark.needs_programs
+def test_the_sessions_page(replica):
+    assert run_page("docs/sessions.md", replica)
+
+
+@pytest.mark.needs_programs
 def test_the_text_alone_leads_grpcurl_from_the_deal_to_a_winner(replica):
     def text(method, **request):
         request = json.dumps({"gameId": "by-text", "includeText": True, **request})

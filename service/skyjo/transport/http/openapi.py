@@ -26,6 +26,7 @@ _EXAMPLES = {
 _INTRODUCTION = (
     "On a server that has no API key, a call with no credential is the host's."
     " Requests may also spell names in snake_case, and an unknown name is refused."
+    " The WebSocket at `/v1/session` carries many moves, reads and watches over one connection."
     " Later releases may add fields, events, enum values and reasons: ignore those that you do not know."
 )
 _SECURITY_SCHEMES = {
