@@ -12,6 +12,8 @@ tests:
       - {series: 'skyjo_calls_total{job="s", reason="OK"}', values: 0+1000x40}
       - {series: 'skyjo_calls_total{job="s", reason="NOT_YOUR_TURN"}', values: 0+500x40}
       - {series: 'skyjo_calls_total{job="s", reason="SHUTTING_DOWN"}', values: 0+100x40}
+      - {series: 'skyjo_calls_total{job="s", method="OpenSession", reason="CANCELLED"}', values: 0+100x40}
+      - {series: 'skyjo_calls_total{job="s", method="OpenSession", reason="REQUEST_TOO_SLOW"}', values: 0+100x40}
       - {series: 'skyjo_calls_total{job="s", reason="STORE_UNAVAILABLE"}', values: 0+5x40}
       - {series: 'skyjo_calls_total{job="s", reason="OVERLOADED"}', values: 0+5x40}
       - {series: 'skyjo_call_seconds_bucket{job="s", method="MakeMove", le="0.25"}', values: 0+995x40}

@@ -10,7 +10,7 @@ import yaml
 
 from skyjo.games.due import Duty
 from skyjo.games.errors import Reason
-from skyjo.transport.methods import METHODS
+from skyjo.transport.methods import METHODS, OPEN_SESSION
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import DEPLOY, ROOT, run
 from tests.deploy.stack import samples
@@ -31,7 +31,7 @@ QUERIES += [
 ]
 
 ADDED_BY_PROMETHEUS = {"job", "instance"}
-VALUES = {"reason": {"OK", *Reason.__members__}, "method": set(METHODS), "kind": set(Duty)}
+VALUES = {"reason": {"OK", *Reason.__members__}, "method": {*METHODS, OPEN_SESSION.name}, "kind": set(Duty)}
 GROUPING = r"\b(?:by|on) \(([^)]*)\)"
 MATCHER = r'(\w+)(?:=~|!~|!=|=)"([^"]*)"'
 

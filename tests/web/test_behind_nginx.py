@@ -122,6 +122,22 @@ def test_only_a_page_of_a_listed_subdomain_may_call_and_with_any_header(blank_pa
     assert codes == [200, "blocked"]
 
 
+def test_a_page_of_the_site_or_of_a_listed_subdomain_can_open_a_session(blank_page, site):
+    game = Game(site, PLAYERS)
+    request = {"calls": [{"id": 1, "credential": token_of(game, "ana"), "getGame": {"gameId": game.id}}]}
+    ask = """([url, request]) => new Promise((resolve) => {
+      const socket = new WebSocket(url);
+      socket.onopen = () => socket.send(JSON.stringify(request));
+      socket.onmessage = ({ data }) => resolve(JSON.parse(data).replies[0].getGame.game.viewerId);
+      socket.onclose = () => resolve("closed");
+    })"""
+    viewers = [
+        blank_page(host).evaluate(ask, [f"{site.http.replace('http', 'ws')}/v1/session", request])
+        for host in ("127.0.0.1", "pr-1.preview.localhost", "notpreview.localhost")
+    ]
+    assert viewers == ["ana", "ana", "closed"]
+
+
 def test_the_example_stops_at_a_refusal_that_is_final(blank_page, site):
     game, page = Game(site, PLAYERS), blank_page("127.0.0.1")
     token = token_of(game, "ana")

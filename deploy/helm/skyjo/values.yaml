@@ -13,7 +13,7 @@ tlsSecretName: ""
 # Any other setting, such as SKYJO_DURABILITY: replica, or OTEL_EXPORTER_OTLP_ENDPOINT.
 env: {}
 
-# Without autoscaling, there are minReplicas.
+# Without autoscaling, there are minReplicas. A pod that is added gets only the sessions that are opened after it.
 minReplicas: 2
 autoscaling:
   enabled: true
