@@ -36,6 +36,8 @@ def number(text: str) -> float:
 @click.option("--processes", type=_COUNT, default=1, help="Each uses up to one core.")
 @click.option("--duration", "millis", type=duration, default="30s", help="How long to play.")
 @click.option("--rate", type=number, help="Moves a second, in all. Without it, flat out.")
+@click.option("--session", is_flag=True, help="Move and watch in sessions: one over gRPC, or a WebSocket a seat.")
+@click.option("--session-json", is_flag=True, help="With --session, the WebSockets carry JSON and not protobuf.")
 @click.option("--api-key-file", type=_FILE, help="Holds the API key. Wins over SKYJO_API_KEY.")
 @click.option("--tls-ca", type=_FILE, help="PEM certificates to trust, in place of the usual ones.")
 @click.option("--min-rate", type=number, help="Fail below this many moves a second.")
@@ -63,6 +65,8 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
         raise click.UsageError("--max-watcher-p99 needs --watchers.")
     if tls_ca and not any(target.has_tls for target in plan.targets):
         raise click.UsageError("--tls-ca needs a grpcs:// or https:// target.")
+    if plan.session_json and (not plan.session or all(target.is_grpc for target in plan.targets)):
+        raise click.UsageError("--session-json needs --session, and an http:// or https:// target.")
     run = Run(plan)
     try:
         with progress_display(run) as update:

@@ -1,25 +1,23 @@
 """The checks pass on a server that keeps its promises, and fail on one that does not."""
 
 import asyncio
-import time
-from contextlib import asynccontextmanager
+from contextlib import AsyncExitStack
 
 import grpc
 import pytest
 
 from skyjo.tools.load.client import Move, Step
-from skyjo.tools.load.deployment import Deployment
 from skyjo.tools.load.game import compare
-from skyjo.tools.load.game_pool import GamePool
 from skyjo.tools.load.pace import Pace
-from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.tally import Fault
 from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
+from tests.faults.deployments import metric
 from tests.support.api import GrpcApi, refused
-from tests.support.processes import API_KEY, RedisServer, Replica, free_port
+from tests.support.processes import RedisServer, Replica, free_port
 from tests.support.waiting import eventually
 from tests.tools.load.faulty_proxy import FaultyProxy
+from tests.tools.load.pools import WAYS, make_moves, open_pool, tally_of
 
 UNAVAILABLE = grpc.StatusCode.UNAVAILABLE
 
@@ -30,39 +28,22 @@ async def proxy(replica):
         yield proxy
 
 
-@asynccontextmanager
-async def open_pool(*targets, **plan):
-    deployment = Deployment(Plan(tuple(map(Target.parse, targets)), api_key=API_KEY, **{"games": 1} | plan))
-    pool = GamePool(deployment)
-    try:
-        await pool.open()
-        yield pool
-        await pool.close()
-    finally:
-        await deployment.close()
+@pytest.fixture(params=WAYS)
+def way(request):
+    return WAYS[request.param]
 
 
-async def make_moves(pool, moves):
-    game = pool.games[0]
-    for _ in range(moves):
-        if game.is_playable:
-            await game.move(time.monotonic())
-
-
-async def tally_of(*targets, moves=12, **plan):
-    async with open_pool(*targets, **plan) as pool:
-        await make_moves(pool, moves)
-    return pool.deployment.tally
-
-
-@pytest.mark.parametrize(("protocol", "seats"), [("grpc", 2), ("http", 8)])
-async def test_a_whole_game_is_played_watched_checked_and_deleted(replica, protocol, seats):
-    async with open_pool(getattr(replica, protocol), seats=seats, watchers=seats + 1, target_score=1) as pool:
+async def test_a_whole_game_is_played_watched_checked_and_deleted(replica, way):
+    seats = 8 if way.transport == "http" else 2
+    moves = f'skyjo_calls_total{{method="MakeMove",reason="OK",transport="{way.transport}"}}'
+    earlier_moves = await metric(replica, moves)
+    async with way.pool(replica, seats=seats, watchers=seats + 1, target_score=1) as pool:
         await make_moves(pool, 2000)
     game, tally = pool.games[0], pool.deployment.tally
     assert game.view.phase in (game_pb2.PHASE_FINISHED, "PHASE_FINISHED")
     assert (tally.games, tally.moves, tally.faults, tally.errors) == (1, game.view.version - 1, {}, {})
     assert len(tally.watcher_delay) == (seats + 1) * tally.moves
+    assert await metric(replica, moves) - earlier_moves == tally.moves
     async with GrpcApi(replica) as server:
         with refused("GAME_NOT_FOUND"):
             await server.GetGame(game_id=game.id)
@@ -103,9 +84,8 @@ async def test_a_move_that_is_applied_twice_is_doubled(proxy):
     assert (await tally_of(proxy.address, moves=1)).faults == {Fault.DOUBLED_MOVES: 1}
 
 
-@pytest.mark.parametrize("protocol", ["grpc", "http"])
-async def test_every_move_of_a_game_that_vanishes_is_lost(replica, protocol):
-    async with open_pool(getattr(replica, protocol)) as pool, GrpcApi(replica) as server:
+async def test_every_move_of_a_game_that_vanishes_is_lost(replica, way):
+    async with way.pool(replica) as pool, GrpcApi(replica) as server:
         await make_moves(pool, 5)
         await server.DeleteGame(game_id=pool.games[0].id)
     assert pool.deployment.tally.faults == {Fault.LOST_MOVES: 5}
@@ -131,21 +111,23 @@ async def test_a_move_whose_answer_is_lost_is_sent_again_and_counts_once(proxy):
     assert (tally.moves, tally.errors, tally.faults) == (3, {"UNAVAILABLE": 3}, {})
 
 
-@pytest.mark.parametrize("scheme", ["grpc", "http"])
-async def test_calls_and_streams_go_on_at_the_next_target(replica, scheme):
-    tally = await tally_of(f"{scheme}://127.0.0.1:{free_port()}", replica.grpc, moves=4, watchers=2)
+async def test_calls_and_streams_go_on_at_the_next_target(replica, way):
+    tally = await tally_of(f"{way.scheme}://127.0.0.1:{free_port()}", replica.grpc, moves=4, watchers=2, **way.plan)
     assert (tally.moves, len(tally.watcher_delay), tally.faults) == (4, 8, {})
     assert list(tally.errors) == ["UNAVAILABLE"]
 
 
-@pytest.mark.parametrize("protocol", ["grpc", "http"])
-async def test_a_caller_who_is_told_to_slow_down_does(running, protocol):
+async def test_a_caller_who_is_told_to_slow_down_does(running):
     limited = running(Replica(token_rate=2, token_burst=1))
-    async with open_pool(getattr(limited, protocol), seats=2) as pool:
-        while not pool.deployment.tally.errors:
-            assert pool.games[0].is_playable
-            await make_moves(pool, 1)
-    assert (list(pool.deployment.tally.errors), pool.deployment.tally.faults) == (["RATE_LIMITED"], {})
+
+    async def play_until_refused(way):
+        async with way.pool(limited, seats=2) as pool:
+            while not pool.deployment.tally.errors:
+                assert pool.games[0].is_playable
+                await make_moves(pool, 1)
+        return list(pool.deployment.tally.errors), pool.deployment.tally.faults
+
+    assert await asyncio.gather(*map(play_until_refused, WAYS.values())) == [(["RATE_LIMITED"], {})] * len(WAYS)
 
 
 @pytest.mark.parametrize("times", [0, 2])
@@ -183,10 +165,15 @@ async def test_a_broken_stream_is_resumed_without_a_gap(proxy):
 
 async def test_a_server_that_goes_away_for_good_leaves_games_unchecked(running):
     server = running(Replica())
-    async with open_pool(server.grpc, games=3, timeout_seconds=0.2) as pool:
+    async with AsyncExitStack() as stack:
+        opening = [way.pool(server, games=3, timeout_seconds=0.2) for way in WAYS.values()]
+        pools = [await stack.enter_async_context(pool) for pool in opening]
+        await asyncio.gather(*(make_moves(pool, 1) for pool in pools))
         server.kill()
-        await make_moves(pool, 1)
-    assert pool.deployment.tally.faults == {Fault.FAILED_MOVES: 1, Fault.UNCHECKED_GAMES: 3, Fault.UNDELETED_GAMES: 3}
+        await asyncio.gather(*(make_moves(pool, 1) for pool in pools))
+    for tally in (pool.deployment.tally for pool in pools):
+        assert tally.faults == {Fault.FAILED_MOVES: 1, Fault.UNCHECKED_GAMES: 3, Fault.UNDELETED_GAMES: 3}
+        assert list(tally.errors) == ["UNAVAILABLE"]
 
 
 async def test_games_are_deleted_from_a_store_that_they_have_filled(running):

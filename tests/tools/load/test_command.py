@@ -1,5 +1,6 @@
 """`skyjo load` as a user runs it."""
 
+import asyncio
 import json
 import os
 import signal
@@ -12,8 +13,10 @@ import trustme
 from click.testing import CliRunner
 
 from skyjo.cli import main
+from tests.faults.deployments import metric
 from tests.support.processes import API_KEY, Replica, environment, free_port
 from tests.support.waiting import WAIT_SECONDS, wait_until
+from tests.tools.load.faulty_proxy import FaultyProxy
 
 
 @pytest.fixture
@@ -54,10 +57,21 @@ def test_processes_play_over_both_protocols_and_leave_nothing_behind(start, repl
     assert API_KEY not in output + errors
 
 
-def test_a_missed_threshold_sets_the_exit_code(start, replica):
-    code, output, _ = finish(start(replica.http, "--rate", 20, "--min-rate", 21))
+async def test_sessions_are_used_and_named_and_a_missed_threshold_sets_the_exit_code(start, replica):
+    moves = 'skyjo_calls_total{method="MakeMove",reason="OK",transport="websocket"}'
+    earlier_moves = await metric(replica, moves)
+    code, output, _ = finish(start(replica.http, "--session", "--session-json", "--rate", 20, "--min-rate", 21))
     assert code == 1
     assert "FAILED\n  --min-rate is 21, and it was" in output
+    assert "a WebSocket a seat, in JSON" in output
+    assert await metric(replica, moves) > earlier_moves
+
+
+async def test_a_target_without_sessions_is_named(start, replica):
+    async with FaultyProxy(replica) as proxy:  # it has only GameService
+        code, _, errors = await asyncio.to_thread(finish, start(proxy.address, "--session"))
+    assert code == 3
+    assert f"{proxy.address} gave no session. UNIMPLEMENTED" in errors
 
 
 def test_ctrl_c_still_checks_and_deletes_the_games(start, replica, games_stored):
@@ -95,7 +109,8 @@ def test_tls_works_with_a_trusted_certificate_only_and_the_key_can_be_in_a_file(
     key.write_text(f"{API_KEY}\r\n", encoding="utf-8-sig")
     secure = running(Replica(tls_cert=pair, tls_key=pair))
     targets = f"grpcs://{secure.grpc}", secure.http
-    code, output, errors = finish(start(*targets, "--tls-ca", ca, "--api-key-file", key, "--max-errors", 0, key="x"))
+    flags = "--tls-ca", ca, "--api-key-file", key, "--max-errors", 0, "--session"  # the deals are plain calls
+    code, output, errors = finish(start(*targets, *flags, key="x"))
     assert code == 0, output + errors
     for tester in [start(target) for target in targets]:
         code, _, errors = finish(tester)
@@ -128,6 +143,8 @@ def test_a_target_that_does_not_answer_is_named(start, replica):
         ("--seats 9", "--seats"),
         ("--games 2 --processes 3", "more than --games"),
         ("--max-watcher-p99 5ms", "needs --watchers"),
+        ("--session-json {http}", "needs --session"),
+        ("--session --session-json", "an http:// or https:// target"),
         ("--api-key-file empty", "must hold one key"),
         ("--api-key-file two", "must hold one key"),
         ("--tls-ca two", "PEM certificates"),
@@ -138,5 +155,6 @@ def test_bad_input_is_refused_with_its_cause(replica, arguments, cause, tmp_path
     monkeypatch.chdir(tmp_path)
     (tmp_path / "empty").touch()
     (tmp_path / "two").write_text("one-secret\nanother-secret\n")
-    result = CliRunner().invoke(main, ["load", replica.grpc, *arguments.split()], env={"SKYJO_API_KEY": None})
+    command = ["load", replica.grpc, *arguments.format(http=replica.http).split()]
+    result = CliRunner().invoke(main, command, env={"SKYJO_API_KEY": None})
     assert (result.exit_code, cause in result.output, "secret" in result.output) == (2, True, False), result.output

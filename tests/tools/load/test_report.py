@@ -80,6 +80,13 @@ def test_a_tester_that_fills_a_core_or_waits_for_one_says_so(cpu_share, lateness
     assert ("itself the limit" in text) == was_the_limit
 
 
+def test_the_report_says_which_sessions_were_used():
+    result = report_of(Plan((*PLAN.targets, Target.parse("http://127.0.0.1:1")), session=True), Tally(), NO_THRESHOLDS)
+    assert (result["plan"]["session"], result["plan"]["session_json"]) == (True, False)
+    assert "one over gRPC for each process and target; a WebSocket a seat, in protobuf" in as_text(result)
+    assert "Sessions" not in as_text(report())
+
+
 def test_a_servers_text_cannot_drive_the_terminal():
     assert str(Failure("A\x1b[2J", "b\x1b[2J\nc")) == "A??2J: b [2J c"
 

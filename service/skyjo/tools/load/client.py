@@ -22,6 +22,10 @@ def bad_answer() -> Failure:
     return Failure("BAD_ANSWER", "The answer is not one of a Skyjo server.")
 
 
+def no_answer() -> Failure:
+    return Failure("DEADLINE_EXCEEDED", f"No answer within {CALL_SECONDS} s.", RETRY_SECONDS)
+
+
 class Move(NamedTuple):
     kind: str  # the name of its field in the `Move` message
     position: int | None = None
@@ -97,3 +101,5 @@ class Client(Protocol):
     async def recorded_moves(self, game_id: str) -> list[Step]: ...
     async def delete(self, game_id: str) -> None: ...
     async def close(self) -> None: ...
+    def leave(self, game_id: str) -> None:
+        """Closes the connections that only this game uses."""

@@ -2,14 +2,16 @@
 
 import asyncio
 import random
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from time import monotonic
 from typing import TypeVar
 
-from skyjo.tools.load.client import Client, Failure
+from skyjo.tools.load.client import Client, Failure, GameUpdate
 from skyjo.tools.load.grpc_client import GrpcClient
 from skyjo.tools.load.http_client import HttpClient
 from skyjo.tools.load.plan import Plan, Target
+from skyjo.tools.load.session.grpc_client import GrpcSessionClient
+from skyjo.tools.load.session.websocket_client import WebSocketClient
 from skyjo.tools.load.tally import Tally
 
 T = TypeVar("T")
@@ -22,7 +24,9 @@ _BUSY_REASONS = "STORE_FULL", "OVERLOADED", "RATE_LIMITED"
 
 
 def connect(target: Target, plan: Plan) -> Client:
-    return (GrpcClient if target.scheme.startswith("grpc") else HttpClient)(target, plan)
+    if plan.session:
+        return (GrpcSessionClient if target.is_grpc else WebSocketClient)(target, plan)
+    return (GrpcClient if target.is_grpc else HttpClient)(target, plan)
 
 
 class Deployment:
@@ -62,6 +66,13 @@ class Deployment:
             else:
                 self._failing_since = None
                 return answer
+
+    def watch(self, target: int, game_id: str, token: str, after_version: int) -> AsyncGenerator[GameUpdate]:
+        return self.client(target).watch(game_id, token, after_version)
+
+    def leave(self, game_id: str) -> None:
+        for client in self._clients:
+            client.leave(game_id)
 
     async def close(self) -> None:
         for client in self._clients:

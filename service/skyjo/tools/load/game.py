@@ -74,6 +74,7 @@ class Game:
         self.is_playable = False
         if self.needs_check:
             await self._check()
+        self._deployment.leave(self.id)
         await self._deployment.call(self._target, lambda client: client.delete(self.id))
 
     def _give_up(self, fault: Fault) -> None:

@@ -24,7 +24,7 @@ _OPTIONS = [
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 ]
-_OUTCOME_UNKNOWN = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED
+OUTCOME_UNKNOWN = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED
 
 
 class GrpcClient:
@@ -51,9 +51,7 @@ class GrpcClient:
     async def move(
         self, game_id: str, token: str, move: Move, request_id: str, seen_version: int
     ) -> api.MakeMoveResponse:
-        request = api.MakeMoveRequest(
-            game_id=game_id, move=_move_message(move), request_id=request_id, seen_version=seen_version
-        )
+        request = move_request(game_id, move, request_id, seen_version)
         return await self._call("MakeMove", request, api.MakeMoveResponse, token)
 
     async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[api.WatchGameResponse]:
@@ -63,7 +61,7 @@ class GrpcClient:
             async for message in call:
                 yield api.WatchGameResponse.FromString(message)
         except grpc.aio.AioRpcError as error:
-            raise _failure(error) from None
+            raise failure_of(error) from None
         except DecodeError:
             raise bad_answer() from None
         finally:
@@ -80,6 +78,9 @@ class GrpcClient:
     async def delete(self, game_id: str) -> None:
         await self._call("DeleteGame", api.DeleteGameRequest(game_id=game_id), api.DeleteGameResponse, self._api_key)
 
+    def leave(self, game_id: str) -> None:
+        """No connection belongs to one game."""
+
     async def close(self) -> None:
         await self._channel.close()
 
@@ -88,13 +89,19 @@ class GrpcClient:
             call = self._stubs[name](request.SerializeToString(), metadata=_metadata(credential), timeout=CALL_SECONDS)
             return response.FromString(await call)
         except grpc.aio.AioRpcError as error:
-            raise _failure(error) from None
+            raise failure_of(error) from None
         except DecodeError:
             raise bad_answer() from None
 
 
 def _metadata(credential: str | None) -> tuple[tuple[str, str], ...]:
     return (("authorization", f"Bearer {credential}"),) if credential else ()
+
+
+def move_request(game_id: str, move: Move, request_id: str, seen_version: int) -> api.MakeMoveRequest:
+    return api.MakeMoveRequest(
+        game_id=game_id, move=_move_message(move), request_id=request_id, seen_version=seen_version
+    )
 
 
 @cache
@@ -108,13 +115,13 @@ def _read_move(message: game_pb2.Move) -> Move:
     return Move(kind, None if kind in ("draw", "") else getattr(message, kind))
 
 
-def _failure(error: grpc.aio.AioRpcError) -> Failure:
+def failure_of(error: grpc.aio.AioRpcError) -> Failure:
     info, retry = ErrorInfo(), RetryInfo()
     with suppress(DecodeError):
         for detail in Status.FromString(error.trailing_metadata().get("grpc-status-details-bin") or b"").details:
             if not detail.Unpack(info):
                 detail.Unpack(retry)
-    retry_after = RETRY_SECONDS if error.code() in _OUTCOME_UNKNOWN else None
+    retry_after = RETRY_SECONDS if error.code() in OUTCOME_UNKNOWN else None
     if retry.HasField("retry_delay"):
         retry_after = retry.retry_delay.ToMilliseconds() / 1000
     return Failure(info.reason or error.code().name, error.details() or "", retry_after)

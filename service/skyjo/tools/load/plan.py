@@ -24,6 +24,10 @@ class Target(NamedTuple):
     def has_tls(self) -> bool:
         return self.scheme.endswith("s")
 
+    @property
+    def is_grpc(self) -> bool:
+        return self.scheme.startswith("grpc")
+
     def __str__(self) -> str:
         return f"{self.scheme}://{self.address}"
 
@@ -37,6 +41,8 @@ class Plan:
     processes: int = 1
     seconds: float = 30
     rate: float | None = None  # moves a second; None is as fast as possible
+    session: bool = False  # whether moves and watches go through sessions
+    session_json: bool = False  # whether WebSockets carry JSON, and not protobuf
     api_key: str | None = field(default=None, repr=False)
     ca_certificates: str | None = field(default=None, repr=False)  # PEM; None trusts the default ones
     target_score: int = 100

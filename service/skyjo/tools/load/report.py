@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from typing import Any, NamedTuple
 
-from skyjo.tools.load.plan import Plan
+from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.tally import Fault, Histogram, Tally
 
 Report = dict[str, Any]
 
+_PLAN_FIELDS = "games", "seats", "watchers", "processes", "seconds", "rate", "session", "session_json"
 _PERCENTILES = {"p50": 50, "p99": 99, "p99.9": 99.9, "max": 100}
 _BUSY_CPU_SHARE = 0.85
 _TIMER_SLACK_SECONDS = 0.002
@@ -39,7 +40,7 @@ def report_of(plan: Plan, tally: Tally, thresholds: Thresholds, was_interrupted:
     report: Report = {
         "plan": {
             "targets": [str(target) for target in plan.targets],
-            **{name: getattr(plan, name) for name in ("games", "seats", "watchers", "processes", "seconds", "rate")},
+            **{name: getattr(plan, name) for name in _PLAN_FIELDS},
         },
         "interrupted": was_interrupted,
         "seconds": round(tally.seconds, 3),
@@ -97,6 +98,7 @@ def as_text(report: Report) -> str:
     errors = ", ".join(f"{reason} {count:,}" for reason, count in report["errors"].items())
     checks = "failed" if any(report["faults"].values()) else "no move lost or doubled, all deleted"
     lines = {
+        "Sessions": report["plan"]["session"] and _sessions(report["plan"]),
         "Moves": f"{report['moves']:,} in {report['seconds']:.1f} s, {report['moves_per_second']:,.0f} a second",
         "Not sent": report["unsent_moves"] and f"{report['unsent_moves']:,} came due while every game was waiting",
         "Latency": _times(report["latency_ms"]),
@@ -110,6 +112,12 @@ def as_text(report: Report) -> str:
         text.append("The tester was itself the limit: the server may be faster. Give it more --processes, and cores.")
     verdict = "PASSED" if report["passed"] else "INTERRUPTED" if report["interrupted"] else "FAILED"
     return "\n".join([*text, verdict, *(f"  {failure}" for failure in report["failures"])])
+
+
+def _sessions(plan: dict[str, Any]) -> str:
+    over_http = f"a WebSocket a seat, in {'JSON' if plan['session_json'] else 'protobuf'}"
+    over_grpc = "one over gRPC for each process and target"
+    return "; ".join(dict.fromkeys(over_grpc if Target.parse(text).is_grpc else over_http for text in plan["targets"]))
 
 
 def _times(percentiles: dict[str, float] | None) -> str:

@@ -30,7 +30,7 @@ class Watcher:
     async def _follow(self, game_id: str, token: str, first_target: int) -> None:
         for target in count(first_target):
             try:
-                async with aclosing(self._deployment.client(target).watch(game_id, token, self.version)) as stream:
+                async with aclosing(self._deployment.watch(target, game_id, token, self.version)) as stream:
                     async for update in stream:
                         self._check_update(update)
                 return

@@ -1,7 +1,7 @@
 """One process of a load test. It deals, waits for `GO`, plays, and always checks and deletes its games."""
 
 import asyncio
-from contextlib import suppress
+from contextlib import aclosing, suppress
 from enum import Enum, auto
 from multiprocessing.connection import Connection
 from time import monotonic, process_time
@@ -9,7 +9,7 @@ from time import monotonic, process_time
 import uvloop
 
 from skyjo.process import allow_many_connections, keep_pauses_short
-from skyjo.tools.load.client import Failure
+from skyjo.tools.load.client import CALL_SECONDS, Failure, bad_answer, no_answer
 from skyjo.tools.load.deployment import Deployment
 from skyjo.tools.load.game_pool import GamePool
 from skyjo.tools.load.pace import Pace
@@ -92,6 +92,25 @@ class _Worker:
                 is_key = failure.reason in ("BAD_CREDENTIAL", "NOT_ALLOWED")
                 advice = " Set SKYJO_API_KEY to one of the server's keys." if is_key else ""
                 raise CannotRun(f"{target} failed the first call. {failure}{advice}") from None
+            if self._deployment.plan.session and (cause := await self._try_session(number)):
+                raise CannotRun(
+                    f"{target} gave no session. {cause} --session needs a server that is newer than 1.0,"
+                    " and any proxy must pass on gRPC streams or WebSockets."
+                )
+
+    async def _try_session(self, target: int) -> Failure | None:
+        """Watches a game that does not exist, and returns what came in place of that refusal."""
+        deployment, game_id = self._deployment, self._pool.id_prefix
+        try:
+            async with aclosing(deployment.watch(target, game_id, deployment.plan.api_key or "", 0)) as stream:
+                await asyncio.wait_for(anext(stream, None), CALL_SECONDS)
+        except TimeoutError:
+            return no_answer()
+        except Failure as failure:
+            return None if failure.reason == "GAME_NOT_FOUND" else failure
+        finally:
+            deployment.leave(game_id)
+        return bad_answer()
 
     async def _deal(self) -> None:
         try:

@@ -1,0 +1,1 @@
+"""Moves and watches through sessions: one implementation, and a thin end for each transport."""
