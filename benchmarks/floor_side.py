@@ -6,7 +6,8 @@ from statistics import mean
 
 from google.protobuf.message import Message
 
-from benchmarks.rig import HERE, Listener, Rig, Side, Stack, play
+from benchmarks.rig import HERE, Listener, Rig, Side, play
+from benchmarks.servers import Stack
 from skyjo.tools.load.client import Move
 from skyjo.tools.load.grpc_client import GrpcClient
 from skyjo.tools.load.plan import Plan, Target

@@ -8,7 +8,6 @@ from asyncio.subprocess import PIPE
 from benchmarks.rig import HERE, LONGEST_GAME, Listener, Rig, Side
 
 PEER = HERE / "peer"
-_WARM_UP_ROUNDS = 4  # for the JIT compiler
 _ROUND_SECONDS = 300
 
 
@@ -34,7 +33,7 @@ async def peer_side(rig: Rig) -> tuple[Side, str]:
         raise RuntimeError(f"boardgame.io's players have stopped. Its server said: {server.output}")
 
     rig.push_async_callback(stop)
-    for _ in range(_WARM_UP_ROUNDS):
+    for _ in range(rig.size.peer_warm_up_rounds):
         await play()
     return Side([server.pid], play), release
 

@@ -1,8 +1,10 @@
 """What one row is measured on: its processes, the games played against them, and the CPU time that they take."""
 
 import asyncio
+import itertools
 import pstats
 import re
+import shutil
 import signal
 import sys
 import time
@@ -14,12 +16,14 @@ from typing import Any, NamedTuple
 
 import psutil
 
+from benchmarks.servers import Servers, Stack
 from skyjo.tools.load.deployment import Connect, Deployment, connect
 from skyjo.tools.load.game import Game
 from skyjo.tools.load.game_pool import GamePool
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.player import Choose, choose
-from tests.support.processes import API_KEY, Process, RedisServer, Replica, environment
+from skyjo.tools.load.tally import Tally
+from tests.support.processes import API_KEY, Process, environment
 from tests.support.waiting import eventually
 
 HERE = Path(__file__).resolve().parent
@@ -42,45 +46,41 @@ class Size(NamedTuple):
     bot_games: int = 1000
     timed_rounds: int = 5
     timed_seconds: float = 1.5
+    idle_seconds: float = 6  # long enough for every follower to read its game again
+    lone_moves: int = 200  # in one round
+    peer_warm_up_rounds: int = 4  # for the JIT compiler
 
 
-TINY = Size(4, 2, 20, 40, 2, 200, 2, 250, 40, 0.3, 300, 4, 10, 1, 0.2)
+TINY = Size(4, 2, 20, 40, 2, 200, 2, 250, 40, 0.3, 300, 4, 10, 1, 0.2, 0, 5, 0)
 
 
 class Row(NamedTuple):
     title: str
     samples: list[float]  # one a round
-    reach: float  # the target
+    reach: float | None  # the target; None for a figure that is only reported
     push: float | None  # the stretch target
     figures: str
     unit: str = "x"
     is_floor: bool = False  # whether more is better
+    is_difference: bool = False  # of two noisy figures, so it can be 0 or less at a tiny size
 
     @property
     def value(self) -> float:
         return median(self.samples)
 
-    def meets(self, target: float) -> bool:
+    def meets(self, target: float | None) -> bool | None:
+        if target is None:
+            return None
         return self.value >= target if self.is_floor else self.value <= target
-
-
-class Stack(NamedTuple):
-    """One server on a Redis of its own."""
-
-    server: Replica
-    redis: RedisServer
-
-    @property
-    def pids(self) -> list[int]:
-        return [self.server.pid, self.redis.pid]
 
 
 class Side(NamedTuple):
     """One side of a ratio. `play` makes a round of moves, and returns how many."""
 
-    pids: Sequence[int]
+    pids: Sequence[int]  # the servers, and then Redis if there is one
     play: Callable[[], Awaitable[int]]
     prepare: Callable[[], Awaitable[None]] | None = None
+    name: str = ""  # of its profile, if one measurement has several
 
 
 class Cost(NamedTuple):
@@ -96,8 +96,13 @@ class Cost(NamedTuple):
         return [sum(ours) / sum(theirs) for ours, theirs in zip(self.rounds, other.rounds, strict=True)]
 
     def __str__(self) -> str:
-        _, *redis = map(median, zip(*self.rounds, strict=True))
-        return f"{self.total:.0f} µs" + "".join(f" (Redis {share:.0f})" for share in redis)
+        _, *others = map(median, zip(*self.rounds, strict=True))
+        shares = [f"{name} {share:.0f}" for name, share in zip(("Redis", "second replica"), others[::-1], strict=False)]
+        return f"{self.total:.0f} µs" + (f" ({', '.join(shares)})" if shares else "")
+
+
+def ratio(title: str, ours: Cost, theirs: Cost, reach: float | None, push: float | None = None, note: str = "") -> Row:
+    return Row(title, ours.over(theirs), reach, push, f"{ours} against {theirs}{note}")
 
 
 class Listener(Process):
@@ -113,32 +118,35 @@ class Listener(Process):
 
 
 class Rig(AsyncExitStack):
-    """Starts a row's processes and games, and stops them on exit."""
+    """Starts a row's games and any processes besides `servers`, and stops them on exit."""
 
-    def __init__(self, size: Size, profile: Path | None) -> None:
+    def __init__(self, size: Size, servers: Servers, profile: Path | None) -> None:
         super().__init__()
         self.size = size
+        self.servers = servers
         self._profile = profile
+        self._stack_numbers = itertools.count()
 
     def stack(self) -> Stack:
-        redis = self.enter_context(RedisServer())
-        launcher = (HERE / "profiled.py", self._profile) if self._profile else ("-m", "skyjo")
-        return Stack(self.enter_context(Replica(store=redis.url, skyjo=(sys.executable, *launcher))), redis)
+        """One that this row does not have yet."""
+        return self.servers.stack(next(self._stack_numbers))
 
-    def deployment(self, target: str, connect: Connect = connect, **plan: Any) -> Deployment:
+    def deployment(
+        self, *targets: str, kind: type[Deployment] = Deployment, connect: Connect = connect, **plan: Any
+    ) -> Deployment:
         plan = {"games": self.size.games, "target_score": LONGEST_GAME} | plan
-        deployment = Deployment(Plan((Target.parse(target),), api_key=API_KEY, **plan), connect)
+        deployment = kind(Plan(tuple(map(Target.parse, targets)), api_key=API_KEY, **plan), connect)
         self.push_async_callback(deployment.close)
         return deployment
 
-    async def pool(self, target: str, choose: Choose = choose, **plan: Any) -> GamePool:
-        pool = GamePool(self.deployment(target, **plan), choose)
+    async def pool(self, *targets: str, choose: Choose = choose, **plan: Any) -> GamePool:
+        pool = GamePool(self.deployment(*targets, **plan), choose)
         self.callback(_stop_watching, pool)
         await pool.open()
         return pool
 
-    async def side(self, pids: Sequence[int], target: str, **plan: Any) -> Side:
-        pool = await self.pool(target, **plan)
+    async def side(self, pids: Sequence[int], *targets: str, **plan: Any) -> Side:
+        pool = await self.pool(*targets, **plan)
         return Side(pids, lambda: play(pool, self.size.moves_a_game))
 
     async def costs(self, *sides: Side, rounds: int | None = None) -> list[Cost]:
@@ -153,22 +161,26 @@ class Rig(AsyncExitStack):
                 spent = [cpu_seconds(pid) - start for pid, start in zip(side.pids, before, strict=True)]
                 if number:
                     cost.rounds.append([1e6 * seconds / moves for seconds in spent])
-        await self.profile(sides[0])
+        for side in [side for side in sides if side.name] or sides[:1]:
+            await self.profile(side)
         return costs
 
     async def profile(self, side: Side) -> None:
         """In rounds of its own, because profiling slows the server."""
         if self._profile is None:
             return
-        self._profile.unlink(missing_ok=True)
-        server = psutil.Process(side.pids[0])
-        server.send_signal(signal.SIGUSR1)
+        servers = [psutil.Process(pid) for pid in side.pids[:-1]]
+        for server in servers:
+            server.send_signal(signal.SIGUSR1)
         moves = sum([await side.play() for _ in range(3)])
-        server.send_signal(signal.SIGUSR2)
-        await eventually(self._profile.exists)
-        with self._profile.with_suffix(".txt").open("w") as text:
-            print(f"{moves} moves", file=text)
-            pstats.Stats(str(self._profile), stream=text).sort_stats("tottime").print_stats(70)
+        for server in servers:
+            server.send_signal(signal.SIGUSR2)
+        for server, suffix in zip(servers, ("", "-second"), strict=False):
+            await eventually((saved := Path(server.cwd(), "server.prof")).exists)
+            profile = shutil.move(saved, self._profile.with_stem((side.name or self._profile.stem) + suffix))
+            with Path(profile).with_suffix(".txt").open("w") as text:
+                print(f"{moves} moves", file=text)
+                pstats.Stats(str(profile), stream=text).sort_stats("tottime").print_stats(70)
 
 
 async def play(pool: GamePool, moves_a_game: int) -> int:
@@ -183,10 +195,21 @@ async def play(pool: GamePool, moves_a_game: int) -> int:
     await eventually(
         lambda: all(watcher.version == game.view.version for game in pool.games for watcher in game.watchers)
     )
-    tally = pool.deployment.take_tally()
+    require_no_failure(tally := pool.deployment.take_tally())
+    return tally.moves
+
+
+def require_no_failure(tally: Tally) -> None:
     if tally.errors or tally.faults:
         raise RuntimeError(f"The server failed under the benchmark: {dict(tally.errors)} {dict(tally.faults)}")
-    return tally.moves
+
+
+def extra_memory(waiting: GamePool, watched: Stack, alone: Stack) -> int:
+    """The resident bytes that one server has more than the other, for the idle watches of `waiting`."""
+    require_no_failure(waiting.deployment.tally)
+    if any(watcher.task.done() for game in waiting.games for watcher in game.watchers):
+        raise RuntimeError("An idle watch has ended.")
+    return psutil.Process(watched.server.pid).memory_info().rss - psutil.Process(alone.server.pid).memory_info().rss
 
 
 def cpu_seconds(pid: int) -> float:

@@ -3,15 +3,16 @@
 import asyncio
 import secrets
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
 from statistics import median
-
-import psutil
 
 from benchmarks.floor_side import floor_side
 from benchmarks.neighbours import crowd, distance, reader, rest
-from benchmarks.peer_side import peer_side
-from benchmarks.rig import Cost, Rig, Row, Side, Stack, play
+from benchmarks.peer_rows import SHAPES, peer
+from benchmarks.rig import Rig, Row, Side, extra_memory, play, ratio
+from benchmarks.servers import Stack
+from benchmarks.session_rows import session_floor, session_latency, session_memory
 from skyjo.tools.load.client import Move, Step, View
 from skyjo.tools.load.game_pool import GamePool, for_each
 from skyjo.tools.load.pace import Pace
@@ -22,10 +23,6 @@ _STALLED_VERSIONS = 130
 _WINDOW = 8  # moves of one game that are counted as being at one version
 
 
-def _ratio(title: str, ours: Cost, theirs: Cost, reach: float, push: float | None = None, note: str = "") -> Row:
-    return Row(title, ours.over(theirs), reach, push, f"{ours} against {theirs}{note}")
-
-
 async def _server_side(rig: Rig, stack: Stack, watchers: int = 0) -> Side:
     return await rig.side(stack.pids, stack.server.grpc, watchers=watchers)
 
@@ -33,13 +30,13 @@ async def _server_side(rig: Rig, stack: Stack, watchers: int = 0) -> Side:
 async def grpc(rig: Rig) -> list[Row]:
     stack = rig.stack()
     ours, floor = await rig.costs(await _server_side(rig, stack), await floor_side(rig, stack, watchers=0))
-    return [_ratio("A move over gRPC, against the floor", ours, floor, 3.0, 2.0)]
+    return [ratio("A move over gRPC, against the floor", ours, floor, 3.0, 2.0)]
 
 
 async def watch(rig: Rig) -> list[Row]:
     stack = rig.stack()
     ours, floor = await rig.costs(await _server_side(rig, stack, watchers=4), await floor_side(rig, stack, watchers=4))
-    return [_ratio("With four seats watching, against a floor that writes four streams", ours, floor, 2.5, 1.5)]
+    return [ratio("With four seats watching, against a floor that writes four streams", ours, floor, 2.5, 1.5)]
 
 
 async def http(rig: Rig) -> list[Row]:
@@ -47,17 +44,7 @@ async def http(rig: Rig) -> list[Row]:
     over_http, over_grpc = await rig.costs(
         await rig.side(stack.pids, stack.server.http), await _server_side(rig, stack)
     )
-    return [_ratio("A move over HTTP, against one over gRPC", over_http, over_grpc, 1.5, 1.0)]
-
-
-async def peer(rig: Rig) -> list[Row]:
-    stack = rig.stack()
-    side, release = await peer_side(rig)
-    events = await rig.side(stack.pids, stack.server.http, watchers=4)
-    over_grpc, theirs, over_http = await rig.costs(await _server_side(rig, stack, watchers=4), side, events)
-    title = f"A move stored and told to four over {{}}, against boardgame.io {release}'s in memory"
-    sides = {"gRPC": over_grpc, "HTTP": over_http}
-    return [_ratio(title.format(transport), ours, theirs, 1.5, 1.0) for transport, ours in sides.items()]
+    return [ratio("A move over HTTP, against one over gRPC", over_http, over_grpc, 1.5, 1.0)]
 
 
 async def memory(rig: Rig) -> list[Row]:
@@ -99,7 +86,7 @@ async def stored(rig: Rig) -> list[Row]:
     games, full, sparse = rig.size.stored_games, rig.stack(), rig.stack()
     await asyncio.gather(_store_games(rig, full, games), _store_games(rig, sparse, games // 10))
     many, few = await rig.costs(await _server_side(rig, full), await _server_side(rig, sparse))
-    return [_ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1)]
+    return [ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1)]
 
 
 def _choose_stalling(view: View) -> Step:
@@ -113,7 +100,7 @@ async def old(rig: Rig) -> list[Row]:
     stack, size = rig.stack(), rig.size
 
     async def games_near(version: int) -> GamePool:
-        pool = await rig.pool(stack.server.grpc, _choose_stalling, games=size.old_games)
+        pool = await rig.pool(stack.server.grpc, choose=_choose_stalling, games=size.old_games)
         await play(pool, version - 1 - _WINDOW // 2)
         return pool
 
@@ -131,7 +118,7 @@ async def old(rig: Rig) -> list[Row]:
         Side(stack.pids, lambda: play(old_games, _WINDOW)), young_side(50), young_side(5), rounds=rounds
     )
     note = f", {size.old_games} games at once; at version 5 (the opening) {at_5}, {median(late.over(at_5)):.2f}x"
-    return [_ratio(f"A move at version {size.old_version:,}, against version 50", late, at_50, 1.1, note=note)]
+    return [ratio(f"A move at version {size.old_version:,}, against version 50", late, at_50, 1.1, note=note)]
 
 
 async def idle(rig: Rig) -> list[Row]:
@@ -140,11 +127,9 @@ async def idle(rig: Rig) -> list[Row]:
     await rig.pool(alone.server.grpc, games=streams // 4)
     waiting = await rig.pool(watched.server.grpc, games=streams // 4, watchers=4)
     with_streams, without = await rig.costs(*sides)
-    if any(watcher.task.done() for game in waiting.games for watcher in game.watchers):
-        raise RuntimeError("An idle stream has ended.")
-    extra = psutil.Process(watched.server.pid).memory_info().rss - psutil.Process(alone.server.pid).memory_info().rss
+    extra = extra_memory(waiting, watched, alone)
     note = f"; the streams take {extra / 2**20:.0f} MiB, {extra / streams / 1024:.1f} KiB each"
-    return [_ratio(f"A move with {streams:,} idle streams open, against none", with_streams, without, 1.2, note=note)]
+    return [ratio(f"A move with {streams:,} idle streams open, against none", with_streams, without, 1.2, note=note)]
 
 
 async def tail(rig: Rig) -> list[Row]:
@@ -168,7 +153,23 @@ async def tail(rig: Rig) -> list[Row]:
     return [Row("p99 against p50, at half the top rate", ratios, 5, None, figures)]
 
 
-MEASURES: dict[str, Callable[[Rig], Awaitable[list[Row]]]] = {
-    measure.__name__: measure
-    for measure in (grpc, watch, http, peer, memory, stored, old, idle, tail, reader, crowd, distance, rest)
+Measure = Callable[[Rig], Awaitable[list[Row]]]
+
+_MEASURES: dict[str, Measure] = {
+    measure.__name__.replace("_", "-"): measure
+    for group in (
+        (session_floor, session_memory, session_latency),
+        (grpc, watch, http, memory, stored, old, idle, tail),
+        (reader, crowd, distance, rest),
+    )
+    for measure in group
 }
+ALL = "peer", *_MEASURES
+NAMES = *ALL, *SHAPES
+
+
+def measures(names: Sequence[str]) -> dict[str, Measure]:
+    """The shapes become one measure, so that they share one run of the peer. `peer` is all of them."""
+    shapes = [shape for shape in SHAPES if shape in names or "peer" in names]
+    others = {name: _MEASURES[name] for name in names if name in _MEASURES}
+    return {"peer": partial(peer, names=shapes), **others} if shapes else others
