@@ -8,7 +8,7 @@ import threading
 from skyjo_client import AsyncClient, Client
 from skyjo_client.v1 import Move
 
-form, address, game_id = sys.argv[1:]
+form, address, game_id, *flags = sys.argv[1:]
 
 
 def say(line):
@@ -20,6 +20,7 @@ def connect(kind):
         address,
         os.environ["SKYJO_API_KEY"],
         timeout=None,
+        session=flags == ["--session"],
         on_reconnecting=lambda error: say(f"reconnecting {error.status.name}"),
         on_reconnected=lambda: say("reconnected"),
     )

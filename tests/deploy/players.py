@@ -2,7 +2,8 @@
 
 A player takes an address and a game's id, and waits for ever through outages. It watches that game from its start, and
 the results. For each game's id on its standard input, it reveals ana's first card there. It prints what happens:
-`event <version>`, `result <game id>`, `moved <version>`, `reconnecting` and `reconnected`.
+`event <version>`, `result <game id>`, `moved <version>`, `reconnecting` and `reconnected`. With `--session` as
+its last argument, it uses its client's option `session`.
 """
 
 import subprocess
@@ -16,7 +17,9 @@ from tests.clients.javascript import PACKAGE, bundle
 from tests.clients.readme_project import shell
 from tests.deploy.programs import ROOT
 from tests.support.processes import API_KEY, environment
-from tests.support.waiting import wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
+
+STARTING_SECONDS = 3 * WAIT_SECONDS  # a dozen programs start at once, beside other tests
 
 JAVA_CLASS_PATH = (
     "mvn --batch-mode --quiet test-compile org.codehaus.mojo:exec-maven-plugin:3.6.4:exec -Dexec.classpathScope=test"
@@ -24,8 +27,8 @@ JAVA_CLASS_PATH = (
 )
 
 
-def build_players(folder):
-    """The command and the transport of each, by name."""
+def build_players(folder, page_url):
+    """The command, the transport and the flags of each, by name."""
     python = Path(__file__).with_name("player.py")
     node, go, class_path = folder / "player.mjs", folder / "player", folder / "class-path"
     with ThreadPoolExecutor() as pool:
@@ -37,13 +40,19 @@ def build_players(folder):
     for build in builds:
         build.result()
     java = "java", "-XX:TieredStopAtLevel=1", "-cp", class_path.read_text().strip(), "skyjo.client.DeployPlayer"
+    browser = sys.executable, "-m", "tests.deploy.browser_player", page_url
+    over_grpc = {
+        "Python": [sys.executable, python, "blocking"],
+        "Python with asyncio": [sys.executable, python, "asyncio"],
+        "TypeScript over gRPC": ["node", node],
+        "Go": [go],
+        "Java": java,
+    }
     return {
-        "Python": ([sys.executable, python, "blocking"], "grpc"),
-        "Python with asyncio": ([sys.executable, python, "asyncio"], "grpc"),
-        "TypeScript over gRPC": (["node", node], "grpc"),
+        **{name: (command, "grpc") for name, command in over_grpc.items()},
+        **{f"{name}, in a session": (command, "grpc", "--session") for name, command in over_grpc.items()},
         "TypeScript over HTTP": (["node", node], "http"),
-        "Go": ([go], "grpc"),
-        "Java": (java, "grpc"),
+        "TypeScript over a WebSocket": (browser, "http", "--session"),
     }
 
 
@@ -51,17 +60,18 @@ def build_players(folder):
 def start_players(commands, server, game_id):
     with ExitStack() as stack:
         yield [
-            stack.enter_context(Player(name, [*command, getattr(server, transport), game_id]))
-            for name, (command, transport) in commands.items()
+            stack.enter_context(Player(name, [*command, getattr(server, transport), game_id, *flags]))
+            for name, (command, transport, *flags) in commands.items()
         ]
 
 
 class Player:
     def __init__(self, name, command):
         self.name = name
+        self.has_session = command[-1] == "--session"
         self._lines = []
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-        self._process = subprocess.Popen(command, env=environment(SKYJO_API_KEY=API_KEY), text=True, **pipes)
+        self._process = subprocess.Popen(command, cwd=ROOT, env=environment(SKYJO_API_KEY=API_KEY), text=True, **pipes)
         self._reader = threading.Thread(target=self._read)
         self._reader.start()
 
@@ -85,11 +95,11 @@ class Player:
         assert self._process.poll() is None, f"{self.name} has failed"
         return [rest for first, _, rest in self._lines if first == word]
 
-    def wait_for(self, word, count, among=None):
+    def wait_for(self, word, count, among=None, timeout=WAIT_SECONDS):
         def lines():
             return [rest for rest in self.said(word) if among is None or rest in among]
 
         with suppress(AssertionError):
-            wait_until(lambda: len(lines()) >= count)
+            wait_until(lambda: len(lines()) >= count, timeout)
         assert len(lines()) >= count, f"{self.name} printed {self._lines}"
         return lines()

@@ -6,12 +6,14 @@ import socket
 import socketserver
 import struct
 import threading
+from collections import Counter
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.deploy.programs import DEPLOY, attempt, program
 from tests.support.processes import API_KEY, Process, environment, free_port
+from tests.support.waiting import WAIT_SECONDS
 
 
 def compose(**variables):
@@ -19,14 +21,14 @@ def compose(**variables):
     return attempt("docker-compose", *arguments, env=environment(**variables))
 
 
-def services():
-    done = compose(SKYJO_API_KEYS=API_KEY)
+def services(**variables):
+    done = compose(SKYJO_API_KEYS=API_KEY, **variables)
     assert (done.returncode, done.stderr) == (0, "")
     return json.loads(done.stdout)["services"]
 
 
 def samples(replica):
-    text = httpx.get(f"{replica.http}/metrics", trust_env=False).text
+    text = httpx.get(f"{replica.http}/metrics", trust_env=False, verify=False, timeout=WAIT_SECONDS).text
     return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
 
 
@@ -73,9 +75,8 @@ class Proxy(Process):
         return self.replicas_in_use() == len(self._name_server.addresses)
 
     def replicas_in_use(self):
-        """By its log, the number of replicas to which it sends both gRPC and HTTP. None if the two differ."""
-        states = dict(re.findall(r"(?m)^Server (\S+) .*?is (UP|DOWN)", self.output))
-        grpc, http = (
-            sum(states[name] == "UP" for name in states if name.startswith(kind)) for kind in ("grpc", "http")
-        )
-        return grpc if grpc == http else None
+        """By its log, the number of replicas to which it sends every kind of call. None if the kinds differ."""
+        states = dict(re.findall(r"(?m)^Server (\S+) .*?is (UP|DOWN)", self.output[self._earlier_output :]))
+        in_use = Counter(name.partition("/")[0] for name, state in states.items() if state == "UP")
+        counts = {in_use[backend] for backend in ("grpc", "http", "grpc-sessions", "http-sessions")}
+        return counts.pop() if len(counts) == 1 else None

@@ -1,32 +1,42 @@
 import asyncio
 import re
 import time
-from contextlib import ExitStack
+from contextlib import AsyncExitStack, ExitStack
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from skyjo.settings import Settings
-from tests.deploy.players import build_players, start_players
+from tests.clients.javascript import web_server
+from tests.deploy.players import STARTING_SECONDS, build_players, start_players
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import DEPLOY, ROOT
+from tests.deploy.sessions import grpc_session, watching, websocket
 from tests.deploy.stack import NameServer, Proxy, compose, samples, services
 from tests.support.api import GrpcApi, HttpApi, Refused, refused, server_sent_events
 from tests.support.processes import RedisServer, Replica, free_port
-from tests.support.waiting import eventually, wait_until
+from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
 
 pytestmark = pytest.mark.timeout(900)  # the first run also compiles the Go and Java clients
 
 DEFAULT_TIMEOUT_SECONDS = 30  # of every client
 
 both_transports = pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
+SESSIONS = {"grpc_session": grpc_session, "websocket": websocket}  # by their label in the metrics
 
 
 @pytest.fixture(scope="module")
-def started():
+def page_url():
+    """An empty page of another origin, for the player in a browser."""
+    with web_server(lambda _: b"") as url:
+        yield url
+
+
+@pytest.fixture(scope="module")
+def started(page_url):
     """Redis with the Compose file's flags, the replicas with its environment, and the proxy with its configuration."""
-    described = services()
+    described = services(SKYJO_CORS_ORIGINS=page_url)
     replicas = [service for service in described.values() if "build" in service]
     (alias,) = {alias for replica in replicas for alias in replica["networks"]["front"]["aliases"]}
     addresses = [f"127.0.0.{2 + number}" for number in range(len(replicas))]
@@ -49,14 +59,17 @@ def stack(started):
         if process.popen.poll() is not None:
             process.start()
     wait_until(started.proxy.is_ready)
-    for replica in started.replicas:
-        wait_until(lambda replica=replica: httpx.get(f"{replica.http}/readyz", trust_env=False).is_success)
+    wait_until(lambda: all(map(is_ready, started.replicas)))
     return started
 
 
+def is_ready(replica):
+    return httpx.get(f"{replica.http}/readyz", trust_env=False, verify=False, timeout=WAIT_SECONDS).is_success
+
+
 @pytest.fixture(scope="module")
-def commands(tmp_path_factory):
-    return build_players(tmp_path_factory.mktemp("players"))
+def commands(tmp_path_factory, page_url):
+    return build_players(tmp_path_factory.mktemp("players"), page_url)
 
 
 @pytest.fixture(scope="module")
@@ -68,12 +81,16 @@ def outage(commands):
     )
     with start_players(commands, absent, "later") as players:
         for player in players:
-            player.wait_for("reconnecting", 2)
+            player.wait_for("reconnecting", 2, timeout=STARTING_SECONDS)
         yield SimpleNamespace(players=players, ports=ports, since=time.monotonic())
 
 
 def counted(replica, metric, **labels):
     return sum(each.value for each in samples(replica) if each.name == metric and labels.items() <= each.labels.items())
+
+
+def sessions_on(replicas, **labels):
+    return [counted(replica, "skyjo_streams", method="OpenSession", **labels) for replica in replicas]
 
 
 def test_compose_asks_for_a_key():
@@ -125,19 +142,35 @@ async def test_a_refusal_keeps_its_reason(stack, transport):
             await api.GetGame(game_id="none")
 
 
+@pytest.mark.parametrize("transport", SESSIONS.values())
+async def test_an_error_of_a_whole_session_keeps_its_reason(stack, transport):
+    async with transport(stack.proxy) as session:
+        await session.send(id=1)
+        with refused("INVALID_FIELD"):
+            await session.replies()
+
+
 @pytest.mark.usefixtures("outage")
-async def test_streams_stay_open_while_a_player_thinks(stack):
-    async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http:
+async def test_streams_and_sessions_stay_open_while_a_player_thinks(stack):
+    async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http, AsyncExitStack() as opened:
         created = await deal(grpc)
+        sessions = [
+            await opened.enter_async_context(watching(transport, stack.proxy, created.game.game_id))
+            for transport in SESSIONS.values()
+        ]
         path = f"/v1/games/{created.game.game_id}:watch?access_token={created.spectator_token}"
         async with grpc.WatchGame(game_id=created.game.game_id) as messages, http.client.stream("GET", path) as answer:
             events = server_sent_events(answer)
             await anext(messages)
             while "" not in await anext(events):  # the heartbeat, after 15 s
                 pass
+            for session in sessions:
+                assert not await session.replies()  # its heartbeat
             await play(grpc, created, moves=1)
             assert (await anext(messages)).game.version == 2
             assert (await anext(events))["id"] == "2"
+            for session in sessions:
+                assert [reply.watch_game.game.version for reply in await session.replies()] == [2]
 
 
 def kill(replica):
@@ -163,8 +196,11 @@ async def test_every_client_goes_on_when_its_replica_is_killed_frozen_or_stopped
         watched = await deal(api)
     game_id, ended = watched.game.game_id, []
     players = running(start_players(commands, stack.proxy, game_id))
+    sessions = sum(player.has_session for player in players)
+    streams = 2 * len(players) + sessions
     for number, fault in enumerate([kill, leave_frozen, stop], 1):
-        await eventually(lambda victim=victim: counted(victim, "skyjo_streams") == 2 * len(players))
+        await eventually(lambda victim=victim: counted(victim, "skyjo_streams") == streams, STARTING_SECONDS)
+        assert sum(counted(victim, "skyjo_streams", transport=label) for label in SESSIONS) == 2 * sessions
         async with GrpcApi(victim) as api:
             games = [(await deal(api)).game.game_id for _ in players]
         victim.freeze()  # which keeps the moves in flight
@@ -191,7 +227,22 @@ async def test_every_client_goes_on_when_its_replica_is_killed_frozen_or_stopped
                 await play(api, await deal(api), moves=2)
         victim.kill()
         victim, spare = spare, victim
+
+    # A replica that is added gets none of the open sessions, until the proxy is restarted.
+    spare.start()
+    await eventually(stack.proxy.is_ready)
+    assert sessions_on([victim, spare]) == [sessions, 0]
+    stack.proxy.terminate()
+    stack.proxy.start()
+    await eventually(lambda: all(spread := sessions_on(stack.replicas)) and sum(spread) == sessions)
+    async with GrpcApi(victim) as api:
+        await play(api, watched, moves=1)
+        ended.append((await api.AbortGame(game_id=(await deal(api)).game.game_id)).game.game_id)
+        history = [str(event.version) for event in (await api.ListEvents(game_id=game_id)).events]
     for player in players:
+        player.wait_for("event", len(history))
+        player.wait_for("result", len(ended), among=ended)
+        player.wait_for("reconnected", len(player.said("reconnecting")))
         assert player.said("event") == history, player.name
         assert [game for game in player.said("result") if game in ended] == ended, player.name
         assert len(player.said("reconnecting")) == len(player.said("reconnected")), player.name
@@ -202,28 +253,55 @@ async def test_the_proxy_lets_a_stopping_replica_answer_the_calls_that_it_has_be
     other.kill()
     # Meanwhile a check passes, and clears the failures that the proxy may have counted before a restart.
     await eventually(lambda: stack.proxy.replicas_in_use() == 1)
-    async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http:
+    async with GrpcApi(stack.proxy) as grpc, HttpApi(stack.proxy) as http, AsyncExitStack() as opened:
         created = await deal(grpc)
+        sessions = [await opened.enter_async_context(transport(stack.proxy)) for transport in SESSIONS.values()]
         stack.redis.freeze()
         try:
             move = {"game_id": created.game.game_id, "player_id": "ana", "move": {"reveal": 0}}
             moves = asyncio.gather(grpc.MakeMove(**move), http.MakeMove(**move), return_exceptions=True)
-            await eventually(lambda: counted(replica, "skyjo_calls_in_flight") == 2)
+            for session in sessions:
+                await session.send(id=1, make_move=move)
+            replies = asyncio.gather(*(session.replies() for session in sessions))
+            await eventually(lambda: counted(replica, "skyjo_calls_in_flight") == 4)
             replica.popen.terminate()
             answers = await moves
+            assert [reply.end.reason for (reply,) in await replies] == ["STORE_UNAVAILABLE"] * 2
+            for session in sessions:
+                with refused("SHUTTING_DOWN"):
+                    await session.replies()
         finally:
             stack.redis.thaw()
     assert [isinstance(answer, Refused) and answer.reason for answer in answers] == ["STORE_UNAVAILABLE"] * 2
     assert replica.popen.wait() == 0
 
 
-async def test_every_client_can_wait_for_ever(stack, outage, running):
+async def test_new_sessions_go_to_a_replica_that_was_added_until_it_has_as_many(stack):
+    old, added = stack.replicas
+    added.kill()
+    async with GrpcApi(old) as api, AsyncExitStack() as opened:
+        game_id = (await deal(api)).game.game_id
+
+        async def open_more(count):
+            for transport in [*SESSIONS.values()] * count:
+                await opened.enter_async_context(watching(transport, stack.proxy, game_id))
+
+        await eventually(lambda: stack.proxy.replicas_in_use() == 1)
+        await open_more(4)
+        added.start()
+        await eventually(stack.proxy.is_ready)
+        await open_more(6)
+        assert [sessions_on(stack.replicas, transport=label) for label in SESSIONS] == [[5, 5], [5, 5]]
+    await eventually(lambda: sessions_on(stack.replicas) == [0, 0])  # the proxy passes a hang-up on
+
+
+async def test_every_client_can_wait_for_ever(stack, outage, running, page_url):
     wait_until(lambda: time.monotonic() - outage.since > DEFAULT_TIMEOUT_SECONDS, timeout=2 * DEFAULT_TIMEOUT_SECONDS)
     for player in outage.players:
         assert (len(player.said("reconnecting")), player.said("reconnected")) == (2, []), player.name
     async with GrpcApi(stack.proxy) as api:
         await api.CreateGame(game_id="later", players=[{"player_id": "ana"}, {"player_id": "ben"}])
-    running(Replica(store=stack.redis.url, **outage.ports))
+    running(Replica(store=stack.redis.url, cors_origins=page_url, **outage.ports))
     for player in outage.players:
         player.wait_for("event", 1)
         player.wait_for("reconnected", 2)
@@ -237,8 +315,7 @@ async def test_games_outlive_redis_and_callers_are_told_while_it_is_away(stack):
         with refused("STORE_UNAVAILABLE"):
             await api.GetGame(game_id=created.game.game_id)
         stack.redis.start()
-        for replica in stack.replicas:
-            wait_until(lambda replica=replica: httpx.get(f"{replica.http}/readyz", trust_env=False).is_success)
+        wait_until(lambda: all(map(is_ready, stack.replicas)))
         assert (await api.GetGame(game_id=created.game.game_id)).game.version == 11
     assert stack.redis.client().info()["maxmemory_policy"] == "noeviction"
 
