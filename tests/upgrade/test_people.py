@@ -10,7 +10,7 @@ from tests.support.processes import Replica
 
 async def game_with_both_reasons(api):
     """Ben leaves by two timeouts in a row. Ana has had as many, but resigns. Then the bots move for both."""
-    rules = {"turn_timeout": {"nanos": 500_000_000}, "max_timeouts": 2}
+    rules = {"turn_timeout": {"seconds": 1}, "max_timeouts": 2}
     table = await deal(api, "ana", "ben", "cleo", "dev", rules=rules, seed="reasons")
     await table.until(lambda view: view.current_player_id)  # everyone times out in the opening
     ana_moves = iter([True, False, True])
