@@ -6,7 +6,7 @@ from datetime import timedelta
 from grpc import StatusCode
 from skyjo_client.v1 import LeaveReason, Move, OnLeave, OnMaxTimeouts, Phase, Rules
 
-from tests.clients.promises import BOT, PEOPLE, Setting, raises
+from tests.clients.promises import BOT, PEOPLE, Setting, once, raises
 from tests.support.processes import Replica
 from tests.support.waiting import wait_until
 
@@ -113,16 +113,18 @@ class Absences(Setting):
         update = next(updates)
         assert (update.game.version, list(update.events), update.presence.connected_ids) == (1, [], ["annabel"])
 
-    def test_a_resumed_watch_tells_of_a_clock_that_an_outage_restarted(self, connect, running, settings):
+    @once
+    def test_a_resumed_watch_tells_of_a_clock_that_an_outage_restarted(self, connects, running, settings):
         server = running(Replica(**settings))
-        client = connect(self.address(server), timeout=90)
-        game = client.create_game(players=PEOPLE, rules=Rules(opening_timeout=timedelta(seconds=5))).game.game_id
-        updates = iter(client.watch_game(game_id=game))
-        before = next(updates).game.deadline
+        client, *_ = clients = [connect(self.address(server), timeout=90) for connect in connects]
+        table = client.create_game(players=PEOPLE, rules=Rules(opening_timeout=timedelta(seconds=5))).game
+        watches = [iter(each.watch_game(game_id=table.game_id)) for each in clients]
+        for watch in watches:
+            assert next(watch).game.deadline == table.deadline
         server.kill()
         time.sleep(2)  # a shorter gap is no outage
         server.start()
-        wait_until(lambda: client.get_game(game_id=game).game.deadline != before)
-        update = next(updates)
-        assert (update.game.version, list(update.events)) == (1, [])
-        assert update.game.deadline.ToDatetime() > before.ToDatetime()
+        wait_until(lambda: client.get_game(game_id=table.game_id).game.deadline != table.deadline)
+        for update in map(next, watches):
+            assert (update.game.version, list(update.events)) == (1, [])
+            assert update.game.deadline.ToDatetime() > table.deadline.ToDatetime()

@@ -1,6 +1,7 @@
 """What docs/clients.md promises, as tests that each form of the Python and TypeScript clients inherits.
 
 A subclass has a `form` fixture, whose `connect` returns something with the interface of the blocking client.
+If it also inherits from session_promises.py, each test runs with the option `session` off and on.
 """
 
 import math
@@ -9,6 +10,7 @@ import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import islice
 
 import httpx
@@ -28,6 +30,9 @@ PEOPLE = [Seat(player_id="annabel"), Seat(player_id="ben")]
 BOT = Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)
 AUTHORITY = trustme.CA()
 
+# For a test that the option `session` cannot change, or that shares its servers and waits between all of `connects`.
+once = pytest.mark.parametrize("session", [False], ids=["once"])
+
 
 @contextmanager
 def raises(status, reason):
@@ -42,8 +47,13 @@ def metric(server, name, **labels):
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
 
 
+def open_watches(server):
+    return sum(metric(server, "skyjo_streams", method=method) for method in ("WatchGame", "WatchResults"))
+
+
 class Setting:
     transport = "grpc"
+    has_sessions = False
 
     def address(self, server):
         return getattr(server, self.transport)
@@ -60,10 +70,21 @@ class Setting:
             yield server
 
     @pytest.fixture
-    def connect(self, form, running):
-        return lambda address, credential=API_KEY, **options: running(
-            closing(form.connect(address, credential, **options))
-        )
+    def session(self):
+        return False
+
+    @pytest.fixture
+    def connect(self, form, running, session):
+        def connect(address, credential=API_KEY, *, session=session, **options):
+            options |= {"session": True} if session else {}
+            return running(closing(form.connect(address, credential, **options)))
+
+        return connect
+
+    @pytest.fixture
+    def connects(self, connect):
+        """A `connect` for each value of the option `session`."""
+        return [connect, partial(connect, session=True)] if self.has_sessions else [connect]
 
     @pytest.fixture
     def client(self, connect, server):
@@ -84,7 +105,7 @@ class Setting:
 
     @pytest.fixture
     def background(self):
-        pool = ThreadPoolExecutor()
+        pool = ThreadPoolExecutor(max_workers=16)
         yield pool.submit
         pool.shutdown(wait=False)
 
@@ -108,15 +129,17 @@ class GrpcTls(Tls):
     def test_a_certificate_of_another_authority_or_name_is_refused_for_good(self, connect, tls_server, authority, host):
         client = connect(tls_server.grpc.replace("127.0.0.1", host), ca=authority.cert_pem.bytes(), timeout=math.inf)
         with raises(StatusCode.UNAVAILABLE, "") as caught:
-            client.list_games()
+            client.get_game(game_id="any")
         assert re.search("certificate|verification", caught.value.message, re.IGNORECASE)
 
+    @once
     def test_a_handshake_that_is_stuck_is_begun_anew(self, connect, tls_server, running):
         link = running(Link(tls_server.grpc))
         link.lose_reply(holding="", silently=True)
         client = connect(link.address, ca=AUTHORITY.cert_pem.bytes(), attempt_timeout=2)
         assert client.create_game(players=PEOPLE).game.version == link.lost_replies == 1
 
+    @once
     def test_a_ca_that_is_no_certificate_is_named(self, connect, server):
         with pytest.raises(ValueError, match="no PEM certificate"):
             connect(server.grpc, ca=b"ca.pem")
@@ -197,6 +220,7 @@ class Calls(Setting):
         assert seat.move(Move(reveal=0)).duplicate
         assert (link.lost_replies, host.get_game(game).game.version) == (1, 2)
 
+    @once
     def test_going_away_and_pausing_are_sent_again_after_a_lost_reply(self, connect, link, game):
         client = connect(link.address)
         link.lose_reply(holding="annabel")
@@ -205,6 +229,7 @@ class Calls(Setting):
         assert client.seat(game, "annabel").go_away().version == 3
         assert link.lost_replies == 2
 
+    @once
     def test_a_reply_lost_after_the_deal_gives_one_game(self, connect, link, host):
         name = secrets.token_hex(8)
         link.lose_reply(holding=name)
@@ -212,6 +237,7 @@ class Calls(Setting):
         assert link.lost_replies == 1
         assert [each.game_id for each in host.list_games(page_size=1000).games if name in each.player_ids] == [game]
 
+    @once
     def test_a_token_is_asked_for_again_but_not_replaced_again(self, connect, link, server, game):
         client = connect(link.address)
         link.lose_reply(holding="seat1.")
@@ -222,21 +248,26 @@ class Calls(Setting):
             client.issue_token(game_id=game, player_id="ben", rotate=True)
         assert (link.lost_replies, metric(server, "skyjo_calls_total", method="IssueToken")) == (2, before + 1)
 
+    @once
     def test_a_request_that_is_too_large_is_not_sent_again(self, client, server):
+        before = metric(server, "skyjo_calls_total", reason="REQUEST_TOO_LARGE")
         with raises(StatusCode.RESOURCE_EXHAUSTED, "REQUEST_TOO_LARGE") as caught:
             client.create_game(players=PEOPLE, seed="x" * 70_000)
         assert caught.value.retry_after is None
-        assert metric(server, "skyjo_calls_total", reason="REQUEST_TOO_LARGE") <= 1
+        assert metric(server, "skyjo_calls_total", reason="REQUEST_TOO_LARGE") <= before + 1
 
-    def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(self, connect, running, settings):
-        server = running(Replica(token_rate=1, token_burst=1, **settings))
-        created = connect(self.address(server)).create_game(players=PEOPLE)
-        spectator = connect(self.address(server), created.spectator_token)
-        calls = 0
-        while metric(server, "skyjo_calls_total", reason="RATE_LIMITED") < 2:
-            calls += 1
-            assert spectator.get_game(game_id=created.game.game_id).game == created.game
-        assert metric(server, "skyjo_calls_total", reason="RATE_LIMITED") < calls
+    @once
+    def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks(self, connects, running, settings):
+        server = running(Replica(token_rate=2, token_burst=1, **settings))
+        refusals = partial(metric, server, "skyjo_calls_total", reason="RATE_LIMITED")
+        for connect in connects:
+            created = connect(self.address(server)).create_game(players=PEOPLE)
+            spectator = connect(self.address(server), created.spectator_token)
+            calls, before = 0, refusals()
+            while refusals() - before < 2:
+                calls += 1
+                assert spectator.get_game(game_id=created.game.game_id).game == created.game
+            assert refusals() - before < calls
 
     def test_calls_and_watches_give_up_when_their_time_is_spent(self, connect, server, game):
         with Link(self.address(server)) as link:
@@ -251,28 +282,41 @@ class Calls(Setting):
 
 
 class Watches(Setting):
-    def test_a_whole_game_is_played_through_restarts_of_the_server(self, connect, running, settings, background):
+    @once
+    def test_a_whole_game_is_played_through_restarts_of_the_server(self, connects, running, settings, background):
         server = running(Replica(**settings))
-        host = connect(self.address(server), timeout=90)
-        created = host.create_game(players=[PEOPLE[0], BOT], rules=Rules(target_score=70), seed="restart")
+        hosts = [connect(self.address(server), timeout=90) for connect in connects]
+        host, people = hosts[0], PEOPLE[: len(connects)]
+        created = host.create_game(players=[*people, BOT], rules=Rules(target_score=70), seed="restart")
         game = created.game.game_id
-        updates = background(list, host.watch_game(game_id=game, after_version=0))
+        watches = [background(list, each.watch_game(game_id=game, after_version=0)) for each in hosts]
         result = background(next, iter(host.watch_results()))
-        seat = connect(self.address(server), created.seat_tokens["annabel"], timeout=90).seat(game)
-        stops, choose, moves = {5: server.kill, 12: server.terminate}, random.Random(1).choice, []
-        for number, view in enumerate(seat.turns()):
-            if number in stops:
-                stops.pop(number)()
-                background(server.start)
-            moves.append(choose(view.legal_moves))
-            seat.move(moves[-1])
-        assert not stops
-        assert seat.view().phase == result.result(WAIT_SECONDS).game.phase == Phase.PHASE_FINISHED
-        assert [
-            step.move for step in host.get_record(game_id=game).record.steps if step.player_id == "annabel"
-        ] == moves
+
+        def play(connect, player, stops):
+            seat = connect(self.address(server), created.seat_tokens[player], timeout=90).seat(game)
+            choose, moves = random.Random(1).choice, []
+            for number, view in enumerate(seat.turns()):
+                if number in stops:
+                    stops.pop(number)()
+                    background(server.start)
+                moves.append(choose(view.legal_moves))
+                seat.move(moves[-1])
+            assert seat.view().phase == Phase.PHASE_FINISHED
+            return moves
+
+        # Each person's move meets one of the stops, and their watch meets both.
+        stops = [{} for _ in people]
+        stops[0][12], stops[-1][5] = server.terminate, server.kill
+        players = [person.player_id for person in people]
+        plays = [background(play, *each) for each in zip(connects, players, stops, strict=True)]
+        moves = [each.result() for each in plays]
+        assert not any(stops)
+        assert result.result(WAIT_SECONDS).game.phase == Phase.PHASE_FINISHED
+        steps = host.get_record(game_id=game).record.steps
+        assert [[step.move for step in steps if step.player_id == player] for player in players] == moves
         history = host.list_events(game_id=game, page_size=1000).events
-        assert [event for update in updates.result(WAIT_SECONDS) for event in update.events] == list(history)
+        for updates in watches:
+            assert [event for update in updates.result(WAIT_SECONDS) for event in update.events] == list(history)
 
     def test_a_watch_from_the_present_resumes_with_no_gap_and_no_repeat(
         self, connect, link, server, host, game, background
@@ -284,10 +328,11 @@ class Watches(Setting):
         assert [event.version for event in next(updates).events] == [2]
         link.cut()
         coming = background(next, updates)
-        wait_until(lambda: link.connections >= 3 and metric(server, "skyjo_streams") == 1)
+        wait_until(lambda: link.connections >= 3 and open_watches(server) == 1)
         host.make_move(game, Move(reveal=1), player_id="ben")
         assert [event.version for event in coming.result(WAIT_SECONDS).events] == [3]
 
+    @once
     def test_the_results_resume_with_no_gap_and_no_repeat(self, connect, link, host):
         def end_a_game():
             return host.abort_game(host.create_game(PEOPLE).game.game_id).game.game_id
@@ -301,14 +346,18 @@ class Watches(Setting):
         assert {result.game.game_id for result in resumed} == later
         assert next(iter(connect(link.address).watch_results(cursor=cursor))) == resumed[0]
 
-    def test_a_watch_notices_a_dead_connection(self, connect, link, host, game):
+    @once
+    def test_a_watch_notices_a_dead_connection(self, connects, link, host, game, background):
         """It takes longer than `timeout`, so this also shows that each outage gets the whole of that."""
-        updates = iter(connect(link.address, attempt_timeout=1, timeout=9).watch_game(game_id=game))
-        next(updates)
+        clients = [connect(link.address, attempt_timeout=1, timeout=9) for connect in connects]
+        watches = [iter(client.watch_game(game_id=game)) for client in clients]
+        for watch in watches:
+            next(watch)
         for position, fault in enumerate([link.cut, link.go_silent]):
             fault()
             host.make_move(game, Move(reveal=position), player_id="ben")
-            assert [event.version for event in next(updates).events] == [2 + position]
+            for update in [background(next, watch) for watch in watches]:
+                assert [event.version for event in update.result().events] == [2 + position]
 
     @pytest.mark.parametrize("after_version", [None, 2])
     def test_a_watch_of_a_game_that_is_over_shows_the_table_and_ends(self, client, host, game, after_version):
@@ -329,15 +378,15 @@ class Watches(Setting):
 
     def test_leaving_a_watch_or_cancelling_it_hangs_up(self, client, server, game, background):
         for _ in client.watch_game(game_id=game):
-            wait_until(lambda: metric(server, "skyjo_streams") == 1)
+            wait_until(lambda: open_watches(server) == 1)
             break
-        wait_until(lambda: metric(server, "skyjo_streams") == 0)
+        wait_until(lambda: open_watches(server) == 0)
         watch = client.watch_results()
         results = background(list, watch)
-        wait_until(lambda: metric(server, "skyjo_streams") == 1)
+        wait_until(lambda: open_watches(server) == 1)
         watch.cancel()
         results.result(WAIT_SECONDS)
-        wait_until(lambda: metric(server, "skyjo_streams") == 0)
+        wait_until(lambda: open_watches(server) == 0)
 
     def test_closing_a_client_cancels_what_is_under_way(self, client, game, background):
         updates = iter(client.watch_game(game_id=game))
@@ -351,38 +400,41 @@ class Watches(Setting):
 
 
 class GrpcWatches(Watches):
-    def test_a_watch_notices_a_dead_connection(self, connect, link, host, game, running, background):
-        """Also after the server's GOAWAY, when a connection that is alive must be kept. All three share one wait."""
+    @once
+    def test_a_watch_notices_a_dead_connection(self, connects, link, host, game, running, background):
+        """Also after the server's GOAWAY, when a connection that is alive must be kept. All share one wait."""
         aging = running(aging_replica())
         other_host = running(Client(aging.grpc, API_KEY))
         other_game = other_host.create_game(PEOPLE).game.game_id
-        alive, dead = lines = [running(closing(Line(aging))) for _ in range(2)]
-        watches = [iter(connect(line.address, attempt_timeout=2).watch_game(game_id=other_game)) for line in lines]
-        for watch in watches:
+        alive, dead = ([running(closing(Line(aging))) for _ in connects] for _ in range(2))
+        coming = []
+        for connect, line in zip(connects * 2, alive + dead, strict=True):
+            watch = iter(connect(line.address, attempt_timeout=2).watch_game(game_id=other_game))
             next(watch)
-        coming = [background(next, watch) for watch in watches]
-        for line in lines:
+            coming.append(background(next, watch))
+        for line in alive + dead:
             line.grow_old()
-        calls = alive.calls(), dead.calls()
-        dead.go_silent()
-        super().test_a_watch_notices_a_dead_connection(connect, link, host, game)
-        wait_until(lambda: dead.calls() > calls[1])
+        calls = {line: line.calls() for line in alive + dead}
+        for line in dead:
+            line.go_silent()
+        super().test_a_watch_notices_a_dead_connection(connects, link, host, game, background)
+        wait_until(lambda: all(line.calls() > calls[line] for line in dead))
         other_host.make_move(other_game, Move(reveal=0), player_id="ben")
-        assert [update.result(WAIT_SECONDS).game.version for update in coming] == [2, 2]
-        assert alive.calls() == calls[0]
+        assert {update.result(WAIT_SECONDS).game.version for update in coming} == {2}
+        assert all(line.calls() == calls[line] for line in alive)
 
     @pytest.fixture
     def line(self, server, running):
         return running(closing(Line(server)))
 
     @pytest.mark.parametrize("fault", [Line.end_reply, Line.reset_reply])
-    def test_a_stream_that_a_proxy_breaks_off_is_sent_again(self, connect, line, game, fault):
+    def test_a_stream_that_a_proxy_breaks_off_is_sent_again(self, connect, line, game, fault, session):
         client = connect(line.address)
         fault(line)
         assert client.seat(game, "ben").move(Move(reveal=0)).duplicate
         fault(line)
         assert next(iter(client.watch_game(game_id=game))).game.version == 2
-        assert line.calls() == 4
+        assert line.calls() == (3 if session else 4)
 
     def test_a_watch_that_is_not_answered_gives_up(self, connect, line, game):
         line.go_deaf()

@@ -45,6 +45,8 @@ class Line:
         self._sockets = [self._listener]
         self._silent = set()
         self._young = set()
+        self._streams = set()
+        self._stalled = set()
         self._is_deaf = False
         self._refuses = False
         self._calls = 0
@@ -83,6 +85,10 @@ class Line:
     def go_deaf(self):
         """No call reaches the server any more."""
         self._is_deaf = True
+
+    def stall_streams(self):
+        """The open streams get no more answers, though pings and new streams do, as behind a proxy of a hung server."""
+        self._stalled.update(self._streams)
 
     def refuse(self):
         """New connections are closed at once."""
@@ -145,6 +151,10 @@ class Line:
     def _replies(self, stream):
         self._young.add(stream)
         for kind, frame in frames(stream):
+            if kind == HEADERS:
+                self._streams.add((stream, frame[5:9]))
+            if kind == DATA and (stream, frame[5:9]) in self._stalled:
+                continue
             if kind == GOAWAY and frame[9:13] != NO_LAST_STREAM:
                 self._young.discard(stream)
             if kind == DATA:

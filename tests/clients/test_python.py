@@ -8,10 +8,13 @@ import pytest
 from skyjo_client import AsyncClient, AsyncSeatHandle, Client, SkyjoError
 from skyjo_client.v1 import Move
 
-pytest.register_assert_rewrite("tests.clients.promises", "tests.clients.absence_promises")
+pytest.register_assert_rewrite(
+    "tests.clients.promises", "tests.clients.absence_promises", "tests.clients.session_promises"
+)
 
 from tests.clients.absence_promises import Absences  # noqa: E402
 from tests.clients.promises import Calls, GrpcTls, GrpcWatches  # noqa: E402
+from tests.clients.session_promises import GrpcSessions  # noqa: E402
 
 
 class Blocking:
@@ -62,7 +65,7 @@ class BlockingWatch:
             asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
 
 
-class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls):
+class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
     @pytest.fixture
     def form(self):
         return SimpleNamespace(connect=Client)
@@ -75,7 +78,7 @@ class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls):
             client.make_move(game, Move(reveal=position), player_id="ben")
 
 
-class TestAsyncio(Calls, GrpcWatches, Absences, GrpcTls):
+class TestAsyncio(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):

@@ -2,19 +2,21 @@
 
 import asyncio
 import contextlib
-from collections.abc import AsyncGenerator, Callable, Coroutine, Iterator
+from collections.abc import AsyncGenerator, Awaitable, Callable, Coroutine, Iterator
 from typing import Any, Concatenate, ParamSpec, Self
 
 import grpc
 
 from . import _calls as calls
 from . import v1
+from ._asyncio_session import AsyncAttempt, AsyncSession
 from ._calls import Call, Response
 from ._connection import Connection
 from ._errors import client_closed, ended_early, from_grpc, not_answered
 from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
 from ._retries import HEALTHY_AFTER_SECONDS, Retries
 from ._seats import SeatState
+from ._session import FellBehind
 
 Arguments = ParamSpec("Arguments")
 
@@ -66,8 +68,12 @@ class AsyncClient(Connection):
     async def close(self) -> None:
         """Calls and watches that are under way raise CANCELLED."""
         self._closed.set()
+        if self._session:
+            self._session.close()
         if self._channel is not None:
             await self._channel.close()
+        if self._session:
+            await self._session.wait_closed()
 
     async def __aenter__(self) -> Self:
         return self
@@ -78,6 +84,7 @@ class AsyncClient(Connection):
     def _prepare(self) -> None:
         self._closed = asyncio.Event()
         self._channel: grpc.aio.Channel | None = None
+        self._session: AsyncSession | None = None
 
     def _open_channel(self) -> grpc.aio.Channel:
         """Made on first use, since a channel belongs to the event loop that runs at that time."""
@@ -92,26 +99,43 @@ class AsyncClient(Connection):
     async def _send(self, call: Call[Response]) -> Response:
         retries = Retries(self._timeout, is_repeatable=call.is_repeatable)
         while True:
-            stub = call.stub(self._open_channel().unary_unary)
             timeout = min(self._attempt_timeout, retries.time_left)
             try:
                 with self._closing_as_error():
-                    response: Response = await stub(call.request, metadata=self._headers, timeout=timeout)
+                    response: Response = await self._attempt(call, timeout)
                 return response
             except grpc.RpcError as error:
                 await self._pause(retries.pause_after(from_grpc(error)))
 
+    def _attempt(self, call: Call[Response], timeout: float) -> Awaitable[Any]:
+        if self._goes_in_session(call):
+            return self._start_in_session(call, timeout).result()
+        stub = call.stub(self._open_channel().unary_unary)
+        answer: Awaitable[Any] = stub(call.request, metadata=self._headers, timeout=timeout)
+        return answer
+
+    def _open_stream(self, call: Call[Any]) -> Any:
+        if self._goes_in_session(call):
+            return self._start_in_session(call, self._attempt_timeout)
+        return call.stub(self._open_channel().unary_stream)(call.request, metadata=self._headers)
+
+    def _start_in_session(self, call: Call[Any], timeout: float) -> AsyncAttempt:
+        channel = self._open_channel()
+        if self._session is None or self._session.error:
+            self._session = AsyncSession(self, channel, self._headers)
+        return AsyncAttempt(self._session, call, timeout)
+
     async def _watch(self, feed: Feed[Item]) -> AsyncGenerator[Item, None]:
         retries = self._watch_retries()
         while True:
-            call = feed.call()
-            stream = call.stub(self._open_channel().unary_stream)(call.request, metadata=self._headers)
+            stream = self._open_stream(feed.call())
             healthy: asyncio.TimerHandle | None = None
             try:
                 with self._closing_as_error():
-                    async with asyncio.timeout(self._attempt_timeout):
-                        await stream.initial_metadata()
-                    healthy = asyncio.get_running_loop().call_later(HEALTHY_AFTER_SECONDS, retries.stream_works)
+                    if not isinstance(stream, AsyncAttempt):  # that has no headers, and times its first message
+                        async with asyncio.timeout(self._attempt_timeout):
+                            await stream.initial_metadata()
+                        healthy = asyncio.get_running_loop().call_later(HEALTHY_AFTER_SECONDS, retries.stream_works)
                     async for message in stream:
                         retries.stream_works()
                         if (item := feed.advance(message)) is not None:
@@ -119,6 +143,8 @@ class AsyncClient(Connection):
                         if feed.is_finished:
                             return
                 failure = ended_early()
+            except FellBehind:
+                continue
             except grpc.RpcError as error:
                 failure = from_grpc(error)
             except TimeoutError:

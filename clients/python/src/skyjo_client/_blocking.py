@@ -10,12 +10,14 @@ import grpc
 
 from . import _calls as calls
 from . import v1
+from ._blocking_session import BlockingAttempt, BlockingSession
 from ._calls import Call, Response
 from ._connection import Connection
 from ._errors import SkyjoError, client_closed, ended_early, from_grpc, not_answered
 from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
 from ._retries import HEALTHY_AFTER_SECONDS, Retries, WatchRetries
 from ._seats import SeatState
+from ._session import FellBehind
 
 Arguments = ParamSpec("Arguments")
 
@@ -32,6 +34,7 @@ class Client(Connection):
     """Calls the server with one credential. Threads may share it."""
 
     _is_closed = False
+    _session: BlockingSession | None = None
 
     create_game = _method(calls.create_game)
     get_game = _method(calls.get_game)
@@ -66,6 +69,9 @@ class Client(Connection):
         with self._state_changed:
             self._is_closed = True
             self._state_changed.notify_all()
+        if self._session:
+            self._session.close()
+            self._session.wait_closed()
         self._channel.close()
 
     def __enter__(self) -> Self:
@@ -86,10 +92,7 @@ class Client(Connection):
         while True:
             timeout = min(self._attempt_timeout, retries.time_left)
             try:
-                with self._state_changed:
-                    self._require_open()
-                    stub = call.stub(self._channel.unary_unary)
-                response: Response = stub(call.request, metadata=self._headers, timeout=timeout)
+                response: Response = self._attempt(call, timeout)
                 return response
             except ValueError:  # how gRPC says that the channel has just been closed
                 self._require_open()
@@ -97,6 +100,21 @@ class Client(Connection):
             except grpc.RpcError as error:
                 self._require_open()
                 self._pause(retries.pause_after(from_grpc(error)))
+
+    def _attempt(self, call: Call[Response], timeout: float) -> Any:
+        if self._goes_in_session(call):
+            return self._start_in_session(call, timeout).result()
+        with self._state_changed:
+            self._require_open()
+            stub = call.stub(self._channel.unary_unary)
+        return stub(call.request, metadata=self._headers, timeout=timeout)
+
+    def _start_in_session(self, call: Call[Any], timeout: float) -> BlockingAttempt:
+        with self._state_changed:
+            self._require_open()
+            if self._session is None or self._session.error:
+                self._session = BlockingSession(self, self._channel, self._headers)
+            return BlockingAttempt(self._session, call, timeout)
 
     def _pause(self, seconds: float, unless: Callable[[], bool] = lambda: False) -> None:
         with self._state_changed:
@@ -138,6 +156,8 @@ class Watch(Generic[Item]):
                     if self._has_ended():
                         return
                 failure = ended_early()
+            except FellBehind:
+                continue
             except grpc.RpcError as error:
                 failure = from_grpc(error)
             except TimeoutError:
@@ -152,12 +172,15 @@ class Watch(Generic[Item]):
 
     def _messages(self, stream: Any, retries: WatchRetries) -> Iterator[Any]:
         """Waits until the stream has shown that it works."""
-        with _timer(self._client._attempt_timeout, stream.cancel):
-            stream.initial_metadata()
-        if stream.cancelled():
-            raise TimeoutError
-        with _timer(HEALTHY_AFTER_SECONDS, retries.stream_works):
-            first = next(stream, None)
+        if isinstance(stream, BlockingAttempt):  # it has no headers, and its first message has a timeout
+            first = next(stream)
+        else:
+            with _timer(self._client._attempt_timeout, stream.cancel):
+                stream.initial_metadata()
+            if stream.cancelled():
+                raise TimeoutError
+            with _timer(HEALTHY_AFTER_SECONDS, retries.stream_works):
+                first = next(stream, None)
         if first is None:
             return iter(())
         retries.stream_works()
@@ -169,7 +192,10 @@ class Watch(Generic[Item]):
             if self._has_ended():
                 return None
             client._require_open()
-            self._stream = call.stub(client._channel.unary_stream)(call.request, metadata=client._headers)
+            if client._goes_in_session(call):
+                self._stream = client._start_in_session(call, client._attempt_timeout)
+            else:
+                self._stream = call.stub(client._channel.unary_stream)(call.request, metadata=client._headers)
             return self._stream
 
     def _has_ended(self) -> bool:

@@ -6,11 +6,14 @@ import os
 import re
 from collections.abc import Callable
 from pathlib import Path
+from typing import Any
 
 import grpc
 
+from ._calls import Call
 from ._errors import SkyjoError
 from ._retries import WatchRetries
+from ._session import KINDS
 
 # The server disconnects a client that pings more often than every 5 s.
 _PING_EVERY_MS = 10_000
@@ -30,6 +33,7 @@ class Connection:
         attempt_timeout: float = 10.0,
         on_reconnecting: Callable[[SkyjoError], object] | None = None,
         on_reconnected: Callable[[], object] | None = None,
+        session: bool = False,
     ) -> None:
         """
         address: host:port of the server's gRPC listener.
@@ -40,6 +44,7 @@ class Connection:
         attempt_timeout: seconds for one attempt, and for the answer to a ping.
         on_reconnecting: called with the error when a watch loses its stream and will try again.
         on_reconnected: called when that watch is back. The blocking client may call it from another thread.
+        session: send moves, get_game and watches of games over one stream, which costs the server less.
         """
         if re.match("https?://", address):
             raise ValueError("The address is host:port of the gRPC listener, such as localhost:50051, not a URL.")
@@ -54,6 +59,7 @@ class Connection:
         self._timeout = timeout
         self._attempt_timeout = min(attempt_timeout, _LONGEST_ATTEMPT_SECONDS)
         self._listeners = on_reconnecting, on_reconnected
+        self._uses_session = session
         attempt_ms = max(100, int(min(attempt_timeout, 3600) * 1000))
         self._options = [
             ("grpc.keepalive_time_ms", _PING_EVERY_MS),
@@ -71,6 +77,9 @@ class Connection:
 
     def _prepare(self) -> None:
         """A hook for the setup that differs between the blocking client and the asyncio one."""
+
+    def _goes_in_session(self, call: Call[Any]) -> bool:
+        return self._uses_session and type(call.request) in KINDS
 
     def _watch_retries(self) -> WatchRetries:
         return WatchRetries(self._timeout, *self._listeners)
