@@ -42,7 +42,7 @@ def raises(status, reason):
 
 
 def metric(server, name, **labels):
-    text = httpx.get(f"{server.http}/metrics", trust_env=False, timeout=WAIT_SECONDS).text
+    text = httpx.get(f"{server.http}/metrics", trust_env=False, verify=False, timeout=WAIT_SECONDS).text
     samples = (sample for family in text_string_to_metric_families(text) for sample in family.samples)
     return sum(sample.value for sample in samples if sample.name == name and labels.items() <= sample.labels.items())
 
@@ -213,12 +213,18 @@ class Calls(Setting):
         seat.move(Move(reveal=0))
         assert next(turns).version == 4
 
+    @once
     @pytest.mark.parametrize("silently", [False, True])
-    def test_a_reply_lost_after_the_commit_gives_one_move(self, connect, link, host, game, silently):
-        seat = connect(link.address, attempt_timeout=1 if silently else 10, timeout=60).seat(game, "annabel")
-        link.lose_reply(holding="annabel", silently=silently)
-        assert seat.move(Move(reveal=0)).duplicate
-        assert (link.lost_replies, host.get_game(game).game.version) == (1, 2)
+    def test_a_reply_lost_after_the_commit_gives_one_move(self, connects, server, host, running, background, silently):
+        moves = []
+        for connect in connects:
+            link, game = running(Link(self.address(server))), host.create_game(PEOPLE).game.game_id
+            seat = connect(link.address, attempt_timeout=1 if silently else 10, timeout=60).seat(game, "annabel")
+            link.lose_reply(holding="annabel", silently=silently)
+            moves.append((link, game, background(seat.move, Move(reveal=0))))
+        for link, game, move in moves:
+            assert move.result().duplicate
+            assert (link.lost_replies, host.get_game(game).game.version) == (1, 2)
 
     @once
     def test_going_away_and_pausing_are_sent_again_after_a_lost_reply(self, connect, link, game):
@@ -287,7 +293,7 @@ class Watches(Setting):
         server = running(Replica(**settings))
         hosts = [connect(self.address(server), timeout=90) for connect in connects]
         host, people = hosts[0], PEOPLE[: len(connects)]
-        created = host.create_game(players=[*people, BOT], rules=Rules(target_score=70), seed="restart")
+        created = host.create_game(players=[*people, BOT], rules=Rules(max_rounds=2), seed="restart")
         game = created.game.game_id
         watches = [background(list, each.watch_game(game_id=game, after_version=0)) for each in hosts]
         result = background(next, iter(host.watch_results()))

@@ -18,6 +18,7 @@ from tests.support.waiting import wait_until
 PREFACE_BYTES = 24
 DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
 END_STREAM = 1
+CANCEL = 8
 NO_LAST_STREAM = bytes.fromhex("7fffffff")  # in a GOAWAY that only announces the real one
 
 
@@ -66,7 +67,10 @@ class Line:
         self._fate_of_reply = "reset"
 
     def end_reply(self):
-        """The stream ends with no status in place of the next reply, as HAProxy ends that of a dead server."""
+        """The stream ends with no status in place of the next reply, as HAProxy ends that of a dead server.
+
+        Like HAProxy, it then resets a stream on which the client is still sending.
+        """
         self._fate_of_reply = "ended"
 
     def grow_old(self):
@@ -122,8 +126,9 @@ class Line:
                     hang_up(client)
                     continue
                 self._sockets.append(server)
+                ended = set()  # the streams on which the client has sent all
                 for route in (client, server, self._requests), (server, client, self._replies):
-                    threading.Thread(target=self._carry, args=route, daemon=True).start()
+                    threading.Thread(target=self._carry, args=(*route, ended), daemon=True).start()
 
     def _connect(self):
         if self._refuses:
@@ -131,24 +136,26 @@ class Line:
         host, port = self._server.grpc.split(":")
         return socket.create_connection((host, int(port)))
 
-    def _carry(self, source, sink, passing):
+    def _carry(self, source, sink, passing, ended):
         with suppress(OSError), source.makefile("rb") as stream:
             sink.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
-            for frame in passing(stream):
+            for frame in passing(stream, ended):
                 if source not in self._silent:
                     sink.sendall(frame)
         if source not in self._silent:
             hang_up(source, sink)
 
-    def _requests(self, stream):
+    def _requests(self, stream, ended):
         yield stream.read(PREFACE_BYTES)
         for kind, frame in frames(stream):
             if kind == HEADERS:
                 self._calls += 1
+            if kind == DATA and frame[4] & END_STREAM:
+                ended.add(frame[5:9])
             if not (self._is_deaf and kind in (HEADERS, DATA, RST_STREAM)):
                 yield frame
 
-    def _replies(self, stream):
+    def _replies(self, stream, ended):
         self._young.add(stream)
         for kind, frame in frames(stream):
             if kind == HEADERS:
@@ -165,6 +172,8 @@ class Line:
                     frame = bytes([0, 0, 4, RST_STREAM, 0, *frame[5:9], 0, 0, 0, 0])
                 if fate == "ended":
                     frame = bytes([0, 0, 0, DATA, END_STREAM, *frame[5:9]])
+                    if frame[5:9] not in ended:
+                        frame += bytes([0, 0, 4, RST_STREAM, 0, *frame[5:9], 0, 0, 0, CANCEL])
                 if fate == "late":
                     wait_until(lambda: self._calls >= self._second_call)
             yield frame

@@ -28,7 +28,7 @@ class Matchmaker(Process):
         return self.url in self.output[self._earlier_output :]
 
     def ask(self, verb, path):
-        return httpx.request(verb, self.url + path, trust_env=False, timeout=WAIT_SECONDS)
+        return httpx.request(verb, self.url + path, trust_env=False, verify=False, timeout=WAIT_SECONDS)
 
     def queue(self, *names):
         return [self.ask("POST", f"/queue/{name}").json()["ticket"] for name in names]
@@ -195,7 +195,7 @@ def test_a_player_plays_on_after_its_move_is_refused(server, host, running, inte
 
     if interruption == "pause":
         host.set_paused(game, True)
-        wait_until(lambda: "GAME_PAUSED" in httpx.get(f"{server.http}/metrics", trust_env=False).text)
+        wait_until(lambda: "GAME_PAUSED" in httpx.get(f"{server.http}/metrics", trust_env=False, verify=False).text)
         host.set_paused(game, False)
     else:
         host.set_away(game, True, player_id="ana")

@@ -90,6 +90,32 @@ def test_it_reads_errors_times_and_streams(python, server, tmp_path):
     assert printed.split() == ["INVALID_FIELD", "move.reveal", "PHASE_ABORTED"]
 
 
+def test_it_has_sessions_and_an_open_one_lets_a_program_exit(python, server, tmp_path):
+    script = """
+        import asyncio
+        from os import environ
+        from skyjo_client import AsyncClient, Client, SkyjoError, v1
+
+        target = environ["SKYJO_SERVER"], environ["SKYJO_API_KEY"]
+        host = Client(*target, session=True)
+        game = host.create_game(["ana", "ben"]).game.game_id
+        turns = iter(host.seat(game, "ana").turns())
+        print(next(turns).version)
+
+        async def main():
+            seat = AsyncClient(*target, session=True).seat(game, "ben")
+            for _ in range(2):
+                try:
+                    print((await seat.move(v1.Move(reveal=0))).game.version)
+                except SkyjoError as error:
+                    print(error.status.name)
+
+        asyncio.run(main())
+        print(next(turns).version)
+    """
+    assert run(python, "-c", dedent(script), cwd=tmp_path, **server).split() == ["1", "2", "FAILED_PRECONDITION", "2"]
+
+
 @pytest.mark.parametrize("first", ["skyjo_client", "skyjo.v1.game_service_pb2"])
 def test_an_application_may_have_its_own_stubs_of_the_same_protos(python, own_stubs, first):
     script = f"""
