@@ -14,7 +14,7 @@ from benchmarks.rig import HERE, LONGEST_GAME, Rig, Row
 from benchmarks.servers import Stack
 from skyjo.tools.load.game_pool import for_each
 from tests.faults.deployments import metric
-from tests.support.api import GrpcApi, Refused
+from tests.support.api import GrpcApi
 from tests.support.games import Table, deal, opened
 from tests.support.latency import slow_link
 from tests.support.long_games import long_game
@@ -96,18 +96,9 @@ async def _games_of_bots(rig: Rig, api: Any) -> AsyncIterator[None]:
     async def deal_one(_: int) -> None:
         tables.append(await deal(api, "bot1", "bot2", "bot3", "bot4", rules={"target_score": LONGEST_GAME}))
 
-    async def is_deleted(table: Table) -> bool:
-        try:
-            await api.DeleteGame(game_id=table.id)
-        except Refused as refusal:
-            if refusal.reason != "OVERLOADED":  # far from Redis, it can lose every race with the game's bots
-                raise
-            return False
-        return True
-
     await for_each(range(rig.size.bot_games), deal_one)
     yield
-    await for_each(tables, lambda table: eventually(lambda: is_deleted(table)))
+    await for_each(tables, lambda table: api.DeleteGame(game_id=table.id))
 
 
 async def _time_bots_turns(rig: Rig, api: Any) -> Latencies:

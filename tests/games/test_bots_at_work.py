@@ -5,6 +5,7 @@ from contextlib import AsyncExitStack
 
 from skyjo.games import scheduler
 from tests.support.games import deal, opened
+from tests.support.latency import slow_link
 from tests.support.local import count_calls, local_api
 from tests.support.waiting import eventually
 
@@ -70,3 +71,10 @@ async def test_replicas_leave_each_others_bots_alone_until_one_stops(redis_serve
         for table in tables:
             version = (await table.view()).version
             await table.until(lambda view, version=version: view.version > version)
+
+
+async def test_the_host_can_change_a_game_of_bots_whose_store_is_far_away(redis_server, namespace):
+    async with slow_link(redis_server, 0.005) as url, local_api(url, namespace) as api:
+        (table,) = await games_of_bots(api, 1)
+        await table.until(lambda view: view.version > 5)
+        assert (await api.SetPaused(game_id=table.id, paused=True)).game.paused

@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 SWEEP_SECONDS = 0.2
 SWEEPS_PER_CLEANUP = 5
 CLAIM_LIMIT = 1024
+BOT_MOVES_WITHOUT_PAUSE = 16
 # In milliseconds.
 TIMER_HORIZON = 120_000  # what is due later is left to the sweep
 TIMERS_HEAD_START = 300  # the sweep takes only what is overdue by this much
@@ -134,17 +135,22 @@ class Scheduler:
         if not has_person:
             self._bots_alone.add(game_id)
         try:
-            while due.duty is Duty.BOT_MOVE and due.at <= snapshot.now:
+            for moves in itertools.count(1):
                 await self._pacer.step(game_id if has_person else _BOTS_ALONE)
                 game = snapshot.match.game
                 level = game.players[due.seat].bot
                 assert level is not None
                 play = Play(due.seat, choose_move(level, view_of(game, due.seat)))
-                now = loaded_now + int((time.monotonic() - loaded_at) * 1000)  # the wait comes out of nobody's turn
+                sent_at = time.monotonic()
+                now = loaded_now + int((sent_at - loaded_at) * 1000)  # the wait comes out of nobody's turn
                 if (done := await self._change(BOT, snapshot._replace(now=now), play)) is None:
                     return
                 _count_as_done(due, done)
                 snapshot, due = done, next_due(done.match, self._matches.idle_ttl)
+                if due.duty is not Duty.BOT_MOVE or due.at > snapshot.now:
+                    return
+                if moves % BOT_MOVES_WITHOUT_PAUSE == 0:  # a caller needs two round trips, and would lose every race
+                    await asyncio.sleep(2 * (time.monotonic() - sent_at))
         finally:
             self._bots_alone.discard(game_id)
 
