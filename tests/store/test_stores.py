@@ -94,6 +94,11 @@ async def test_the_log_is_read_by_version(store, after, through, versions):
     for number in 2, 3, 4:
         stamp = await store.commit("g", stamp, version(number))
     assert await store.read_log("g", after, through) == [b"entry %d" % number for number in versions]
+    if after < through:
+        loaded, entries = await store.load_with_log("g", after, through)
+        assert (loaded[1:], entries) == ((stamp, b"snapshot 4", None), await store.read_log("g", after, through))
+        loaded, entries = await store.load_with_log("missing", after, through)
+        assert (loaded[1:], entries) == ((b"", None, None), [])
 
 
 async def test_a_claimed_game_is_due_again_only_after_its_lease(store):

@@ -4,8 +4,7 @@ import asyncio
 import random
 from collections import Counter
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
-from functools import cached_property
+from dataclasses import dataclass, field, replace
 
 from skyjo.games.credentials import SERVER
 from skyjo.games.errors import as_refusal
@@ -24,21 +23,19 @@ FEWEST_RECENT, MOST_RECENT = 8, 256
 PROMPT_WATCHERS = 8
 
 
-@dataclass
+@dataclass(slots=True)
 class GameState:
     snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, one at least, for watchers who are nearly up to date
     connected: Seats | None = None  # None without the rule of presence
+    _encoder: UpdateEncoder | None = field(default=None, init=False)
 
-    @cached_property
+    @property
     def encoder(self) -> UpdateEncoder:
-        assert self.snapshot is not None
-        return UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
-
-    @cached_property
-    def follows(self) -> tuple[int, int] | None:
-        """The version before this one and its time, if known."""
-        return self.recent[-2][:2] if len(self.recent) > 1 else None
+        if self._encoder is None:  # `cached_property` takes a lock
+            assert self.snapshot is not None
+            self._encoder = UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
+        return self._encoder
 
     def entry(self, version: int) -> Entry | None:
         """None if it is not among the recent ones."""
@@ -151,7 +148,8 @@ class Follower:
 
     async def _read(self, known: GameState | None) -> GameState | None:
         """None if nothing has changed."""
-        loaded = await self._matches.store.load(self.game_id)
+        last = known.recent[-1].version if known and known.recent else self._first_version
+        loaded, lines = await self._matches.store.load_with_log(self.game_id, last - 1, last - 1 + FEWEST_RECENT)
         before = known.snapshot if known else None
         if known and before and before.stamp == loaded.stamp:
             connected = await self._presence.connected(before.match)
@@ -160,14 +158,19 @@ class Follower:
             return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
         snapshot = await self._matches.open(SERVER, self.game_id, loaded)
         await self._matches.store.confirm(self.game_id)
-        recent = await self._recent_of(snapshot.match, known.recent if known else ())
+        recent = await self._recent_of(snapshot.match, known.recent if known else (), last, lines)
         return GameState(snapshot, recent, await self._presence.connected(snapshot.match))
 
-    async def _recent_of(self, match: Match, known: tuple[Entry, ...]) -> tuple[Entry, ...]:
-        """Reads the last known version again. If that has changed, the store went back, and none of `known` holds."""
+    async def _recent_of(
+        self, match: Match, known: tuple[Entry, ...], last: int, lines: list[bytes]
+    ) -> tuple[Entry, ...]:
+        """`lines` start with the `last` known version. If that has changed, the store went back, and none is known."""
         version, limit = match.game.version, self._recent_limit
-        first = max(min(known[-1].version if known else self._first_version, version), version - limit + 1)
-        entries = await self._matches.history(SERVER, match, first - 1, version)
+        versions = range(max(min(last, version), version - limit + 1), version + 1)
+        if versions.start == last and len(lines) == len(versions):
+            entries = await self._matches.decode_log(SERVER, match, versions, lines)
+        else:
+            entries = await self._matches.history(SERVER, match, versions.start - 1, version)
         return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
 
 

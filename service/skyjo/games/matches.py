@@ -1,5 +1,6 @@
 """The one path for every change: decide, apply the rules, commit, notify, and start over after a lost race."""
 
+from collections import OrderedDict
 from collections.abc import Callable
 from contextlib import suppress
 from typing import NamedTuple, Protocol
@@ -16,6 +17,7 @@ from skyjo.telemetry import metrics
 
 # A race is lost only when another change has won, so only a flood of changes to one game uses these up.
 ATTEMPTS = 100
+_MOST_REMEMBERED = 2000  # matches, of about 4 KiB each
 
 
 class MatchSnapshot(NamedTuple):
@@ -52,6 +54,8 @@ class Matches:
         self.store = store
         self.idle_ttl = idle_ttl
         self.observers: list[Observer] = []
+        # What this process has lately committed, to save decoding it when a load returns the very same bytes.
+        self._written: OrderedDict[str, tuple[bytes, Match]] = OrderedDict()
 
     async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> MatchSnapshot:
         """Checks the caller's token too."""
@@ -69,7 +73,9 @@ class Matches:
     async def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
         if loaded.snapshot is None:
             raise bad_credential() if caller.token else game_not_found(game_id)
-        match = decode_match(game_id, loaded.snapshot)
+        encoding, match = self._written.get(game_id, (None, None))
+        if match is None or encoding != loaded.snapshot:
+            match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
         for player in match.game.players:
@@ -141,7 +147,14 @@ class Matches:
             raise
         if stamp is None:
             return None
+        self._remember(match, commit.snapshot)
         return self._notify(Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due))
+
+    def _remember(self, match: Match, encoding: bytes) -> None:
+        self._written[match.id] = encoding, match
+        self._written.move_to_end(match.id)
+        if len(self._written) > _MOST_REMEMBERED:
+            self._written.popitem(last=False)
 
     def _notify(self, commit: Committed) -> Committed:
         for observer in self.observers:

@@ -119,6 +119,9 @@ class Store(Protocol):
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded: ...
 
+    async def load_with_log(self, game_id: str, after: int, through: int) -> tuple[Loaded, list[bytes]]:
+        """`load` and then `read_log`, in one round trip. `after` must be less than `through`."""
+
     async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
         """Stores version 1 and returns its stamp, or None if the id is taken."""
 

@@ -68,6 +68,9 @@ class SqliteStore:
 
         return await self._file.read(work)
 
+    async def load_with_log(self, game_id: str, after: int, through: int) -> tuple[Loaded, list[bytes]]:
+        return await self.load(game_id), await self.read_log(game_id, after, through)
+
     async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
         def work(db: Connection) -> bytes | None:
             stamp = new_stamp()

@@ -106,7 +106,8 @@ class Watcher:
         snapshot, known = state.snapshot, self._snapshot
         is_next = (
             snapshot is not None
-            and state.follows == (self._sent_version, self._sent_time)
+            and len(state.recent) > 1
+            and state.recent[-2][:2] == (self._sent_version, self._sent_time)
             and snapshot.match.uid == known.match.uid
             and snapshot.match.rotations == known.match.rotations
             and snapshot.now >= known.now

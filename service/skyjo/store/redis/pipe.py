@@ -25,6 +25,7 @@ _WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
 _IDLE_SECONDS = 0.01
 _COMMANDS_PER_STEP = 2
 _MAX_STEPS = 5
+_ENOUGH_COMMANDS = 16
 _STEP_SECONDS = 0.001
 _BUSY_SHARE = 0.5
 
@@ -88,6 +89,8 @@ class Pipe:
         gRPC hands over queueing calls one by one. A round trip for each would take a third of a busy server's time.
         """
         for _ in range(min(self._last_batch_size // _COMMANDS_PER_STEP, _MAX_STEPS)):
+            if len(self._commands) >= _ENOUGH_COMMANDS:
+                return
             cpu_time = time.process_time()
             await asyncio.sleep(_STEP_SECONDS)
             if time.process_time() - cpu_time < _BUSY_SHARE * _STEP_SECONDS:

@@ -19,6 +19,7 @@ class Script:
 CHECK_COMMANDS = Script("check_commands", "allow-oom")
 FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
 LOAD = Script("load", "allow-oom")
+LOAD_WITH_LOG = Script("load_with_log", "allow-oom")
 READ = Script("read", "allow-oom")
 READ_RESULTS = Script("read_results", "allow-oom")
 READ_PRESENCE = Script("read_presence", "allow-oom")

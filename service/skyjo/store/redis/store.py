@@ -58,6 +58,14 @@ class RedisStore:
             return Loaded(now, b"", None, None)
         return Loaded(now, stored[:STAMP_SIZE], stored[STAMP_SIZE:], int(request_version) if request_version else None)
 
+    async def load_with_log(self, game_id: str, after: int, through: int) -> tuple[Loaded, list[bytes]]:
+        partition = self._keys.partition_of(game_id)
+        keys = partition.game(game_id), partition.log(game_id)
+        now, stored, entries = await self._router.run(scripts.LOAD_WITH_LOG, partition.slot, keys, after, through - 1)
+        if stored is None:
+            return await self.load(game_id), []
+        return Loaded(now, stored[:STAMP_SIZE], stored[STAMP_SIZE:], None), entries
+
     async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
         partition, stamp = self._keys.partition_of(game_id), new_stamp()
         keys = partition.all_of(game_id)
