@@ -22,6 +22,7 @@ SERVICES = [
     "grpc.reflection.v1.ServerReflection",
     "grpc.reflection.v1alpha.ServerReflection",
     "skyjo.v1.GameService",
+    "skyjo.v1.SessionService",
 ]
 
 

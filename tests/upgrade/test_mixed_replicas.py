@@ -7,7 +7,7 @@ import pytest
 
 from skyjo import __version__
 from tests.faults.load import under_load
-from tests.support.api import GrpcApi, refused
+from tests.support.api import GrpcApi, HttpApi, refused
 from tests.support.games import deal, kinds, result_of
 from tests.support.processes import Replica
 from tests.support.waiting import eventually
@@ -110,7 +110,7 @@ async def test_the_earlier_release_reads_each_ending_that_the_new_one_stored(
 
 async def test_a_rolling_upgrade_under_load_loses_and_doubles_nothing(release, redis_url, running, as_released):
     first, second = (running(release.replica(store=redis_url)) for _ in range(2))
-    async with under_load(first, second, games=4, comparable=as_released) as load:
+    async with under_load(first, second, games=4, transports=(GrpcApi, HttpApi), comparable=as_released) as load:
         for replica in first, second:
             assert await asyncio.to_thread(replica.terminate) == 0
             replica.command = Replica().command

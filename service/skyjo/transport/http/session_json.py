@@ -28,12 +28,12 @@ class Json:
     def calls_in(self, message: bytes) -> list[Call]:
         if len(message) > MAX_REQUEST_BYTES:
             raise too_large()
-        calls: list[Call] = []
-        for name, content in read_body(message):
-            if name != "calls" or calls or not isinstance(content, list | None):
-                raise Invalid("request", 'must be {"calls": [...]}.')
-            calls = [_read_call(read_object(call, "calls")) for call in content or ()]
-        return calls
+        match read_body(message):
+            case [] | [("calls", None)]:
+                return []
+            case [("calls", list(calls))]:
+                return [_read_call(read_object(call, "calls")) for call in calls]
+        raise Invalid("request", 'must be {"calls": [...]}.')
 
     def id_field(self, call_id: int) -> bytes:
         return b'{"id":%d' % call_id

@@ -1,7 +1,6 @@
 """A session as a WebSocket."""
 
 import asyncio
-import logging
 from typing import Literal
 
 from aiohttp import WSCloseCode, WSMsgType, web
@@ -15,8 +14,6 @@ from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.session.encoding import Encoding, Protobuf
 from skyjo.transport.session.session import Session
 from skyjo.transport.statuses import STATUSES
-
-log = logging.getLogger(__name__)
 
 SUBPROTOCOLS: dict[str, tuple[Encoding, WSMsgType]] = {
     "skyjo.proto": (Protobuf(), WSMsgType.BINARY),
@@ -59,7 +56,6 @@ def _choose_subprotocol(offered: str | None) -> str:
 
 class _WebSocket(web.WebSocketResponse[Literal[False]]):
     async def refuse(self, refusal: Refusal) -> bool:
-        log.debug("Session refused", extra={"fields": {"cause": refusal.message}})  # a close frame has no room for it
         code = _FIRST_ERROR_CODE + STATUSES[refusal.reason].grpc.value[0]
         return await self.close(code=code, message=refusal.reason.name.encode())
 
