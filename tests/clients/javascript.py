@@ -25,6 +25,7 @@ from tests.support.processes import environment
 from tests.support.waiting import WAIT_SECONDS
 
 PACKAGE = Path(__file__).parents[2] / "clients" / "typescript"
+WITH_WEBSOCKET = {"NODE_OPTIONS": "--experimental-websocket --no-warnings"}  # Node 20 has it only on request
 
 
 class Thrown(ValueError):
@@ -43,6 +44,24 @@ def bundle(source, platform, folder=PACKAGE):
     return subprocess.run(esbuild, input=source.encode(), cwd=folder, stdout=subprocess.PIPE, check=True).stdout
 
 
+def program(name):
+    """A file of the package's test folder, ready for Node."""
+    return bundle((PACKAGE / "test" / name).read_text(), "node", PACKAGE / "test")
+
+
+@contextmanager
+def node(script, **variables):
+    """Yields the process, and kills it if it is still running at the end."""
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["node", "--input-type=module"], env=environment(**variables), **pipes) as process:
+        process.stdin.write(script)
+        process.stdin.close()
+        try:
+            yield process
+        finally:
+            process.kill()
+
+
 @contextmanager
 def chromium():
     with sync_playwright() as playwright:
@@ -54,6 +73,14 @@ def web_server(get, post=None):
     """Yields its URL. `get(path)` returns a page or other bytes."""
 
     class Handler(BaseHTTPRequestHandler):
+        # A connection and a thread for each command would take most of a test's time.
+        protocol_version = "HTTP/1.1"
+        disable_nagle_algorithm = True
+
+        def handle(self):
+            with suppress(ConnectionError):
+                super().handle()
+
         def do_GET(self):
             self.answer(get(self.path))
 
@@ -62,17 +89,18 @@ def web_server(get, post=None):
             self.answer(b"")
 
         def answer(self, content):
-            with suppress(OSError):
-                self.send_response(200)
-                self.send_header("content-type", "text/javascript" if self.path.endswith(".js") else "text/html")
-                self.end_headers()
-                self.wfile.write(content)
+            self.send_response(200)
+            self.send_header("content-type", "text/javascript" if self.path.endswith(".js") else "text/html")
+            self.send_header("content-length", len(content))
+            self.send_header("cache-control", "no-store")
+            self.end_headers()
+            self.wfile.write(content)
 
         def log_message(self, *_):
             pass
 
     with ThreadingHTTPServer(("127.0.0.1", 0), Handler) as server:
-        threading.Thread(target=server.serve_forever, daemon=True).start()
+        threading.Thread(target=server.serve_forever, args=[0.02], daemon=True).start()
         try:
             yield f"http://127.0.0.1:{server.server_port}"
         finally:
@@ -88,15 +116,8 @@ class Bridge:
 
     @contextmanager
     def in_node(self, entry, **variables):
-        with self._serving(entry, "node") as script:
-            command = ["node", "--input-type=module"]
-            with subprocess.Popen(command, stdin=subprocess.PIPE, env=environment(**variables)) as node:
-                node.stdin.write(script)
-                node.stdin.close()
-                try:
-                    yield self
-                finally:
-                    node.kill()
+        with self._serving(entry, "node") as script, node(script, **variables):
+            yield self
 
     @contextmanager
     def in_chromium(self):
@@ -135,8 +156,8 @@ class Bridge:
             case {"value": {"object": number}}:
                 return number
 
-    def connect(self, address, credential=None, *, ca=None, timeout=None, attempt_timeout=None):
-        options = {"credential": credential, "ca": ca and ca.decode()}
+    def connect(self, address, credential=None, *, ca=None, timeout=None, attempt_timeout=None, session=None):
+        options = {"credential": credential, "ca": ca and ca.decode(), "session": session}
         options |= {
             "timeoutMs": timeout and min(timeout * 1000, sys.float_info.max),  # JSON has no infinity
             "attemptTimeoutMs": attempt_timeout and attempt_timeout * 1000,

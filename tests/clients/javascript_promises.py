@@ -7,7 +7,10 @@ import pytest
 from grpc import StatusCode
 from skyjo_client.v1 import Move, Rules
 
-from tests.clients.promises import PEOPLE, Setting, raises
+from tests.clients.javascript import WITH_WEBSOCKET, node, program
+from tests.clients.promises import PEOPLE, Setting, once, raises
+from tests.support.processes import API_KEY
+from tests.support.waiting import WAIT_SECONDS
 
 PLAYERS = [{"playerId": "ana"}, {"playerId": "ben"}]
 
@@ -19,6 +22,7 @@ def creation(**fields):
 class PlainJavaScript(Setting):
     """`call` passes JSON on as it is, as a program does that no compiler has checked."""
 
+    @once
     @pytest.mark.parametrize(
         ("method", "request_", "field", "advice"),
         [
@@ -45,9 +49,11 @@ class PlainJavaScript(Setting):
         assert caught.value.metadata == {"field": field}
         assert caught.value.message.startswith(field) and advice in caught.value.message
 
+    @once
     def test_one_object_may_name_the_game_and_a_player_for_every_call(self, client, game):
         assert client.call("setPaused", {"gameId": game, "playerId": "ben", "paused": True}).game.paused
 
+    @once
     def test_a_misspelt_option_is_refused_and_a_foreign_one_is_not(self, form, client, server, game):
         seat = client.seat(game, "ben")
         with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"):
@@ -56,15 +62,26 @@ class PlainJavaScript(Setting):
             form.invoke(0, "connect", server.grpc, {"timeout_ms": 1})
         assert seat.call("move", Move(reveal=0), {"queryKey": "mine"}).game.version == 2
 
+    @once
     @pytest.mark.parametrize("duration", ["30.5s", {"seconds": 30, "nanos": 500_000_000}])
     def test_a_duration_is_text_or_an_object(self, client, duration):
         created = client.call("createGame", creation(rules={"turnTimeout": duration}, labels={"any_key": "is kept"}))
         assert created.game.rules.turn_timeout.ToMilliseconds() == 30_500
 
+    @once
     def test_messages_that_the_server_sent_can_be_sent_back(self, client, host):
         game = host.create_game(PEOPLE, rules=Rules(max_rounds=3)).game
         again = client.call("createGame", {"players": list(game.players), "rules": game.rules, "seed": None}).game
         assert (again.rules, again.players[0].player_id) == (game.rules, "annabel")
+
+
+class SessionInNode(Setting):
+    def test_a_watch_keeps_node_running_and_an_idle_session_does_not(self, server, host, game, running):
+        variables = {"SKYJO_SERVER": self.address(server), "SKYJO_API_KEY": API_KEY, "GAME_ID": game}
+        process = running(node(program("unclosed.ts"), **variables, **WITH_WEBSOCKET))
+        assert process.stdout.readline() == b"1\n"
+        host.make_move(game, Move(reveal=0), player_id="ben")
+        assert (process.wait(WAIT_SECONDS), process.stdout.read()) == (0, b"2\n2\n")
 
 
 class ProxyAnswers(Setting):

@@ -9,7 +9,7 @@ import type {
 import { SkyjoError } from "./errors.js";
 import { checkedCopy } from "./requests.js";
 import { Retries } from "./retries.js";
-import type { Settings, Transport } from "./transport.js";
+import { FellBehind, type Settings, type Transport } from "./transport.js";
 
 export interface CallOptions {
   /** Cancels the call or the watch, which then throws the signal's reason. */
@@ -85,6 +85,7 @@ export class Caller {
         }
       } catch (error) {
         signal?.throwIfAborted();
+        if (error instanceof FellBehind) continue;
         const isNew = !outage;
         outage ??= new Retries(timeoutMs, true);
         pause = outage.pauseAfter(error);

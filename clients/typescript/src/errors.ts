@@ -52,6 +52,15 @@ export function invalidField(field: string, message: string): SkyjoError {
   return new SkyjoError("INVALID_ARGUMENT", message, { reason: "INVALID_FIELD", metadata: { field } });
 }
 
+export function goneSilent(): SkyjoError {
+  return new SkyjoError("UNAVAILABLE", "The connection has gone silent.");
+}
+
+/** To a call in a session, the session's end is a lost connection. Only a shutdown is also the call's own reason. */
+export function sessionEnded(message: string, reason: string): SkyjoError {
+  return new SkyjoError("UNAVAILABLE", message, reason === "SHUTTING_DOWN" ? { reason } : {});
+}
+
 export function messageOf(cause: unknown): string {
   return cause instanceof Error ? cause.message : String(cause);
 }

@@ -2,13 +2,10 @@
 import { create, fromJsonString, getOption, toJson } from "@bufbuild/protobuf";
 import type { DescMessage, DescMethod, Message, MessageShape } from "@bufbuild/protobuf";
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { invalidField, messageOf, SkyjoError, type Status } from "./errors.js";
+import { goneSilent, invalidField, messageOf, SkyjoError, type Status } from "./errors.js";
 import { http } from "./gen/google/api/annotations_pb.js";
 import { GameService, type WatchGameRequest } from "./gen/skyjo/v1/game_service_pb.js";
-import type { Settings, Transport } from "./transport.js";
-
-// How often the server sends a heartbeat on an idle stream.
-const HEARTBEAT_MS = 15_000;
+import { HEARTBEAT_MS, type Settings, type Transport } from "./transport.js";
 
 // For answers that come from a proxy, and not from the server.
 const STATUS_OF_CODE: Record<number, Status> = {
@@ -74,7 +71,8 @@ export function httpTransport(baseUrl: string, { headers, attemptTimeoutMs }: Se
       if (!isBrowser || watches !== BROWSER_CONNECTIONS) return undefined;
       return (
         "No answer came in time, probably because the browser never sent the request: over HTTP/1.1 it opens six " +
-        "connections to a server, and this page's watches hold them all. Keep at most five open, or use HTTP/2."
+        "connections to a server, and this page's watches hold them all. Keep at most five open, use HTTP/2, or " +
+        "connect with { session: true }: a session has no such limit."
       );
     },
   };
@@ -116,7 +114,7 @@ async function* serverSentEvents(
 function withTimeout<T>(ms: number, work: Promise<T>): Promise<T> {
   return new Promise((resolve, reject) => {
     const timer = setTimeout(() => {
-      reject(new SkyjoError("UNAVAILABLE", "The connection has gone silent."));
+      reject(goneSilent());
     }, ms);
     void work.then(resolve, reject).finally(() => {
       clearTimeout(timer);

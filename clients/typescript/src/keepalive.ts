@@ -24,6 +24,8 @@ export class SessionManager extends Http2SessionManager {
     const { session } = stream;
     if (session && !this.#known.has(session)) {
       this.#known.add(session);
+      // A connection tells of its error after its streams do. An `abort` in between would leave that unhandled.
+      session.on("error", () => {});
       session.once("goaway", () => {
         this.#probeLater(session);
       });
@@ -42,5 +44,14 @@ export class SessionManager extends Http2SessionManager {
         this.#probeLater(session);
       });
     }, PING_EVERY_MS).unref();
+  }
+}
+
+/** Its connection does not keep Node running, even with a stream open. */
+export class BackgroundSessionManager extends SessionManager {
+  override async request(...values: Parameters<SessionManager["request"]>): Promise<ClientHttp2Stream> {
+    const stream = await super.request(...values);
+    stream.session?.unref();
+    return stream;
   }
 }

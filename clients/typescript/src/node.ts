@@ -1,6 +1,7 @@
 import { Caller } from "./caller.js";
 import { Client } from "./client.js";
-import { grpcTransport } from "./grpc.js";
+import { grpcLink, grpcTransport } from "./grpc.js";
+import { sessionTransport } from "./session-transport.js";
 import { type ClientOptions, readOptions } from "./transport.js";
 
 export * from "./shared.js";
@@ -20,7 +21,8 @@ export function connect(address = "localhost:50051", options: GrpcOptions = {}):
   const ca = options.ca === undefined ? undefined : Buffer.from(options.ca);
   if (ca && !ca.includes("-----BEGIN CERTIFICATE-----")) throw new TypeError("ca holds no PEM certificate.");
   const settings = readOptions(options);
-  return new Client(
-    new Caller(grpcTransport(`${options.tls || ca ? "https" : "http"}://${address}`, ca, settings), settings),
-  );
+  const baseUrl = `${options.tls || ca ? "https" : "http"}://${address}`;
+  const plain = grpcTransport(baseUrl, ca, settings);
+  const transport = settings.session ? sessionTransport(plain, grpcLink(baseUrl, ca, settings), settings) : plain;
+  return new Client(new Caller(transport, settings));
 }

@@ -3,9 +3,10 @@ import { createInterface } from "node:readline";
 import * as http from "../src/browser.js";
 import * as grpc from "../src/node.js";
 
-const [address = "", gameId] = process.argv.slice(2);
+const [address = "", gameId, flag] = process.argv.slice(2);
 const client = (address.startsWith("http") ? http : grpc).connect(address, {
   credential: process.env.SKYJO_API_KEY,
+  session: flag === "--session",
   timeoutMs: Infinity,
   onReconnecting(error) {
     console.log("reconnecting", error.status);
