@@ -4,6 +4,7 @@ Each is written in the oldest format that can hold it, so older releases can rea
 """
 
 from contextlib import suppress
+from functools import lru_cache
 from typing import TypeVar, cast
 from zlib import crc32
 
@@ -45,7 +46,12 @@ def encode_entry(match: Match, entry: Entry) -> bytes:
 
 
 def decode_entry(match: Match, version: int, content: bytes) -> Entry:
-    time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, _checksum_start(match, version))
+    return _decode_entry(version, content, _checksum_start(match, version))
+
+
+@lru_cache(maxsize=2048)  # a follower reads each version twice: as the new one, and then as the last that it knows
+def _decode_entry(version: int, content: bytes, checksum_start: int) -> Entry:
+    time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, checksum_start)
     change = cast("Change | None", what) if mover is None else Play(mover, cast(Move, what))
     return Entry(version, time, actor, change, leave_reasons.events_with_reasons(change, events))
 
