@@ -36,6 +36,7 @@ type settings struct {
 	dialOptions    []grpc.DialOption
 	onReconnecting func(error)
 	onReconnected  func()
+	sessions       *sessions // nil without WithSession
 }
 
 // An Option changes a default of [NewClient].
@@ -68,6 +69,12 @@ func WithOnReconnecting(listener func(error)) Option {
 // WithOnReconnected calls listener when such a watch is back, possibly from another goroutine.
 func WithOnReconnected(listener func()) Option {
 	return func(s *settings) { s.onReconnected = listener }
+}
+
+// WithSession sends moves, GetGame and the watches of games through one stream, which costs the server less.
+// Results, errors, retries and resuming stay the same. It needs a server of release 1.1 or later.
+func WithSession() Option {
+	return func(s *settings) { s.sessions = &sessions{maxSilence: maxSilence} }
 }
 
 // WithDialOptions passes options on to gRPC, such as for tracing or load balancing.
@@ -104,6 +111,11 @@ func NewClient(target, credential string, options ...Option) (*Client, error) {
 	}
 	if c.timeout <= 0 || c.attemptTimeout <= 0 {
 		return nil, errors.New("skyjo: a timeout must be above zero")
+	}
+	if c.sessions != nil {
+		c.dialOptions = append(c.dialOptions,
+			grpc.WithChainUnaryInterceptor(c.sessions.interceptCall),
+			grpc.WithChainStreamInterceptor(c.sessions.interceptStream))
 	}
 	conn, err := grpc.NewClient(target, c.dialOptions...)
 	if err != nil {

@@ -12,6 +12,11 @@ import (
 	"google.golang.org/grpc/status"
 )
 
+var (
+	errNoAnswer   = status.Error(codes.DeadlineExceeded, "the server did not answer in time")
+	errEndedEarly = status.Error(codes.Unavailable, "the stream ended early")
+)
+
 // Error is a call that the server refused, or that did not get through.
 type Error struct {
 	// Code is the gRPC status.

@@ -31,7 +31,7 @@ func (c *Client) call(
 	}
 	attempts := c.newAttempts()
 	for {
-		attempt, cancel := context.WithTimeout(ctx, attempts.nextTimeout())
+		attempt, cancel := context.WithTimeoutCause(ctx, attempts.nextTimeout(), errNoAnswer)
 		err := invoke(attempt, method, request, reply, conn, options...)
 		cancel()
 		if err == nil {

@@ -3,6 +3,7 @@ package skyjo_test
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
 	"strings"
 	"testing"
@@ -17,19 +18,21 @@ import (
 )
 
 func TestAMoveWhoseReplyGoesMissingIsMadeOnce(t *testing.T) {
+	t.Parallel()
 	for fault, patience := range map[string]time.Duration{
 		"lose_reply": time.Minute, "reset_reply": time.Minute, "end_reply": time.Minute,
 		"delay_reply": 2 * time.Second,
 	} {
 		t.Run(fault, func(t *testing.T) {
-			l := openLine(t, "shared")
-			id, created := l.newGame()
-			ana := l.client(created.SeatTokens["ana"], skyjo.WithAttemptTimeout(patience)).Seat(id, "")
-			l.do(fault)
-			moved := must(ana.Move(l.ctx, reveal(0)))
-			equal(t, moved.Duplicate, true)
-			equal(t, moved.Game.Version, 2)
-			equal(t, must(ana.Move(l.ctx, reveal(1))).Game.Version, 3)
+			bothWays(t, "shared", func(t *testing.T, l *line) {
+				id, created := l.newGame()
+				ana := l.client(created.SeatTokens["ana"], skyjo.WithAttemptTimeout(patience)).Seat(id, "")
+				l.do(fault)
+				moved := must(ana.Move(l.ctx, reveal(0)))
+				equal(t, moved.Duplicate, true)
+				equal(t, moved.Game.Version, 2)
+				equal(t, must(ana.Move(l.ctx, reveal(1))).Game.Version, 3)
+			})
 		})
 	}
 }
@@ -47,13 +50,15 @@ func TestACreationWhoseReplyIsLostMakesOneGame(t *testing.T) {
 }
 
 func TestTheCallersOwnIDsAreKept(t *testing.T) {
-	l := openLine(t, "shared")
-	request := twoPeople()
-	request.GameId = "match-7"
-	equal(t, must(l.host.CreateGame(l.ctx, request)).Game.GameId, "match-7")
-	move := &skyjov1.MakeMoveRequest{GameId: "match-7", PlayerId: "ana", Move: reveal(0), RequestId: "first"}
-	equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, false)
-	equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, true)
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		request := twoPeople()
+		id := fmt.Sprint("match-", l.session)
+		request.GameId = id
+		equal(t, must(l.host.CreateGame(l.ctx, request)).Game.GameId, id)
+		move := &skyjov1.MakeMoveRequest{GameId: id, PlayerId: "ana", Move: reveal(0), RequestId: "first"}
+		equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, false)
+		equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, true)
+	})
 }
 
 func TestARotationWhoseReplyIsLostIsNotRepeated(t *testing.T) {
@@ -69,47 +74,53 @@ func TestARotationWhoseReplyIsLostIsNotRepeated(t *testing.T) {
 }
 
 func TestARateLimitIsWaitedOutForAsLongAsTheServerAsks(t *testing.T) {
-	l := openLine(t, "strict")
-	id, created := l.newGame()
-	ana := l.client(created.SeatTokens["ana"]).Seat(id, "")
-	before := l.calls()
-	for range 3 {
-		must(ana.View(l.ctx))
-	}
-	if calls := l.calls() - before; calls > 5 {
-		t.Fatalf("three views took %d calls, but none should be refused twice", calls)
-	}
+	bothWays(t, "strict", func(t *testing.T, l *line) {
+		id, created := l.newGame()
+		calls := 0
+		ana := l.client(created.SeatTokens["ana"], countAttempts(&calls)).Seat(id, "")
+		for range 3 {
+			must(ana.View(l.ctx))
+		}
+		if calls > 5 {
+			t.Fatalf("three views took %d calls, but none should be refused twice", calls)
+		}
+	})
 }
 
 func TestARequestThatIsTooLargeIsNotRepeated(t *testing.T) {
-	l := openLine(t, "shared")
-	err := errorOf(l.host.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: strings.Repeat("x", 70_000)}))
-	failsWith(t, err, codes.ResourceExhausted, "REQUEST_TOO_LARGE")
-	equal(t, l.calls(), 1)
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		calls := 0
+		client := l.client(os.Getenv("SKYJO_API_KEY"), countAttempts(&calls))
+		err := errorOf(client.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: strings.Repeat("x", 70_000)}))
+		failsWith(t, err, codes.ResourceExhausted, "REQUEST_TOO_LARGE")
+		equal(t, calls, 1)
+	})
 }
 
 func TestAFailureOnTheCallersOwnSideIsNotRepeated(t *testing.T) {
-	l := openLine(t, "shared")
-	client := l.client("", skyjo.WithTimeout(skyjo.Forever))
-	failsWith(t, errorOf(client.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: "not UTF-8: \xff"})), codes.Internal, "")
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		client := l.client("", skyjo.WithTimeout(skyjo.Forever))
+		failsWith(t, errorOf(client.GetGame(l.ctx, &skyjov1.GetGameRequest{GameId: "not UTF-8: \xff"})), codes.Internal, "")
 
-	refuse := func(context.Context, string, any, any, *grpc.ClientConn, grpc.UnaryInvoker, ...grpc.CallOption) error {
-		return errors.New("not now")
-	}
-	client = l.client("", skyjo.WithTimeout(skyjo.Forever), skyjo.WithDialOptions(grpc.WithChainUnaryInterceptor(refuse)))
-	failsWith(t, errorOf(client.ListGames(l.ctx, nil)), codes.Unknown, "")
+		refuse := func(context.Context, string, any, any, *grpc.ClientConn, grpc.UnaryInvoker, ...grpc.CallOption) error {
+			return errors.New("not now")
+		}
+		client = l.client("", skyjo.WithTimeout(skyjo.Forever), skyjo.WithDialOptions(grpc.WithChainUnaryInterceptor(refuse)))
+		failsWith(t, errorOf(client.ListGames(l.ctx, nil)), codes.Unknown, "")
+	})
 }
 
 func TestRetriesEndWithTheTimeoutOrTheContext(t *testing.T) {
-	l := openLine(t, "shared")
-	l.do("refuse")
-	hasty := l.client(os.Getenv("SKYJO_API_KEY"), skyjo.WithTimeout(3*time.Second))
-	failsWith(t, errorOf(hasty.CreateGame(l.ctx, twoPeople())), codes.Unavailable, "")
-	failsWith(t, errorOf(pull(t, hasty.WatchResults(l.ctx, nil))()), codes.Unavailable, "")
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		l.do("refuse")
+		hasty := l.client(os.Getenv("SKYJO_API_KEY"), skyjo.WithTimeout(3*time.Second))
+		failsWith(t, errorOf(hasty.Seat("any", "").View(l.ctx)), codes.Unavailable, "")
+		failsWith(t, errorOf(pull(t, hasty.WatchGame(l.ctx, nil))()), codes.Unavailable, "")
 
-	ctx, cancel := context.WithTimeout(l.ctx, 200*time.Millisecond)
-	defer cancel()
-	equal(t, errorOf(l.host.CreateGame(ctx, twoPeople())), context.DeadlineExceeded)
+		ctx, cancel := context.WithTimeout(l.ctx, 200*time.Millisecond)
+		defer cancel()
+		equal(t, errorOf(l.host.Seat("any", "").View(ctx)), context.DeadlineExceeded)
+	})
 }
 
 // The client repeats every request that makeRepeatable does not name.

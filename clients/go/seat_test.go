@@ -12,87 +12,90 @@ import (
 )
 
 func TestAWholeGameIsPlayedThroughACrashAndARestart(t *testing.T) {
-	l := openLine(t, "own")
-	request := twoPeople()
-	request.Players[1].Bot = skyjov1.BotLevel_BOT_LEVEL_EASY.Enum()
-	request.Rules, request.Seed = &skyjov1.Rules{Hints: true}, "a whole game"
-	created := must(l.host.CreateGame(l.ctx, request))
-	id := created.Game.GameId
-	client := l.client(created.SeatTokens["ana"])
-	ana := client.Seat(id, "")
+	bothWays(t, "own", func(t *testing.T, l *line) {
+		request := twoPeople()
+		request.Players[1].Bot = skyjov1.BotLevel_BOT_LEVEL_EASY.Enum()
+		request.Rules, request.Seed = &skyjov1.Rules{Hints: true}, "a whole game"
+		created := must(l.host.CreateGame(l.ctx, request))
+		id := created.Game.GameId
+		client := l.client(created.SeatTokens["ana"])
+		ana := client.Seat(id, "")
 
-	var events []*skyjov1.Event
-	var start int32
-	var last *skyjov1.GameView
-	moves := 0
-	for update, err := range ana.Watch(l.ctx) {
-		last, events = must(update, err).Game, append(events, update.Events...)
-		if start == 0 {
-			start = last.Version
+		var events []*skyjov1.Event
+		var start int32
+		var last *skyjov1.GameView
+		moves := 0
+		for update, err := range ana.Watch(l.ctx) {
+			last, events = must(update, err).Game, append(events, update.Events...)
+			if start == 0 {
+				start = last.Version
+			}
+			if len(last.GetLegalMoves()) == 0 {
+				continue
+			}
+			move := must(ana.Suggest(l.ctx, skyjov1.BotLevel_BOT_LEVEL_NORMAL))
+			if stop, ok := map[int]string{5: "kill", 15: "terminate"}[moves]; ok {
+				l.do(stop)
+				go l.do("start")
+			}
+			must(ana.Move(l.ctx, move))
+			moves++
 		}
-		if len(last.GetLegalMoves()) == 0 {
-			continue
-		}
-		move := must(ana.Suggest(l.ctx, skyjov1.BotLevel_BOT_LEVEL_NORMAL))
-		if stop, ok := map[int]string{5: "kill", 15: "terminate"}[moves]; ok {
-			l.do(stop)
-			go l.do("start")
-		}
-		must(ana.Move(l.ctx, move))
-		moves++
-	}
 
-	equal(t, last.Phase, skyjov1.Phase_PHASE_FINISHED)
-	equal(t, moves > 15, true)
-	history := must(client.ListEvents(l.ctx, &skyjov1.ListEventsRequest{GameId: id, AfterVersion: start, PageSize: 1000}))
-	equal(t, slices.EqualFunc(events, history.Events, func(a, b *skyjov1.Event) bool { return proto.Equal(a, b) }), true)
-	for _, step := range must(client.GetRecord(l.ctx, &skyjov1.GetRecordRequest{GameId: id})).Record.Steps {
-		if step.PlayerId == "ana" {
-			moves--
+		equal(t, last.Phase, skyjov1.Phase_PHASE_FINISHED)
+		equal(t, moves > 15, true)
+		history := must(client.ListEvents(l.ctx, &skyjov1.ListEventsRequest{GameId: id, AfterVersion: start, PageSize: 1000}))
+		equal(t, slices.EqualFunc(events, history.Events, func(a, b *skyjov1.Event) bool { return proto.Equal(a, b) }), true)
+		for _, step := range must(client.GetRecord(l.ctx, &skyjov1.GetRecordRequest{GameId: id})).Record.Steps {
+			if step.PlayerId == "ana" {
+				moves--
+			}
 		}
-	}
-	equal(t, moves, 0)
+		equal(t, moves, 0)
+	})
 }
 
 func TestAMoveCarriesTheVersionOfTheLastViewHandedOut(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	seats := map[string]*skyjo.Seat{"ana": l.host.Seat(id, "ana"), "ben": l.host.Seat(id, "ben")}
-	for _, seat := range seats {
-		must(pull(t, seat.Watch(l.ctx))())
-	}
-	var view *skyjov1.GameView
-	for player := range seats {
-		must(l.host.Seat(id, player).Move(l.ctx, reveal(0)))
-		view = must(l.host.Seat(id, player).Move(l.ctx, reveal(1))).Game
-	}
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, _ := l.newGame()
+		seats := map[string]*skyjo.Seat{"ana": l.host.Seat(id, "ana"), "ben": l.host.Seat(id, "ben")}
+		for _, seat := range seats {
+			must(pull(t, seat.Watch(l.ctx))())
+		}
+		var view *skyjov1.GameView
+		for player := range seats {
+			must(l.host.Seat(id, player).Move(l.ctx, reveal(0)))
+			view = must(l.host.Seat(id, player).Move(l.ctx, reveal(1))).Game
+		}
 
-	// The watch has been sent the new tables, but has not handed them out.
-	starter := seats[view.CurrentPlayerId]
-	failure := failsWith(t, errorOf(starter.Move(l.ctx, draw)), codes.Aborted, "STALE_VERSION")
-	equal(t, failure.Metadata["version"], "5")
-	must(starter.View(l.ctx))
-	holding := must(starter.Move(l.ctx, draw)).Game
-	equal(t, must(starter.Move(l.ctx, holding.LegalMoves[0])).Game.Version, 7)
+		// The watch has been sent the new tables, but has not handed them out.
+		starter := seats[view.CurrentPlayerId]
+		failure := failsWith(t, errorOf(starter.Move(l.ctx, draw)), codes.Aborted, "STALE_VERSION")
+		equal(t, failure.Metadata["version"], "5")
+		must(starter.View(l.ctx))
+		holding := must(starter.Move(l.ctx, draw)).Game
+		equal(t, must(starter.Move(l.ctx, holding.LegalMoves[0])).Game.Version, 7)
+	})
 }
 
 func TestASeatsWatchWithholdsATableThatAMoveHasOvertaken(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	ana := l.host.Seat(id, "ana")
-	next := pull(t, ana.Watch(l.ctx))
-	must(next())
-	// Once the server has told another watcher of version 2, it has told this one too.
-	other := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	must(other())
-	must(ana.Move(l.ctx, reveal(0)))
-	must(other())
-	must(ana.Move(l.ctx, reveal(1)))
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, _ := l.newGame()
+		ana := l.host.Seat(id, "ana")
+		next := pull(t, ana.Watch(l.ctx))
+		must(next())
+		// Once the server has told another watcher of version 2, it has told this one too.
+		other := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+		must(other())
+		must(ana.Move(l.ctx, reveal(0)))
+		must(other())
+		must(ana.Move(l.ctx, reveal(1)))
 
-	overtaken := must(next())
-	equal(t, overtaken.Game, nil)
-	equal(t, overtaken.Events[0].Version, 2)
-	equal(t, must(next()).Game.Version, 3)
+		overtaken := must(next())
+		equal(t, overtaken.Game, nil)
+		equal(t, overtaken.Events[0].Version, 2)
+		equal(t, must(next()).Game.Version, 3)
+	})
 }
 
 func TestLeavingHandsTheSeatToABot(t *testing.T) {

@@ -12,6 +12,7 @@ import (
 	"testing"
 	"time"
 
+	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 
 	"example.com/skyjo"
@@ -27,6 +28,7 @@ type line struct {
 	ctx     context.Context
 	address string
 	host    *skyjo.Client
+	session bool // whether its clients use WithSession
 }
 
 func openLine(t *testing.T, kind string) *line {
@@ -39,6 +41,20 @@ func openLine(t *testing.T, kind string) *line {
 	l := &line{t: t, ctx: ctx, address: post("open/" + kind)}
 	l.host = l.client(os.Getenv("SKYJO_API_KEY"))
 	return l
+}
+
+// inSession returns the same line, for clients that use a session.
+func (l *line) inSession() *line {
+	other := &line{t: l.t, ctx: l.ctx, address: l.address, session: true}
+	other.host = other.client(os.Getenv("SKYJO_API_KEY"))
+	return other
+}
+
+// bothWays runs a test without a session and with one, each on a line of its own.
+func bothWays(t *testing.T, kind string, test func(*testing.T, *line)) {
+	t.Parallel()
+	t.Run("plain", func(t *testing.T) { test(t, openLine(t, kind)) })
+	t.Run("session", func(t *testing.T) { test(t, openLine(t, kind).inSession()) })
 }
 
 func post(path string) string {
@@ -69,9 +85,23 @@ func (l *line) afterNextCall(action func()) {
 }
 
 func (l *line) client(credential string, options ...skyjo.Option) *skyjo.Client {
+	if l.session {
+		options = append(options, skyjo.WithSession())
+	}
 	client := must(skyjo.NewClient(l.address, credential, append(patient, options...)...))
 	l.t.Cleanup(func() { client.Close() })
 	return client
+}
+
+// countAttempts also counts those in a session, which the line cannot.
+func countAttempts(count *int) skyjo.Option {
+	return skyjo.WithDialOptions(grpc.WithChainUnaryInterceptor(func(
+		ctx context.Context, method string, request, reply any,
+		conn *grpc.ClientConn, invoke grpc.UnaryInvoker, options ...grpc.CallOption,
+	) error {
+		*count++
+		return invoke(ctx, method, request, reply, conn, options...)
+	}))
 }
 
 func twoPeople() *skyjov1.CreateGameRequest {
@@ -81,6 +111,14 @@ func twoPeople() *skyjov1.CreateGameRequest {
 func (l *line) newGame() (id string, created *skyjov1.CreateGameResponse) {
 	created = must(l.host.CreateGame(l.ctx, twoPeople()))
 	return created.Game.GameId, created
+}
+
+// watchBothWays lets the two ways share a test's server and its waits.
+func (l *line) watchBothWays(id string) (plainAndSession [2]func() (*skyjov1.WatchGameResponse, error)) {
+	for i, host := range []*skyjo.Client{l.host, l.inSession().host} {
+		plainAndSession[i] = pull(l.t, host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+	}
+	return plainAndSession
 }
 
 func (l *line) abortedGame() string {

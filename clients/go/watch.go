@@ -10,8 +10,6 @@ import (
 	"time"
 
 	"google.golang.org/grpc"
-	"google.golang.org/grpc/codes"
-	"google.golang.org/grpc/status"
 	"google.golang.org/protobuf/proto"
 
 	skyjov1 "example.com/skyjo/gen/skyjo/v1"
@@ -94,15 +92,15 @@ func follow[Request, Response any](
 		}
 		// read returns why a stream ended, or nil if the caller stopped iterating.
 		read := func() error {
-			attempt, cancel := context.WithCancel(ctx)
-			defer cancel()
-			headersTimer := time.AfterFunc(cmp.Or(outage, c.newAttempts()).nextTimeout(), cancel)
+			attempt, cancel := context.WithCancelCause(ctx)
+			defer cancel(nil)
+			headersTimer := time.AfterFunc(cmp.Or(outage, c.newAttempts()).nextTimeout(), func() { cancel(errNoAnswer) })
 			stream, err := open(attempt, resume, options...)
 			if err == nil {
 				_, _ = stream.Header() // Recv has the error.
 			}
 			if !headersTimer.Stop() {
-				return status.Error(codes.DeadlineExceeded, "the server did not answer in time")
+				return errNoAnswer
 			}
 			works := sync.OnceFunc(endOutage)
 			healthyTimer := time.AfterFunc(healthyAfter, works)
@@ -121,11 +119,14 @@ func follow[Request, Response any](
 				}
 			}
 			if errors.Is(err, io.EOF) {
-				return status.Error(codes.Unavailable, "the stream ended early")
+				return errEndedEarly
 			}
 			return err
 		}
 		for err := read(); err != nil; err = read() {
+			if errors.Is(err, errFellBehind) {
+				continue // Nothing has failed, and the caller has now caught up.
+			}
 			if outage == nil {
 				outage = c.newAttempts()
 				outage.onRetry = c.onReconnecting

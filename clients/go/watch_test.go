@@ -15,14 +15,15 @@ import (
 )
 
 func TestAResumedWatchRepeatsNothing(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	equal(t, must(next()).Game.Version, 1)
-	l.do("cut")
-	l.afterNextCall(func() { must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id})) })
-	equal(t, must(next()).Game.Version, 2)
-	equal(t, errorOf(next()), io.EOF)
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, _ := l.newGame()
+		next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+		equal(t, must(next()).Game.Version, 1)
+		l.do("cut")
+		l.afterNextCall(func() { must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id})) })
+		equal(t, must(next()).Game.Version, 2)
+		equal(t, errorOf(next()), io.EOF)
+	})
 }
 
 func TestAWatchNoticesADeadConnection(t *testing.T) {
@@ -31,63 +32,72 @@ func TestAWatchNoticesADeadConnection(t *testing.T) {
 		t.Run(kind, func(t *testing.T) {
 			l := openLine(t, kind)
 			id, created := l.newGame()
-			next := pull(t, l.host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-			must(next())
+			watches := l.watchBothWays(id)
+			for _, next := range watches {
+				must(next())
+			}
 			if kind == "aging" {
 				l.do("grow_old")
 			}
 			l.do("go_silent")
 			must(l.client(created.SeatTokens["ana"]).Seat(id, "").Move(l.ctx, reveal(0)))
-			equal(t, must(next()).Game.Version, 2)
+			for _, next := range watches {
+				equal(t, must(next()).Game.Version, 2)
+			}
 		})
 	}
 }
 
 func TestAWatchThatIsAheadOfTheStoreFailsEvenIfItMayWaitForEver(t *testing.T) {
-	l := openLine(t, "shared")
-	id, created := l.newGame()
-	client := l.client(created.SpectatorToken, skyjo.WithTimeout(skyjo.Forever))
-	next := pull(t, client.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id, AfterVersion: new(int32(2))}))
-	failsWith(t, errorOf(next()), codes.OutOfRange, "VERSION_AHEAD")
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, created := l.newGame()
+		client := l.client(created.SpectatorToken, skyjo.WithTimeout(skyjo.Forever))
+		next := pull(t, client.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id, AfterVersion: new(int32(2))}))
+		failsWith(t, errorOf(next()), codes.OutOfRange, "VERSION_AHEAD")
+	})
 }
 
 func TestAWatchThatIsNotAnsweredGivesUp(t *testing.T) {
-	l := openLine(t, "shared")
-	id, created := l.newGame()
-	client := l.client(created.SpectatorToken, skyjo.WithTimeout(time.Second))
-	l.do("go_deaf")
-	failsWith(t, errorOf(pull(t, client.Seat(id, "").Watch(l.ctx))()), codes.DeadlineExceeded, "")
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, created := l.newGame()
+		client := l.client(created.SpectatorToken, skyjo.WithTimeout(time.Second))
+		l.do("go_deaf")
+		failsWith(t, errorOf(pull(t, client.Seat(id, "").Watch(l.ctx))()), codes.DeadlineExceeded, "")
+	})
 }
 
 func TestAWatchThatIsAlwaysRefusedGivesUp(t *testing.T) {
-	l := openLine(t, "strict")
-	id, created := l.newGame()
-	request := &skyjov1.WatchGameRequest{GameId: id}
-	must(pull(t, l.client(created.SpectatorToken).WatchGame(l.ctx, request))())
-	oneTooMany := l.client(created.SpectatorToken, skyjo.WithTimeout(8*time.Second))
-	err := errorOf(pull(t, oneTooMany.WatchGame(l.ctx, request))())
-	equal(t, failsWith(t, err, codes.ResourceExhausted, "RATE_LIMITED").RetryAfter() > 0, true)
+	bothWays(t, "strict", func(t *testing.T, l *line) {
+		id, created := l.newGame()
+		request := &skyjov1.WatchGameRequest{GameId: id}
+		must(pull(t, l.client(created.SpectatorToken).WatchGame(l.ctx, request))())
+		oneTooMany := l.client(created.SpectatorToken, skyjo.WithTimeout(8*time.Second))
+		err := errorOf(pull(t, oneTooMany.WatchGame(l.ctx, request))())
+		equal(t, failsWith(t, err, codes.ResourceExhausted, "RATE_LIMITED").RetryAfter() > 0, true)
+	})
 }
 
 func TestAReplacedTokenEndsAWatch(t *testing.T) {
-	l := openLine(t, "shared")
-	id, created := l.newGame()
-	next := pull(t, l.client(created.SpectatorToken).WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	must(next())
-	must(l.host.IssueToken(l.ctx, &skyjov1.IssueTokenRequest{GameId: id, Rotate: true}))
-	failsWith(t, errorOf(next()), codes.Unauthenticated, "BAD_CREDENTIAL")
-	equal(t, errorOf(next()), io.EOF)
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, created := l.newGame()
+		next := pull(t, l.client(created.SpectatorToken).WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+		must(next())
+		must(l.host.IssueToken(l.ctx, &skyjov1.IssueTokenRequest{GameId: id, Rotate: true}))
+		failsWith(t, errorOf(next()), codes.Unauthenticated, "BAD_CREDENTIAL")
+		equal(t, errorOf(next()), io.EOF)
+	})
 }
 
 func TestCancellingEndsAWatch(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	ctx, cancel := context.WithCancel(l.ctx)
-	next := pull(t, l.host.WatchGame(ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	must(next())
-	go cancel()
-	equal(t, errorOf(next()), context.Canceled)
-	equal(t, errorOf(next()), io.EOF)
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		id, _ := l.newGame()
+		ctx, cancel := context.WithCancel(l.ctx)
+		next := pull(t, l.host.WatchGame(ctx, &skyjov1.WatchGameRequest{GameId: id}))
+		must(next())
+		go cancel()
+		equal(t, errorOf(next()), context.Canceled)
+		equal(t, errorOf(next()), io.EOF)
+	})
 }
 
 func TestResultsResumeAfterARestartWithNoGapOrRepeat(t *testing.T) {

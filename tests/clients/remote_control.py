@@ -10,10 +10,11 @@ import threading
 from contextlib import ExitStack, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
+import httpx
 import trustme
 
 from tests.support.processes import API_KEY, Replica
-from tests.support.waiting import wait_until
+from tests.support.waiting import WAIT_SECONDS, wait_until
 
 PREFACE_BYTES = 24
 DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
@@ -57,6 +58,9 @@ class Line:
 
     def calls(self):
         return self._calls
+
+    def metrics(self):
+        return httpx.get(f"{self._server.http}/metrics", trust_env=False, verify=False, timeout=WAIT_SECONDS).text
 
     def lose_reply(self):
         """The connection closes in place of the next reply."""

@@ -10,7 +10,7 @@ pytestmark = pytest.mark.timeout(900)  # the first run also downloads and compil
 
 def test_the_go_tests_pass_against_real_servers(tmp_path):
     with remote_control(tmp_path) as variables:
-        output = shell("go test -count=1 -parallel=8 -timeout=10m .", ROOT / "clients/go", **variables)
+        output = shell("go test -count=1 -parallel=16 -timeout=10m .", ROOT / "clients/go", **variables)
     assert output.startswith("ok") and "no tests to run" not in output
 
 

@@ -16,11 +16,15 @@ import (
 
 func main() {
 	ctx := context.Background()
-	client, err := skyjo.NewClient(os.Args[1], os.Getenv("SKYJO_API_KEY"),
+	options := []skyjo.Option{
 		skyjo.WithTimeout(skyjo.Forever),
 		skyjo.WithOnReconnecting(func(err error) { fmt.Println("reconnecting", status.Code(err)) }),
 		skyjo.WithOnReconnected(func() { fmt.Println("reconnected") }),
-	)
+	}
+	if os.Args[len(os.Args)-1] == "--session" {
+		options = append(options, skyjo.WithSession())
+	}
+	client, err := skyjo.NewClient(os.Args[1], os.Getenv("SKYJO_API_KEY"), options...)
 	check(err)
 
 	go func() {
