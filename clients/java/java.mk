@@ -1,4 +1,6 @@
-MAVEN_ENV := MAVEN_OPTS="$$MAVEN_OPTS -Dmaven.repo.local=$(CURDIR)/.tools/maven -XX:TieredStopAtLevel=1"
+# Maven and the tests' own JVM both end too soon to gain from the optimising compiler.
+QUICK_JVM := -XX:TieredStopAtLevel=1
+MAVEN_ENV := MAVEN_OPTS="$$MAVEN_OPTS -Dmaven.repo.local=$(CURDIR)/.tools/maven $(QUICK_JVM) -DargLine=$(QUICK_JVM)"
 MAVEN := $(MAVEN_ENV) mvn --batch-mode --no-transfer-progress --file clients/java
 
 .PHONY: generate-java test-client-java

@@ -11,9 +11,12 @@ import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeoutException;
 
 /** One gRPC stream. It asks for one message at a time, so that a slow reader slows the server. */
 final class IncomingStream<T> extends ClientCall.Listener<T> {
+  static final Status NO_ANSWER =
+      Status.DEADLINE_EXCEEDED.withDescription("The server did not answer in time");
   // A quiet stream works once it has stayed open this long. Headers may come from a proxy.
   private static final long HEALTHY_AFTER = Duration.ofSeconds(1).toNanos();
 
@@ -21,6 +24,7 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
   private final BlockingQueue<Optional<T>> messages = new LinkedBlockingQueue<>();
   private final CountDownLatch answered = new CountDownLatch(1);
   private volatile SkyjoException end;
+  private volatile TimeoutException timeout; // tells a session why the stream is cancelled
 
   private IncomingStream(ClientCall<?, T> call) {
     this.call = call;
@@ -41,8 +45,8 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
   T read(Deadline headersDeadline, Runnable onHealthy) throws InterruptedException {
     call.request(1);
     if (!answered.await(headersDeadline.timeRemaining(NANOSECONDS), NANOSECONDS)) {
-      throw new SkyjoException(
-          Status.DEADLINE_EXCEEDED.withDescription("The server did not answer in time"), null);
+      timeout = new TimeoutException();
+      throw new SkyjoException(NO_ANSWER, null);
     }
     Optional<T> next = messages.poll(HEALTHY_AFTER, NANOSECONDS);
     if (next == null || next.isPresent()) {
@@ -52,7 +56,7 @@ final class IncomingStream<T> extends ClientCall.Listener<T> {
   }
 
   void cancel() {
-    call.cancel("The watch has no more use for this stream", null);
+    call.cancel("The watch has no more use for this stream", timeout);
   }
 
   @Override

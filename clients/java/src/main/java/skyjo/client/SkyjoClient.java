@@ -61,6 +61,9 @@ public final class SkyjoClient implements AutoCloseable {
   /** As a {@link Builder#timeout}, makes calls and watches wait through any outage. */
   public static final Duration FOREVER = ChronoUnit.FOREVER.getDuration();
 
+  static final Metadata.Key<String> AUTHORIZATION =
+      Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
+
   private final Connection connection;
 
   private SkyjoClient(Connection connection) {
@@ -183,6 +186,7 @@ public final class SkyjoClient implements AutoCloseable {
     private Duration attemptTimeout = Duration.ofSeconds(10);
     private Consumer<SkyjoException> onReconnecting = failure -> {};
     private Runnable onReconnected = () -> {};
+    private Session.Limits sessionLimits; // null without a session
 
     private Builder(String target) {
       this.target = target;
@@ -235,6 +239,20 @@ public final class SkyjoClient implements AutoCloseable {
       return this;
     }
 
+    /**
+     * Sends moves, {@code getGame} and the watches of games through one stream, which costs the
+     * server less. Results, errors, retries and resuming stay the same. It needs a server of
+     * release 1.1 or later. Default false.
+     */
+    public Builder session(boolean session) {
+      return session(session ? Session.Limits.USUAL : null);
+    }
+
+    Builder session(Session.Limits limits) {
+      sessionLimits = limits;
+      return this;
+    }
+
     /** Adds a gRPC interceptor, such as for tracing. It sees every attempt. */
     public Builder intercept(ClientInterceptor interceptor) {
       interceptors.add(interceptor);
@@ -245,10 +263,12 @@ public final class SkyjoClient implements AutoCloseable {
     public SkyjoClient build() {
       var headers = new Metadata();
       if (!credential.isEmpty()) {
-        var authorization = Metadata.Key.of("authorization", Metadata.ASCII_STRING_MARSHALLER);
-        headers.put(authorization, "Bearer " + credential);
+        headers.put(AUTHORIZATION, "Bearer " + credential);
       }
+      var sessions = sessionLimits == null ? null : new Sessions(credential, sessionLimits);
       var channel = Grpc.newChannelBuilder(target, security)
+          // The interceptor that is added first runs last.
+          .intercept(sessions == null ? List.of() : List.of(sessions))
           .intercept(MetadataUtils.newAttachHeadersInterceptor(headers))
           .intercept(interceptors)
           // The record of a long game can be more than gRPC's 4 MiB.
@@ -258,6 +278,9 @@ public final class SkyjoClient implements AutoCloseable {
           .keepAliveTime(10, TimeUnit.SECONDS)
           .keepAliveTimeout(5, TimeUnit.SECONDS)
           .build();
+      if (sessions != null) {
+        sessions.openOn(channel);
+      }
       return new SkyjoClient(
           new Connection(channel, timeout, attemptTimeout, onReconnecting, onReconnected));
     }

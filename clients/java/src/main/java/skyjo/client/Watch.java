@@ -103,7 +103,8 @@ public final class Watch<T> implements Iterable<T>, AutoCloseable {
           }
         } catch (SkyjoException failure) {
           dropStream();
-          if (closed.getCount() > 0) {
+          // After falling behind nothing has failed, and the reader has now caught up.
+          if (closed.getCount() > 0 && !(failure.getCause() instanceof SessionCall.FellBehind)) {
             outage = attempts();
             outage.pauseAfter(failure, true);
           }

@@ -29,9 +29,9 @@ import skyjo.v1.SetPausedRequest;
 class AbsenceTest {
   private record FirstTurn(String player, String other) {}
 
-  @Test
-  void removingPlayersCanEndTheGameAndItsTurns() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void removingPlayersCanEndTheGameAndItsTurns(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = gameWith(line, Rules.newBuilder().setOnLeave(OnLeave.ON_LEAVE_FORFEIT));
       var turns = line.host.seat(id, "ana").turns().iterator();
       turns.next();
@@ -54,9 +54,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void theMoveAfterComingBackIsNotStale() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void theMoveAfterComingBackIsNotStale(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       var turn = playOpening(line, id);
       var seat = line.host.seat(id, turn.player());
@@ -68,9 +68,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void turnsOffersTheMoveAgainAfterPause() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void turnsOffersTheMoveAgainAfterPause(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       var ana = line.host.seat(id, "ana");
       var turns = ana.turns().iterator();
@@ -83,9 +83,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void turnsGoesOnWhenPlayersWhoTimedOutComeBack() throws InterruptedException {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void turnsGoesOnWhenPlayersWhoTimedOutComeBack(boolean session) throws InterruptedException {
+    try (var line = new Line("shared", session)) {
       line.newGame(); // The first call is slow, and must not use up the game's clock.
       var request = TWO_PEOPLE.toBuilder();
       request.getPlayersBuilder(1).setBot(BotLevel.BOT_LEVEL_EASY);
@@ -103,9 +103,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void turnsSkipsTheViewsFromBeforeTheSeatWentAway() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void turnsSkipsTheViewsFromBeforeTheSeatWentAway(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       var ana = line.host.seat(id, "ana");
       var turns = ana.turns().iterator();
@@ -119,9 +119,10 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void turnsRepeatsNoDecisionForPresenceOrForWhoElseIsAway() throws InterruptedException {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void turnsRepeatsNoDecisionForPresenceOrForWhoElseIsAway(boolean session)
+      throws InterruptedException {
+    try (var line = new Line("shared", session)) {
       String id = gameWith(line, Rules.newBuilder().setPresence(true));
       var turn = playOpening(line, id);
       var turns = line.host.seat(id, turn.player()).turns().iterator();
@@ -136,9 +137,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void turnsOffersDecisionsWhoseFirstViewItSkipped() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void turnsOffersDecisionsWhoseFirstViewItSkipped(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       var turn = playOpening(line, id);
       var seat = line.host.seat(id, turn.player());
@@ -150,9 +151,9 @@ class AbsenceTest {
     }
   }
 
-  @Test
-  void watchTellsOfPresenceAlsoIfItChangedDuringBreak() throws InterruptedException {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void watchTellsOfPresenceAlsoIfItChangedDuringBreak(boolean session) throws InterruptedException {
+    try (var line = new Line("shared", session)) {
       String id = gameWith(line, Rules.newBuilder().setPresence(true));
       var updates = line.host.seat(id, "ana").watch().iterator();
       assertEquals(List.of("ana"), updates.next().getPresence().getConnectedIdsList());
@@ -174,16 +175,20 @@ class AbsenceTest {
       line.newGame(); // The first call is slow, and must not use up the game's clock.
       var rules = Rules.newBuilder().setOpeningTimeout(Duration.newBuilder().setSeconds(5));
       String id = gameWith(line, rules);
-      var updates = line.host.seat(id, "ana").watch().iterator();
-      final var before = updates.next().getGame().getDeadline();
+      var watches = line.hostsBothWays().stream()
+          .map(host -> host.seat(id, "ana").watch().iterator()).toList();
+      final var before = watches.get(0).next().getGame().getDeadline();
+      watches.get(1).next();
       line.act("kill");
       Thread.sleep(2000); // A shorter gap is no outage.
       line.act("start");
       waitUntil(line, id, now -> !now.getGame().getDeadline().equals(before));
-      var update = updates.next();
-      assertEquals(1, update.getGame().getVersion());
-      assertEquals(0, update.getEventsCount());
-      assertTrue(update.getGame().getDeadline().getSeconds() > before.getSeconds());
+      for (var updates : watches) {
+        var update = updates.next();
+        assertEquals(1, update.getGame().getVersion());
+        assertEquals(0, update.getEventsCount());
+        assertTrue(update.getGame().getDeadline().getSeconds() > before.getSeconds());
+      }
     }
   }
 

@@ -10,6 +10,7 @@ final class DeployPlayer {
   public static void main(String[] args) {
     var client = SkyjoClient.builder(args[0])
         .credential(System.getenv("SKYJO_API_KEY"))
+        .session(args[args.length - 1].equals("--session"))
         .timeout(SkyjoClient.FOREVER)
         .onReconnecting(failure -> System.out.println("reconnecting " + failure.status()))
         .onReconnected(() -> System.out.println("reconnected"))

@@ -32,6 +32,7 @@ final class Line implements AutoCloseable {
 
   final SkyjoClient host;
   private final String address;
+  private final boolean session;
   private final List<SkyjoClient> clients = new CopyOnWriteArrayList<>();
 
   /** A game of two people, just dealt. */
@@ -42,6 +43,11 @@ final class Line implements AutoCloseable {
   }
 
   Line(String kind) {
+    this(kind, false);
+  }
+
+  Line(String kind, boolean session) {
+    this.session = session;
     address = post("open/" + kind);
     host = client(API_KEY);
   }
@@ -59,7 +65,7 @@ final class Line implements AutoCloseable {
 
   /** Is patient, so that a slow machine causes no retries, which the tests count. */
   SkyjoClient.Builder settings(String credential) {
-    return SkyjoClient.builder(address).credential(credential)
+    return SkyjoClient.builder(address).credential(credential).session(session)
         .timeout(Duration.ofMinutes(2)).attemptTimeout(Duration.ofMinutes(1));
   }
 
@@ -71,6 +77,11 @@ final class Line implements AutoCloseable {
     var client = settings.build();
     clients.add(client);
     return client;
+  }
+
+  /** Returns a host without a session and one with, to share a test's server and its waits. */
+  List<SkyjoClient> hostsBothWays() {
+    return List.of(host, client(settings(API_KEY).session(true)));
   }
 
   Game newGame() {

@@ -20,13 +20,15 @@ import skyjo.v1.GameSummary;
 import skyjo.v1.IssueTokenRequest;
 import skyjo.v1.ListGamesRequest;
 import skyjo.v1.MakeMoveRequest;
-import skyjo.v1.WatchResultsRequest;
 
 class RetryTest {
   @ParameterizedTest
-  @CsvSource({"lose_reply, PT1M", "reset_reply, PT1M", "end_reply, PT1M", "delay_reply, PT2S"})
-  void moveWhoseReplyGoesMissingIsMadeOnce(String fault, Duration patience) {
-    try (var line = new Line("shared")) {
+  @CsvSource({
+      "lose_reply, PT1M, false", "reset_reply, PT1M, false", "end_reply, PT1M, false",
+      "lose_reply, PT1M, true", "reset_reply, PT1M, true", "end_reply, PT1M, true",
+      "delay_reply, PT2S, false", "delay_reply, PT2S, true"})
+  void moveWhoseReplyGoesMissingIsMadeOnce(String fault, Duration patience, boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var ana = line.client(line.settings(game.ana()).attemptTimeout(patience)).seat(game.id(), "");
       line.act(fault);
@@ -48,13 +50,14 @@ class RetryTest {
     }
   }
 
-  @Test
-  void theCallersOwnIdsAreKept() {
-    try (var line = new Line("shared")) {
-      var created = line.host.createGame(TWO_PEOPLE.toBuilder().setGameId("match-7").build());
-      assertEquals("match-7", created.getGame().getGameId());
+  @BothWays
+  void theCallersOwnIdsAreKept(boolean session) {
+    try (var line = new Line("shared", session)) {
+      String id = "match-" + session;
+      var created = line.host.createGame(TWO_PEOPLE.toBuilder().setGameId(id).build());
+      assertEquals(id, created.getGame().getGameId());
       var move = MakeMoveRequest.newBuilder()
-          .setGameId("match-7").setPlayerId("ana").setMove(reveal(0)).setRequestId("first").build();
+          .setGameId(id).setPlayerId("ana").setMove(reveal(0)).setRequestId("first").build();
       assertFalse(line.host.makeMove(move).getDuplicate());
       assertTrue(line.host.makeMove(move).getDuplicate());
     }
@@ -74,47 +77,46 @@ class RetryTest {
     }
   }
 
-  @Test
-  void rateLimitsAreWaitedOutForAsLongAsTheServerAsks() {
-    try (var line = new Line("strict")) {
+  @BothWays
+  void rateLimitsAreWaitedOutForAsLongAsTheServerAsks(boolean session) {
+    try (var line = new Line("strict", session)) {
       var game = line.newGame();
-      var ana = line.client(game.ana()).seat(game.id(), "");
-      int before = line.calls();
+      var tap = new Tap();
+      var ana = line.client(line.settings(game.ana()).intercept(tap)).seat(game.id(), "");
       for (int i = 0; i < 3; i++) {
         ana.view();
       }
-      assertTrue(line.calls() - before <= 5, "no view is refused twice");
+      assertTrue(tap.attempts.get() <= 5, "no view is refused twice");
     }
   }
 
-  @Test
-  void requestThatIsTooLargeIsNotRepeated() {
-    try (var line = new Line("shared")) {
-      var seat = line.host.seat("x".repeat(70_000), "");
+  @BothWays
+  void requestThatIsTooLargeIsNotRepeated(boolean session) {
+    try (var line = new Line("shared", session)) {
+      var tap = new Tap();
+      var seat = line.client(line.settings(API_KEY).intercept(tap)).seat("x".repeat(70_000), "");
       assertFails(RESOURCE_EXHAUSTED, "REQUEST_TOO_LARGE", seat::view);
-      assertEquals(1, line.calls());
+      assertEquals(1, tap.attempts.get());
     }
   }
 
-  @Test
-  void retriesEndWithTheTimeout() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void retriesEndWithTheTimeout(boolean session) {
+    try (var line = new Line("shared", session)) {
       line.act("refuse");
       var hasty = line.client(line.settings(API_KEY).timeout(Duration.ofSeconds(5)));
-      assertFails(UNAVAILABLE, "", () -> hasty.createGame(TWO_PEOPLE));
-      var results = hasty.watchResults(WatchResultsRequest.getDefaultInstance());
-      assertFails(UNAVAILABLE, "", results.iterator()::next);
+      assertFails(UNAVAILABLE, "", hasty.seat("any", "")::view);
+      assertFails(UNAVAILABLE, "", hasty.seat("any", "").watch().iterator()::next);
     }
   }
 
-  @Test
-  void interruptsEndCallsAndWatchesAndAreKept() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void interruptsEndCallsAndWatchesAndAreKept(boolean session) {
+    try (var line = new Line("shared", session)) {
       line.act("go_deaf");
       line.afterNextCall(Thread.currentThread()::interrupt);
-      assertFails(CANCELLED, "", line::newGame);
-      var results = line.host.watchResults(WatchResultsRequest.getDefaultInstance());
-      assertFails(CANCELLED, "", results.iterator()::next);
+      assertFails(CANCELLED, "", line.host.seat("any", "")::view);
+      assertFails(CANCELLED, "", line.host.seat("any", "").watch().iterator()::next);
       assertTrue(Thread.interrupted());
     }
   }

@@ -20,9 +20,9 @@ import skyjo.v1.ListEventsRequest;
 import skyjo.v1.Phase;
 
 class SeatClientTest {
-  @Test
-  void playsWholeGameThroughCrashAndRestart() {
-    try (var line = new Line("own")) {
+  @BothWays
+  void playsWholeGameThroughCrashAndRestart(boolean session) {
+    try (var line = new Line("own", session)) {
       var request = TWO_PEOPLE.toBuilder().setSeed("a whole game");
       request.getRulesBuilder().setHints(true);
       request.getPlayersBuilder(1).setBot(BotLevel.BOT_LEVEL_EASY);
@@ -60,9 +60,9 @@ class SeatClientTest {
     }
   }
 
-  @Test
-  void movesCarryTheVersionOfTheLastViewHandedOut() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void movesCarryTheVersionOfTheLastViewHandedOut(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       var seats = Map.of("ana", line.host.seat(id, "ana"), "ben", line.host.seat(id, "ben"));
       var watches = seats.values().stream().map(seat -> seat.watch().iterator()).toList();
@@ -83,9 +83,9 @@ class SeatClientTest {
     }
   }
 
-  @Test
-  void watchWithholdsTablesThatMovesHaveOvertaken() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void watchWithholdsTablesThatMovesHaveOvertaken(boolean session) {
+    try (var line = new Line("shared", session)) {
       var ana = line.host.seat(line.newGame().id(), "ana");
       var updates = ana.watch().iterator();
       updates.next();

@@ -12,38 +12,32 @@ import static skyjo.client.Line.API_KEY;
 import static skyjo.client.Line.TWO_PEOPLE;
 import static skyjo.client.Line.assertFails;
 
-import io.grpc.CallOptions;
-import io.grpc.Channel;
-import io.grpc.ClientCall;
-import io.grpc.ClientInterceptor;
-import io.grpc.MethodDescriptor;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.junit.jupiter.api.Test;
-import skyjo.v1.CreateGameRequest;
 import skyjo.v1.DeleteGameRequest;
 import skyjo.v1.GameServiceGrpc;
 import skyjo.v1.ListGamesRequest;
 
 class SkyjoClientTest {
-  @Test
-  void refusalsCarryStatusReasonMessageAndMetadata() {
-    try (var line = new Line("shared")) {
-      var failure = assertFails(INVALID_ARGUMENT, "INVALID_FIELD",
-          () -> line.host.createGame(CreateGameRequest.getDefaultInstance()));
-      assertEquals("players", failure.metadata().get("field"));
-      assertTrue(failure.getMessage().contains("players"));
+  @BothWays
+  void refusalsCarryStatusReasonMessageAndMetadata(boolean session) {
+    try (var line = new Line("shared", session)) {
+      var tap = new Tap();
+      var seat = line.client(line.settings(API_KEY).intercept(tap)).seat("", "");
+      var failure = assertFails(INVALID_ARGUMENT, "INVALID_FIELD", seat::view);
+      assertEquals("game_id", failure.metadata().get("field"));
+      assertTrue(failure.getMessage().contains("game_id"));
       assertTrue(failure.toString().endsWith("INVALID_FIELD: " + failure.getMessage()));
-      assertEquals(1, line.calls());
+      assertEquals(1, tap.attempts.get());
     }
   }
 
-  @Test
-  void eachClientActsWithItsOwnCredential() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void eachClientActsWithItsOwnCredential(boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var ana = line.client(game.ana() + "\r\n");
       assertEquals("ana", ana.seat(game.id(), "").view().getViewerId());
@@ -83,48 +77,45 @@ class SkyjoClientTest {
     }
   }
 
-  @Test
-  void deletedGamesAreGone() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void deletedGamesAreGone(boolean session) {
+    try (var line = new Line("shared", session)) {
       String id = line.newGame().id();
       line.host.deleteGame(DeleteGameRequest.newBuilder().setGameId(id).build());
       assertFails(NOT_FOUND, "GAME_NOT_FOUND", line.host.seat(id, "ana")::view);
     }
   }
 
-  @Test
-  void interceptorsSeeEveryAttempt() {
-    var attempts = new AtomicInteger();
-    var counter = new ClientInterceptor() {
-      @Override
-      public <Q, A> ClientCall<Q, A> interceptCall(
-          MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-        attempts.incrementAndGet();
-        return next.newCall(method, options);
-      }
-    };
-    try (var line = new Line("shared")) {
+  @BothWays
+  void interceptorsSeeEveryAttempt(boolean session) {
+    try (var line = new Line("shared", session)) {
+      var tap = new Tap();
+      var seat = line.client(line.settings(API_KEY).intercept(tap)).seat(line.newGame().id(), "");
       line.act("lose_reply");
-      line.client(line.settings(API_KEY).intercept(counter)).createGame(TWO_PEOPLE);
-      assertEquals(2, attempts.get());
+      seat.view();
+      assertEquals(2, tap.attempts.get());
     }
   }
 
   @Test
   void tlsTrustsTheGivenAuthorityAndNoOther() throws IOException {
     try (var line = new Line("tls")) {
-      var trusting = line.client(line.settings(API_KEY).tls(Path.of(System.getenv("TEST_CA"))));
-      assertEquals(1, trusting.createGame(TWO_PEOPLE).getGame().getVersion());
+      for (boolean session : new boolean[] {false, true}) {
+        var settings = line.settings(API_KEY).session(session);
+        var trusting = line.client(settings.tls(Path.of(System.getenv("TEST_CA"))));
+        String id = trusting.createGame(TWO_PEOPLE).getGame().getGameId();
+        assertEquals(1, trusting.seat(id, "").view().getVersion());
 
-      // With an hour for retries, only an error that is not retried comes within the test's time.
-      var wary = line.client(line.settings(API_KEY).tls().timeout(Duration.ofHours(1)));
-      assertFails(UNAVAILABLE, "", () -> wary.createGame(TWO_PEOPLE));
+        // With an hour for retries, only an error that is not retried comes within the test's time.
+        var wary = line.client(settings.tls().timeout(Duration.ofHours(1)));
+        assertFails(UNAVAILABLE, "", wary.seat(id, "")::view);
+      }
     }
   }
 
-  @Test
-  void closingTheClientEndsItsWatchesAndCalls() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void closingTheClientEndsItsWatchesAndCalls(boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var client = line.client(line.settings(game.ana()).timeout(Duration.ofHours(1)));
       var updates = client.watchGame(game.watch()).iterator();

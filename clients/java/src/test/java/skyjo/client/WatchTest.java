@@ -22,9 +22,9 @@ import skyjo.v1.Phase;
 import skyjo.v1.WatchResultsRequest;
 
 class WatchTest {
-  @Test
-  void resumesAndRepeatsNothing() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void resumesAndRepeatsNothing(boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var updates = line.host.watchGame(game.watch()).iterator();
       assertEquals(1, updates.next().getGame().getVersion());
@@ -35,9 +35,9 @@ class WatchTest {
     }
   }
 
-  @Test
-  void failsIfItIsAheadOfTheStoreEvenIfItMayWaitForEver() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void failsIfItIsAheadOfTheStoreEvenIfItMayWaitForEver(boolean session) {
+    try (var line = new Line("shared", session)) {
       var client = line.client(line.settings(API_KEY).timeout(SkyjoClient.FOREVER));
       var ahead = line.newGame().watch().toBuilder().setAfterVersion(2).build();
       assertFails(OUT_OF_RANGE, "VERSION_AHEAD", client.watchGame(ahead).iterator()::next);
@@ -49,20 +49,21 @@ class WatchTest {
   void noticesThatItsConnectionIsDead(String kind) {
     try (var line = new Line(kind)) {
       var game = line.newGame();
-      var updates = line.host.watchGame(game.watch()).iterator();
-      updates.next();
+      var watches =
+          line.hostsBothWays().stream().map(host -> host.watchGame(game.watch())).toList();
+      watches.forEach(watch -> watch.iterator().next());
       if (kind.equals("aging")) {
         line.act("grow_old");
       }
       line.act("go_silent");
       line.client(game.ana()).seat(game.id(), "").move(reveal(0));
-      assertEquals(2, updates.next().getGame().getVersion());
+      watches.forEach(watch -> assertEquals(2, watch.iterator().next().getGame().getVersion()));
     }
   }
 
-  @Test
-  void givesUpIfItIsNotAnswered() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void givesUpIfItIsNotAnswered(boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(1)));
       line.act("go_deaf");
@@ -70,9 +71,9 @@ class WatchTest {
     }
   }
 
-  @Test
-  void givesUpIfItIsAlwaysRefused() {
-    try (var line = new Line("strict")) {
+  @BothWays
+  void givesUpIfItIsAlwaysRefused(boolean session) {
+    try (var line = new Line("strict", session)) {
       var game = line.newGame();
       line.client(game.spectator()).watchGame(game.watch()).iterator().next();
       var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(8)));
@@ -82,9 +83,9 @@ class WatchTest {
     }
   }
 
-  @Test
-  void endsWhenItsTokenIsReplaced() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void endsWhenItsTokenIsReplaced(boolean session) {
+    try (var line = new Line("shared", session)) {
       var game = line.newGame();
       var updates = line.client(game.spectator()).watchGame(game.watch()).iterator();
       updates.next();
@@ -95,9 +96,9 @@ class WatchTest {
     }
   }
 
-  @Test
-  void endsQuietlyWhenAnotherThreadClosesIt() {
-    try (var line = new Line("shared")) {
+  @BothWays
+  void endsQuietlyWhenAnotherThreadClosesIt(boolean session) {
+    try (var line = new Line("shared", session)) {
       var watch = line.host.watchGame(line.newGame().watch());
       watch.iterator().next();
       line.act("cut");
