@@ -1,11 +1,19 @@
-"""One suite of behaviour, against real server processes, over both transports and on both stores."""
+"""One suite of behaviour, against real server processes, over both transports, in sessions and on both stores."""
 
 import pytest
 
 from tests.support.api import GrpcApi, HttpApi
 from tests.support.processes import Replica
+from tests.support.sessions import GrpcSessionApi, JsonSessionApi, ProtobufSessionApi
 
 _FAST_PLAYERS = {"token_rate": 100_000}
+_PLAIN = {"grpc-redis": GrpcApi, "grpc-sqlite": GrpcApi, "http-redis": HttpApi}
+_IN_SESSIONS = {
+    "grpc-session-sqlite": GrpcSessionApi,
+    "protobuf-session-redis": ProtobufSessionApi,
+    "json-session-redis": JsonSessionApi,
+}
+_FILES_WITH_SESSIONS = {"test_access", "test_ending", "test_moving", "test_people", "test_watching"}
 
 
 @pytest.fixture(scope="session")
@@ -22,10 +30,22 @@ def on_redis(redis_server):
         assert "Internal error" not in replica.output
 
 
-@pytest.fixture(params=["grpc-redis", "grpc-sqlite", "http-redis"])
+def pytest_configure(config):
+    config.addinivalue_line("markers", "not_in_sessions: takes long, and would show nothing more there")
+
+
+def pytest_generate_tests(metafunc):
+    if "api" in metafunc.fixturenames:
+        test = metafunc.definition
+        has_sessions = test.path.stem in _FILES_WITH_SESSIONS and not test.get_closest_marker("not_in_sessions")
+        ways = _PLAIN | _IN_SESSIONS if has_sessions else _PLAIN
+        metafunc.parametrize("replica_and_client", list(ways.items()), ids=list(ways), indirect=True)
+
+
+@pytest.fixture
 def replica_and_client(request):
-    transport, store = request.param.split("-")
-    return request.getfixturevalue(f"on_{store}"), GrpcApi if transport == "grpc" else HttpApi
+    name, client = request.param
+    return request.getfixturevalue(f"on_{name.rpartition('-')[2]}"), client
 
 
 @pytest.fixture

@@ -10,6 +10,7 @@ from tests.support.games import deal, seats
 from tests.support.processes import API_KEY
 
 RPCS = [rpc.name for file in proto_files().file for service in file.service for rpc in service.method]
+RPCS.remove("OpenSession")  # anyone may open one, and each of its calls is checked
 API_PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 # What a call needs beyond its game's id to be well formed.
 MORE_FIELDS = {"CreateGame": {"players": seats("ana", "ben")}, "MakeMove": {"move": {"reveal": 0}}}

@@ -9,9 +9,20 @@ from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened
 from tests.support.playthroughs import PLAYTHROUGHS
 
+SHORTEST_GAME, *LONGER_GAMES = sorted(PLAYTHROUGHS, key=lambda game: len(game.moves))
 
-@pytest.mark.parametrize("game", PLAYTHROUGHS, ids=lambda game: game.seed)
-async def test_a_whole_game_comes_out_as_another_program_played_it(api, game):
+
+async def test_a_whole_game_comes_out_as_another_program_played_it(api):
+    await play_and_compare(api, SHORTEST_GAME)
+
+
+@pytest.mark.not_in_sessions
+@pytest.mark.parametrize("game", LONGER_GAMES, ids=lambda game: game.seed)
+async def test_longer_games_come_out_as_another_program_played_them(api, game):
+    await play_and_compare(api, game)
+
+
+async def play_and_compare(api, game):
     table = await deal(api, *game.players, seed=game.seed, rules=ParseDict(game.rules, pb.Rules()))
     for player, kind, position in game.moves:
         view = (await table.move(player, DRAW if kind == "draw" else {kind: position})).game

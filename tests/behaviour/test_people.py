@@ -67,6 +67,7 @@ async def test_a_bot_plays_for_whoever_is_away_until_everyone_is(api):
     assert (await table.until(lambda view: view.waiting_for == ["ana"])).version > still.version + 1
 
 
+@pytest.mark.not_in_sessions
 async def test_a_return_that_races_the_bots_move_is_never_followed_by_it(api):
     table = await deal(api, rules={"target_score": 1000})
     for _ in range(25):
@@ -82,6 +83,7 @@ async def test_a_return_that_races_the_bots_move_is_never_followed_by_it(api):
     assert await verifies(table)
 
 
+@pytest.mark.not_in_sessions
 async def test_going_away_and_coming_back_does_not_hold_up_a_bot(api):
     table = await deal(api, "ana", "ben", "bot", rules={"bot_delay": {"seconds": 1}})
 

@@ -2,7 +2,9 @@
 
 import json
 import re
+import sys
 from contextlib import asynccontextmanager, contextmanager
+from importlib.util import find_spec
 from urllib.parse import quote
 
 import grpc
@@ -14,6 +16,10 @@ from google.rpc import error_details_pb2, status_pb2
 from skyjo.transport.methods import METHODS
 from tests.support.processes import API_KEY
 from tests.support.waiting import WAIT_SECONDS
+
+# httpx tries this import many times in each call. Searching the path in vain takes a third of the call's time.
+if find_spec("sniffio") is None:
+    sys.modules["sniffio"] = None
 
 
 class Refused(Exception):
@@ -60,11 +66,15 @@ class Api:
         await self.close()
 
 
+def channel_to(replica):
+    options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
+    options += [(f"grpc.{bound}_reconnect_backoff_ms", 100) for bound in ("initial", "max")]
+    return grpc.aio.insecure_channel(replica.grpc, options)
+
+
 class GrpcApi(Api):
     def __init__(self, replica):
-        options = [("grpc.use_local_subchannel_pool", 1), ("grpc.enable_http_proxy", 0)]
-        options += [(f"grpc.{bound}_reconnect_backoff_ms", 100) for bound in ("initial", "max")]
-        self.channel = grpc.aio.insecure_channel(replica.grpc, options)
+        self.channel = channel_to(replica)
 
     async def close(self):
         await self.channel.close()
