@@ -211,6 +211,10 @@ async def metric(replica, sample):
     return float(found[1]) if found else 0
 
 
+async def calls_in_flight(replica, condition):
+    return condition(await metric(replica, "skyjo_calls_in_flight"))
+
+
 async def says_ready(replica, api, expected):
     """Whether gRPC health, /readyz and the metric all say as expected."""
     health = await health_pb2_grpc.HealthStub(api.channel).Check(health_pb2.HealthCheckRequest(), timeout=WAIT_SECONDS)

@@ -10,11 +10,13 @@ from dataclasses import dataclass, field
 
 from skyjo.v1 import event_pb2
 from tests.support.api import GrpcApi, HttpApi, Refused
+from tests.support.sessions import SESSION_APIS
 from tests.support.waiting import WAIT_SECONDS, eventually
 
 WORTH_RETRYING = {"STORE_UNAVAILABLE", "SHUTTING_DOWN", "STORE_FULL", "OVERLOADED", "RATE_LIMITED"}
 PLAYERS = "ana", "ben"
 TWO_PLAYERS = [{"player_id": player} for player in PLAYERS]
+_GAME_NUMBERS = itertools.count()  # shared, so that one load can follow another on the same store
 
 
 @dataclass
@@ -28,7 +30,7 @@ class Ledger:
 
 
 class Load:
-    """Keeps some games going, each with two watchers. Every call goes to any replica, over either transport."""
+    """Keeps some games going, each with two watchers. Every call goes to any replica, through any of the APIs."""
 
     def __init__(self, apis, pause, comparable=lambda event: event):
         """`comparable` gives the part of an event on which all replicas must agree."""
@@ -41,7 +43,6 @@ class Load:
         self.slowest_refusal = 0
         self.is_ending = False
         self._pause = pause
-        self._numbers = itertools.count()
 
     async def goes_on(self, moves=60):
         """Returns when that many more moves have been acknowledged."""
@@ -78,7 +79,7 @@ class Load:
             self.ledgers.append(await self.play_game())
 
     async def play_game(self):
-        number = next(self._numbers)
+        number = next(_GAME_NUMBERS)
         game_id = f"game-{number}"
         created = await self.call("CreateGame", game_id=game_id, players=TWO_PLAYERS, rules={"max_rounds": 1})
         self.newest_game_id = game_id
@@ -90,7 +91,7 @@ class Load:
         return ledger
 
     async def watch_bots(self):
-        game_id, bots = f"game-{next(self._numbers)}", [seat | {"bot": "BOT_LEVEL_EASY"} for seat in TWO_PLAYERS]
+        game_id, bots = f"game-{next(_GAME_NUMBERS)}", [seat | {"bot": "BOT_LEVEL_EASY"} for seat in TWO_PLAYERS]
         created = await self.call("CreateGame", game_id=game_id, players=bots, rules={"max_rounds": 1})
         ledger = Ledger(game_id, {"": created.spectator_token})
         await self._watch(ledger, "")
@@ -177,7 +178,7 @@ class Load:
 
 
 @asynccontextmanager
-async def under_load(*replicas, games=8, pause=0.02, transports=(GrpcApi, HttpApi), **options):
+async def under_load(*replicas, games=8, pause=0.02, transports=(GrpcApi, HttpApi, *SESSION_APIS), **options):
     """Plays before, during and after the block, and then audits every game."""
     async with AsyncExitStack() as stack:
         apis = [await stack.enter_async_context(api(r)) for r in replicas for api in transports]

@@ -2,16 +2,19 @@
 
 import asyncio
 import time
+from contextlib import AsyncExitStack
 
-import pytest
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 
 from skyjo.v1.game_service_pb2 import WatchResultsRequest
-from tests.faults.deployments import metric
+from tests.faults.deployments import calls_in_flight, metric
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.faults.raw_grpc import framed, raw_grpc, socket_to
-from tests.support.api import GrpcApi, HttpApi, refused
+from tests.support.api import HttpApi, refused
+from tests.support.games import deal
 from tests.support.processes import API_KEY, RedisServer, Replica
+from tests.support.session_calls import outcome, reveal, watch
+from tests.support.sessions import SESSIONS
 from tests.support.waiting import eventually
 
 
@@ -34,25 +37,41 @@ async def test_a_rolling_restart_loses_nothing_and_leaves_no_outcome_unknown(run
     assert not [replica.output for replica in replicas if '"level": "error"' in replica.output]
 
 
-@pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
-async def test_sigterm_reports_not_ready_ends_streams_and_finishes_calls(running, connect, transport):
+async def test_sigterm_reports_not_ready_ends_streams_and_sessions_and_finishes_calls(running, connect):
     redis = running(RedisServer())
     replica = running(Replica(store=redis.url))
-    api = connect(replica, transport)
-    await api.CreateGame(game_id="g", players=TWO_PLAYERS)
-    health = health_pb2_grpc.HealthStub(connect(replica).channel).Watch(health_pb2.HealthCheckRequest())
+    apis = connect(replica), connect(replica, HttpApi)
+    plain_tables, session_tables = [await deal(apis[0]) for _ in apis], [await deal(apis[0]) for _ in SESSIONS]
+    health = health_pb2_grpc.HealthStub(apis[0].channel).Watch(health_pb2.HealthCheckRequest())
     assert (await health.read()).status == health_pb2.HealthCheckResponse.SERVING
-    async with api.WatchGame(game_id="g") as messages:
-        await anext(messages)
+    async with AsyncExitStack() as stack:
+        enter = stack.enter_async_context
+        streams = [await enter(api.WatchGame(game_id=plain_tables[0].id)) for api in apis]
+        await asyncio.gather(*map(anext, streams))
+        unused = [await enter(kind(replica)) for kind in SESSIONS]
+        sessions = [await enter(kind(replica)) for kind in SESSIONS]
+        for session in sessions:
+            await session.ask(watch(1, session_tables[0]))
         redis.freeze()
-        move = asyncio.ensure_future(api.MakeMove(game_id="g", player_id="ana", move={"reveal": 0}))
-        await eventually(lambda: metric(replica, "skyjo_calls_in_flight"))
+        moves = asyncio.gather(*(t.move("ana", {"reveal": 0}, api) for api, t in zip(apis, plain_tables, strict=True)))
+        for session, table in zip(sessions, session_tables, strict=True):
+            await session.send(reveal(2, table))
+        await eventually(lambda: calls_in_flight(replica, lambda count: count == 5))
         stop = asyncio.ensure_future(stops_cleanly(replica))
-        with refused("SHUTTING_DOWN") as caught:
-            await anext(messages)
-    redis.thaw()
-    assert caught.value.status == "UNAVAILABLE"
-    assert (await move).game.version == 2
+        for messages in streams:
+            with refused("SHUTTING_DOWN") as caught:
+                await anext(messages)
+            assert caught.value.status == "UNAVAILABLE"
+        for session in sessions:
+            ended = await session.reply()
+            assert (ended.id, outcome(ended), ended.end.code) == (1, "SHUTTING_DOWN", 14)
+        redis.thaw()
+        assert [answer.game.version for answer in await moves] == [2, 2]
+        assert [(await session.reply()).make_move.game.version for session in sessions] == [2, 2, 2]
+        for session in sessions + unused:
+            with refused("SHUTTING_DOWN") as caught:
+                await session.reply()
+            assert caught.value.status == "UNAVAILABLE"
     assert (await health.read()).status == health_pb2.HealthCheckResponse.NOT_SERVING
     health.cancel()
     await stop

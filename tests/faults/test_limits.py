@@ -12,12 +12,13 @@ import pytest
 
 from skyjo.transport.limits import MAX_REQUEST_BYTES
 from skyjo.v1.game_service_pb2 import GetGameRequest
-from tests.faults.deployments import metric
+from tests.faults.deployments import calls_in_flight, metric
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.faults.raw_grpc import PREFACE, framed, raw_grpc, socket_to
 from tests.support.api import GrpcApi, HttpApi, Refused, refusal_from_grpc, refused
 from tests.support.long_games import long_game
 from tests.support.processes import API_KEY, RedisServer, Replica
+from tests.support.sessions import SESSIONS
 from tests.support.waiting import WAIT_SECONDS, eventually
 
 READ = framed(GetGameRequest(game_id="g").SerializeToString())
@@ -154,10 +155,6 @@ async def test_long_reads_stop_when_their_callers_hang_up(running, connect):
         assert redis.client().info("stats")["total_net_output_bytes"] < 0.75 * 100 * page_bytes
 
 
-async def calls_in_flight(replica, condition):
-    return condition(await metric(replica, "skyjo_calls_in_flight"))
-
-
 async def send_bytes(api, method, request):
     call = api.channel.stream_unary(f"/skyjo.v1.GameService/{method}")
     with pytest.raises(grpc.aio.AioRpcError) as caught:
@@ -196,12 +193,20 @@ async def test_malformed_and_oversized_requests_are_refused_under_a_memory_cap(c
     assert '"level": "error"' not in capped.output
 
 
-async def test_silent_connections_and_unfinished_calls_are_ended_under_a_memory_cap(capped, connect):
+async def test_silent_connections_and_sessions_and_unfinished_calls_end_under_a_memory_cap(capped, connect):
     api = connect(capped)
 
     async def nothing():
         yield await asyncio.Future()
 
+    async def seconds_until_closed(kind):
+        started = time.monotonic()
+        async with kind(capped) as session:
+            with refused("REQUEST_TOO_SLOW"):
+                await session.reply()
+        return time.monotonic() - started
+
+    sessions = asyncio.gather(*map(seconds_until_closed, SESSIONS))
     with ExitStack() as stack:
         silent = [stack.enter_context(socket_to(capped.grpc)) for _ in range(300)]
         silent[0].sendall(PREFACE[:10])
@@ -212,6 +217,7 @@ async def test_silent_connections_and_unfinished_calls_are_ended_under_a_memory_
             await eventually(lambda: is_served(api))
             assert (await send_bytes(api, "GetGame", nothing())).reason == "REQUEST_TOO_SLOW"
             assert set(await asyncio.gather(*unfinished)) == {"refused"}
+        assert min(await sessions) > 9.9
         for connection in silent:
             connection.settimeout(WAIT_SECONDS)
             while connection.recv(1024):

@@ -22,6 +22,7 @@ from tests.faults.deployments import get, metric
 from tests.faults.load import TWO_PLAYERS
 from tests.support.api import GrpcApi, HttpApi, Refused, refused
 from tests.support.processes import API_KEY, RedisServer, Replica
+from tests.support.sessions import SESSION_APIS, GrpcSessionApi, JsonSessionApi
 from tests.support.waiting import eventually
 
 SEED, PASSWORD, WRONG_KEY = "a-seed-that-is-secret", "a-password-that-is-secret", "a-wrong-key-that-is-secret"
@@ -29,6 +30,7 @@ TRACE_ID = "0af7651916cd43dd8448eb211c80319c"
 TRACEPARENT = f"00-{TRACE_ID}-b7ad6b7169203331-01"
 # All that a label or an attribute may say. With no free text, neither has room for a card.
 WORDS = {"grpc", "http", "OK", "CANCELLED", SERVICE.full_name, *METHODS, *Reason.__members__, *Duty}
+WORDS |= {"grpc_session", "websocket", "OpenSession", "skyjo.v1.SessionService"}
 LOG_FIELDS = {"time", "level", "logger", "message", "transport", "method", "reason", "seconds"}
 LOG_FIELDS |= {"cause", "game_id", "seat", "error", "error_id", "stack"}
 
@@ -86,6 +88,8 @@ async def test_no_key_token_seed_or_card_is_in_a_log_line_a_metric_or_a_trace(ru
     replica = running(Replica(store=f"redis://:{PASSWORD}@127.0.0.1:{redis.port}", log_level="debug", env=env))
     api, store, partition = connect(replica), redis.client(password=PASSWORD), Keys("skyjo").partition_of("one")
     tokens = await use_and_misuse(api, "one") + await use_and_misuse(connect(replica, HttpApi), "two")
+    for session_api in SESSION_APIS:
+        tokens += await use_and_misuse(connect(replica, session_api), session_api.__name__)
     async with httpx.AsyncClient(base_url=replica.http, trust_env=False) as http:
         headers = {"traceparent": TRACEPARENT, "tracestate": SEED, "baggage": SEED}
         await http.get(f"/v1/games/one:watch?access_token={API_KEY}")
@@ -125,7 +129,11 @@ async def test_no_key_token_seed_or_card_is_in_a_log_line_a_metric_or_a_trace(ru
 
     spans = spans_in(collector.exports)
     values = {value for span in spans for value in attributes_of(span).values()}
-    assert {"MakeMove", "INTERNAL", "http"} <= values <= WORDS | {*range(17), *range(200, 600)}  # status codes
+    assert (
+        {"MakeMove", "INTERNAL", "http", "grpc_session", "websocket"}
+        <= values
+        <= WORDS | {*range(17), *range(200, 600)}
+    )  # status codes
     assert not any(span.events or span.status.message or span.trace_state for span in spans)
     assert [span.name for span in spans if span.trace_id.hex() == TRACE_ID] == [f"{SERVICE.full_name}/WatchGame"]
 
@@ -203,11 +211,15 @@ def test_the_propagators_say_whether_the_callers_span_is_the_parent(set_otel, ca
     assert (TRACE_ID in printed_span(capsys)["context"]["trace_id"]) == is_child
 
 
-@pytest.mark.parametrize("transport", [GrpcApi, HttpApi])
-async def test_metrics_count_calls_and_follow_streams(running, connect, transport):
+async def test_metrics_count_calls_and_follow_streams(running, connect):
     replica = running(Replica())
-    api, name = connect(replica, transport), "grpc" if transport is GrpcApi else "http"
-    await api.CreateGame(game_id="g", players=TWO_PLAYERS)
+    await connect(replica).CreateGame(game_id="g", players=TWO_PLAYERS)
+    transports = {"grpc": GrpcApi, "http": HttpApi, "grpc_session": GrpcSessionApi, "websocket": JsonSessionApi}
+    for name, transport in transports.items():
+        await check_metrics(replica, connect(replica, transport), name)
+
+
+async def check_metrics(replica, api, name):
     for _ in range(3):
         with refused("GAME_NOT_FOUND"):
             await api.GetGame(game_id="other")

@@ -9,7 +9,10 @@ import pytest
 from tests.faults.deployments import certificates
 from tests.faults.load import under_load
 from tests.support.api import GrpcApi, HttpApi, refused
+from tests.support.games import deal
 from tests.support.processes import Replica
+from tests.support.session_calls import outcomes, read
+from tests.support.sessions import ProtobufSession
 
 
 async def test_with_a_certificate_both_ports_speak_tls_and_nothing_else(running, connect, tmp_path):
@@ -26,7 +29,12 @@ async def test_with_a_certificate_both_ports_speak_tls_and_nothing_else(running,
             trust = ssl.create_default_context(cafile=ca)
             self.client = httpx.AsyncClient(base_url=replica.http, verify=trust, trust_env=False, timeout=None)
 
+    class SecureWebSocket(ProtobufSession):
+        trust = ssl.create_default_context(cafile=ca)
+
     async with under_load(replica, games=3, transports=[GrpcOverTls, Https]) as load:
+        async with SecureWebSocket(replica) as session:
+            assert outcomes(await session.ask(read(1, await deal(load.apis[0])))) == ["get_game"]
         with refused(None):
             await connect(replica).ListGames()
         async with httpx.AsyncClient(trust_env=False) as plain:
