@@ -1,10 +1,12 @@
 """Watching, with the wake-ups and the reader under the test's control."""
 
 import asyncio
+from random import Random
 
 import pytest
 
-from skyjo.games import followers
+from skyjo.games import followers, matches
+from skyjo.games.credentials import HOST
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, opened, result_of
 from tests.support.local import count_calls, local_api
@@ -180,3 +182,18 @@ async def test_a_game_without_the_rule_never_asks_the_store_about_presence(here,
         await table.step()
         assert (await anext(messages)).game == await table.view("ana")
     assert not here.service.presence._writers
+
+
+@pytest.mark.parametrize("seed", range(2))
+async def test_a_match_that_was_written_here_is_loaded_as_it_is_elsewhere(here, there, seed, monkeypatch):
+    random, table = Random(seed), await deal(here, "ana", "ben", "cem", seed=str(seed), rules={"max_rounds": 1})
+    decodes = count_calls(monkeypatch, matches, "decode_match")
+    for _ in range(40):
+        writer = random.choice([here, there])
+        if random.random() < 0.2:
+            await writer.IssueToken(game_id=table.id, rotate=True)
+        else:
+            await table.step(writer)
+        decodes.clear()
+        ours, theirs = [(await api.service.matches.load(HOST, table.id)).match for api in (here, there)]
+        assert (ours, len(decodes)) == (theirs, 1)

@@ -85,3 +85,18 @@ async def test_a_watcher_that_is_not_woken_sends_the_same(seed, redis_server, na
             assert await queue_end == await plain_end == ("BAD_CREDENTIAL" if credential == table.spectator else "OK")
             assert [m for m in queue.messages if m.events] == [m for m in plain.messages if m.events]
             assert queue.offers_taken > 10
+
+
+async def test_a_fault_in_an_offer_ends_only_that_watch(redis_server, namespace):
+    async with local_api(redis_server.url, namespace) as api:
+        table = await deal(api)
+        broken, sound = Queue(Random(1)), Queue(Random(1))
+        broken.put = lambda update: 1 / 0
+        ending, going_on = (
+            asyncio.create_task(ending_of(api._gate, table.id, API_KEY, out)) for out in (broken, sound)
+        )
+        while not ending.done():
+            version = (await table.step()).game.version
+        assert await ending == "INTERNAL"
+        await eventually(lambda: sound.version == version)
+        going_on.cancel()

@@ -109,8 +109,11 @@ class Follower:
             if state.snapshot is None or state.snapshot.match.uid != uid:
                 self._endings[uid] = before
         for waiter, offer in self._waiters.items():
-            if not (waiter.done() or (offer and offer(state))):
-                waiter.set_result(None)
+            try:
+                if not (waiter.done() or (offer and offer(state))):
+                    waiter.set_result(None)
+            except Exception as error:  # ends that watch, and not the move or the follower
+                waiter.set_exception(error)
         if self._crowd:
             self._pacer.let_through(self, self._crowd)
             self._crowd.clear()

@@ -1,6 +1,6 @@
 """A session's messages in the HTTP API's JSON."""
 
-from functools import partial
+from collections.abc import Iterable
 from typing import Any
 
 from google.protobuf.message import Message
@@ -25,14 +25,14 @@ _ANSWERS = {
 
 
 class Json:
-    def calls_in(self, message: bytes) -> list[Call]:
+    def calls_in(self, message: bytes) -> Iterable[Call]:
         if len(message) > MAX_REQUEST_BYTES:
             raise too_large()
         match read_body(message):
             case [] | [("calls", None)]:
                 return []
             case [("calls", list(calls))]:
-                return [_read_call(read_object(call, "calls")) for call in calls]
+                return (_read_call(read_object(call, "calls")) for call in calls)
         raise Invalid("request", 'must be {"calls": [...]}.')
 
     def id_field(self, call_id: int) -> bytes:
@@ -50,17 +50,20 @@ class Json:
 
 
 def _read_call(members: Members) -> Call:
-    """Leaves the request for later, so that a fault in it ends only this call."""
+    """Reads the request apart from the rest, so that a fault in it ends only this call."""
     requests = [content for name, content in members if name in _KINDS and content is not None]
     around = ((name, Members() if name in _KINDS and content is not None else content) for name, content in members)
     fields = read_fields(_CALL, around, "calls.")
     call_id, credential = fields.pop("id", 0), fields.pop("credential", "")
     kind = next(iter(fields), None)
-    return Call(call_id, credential, kind, partial(_read_request, kind or "", requests))
+    return Call(call_id, credential, kind, _read_request(kind, requests) if kind in METHOD_OF else None)
 
 
-def _read_request(kind: str, contents: list[Any]) -> Message:
+def _read_request(kind: str, contents: list[Any]) -> Message | Invalid:
     request: Any = METHOD_OF[kind].request
-    members = [member for content in contents for member in read_object(content, kind)]
-    message: Message = request(**read_fields(request.DESCRIPTOR, members))
+    try:
+        members = [member for content in contents for member in read_object(content, kind)]
+        message: Message = request(**read_fields(request.DESCRIPTOR, members))
+    except Invalid as fault:
+        return fault.with_traceback(None)  # which would keep all of the JSON in memory
     return message

@@ -30,6 +30,7 @@ async def serve_session(gate: Gate, exchange: Exchange) -> web.StreamResponse:
     encoding, frame_type = SUBPROTOCOLS[subprotocol]
     websocket = _WebSocket(
         protocols=[subprotocol],
+        autoping=False,
         compress=False,
         decode_text=False,
         # Above our own limit, so that the calls before a message a little too large are still answered.
@@ -77,12 +78,16 @@ class _Link:
         if frame.type is self._frame_type:
             message: bytes = frame.data
             return message
+        if frame.type is WSMsgType.PING:
+            await self.write(frame.data, WSMsgType.PONG)
+        if frame.type in (WSMsgType.PING, WSMsgType.PONG):
+            return b""  # paced as a message with no calls. aiohttp would answer a flood of pings without a pause
         if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY):
             raise Invalid("request", "is in the wrong kind of frame: skyjo.proto has binary ones, and JSON has text.")
         raise asyncio.CancelledError  # the WebSocket is closed
 
-    async def write(self, message: bytes) -> None:
+    async def write(self, message: bytes, frame_type: WSMsgType | None = None) -> None:
         try:
-            await self._websocket.send_frame(message, self._frame_type)
+            await self._websocket.send_frame(message, frame_type or self._frame_type)
         except ConnectionError:
             raise asyncio.CancelledError from None

@@ -1,15 +1,14 @@
 """A session's messages as bytes."""
 
 from collections.abc import Iterable, Iterator
-from functools import partial
 from typing import NamedTuple, Protocol
 
 from google.protobuf.message import Message
 
+from skyjo.engine import Invalid
 from skyjo.games.long_answers import LongAnswer
 from skyjo.games.wire.fields import LengthDelimitedField
 from skyjo.games.wire.updates import Answer, Update
-from skyjo.transport.gate import ReadRequest
 from skyjo.transport.methods import METHODS, parse
 from skyjo.v1 import session_service_pb2 as pb
 
@@ -24,7 +23,7 @@ class Call(NamedTuple):
     id: int
     credential: str
     kind: str | None  # the name of the field that is set
-    read_request: ReadRequest
+    request: Message | Invalid | None  # or the fault in it
 
 
 class Encoding(Protocol):
@@ -45,7 +44,7 @@ class Protobuf:
     def calls_in(self, message: bytes) -> Iterator[Call]:
         for call in parse(pb.OpenSessionRequest, message).calls:
             kind = call.WhichOneof("request")
-            yield Call(call.id, call.credential, kind, partial(getattr, call, kind or ""))
+            yield Call(call.id, call.credential, kind, getattr(call, kind) if kind else None)
 
     def id_field(self, call_id: int) -> bytes:
         return pb.Reply(id=call_id).SerializeToString()

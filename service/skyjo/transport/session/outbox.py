@@ -48,6 +48,8 @@ class Outbox:
         self._heartbeat.cancel()
         self._sender.cancel()
         self._wake_up = None
+        self._replies.clear()
+        self.full_messages.clear()
 
     def _wake_sender(self) -> None:
         if self._wake_up is not None:

@@ -21,7 +21,8 @@ from skyjo.v1.session_service_pb2 import Reply
 
 FIRST_CALL_SECONDS = 10
 ENDING_SECONDS = 4  # for the calls in flight and the last replies of a session that has failed
-_TAKEN_AT_ONCE = 16  # calls and messages
+_CALLS_AT_ONCE = 16
+_BYTES_LIKE_A_CALL = 256  # reading this much of a message takes about as long as taking a call up
 
 _FINISHED, _CANCELLED = Reply.End(code=0), Reply.End(code=1)
 
@@ -71,16 +72,17 @@ class Session:
             while (message := await self._link.read()) is not None:
                 for call in self._encoding.calls_in(message):
                     self._take(call)
-                    await self._pace()
-                await self._pace()
+                    await self._pace(1)
+                await self._pace(1 + len(message) // _BYTES_LIKE_A_CALL)
             await self._finish()
         finally:
             timer.cancel()
 
-    async def _pace(self) -> None:
+    async def _pace(self, calls: int) -> None:
         """Lets others run in between, and stops reading while the replies are not being read."""
-        self._taken += 1
-        if self._taken % _TAKEN_AT_ONCE == 0:
+        self._taken += calls
+        if self._taken >= _CALLS_AT_ONCE:
+            self._taken = 0
             await asyncio.sleep(0)
             await self._outbox.room()
 
@@ -96,7 +98,7 @@ class Session:
         await self._outbox.flush()
 
     def _take(self, call: Call) -> None:
-        call_id, credential, kind, read = call
+        call_id, credential, kind, request = call
         if kind == "cancel":
             if call_id in self._watches:
                 self._calls[call_id].cancel()
@@ -108,11 +110,14 @@ class Session:
             raise Invalid("calls", f"has a new call with id {call_id}, which is still in use. Wait for its end.")
         if len(self._calls) - len(self._over_limit) >= self._gate.max_session_calls:
             self._over_limit.add(call_id)
-            read = self._refuse_one_more
+            read: ReadRequest = self._refuse_one_more
+        else:
+            assert request is not None
+            read = _reader_of(request, is_kept=kind == "watch_game")
         headers = {**self._headers, "authorization": f"Bearer {credential.strip()}"} if credential else self._headers
         if kind == "watch_game":
             self._watches.add(call_id)
-            work = self._watch(call_id, headers, _detached(read))
+            work = self._watch(call_id, headers, read)
         else:
             work = self._call(call_id, kind, headers, read)
         self._calls[call_id] = asyncio.create_task(work)
@@ -184,14 +189,18 @@ class _Outlet:
         self._outbox.put(self._encoding.reply(self._id_field, "watch_game", update))
 
 
-def _detached(read: ReadRequest) -> ReadRequest:
-    """A copy of the request. The request itself would keep the whole message in memory for as long as it is used."""
-    try:
-        request = read()
-    except (Invalid, Refusal):  # it fails again in the gate, and is counted there
-        return read
+def _reader_of(request: Message | Invalid, is_kept: bool) -> ReadRequest:
+    """A fault is raised in the gate, which counts it. What is kept is a copy, or the whole message would be kept."""
+    if isinstance(request, Invalid):
+        return partial(_raise, request)
+    if not is_kept:
+        return lambda: request
     request.DiscardUnknownFields()
-    return partial(request.__class__.FromString, request.SerializeToString())
+    return partial(type(request).FromString, request.SerializeToString())
+
+
+def _raise(fault: Invalid) -> NoReturn:
+    raise fault
 
 
 def _end_of(refusal: Refusal) -> Reply.End:
