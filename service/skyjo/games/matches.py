@@ -151,8 +151,9 @@ class Matches:
         return self._notify(Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due))
 
     def _remember(self, match: Match, encoding: bytes) -> None:
-        self._written[match.id] = encoding, match
-        self._written.move_to_end(match.id)
+        self._written.pop(match.id, None)
+        if not match.game.is_over:
+            self._written[match.id] = encoding, match
         if len(self._written) > _MOST_REMEMBERED:
             self._written.popitem(last=False)
 
