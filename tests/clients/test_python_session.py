@@ -10,7 +10,7 @@ import grpc
 import pytest
 from google.protobuf.any_pb2 import Any
 from google.rpc import error_details_pb2, status_pb2
-from skyjo_client import AsyncClient, Client, SkyjoError, _session, v1
+from skyjo_client import AsyncClient, Client, SkyjoError, _calls, _session, v1
 
 from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
 
@@ -141,6 +141,29 @@ async def test_an_error_of_the_whole_session_is_a_lost_connection(server, client
     lost, back = notices
     assert (lost.status, lost.reason, back) == (grpc.StatusCode.UNAVAILABLE, "", "back")
     assert "REQUEST_TOO_SLOW" in lost.message
+
+
+async def test_a_write_that_meets_the_end_of_the_stream_is_a_lost_connection(server):
+    """In asyncio, gRPC then gives INTERNAL in place of the stream's own status."""
+    async with AsyncClient(server.address, session=True) as client:
+        attempt = client._start_in_session(_calls.get_game("game"), WAIT_SECONDS)
+        (await server.accept()).refuse(grpc.StatusCode.INTERNAL, "")
+        with pytest.raises(grpc.RpcError) as caught:
+            await attempt.result()
+    assert caught.value.error.status is grpc.StatusCode.UNAVAILABLE
+
+
+async def test_a_session_is_kept_if_it_speaks_between_a_timeout_and_the_retry(server, client, notices):
+    """As when the program was held up, and the timeout comes before the answer is read."""
+    updates, peer, watch = await first_update(server, client)
+    with pytest.raises(grpc.RpcError):
+        await client._start_in_session(_calls.get_game("game"), 0).result()
+    assert client._session.error is None
+    peer.show(watch, 2)
+    assert (await anext(updates)).game.version == 2
+    session = client._session
+    client._start_in_session(_calls.get_game("game"), WAIT_SECONDS)
+    assert (client._session, notices) == (session, [])
 
 
 @pytest.mark.parametrize("form", [Client, AsyncClient])

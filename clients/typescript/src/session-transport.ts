@@ -1,6 +1,6 @@
 /** The option `session`. */
 import type { DescMessage, DescMethod, Message, MessageShape } from "@bufbuild/protobuf";
-import { SkyjoError } from "./errors.js";
+import { goneSilent, SkyjoError } from "./errors.js";
 import { GameService } from "./gen/skyjo/v1/game_service_pb.js";
 import type { Call } from "./gen/skyjo/v1/session_service_pb.js";
 import type { Inbox } from "./inbox.js";
@@ -16,7 +16,7 @@ export function sessionTransport(plain: Transport, link: Link, settings: Setting
 
   function start<O extends DescMessage>(method: DescMethod & { output: O }, value: Message, signal: AbortSignal) {
     if (!session?.isUsable) {
-      session?.end();
+      session?.end(goneSilent());
       session = new Session(link, settings);
     }
     return session.start({ case: method.localName, value } as Call["request"], signal) as Inbox<MessageShape<O>>;

@@ -42,6 +42,7 @@ export class Session {
   #wakeSender = () => {};
   #lastId = 0;
   #heardAt = performance.now();
+  #isSilent = false;
   #idleHeartbeats = 0;
   #timer: ReturnType<typeof setTimeout> | undefined;
 
@@ -59,9 +60,9 @@ export class Session {
     );
   }
 
-  /** False once it has ended, or has missed a heartbeat while it had no call and so no timer. */
+  /** False once it has ended, or is silent: through a call that timed out, or past a heartbeat while it had no timer. */
   get isUsable(): boolean {
-    if (this.#ending.signal.aborted) return false;
+    if (this.#ending.signal.aborted || this.#isSilent) return false;
     return this.#awaited.size > 0 || performance.now() - this.#heardAt < HEARTBEAT_MS + this.#settings.attemptTimeoutMs;
   }
 
@@ -77,8 +78,11 @@ export class Session {
     const startedAt = performance.now();
     signal.addEventListener("abort", () => {
       this.#withdraw(open, signal.reason as Error);
-      // The retry needs another session. A proxy may answer pings for a server that hangs.
-      if (isLate(signal) && this.#heardAt <= startedAt) this.end(goneSilent());
+      if (!isLate(signal) || this.#heardAt > startedAt) return;
+      // The retry needs another session, since a proxy may answer pings for a server that hangs. The other calls get
+      // until then, because a program that was held up has not yet read what has come.
+      this.#isSilent = true;
+      if (!this.#awaited.size) this.end();
     });
     return open.inbox;
   }
@@ -119,6 +123,7 @@ export class Session {
 
   #receive({ replies }: OpenSessionResponse): void {
     this.#heardAt = performance.now();
+    this.#isSilent = false;
     if (this.#awaited.size) this.#restartTimer();
     else if (!replies.length && ++this.#idleHeartbeats >= MAX_IDLE_HEARTBEATS) this.end();
     for (const { id, answer } of replies) {

@@ -146,6 +146,21 @@ await test("a call that is late is sent again in the same session if that still 
   assert.equal((await coming).game?.version, 2);
 });
 
+await test("a watch keeps a session that speaks between a call's timeout and its retry", async (context) => {
+  const { client, notices, pass, peer } = setUp(context);
+  const watch = client.watchGame({});
+  void watch.next();
+  await peer(0).answer(update(1, 1));
+  void watch.next();
+  void client.getGame({});
+  await pass(10); // as in a program that was held up, whose timers fire before it reads
+  await peer(0).answer(view(2, 1));
+  await pass(1);
+  assert.deepEqual([notices, calls(peer(0)).length], [[], 3]);
+  await pass(11);
+  assert.deepEqual([notices, calls(peer(1))[0]?.request.case], [["UNAVAILABLE"], "getGame"]);
+});
+
 await test("a session without calls is left if it has gone silent, and ended after a minute", async (context) => {
   const { client, pass, peer } = setUp(context);
   for (const index of [0, 1]) {

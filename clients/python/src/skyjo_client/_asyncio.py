@@ -121,6 +121,8 @@ class AsyncClient(Connection):
 
     def _start_in_session(self, call: Call[Any], timeout: float) -> AsyncAttempt:
         channel = self._open_channel()
+        if self._session:
+            self._session.end_if_silent()
         if self._session is None or self._session.error:
             self._session = AsyncSession(self, channel, self._headers)
         return AsyncAttempt(self._session, call, timeout)

@@ -64,7 +64,7 @@ class AsyncAttempt(_session.Attempt):
             async with asyncio.timeout(self._timeout):
                 return self._unwrap(await self._queue.get())
         except TimeoutError:
-            self._leave_a_silent_session()
+            self._note_timeout()
             raise AttemptFailed(not_answered()) from None
 
     async def result(self) -> Any:

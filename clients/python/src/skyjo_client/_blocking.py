@@ -112,6 +112,8 @@ class Client(Connection):
     def _start_in_session(self, call: Call[Any], timeout: float) -> BlockingAttempt:
         with self._state_changed:
             self._require_open()
+            if self._session:
+                self._session.end_if_silent()
             if self._session is None or self._session.error:
                 self._session = BlockingSession(self, self._channel, self._headers)
             return BlockingAttempt(self._session, call, timeout)

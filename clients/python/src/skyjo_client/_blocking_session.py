@@ -64,7 +64,7 @@ class BlockingAttempt(_session.Attempt):
         try:
             return self._unwrap(self._queue.get(timeout=self._timeout))
         except queue.Empty:
-            self._leave_a_silent_session()
+            self._note_timeout()
             raise AttemptFailed(not_answered()) from None
 
     def result(self) -> Any:

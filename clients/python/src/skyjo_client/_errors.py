@@ -75,6 +75,8 @@ def from_session(error: grpc.RpcError) -> SkyjoError:
         return SkyjoError(cause.status, message)
     if cause.reason and cause.status is not grpc.StatusCode.UNAVAILABLE:  # it says nothing about any one call
         return session_lost(str(cause), cause.retry_after)
+    if cause.status is grpc.StatusCode.INTERNAL:  # in asyncio, also a write that met the end of the stream
+        return session_lost(str(cause))
     return cause
 
 

@@ -68,10 +68,9 @@ class Attempt:
             raise item
         return item
 
-    def _leave_a_silent_session(self) -> None:
-        """After a timeout. A proxy answers pings for a server that hangs, and a new session may reach another."""
+    def _note_timeout(self) -> None:
         if self._session.received == self._received_before:
-            self._session.end(session_lost("The server did not answer in time."))
+            self._session.received_at_timeout = self._received_before
 
 
 class Session:
@@ -79,11 +78,20 @@ class Session:
         self.error: SkyjoError | None = None  # why it has ended
         self.is_closed = False
         self.received = 0
+        self.received_at_timeout: int | None = None  # of the last call that timed out in silence
         self._client = weakref.ref(client)
         self._outbox = outbox  # attempts with a call or a cancel to send, and None after the end
         self._open: dict[int, Attempt] = {}
         self._numbers = itertools.count(1)
         self._silent_checks = 0
+
+    def end_if_silent(self) -> None:
+        """A proxy answers pings for a server that hangs, and a new session may reach another.
+
+        This is for the next call to ask: at the timeout, a program that was held up has not yet read what has come.
+        """
+        if self.received == self.received_at_timeout:
+            self.end(session_lost("The server did not answer in time."))
 
     def start(self, attempt: Attempt, call: Call[Any]) -> None:
         for number in self._numbers:
