@@ -28,7 +28,9 @@ func endError(end *skyjov1.Reply_End) error {
 	if end.GetCode() == 0 {
 		return io.EOF
 	}
-	details := []protoadapt.MessageV1{&errdetails.ErrorInfo{Reason: end.GetReason(), Metadata: end.GetMetadata()}}
+	details := []protoadapt.MessageV1{
+		&errdetails.ErrorInfo{Reason: end.GetReason(), Domain: "skyjo", Metadata: end.GetMetadata()},
+	}
 	if end.GetRetryDelay() != nil {
 		details = append(details, &errdetails.RetryInfo{RetryDelay: end.GetRetryDelay()})
 	}

@@ -18,6 +18,7 @@ import (
 	"google.golang.org/grpc"
 	"google.golang.org/grpc/codes"
 	"google.golang.org/grpc/metadata"
+	"google.golang.org/grpc/status"
 
 	"example.com/skyjo"
 	skyjov1 "example.com/skyjo/gen/skyjo/v1"
@@ -176,6 +177,14 @@ func TestACallThatCannotBeSentFailsAlone(t *testing.T) {
 	must(client.Seat(id, "ana").Move(l.ctx, reveal(0)))
 	equal(t, must(next()).Game.Version, 2)
 	equal(t, client.messages(), "watch_game 1; make_move 2")
+}
+
+func TestARefusalHasTheSameStatusAsWithoutASession(t *testing.T) {
+	l := openLine(t, "shared")
+	plain := status.Convert(errorOf(l.host.Seat("bad id", "").View(l.ctx))).Details()
+	inSession := status.Convert(errorOf(l.inSession().host.Seat("bad id", "").View(l.ctx))).Details()
+	equal(t, fmt.Sprint(inSession), fmt.Sprint(plain))
+	equal(t, len(plain), 1)
 }
 
 func TestLeavingAWatchCancelsOnlyThatWatch(t *testing.T) {
