@@ -43,13 +43,13 @@ final class SessionCall<Q, A> extends ClientCall<Q, A> {
   int id;
   private final Sessions sessions;
   private final CallOptions options;
+  private final String credential; // "" for the session's
   private final Context context = Context.current();
   private final Context.CancellationListener onContextEnd =
       ended -> fail(Contexts.statusFromCancelled(ended), new Metadata());
   private final Queue<A> responses = new ArrayDeque<>();
   private CompletableFuture<Void> callbacks = CompletableFuture.completedFuture(null);
   private Listener<A> listener;
-  private String credential;
   private Session session;
   private long receivedBefore;
   private Future<?> timer;
@@ -57,16 +57,17 @@ final class SessionCall<Q, A> extends ClientCall<Q, A> {
   private boolean isAnswered;
   private Runnable close; // set once no more responses will be queued
   private boolean isClosed;
+  private Status listenerFailure; // Only the callbacks use it.
 
-  SessionCall(Sessions sessions, CallOptions options) {
+  SessionCall(Sessions sessions, CallOptions options, String credential) {
     this.sessions = sessions;
     this.options = options;
+    this.credential = credential;
   }
 
   @Override
   public void start(Listener<A> listener, Metadata headers) {
     this.listener = listener;
-    credential = sessions.ownCredential(headers);
   }
 
   @Override
@@ -189,7 +190,7 @@ final class SessionCall<Q, A> extends ClientCall<Q, A> {
     if (close == null && session != null) {
       session.withdraw(this);
     }
-    close = () -> listener.onClose(status, trailers);
+    close = () -> listener.onClose(Objects.requireNonNullElse(listenerFailure, status), trailers);
     deliver();
   }
 
@@ -214,8 +215,10 @@ final class SessionCall<Q, A> extends ClientCall<Q, A> {
     callbacks = callbacks.thenRunAsync(() -> {
       try {
         context.run(callback);
-      } catch (RuntimeException error) { // from an interceptor of the caller's
-        cancel("A listener has failed", error);
+      } catch (Throwable error) { // from an interceptor. Later callbacks must still run.
+        listenerFailure =
+            Status.CANCELLED.withDescription("A listener has failed").withCause(error);
+        cancel(listenerFailure.getDescription(), error);
       }
     }, executor);
   }

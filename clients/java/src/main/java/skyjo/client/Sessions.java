@@ -6,6 +6,8 @@ import io.grpc.CallOptions;
 import io.grpc.Channel;
 import io.grpc.ClientCall;
 import io.grpc.ClientInterceptor;
+import io.grpc.Context;
+import io.grpc.ForwardingClientCall;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
 import java.util.Set;
@@ -50,16 +52,40 @@ final class Sessions implements ClientInterceptor {
   @Override
   public <Q, A> ClientCall<Q, A> interceptCall(
       MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-    boolean fits = METHODS.contains(method.getFullMethodName()) && options.getCredentials() == null;
-    return fits ? new SessionCall<>(this, options) : next.newCall(method, options);
+    if (!METHODS.contains(method.getFullMethodName()) || options.getCredentials() != null) {
+      return next.newCall(method, options);
+    }
+    var context = Context.current();
+    return new ForwardingClientCall<>() {
+      private volatile ClientCall<Q, A> call; // Its headers decide which way it goes.
+
+      @Override
+      public void start(Listener<A> listener, Metadata headers) {
+        String own = ownCredential(headers);
+        context.run(() -> call = own == null
+            ? next.newCall(method, options) : new SessionCall<>(Sessions.this, options, own));
+        call.start(listener, headers);
+      }
+
+      @Override
+      protected ClientCall<Q, A> delegate() {
+        // Before its start a call has sent nothing, so either kind will do.
+        return call != null ? call : next.newCall(method, options);
+      }
+    };
   }
 
-  /** Returns the credential that one call has in place of the client's, or "". */
-  String ownCredential(Metadata headers) {
+  /**
+   * Returns the credential that one call has in place of the client's, or "". Returns null for a
+   * header that a session cannot carry.
+   */
+  private String ownCredential(Metadata headers) {
     String header = headers.get(SkyjoClient.AUTHORIZATION);
-    String own = header != null && header.startsWith(BEARER)
-        ? header.substring(BEARER.length()) : "";
-    return own.equals(credential) ? "" : own;
+    if (header == null || !credential.isEmpty() && header.equals(BEARER + credential)) {
+      return "";
+    }
+    boolean isBearer = header.startsWith(BEARER) && header.length() > BEARER.length();
+    return isBearer ? header.substring(BEARER.length()) : null;
   }
 
   Session current() {

@@ -1,9 +1,11 @@
 package skyjo.client;
 
+import static io.grpc.Status.Code.ABORTED;
 import static io.grpc.Status.Code.CANCELLED;
 import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
 import static io.grpc.Status.Code.INVALID_ARGUMENT;
 import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
+import static io.grpc.Status.Code.UNAUTHENTICATED;
 import static io.grpc.Status.Code.UNIMPLEMENTED;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
@@ -19,8 +21,11 @@ import io.grpc.Channel;
 import io.grpc.ClientCall;
 import io.grpc.ClientInterceptor;
 import io.grpc.Context;
+import io.grpc.ForwardingClientCall.SimpleForwardingClientCall;
+import io.grpc.ForwardingClientCallListener.SimpleForwardingClientCallListener;
 import io.grpc.Metadata;
 import io.grpc.MethodDescriptor;
+import io.grpc.Status;
 import io.grpc.stub.MetadataUtils;
 import java.time.Duration;
 import java.util.Iterator;
@@ -29,11 +34,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.Executors;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import skyjo.v1.Call;
+import skyjo.v1.GetGameResponse;
 import skyjo.v1.Rules;
 import skyjo.v1.SetPausedRequest;
 import skyjo.v1.WatchGameResponse;
@@ -221,20 +228,62 @@ class SessionTest {
 
   @BothWays
   void callKeepsCredentialOfItsOwn(boolean session) {
-    var headers = new Metadata();
-    headers.put(SkyjoClient.AUTHORIZATION, "Bearer " + game.ana());
-    var onlyReads = new ClientInterceptor() {
+    var header = new AtomicReference<String>();
+    var readsApart = new ClientInterceptor() {
       @Override
       public <Q, A> ClientCall<Q, A> interceptCall(
           MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-        return method.getBareMethodName().equals("GetGame")
-            ? MetadataUtils.newAttachHeadersInterceptor(headers)
-                .interceptCall(method, options, next)
-            : next.newCall(method, options);
+        var headers = new Metadata();
+        headers.put(SkyjoClient.AUTHORIZATION,
+            method.getBareMethodName().equals("GetGame") ? header.get() : "Bearer " + API_KEY);
+        return MetadataUtils.newAttachHeadersInterceptor(headers)
+            .interceptCall(method, options, next);
       }
     };
-    var client = line.client(line.settings("").session(session).intercept(onlyReads));
-    assertEquals("ana", client.seat(game.id(), "").view().getViewerId());
+    var seat = line.client(line.settings("").session(session).intercept(readsApart))
+        .seat(game.id(), "");
+    for (String scheme : List.of("Bearer ", "bearer ")) {
+      header.set(scheme + game.ana());
+      assertEquals("ana", seat.view().getViewerId());
+    }
+    for (String unusable : List.of("Bearer ", game.ana())) {
+      header.set(unusable);
+      assertFails(UNAUTHENTICATED, "BAD_CREDENTIAL", seat::view);
+    }
+  }
+
+  @BothWays
+  void listenerThatThrowsFailsItsCall(boolean session) {
+    var thrown = new AssertionError("not an Exception");
+    var throwing = new ClientInterceptor() {
+      @Override
+      public <Q, A> ClientCall<Q, A> interceptCall(
+          MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
+        return new SimpleForwardingClientCall<>(next.newCall(method, options)) {
+          @Override
+          public void start(Listener<A> listener, Metadata headers) {
+            super.start(new SimpleForwardingClientCallListener<>(listener) {
+              @Override
+              public void onMessage(A message) {
+                if (message instanceof GetGameResponse) {
+                  throw thrown;
+                }
+                super.onMessage(message);
+              }
+
+              @Override
+              public void onClose(Status status, Metadata trailers) {
+                // This code is not retried, so the test need not wait for the timeout.
+                boolean isNamed = status.getCode() == CANCELLED && status.getCause() == thrown;
+                super.onClose(isNamed ? Status.ABORTED : status, trailers);
+              }
+            }, headers);
+          }
+        };
+      }
+    };
+    var client = line.client(line.settings(API_KEY).session(session).intercept(throwing));
+    assertFails(ABORTED, "", client.seat(game.id(), "")::view);
   }
 
   @Test
