@@ -43,7 +43,7 @@ class UpdateEncoder:
         self._entry = entry
         self._table = table_of(match.game)
         self._encoded_table = encode_table(match, self._table, now)
-        self._public_events = self._events_for(None)
+        self._public_events = b""
         self._private_events = [event for event in entry.events if not isinstance(event, PublicEvent)]
         self._updates: dict[int | None, Update] = {}  # a mover is usually a watcher too
 
@@ -51,9 +51,10 @@ class UpdateEncoder:
         update = self._updates.get(viewer)
         if update is None:
             seat = b"" if viewer is None else encode_seat(view_of(self._game, viewer, self._table))
-            events = (
-                self._events_for(viewer) if self._private_events and self._sees_more(viewer) else self._public_events
-            )
+            if self._private_events and self._sees_more(viewer):
+                events = self._events_for(viewer)
+            else:
+                events = self._public_events = self._public_events or self._events_for(None)
             update = self._updates[viewer] = Update(self._entry.version, self._encoded_table, seat, events)
         return update if presence is None else update._replace(presence=presence)
 
