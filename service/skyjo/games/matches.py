@@ -75,6 +75,7 @@ class Matches:
             raise bad_credential() if caller.token else game_not_found(game_id)
         encoding, match = self._written.get(game_id, (None, None))
         if match is None or encoding != loaded.snapshot:
+            self._written.pop(game_id, None)
             match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
