@@ -11,10 +11,11 @@ class FaultyProxy:
     To change a stream, set `rewrite_stream`, which returns the messages to send in place of one.
     """
 
-    def __init__(self, replica):
+    def __init__(self, replica, *other_services):
         self._channel = grpc.aio.insecure_channel(replica.grpc, [("grpc.enable_http_proxy", 0)])
         handlers = {name: (self._stream if m.is_stream else self._unary)(m) for name, m in METHODS.items()}
-        self._server = grpc.aio.server(handlers=[grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)])
+        games = grpc.method_handlers_generic_handler(SERVICE.full_name, handlers)
+        self._server = grpc.aio.server(handlers=[games, *other_services])
         self.address = f"127.0.0.1:{self._server.add_insecure_port('127.0.0.1:0')}"
 
     async def __aenter__(self):

@@ -7,12 +7,14 @@ import signal
 import subprocess
 import sys
 
+import grpc
 import psutil
 import pytest
 import trustme
 from click.testing import CliRunner
 
 from skyjo.cli import main
+from skyjo.transport.methods import OPEN_SESSION
 from tests.faults.deployments import metric
 from tests.support.processes import API_KEY, Replica, environment, free_port
 from tests.support.waiting import WAIT_SECONDS, wait_until
@@ -67,8 +69,14 @@ async def test_sessions_are_used_and_named_and_a_missed_threshold_sets_the_exit_
     assert await metric(replica, moves) > earlier_moves
 
 
-async def test_a_target_without_sessions_is_named(start, replica):
-    async with FaultyProxy(replica) as proxy:  # it has only GameService
+async def test_a_target_without_sessions_is_named_even_if_its_first_answers_are_lost(start, replica):
+    statuses = [grpc.StatusCode.INTERNAL] * 2  # what grpcio reports in place of a status that it has dropped
+
+    async def refuse(_, context):
+        await context.abort(statuses.pop() if statuses else grpc.StatusCode.UNIMPLEMENTED)
+
+    sessions = {OPEN_SESSION.name: grpc.stream_stream_rpc_method_handler(refuse)}
+    async with FaultyProxy(replica, grpc.method_handlers_generic_handler(OPEN_SESSION.service, sessions)) as proxy:
         code, _, errors = await asyncio.to_thread(finish, start(proxy.address, "--session"))
     assert code == 3
     assert f"{proxy.address} gave no session. UNIMPLEMENTED" in errors

@@ -9,7 +9,7 @@ from time import monotonic, process_time
 import uvloop
 
 from skyjo.process import allow_many_connections, keep_pauses_short
-from skyjo.tools.load.client import CALL_SECONDS, Failure, bad_answer, no_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, bad_answer, no_answer
 from skyjo.tools.load.deployment import Deployment
 from skyjo.tools.load.game_pool import GamePool
 from skyjo.tools.load.pace import Pace
@@ -17,6 +17,7 @@ from skyjo.tools.load.plan import Plan
 
 _TICK_SECONDS = 0.05
 _REPORT_SECONDS = 0.5
+_SESSION_ATTEMPTS = 10
 
 
 class Control(Enum):
@@ -99,6 +100,15 @@ class _Worker:
                 )
 
     async def _try_session(self, target: int) -> Failure | None:
+        """Tries again after a lost session: if a write meets a stream's end, grpcio drops the status that ended it."""
+        for _ in range(_SESSION_ATTEMPTS):
+            failure = await self._watch_no_game(target)
+            if failure is None or failure.reason != "UNAVAILABLE":
+                break
+            await asyncio.sleep(RETRY_SECONDS)
+        return failure
+
+    async def _watch_no_game(self, target: int) -> Failure | None:
         """Watches a game that does not exist, and returns what came in place of that refusal."""
         deployment, game_id = self._deployment, self._pool.id_prefix
         try:
