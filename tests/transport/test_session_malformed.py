@@ -4,12 +4,14 @@ import asyncio
 import json
 
 import aiohttp
+import grpc
 import pytest
 
 from tests.support.api import refused
 from tests.support.processes import API_KEY
 from tests.support.session_calls import outcome, outcomes, read
-from tests.support.sessions import GrpcSession, JsonSession, ProtobufSession
+from tests.support.sessions import JsonSession, ProtobufSession
+from tests.support.waiting import WAIT_SECONDS
 
 BAD_PROTOBUF = [
     b"\xff" * 20,
@@ -64,11 +66,19 @@ async def test_a_message_without_calls_does_nothing(kind, session, table):
     assert outcomes(await session.ask(read(1, table))) == ["get_game"]
 
 
-async def test_a_message_far_too_large_ends_the_session(kind, session):
+@pytest.mark.parametrize("kind", [ProtobufSession, JsonSession])
+async def test_a_message_far_too_large_ends_a_websocket(session):
     await session.write(b" " * 2**20)
-    with refused(None if kind is GrpcSession else "REQUEST_TOO_LARGE") as caught:  # gRPC itself refuses it
+    with refused("REQUEST_TOO_LARGE") as caught:
         await session.reply()
     assert caught.value.status == "RESOURCE_EXHAUSTED"
+
+
+async def test_a_message_far_too_large_is_refused_by_grpc_itself(server):
+    # A blocking channel, since that of asyncio can drop a status that comes during a write.
+    with grpc.insecure_channel(server.grpc, [("grpc.enable_http_proxy", 0)]) as channel:
+        call = channel.stream_stream("/skyjo.v1.SessionService/OpenSession")(iter([b" " * 2**20]), WAIT_SECONDS)
+        assert await asyncio.to_thread(call.code) is grpc.StatusCode.RESOURCE_EXHAUSTED
 
 
 async def test_a_fault_in_the_json_of_one_request_ends_only_that_call(server, table):
