@@ -12,6 +12,7 @@ import (
 	_ "google.golang.org/genproto/googleapis/api/annotations"
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -152,7 +153,11 @@ type CreateGameRequest struct {
 	// One per round from the first, up to 100, for tutorials and tests.
 	Decks []*StackedDeck `protobuf:"bytes,6,rep,name=decks,proto3" json:"decks,omitempty"`
 	// Also draw the table in plain text, for terminals.
-	IncludeText   bool `protobuf:"varint,7,opt,name=include_text,json=includeText,proto3" json:"include_text,omitempty"`
+	IncludeText bool `protobuf:"varint,7,opt,name=include_text,json=includeText,proto3" json:"include_text,omitempty"`
+	// When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+	NotifyAfter *durationpb.Duration `protobuf:"bytes,8,opt,name=notify_after,json=notifyAfter,proto3" json:"notify_after,omitempty"`
+	// Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+	SealDeal      bool `protobuf:"varint,9,opt,name=seal_deal,json=sealDeal,proto3" json:"seal_deal,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -236,6 +241,20 @@ func (x *CreateGameRequest) GetIncludeText() bool {
 	return false
 }
 
+func (x *CreateGameRequest) GetNotifyAfter() *durationpb.Duration {
+	if x != nil {
+		return x.NotifyAfter
+	}
+	return nil
+}
+
+func (x *CreateGameRequest) GetSealDeal() bool {
+	if x != nil {
+		return x.SealDeal
+	}
+	return false
+}
+
 type CreateGameResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The public view.
@@ -244,7 +263,9 @@ type CreateGameResponse struct {
 	SeatTokens     map[string]string `protobuf:"bytes,2,rep,name=seat_tokens,json=seatTokens,proto3" json:"seat_tokens,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	SpectatorToken string            `protobuf:"bytes,3,opt,name=spectator_token,json=spectatorToken,proto3" json:"spectator_token,omitempty"`
 	// The table, one line each, if it was asked for.
-	Text          []string `protobuf:"bytes,4,rep,name=text,proto3" json:"text,omitempty"`
+	Text []string `protobuf:"bytes,4,rep,name=text,proto3" json:"text,omitempty"`
+	// True if an earlier request had already made this game, which may be over by now.
+	Duplicate     bool `protobuf:"varint,5,opt,name=duplicate,proto3" json:"duplicate,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -307,13 +328,22 @@ func (x *CreateGameResponse) GetText() []string {
 	return nil
 }
 
+func (x *CreateGameResponse) GetDuplicate() bool {
+	if x != nil {
+		return x.Duplicate
+	}
+	return false
+}
+
 type GetGameRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	GameId string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	// Whose view. A host leaves it empty for the public view.
 	PlayerId string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// Also draw the table in plain text, for terminals.
-	IncludeText   bool `protobuf:"varint,3,opt,name=include_text,json=includeText,proto3" json:"include_text,omitempty"`
+	IncludeText bool `protobuf:"varint,3,opt,name=include_text,json=includeText,proto3" json:"include_text,omitempty"`
+	// The table as it was at this version, without its clocks. Unset for the present.
+	AtVersion     *int32 `protobuf:"varint,4,opt,name=at_version,json=atVersion,proto3,oneof" json:"at_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -367,6 +397,13 @@ func (x *GetGameRequest) GetIncludeText() bool {
 		return x.IncludeText
 	}
 	return false
+}
+
+func (x *GetGameRequest) GetAtVersion() int32 {
+	if x != nil && x.AtVersion != nil {
+		return *x.AtVersion
+	}
+	return 0
 }
 
 type GetGameResponse struct {
@@ -855,7 +892,9 @@ type SuggestMoveRequest struct {
 	GameId   string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
 	PlayerId string                 `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// Default expert.
-	Level         BotLevel `protobuf:"varint,3,opt,name=level,proto3,enum=skyjo.v1.BotLevel" json:"level,omitempty"`
+	Level BotLevel `protobuf:"varint,3,opt,name=level,proto3,enum=skyjo.v1.BotLevel" json:"level,omitempty"`
+	// For the decision that the player had at this version. Unset for the present.
+	AtVersion     *int32 `protobuf:"varint,4,opt,name=at_version,json=atVersion,proto3,oneof" json:"at_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -909,6 +948,13 @@ func (x *SuggestMoveRequest) GetLevel() BotLevel {
 		return x.Level
 	}
 	return BotLevel_BOT_LEVEL_UNSPECIFIED
+}
+
+func (x *SuggestMoveRequest) GetAtVersion() int32 {
+	if x != nil && x.AtVersion != nil {
+		return *x.AtVersion
+	}
+	return 0
 }
 
 type SuggestMoveResponse struct {
@@ -1444,8 +1490,10 @@ func (*DeleteGameResponse) Descriptor() ([]byte, []int) {
 type ListGamesRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// Default 100; more than 1000 counts as 1000.
-	PageSize      int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
-	PageToken     string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
+	// Only the games in which this person has a seat that they have not left. Empty for all games.
+	PlayerId      string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1490,6 +1538,13 @@ func (x *ListGamesRequest) GetPageSize() int32 {
 func (x *ListGamesRequest) GetPageToken() string {
 	if x != nil {
 		return x.PageToken
+	}
+	return ""
+}
+
+func (x *ListGamesRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
 	}
 	return ""
 }
@@ -1905,7 +1960,14 @@ type GameRecord struct {
 	Steps          []*GameRecord_Step     `protobuf:"bytes,6,rep,name=steps,proto3" json:"steps,omitempty"`
 	Outcome        *Outcome               `protobuf:"bytes,7,opt,name=outcome,proto3" json:"outcome,omitempty"`
 	// True if the host chose the seed or stacked a deck.
-	CustomDeal    bool `protobuf:"varint,8,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
+	CustomDeal bool `protobuf:"varint,8,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
+	// As in GameSummary.
+	Uid string `protobuf:"bytes,9,opt,name=uid,proto3" json:"uid,omitempty"`
+	// For the host only.
+	Labels     map[string]string      `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
+	CreateTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
+	// Every round that was counted, for statistics without a replay.
+	Rounds        []*RoundResult `protobuf:"bytes,12,rep,name=rounds,proto3" json:"rounds,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1994,6 +2056,34 @@ func (x *GameRecord) GetCustomDeal() bool {
 		return x.CustomDeal
 	}
 	return false
+}
+
+func (x *GameRecord) GetUid() string {
+	if x != nil {
+		return x.Uid
+	}
+	return ""
+}
+
+func (x *GameRecord) GetLabels() map[string]string {
+	if x != nil {
+		return x.Labels
+	}
+	return nil
+}
+
+func (x *GameRecord) GetCreateTime() *timestamppb.Timestamp {
+	if x != nil {
+		return x.CreateTime
+	}
+	return nil
+}
+
+func (x *GameRecord) GetRounds() []*RoundResult {
+	if x != nil {
+		return x.Rounds
+	}
+	return nil
 }
 
 type WatchResultsRequest struct {
@@ -2095,6 +2185,435 @@ func (x *WatchResultsResponse) GetCursor() string {
 	return ""
 }
 
+type ListResultsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in WatchResultsRequest: the two calls share their cursors.
+	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Default 100; more than 1000 counts as 1000.
+	PageSize      int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListResultsRequest) Reset() {
+	*x = ListResultsRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListResultsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListResultsRequest) ProtoMessage() {}
+
+func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListResultsRequest.ProtoReflect.Descriptor instead.
+func (*ListResultsRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{34}
+}
+
+func (x *ListResultsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *ListResultsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+type ListResultsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty if there is nothing after the cursor.
+	Results       []*Result `protobuf:"bytes,1,rep,name=results,proto3" json:"results,omitempty"`
+	HasMore       bool      `protobuf:"varint,2,opt,name=has_more,json=hasMore,proto3" json:"has_more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListResultsResponse) Reset() {
+	*x = ListResultsResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListResultsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListResultsResponse) ProtoMessage() {}
+
+func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListResultsResponse.ProtoReflect.Descriptor instead.
+func (*ListResultsResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{35}
+}
+
+func (x *ListResultsResponse) GetResults() []*Result {
+	if x != nil {
+		return x.Results
+	}
+	return nil
+}
+
+func (x *ListResultsResponse) GetHasMore() bool {
+	if x != nil {
+		return x.HasMore
+	}
+	return false
+}
+
+// A game that has ended. Each is delivered at least once: count the first of each `uid`.
+type Result struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	Game  *GameSummary           `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// Opaque. Resuming from it skips this result and all that came before it.
+	Cursor        string `protobuf:"bytes,2,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Result) Reset() {
+	*x = Result{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Result) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Result) ProtoMessage() {}
+
+func (x *Result) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Result.ProtoReflect.Descriptor instead.
+func (*Result) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{36}
+}
+
+func (x *Result) GetGame() *GameSummary {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *Result) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+// A person whom a game has waited for. Each is delivered at least once: act on the first of each `id`.
+type Turn struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The same for every delivery of this turn or opening of this player, and for nothing else.
+	Id       string `protobuf:"bytes,1,opt,name=id,proto3" json:"id,omitempty"`
+	PlayerId string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// The game as it was when this entered the feed.
+	Game *GameSummary `protobuf:"bytes,3,opt,name=game,proto3" json:"game,omitempty"`
+	// Opaque. Resuming from it skips this turn and all that came before it.
+	Cursor        string `protobuf:"bytes,4,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *Turn) Reset() {
+	*x = Turn{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *Turn) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*Turn) ProtoMessage() {}
+
+func (x *Turn) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use Turn.ProtoReflect.Descriptor instead.
+func (*Turn) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{37}
+}
+
+func (x *Turn) GetId() string {
+	if x != nil {
+		return x.Id
+	}
+	return ""
+}
+
+func (x *Turn) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *Turn) GetGame() *GameSummary {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *Turn) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+type WatchTurnsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The cursor of the last turn handled. Empty starts from the oldest turn still kept.
+	Cursor        string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchTurnsRequest) Reset() {
+	*x = WatchTurnsRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchTurnsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchTurnsRequest) ProtoMessage() {}
+
+func (x *WatchTurnsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchTurnsRequest.ProtoReflect.Descriptor instead.
+func (*WatchTurnsRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{38}
+}
+
+func (x *WatchTurnsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+type WatchTurnsResponse struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Turn          *Turn                  `protobuf:"bytes,1,opt,name=turn,proto3" json:"turn,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *WatchTurnsResponse) Reset() {
+	*x = WatchTurnsResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *WatchTurnsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*WatchTurnsResponse) ProtoMessage() {}
+
+func (x *WatchTurnsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use WatchTurnsResponse.ProtoReflect.Descriptor instead.
+func (*WatchTurnsResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{39}
+}
+
+func (x *WatchTurnsResponse) GetTurn() *Turn {
+	if x != nil {
+		return x.Turn
+	}
+	return nil
+}
+
+type ListTurnsRequest struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// As in WatchTurnsRequest: the two calls share their cursors.
+	Cursor string `protobuf:"bytes,1,opt,name=cursor,proto3" json:"cursor,omitempty"`
+	// Default 100; more than 1000 counts as 1000.
+	PageSize      int32 `protobuf:"varint,2,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTurnsRequest) Reset() {
+	*x = ListTurnsRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTurnsRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTurnsRequest) ProtoMessage() {}
+
+func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTurnsRequest.ProtoReflect.Descriptor instead.
+func (*ListTurnsRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{40}
+}
+
+func (x *ListTurnsRequest) GetCursor() string {
+	if x != nil {
+		return x.Cursor
+	}
+	return ""
+}
+
+func (x *ListTurnsRequest) GetPageSize() int32 {
+	if x != nil {
+		return x.PageSize
+	}
+	return 0
+}
+
+type ListTurnsResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// Empty if there is nothing after the cursor.
+	Turns         []*Turn `protobuf:"bytes,1,rep,name=turns,proto3" json:"turns,omitempty"`
+	HasMore       bool    `protobuf:"varint,2,opt,name=has_more,json=hasMore,proto3" json:"has_more,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *ListTurnsResponse) Reset() {
+	*x = ListTurnsResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *ListTurnsResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*ListTurnsResponse) ProtoMessage() {}
+
+func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use ListTurnsResponse.ProtoReflect.Descriptor instead.
+func (*ListTurnsResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{41}
+}
+
+func (x *ListTurnsResponse) GetTurns() []*Turn {
+	if x != nil {
+		return x.Turns
+	}
+	return nil
+}
+
+func (x *ListTurnsResponse) GetHasMore() bool {
+	if x != nil {
+		return x.HasMore
+	}
+	return false
+}
+
 // One change to the game, from version 2 on.
 type GameRecord_Step struct {
 	state   protoimpl.MessageState `protogen:"open.v1"`
@@ -2118,7 +2637,7 @@ type GameRecord_Step struct {
 
 func (x *GameRecord_Step) Reset() {
 	*x = GameRecord_Step{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[45]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2130,7 +2649,7 @@ func (x *GameRecord_Step) String() string {
 func (*GameRecord_Step) ProtoMessage() {}
 
 func (x *GameRecord_Step) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[45]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2287,7 +2806,7 @@ type GameRecord_Step_Leave struct {
 
 func (x *GameRecord_Step_Leave) Reset() {
 	*x = GameRecord_Step_Leave{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2299,7 +2818,7 @@ func (x *GameRecord_Step_Leave) String() string {
 func (*GameRecord_Step_Leave) ProtoMessage() {}
 
 func (x *GameRecord_Step_Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2331,7 +2850,7 @@ type GameRecord_Step_Timeout struct {
 
 func (x *GameRecord_Step_Timeout) Reset() {
 	*x = GameRecord_Step_Timeout{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[48]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2343,7 +2862,7 @@ func (x *GameRecord_Step_Timeout) String() string {
 func (*GameRecord_Step_Timeout) ProtoMessage() {}
 
 func (x *GameRecord_Step_Timeout) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[48]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2363,14 +2882,14 @@ var File_skyjo_v1_game_service_proto protoreflect.FileDescriptor
 
 const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\n" +
-	"\x1bskyjo/v1/game_service.proto\x12\bskyjo.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14skyjo/v1/event.proto\x1a\x13skyjo/v1/game.proto\"y\n" +
+	"\x1bskyjo/v1/game_service.proto\x12\bskyjo.v1\x1a\x1cgoogle/api/annotations.proto\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x14skyjo/v1/event.proto\x1a\x13skyjo/v1/game.proto\"y\n" +
 	"\x04Seat\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12)\n" +
 	"\x03bot\x18\x03 \x01(\x0e2\x12.skyjo.v1.BotLevelH\x00R\x03bot\x88\x01\x01B\x06\n" +
 	"\x04_bot\"#\n" +
 	"\vStackedDeck\x12\x14\n" +
-	"\x05cards\x18\x01 \x03(\x11R\x05cards\"\xdd\x02\n" +
+	"\x05cards\x18\x01 \x03(\x11R\x05cards\"\xb8\x03\n" +
 	"\x11CreateGameRequest\x12(\n" +
 	"\aplayers\x18\x01 \x03(\v2\x0e.skyjo.v1.SeatR\aplayers\x12%\n" +
 	"\x05rules\x18\x02 \x01(\v2\x0f.skyjo.v1.RulesR\x05rules\x12\x17\n" +
@@ -2378,23 +2897,29 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x06labels\x18\x04 \x03(\v2'.skyjo.v1.CreateGameRequest.LabelsEntryR\x06labels\x12\x12\n" +
 	"\x04seed\x18\x05 \x01(\tR\x04seed\x12+\n" +
 	"\x05decks\x18\x06 \x03(\v2\x15.skyjo.v1.StackedDeckR\x05decks\x12!\n" +
-	"\finclude_text\x18\a \x01(\bR\vincludeText\x1a9\n" +
+	"\finclude_text\x18\a \x01(\bR\vincludeText\x12<\n" +
+	"\fnotify_after\x18\b \x01(\v2\x19.google.protobuf.DurationR\vnotifyAfter\x12\x1b\n" +
+	"\tseal_deal\x18\t \x01(\bR\bsealDeal\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x87\x02\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\xa5\x02\n" +
 	"\x12CreateGameResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\x12M\n" +
 	"\vseat_tokens\x18\x02 \x03(\v2,.skyjo.v1.CreateGameResponse.SeatTokensEntryR\n" +
 	"seatTokens\x12'\n" +
 	"\x0fspectator_token\x18\x03 \x01(\tR\x0espectatorToken\x12\x12\n" +
-	"\x04text\x18\x04 \x03(\tR\x04text\x1a=\n" +
+	"\x04text\x18\x04 \x03(\tR\x04text\x12\x1c\n" +
+	"\tduplicate\x18\x05 \x01(\bR\tduplicate\x1a=\n" +
 	"\x0fSeatTokensEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"i\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"\x9c\x01\n" +
 	"\x0eGetGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12!\n" +
-	"\finclude_text\x18\x03 \x01(\bR\vincludeText\"\xae\x01\n" +
+	"\finclude_text\x18\x03 \x01(\bR\vincludeText\x12\"\n" +
+	"\n" +
+	"at_version\x18\x04 \x01(\x05H\x00R\tatVersion\x88\x01\x01B\r\n" +
+	"\v_at_version\"\xae\x01\n" +
 	"\x0fGetGameResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\x12\x12\n" +
 	"\x04text\x18\x02 \x03(\tR\x04text\x12/\n" +
@@ -2429,11 +2954,14 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\tpage_size\x18\x04 \x01(\x05R\bpageSize\"X\n" +
 	"\x12ListEventsResponse\x12'\n" +
 	"\x06events\x18\x01 \x03(\v2\x0f.skyjo.v1.EventR\x06events\x12\x19\n" +
-	"\bhas_more\x18\x02 \x01(\bR\ahasMore\"t\n" +
+	"\bhas_more\x18\x02 \x01(\bR\ahasMore\"\xa7\x01\n" +
 	"\x12SuggestMoveRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12(\n" +
-	"\x05level\x18\x03 \x01(\x0e2\x12.skyjo.v1.BotLevelR\x05level\"S\n" +
+	"\x05level\x18\x03 \x01(\x0e2\x12.skyjo.v1.BotLevelR\x05level\x12\"\n" +
+	"\n" +
+	"at_version\x18\x04 \x01(\x05H\x00R\tatVersion\x88\x01\x01B\r\n" +
+	"\v_at_version\"S\n" +
 	"\x13SuggestMoveResponse\x12\"\n" +
 	"\x04move\x18\x01 \x01(\v2\x0e.skyjo.v1.MoveR\x04move\x12\x18\n" +
 	"\aversion\x18\x02 \x01(\x05R\aversion\"`\n" +
@@ -2460,11 +2988,12 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\",\n" +
 	"\x11DeleteGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\"\x14\n" +
-	"\x12DeleteGameResponse\"N\n" +
+	"\x12DeleteGameResponse\"k\n" +
 	"\x10ListGamesRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
-	"page_token\x18\x02 \x01(\tR\tpageToken\"h\n" +
+	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x1b\n" +
+	"\tplayer_id\x18\x03 \x01(\tR\bplayerId\"h\n" +
 	"\x11ListGamesResponse\x12+\n" +
 	"\x05games\x18\x01 \x03(\v2\x15.skyjo.v1.GameSummaryR\x05games\x12&\n" +
 	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xdd\x04\n" +
@@ -2501,7 +3030,7 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x10GetRecordRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\"A\n" +
 	"\x11GetRecordResponse\x12,\n" +
-	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\xa8\x06\n" +
+	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\x9b\b\n" +
 	"\n" +
 	"GameRecord\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12(\n" +
@@ -2512,7 +3041,13 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x05steps\x18\x06 \x03(\v2\x19.skyjo.v1.GameRecord.StepR\x05steps\x12+\n" +
 	"\aoutcome\x18\a \x01(\v2\x11.skyjo.v1.OutcomeR\aoutcome\x12\x1f\n" +
 	"\vcustom_deal\x18\b \x01(\bR\n" +
-	"customDeal\x1a\xda\x03\n" +
+	"customDeal\x12\x10\n" +
+	"\x03uid\x18\t \x01(\tR\x03uid\x128\n" +
+	"\x06labels\x18\n" +
+	" \x03(\v2 .skyjo.v1.GameRecord.LabelsEntryR\x06labels\x12;\n" +
+	"\vcreate_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
+	"createTime\x12-\n" +
+	"\x06rounds\x18\f \x03(\v2\x15.skyjo.v1.RoundResultR\x06rounds\x1a\xda\x03\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12%\n" +
@@ -2528,12 +3063,39 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x05Leave\x12-\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\x06reason\x1a\t\n" +
 	"\aTimeoutB\x06\n" +
-	"\x04kind\"-\n" +
+	"\x04kind\x1a9\n" +
+	"\vLabelsEntry\x12\x10\n" +
+	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"-\n" +
 	"\x13WatchResultsRequest\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"Y\n" +
 	"\x14WatchResultsResponse\x12)\n" +
 	"\x04game\x18\x01 \x01(\v2\x15.skyjo.v1.GameSummaryR\x04game\x12\x16\n" +
-	"\x06cursor\x18\x02 \x01(\tR\x06cursor2\xdc\f\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"I\n" +
+	"\x12ListResultsRequest\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\"\\\n" +
+	"\x13ListResultsResponse\x12*\n" +
+	"\aresults\x18\x01 \x03(\v2\x10.skyjo.v1.ResultR\aresults\x12\x19\n" +
+	"\bhas_more\x18\x02 \x01(\bR\ahasMore\"K\n" +
+	"\x06Result\x12)\n" +
+	"\x04game\x18\x01 \x01(\v2\x15.skyjo.v1.GameSummaryR\x04game\x12\x16\n" +
+	"\x06cursor\x18\x02 \x01(\tR\x06cursor\"v\n" +
+	"\x04Turn\x12\x0e\n" +
+	"\x02id\x18\x01 \x01(\tR\x02id\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12)\n" +
+	"\x04game\x18\x03 \x01(\v2\x15.skyjo.v1.GameSummaryR\x04game\x12\x16\n" +
+	"\x06cursor\x18\x04 \x01(\tR\x06cursor\"+\n" +
+	"\x11WatchTurnsRequest\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"8\n" +
+	"\x12WatchTurnsResponse\x12\"\n" +
+	"\x04turn\x18\x01 \x01(\v2\x0e.skyjo.v1.TurnR\x04turn\"G\n" +
+	"\x10ListTurnsRequest\x12\x16\n" +
+	"\x06cursor\x18\x01 \x01(\tR\x06cursor\x12\x1b\n" +
+	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\"T\n" +
+	"\x11ListTurnsResponse\x12$\n" +
+	"\x05turns\x18\x01 \x03(\v2\x0e.skyjo.v1.TurnR\x05turns\x12\x19\n" +
+	"\bhas_more\x18\x02 \x01(\bR\ahasMore2\x83\x0f\n" +
 	"\vGameService\x12]\n" +
 	"\n" +
 	"CreateGame\x12\x1b.skyjo.v1.CreateGameRequest\x1a\x1c.skyjo.v1.CreateGameResponse\"\x14\x82\xd3\xe4\x93\x02\x0e:\x01*\"\t/v1/games\x12^\n" +
@@ -2553,7 +3115,11 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\n" +
 	"IssueToken\x12\x1b.skyjo.v1.IssueTokenRequest\x1a\x1c.skyjo.v1.IssueTokenResponse\")\x82\xd3\xe4\x93\x02#:\x01*\"\x1e/v1/games/{game_id}:issueToken\x12k\n" +
 	"\tGetRecord\x12\x1a.skyjo.v1.GetRecordRequest\x1a\x1b.skyjo.v1.GetRecordResponse\"%\x82\xd3\xe4\x93\x02\x1c\x12\x1a/v1/games/{game_id}/record\x90\x02\x01\x12m\n" +
-	"\fWatchResults\x12\x1d.skyjo.v1.WatchResultsRequest\x1a\x1e.skyjo.v1.WatchResultsResponse\"\x1c\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/results:watch\x90\x02\x010\x01BF\n" +
+	"\fWatchResults\x12\x1d.skyjo.v1.WatchResultsRequest\x1a\x1e.skyjo.v1.WatchResultsResponse\"\x1c\x82\xd3\xe4\x93\x02\x13\x12\x11/v1/results:watch\x90\x02\x010\x01\x12b\n" +
+	"\vListResults\x12\x1c.skyjo.v1.ListResultsRequest\x1a\x1d.skyjo.v1.ListResultsResponse\"\x16\x82\xd3\xe4\x93\x02\r\x12\v/v1/results\x90\x02\x01\x12e\n" +
+	"\n" +
+	"WatchTurns\x12\x1b.skyjo.v1.WatchTurnsRequest\x1a\x1c.skyjo.v1.WatchTurnsResponse\"\x1a\x82\xd3\xe4\x93\x02\x11\x12\x0f/v1/turns:watch\x90\x02\x010\x01\x12Z\n" +
+	"\tListTurns\x12\x1a.skyjo.v1.ListTurnsRequest\x1a\x1b.skyjo.v1.ListTurnsResponse\"\x14\x82\xd3\xe4\x93\x02\v\x12\t/v1/turns\x90\x02\x01BF\n" +
 	"\bskyjo.v1B\x10GameServiceProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3"
 
 var (
@@ -2568,7 +3134,7 @@ func file_skyjo_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_skyjo_v1_game_service_proto_rawDescData
 }
 
-var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 40)
+var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
 var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*Seat)(nil),                    // 0: skyjo.v1.Seat
 	(*StackedDeck)(nil),             // 1: skyjo.v1.StackedDeck
@@ -2604,105 +3170,131 @@ var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*GameRecord)(nil),              // 31: skyjo.v1.GameRecord
 	(*WatchResultsRequest)(nil),     // 32: skyjo.v1.WatchResultsRequest
 	(*WatchResultsResponse)(nil),    // 33: skyjo.v1.WatchResultsResponse
-	nil,                             // 34: skyjo.v1.CreateGameRequest.LabelsEntry
-	nil,                             // 35: skyjo.v1.CreateGameResponse.SeatTokensEntry
-	nil,                             // 36: skyjo.v1.GameSummary.LabelsEntry
-	(*GameRecord_Step)(nil),         // 37: skyjo.v1.GameRecord.Step
-	(*GameRecord_Step_Leave)(nil),   // 38: skyjo.v1.GameRecord.Step.Leave
-	(*GameRecord_Step_Timeout)(nil), // 39: skyjo.v1.GameRecord.Step.Timeout
-	(BotLevel)(0),                   // 40: skyjo.v1.BotLevel
-	(*Rules)(nil),                   // 41: skyjo.v1.Rules
-	(*GameView)(nil),                // 42: skyjo.v1.GameView
-	(*Presence)(nil),                // 43: skyjo.v1.Presence
-	(*Move)(nil),                    // 44: skyjo.v1.Move
-	(*Event)(nil),                   // 45: skyjo.v1.Event
-	(Phase)(0),                      // 46: skyjo.v1.Phase
-	(*timestamppb.Timestamp)(nil),   // 47: google.protobuf.Timestamp
-	(*Outcome)(nil),                 // 48: skyjo.v1.Outcome
-	(Actor)(0),                      // 49: skyjo.v1.Actor
-	(EndReason)(0),                  // 50: skyjo.v1.EndReason
-	(LeaveReason)(0),                // 51: skyjo.v1.LeaveReason
+	(*ListResultsRequest)(nil),      // 34: skyjo.v1.ListResultsRequest
+	(*ListResultsResponse)(nil),     // 35: skyjo.v1.ListResultsResponse
+	(*Result)(nil),                  // 36: skyjo.v1.Result
+	(*Turn)(nil),                    // 37: skyjo.v1.Turn
+	(*WatchTurnsRequest)(nil),       // 38: skyjo.v1.WatchTurnsRequest
+	(*WatchTurnsResponse)(nil),      // 39: skyjo.v1.WatchTurnsResponse
+	(*ListTurnsRequest)(nil),        // 40: skyjo.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),       // 41: skyjo.v1.ListTurnsResponse
+	nil,                             // 42: skyjo.v1.CreateGameRequest.LabelsEntry
+	nil,                             // 43: skyjo.v1.CreateGameResponse.SeatTokensEntry
+	nil,                             // 44: skyjo.v1.GameSummary.LabelsEntry
+	(*GameRecord_Step)(nil),         // 45: skyjo.v1.GameRecord.Step
+	nil,                             // 46: skyjo.v1.GameRecord.LabelsEntry
+	(*GameRecord_Step_Leave)(nil),   // 47: skyjo.v1.GameRecord.Step.Leave
+	(*GameRecord_Step_Timeout)(nil), // 48: skyjo.v1.GameRecord.Step.Timeout
+	(BotLevel)(0),                   // 49: skyjo.v1.BotLevel
+	(*Rules)(nil),                   // 50: skyjo.v1.Rules
+	(*durationpb.Duration)(nil),     // 51: google.protobuf.Duration
+	(*GameView)(nil),                // 52: skyjo.v1.GameView
+	(*Presence)(nil),                // 53: skyjo.v1.Presence
+	(*Move)(nil),                    // 54: skyjo.v1.Move
+	(*Event)(nil),                   // 55: skyjo.v1.Event
+	(Phase)(0),                      // 56: skyjo.v1.Phase
+	(*timestamppb.Timestamp)(nil),   // 57: google.protobuf.Timestamp
+	(*Outcome)(nil),                 // 58: skyjo.v1.Outcome
+	(*RoundResult)(nil),             // 59: skyjo.v1.RoundResult
+	(Actor)(0),                      // 60: skyjo.v1.Actor
+	(EndReason)(0),                  // 61: skyjo.v1.EndReason
+	(LeaveReason)(0),                // 62: skyjo.v1.LeaveReason
 }
 var file_skyjo_v1_game_service_proto_depIdxs = []int32{
-	40, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
+	49, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
 	0,  // 1: skyjo.v1.CreateGameRequest.players:type_name -> skyjo.v1.Seat
-	41, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
-	34, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
+	50, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
+	42, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
 	1,  // 4: skyjo.v1.CreateGameRequest.decks:type_name -> skyjo.v1.StackedDeck
-	42, // 5: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
-	35, // 6: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
-	42, // 7: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
-	26, // 8: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
-	43, // 9: skyjo.v1.GetGameResponse.presence:type_name -> skyjo.v1.Presence
-	44, // 10: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
-	42, // 11: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
-	45, // 12: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
-	42, // 13: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
-	45, // 14: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
-	43, // 15: skyjo.v1.WatchGameResponse.presence:type_name -> skyjo.v1.Presence
-	45, // 16: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
-	40, // 17: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
-	44, // 18: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
-	42, // 19: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
-	42, // 20: skyjo.v1.SetAwayResponse.game:type_name -> skyjo.v1.GameView
-	42, // 21: skyjo.v1.SetPausedResponse.game:type_name -> skyjo.v1.GameView
-	42, // 22: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
-	26, // 23: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
-	36, // 24: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
-	46, // 25: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
-	47, // 26: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
-	47, // 27: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
-	48, // 28: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
-	47, // 29: skyjo.v1.GameSummary.deadline:type_name -> google.protobuf.Timestamp
-	31, // 30: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
-	0,  // 31: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
-	41, // 32: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
-	1,  // 33: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
-	37, // 34: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
-	48, // 35: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
-	26, // 36: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
-	47, // 37: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
-	49, // 38: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
-	44, // 39: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
-	38, // 40: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
-	39, // 41: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
-	50, // 42: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
-	51, // 43: skyjo.v1.GameRecord.Step.Leave.reason:type_name -> skyjo.v1.LeaveReason
-	2,  // 44: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
-	4,  // 45: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
-	6,  // 46: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
-	8,  // 47: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
-	10, // 48: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
-	12, // 49: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
-	14, // 50: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
-	16, // 51: skyjo.v1.GameService.SetAway:input_type -> skyjo.v1.SetAwayRequest
-	18, // 52: skyjo.v1.GameService.SetPaused:input_type -> skyjo.v1.SetPausedRequest
-	20, // 53: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
-	22, // 54: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
-	24, // 55: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
-	27, // 56: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
-	29, // 57: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
-	32, // 58: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
-	3,  // 59: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
-	5,  // 60: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
-	7,  // 61: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
-	9,  // 62: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
-	11, // 63: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
-	13, // 64: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
-	15, // 65: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
-	17, // 66: skyjo.v1.GameService.SetAway:output_type -> skyjo.v1.SetAwayResponse
-	19, // 67: skyjo.v1.GameService.SetPaused:output_type -> skyjo.v1.SetPausedResponse
-	21, // 68: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
-	23, // 69: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
-	25, // 70: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
-	28, // 71: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
-	30, // 72: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
-	33, // 73: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
-	59, // [59:74] is the sub-list for method output_type
-	44, // [44:59] is the sub-list for method input_type
-	44, // [44:44] is the sub-list for extension type_name
-	44, // [44:44] is the sub-list for extension extendee
-	0,  // [0:44] is the sub-list for field type_name
+	51, // 5: skyjo.v1.CreateGameRequest.notify_after:type_name -> google.protobuf.Duration
+	52, // 6: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
+	43, // 7: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
+	52, // 8: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
+	26, // 9: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
+	53, // 10: skyjo.v1.GetGameResponse.presence:type_name -> skyjo.v1.Presence
+	54, // 11: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
+	52, // 12: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
+	55, // 13: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
+	52, // 14: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
+	55, // 15: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
+	53, // 16: skyjo.v1.WatchGameResponse.presence:type_name -> skyjo.v1.Presence
+	55, // 17: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
+	49, // 18: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
+	54, // 19: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
+	52, // 20: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
+	52, // 21: skyjo.v1.SetAwayResponse.game:type_name -> skyjo.v1.GameView
+	52, // 22: skyjo.v1.SetPausedResponse.game:type_name -> skyjo.v1.GameView
+	52, // 23: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
+	26, // 24: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
+	44, // 25: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
+	56, // 26: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
+	57, // 27: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
+	57, // 28: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
+	58, // 29: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
+	57, // 30: skyjo.v1.GameSummary.deadline:type_name -> google.protobuf.Timestamp
+	31, // 31: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
+	0,  // 32: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
+	50, // 33: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
+	1,  // 34: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
+	45, // 35: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
+	58, // 36: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
+	46, // 37: skyjo.v1.GameRecord.labels:type_name -> skyjo.v1.GameRecord.LabelsEntry
+	57, // 38: skyjo.v1.GameRecord.create_time:type_name -> google.protobuf.Timestamp
+	59, // 39: skyjo.v1.GameRecord.rounds:type_name -> skyjo.v1.RoundResult
+	26, // 40: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
+	36, // 41: skyjo.v1.ListResultsResponse.results:type_name -> skyjo.v1.Result
+	26, // 42: skyjo.v1.Result.game:type_name -> skyjo.v1.GameSummary
+	26, // 43: skyjo.v1.Turn.game:type_name -> skyjo.v1.GameSummary
+	37, // 44: skyjo.v1.WatchTurnsResponse.turn:type_name -> skyjo.v1.Turn
+	37, // 45: skyjo.v1.ListTurnsResponse.turns:type_name -> skyjo.v1.Turn
+	57, // 46: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
+	60, // 47: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
+	54, // 48: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
+	47, // 49: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
+	48, // 50: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
+	61, // 51: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
+	62, // 52: skyjo.v1.GameRecord.Step.Leave.reason:type_name -> skyjo.v1.LeaveReason
+	2,  // 53: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
+	4,  // 54: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
+	6,  // 55: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
+	8,  // 56: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
+	10, // 57: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
+	12, // 58: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
+	14, // 59: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
+	16, // 60: skyjo.v1.GameService.SetAway:input_type -> skyjo.v1.SetAwayRequest
+	18, // 61: skyjo.v1.GameService.SetPaused:input_type -> skyjo.v1.SetPausedRequest
+	20, // 62: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
+	22, // 63: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
+	24, // 64: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
+	27, // 65: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
+	29, // 66: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
+	32, // 67: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
+	34, // 68: skyjo.v1.GameService.ListResults:input_type -> skyjo.v1.ListResultsRequest
+	38, // 69: skyjo.v1.GameService.WatchTurns:input_type -> skyjo.v1.WatchTurnsRequest
+	40, // 70: skyjo.v1.GameService.ListTurns:input_type -> skyjo.v1.ListTurnsRequest
+	3,  // 71: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
+	5,  // 72: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
+	7,  // 73: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
+	9,  // 74: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
+	11, // 75: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
+	13, // 76: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
+	15, // 77: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
+	17, // 78: skyjo.v1.GameService.SetAway:output_type -> skyjo.v1.SetAwayResponse
+	19, // 79: skyjo.v1.GameService.SetPaused:output_type -> skyjo.v1.SetPausedResponse
+	21, // 80: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
+	23, // 81: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
+	25, // 82: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
+	28, // 83: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
+	30, // 84: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
+	33, // 85: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
+	35, // 86: skyjo.v1.GameService.ListResults:output_type -> skyjo.v1.ListResultsResponse
+	39, // 87: skyjo.v1.GameService.WatchTurns:output_type -> skyjo.v1.WatchTurnsResponse
+	41, // 88: skyjo.v1.GameService.ListTurns:output_type -> skyjo.v1.ListTurnsResponse
+	71, // [71:89] is the sub-list for method output_type
+	53, // [53:71] is the sub-list for method input_type
+	53, // [53:53] is the sub-list for extension type_name
+	53, // [53:53] is the sub-list for extension extendee
+	0,  // [0:53] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_service_proto_init() }
@@ -2713,8 +3305,10 @@ func file_skyjo_v1_game_service_proto_init() {
 	file_skyjo_v1_event_proto_init()
 	file_skyjo_v1_game_proto_init()
 	file_skyjo_v1_game_service_proto_msgTypes[0].OneofWrappers = []any{}
+	file_skyjo_v1_game_service_proto_msgTypes[4].OneofWrappers = []any{}
 	file_skyjo_v1_game_service_proto_msgTypes[8].OneofWrappers = []any{}
-	file_skyjo_v1_game_service_proto_msgTypes[37].OneofWrappers = []any{
+	file_skyjo_v1_game_service_proto_msgTypes[12].OneofWrappers = []any{}
+	file_skyjo_v1_game_service_proto_msgTypes[45].OneofWrappers = []any{
 		(*GameRecord_Step_Move)(nil),
 		(*GameRecord_Step_Leave_)(nil),
 		(*GameRecord_Step_Timeout_)(nil),
@@ -2728,7 +3322,7 @@ func file_skyjo_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_game_service_proto_rawDesc), len(file_skyjo_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   40,
+			NumMessages:   49,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

@@ -36,6 +36,9 @@ const (
 	GameService_IssueToken_FullMethodName   = "/skyjo.v1.GameService/IssueToken"
 	GameService_GetRecord_FullMethodName    = "/skyjo.v1.GameService/GetRecord"
 	GameService_WatchResults_FullMethodName = "/skyjo.v1.GameService/WatchResults"
+	GameService_ListResults_FullMethodName  = "/skyjo.v1.GameService/ListResults"
+	GameService_WatchTurns_FullMethodName   = "/skyjo.v1.GameService/WatchTurns"
+	GameService_ListTurns_FullMethodName    = "/skyjo.v1.GameService/ListTurns"
 )
 
 // GameServiceClient is the client API for GameService service.
@@ -79,6 +82,12 @@ type GameServiceClient interface {
 	GetRecord(ctx context.Context, in *GetRecordRequest, opts ...grpc.CallOption) (*GetRecordResponse, error)
 	// Follows the end of every game, for ratings and archives. Host only.
 	WatchResults(ctx context.Context, in *WatchResultsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchResultsResponse], error)
+	// Returns a page of the same results at once, for a backend that holds no stream. Host only.
+	ListResults(ctx context.Context, in *ListResultsRequest, opts ...grpc.CallOption) (*ListResultsResponse, error)
+	// Follows who is being waited for, in every game that has notify_after. Host only.
+	WatchTurns(ctx context.Context, in *WatchTurnsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchTurnsResponse], error)
+	// Returns a page of the same turns at once. Host only.
+	ListTurns(ctx context.Context, in *ListTurnsRequest, opts ...grpc.CallOption) (*ListTurnsResponse, error)
 }
 
 type gameServiceClient struct {
@@ -257,6 +266,45 @@ func (c *gameServiceClient) WatchResults(ctx context.Context, in *WatchResultsRe
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GameService_WatchResultsClient = grpc.ServerStreamingClient[WatchResultsResponse]
 
+func (c *gameServiceClient) ListResults(ctx context.Context, in *ListResultsRequest, opts ...grpc.CallOption) (*ListResultsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListResultsResponse)
+	err := c.cc.Invoke(ctx, GameService_ListResults_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) WatchTurns(ctx context.Context, in *WatchTurnsRequest, opts ...grpc.CallOption) (grpc.ServerStreamingClient[WatchTurnsResponse], error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	stream, err := c.cc.NewStream(ctx, &GameService_ServiceDesc.Streams[2], GameService_WatchTurns_FullMethodName, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	x := &grpc.GenericClientStream[WatchTurnsRequest, WatchTurnsResponse]{ClientStream: stream}
+	if err := x.ClientStream.SendMsg(in); err != nil {
+		return nil, err
+	}
+	if err := x.ClientStream.CloseSend(); err != nil {
+		return nil, err
+	}
+	return x, nil
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type GameService_WatchTurnsClient = grpc.ServerStreamingClient[WatchTurnsResponse]
+
+func (c *gameServiceClient) ListTurns(ctx context.Context, in *ListTurnsRequest, opts ...grpc.CallOption) (*ListTurnsResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(ListTurnsResponse)
+	err := c.cc.Invoke(ctx, GameService_ListTurns_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
 // GameServiceServer is the server API for GameService service.
 // All implementations must embed UnimplementedGameServiceServer
 // for forward compatibility.
@@ -298,6 +346,12 @@ type GameServiceServer interface {
 	GetRecord(context.Context, *GetRecordRequest) (*GetRecordResponse, error)
 	// Follows the end of every game, for ratings and archives. Host only.
 	WatchResults(*WatchResultsRequest, grpc.ServerStreamingServer[WatchResultsResponse]) error
+	// Returns a page of the same results at once, for a backend that holds no stream. Host only.
+	ListResults(context.Context, *ListResultsRequest) (*ListResultsResponse, error)
+	// Follows who is being waited for, in every game that has notify_after. Host only.
+	WatchTurns(*WatchTurnsRequest, grpc.ServerStreamingServer[WatchTurnsResponse]) error
+	// Returns a page of the same turns at once. Host only.
+	ListTurns(context.Context, *ListTurnsRequest) (*ListTurnsResponse, error)
 	mustEmbedUnimplementedGameServiceServer()
 }
 
@@ -352,6 +406,15 @@ func (UnimplementedGameServiceServer) GetRecord(context.Context, *GetRecordReque
 }
 func (UnimplementedGameServiceServer) WatchResults(*WatchResultsRequest, grpc.ServerStreamingServer[WatchResultsResponse]) error {
 	return status.Error(codes.Unimplemented, "method WatchResults not implemented")
+}
+func (UnimplementedGameServiceServer) ListResults(context.Context, *ListResultsRequest) (*ListResultsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListResults not implemented")
+}
+func (UnimplementedGameServiceServer) WatchTurns(*WatchTurnsRequest, grpc.ServerStreamingServer[WatchTurnsResponse]) error {
+	return status.Error(codes.Unimplemented, "method WatchTurns not implemented")
+}
+func (UnimplementedGameServiceServer) ListTurns(context.Context, *ListTurnsRequest) (*ListTurnsResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method ListTurns not implemented")
 }
 func (UnimplementedGameServiceServer) mustEmbedUnimplementedGameServiceServer() {}
 func (UnimplementedGameServiceServer) testEmbeddedByValue()                     {}
@@ -630,6 +693,53 @@ func _GameService_WatchResults_Handler(srv interface{}, stream grpc.ServerStream
 // This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
 type GameService_WatchResultsServer = grpc.ServerStreamingServer[WatchResultsResponse]
 
+func _GameService_ListResults_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListResultsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).ListResults(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_ListResults_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).ListResults(ctx, req.(*ListResultsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
+func _GameService_WatchTurns_Handler(srv interface{}, stream grpc.ServerStream) error {
+	m := new(WatchTurnsRequest)
+	if err := stream.RecvMsg(m); err != nil {
+		return err
+	}
+	return srv.(GameServiceServer).WatchTurns(m, &grpc.GenericServerStream[WatchTurnsRequest, WatchTurnsResponse]{ServerStream: stream})
+}
+
+// This type alias is provided for backwards compatibility with existing code that references the prior non-generic stream type by name.
+type GameService_WatchTurnsServer = grpc.ServerStreamingServer[WatchTurnsResponse]
+
+func _GameService_ListTurns_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(ListTurnsRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).ListTurns(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_ListTurns_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).ListTurns(ctx, req.(*ListTurnsRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 // GameService_ServiceDesc is the grpc.ServiceDesc for GameService service.
 // It's only intended for direct use with grpc.RegisterService,
 // and not to be introspected or modified (even as a copy)
@@ -689,6 +799,14 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 			MethodName: "GetRecord",
 			Handler:    _GameService_GetRecord_Handler,
 		},
+		{
+			MethodName: "ListResults",
+			Handler:    _GameService_ListResults_Handler,
+		},
+		{
+			MethodName: "ListTurns",
+			Handler:    _GameService_ListTurns_Handler,
+		},
 	},
 	Streams: []grpc.StreamDesc{
 		{
@@ -699,6 +817,11 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			StreamName:    "WatchResults",
 			Handler:       _GameService_WatchResults_Handler,
+			ServerStreams: true,
+		},
+		{
+			StreamName:    "WatchTurns",
+			Handler:       _GameService_WatchTurns_Handler,
 			ServerStreams: true,
 		},
 	},

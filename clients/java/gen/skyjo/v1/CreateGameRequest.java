@@ -412,6 +412,59 @@ java.lang.String defaultValue) {
     return includeText_;
   }
 
+  public static final int NOTIFY_AFTER_FIELD_NUMBER = 8;
+  private com.google.protobuf.Duration notifyAfter_;
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   * @return Whether the notifyAfter field is set.
+   */
+  @java.lang.Override
+  public boolean hasNotifyAfter() {
+    return ((bitField0_ & 0x00000002) != 0);
+  }
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   * @return The notifyAfter.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getNotifyAfter() {
+    return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+  }
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder() {
+    return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+  }
+
+  public static final int SEAL_DEAL_FIELD_NUMBER = 9;
+  private boolean sealDeal_ = false;
+  /**
+   * <pre>
+   * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+   * </pre>
+   *
+   * <code>bool seal_deal = 9;</code>
+   * @return The sealDeal.
+   */
+  @java.lang.Override
+  public boolean getSealDeal() {
+    return sealDeal_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -449,6 +502,12 @@ java.lang.String defaultValue) {
     }
     if (includeText_ != false) {
       output.writeBool(7, includeText_);
+    }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      output.writeMessage(8, getNotifyAfter());
+    }
+    if (sealDeal_ != false) {
+      output.writeBool(9, sealDeal_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -491,6 +550,14 @@ java.lang.String defaultValue) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(7, includeText_);
     }
+    if (((bitField0_ & 0x00000002) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(8, getNotifyAfter());
+    }
+    if (sealDeal_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(9, sealDeal_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -523,6 +590,13 @@ java.lang.String defaultValue) {
         .equals(other.getDecksList())) return false;
     if (getIncludeText()
         != other.getIncludeText()) return false;
+    if (hasNotifyAfter() != other.hasNotifyAfter()) return false;
+    if (hasNotifyAfter()) {
+      if (!getNotifyAfter()
+          .equals(other.getNotifyAfter())) return false;
+    }
+    if (getSealDeal()
+        != other.getSealDeal()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -557,6 +631,13 @@ java.lang.String defaultValue) {
     hash = (37 * hash) + INCLUDE_TEXT_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getIncludeText());
+    if (hasNotifyAfter()) {
+      hash = (37 * hash) + NOTIFY_AFTER_FIELD_NUMBER;
+      hash = (53 * hash) + getNotifyAfter().hashCode();
+    }
+    hash = (37 * hash) + SEAL_DEAL_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getSealDeal());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -712,6 +793,7 @@ java.lang.String defaultValue) {
         getPlayersFieldBuilder();
         getRulesFieldBuilder();
         getDecksFieldBuilder();
+        getNotifyAfterFieldBuilder();
       }
     }
     @java.lang.Override
@@ -741,6 +823,12 @@ java.lang.String defaultValue) {
       }
       bitField0_ = (bitField0_ & ~0x00000020);
       includeText_ = false;
+      notifyAfter_ = null;
+      if (notifyAfterBuilder_ != null) {
+        notifyAfterBuilder_.dispose();
+        notifyAfterBuilder_ = null;
+      }
+      sealDeal_ = false;
       return this;
     }
 
@@ -815,6 +903,15 @@ java.lang.String defaultValue) {
       }
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.includeText_ = includeText_;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.notifyAfter_ = notifyAfterBuilder_ == null
+            ? notifyAfter_
+            : notifyAfterBuilder_.build();
+        to_bitField0_ |= 0x00000002;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.sealDeal_ = sealDeal_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -934,6 +1031,12 @@ java.lang.String defaultValue) {
       if (other.getIncludeText() != false) {
         setIncludeText(other.getIncludeText());
       }
+      if (other.hasNotifyAfter()) {
+        mergeNotifyAfter(other.getNotifyAfter());
+      }
+      if (other.getSealDeal() != false) {
+        setSealDeal(other.getSealDeal());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -1017,6 +1120,18 @@ java.lang.String defaultValue) {
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 66: {
+              input.readMessage(
+                  getNotifyAfterFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 66
+            case 72: {
+              sealDeal_ = input.readBool();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 72
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2168,6 +2283,207 @@ java.lang.String defaultValue) {
     public Builder clearIncludeText() {
       bitField0_ = (bitField0_ & ~0x00000040);
       includeText_ = false;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Duration notifyAfter_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> notifyAfterBuilder_;
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     * @return Whether the notifyAfter field is set.
+     */
+    public boolean hasNotifyAfter() {
+      return ((bitField0_ & 0x00000080) != 0);
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     * @return The notifyAfter.
+     */
+    public com.google.protobuf.Duration getNotifyAfter() {
+      if (notifyAfterBuilder_ == null) {
+        return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+      } else {
+        return notifyAfterBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public Builder setNotifyAfter(com.google.protobuf.Duration value) {
+      if (notifyAfterBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        notifyAfter_ = value;
+      } else {
+        notifyAfterBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public Builder setNotifyAfter(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (notifyAfterBuilder_ == null) {
+        notifyAfter_ = builderForValue.build();
+      } else {
+        notifyAfterBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public Builder mergeNotifyAfter(com.google.protobuf.Duration value) {
+      if (notifyAfterBuilder_ == null) {
+        if (((bitField0_ & 0x00000080) != 0) &&
+          notifyAfter_ != null &&
+          notifyAfter_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getNotifyAfterBuilder().mergeFrom(value);
+        } else {
+          notifyAfter_ = value;
+        }
+      } else {
+        notifyAfterBuilder_.mergeFrom(value);
+      }
+      if (notifyAfter_ != null) {
+        bitField0_ |= 0x00000080;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public Builder clearNotifyAfter() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      notifyAfter_ = null;
+      if (notifyAfterBuilder_ != null) {
+        notifyAfterBuilder_.dispose();
+        notifyAfterBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public com.google.protobuf.Duration.Builder getNotifyAfterBuilder() {
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return getNotifyAfterFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder() {
+      if (notifyAfterBuilder_ != null) {
+        return notifyAfterBuilder_.getMessageOrBuilder();
+      } else {
+        return notifyAfter_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+      }
+    }
+    /**
+     * <pre>
+     * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 8;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getNotifyAfterFieldBuilder() {
+      if (notifyAfterBuilder_ == null) {
+        notifyAfterBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getNotifyAfter(),
+                getParentForChildren(),
+                isClean());
+        notifyAfter_ = null;
+      }
+      return notifyAfterBuilder_;
+    }
+
+    private boolean sealDeal_ ;
+    /**
+     * <pre>
+     * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+     * </pre>
+     *
+     * <code>bool seal_deal = 9;</code>
+     * @return The sealDeal.
+     */
+    @java.lang.Override
+    public boolean getSealDeal() {
+      return sealDeal_;
+    }
+    /**
+     * <pre>
+     * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+     * </pre>
+     *
+     * <code>bool seal_deal = 9;</code>
+     * @param value The sealDeal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSealDeal(boolean value) {
+
+      sealDeal_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+     * </pre>
+     *
+     * <code>bool seal_deal = 9;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSealDeal() {
+      bitField0_ = (bitField0_ & ~0x00000100);
+      sealDeal_ = false;
       onChanged();
       return this;
     }

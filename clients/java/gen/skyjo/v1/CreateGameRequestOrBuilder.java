@@ -218,4 +218,41 @@ java.lang.String defaultValue);
    * @return The includeText.
    */
   boolean getIncludeText();
+
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   * @return Whether the notifyAfter field is set.
+   */
+  boolean hasNotifyAfter();
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   * @return The notifyAfter.
+   */
+  com.google.protobuf.Duration getNotifyAfter();
+  /**
+   * <pre>
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 8;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder();
+
+  /**
+   * <pre>
+   * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+   * </pre>
+   *
+   * <code>bool seal_deal = 9;</code>
+   * @return The sealDeal.
+   */
+  boolean getSealDeal();
 }

@@ -280,6 +280,21 @@ java.lang.String defaultValue) {
     return text_.getByteString(index);
   }
 
+  public static final int DUPLICATE_FIELD_NUMBER = 5;
+  private boolean duplicate_ = false;
+  /**
+   * <pre>
+   * True if an earlier request had already made this game, which may be over by now.
+   * </pre>
+   *
+   * <code>bool duplicate = 5;</code>
+   * @return The duplicate.
+   */
+  @java.lang.Override
+  public boolean getDuplicate() {
+    return duplicate_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -308,6 +323,9 @@ java.lang.String defaultValue) {
     }
     for (int i = 0; i < text_.size(); i++) {
       com.google.protobuf.GeneratedMessageV3.writeString(output, 4, text_.getRaw(i));
+    }
+    if (duplicate_ != false) {
+      output.writeBool(5, duplicate_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -343,6 +361,10 @@ java.lang.String defaultValue) {
       size += dataSize;
       size += 1 * getTextList().size();
     }
+    if (duplicate_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(5, duplicate_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -369,6 +391,8 @@ java.lang.String defaultValue) {
         .equals(other.getSpectatorToken())) return false;
     if (!getTextList()
         .equals(other.getTextList())) return false;
+    if (getDuplicate()
+        != other.getDuplicate()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -394,6 +418,9 @@ java.lang.String defaultValue) {
       hash = (37 * hash) + TEXT_FIELD_NUMBER;
       hash = (53 * hash) + getTextList().hashCode();
     }
+    hash = (37 * hash) + DUPLICATE_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getDuplicate());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -562,6 +589,7 @@ java.lang.String defaultValue) {
       spectatorToken_ = "";
       text_ =
           com.google.protobuf.LazyStringArrayList.emptyList();
+      duplicate_ = false;
       return this;
     }
 
@@ -612,6 +640,9 @@ java.lang.String defaultValue) {
       if (((from_bitField0_ & 0x00000008) != 0)) {
         text_.makeImmutable();
         result.text_ = text_;
+      }
+      if (((from_bitField0_ & 0x00000010) != 0)) {
+        result.duplicate_ = duplicate_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -681,6 +712,9 @@ java.lang.String defaultValue) {
         }
         onChanged();
       }
+      if (other.getDuplicate() != false) {
+        setDuplicate(other.getDuplicate());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -734,6 +768,11 @@ java.lang.String defaultValue) {
               text_.add(s);
               break;
             } // case 34
+            case 40: {
+              duplicate_ = input.readBool();
+              bitField0_ |= 0x00000010;
+              break;
+            } // case 40
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1278,6 +1317,50 @@ java.lang.String defaultValue) {
       ensureTextIsMutable();
       text_.add(value);
       bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+
+    private boolean duplicate_ ;
+    /**
+     * <pre>
+     * True if an earlier request had already made this game, which may be over by now.
+     * </pre>
+     *
+     * <code>bool duplicate = 5;</code>
+     * @return The duplicate.
+     */
+    @java.lang.Override
+    public boolean getDuplicate() {
+      return duplicate_;
+    }
+    /**
+     * <pre>
+     * True if an earlier request had already made this game, which may be over by now.
+     * </pre>
+     *
+     * <code>bool duplicate = 5;</code>
+     * @param value The duplicate to set.
+     * @return This builder for chaining.
+     */
+    public Builder setDuplicate(boolean value) {
+
+      duplicate_ = value;
+      bitField0_ |= 0x00000010;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * True if an earlier request had already made this game, which may be over by now.
+     * </pre>
+     *
+     * <code>bool duplicate = 5;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearDuplicate() {
+      bitField0_ = (bitField0_ & ~0x00000010);
+      duplicate_ = false;
       onChanged();
       return this;
     }

@@ -141,4 +141,14 @@ java.lang.String defaultValue);
    */
   com.google.protobuf.ByteString
       getTextBytes(int index);
+
+  /**
+   * <pre>
+   * True if an earlier request had already made this game, which may be over by now.
+   * </pre>
+   *
+   * <code>bool duplicate = 5;</code>
+   * @return The duplicate.
+   */
+  boolean getDuplicate();
 }

@@ -26,6 +26,8 @@ private static final long serialVersionUID = 0L;
     decks_ = java.util.Collections.emptyList();
     seedCommitment_ = "";
     steps_ = java.util.Collections.emptyList();
+    uid_ = "";
+    rounds_ = java.util.Collections.emptyList();
   }
 
   @java.lang.Override
@@ -40,6 +42,18 @@ private static final long serialVersionUID = 0L;
     return skyjo.v1.GameServiceProto.internal_static_skyjo_v1_GameRecord_descriptor;
   }
 
+  @SuppressWarnings({"rawtypes"})
+  @java.lang.Override
+  protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+      int number) {
+    switch (number) {
+      case 10:
+        return internalGetLabels();
+      default:
+        throw new RuntimeException(
+            "Invalid map field number: " + number);
+    }
+  }
   @java.lang.Override
   protected com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internalGetFieldAccessorTable() {
@@ -3380,6 +3394,235 @@ private static final long serialVersionUID = 0L;
     return customDeal_;
   }
 
+  public static final int UID_FIELD_NUMBER = 9;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object uid_ = "";
+  /**
+   * <pre>
+   * As in GameSummary.
+   * </pre>
+   *
+   * <code>string uid = 9;</code>
+   * @return The uid.
+   */
+  @java.lang.Override
+  public java.lang.String getUid() {
+    java.lang.Object ref = uid_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      uid_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * As in GameSummary.
+   * </pre>
+   *
+   * <code>string uid = 9;</code>
+   * @return The bytes for uid.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getUidBytes() {
+    java.lang.Object ref = uid_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      uid_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
+  public static final int LABELS_FIELD_NUMBER = 10;
+  private static final class LabelsDefaultEntryHolder {
+    static final com.google.protobuf.MapEntry<
+        java.lang.String, java.lang.String> defaultEntry =
+            com.google.protobuf.MapEntry
+            .<java.lang.String, java.lang.String>newDefaultInstance(
+                skyjo.v1.GameServiceProto.internal_static_skyjo_v1_GameRecord_LabelsEntry_descriptor, 
+                com.google.protobuf.WireFormat.FieldType.STRING,
+                "",
+                com.google.protobuf.WireFormat.FieldType.STRING,
+                "");
+  }
+  @SuppressWarnings("serial")
+  private com.google.protobuf.MapField<
+      java.lang.String, java.lang.String> labels_;
+  private com.google.protobuf.MapField<java.lang.String, java.lang.String>
+  internalGetLabels() {
+    if (labels_ == null) {
+      return com.google.protobuf.MapField.emptyMapField(
+          LabelsDefaultEntryHolder.defaultEntry);
+    }
+    return labels_;
+  }
+  public int getLabelsCount() {
+    return internalGetLabels().getMap().size();
+  }
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  @java.lang.Override
+  public boolean containsLabels(
+      java.lang.String key) {
+    if (key == null) { throw new NullPointerException("map key"); }
+    return internalGetLabels().getMap().containsKey(key);
+  }
+  /**
+   * Use {@link #getLabelsMap()} instead.
+   */
+  @java.lang.Override
+  @java.lang.Deprecated
+  public java.util.Map<java.lang.String, java.lang.String> getLabels() {
+    return getLabelsMap();
+  }
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  @java.lang.Override
+  public java.util.Map<java.lang.String, java.lang.String> getLabelsMap() {
+    return internalGetLabels().getMap();
+  }
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  @java.lang.Override
+  public /* nullable */
+java.lang.String getLabelsOrDefault(
+      java.lang.String key,
+      /* nullable */
+java.lang.String defaultValue) {
+    if (key == null) { throw new NullPointerException("map key"); }
+    java.util.Map<java.lang.String, java.lang.String> map =
+        internalGetLabels().getMap();
+    return map.containsKey(key) ? map.get(key) : defaultValue;
+  }
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  @java.lang.Override
+  public java.lang.String getLabelsOrThrow(
+      java.lang.String key) {
+    if (key == null) { throw new NullPointerException("map key"); }
+    java.util.Map<java.lang.String, java.lang.String> map =
+        internalGetLabels().getMap();
+    if (!map.containsKey(key)) {
+      throw new java.lang.IllegalArgumentException();
+    }
+    return map.get(key);
+  }
+
+  public static final int CREATE_TIME_FIELD_NUMBER = 11;
+  private com.google.protobuf.Timestamp createTime_;
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   * @return Whether the createTime field is set.
+   */
+  @java.lang.Override
+  public boolean hasCreateTime() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   * @return The createTime.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Timestamp getCreateTime() {
+    return createTime_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : createTime_;
+  }
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.TimestampOrBuilder getCreateTimeOrBuilder() {
+    return createTime_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : createTime_;
+  }
+
+  public static final int ROUNDS_FIELD_NUMBER = 12;
+  @SuppressWarnings("serial")
+  private java.util.List<skyjo.v1.RoundResult> rounds_;
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  @java.lang.Override
+  public java.util.List<skyjo.v1.RoundResult> getRoundsList() {
+    return rounds_;
+  }
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends skyjo.v1.RoundResultOrBuilder> 
+      getRoundsOrBuilderList() {
+    return rounds_;
+  }
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  @java.lang.Override
+  public int getRoundsCount() {
+    return rounds_.size();
+  }
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.RoundResult getRounds(int index) {
+    return rounds_.get(index);
+  }
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.RoundResultOrBuilder getRoundsOrBuilder(
+      int index) {
+    return rounds_.get(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -3417,6 +3660,21 @@ private static final long serialVersionUID = 0L;
     }
     if (customDeal_ != false) {
       output.writeBool(8, customDeal_);
+    }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(uid_)) {
+      com.google.protobuf.GeneratedMessageV3.writeString(output, 9, uid_);
+    }
+    com.google.protobuf.GeneratedMessageV3
+      .serializeStringMapTo(
+        output,
+        internalGetLabels(),
+        LabelsDefaultEntryHolder.defaultEntry,
+        10);
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeMessage(11, getCreateTime());
+    }
+    for (int i = 0; i < rounds_.size(); i++) {
+      output.writeMessage(12, rounds_.get(i));
     }
     getUnknownFields().writeTo(output);
   }
@@ -3457,6 +3715,27 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(8, customDeal_);
     }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(uid_)) {
+      size += com.google.protobuf.GeneratedMessageV3.computeStringSize(9, uid_);
+    }
+    for (java.util.Map.Entry<java.lang.String, java.lang.String> entry
+         : internalGetLabels().getMap().entrySet()) {
+      com.google.protobuf.MapEntry<java.lang.String, java.lang.String>
+      labels__ = LabelsDefaultEntryHolder.defaultEntry.newBuilderForType()
+          .setKey(entry.getKey())
+          .setValue(entry.getValue())
+          .build();
+      size += com.google.protobuf.CodedOutputStream
+          .computeMessageSize(10, labels__);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(11, getCreateTime());
+    }
+    for (int i = 0; i < rounds_.size(); i++) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(12, rounds_.get(i));
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -3494,6 +3773,17 @@ private static final long serialVersionUID = 0L;
     }
     if (getCustomDeal()
         != other.getCustomDeal()) return false;
+    if (!getUid()
+        .equals(other.getUid())) return false;
+    if (!internalGetLabels().equals(
+        other.internalGetLabels())) return false;
+    if (hasCreateTime() != other.hasCreateTime()) return false;
+    if (hasCreateTime()) {
+      if (!getCreateTime()
+          .equals(other.getCreateTime())) return false;
+    }
+    if (!getRoundsList()
+        .equals(other.getRoundsList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -3532,6 +3822,20 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + CUSTOM_DEAL_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getCustomDeal());
+    hash = (37 * hash) + UID_FIELD_NUMBER;
+    hash = (53 * hash) + getUid().hashCode();
+    if (!internalGetLabels().getMap().isEmpty()) {
+      hash = (37 * hash) + LABELS_FIELD_NUMBER;
+      hash = (53 * hash) + internalGetLabels().hashCode();
+    }
+    if (hasCreateTime()) {
+      hash = (37 * hash) + CREATE_TIME_FIELD_NUMBER;
+      hash = (53 * hash) + getCreateTime().hashCode();
+    }
+    if (getRoundsCount() > 0) {
+      hash = (37 * hash) + ROUNDS_FIELD_NUMBER;
+      hash = (53 * hash) + getRoundsList().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -3645,6 +3949,28 @@ private static final long serialVersionUID = 0L;
       return skyjo.v1.GameServiceProto.internal_static_skyjo_v1_GameRecord_descriptor;
     }
 
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 10:
+          return internalGetLabels();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
+    @SuppressWarnings({"rawtypes"})
+    protected com.google.protobuf.MapFieldReflectionAccessor internalGetMutableMapFieldReflection(
+        int number) {
+      switch (number) {
+        case 10:
+          return internalGetMutableLabels();
+        default:
+          throw new RuntimeException(
+              "Invalid map field number: " + number);
+      }
+    }
     @java.lang.Override
     protected com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
         internalGetFieldAccessorTable() {
@@ -3671,6 +3997,8 @@ private static final long serialVersionUID = 0L;
         getDecksFieldBuilder();
         getStepsFieldBuilder();
         getOutcomeFieldBuilder();
+        getCreateTimeFieldBuilder();
+        getRoundsFieldBuilder();
       }
     }
     @java.lang.Override
@@ -3711,6 +4039,20 @@ private static final long serialVersionUID = 0L;
         outcomeBuilder_ = null;
       }
       customDeal_ = false;
+      uid_ = "";
+      internalGetMutableLabels().clear();
+      createTime_ = null;
+      if (createTimeBuilder_ != null) {
+        createTimeBuilder_.dispose();
+        createTimeBuilder_ = null;
+      }
+      if (roundsBuilder_ == null) {
+        rounds_ = java.util.Collections.emptyList();
+      } else {
+        rounds_ = null;
+        roundsBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00000800);
       return this;
     }
 
@@ -3771,6 +4113,15 @@ private static final long serialVersionUID = 0L;
       } else {
         result.steps_ = stepsBuilder_.build();
       }
+      if (roundsBuilder_ == null) {
+        if (((bitField0_ & 0x00000800) != 0)) {
+          rounds_ = java.util.Collections.unmodifiableList(rounds_);
+          bitField0_ = (bitField0_ & ~0x00000800);
+        }
+        result.rounds_ = rounds_;
+      } else {
+        result.rounds_ = roundsBuilder_.build();
+      }
     }
 
     private void buildPartial0(skyjo.v1.GameRecord result) {
@@ -3796,6 +4147,19 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000080) != 0)) {
         result.customDeal_ = customDeal_;
+      }
+      if (((from_bitField0_ & 0x00000100) != 0)) {
+        result.uid_ = uid_;
+      }
+      if (((from_bitField0_ & 0x00000200) != 0)) {
+        result.labels_ = internalGetLabels();
+        result.labels_.makeImmutable();
+      }
+      if (((from_bitField0_ & 0x00000400) != 0)) {
+        result.createTime_ = createTimeBuilder_ == null
+            ? createTime_
+            : createTimeBuilder_.build();
+        to_bitField0_ |= 0x00000004;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -3941,6 +4305,43 @@ private static final long serialVersionUID = 0L;
       if (other.getCustomDeal() != false) {
         setCustomDeal(other.getCustomDeal());
       }
+      if (!other.getUid().isEmpty()) {
+        uid_ = other.uid_;
+        bitField0_ |= 0x00000100;
+        onChanged();
+      }
+      internalGetMutableLabels().mergeFrom(
+          other.internalGetLabels());
+      bitField0_ |= 0x00000200;
+      if (other.hasCreateTime()) {
+        mergeCreateTime(other.getCreateTime());
+      }
+      if (roundsBuilder_ == null) {
+        if (!other.rounds_.isEmpty()) {
+          if (rounds_.isEmpty()) {
+            rounds_ = other.rounds_;
+            bitField0_ = (bitField0_ & ~0x00000800);
+          } else {
+            ensureRoundsIsMutable();
+            rounds_.addAll(other.rounds_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.rounds_.isEmpty()) {
+          if (roundsBuilder_.isEmpty()) {
+            roundsBuilder_.dispose();
+            roundsBuilder_ = null;
+            rounds_ = other.rounds_;
+            bitField0_ = (bitField0_ & ~0x00000800);
+            roundsBuilder_ = 
+              com.google.protobuf.GeneratedMessageV3.alwaysUseFieldBuilders ?
+                 getRoundsFieldBuilder() : null;
+          } else {
+            roundsBuilder_.addAllMessages(other.rounds_);
+          }
+        }
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -4035,6 +4436,40 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000080;
               break;
             } // case 64
+            case 74: {
+              uid_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000100;
+              break;
+            } // case 74
+            case 82: {
+              com.google.protobuf.MapEntry<java.lang.String, java.lang.String>
+              labels__ = input.readMessage(
+                  LabelsDefaultEntryHolder.defaultEntry.getParserForType(), extensionRegistry);
+              internalGetMutableLabels().getMutableMap().put(
+                  labels__.getKey(), labels__.getValue());
+              bitField0_ |= 0x00000200;
+              break;
+            } // case 82
+            case 90: {
+              input.readMessage(
+                  getCreateTimeFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000400;
+              break;
+            } // case 90
+            case 98: {
+              skyjo.v1.RoundResult m =
+                  input.readMessage(
+                      skyjo.v1.RoundResult.parser(),
+                      extensionRegistry);
+              if (roundsBuilder_ == null) {
+                ensureRoundsIsMutable();
+                rounds_.add(m);
+              } else {
+                roundsBuilder_.addMessage(m);
+              }
+              break;
+            } // case 98
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -5200,6 +5635,686 @@ private static final long serialVersionUID = 0L;
       customDeal_ = false;
       onChanged();
       return this;
+    }
+
+    private java.lang.Object uid_ = "";
+    /**
+     * <pre>
+     * As in GameSummary.
+     * </pre>
+     *
+     * <code>string uid = 9;</code>
+     * @return The uid.
+     */
+    public java.lang.String getUid() {
+      java.lang.Object ref = uid_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        uid_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * As in GameSummary.
+     * </pre>
+     *
+     * <code>string uid = 9;</code>
+     * @return The bytes for uid.
+     */
+    public com.google.protobuf.ByteString
+        getUidBytes() {
+      java.lang.Object ref = uid_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        uid_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * As in GameSummary.
+     * </pre>
+     *
+     * <code>string uid = 9;</code>
+     * @param value The uid to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUid(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      uid_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * As in GameSummary.
+     * </pre>
+     *
+     * <code>string uid = 9;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearUid() {
+      uid_ = getDefaultInstance().getUid();
+      bitField0_ = (bitField0_ & ~0x00000100);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * As in GameSummary.
+     * </pre>
+     *
+     * <code>string uid = 9;</code>
+     * @param value The bytes for uid to set.
+     * @return This builder for chaining.
+     */
+    public Builder setUidBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      uid_ = value;
+      bitField0_ |= 0x00000100;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.MapField<
+        java.lang.String, java.lang.String> labels_;
+    private com.google.protobuf.MapField<java.lang.String, java.lang.String>
+        internalGetLabels() {
+      if (labels_ == null) {
+        return com.google.protobuf.MapField.emptyMapField(
+            LabelsDefaultEntryHolder.defaultEntry);
+      }
+      return labels_;
+    }
+    private com.google.protobuf.MapField<java.lang.String, java.lang.String>
+        internalGetMutableLabels() {
+      if (labels_ == null) {
+        labels_ = com.google.protobuf.MapField.newMapField(
+            LabelsDefaultEntryHolder.defaultEntry);
+      }
+      if (!labels_.isMutable()) {
+        labels_ = labels_.copy();
+      }
+      bitField0_ |= 0x00000200;
+      onChanged();
+      return labels_;
+    }
+    public int getLabelsCount() {
+      return internalGetLabels().getMap().size();
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    @java.lang.Override
+    public boolean containsLabels(
+        java.lang.String key) {
+      if (key == null) { throw new NullPointerException("map key"); }
+      return internalGetLabels().getMap().containsKey(key);
+    }
+    /**
+     * Use {@link #getLabelsMap()} instead.
+     */
+    @java.lang.Override
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.String> getLabels() {
+      return getLabelsMap();
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    @java.lang.Override
+    public java.util.Map<java.lang.String, java.lang.String> getLabelsMap() {
+      return internalGetLabels().getMap();
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    @java.lang.Override
+    public /* nullable */
+java.lang.String getLabelsOrDefault(
+        java.lang.String key,
+        /* nullable */
+java.lang.String defaultValue) {
+      if (key == null) { throw new NullPointerException("map key"); }
+      java.util.Map<java.lang.String, java.lang.String> map =
+          internalGetLabels().getMap();
+      return map.containsKey(key) ? map.get(key) : defaultValue;
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    @java.lang.Override
+    public java.lang.String getLabelsOrThrow(
+        java.lang.String key) {
+      if (key == null) { throw new NullPointerException("map key"); }
+      java.util.Map<java.lang.String, java.lang.String> map =
+          internalGetLabels().getMap();
+      if (!map.containsKey(key)) {
+        throw new java.lang.IllegalArgumentException();
+      }
+      return map.get(key);
+    }
+    public Builder clearLabels() {
+      bitField0_ = (bitField0_ & ~0x00000200);
+      internalGetMutableLabels().getMutableMap()
+          .clear();
+      return this;
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    public Builder removeLabels(
+        java.lang.String key) {
+      if (key == null) { throw new NullPointerException("map key"); }
+      internalGetMutableLabels().getMutableMap()
+          .remove(key);
+      return this;
+    }
+    /**
+     * Use alternate mutation accessors instead.
+     */
+    @java.lang.Deprecated
+    public java.util.Map<java.lang.String, java.lang.String>
+        getMutableLabels() {
+      bitField0_ |= 0x00000200;
+      return internalGetMutableLabels().getMutableMap();
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    public Builder putLabels(
+        java.lang.String key,
+        java.lang.String value) {
+      if (key == null) { throw new NullPointerException("map key"); }
+      if (value == null) { throw new NullPointerException("map value"); }
+      internalGetMutableLabels().getMutableMap()
+          .put(key, value);
+      bitField0_ |= 0x00000200;
+      return this;
+    }
+    /**
+     * <pre>
+     * For the host only.
+     * </pre>
+     *
+     * <code>map&lt;string, string&gt; labels = 10;</code>
+     */
+    public Builder putAllLabels(
+        java.util.Map<java.lang.String, java.lang.String> values) {
+      internalGetMutableLabels().getMutableMap()
+          .putAll(values);
+      bitField0_ |= 0x00000200;
+      return this;
+    }
+
+    private com.google.protobuf.Timestamp createTime_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> createTimeBuilder_;
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     * @return Whether the createTime field is set.
+     */
+    public boolean hasCreateTime() {
+      return ((bitField0_ & 0x00000400) != 0);
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     * @return The createTime.
+     */
+    public com.google.protobuf.Timestamp getCreateTime() {
+      if (createTimeBuilder_ == null) {
+        return createTime_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : createTime_;
+      } else {
+        return createTimeBuilder_.getMessage();
+      }
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public Builder setCreateTime(com.google.protobuf.Timestamp value) {
+      if (createTimeBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        createTime_ = value;
+      } else {
+        createTimeBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public Builder setCreateTime(
+        com.google.protobuf.Timestamp.Builder builderForValue) {
+      if (createTimeBuilder_ == null) {
+        createTime_ = builderForValue.build();
+      } else {
+        createTimeBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public Builder mergeCreateTime(com.google.protobuf.Timestamp value) {
+      if (createTimeBuilder_ == null) {
+        if (((bitField0_ & 0x00000400) != 0) &&
+          createTime_ != null &&
+          createTime_ != com.google.protobuf.Timestamp.getDefaultInstance()) {
+          getCreateTimeBuilder().mergeFrom(value);
+        } else {
+          createTime_ = value;
+        }
+      } else {
+        createTimeBuilder_.mergeFrom(value);
+      }
+      if (createTime_ != null) {
+        bitField0_ |= 0x00000400;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public Builder clearCreateTime() {
+      bitField0_ = (bitField0_ & ~0x00000400);
+      createTime_ = null;
+      if (createTimeBuilder_ != null) {
+        createTimeBuilder_.dispose();
+        createTimeBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public com.google.protobuf.Timestamp.Builder getCreateTimeBuilder() {
+      bitField0_ |= 0x00000400;
+      onChanged();
+      return getCreateTimeFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    public com.google.protobuf.TimestampOrBuilder getCreateTimeOrBuilder() {
+      if (createTimeBuilder_ != null) {
+        return createTimeBuilder_.getMessageOrBuilder();
+      } else {
+        return createTime_ == null ?
+            com.google.protobuf.Timestamp.getDefaultInstance() : createTime_;
+      }
+    }
+    /**
+     * <code>.google.protobuf.Timestamp create_time = 11;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> 
+        getCreateTimeFieldBuilder() {
+      if (createTimeBuilder_ == null) {
+        createTimeBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder>(
+                getCreateTime(),
+                getParentForChildren(),
+                isClean());
+        createTime_ = null;
+      }
+      return createTimeBuilder_;
+    }
+
+    private java.util.List<skyjo.v1.RoundResult> rounds_ =
+      java.util.Collections.emptyList();
+    private void ensureRoundsIsMutable() {
+      if (!((bitField0_ & 0x00000800) != 0)) {
+        rounds_ = new java.util.ArrayList<skyjo.v1.RoundResult>(rounds_);
+        bitField0_ |= 0x00000800;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilderV3<
+        skyjo.v1.RoundResult, skyjo.v1.RoundResult.Builder, skyjo.v1.RoundResultOrBuilder> roundsBuilder_;
+
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public java.util.List<skyjo.v1.RoundResult> getRoundsList() {
+      if (roundsBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(rounds_);
+      } else {
+        return roundsBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public int getRoundsCount() {
+      if (roundsBuilder_ == null) {
+        return rounds_.size();
+      } else {
+        return roundsBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public skyjo.v1.RoundResult getRounds(int index) {
+      if (roundsBuilder_ == null) {
+        return rounds_.get(index);
+      } else {
+        return roundsBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder setRounds(
+        int index, skyjo.v1.RoundResult value) {
+      if (roundsBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensureRoundsIsMutable();
+        rounds_.set(index, value);
+        onChanged();
+      } else {
+        roundsBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder setRounds(
+        int index, skyjo.v1.RoundResult.Builder builderForValue) {
+      if (roundsBuilder_ == null) {
+        ensureRoundsIsMutable();
+        rounds_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        roundsBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder addRounds(skyjo.v1.RoundResult value) {
+      if (roundsBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensureRoundsIsMutable();
+        rounds_.add(value);
+        onChanged();
+      } else {
+        roundsBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder addRounds(
+        int index, skyjo.v1.RoundResult value) {
+      if (roundsBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensureRoundsIsMutable();
+        rounds_.add(index, value);
+        onChanged();
+      } else {
+        roundsBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder addRounds(
+        skyjo.v1.RoundResult.Builder builderForValue) {
+      if (roundsBuilder_ == null) {
+        ensureRoundsIsMutable();
+        rounds_.add(builderForValue.build());
+        onChanged();
+      } else {
+        roundsBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder addRounds(
+        int index, skyjo.v1.RoundResult.Builder builderForValue) {
+      if (roundsBuilder_ == null) {
+        ensureRoundsIsMutable();
+        rounds_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        roundsBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder addAllRounds(
+        java.lang.Iterable<? extends skyjo.v1.RoundResult> values) {
+      if (roundsBuilder_ == null) {
+        ensureRoundsIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, rounds_);
+        onChanged();
+      } else {
+        roundsBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder clearRounds() {
+      if (roundsBuilder_ == null) {
+        rounds_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00000800);
+        onChanged();
+      } else {
+        roundsBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public Builder removeRounds(int index) {
+      if (roundsBuilder_ == null) {
+        ensureRoundsIsMutable();
+        rounds_.remove(index);
+        onChanged();
+      } else {
+        roundsBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public skyjo.v1.RoundResult.Builder getRoundsBuilder(
+        int index) {
+      return getRoundsFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public skyjo.v1.RoundResultOrBuilder getRoundsOrBuilder(
+        int index) {
+      if (roundsBuilder_ == null) {
+        return rounds_.get(index);  } else {
+        return roundsBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public java.util.List<? extends skyjo.v1.RoundResultOrBuilder> 
+         getRoundsOrBuilderList() {
+      if (roundsBuilder_ != null) {
+        return roundsBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(rounds_);
+      }
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public skyjo.v1.RoundResult.Builder addRoundsBuilder() {
+      return getRoundsFieldBuilder().addBuilder(
+          skyjo.v1.RoundResult.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public skyjo.v1.RoundResult.Builder addRoundsBuilder(
+        int index) {
+      return getRoundsFieldBuilder().addBuilder(
+          index, skyjo.v1.RoundResult.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * Every round that was counted, for statistics without a replay.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+     */
+    public java.util.List<skyjo.v1.RoundResult.Builder> 
+         getRoundsBuilderList() {
+      return getRoundsFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilderV3<
+        skyjo.v1.RoundResult, skyjo.v1.RoundResult.Builder, skyjo.v1.RoundResultOrBuilder> 
+        getRoundsFieldBuilder() {
+      if (roundsBuilder_ == null) {
+        roundsBuilder_ = new com.google.protobuf.RepeatedFieldBuilderV3<
+            skyjo.v1.RoundResult, skyjo.v1.RoundResult.Builder, skyjo.v1.RoundResultOrBuilder>(
+                rounds_,
+                ((bitField0_ & 0x00000800) != 0),
+                getParentForChildren(),
+                isClean());
+        rounds_ = null;
+      }
+      return roundsBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

@@ -143,4 +143,137 @@ public interface GameRecordOrBuilder extends
    * @return The customDeal.
    */
   boolean getCustomDeal();
+
+  /**
+   * <pre>
+   * As in GameSummary.
+   * </pre>
+   *
+   * <code>string uid = 9;</code>
+   * @return The uid.
+   */
+  java.lang.String getUid();
+  /**
+   * <pre>
+   * As in GameSummary.
+   * </pre>
+   *
+   * <code>string uid = 9;</code>
+   * @return The bytes for uid.
+   */
+  com.google.protobuf.ByteString
+      getUidBytes();
+
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  int getLabelsCount();
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  boolean containsLabels(
+      java.lang.String key);
+  /**
+   * Use {@link #getLabelsMap()} instead.
+   */
+  @java.lang.Deprecated
+  java.util.Map<java.lang.String, java.lang.String>
+  getLabels();
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  java.util.Map<java.lang.String, java.lang.String>
+  getLabelsMap();
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  /* nullable */
+java.lang.String getLabelsOrDefault(
+      java.lang.String key,
+      /* nullable */
+java.lang.String defaultValue);
+  /**
+   * <pre>
+   * For the host only.
+   * </pre>
+   *
+   * <code>map&lt;string, string&gt; labels = 10;</code>
+   */
+  java.lang.String getLabelsOrThrow(
+      java.lang.String key);
+
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   * @return Whether the createTime field is set.
+   */
+  boolean hasCreateTime();
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   * @return The createTime.
+   */
+  com.google.protobuf.Timestamp getCreateTime();
+  /**
+   * <code>.google.protobuf.Timestamp create_time = 11;</code>
+   */
+  com.google.protobuf.TimestampOrBuilder getCreateTimeOrBuilder();
+
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  java.util.List<skyjo.v1.RoundResult> 
+      getRoundsList();
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  skyjo.v1.RoundResult getRounds(int index);
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  int getRoundsCount();
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  java.util.List<? extends skyjo.v1.RoundResultOrBuilder> 
+      getRoundsOrBuilderList();
+  /**
+   * <pre>
+   * Every round that was counted, for statistics without a replay.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.RoundResult rounds = 12;</code>
+   */
+  skyjo.v1.RoundResultOrBuilder getRoundsOrBuilder(
+      int index);
 }

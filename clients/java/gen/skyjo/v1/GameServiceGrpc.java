@@ -496,6 +496,102 @@ public final class GameServiceGrpc {
     return getWatchResultsMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.ListResultsRequest,
+      skyjo.v1.ListResultsResponse> getListResultsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListResults",
+      requestType = skyjo.v1.ListResultsRequest.class,
+      responseType = skyjo.v1.ListResultsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<skyjo.v1.ListResultsRequest,
+      skyjo.v1.ListResultsResponse> getListResultsMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.ListResultsRequest, skyjo.v1.ListResultsResponse> getListResultsMethod;
+    if ((getListResultsMethod = GameServiceGrpc.getListResultsMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getListResultsMethod = GameServiceGrpc.getListResultsMethod) == null) {
+          GameServiceGrpc.getListResultsMethod = getListResultsMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.ListResultsRequest, skyjo.v1.ListResultsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListResults"))
+              .setSafe(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.ListResultsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.ListResultsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("ListResults"))
+              .build();
+        }
+      }
+    }
+    return getListResultsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.WatchTurnsRequest,
+      skyjo.v1.WatchTurnsResponse> getWatchTurnsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "WatchTurns",
+      requestType = skyjo.v1.WatchTurnsRequest.class,
+      responseType = skyjo.v1.WatchTurnsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.SERVER_STREAMING)
+  public static io.grpc.MethodDescriptor<skyjo.v1.WatchTurnsRequest,
+      skyjo.v1.WatchTurnsResponse> getWatchTurnsMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.WatchTurnsRequest, skyjo.v1.WatchTurnsResponse> getWatchTurnsMethod;
+    if ((getWatchTurnsMethod = GameServiceGrpc.getWatchTurnsMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getWatchTurnsMethod = GameServiceGrpc.getWatchTurnsMethod) == null) {
+          GameServiceGrpc.getWatchTurnsMethod = getWatchTurnsMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.WatchTurnsRequest, skyjo.v1.WatchTurnsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.SERVER_STREAMING)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "WatchTurns"))
+              .setSafe(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.WatchTurnsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.WatchTurnsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("WatchTurns"))
+              .build();
+        }
+      }
+    }
+    return getWatchTurnsMethod;
+  }
+
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.ListTurnsRequest,
+      skyjo.v1.ListTurnsResponse> getListTurnsMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "ListTurns",
+      requestType = skyjo.v1.ListTurnsRequest.class,
+      responseType = skyjo.v1.ListTurnsResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<skyjo.v1.ListTurnsRequest,
+      skyjo.v1.ListTurnsResponse> getListTurnsMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.ListTurnsRequest, skyjo.v1.ListTurnsResponse> getListTurnsMethod;
+    if ((getListTurnsMethod = GameServiceGrpc.getListTurnsMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getListTurnsMethod = GameServiceGrpc.getListTurnsMethod) == null) {
+          GameServiceGrpc.getListTurnsMethod = getListTurnsMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.ListTurnsRequest, skyjo.v1.ListTurnsResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "ListTurns"))
+              .setSafe(true)
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.ListTurnsRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.ListTurnsResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("ListTurns"))
+              .build();
+        }
+      }
+    }
+    return getListTurnsMethod;
+  }
+
   /**
    * Creates a new async stub that supports all call types for the service
    */
@@ -715,6 +811,36 @@ public final class GameServiceGrpc {
         io.grpc.stub.StreamObserver<skyjo.v1.WatchResultsResponse> responseObserver) {
       io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getWatchResultsMethod(), responseObserver);
     }
+
+    /**
+     * <pre>
+     * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+     * </pre>
+     */
+    default void listResults(skyjo.v1.ListResultsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.ListResultsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListResultsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Follows who is being waited for, in every game that has notify_after. Host only.
+     * </pre>
+     */
+    default void watchTurns(skyjo.v1.WatchTurnsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.WatchTurnsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getWatchTurnsMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Returns a page of the same turns at once. Host only.
+     * </pre>
+     */
+    default void listTurns(skyjo.v1.ListTurnsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.ListTurnsResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getListTurnsMethod(), responseObserver);
+    }
   }
 
   /**
@@ -922,6 +1048,39 @@ public final class GameServiceGrpc {
       io.grpc.stub.ClientCalls.asyncServerStreamingCall(
           getChannel().newCall(getWatchResultsMethod(), getCallOptions()), request, responseObserver);
     }
+
+    /**
+     * <pre>
+     * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+     * </pre>
+     */
+    public void listResults(skyjo.v1.ListResultsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.ListResultsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListResultsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Follows who is being waited for, in every game that has notify_after. Host only.
+     * </pre>
+     */
+    public void watchTurns(skyjo.v1.WatchTurnsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.WatchTurnsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncServerStreamingCall(
+          getChannel().newCall(getWatchTurnsMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
+     * Returns a page of the same turns at once. Host only.
+     * </pre>
+     */
+    public void listTurns(skyjo.v1.ListTurnsRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.ListTurnsResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getListTurnsMethod(), getCallOptions()), request, responseObserver);
+    }
   }
 
   /**
@@ -1100,6 +1259,38 @@ public final class GameServiceGrpc {
       return io.grpc.stub.ClientCalls.blockingV2ServerStreamingCall(
           getChannel(), getWatchResultsMethod(), getCallOptions(), request);
     }
+
+    /**
+     * <pre>
+     * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+     * </pre>
+     */
+    public skyjo.v1.ListResultsResponse listResults(skyjo.v1.ListResultsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListResultsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Follows who is being waited for, in every game that has notify_after. Host only.
+     * </pre>
+     */
+    @io.grpc.ExperimentalApi("https://github.com/grpc/grpc-java/issues/10918")
+    public io.grpc.stub.BlockingClientCall<?, skyjo.v1.WatchTurnsResponse>
+        watchTurns(skyjo.v1.WatchTurnsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingV2ServerStreamingCall(
+          getChannel(), getWatchTurnsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Returns a page of the same turns at once. Host only.
+     * </pre>
+     */
+    public skyjo.v1.ListTurnsResponse listTurns(skyjo.v1.ListTurnsRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getListTurnsMethod(), getCallOptions(), request);
+    }
   }
 
   /**
@@ -1276,6 +1467,37 @@ public final class GameServiceGrpc {
       return io.grpc.stub.ClientCalls.blockingServerStreamingCall(
           getChannel(), getWatchResultsMethod(), getCallOptions(), request);
     }
+
+    /**
+     * <pre>
+     * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+     * </pre>
+     */
+    public skyjo.v1.ListResultsResponse listResults(skyjo.v1.ListResultsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListResultsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Follows who is being waited for, in every game that has notify_after. Host only.
+     * </pre>
+     */
+    public java.util.Iterator<skyjo.v1.WatchTurnsResponse> watchTurns(
+        skyjo.v1.WatchTurnsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingServerStreamingCall(
+          getChannel(), getWatchTurnsMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
+     * Returns a page of the same turns at once. Host only.
+     * </pre>
+     */
+    public skyjo.v1.ListTurnsResponse listTurns(skyjo.v1.ListTurnsRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getListTurnsMethod(), getCallOptions(), request);
+    }
   }
 
   /**
@@ -1443,6 +1665,28 @@ public final class GameServiceGrpc {
       return io.grpc.stub.ClientCalls.futureUnaryCall(
           getChannel().newCall(getGetRecordMethod(), getCallOptions()), request);
     }
+
+    /**
+     * <pre>
+     * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.ListResultsResponse> listResults(
+        skyjo.v1.ListResultsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListResultsMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
+     * Returns a page of the same turns at once. Host only.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.ListTurnsResponse> listTurns(
+        skyjo.v1.ListTurnsRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getListTurnsMethod(), getCallOptions()), request);
+    }
   }
 
   private static final int METHODID_CREATE_GAME = 0;
@@ -1460,6 +1704,9 @@ public final class GameServiceGrpc {
   private static final int METHODID_ISSUE_TOKEN = 12;
   private static final int METHODID_GET_RECORD = 13;
   private static final int METHODID_WATCH_RESULTS = 14;
+  private static final int METHODID_LIST_RESULTS = 15;
+  private static final int METHODID_WATCH_TURNS = 16;
+  private static final int METHODID_LIST_TURNS = 17;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1537,6 +1784,18 @@ public final class GameServiceGrpc {
         case METHODID_WATCH_RESULTS:
           serviceImpl.watchResults((skyjo.v1.WatchResultsRequest) request,
               (io.grpc.stub.StreamObserver<skyjo.v1.WatchResultsResponse>) responseObserver);
+          break;
+        case METHODID_LIST_RESULTS:
+          serviceImpl.listResults((skyjo.v1.ListResultsRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.ListResultsResponse>) responseObserver);
+          break;
+        case METHODID_WATCH_TURNS:
+          serviceImpl.watchTurns((skyjo.v1.WatchTurnsRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.WatchTurnsResponse>) responseObserver);
+          break;
+        case METHODID_LIST_TURNS:
+          serviceImpl.listTurns((skyjo.v1.ListTurnsRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.ListTurnsResponse>) responseObserver);
           break;
         default:
           throw new AssertionError();
@@ -1661,6 +1920,27 @@ public final class GameServiceGrpc {
               skyjo.v1.WatchResultsRequest,
               skyjo.v1.WatchResultsResponse>(
                 service, METHODID_WATCH_RESULTS)))
+        .addMethod(
+          getListResultsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              skyjo.v1.ListResultsRequest,
+              skyjo.v1.ListResultsResponse>(
+                service, METHODID_LIST_RESULTS)))
+        .addMethod(
+          getWatchTurnsMethod(),
+          io.grpc.stub.ServerCalls.asyncServerStreamingCall(
+            new MethodHandlers<
+              skyjo.v1.WatchTurnsRequest,
+              skyjo.v1.WatchTurnsResponse>(
+                service, METHODID_WATCH_TURNS)))
+        .addMethod(
+          getListTurnsMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              skyjo.v1.ListTurnsRequest,
+              skyjo.v1.ListTurnsResponse>(
+                service, METHODID_LIST_TURNS)))
         .build();
   }
 
@@ -1724,6 +2004,9 @@ public final class GameServiceGrpc {
               .addMethod(getIssueTokenMethod())
               .addMethod(getGetRecordMethod())
               .addMethod(getWatchResultsMethod())
+              .addMethod(getListResultsMethod())
+              .addMethod(getWatchTurnsMethod())
+              .addMethod(getListTurnsMethod())
               .build();
         }
       }

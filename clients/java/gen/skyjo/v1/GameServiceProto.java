@@ -206,6 +206,11 @@ public final class GameServiceProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_GameRecord_Step_Timeout_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_GameRecord_LabelsEntry_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_GameRecord_LabelsEntry_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_WatchResultsRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -215,6 +220,46 @@ public final class GameServiceProto {
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_WatchResultsResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_ListResultsRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_ListResultsRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_ListResultsResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_ListResultsResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_Result_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_Result_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_Turn_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_Turn_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_WatchTurnsRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_WatchTurnsRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_WatchTurnsResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_WatchTurnsResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_ListTurnsRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_ListTurnsRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_ListTurnsResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_ListTurnsResponse_fieldAccessorTable;
 
   public static com.google.protobuf.Descriptors.FileDescriptor
       getDescriptor() {
@@ -225,49 +270,54 @@ public final class GameServiceProto {
   static {
     java.lang.String[] descriptorData = {
       "\n\033skyjo/v1/game_service.proto\022\010skyjo.v1\032" +
-      "\034google/api/annotations.proto\032\037google/pr" +
-      "otobuf/timestamp.proto\032\024skyjo/v1/event.p" +
-      "roto\032\023skyjo/v1/game.proto\"]\n\004Seat\022\021\n\tpla" +
-      "yer_id\030\001 \001(\t\022\024\n\014display_name\030\002 \001(\t\022$\n\003bo" +
-      "t\030\003 \001(\0162\022.skyjo.v1.BotLevelH\000\210\001\001B\006\n\004_bot" +
-      "\"\034\n\013StackedDeck\022\r\n\005cards\030\001 \003(\021\"\227\002\n\021Creat" +
-      "eGameRequest\022\037\n\007players\030\001 \003(\0132\016.skyjo.v1" +
-      ".Seat\022\036\n\005rules\030\002 \001(\0132\017.skyjo.v1.Rules\022\017\n" +
-      "\007game_id\030\003 \001(\t\0227\n\006labels\030\004 \003(\0132\'.skyjo.v" +
-      "1.CreateGameRequest.LabelsEntry\022\014\n\004seed\030" +
-      "\005 \001(\t\022$\n\005decks\030\006 \003(\0132\025.skyjo.v1.StackedD" +
-      "eck\022\024\n\014include_text\030\007 \001(\010\032-\n\013LabelsEntry" +
-      "\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"\323\001\n\022Cre" +
-      "ateGameResponse\022 \n\004game\030\001 \001(\0132\022.skyjo.v1" +
-      ".GameView\022A\n\013seat_tokens\030\002 \003(\0132,.skyjo.v" +
-      "1.CreateGameResponse.SeatTokensEntry\022\027\n\017" +
-      "spectator_token\030\003 \001(\t\022\014\n\004text\030\004 \003(\t\0321\n\017S" +
-      "eatTokensEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001" +
-      "(\t:\0028\001\"J\n\016GetGameRequest\022\017\n\007game_id\030\001 \001(" +
-      "\t\022\021\n\tplayer_id\030\002 \001(\t\022\024\n\014include_text\030\003 \001" +
-      "(\010\"\217\001\n\017GetGameResponse\022 \n\004game\030\001 \001(\0132\022.s" +
-      "kyjo.v1.GameView\022\014\n\004text\030\002 \003(\t\022&\n\007summar" +
-      "y\030\003 \001(\0132\025.skyjo.v1.GameSummary\022$\n\010presen" +
-      "ce\030\004 \001(\0132\022.skyjo.v1.Presence\"\223\001\n\017MakeMov" +
-      "eRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002" +
-      " \001(\t\022\034\n\004move\030\003 \001(\0132\016.skyjo.v1.Move\022\022\n\nre" +
-      "quest_id\030\004 \001(\t\022\024\n\014seen_version\030\005 \001(\005\022\024\n\014" +
-      "include_text\030\006 \001(\010\"v\n\020MakeMoveResponse\022 " +
-      "\n\004game\030\001 \001(\0132\022.skyjo.v1.GameView\022\037\n\006even" +
-      "ts\030\002 \003(\0132\017.skyjo.v1.Event\022\021\n\tduplicate\030\003" +
-      " \001(\010\022\014\n\004text\030\004 \003(\t\"d\n\020WatchGameRequest\022\017" +
-      "\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\032\n\raf" +
-      "ter_version\030\003 \001(\005H\000\210\001\001B\020\n\016_after_version" +
-      "\"|\n\021WatchGameResponse\022 \n\004game\030\001 \001(\0132\022.sk" +
-      "yjo.v1.GameView\022\037\n\006events\030\002 \003(\0132\017.skyjo." +
-      "v1.Event\022$\n\010presence\030\005 \001(\0132\022.skyjo.v1.Pr" +
-      "esence\"a\n\021ListEventsRequest\022\017\n\007game_id\030\001" +
-      " \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\025\n\rafter_version" +
-      "\030\003 \001(\005\022\021\n\tpage_size\030\004 \001(\005\"G\n\022ListEventsR" +
-      "esponse\022\037\n\006events\030\001 \003(\0132\017.skyjo.v1.Event" +
-      "\022\020\n\010has_more\030\002 \001(\010\"[\n\022SuggestMoveRequest" +
+      "\034google/api/annotations.proto\032\036google/pr" +
+      "otobuf/duration.proto\032\037google/protobuf/t" +
+      "imestamp.proto\032\024skyjo/v1/event.proto\032\023sk" +
+      "yjo/v1/game.proto\"]\n\004Seat\022\021\n\tplayer_id\030\001" +
+      " \001(\t\022\024\n\014display_name\030\002 \001(\t\022$\n\003bot\030\003 \001(\0162" +
+      "\022.skyjo.v1.BotLevelH\000\210\001\001B\006\n\004_bot\"\034\n\013Stac" +
+      "kedDeck\022\r\n\005cards\030\001 \003(\021\"\333\002\n\021CreateGameReq" +
+      "uest\022\037\n\007players\030\001 \003(\0132\016.skyjo.v1.Seat\022\036\n" +
+      "\005rules\030\002 \001(\0132\017.skyjo.v1.Rules\022\017\n\007game_id" +
+      "\030\003 \001(\t\0227\n\006labels\030\004 \003(\0132\'.skyjo.v1.Create" +
+      "GameRequest.LabelsEntry\022\014\n\004seed\030\005 \001(\t\022$\n" +
+      "\005decks\030\006 \003(\0132\025.skyjo.v1.StackedDeck\022\024\n\014i" +
+      "nclude_text\030\007 \001(\010\022/\n\014notify_after\030\010 \001(\0132" +
+      "\031.google.protobuf.Duration\022\021\n\tseal_deal\030" +
+      "\t \001(\010\032-\n\013LabelsEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005val" +
+      "ue\030\002 \001(\t:\0028\001\"\346\001\n\022CreateGameResponse\022 \n\004g" +
+      "ame\030\001 \001(\0132\022.skyjo.v1.GameView\022A\n\013seat_to" +
+      "kens\030\002 \003(\0132,.skyjo.v1.CreateGameResponse" +
+      ".SeatTokensEntry\022\027\n\017spectator_token\030\003 \001(" +
+      "\t\022\014\n\004text\030\004 \003(\t\022\021\n\tduplicate\030\005 \001(\010\0321\n\017Se" +
+      "atTokensEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(" +
+      "\t:\0028\001\"r\n\016GetGameRequest\022\017\n\007game_id\030\001 \001(\t" +
+      "\022\021\n\tplayer_id\030\002 \001(\t\022\024\n\014include_text\030\003 \001(" +
+      "\010\022\027\n\nat_version\030\004 \001(\005H\000\210\001\001B\r\n\013_at_versio" +
+      "n\"\217\001\n\017GetGameResponse\022 \n\004game\030\001 \001(\0132\022.sk" +
+      "yjo.v1.GameView\022\014\n\004text\030\002 \003(\t\022&\n\007summary" +
+      "\030\003 \001(\0132\025.skyjo.v1.GameSummary\022$\n\010presenc" +
+      "e\030\004 \001(\0132\022.skyjo.v1.Presence\"\223\001\n\017MakeMove" +
+      "Request\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 " +
+      "\001(\t\022\034\n\004move\030\003 \001(\0132\016.skyjo.v1.Move\022\022\n\nreq" +
+      "uest_id\030\004 \001(\t\022\024\n\014seen_version\030\005 \001(\005\022\024\n\014i" +
+      "nclude_text\030\006 \001(\010\"v\n\020MakeMoveResponse\022 \n" +
+      "\004game\030\001 \001(\0132\022.skyjo.v1.GameView\022\037\n\006event" +
+      "s\030\002 \003(\0132\017.skyjo.v1.Event\022\021\n\tduplicate\030\003 " +
+      "\001(\010\022\014\n\004text\030\004 \003(\t\"d\n\020WatchGameRequest\022\017\n" +
+      "\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\032\n\raft" +
+      "er_version\030\003 \001(\005H\000\210\001\001B\020\n\016_after_version\"" +
+      "|\n\021WatchGameResponse\022 \n\004game\030\001 \001(\0132\022.sky" +
+      "jo.v1.GameView\022\037\n\006events\030\002 \003(\0132\017.skyjo.v" +
+      "1.Event\022$\n\010presence\030\005 \001(\0132\022.skyjo.v1.Pre" +
+      "sence\"a\n\021ListEventsRequest\022\017\n\007game_id\030\001 " +
+      "\001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\025\n\rafter_version\030" +
+      "\003 \001(\005\022\021\n\tpage_size\030\004 \001(\005\"G\n\022ListEventsRe" +
+      "sponse\022\037\n\006events\030\001 \003(\0132\017.skyjo.v1.Event\022" +
+      "\020\n\010has_more\030\002 \001(\010\"\203\001\n\022SuggestMoveRequest" +
       "\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022!\n\005" +
-      "level\030\003 \001(\0162\022.skyjo.v1.BotLevel\"D\n\023Sugge" +
+      "level\030\003 \001(\0162\022.skyjo.v1.BotLevel\022\027\n\nat_ve" +
+      "rsion\030\004 \001(\005H\000\210\001\001B\r\n\013_at_version\"D\n\023Sugge" +
       "stMoveResponse\022\034\n\004move\030\001 \001(\0132\016.skyjo.v1." +
       "Move\022\017\n\007version\030\002 \001(\005\"F\n\020LeaveGameReques" +
       "t\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\016\n" +
@@ -282,94 +332,120 @@ public final class GameServiceProto {
       "\007game_id\030\001 \001(\t\"5\n\021AbortGameResponse\022 \n\004g" +
       "ame\030\001 \001(\0132\022.skyjo.v1.GameView\"$\n\021DeleteG" +
       "ameRequest\022\017\n\007game_id\030\001 \001(\t\"\024\n\022DeleteGam" +
-      "eResponse\"9\n\020ListGamesRequest\022\021\n\tpage_si" +
-      "ze\030\001 \001(\005\022\022\n\npage_token\030\002 \001(\t\"R\n\021ListGame" +
-      "sResponse\022$\n\005games\030\001 \003(\0132\025.skyjo.v1.Game" +
-      "Summary\022\027\n\017next_page_token\030\002 \001(\t\"\317\003\n\013Gam" +
-      "eSummary\022\017\n\007game_id\030\001 \001(\t\022\022\n\nplayer_ids\030" +
-      "\002 \003(\t\0221\n\006labels\030\003 \003(\0132!.skyjo.v1.GameSum" +
-      "mary.LabelsEntry\022\036\n\005phase\030\004 \001(\0162\017.skyjo." +
-      "v1.Phase\022\r\n\005round\030\005 \001(\005\022/\n\013create_time\030\006" +
-      " \001(\0132\032.google.protobuf.Timestamp\022/\n\013upda" +
-      "te_time\030\007 \001(\0132\032.google.protobuf.Timestam" +
-      "p\022\"\n\007outcome\030\010 \001(\0132\021.skyjo.v1.Outcome\022\013\n" +
-      "\003uid\030\t \001(\t\022\023\n\013custom_deal\030\n \001(\010\022\017\n\007versi" +
-      "on\030\013 \001(\005\022\023\n\013waiting_for\030\014 \003(\t\022,\n\010deadlin" +
-      "e\030\r \001(\0132\032.google.protobuf.Timestamp\022\016\n\006p" +
-      "aused\030\016 \001(\010\032-\n\013LabelsEntry\022\013\n\003key\030\001 \001(\t\022" +
-      "\r\n\005value\030\002 \001(\t:\0028\001\"G\n\021IssueTokenRequest\022" +
-      "\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\016\n\006r" +
-      "otate\030\003 \001(\010\"#\n\022IssueTokenResponse\022\r\n\005tok" +
-      "en\030\001 \001(\t\"#\n\020GetRecordRequest\022\017\n\007game_id\030" +
-      "\001 \001(\t\"9\n\021GetRecordResponse\022$\n\006record\030\001 \001" +
-      "(\0132\024.skyjo.v1.GameRecord\"\212\005\n\nGameRecord\022" +
-      "\017\n\007game_id\030\001 \001(\t\022\037\n\007players\030\002 \003(\0132\016.skyj" +
-      "o.v1.Seat\022\036\n\005rules\030\003 \001(\0132\017.skyjo.v1.Rule" +
-      "s\022$\n\005decks\030\004 \003(\0132\025.skyjo.v1.StackedDeck\022" +
-      "\027\n\017seed_commitment\030\005 \001(\t\022(\n\005steps\030\006 \003(\0132" +
-      "\031.skyjo.v1.GameRecord.Step\022\"\n\007outcome\030\007 " +
-      "\001(\0132\021.skyjo.v1.Outcome\022\023\n\013custom_deal\030\010 " +
-      "\001(\010\032\207\003\n\004Step\022\017\n\007version\030\001 \001(\005\022(\n\004time\030\002 " +
-      "\001(\0132\032.google.protobuf.Timestamp\022\036\n\005actor" +
-      "\030\003 \001(\0162\017.skyjo.v1.Actor\022\021\n\tplayer_id\030\004 \001" +
-      "(\t\022\036\n\004move\030\005 \001(\0132\016.skyjo.v1.MoveH\000\0220\n\005le" +
-      "ave\030\006 \001(\0132\037.skyjo.v1.GameRecord.Step.Lea" +
-      "veH\000\0224\n\007timeout\030\007 \001(\0132!.skyjo.v1.GameRec" +
-      "ord.Step.TimeoutH\000\022$\n\005abort\030\010 \001(\0162\023.skyj" +
-      "o.v1.EndReasonH\000\022\016\n\004away\030\t \001(\010H\000\022\020\n\006paus" +
-      "ed\030\n \001(\010H\000\032.\n\005Leave\022%\n\006reason\030\001 \001(\0162\025.sk" +
-      "yjo.v1.LeaveReason\032\t\n\007TimeoutB\006\n\004kind\"%\n" +
-      "\023WatchResultsRequest\022\016\n\006cursor\030\001 \001(\t\"K\n\024" +
-      "WatchResultsResponse\022#\n\004game\030\001 \001(\0132\025.sky" +
-      "jo.v1.GameSummary\022\016\n\006cursor\030\002 \001(\t2\334\014\n\013Ga" +
-      "meService\022]\n\nCreateGame\022\033.skyjo.v1.Creat" +
-      "eGameRequest\032\034.skyjo.v1.CreateGameRespon" +
-      "se\"\024\202\323\344\223\002\016\"\t/v1/games:\001*\022^\n\007GetGame\022\030.sk" +
-      "yjo.v1.GetGameRequest\032\031.skyjo.v1.GetGame" +
-      "Response\"\036\220\002\001\202\323\344\223\002\025\022\023/v1/games/{game_id}" +
-      "\022g\n\010MakeMove\022\031.skyjo.v1.MakeMoveRequest\032" +
-      "\032.skyjo.v1.MakeMoveResponse\"$\202\323\344\223\002\036\"\031/v1" +
-      "/games/{game_id}/moves:\001*\022l\n\tWatchGame\022\032" +
-      ".skyjo.v1.WatchGameRequest\032\033.skyjo.v1.Wa" +
-      "tchGameResponse\"$\220\002\001\202\323\344\223\002\033\022\031/v1/games/{g" +
-      "ame_id}:watch0\001\022n\n\nListEvents\022\033.skyjo.v1" +
-      ".ListEventsRequest\032\034.skyjo.v1.ListEvents" +
-      "Response\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game_id}" +
-      "/events\022v\n\013SuggestMove\022\034.skyjo.v1.Sugges" +
-      "tMoveRequest\032\035.skyjo.v1.SuggestMoveRespo" +
-      "nse\"*\220\002\001\202\323\344\223\002!\022\037/v1/games/{game_id}:sugg" +
-      "estMove\022m\n\tLeaveGame\022\032.skyjo.v1.LeaveGam" +
-      "eRequest\032\033.skyjo.v1.LeaveGameResponse\"\'\220" +
-      "\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:leave:\001*\022i" +
-      "\n\007SetAway\022\030.skyjo.v1.SetAwayRequest\032\031.sk" +
-      "yjo.v1.SetAwayResponse\")\220\002\002\202\323\344\223\002 \"\033/v1/g" +
-      "ames/{game_id}:setAway:\001*\022q\n\tSetPaused\022\032" +
-      ".skyjo.v1.SetPausedRequest\032\033.skyjo.v1.Se" +
-      "tPausedResponse\"+\220\002\002\202\323\344\223\002\"\"\035/v1/games/{g" +
-      "ame_id}:setPaused:\001*\022m\n\tAbortGame\022\032.skyj" +
-      "o.v1.AbortGameRequest\032\033.skyjo.v1.AbortGa" +
-      "meResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_i" +
-      "d}:abort:\001*\022g\n\nDeleteGame\022\033.skyjo.v1.Del" +
-      "eteGameRequest\032\034.skyjo.v1.DeleteGameResp" +
-      "onse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/games/{game_id}\022Z\n\t" +
-      "ListGames\022\032.skyjo.v1.ListGamesRequest\032\033." +
-      "skyjo.v1.ListGamesResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/" +
-      "v1/games\022r\n\nIssueToken\022\033.skyjo.v1.IssueT" +
-      "okenRequest\032\034.skyjo.v1.IssueTokenRespons" +
-      "e\")\202\323\344\223\002#\"\036/v1/games/{game_id}:issueToke" +
-      "n:\001*\022k\n\tGetRecord\022\032.skyjo.v1.GetRecordRe" +
-      "quest\032\033.skyjo.v1.GetRecordResponse\"%\220\002\001\202" +
-      "\323\344\223\002\034\022\032/v1/games/{game_id}/record\022m\n\014Wat" +
-      "chResults\022\035.skyjo.v1.WatchResultsRequest" +
-      "\032\036.skyjo.v1.WatchResultsResponse\"\034\220\002\001\202\323\344" +
-      "\223\002\023\022\021/v1/results:watch0\001BF\n\010skyjo.v1B\020Ga" +
-      "meServiceProtoP\001Z&example.com/skyjo/gen/" +
-      "skyjo/v1;skyjov1b\006proto3"
+      "eResponse\"L\n\020ListGamesRequest\022\021\n\tpage_si" +
+      "ze\030\001 \001(\005\022\022\n\npage_token\030\002 \001(\t\022\021\n\tplayer_i" +
+      "d\030\003 \001(\t\"R\n\021ListGamesResponse\022$\n\005games\030\001 " +
+      "\003(\0132\025.skyjo.v1.GameSummary\022\027\n\017next_page_" +
+      "token\030\002 \001(\t\"\317\003\n\013GameSummary\022\017\n\007game_id\030\001" +
+      " \001(\t\022\022\n\nplayer_ids\030\002 \003(\t\0221\n\006labels\030\003 \003(\013" +
+      "2!.skyjo.v1.GameSummary.LabelsEntry\022\036\n\005p" +
+      "hase\030\004 \001(\0162\017.skyjo.v1.Phase\022\r\n\005round\030\005 \001" +
+      "(\005\022/\n\013create_time\030\006 \001(\0132\032.google.protobu" +
+      "f.Timestamp\022/\n\013update_time\030\007 \001(\0132\032.googl" +
+      "e.protobuf.Timestamp\022\"\n\007outcome\030\010 \001(\0132\021." +
+      "skyjo.v1.Outcome\022\013\n\003uid\030\t \001(\t\022\023\n\013custom_" +
+      "deal\030\n \001(\010\022\017\n\007version\030\013 \001(\005\022\023\n\013waiting_f" +
+      "or\030\014 \003(\t\022,\n\010deadline\030\r \001(\0132\032.google.prot" +
+      "obuf.Timestamp\022\016\n\006paused\030\016 \001(\010\032-\n\013Labels" +
+      "Entry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"G\n" +
+      "\021IssueTokenRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tp" +
+      "layer_id\030\002 \001(\t\022\016\n\006rotate\030\003 \001(\010\"#\n\022IssueT" +
+      "okenResponse\022\r\n\005token\030\001 \001(\t\"#\n\020GetRecord" +
+      "Request\022\017\n\007game_id\030\001 \001(\t\"9\n\021GetRecordRes" +
+      "ponse\022$\n\006record\030\001 \001(\0132\024.skyjo.v1.GameRec" +
+      "ord\"\320\006\n\nGameRecord\022\017\n\007game_id\030\001 \001(\t\022\037\n\007p" +
+      "layers\030\002 \003(\0132\016.skyjo.v1.Seat\022\036\n\005rules\030\003 " +
+      "\001(\0132\017.skyjo.v1.Rules\022$\n\005decks\030\004 \003(\0132\025.sk" +
+      "yjo.v1.StackedDeck\022\027\n\017seed_commitment\030\005 " +
+      "\001(\t\022(\n\005steps\030\006 \003(\0132\031.skyjo.v1.GameRecord" +
+      ".Step\022\"\n\007outcome\030\007 \001(\0132\021.skyjo.v1.Outcom" +
+      "e\022\023\n\013custom_deal\030\010 \001(\010\022\013\n\003uid\030\t \001(\t\0220\n\006l" +
+      "abels\030\n \003(\0132 .skyjo.v1.GameRecord.Labels" +
+      "Entry\022/\n\013create_time\030\013 \001(\0132\032.google.prot" +
+      "obuf.Timestamp\022%\n\006rounds\030\014 \003(\0132\025.skyjo.v" +
+      "1.RoundResult\032\207\003\n\004Step\022\017\n\007version\030\001 \001(\005\022" +
+      "(\n\004time\030\002 \001(\0132\032.google.protobuf.Timestam" +
+      "p\022\036\n\005actor\030\003 \001(\0162\017.skyjo.v1.Actor\022\021\n\tpla" +
+      "yer_id\030\004 \001(\t\022\036\n\004move\030\005 \001(\0132\016.skyjo.v1.Mo" +
+      "veH\000\0220\n\005leave\030\006 \001(\0132\037.skyjo.v1.GameRecor" +
+      "d.Step.LeaveH\000\0224\n\007timeout\030\007 \001(\0132!.skyjo." +
+      "v1.GameRecord.Step.TimeoutH\000\022$\n\005abort\030\010 " +
+      "\001(\0162\023.skyjo.v1.EndReasonH\000\022\016\n\004away\030\t \001(\010" +
+      "H\000\022\020\n\006paused\030\n \001(\010H\000\032.\n\005Leave\022%\n\006reason\030" +
+      "\001 \001(\0162\025.skyjo.v1.LeaveReason\032\t\n\007TimeoutB" +
+      "\006\n\004kind\032-\n\013LabelsEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005v" +
+      "alue\030\002 \001(\t:\0028\001\"%\n\023WatchResultsRequest\022\016\n" +
+      "\006cursor\030\001 \001(\t\"K\n\024WatchResultsResponse\022#\n" +
+      "\004game\030\001 \001(\0132\025.skyjo.v1.GameSummary\022\016\n\006cu" +
+      "rsor\030\002 \001(\t\"7\n\022ListResultsRequest\022\016\n\006curs" +
+      "or\030\001 \001(\t\022\021\n\tpage_size\030\002 \001(\005\"J\n\023ListResul" +
+      "tsResponse\022!\n\007results\030\001 \003(\0132\020.skyjo.v1.R" +
+      "esult\022\020\n\010has_more\030\002 \001(\010\"=\n\006Result\022#\n\004gam" +
+      "e\030\001 \001(\0132\025.skyjo.v1.GameSummary\022\016\n\006cursor" +
+      "\030\002 \001(\t\"Z\n\004Turn\022\n\n\002id\030\001 \001(\t\022\021\n\tplayer_id\030" +
+      "\002 \001(\t\022#\n\004game\030\003 \001(\0132\025.skyjo.v1.GameSumma" +
+      "ry\022\016\n\006cursor\030\004 \001(\t\"#\n\021WatchTurnsRequest\022" +
+      "\016\n\006cursor\030\001 \001(\t\"2\n\022WatchTurnsResponse\022\034\n" +
+      "\004turn\030\001 \001(\0132\016.skyjo.v1.Turn\"5\n\020ListTurns" +
+      "Request\022\016\n\006cursor\030\001 \001(\t\022\021\n\tpage_size\030\002 \001" +
+      "(\005\"D\n\021ListTurnsResponse\022\035\n\005turns\030\001 \003(\0132\016" +
+      ".skyjo.v1.Turn\022\020\n\010has_more\030\002 \001(\0102\203\017\n\013Gam" +
+      "eService\022]\n\nCreateGame\022\033.skyjo.v1.Create" +
+      "GameRequest\032\034.skyjo.v1.CreateGameRespons" +
+      "e\"\024\202\323\344\223\002\016\"\t/v1/games:\001*\022^\n\007GetGame\022\030.sky" +
+      "jo.v1.GetGameRequest\032\031.skyjo.v1.GetGameR" +
+      "esponse\"\036\220\002\001\202\323\344\223\002\025\022\023/v1/games/{game_id}\022" +
+      "g\n\010MakeMove\022\031.skyjo.v1.MakeMoveRequest\032\032" +
+      ".skyjo.v1.MakeMoveResponse\"$\202\323\344\223\002\036\"\031/v1/" +
+      "games/{game_id}/moves:\001*\022l\n\tWatchGame\022\032." +
+      "skyjo.v1.WatchGameRequest\032\033.skyjo.v1.Wat" +
+      "chGameResponse\"$\220\002\001\202\323\344\223\002\033\022\031/v1/games/{ga" +
+      "me_id}:watch0\001\022n\n\nListEvents\022\033.skyjo.v1." +
+      "ListEventsRequest\032\034.skyjo.v1.ListEventsR" +
+      "esponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game_id}/" +
+      "events\022v\n\013SuggestMove\022\034.skyjo.v1.Suggest" +
+      "MoveRequest\032\035.skyjo.v1.SuggestMoveRespon" +
+      "se\"*\220\002\001\202\323\344\223\002!\022\037/v1/games/{game_id}:sugge" +
+      "stMove\022m\n\tLeaveGame\022\032.skyjo.v1.LeaveGame" +
+      "Request\032\033.skyjo.v1.LeaveGameResponse\"\'\220\002" +
+      "\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:leave:\001*\022i\n" +
+      "\007SetAway\022\030.skyjo.v1.SetAwayRequest\032\031.sky" +
+      "jo.v1.SetAwayResponse\")\220\002\002\202\323\344\223\002 \"\033/v1/ga" +
+      "mes/{game_id}:setAway:\001*\022q\n\tSetPaused\022\032." +
+      "skyjo.v1.SetPausedRequest\032\033.skyjo.v1.Set" +
+      "PausedResponse\"+\220\002\002\202\323\344\223\002\"\"\035/v1/games/{ga" +
+      "me_id}:setPaused:\001*\022m\n\tAbortGame\022\032.skyjo" +
+      ".v1.AbortGameRequest\032\033.skyjo.v1.AbortGam" +
+      "eResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id" +
+      "}:abort:\001*\022g\n\nDeleteGame\022\033.skyjo.v1.Dele" +
+      "teGameRequest\032\034.skyjo.v1.DeleteGameRespo" +
+      "nse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/games/{game_id}\022Z\n\tL" +
+      "istGames\022\032.skyjo.v1.ListGamesRequest\032\033.s" +
+      "kyjo.v1.ListGamesResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v" +
+      "1/games\022r\n\nIssueToken\022\033.skyjo.v1.IssueTo" +
+      "kenRequest\032\034.skyjo.v1.IssueTokenResponse" +
+      "\")\202\323\344\223\002#\"\036/v1/games/{game_id}:issueToken" +
+      ":\001*\022k\n\tGetRecord\022\032.skyjo.v1.GetRecordReq" +
+      "uest\032\033.skyjo.v1.GetRecordResponse\"%\220\002\001\202\323" +
+      "\344\223\002\034\022\032/v1/games/{game_id}/record\022m\n\014Watc" +
+      "hResults\022\035.skyjo.v1.WatchResultsRequest\032" +
+      "\036.skyjo.v1.WatchResultsResponse\"\034\220\002\001\202\323\344\223" +
+      "\002\023\022\021/v1/results:watch0\001\022b\n\013ListResults\022\034" +
+      ".skyjo.v1.ListResultsRequest\032\035.skyjo.v1." +
+      "ListResultsResponse\"\026\220\002\001\202\323\344\223\002\r\022\013/v1/resu" +
+      "lts\022e\n\nWatchTurns\022\033.skyjo.v1.WatchTurnsR" +
+      "equest\032\034.skyjo.v1.WatchTurnsResponse\"\032\220\002" +
+      "\001\202\323\344\223\002\021\022\017/v1/turns:watch0\001\022Z\n\tListTurns\022" +
+      "\032.skyjo.v1.ListTurnsRequest\032\033.skyjo.v1.L" +
+      "istTurnsResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/turnsBF" +
+      "\n\010skyjo.v1B\020GameServiceProtoP\001Z&example." +
+      "com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
           com.google.api.AnnotationsProto.getDescriptor(),
+          com.google.protobuf.DurationProto.getDescriptor(),
           com.google.protobuf.TimestampProto.getDescriptor(),
           skyjo.v1.EventProto.getDescriptor(),
           skyjo.v1.GameProto.getDescriptor(),
@@ -391,7 +467,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_CreateGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_CreateGameRequest_descriptor,
-        new java.lang.String[] { "Players", "Rules", "GameId", "Labels", "Seed", "Decks", "IncludeText", });
+        new java.lang.String[] { "Players", "Rules", "GameId", "Labels", "Seed", "Decks", "IncludeText", "NotifyAfter", "SealDeal", });
     internal_static_skyjo_v1_CreateGameRequest_LabelsEntry_descriptor =
       internal_static_skyjo_v1_CreateGameRequest_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_CreateGameRequest_LabelsEntry_fieldAccessorTable = new
@@ -403,7 +479,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_CreateGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_CreateGameResponse_descriptor,
-        new java.lang.String[] { "Game", "SeatTokens", "SpectatorToken", "Text", });
+        new java.lang.String[] { "Game", "SeatTokens", "SpectatorToken", "Text", "Duplicate", });
     internal_static_skyjo_v1_CreateGameResponse_SeatTokensEntry_descriptor =
       internal_static_skyjo_v1_CreateGameResponse_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_CreateGameResponse_SeatTokensEntry_fieldAccessorTable = new
@@ -415,7 +491,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_GetGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetGameRequest_descriptor,
-        new java.lang.String[] { "GameId", "PlayerId", "IncludeText", });
+        new java.lang.String[] { "GameId", "PlayerId", "IncludeText", "AtVersion", });
     internal_static_skyjo_v1_GetGameResponse_descriptor =
       getDescriptor().getMessageTypes().get(5);
     internal_static_skyjo_v1_GetGameResponse_fieldAccessorTable = new
@@ -463,7 +539,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_SuggestMoveRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_SuggestMoveRequest_descriptor,
-        new java.lang.String[] { "GameId", "PlayerId", "Level", });
+        new java.lang.String[] { "GameId", "PlayerId", "Level", "AtVersion", });
     internal_static_skyjo_v1_SuggestMoveResponse_descriptor =
       getDescriptor().getMessageTypes().get(13);
     internal_static_skyjo_v1_SuggestMoveResponse_fieldAccessorTable = new
@@ -535,7 +611,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_ListGamesRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListGamesRequest_descriptor,
-        new java.lang.String[] { "PageSize", "PageToken", });
+        new java.lang.String[] { "PageSize", "PageToken", "PlayerId", });
     internal_static_skyjo_v1_ListGamesResponse_descriptor =
       getDescriptor().getMessageTypes().get(25);
     internal_static_skyjo_v1_ListGamesResponse_fieldAccessorTable = new
@@ -583,7 +659,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_GameRecord_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_descriptor,
-        new java.lang.String[] { "GameId", "Players", "Rules", "Decks", "SeedCommitment", "Steps", "Outcome", "CustomDeal", });
+        new java.lang.String[] { "GameId", "Players", "Rules", "Decks", "SeedCommitment", "Steps", "Outcome", "CustomDeal", "Uid", "Labels", "CreateTime", "Rounds", });
     internal_static_skyjo_v1_GameRecord_Step_descriptor =
       internal_static_skyjo_v1_GameRecord_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameRecord_Step_fieldAccessorTable = new
@@ -602,6 +678,12 @@ public final class GameServiceProto {
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_Step_Timeout_descriptor,
         new java.lang.String[] { });
+    internal_static_skyjo_v1_GameRecord_LabelsEntry_descriptor =
+      internal_static_skyjo_v1_GameRecord_descriptor.getNestedTypes().get(1);
+    internal_static_skyjo_v1_GameRecord_LabelsEntry_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_GameRecord_LabelsEntry_descriptor,
+        new java.lang.String[] { "Key", "Value", });
     internal_static_skyjo_v1_WatchResultsRequest_descriptor =
       getDescriptor().getMessageTypes().get(32);
     internal_static_skyjo_v1_WatchResultsRequest_fieldAccessorTable = new
@@ -614,12 +696,61 @@ public final class GameServiceProto {
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchResultsResponse_descriptor,
         new java.lang.String[] { "Game", "Cursor", });
+    internal_static_skyjo_v1_ListResultsRequest_descriptor =
+      getDescriptor().getMessageTypes().get(34);
+    internal_static_skyjo_v1_ListResultsRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_ListResultsRequest_descriptor,
+        new java.lang.String[] { "Cursor", "PageSize", });
+    internal_static_skyjo_v1_ListResultsResponse_descriptor =
+      getDescriptor().getMessageTypes().get(35);
+    internal_static_skyjo_v1_ListResultsResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_ListResultsResponse_descriptor,
+        new java.lang.String[] { "Results", "HasMore", });
+    internal_static_skyjo_v1_Result_descriptor =
+      getDescriptor().getMessageTypes().get(36);
+    internal_static_skyjo_v1_Result_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_Result_descriptor,
+        new java.lang.String[] { "Game", "Cursor", });
+    internal_static_skyjo_v1_Turn_descriptor =
+      getDescriptor().getMessageTypes().get(37);
+    internal_static_skyjo_v1_Turn_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_Turn_descriptor,
+        new java.lang.String[] { "Id", "PlayerId", "Game", "Cursor", });
+    internal_static_skyjo_v1_WatchTurnsRequest_descriptor =
+      getDescriptor().getMessageTypes().get(38);
+    internal_static_skyjo_v1_WatchTurnsRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_WatchTurnsRequest_descriptor,
+        new java.lang.String[] { "Cursor", });
+    internal_static_skyjo_v1_WatchTurnsResponse_descriptor =
+      getDescriptor().getMessageTypes().get(39);
+    internal_static_skyjo_v1_WatchTurnsResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_WatchTurnsResponse_descriptor,
+        new java.lang.String[] { "Turn", });
+    internal_static_skyjo_v1_ListTurnsRequest_descriptor =
+      getDescriptor().getMessageTypes().get(40);
+    internal_static_skyjo_v1_ListTurnsRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_ListTurnsRequest_descriptor,
+        new java.lang.String[] { "Cursor", "PageSize", });
+    internal_static_skyjo_v1_ListTurnsResponse_descriptor =
+      getDescriptor().getMessageTypes().get(41);
+    internal_static_skyjo_v1_ListTurnsResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_ListTurnsResponse_descriptor,
+        new java.lang.String[] { "Turns", "HasMore", });
     com.google.protobuf.ExtensionRegistry registry =
         com.google.protobuf.ExtensionRegistry.newInstance();
     registry.add(com.google.api.AnnotationsProto.http);
     com.google.protobuf.Descriptors.FileDescriptor
         .internalUpdateFileDescriptor(descriptor, registry);
     com.google.api.AnnotationsProto.getDescriptor();
+    com.google.protobuf.DurationProto.getDescriptor();
     com.google.protobuf.TimestampProto.getDescriptor();
     skyjo.v1.EventProto.getDescriptor();
     skyjo.v1.GameProto.getDescriptor();

@@ -41,6 +41,7 @@ private static final long serialVersionUID = 0L;
             skyjo.v1.GetGameRequest.class, skyjo.v1.GetGameRequest.Builder.class);
   }
 
+  private int bitField0_;
   public static final int GAME_ID_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object gameId_ = "";
@@ -142,6 +143,33 @@ private static final long serialVersionUID = 0L;
     return includeText_;
   }
 
+  public static final int AT_VERSION_FIELD_NUMBER = 4;
+  private int atVersion_ = 0;
+  /**
+   * <pre>
+   * The table as it was at this version, without its clocks. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return Whether the atVersion field is set.
+   */
+  @java.lang.Override
+  public boolean hasAtVersion() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * The table as it was at this version, without its clocks. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return The atVersion.
+   */
+  @java.lang.Override
+  public int getAtVersion() {
+    return atVersion_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -165,6 +193,9 @@ private static final long serialVersionUID = 0L;
     if (includeText_ != false) {
       output.writeBool(3, includeText_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeInt32(4, atVersion_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -183,6 +214,10 @@ private static final long serialVersionUID = 0L;
     if (includeText_ != false) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(3, includeText_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(4, atVersion_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -205,6 +240,11 @@ private static final long serialVersionUID = 0L;
         .equals(other.getPlayerId())) return false;
     if (getIncludeText()
         != other.getIncludeText()) return false;
+    if (hasAtVersion() != other.hasAtVersion()) return false;
+    if (hasAtVersion()) {
+      if (getAtVersion()
+          != other.getAtVersion()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -223,6 +263,10 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + INCLUDE_TEXT_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getIncludeText());
+    if (hasAtVersion()) {
+      hash = (37 * hash) + AT_VERSION_FIELD_NUMBER;
+      hash = (53 * hash) + getAtVersion();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -357,6 +401,7 @@ private static final long serialVersionUID = 0L;
       gameId_ = "";
       playerId_ = "";
       includeText_ = false;
+      atVersion_ = 0;
       return this;
     }
 
@@ -399,6 +444,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.includeText_ = includeText_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.atVersion_ = atVersion_;
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -458,6 +509,9 @@ private static final long serialVersionUID = 0L;
       if (other.getIncludeText() != false) {
         setIncludeText(other.getIncludeText());
       }
+      if (other.hasAtVersion()) {
+        setAtVersion(other.getAtVersion());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -499,6 +553,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 24
+            case 32: {
+              atVersion_ = input.readInt32();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 32
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -720,6 +779,62 @@ private static final long serialVersionUID = 0L;
     public Builder clearIncludeText() {
       bitField0_ = (bitField0_ & ~0x00000004);
       includeText_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int atVersion_ ;
+    /**
+     * <pre>
+     * The table as it was at this version, without its clocks. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return Whether the atVersion field is set.
+     */
+    @java.lang.Override
+    public boolean hasAtVersion() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * The table as it was at this version, without its clocks. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return The atVersion.
+     */
+    @java.lang.Override
+    public int getAtVersion() {
+      return atVersion_;
+    }
+    /**
+     * <pre>
+     * The table as it was at this version, without its clocks. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @param value The atVersion to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAtVersion(int value) {
+
+      atVersion_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The table as it was at this version, without its clocks. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAtVersion() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      atVersion_ = 0;
       onChanged();
       return this;
     }

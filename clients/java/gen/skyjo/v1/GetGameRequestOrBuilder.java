@@ -49,4 +49,23 @@ public interface GetGameRequestOrBuilder extends
    * @return The includeText.
    */
   boolean getIncludeText();
+
+  /**
+   * <pre>
+   * The table as it was at this version, without its clocks. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return Whether the atVersion field is set.
+   */
+  boolean hasAtVersion();
+  /**
+   * <pre>
+   * The table as it was at this version, without its clocks. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return The atVersion.
+   */
+  int getAtVersion();
 }

@@ -18,6 +18,7 @@ private static final long serialVersionUID = 0L;
   }
   private ListGamesRequest() {
     pageToken_ = "";
+    playerId_ = "";
   }
 
   @java.lang.Override
@@ -94,6 +95,53 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PLAYER_ID_FIELD_NUMBER = 3;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object playerId_ = "";
+  /**
+   * <pre>
+   * Only the games in which this person has a seat that they have not left. Empty for all games.
+   * </pre>
+   *
+   * <code>string player_id = 3;</code>
+   * @return The playerId.
+   */
+  @java.lang.Override
+  public java.lang.String getPlayerId() {
+    java.lang.Object ref = playerId_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      playerId_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * Only the games in which this person has a seat that they have not left. Empty for all games.
+   * </pre>
+   *
+   * <code>string player_id = 3;</code>
+   * @return The bytes for playerId.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPlayerIdBytes() {
+    java.lang.Object ref = playerId_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      playerId_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -114,6 +162,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(pageToken_)) {
       com.google.protobuf.GeneratedMessageV3.writeString(output, 2, pageToken_);
     }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
+      com.google.protobuf.GeneratedMessageV3.writeString(output, 3, playerId_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -129,6 +180,9 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(pageToken_)) {
       size += com.google.protobuf.GeneratedMessageV3.computeStringSize(2, pageToken_);
+    }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
+      size += com.google.protobuf.GeneratedMessageV3.computeStringSize(3, playerId_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -149,6 +203,8 @@ private static final long serialVersionUID = 0L;
         != other.getPageSize()) return false;
     if (!getPageToken()
         .equals(other.getPageToken())) return false;
+    if (!getPlayerId()
+        .equals(other.getPlayerId())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -164,6 +220,8 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getPageSize();
     hash = (37 * hash) + PAGE_TOKEN_FIELD_NUMBER;
     hash = (53 * hash) + getPageToken().hashCode();
+    hash = (37 * hash) + PLAYER_ID_FIELD_NUMBER;
+    hash = (53 * hash) + getPlayerId().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -297,6 +355,7 @@ private static final long serialVersionUID = 0L;
       bitField0_ = 0;
       pageSize_ = 0;
       pageToken_ = "";
+      playerId_ = "";
       return this;
     }
 
@@ -335,6 +394,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000002) != 0)) {
         result.pageToken_ = pageToken_;
+      }
+      if (((from_bitField0_ & 0x00000004) != 0)) {
+        result.playerId_ = playerId_;
       }
     }
 
@@ -390,6 +452,11 @@ private static final long serialVersionUID = 0L;
         bitField0_ |= 0x00000002;
         onChanged();
       }
+      if (!other.getPlayerId().isEmpty()) {
+        playerId_ = other.playerId_;
+        bitField0_ |= 0x00000004;
+        onChanged();
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -426,6 +493,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000002;
               break;
             } // case 18
+            case 26: {
+              playerId_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000004;
+              break;
+            } // case 26
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -555,6 +627,98 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       pageToken_ = value;
       bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object playerId_ = "";
+    /**
+     * <pre>
+     * Only the games in which this person has a seat that they have not left. Empty for all games.
+     * </pre>
+     *
+     * <code>string player_id = 3;</code>
+     * @return The playerId.
+     */
+    public java.lang.String getPlayerId() {
+      java.lang.Object ref = playerId_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        playerId_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only the games in which this person has a seat that they have not left. Empty for all games.
+     * </pre>
+     *
+     * <code>string player_id = 3;</code>
+     * @return The bytes for playerId.
+     */
+    public com.google.protobuf.ByteString
+        getPlayerIdBytes() {
+      java.lang.Object ref = playerId_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        playerId_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * Only the games in which this person has a seat that they have not left. Empty for all games.
+     * </pre>
+     *
+     * <code>string player_id = 3;</code>
+     * @param value The playerId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPlayerId(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      playerId_ = value;
+      bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only the games in which this person has a seat that they have not left. Empty for all games.
+     * </pre>
+     *
+     * <code>string player_id = 3;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPlayerId() {
+      playerId_ = getDefaultInstance().getPlayerId();
+      bitField0_ = (bitField0_ & ~0x00000004);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Only the games in which this person has a seat that they have not left. Empty for all games.
+     * </pre>
+     *
+     * <code>string player_id = 3;</code>
+     * @param value The bytes for playerId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPlayerIdBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      playerId_ = value;
+      bitField0_ |= 0x00000004;
       onChanged();
       return this;
     }

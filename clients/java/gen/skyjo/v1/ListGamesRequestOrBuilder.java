@@ -29,4 +29,24 @@ public interface ListGamesRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getPageTokenBytes();
+
+  /**
+   * <pre>
+   * Only the games in which this person has a seat that they have not left. Empty for all games.
+   * </pre>
+   *
+   * <code>string player_id = 3;</code>
+   * @return The playerId.
+   */
+  java.lang.String getPlayerId();
+  /**
+   * <pre>
+   * Only the games in which this person has a seat that they have not left. Empty for all games.
+   * </pre>
+   *
+   * <code>string player_id = 3;</code>
+   * @return The bytes for playerId.
+   */
+  com.google.protobuf.ByteString
+      getPlayerIdBytes();
 }

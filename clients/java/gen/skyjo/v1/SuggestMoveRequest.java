@@ -42,6 +42,7 @@ private static final long serialVersionUID = 0L;
             skyjo.v1.SuggestMoveRequest.class, skyjo.v1.SuggestMoveRequest.Builder.class);
   }
 
+  private int bitField0_;
   public static final int GAME_ID_FIELD_NUMBER = 1;
   @SuppressWarnings("serial")
   private volatile java.lang.Object gameId_ = "";
@@ -146,6 +147,33 @@ private static final long serialVersionUID = 0L;
     return result == null ? skyjo.v1.BotLevel.UNRECOGNIZED : result;
   }
 
+  public static final int AT_VERSION_FIELD_NUMBER = 4;
+  private int atVersion_ = 0;
+  /**
+   * <pre>
+   * For the decision that the player had at this version. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return Whether the atVersion field is set.
+   */
+  @java.lang.Override
+  public boolean hasAtVersion() {
+    return ((bitField0_ & 0x00000001) != 0);
+  }
+  /**
+   * <pre>
+   * For the decision that the player had at this version. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return The atVersion.
+   */
+  @java.lang.Override
+  public int getAtVersion() {
+    return atVersion_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -169,6 +197,9 @@ private static final long serialVersionUID = 0L;
     if (level_ != skyjo.v1.BotLevel.BOT_LEVEL_UNSPECIFIED.getNumber()) {
       output.writeEnum(3, level_);
     }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      output.writeInt32(4, atVersion_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -187,6 +218,10 @@ private static final long serialVersionUID = 0L;
     if (level_ != skyjo.v1.BotLevel.BOT_LEVEL_UNSPECIFIED.getNumber()) {
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(3, level_);
+    }
+    if (((bitField0_ & 0x00000001) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(4, atVersion_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -208,6 +243,11 @@ private static final long serialVersionUID = 0L;
     if (!getPlayerId()
         .equals(other.getPlayerId())) return false;
     if (level_ != other.level_) return false;
+    if (hasAtVersion() != other.hasAtVersion()) return false;
+    if (hasAtVersion()) {
+      if (getAtVersion()
+          != other.getAtVersion()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -225,6 +265,10 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getPlayerId().hashCode();
     hash = (37 * hash) + LEVEL_FIELD_NUMBER;
     hash = (53 * hash) + level_;
+    if (hasAtVersion()) {
+      hash = (37 * hash) + AT_VERSION_FIELD_NUMBER;
+      hash = (53 * hash) + getAtVersion();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -359,6 +403,7 @@ private static final long serialVersionUID = 0L;
       gameId_ = "";
       playerId_ = "";
       level_ = 0;
+      atVersion_ = 0;
       return this;
     }
 
@@ -401,6 +446,12 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.level_ = level_;
       }
+      int to_bitField0_ = 0;
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.atVersion_ = atVersion_;
+        to_bitField0_ |= 0x00000001;
+      }
+      result.bitField0_ |= to_bitField0_;
     }
 
     @java.lang.Override
@@ -460,6 +511,9 @@ private static final long serialVersionUID = 0L;
       if (other.level_ != 0) {
         setLevelValue(other.getLevelValue());
       }
+      if (other.hasAtVersion()) {
+        setAtVersion(other.getAtVersion());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -501,6 +555,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 24
+            case 32: {
+              atVersion_ = input.readInt32();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 32
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -731,6 +790,62 @@ private static final long serialVersionUID = 0L;
     public Builder clearLevel() {
       bitField0_ = (bitField0_ & ~0x00000004);
       level_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int atVersion_ ;
+    /**
+     * <pre>
+     * For the decision that the player had at this version. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return Whether the atVersion field is set.
+     */
+    @java.lang.Override
+    public boolean hasAtVersion() {
+      return ((bitField0_ & 0x00000008) != 0);
+    }
+    /**
+     * <pre>
+     * For the decision that the player had at this version. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return The atVersion.
+     */
+    @java.lang.Override
+    public int getAtVersion() {
+      return atVersion_;
+    }
+    /**
+     * <pre>
+     * For the decision that the player had at this version. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @param value The atVersion to set.
+     * @return This builder for chaining.
+     */
+    public Builder setAtVersion(int value) {
+
+      atVersion_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * For the decision that the player had at this version. Unset for the present.
+     * </pre>
+     *
+     * <code>optional int32 at_version = 4;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearAtVersion() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      atVersion_ = 0;
       onChanged();
       return this;
     }

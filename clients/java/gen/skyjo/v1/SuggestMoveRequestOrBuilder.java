@@ -50,4 +50,23 @@ public interface SuggestMoveRequestOrBuilder extends
    * @return The level.
    */
   skyjo.v1.BotLevel getLevel();
+
+  /**
+   * <pre>
+   * For the decision that the player had at this version. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return Whether the atVersion field is set.
+   */
+  boolean hasAtVersion();
+  /**
+   * <pre>
+   * For the decision that the player had at this version. Unset for the present.
+   * </pre>
+   *
+   * <code>optional int32 at_version = 4;</code>
+   * @return The atVersion.
+   */
+  int getAtVersion();
 }

@@ -7,11 +7,11 @@
 import type { GenFile, GenMessage, GenService } from "@bufbuild/protobuf/codegenv2";
 import { fileDesc, messageDesc, serviceDesc } from "@bufbuild/protobuf/codegenv2";
 import { file_google_api_annotations } from "../../google/api/annotations_pb.js";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Actor, Event } from "./event_pb.js";
 import { file_skyjo_v1_event } from "./event_pb.js";
-import type { BotLevel, EndReason, GameView, LeaveReason, Move, Outcome, Phase, Presence, Rules } from "./game_pb.js";
+import type { BotLevel, EndReason, GameView, LeaveReason, Move, Outcome, Phase, Presence, RoundResult, Rules } from "./game_pb.js";
 import { file_skyjo_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -19,7 +19,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/game_service.proto.
  */
 export const file_skyjo_v1_game_service: GenFile = /*@__PURE__*/
-  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEilwIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEi0wEKEkNyZWF0ZUdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSQQoLc2VhdF90b2tlbnMYAiADKAsyLC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UuU2VhdFRva2Vuc0VudHJ5EhcKD3NwZWN0YXRvcl90b2tlbhgDIAEoCRIMCgR0ZXh0GAQgAygJGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkoKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCCKPAQoPR2V0R2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIMCgR0ZXh0GAIgAygJEiYKB3N1bW1hcnkYAyABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIkCghwcmVzZW5jZRgEIAEoCzISLnNreWpvLnYxLlByZXNlbmNlIpMBCg9NYWtlTW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSHAoEbW92ZRgDIAEoCzIOLnNreWpvLnYxLk1vdmUSEgoKcmVxdWVzdF9pZBgEIAEoCRIUCgxzZWVuX3ZlcnNpb24YBSABKAUSFAoMaW5jbHVkZV90ZXh0GAYgASgIInYKEE1ha2VNb3ZlUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3Eh8KBmV2ZW50cxgCIAMoCzIPLnNreWpvLnYxLkV2ZW50EhEKCWR1cGxpY2F0ZRgDIAEoCBIMCgR0ZXh0GAQgAygJImQKEFdhdGNoR2FtZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSGgoNYWZ0ZXJfdmVyc2lvbhgDIAEoBUgAiAEBQhAKDl9hZnRlcl92ZXJzaW9uInwKEVdhdGNoR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudBIkCghwcmVzZW5jZRgFIAEoCzISLnNreWpvLnYxLlByZXNlbmNlImEKEUxpc3RFdmVudHNSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhUKDWFmdGVyX3ZlcnNpb24YAyABKAUSEQoJcGFnZV9zaXplGAQgASgFIkcKEkxpc3RFdmVudHNSZXNwb25zZRIfCgZldmVudHMYASADKAsyDy5za3lqby52MS5FdmVudBIQCghoYXNfbW9yZRgCIAEoCCJbChJTdWdnZXN0TW92ZVJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSIQoFbGV2ZWwYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbCJEChNTdWdnZXN0TW92ZVJlc3BvbnNlEhwKBG1vdmUYASABKAsyDi5za3lqby52MS5Nb3ZlEg8KB3ZlcnNpb24YAiABKAUiRgoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyZW1vdmUYAyABKAgiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IkIKDlNldEF3YXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEgwKBGF3YXkYAyABKAgiMwoPU2V0QXdheVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIzChBTZXRQYXVzZWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDgoGcGF1c2VkGAIgASgIIjUKEVNldFBhdXNlZFJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIjChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiNQoRQWJvcnRHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IiQKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiFAoSRGVsZXRlR2FtZVJlc3BvbnNlIjkKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkiUgoRTGlzdEdhbWVzUmVzcG9uc2USJAoFZ2FtZXMYASADKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIXCg9uZXh0X3BhZ2VfdG9rZW4YAiABKAkizwMKC0dhbWVTdW1tYXJ5Eg8KB2dhbWVfaWQYASABKAkSEgoKcGxheWVyX2lkcxgCIAMoCRIxCgZsYWJlbHMYAyADKAsyIS5za3lqby52MS5HYW1lU3VtbWFyeS5MYWJlbHNFbnRyeRIeCgVwaGFzZRgEIAEoDjIPLnNreWpvLnYxLlBoYXNlEg0KBXJvdW5kGAUgASgFEi8KC2NyZWF0ZV90aW1lGAYgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIvCgt1cGRhdGVfdGltZRgHIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASIgoHb3V0Y29tZRgIIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSCwoDdWlkGAkgASgJEhMKC2N1c3RvbV9kZWFsGAogASgIEg8KB3ZlcnNpb24YCyABKAUSEwoLd2FpdGluZ19mb3IYDCADKAkSLAoIZGVhZGxpbmUYDSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEg4KBnBhdXNlZBgOIAEoCBotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkcKEUlzc3VlVG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEg4KBnJvdGF0ZRgDIAEoCCIjChJJc3N1ZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAkiIwoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJIjkKEUdldFJlY29yZFJlc3BvbnNlEiQKBnJlY29yZBgBIAEoCzIULnNreWpvLnYxLkdhbWVSZWNvcmQiigUKCkdhbWVSZWNvcmQSDwoHZ2FtZV9pZBgBIAEoCRIfCgdwbGF5ZXJzGAIgAygLMg4uc2t5am8udjEuU2VhdBIeCgVydWxlcxgDIAEoCzIPLnNreWpvLnYxLlJ1bGVzEiQKBWRlY2tzGAQgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFwoPc2VlZF9jb21taXRtZW50GAUgASgJEigKBXN0ZXBzGAYgAygLMhkuc2t5am8udjEuR2FtZVJlY29yZC5TdGVwEiIKB291dGNvbWUYByABKAsyES5za3lqby52MS5PdXRjb21lEhMKC2N1c3RvbV9kZWFsGAggASgIGocDCgRTdGVwEg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFYWN0b3IYAyABKA4yDy5za3lqby52MS5BY3RvchIRCglwbGF5ZXJfaWQYBCABKAkSHgoEbW92ZRgFIAEoCzIOLnNreWpvLnYxLk1vdmVIABIwCgVsZWF2ZRgGIAEoCzIfLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcC5MZWF2ZUgAEjQKB3RpbWVvdXQYByABKAsyIS5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXAuVGltZW91dEgAEiQKBWFib3J0GAggASgOMhMuc2t5am8udjEuRW5kUmVhc29uSAASDgoEYXdheRgJIAEoCEgAEhAKBnBhdXNlZBgKIAEoCEgAGi4KBUxlYXZlEiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uGgkKB1RpbWVvdXRCBgoEa2luZCIlChNXYXRjaFJlc3VsdHNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCSJLChRXYXRjaFJlc3VsdHNSZXNwb25zZRIjCgRnYW1lGAEgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSDgoGY3Vyc29yGAIgASgJMtwMCgtHYW1lU2VydmljZRJdCgpDcmVhdGVHYW1lEhsuc2t5am8udjEuQ3JlYXRlR2FtZVJlcXVlc3QaHC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UiFILT5JMCDiIJL3YxL2dhbWVzOgEqEl4KB0dldEdhbWUSGC5za3lqby52MS5HZXRHYW1lUmVxdWVzdBoZLnNreWpvLnYxLkdldEdhbWVSZXNwb25zZSIekAIBgtPkkwIVEhMvdjEvZ2FtZXMve2dhbWVfaWR9EmcKCE1ha2VNb3ZlEhkuc2t5am8udjEuTWFrZU1vdmVSZXF1ZXN0Ghouc2t5am8udjEuTWFrZU1vdmVSZXNwb25zZSIkgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9L21vdmVzOgEqEmwKCVdhdGNoR2FtZRIaLnNreWpvLnYxLldhdGNoR2FtZVJlcXVlc3QaGy5za3lqby52MS5XYXRjaEdhbWVSZXNwb25zZSIkkAIBgtPkkwIbEhkvdjEvZ2FtZXMve2dhbWVfaWR9OndhdGNoMAESbgoKTGlzdEV2ZW50cxIbLnNreWpvLnYxLkxpc3RFdmVudHNSZXF1ZXN0Ghwuc2t5am8udjEuTGlzdEV2ZW50c1Jlc3BvbnNlIiWQAgGC0+STAhwSGi92MS9nYW1lcy97Z2FtZV9pZH0vZXZlbnRzEnYKC1N1Z2dlc3RNb3ZlEhwuc2t5am8udjEuU3VnZ2VzdE1vdmVSZXF1ZXN0Gh0uc2t5am8udjEuU3VnZ2VzdE1vdmVSZXNwb25zZSIqkAIBgtPkkwIhEh8vdjEvZ2FtZXMve2dhbWVfaWR9OnN1Z2dlc3RNb3ZlEm0KCUxlYXZlR2FtZRIaLnNreWpvLnYxLkxlYXZlR2FtZVJlcXVlc3QaGy5za3lqby52MS5MZWF2ZUdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmxlYXZlOgEqEmkKB1NldEF3YXkSGC5za3lqby52MS5TZXRBd2F5UmVxdWVzdBoZLnNreWpvLnYxLlNldEF3YXlSZXNwb25zZSIpkAICgtPkkwIgIhsvdjEvZ2FtZXMve2dhbWVfaWR9OnNldEF3YXk6ASoScQoJU2V0UGF1c2VkEhouc2t5am8udjEuU2V0UGF1c2VkUmVxdWVzdBobLnNreWpvLnYxLlNldFBhdXNlZFJlc3BvbnNlIiuQAgKC0+STAiIiHS92MS9nYW1lcy97Z2FtZV9pZH06c2V0UGF1c2VkOgEqEm0KCUFib3J0R2FtZRIaLnNreWpvLnYxLkFib3J0R2FtZVJlcXVlc3QaGy5za3lqby52MS5BYm9ydEdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmFib3J0OgEqEmcKCkRlbGV0ZUdhbWUSGy5za3lqby52MS5EZWxldGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkRlbGV0ZUdhbWVSZXNwb25zZSIekAICgtPkkwIVKhMvdjEvZ2FtZXMve2dhbWVfaWR9EloKCUxpc3RHYW1lcxIaLnNreWpvLnYxLkxpc3RHYW1lc1JlcXVlc3QaGy5za3lqby52MS5MaXN0R2FtZXNSZXNwb25zZSIUkAIBgtPkkwILEgkvdjEvZ2FtZXMScgoKSXNzdWVUb2tlbhIbLnNreWpvLnYxLklzc3VlVG9rZW5SZXF1ZXN0Ghwuc2t5am8udjEuSXNzdWVUb2tlblJlc3BvbnNlIimC0+STAiMiHi92MS9nYW1lcy97Z2FtZV9pZH06aXNzdWVUb2tlbjoBKhJrCglHZXRSZWNvcmQSGi5za3lqby52MS5HZXRSZWNvcmRSZXF1ZXN0Ghsuc2t5am8udjEuR2V0UmVjb3JkUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9yZWNvcmQSbQoMV2F0Y2hSZXN1bHRzEh0uc2t5am8udjEuV2F0Y2hSZXN1bHRzUmVxdWVzdBoeLnNreWpvLnYxLldhdGNoUmVzdWx0c1Jlc3BvbnNlIhyQAgGC0+STAhMSES92MS9yZXN1bHRzOndhdGNoMAFCRgoIc2t5am8udjFCEEdhbWVTZXJ2aWNlUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
+  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEi2wIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIEi8KDG5vdGlmeV9hZnRlchgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIRCglzZWFsX2RlYWwYCSABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASLmAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxJBCgtzZWF0X3Rva2VucxgCIAMoCzIsLnNreWpvLnYxLkNyZWF0ZUdhbWVSZXNwb25zZS5TZWF0VG9rZW5zRW50cnkSFwoPc3BlY3RhdG9yX3Rva2VuGAMgASgJEgwKBHRleHQYBCADKAkSEQoJZHVwbGljYXRlGAUgASgIGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBInIKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCBIXCgphdF92ZXJzaW9uGAQgASgFSACIAQFCDQoLX2F0X3ZlcnNpb24ijwEKD0dldEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSDAoEdGV4dBgCIAMoCRImCgdzdW1tYXJ5GAMgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSJAoIcHJlc2VuY2UYBCABKAsyEi5za3lqby52MS5QcmVzZW5jZSKTAQoPTWFrZU1vdmVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhwKBG1vdmUYAyABKAsyDi5za3lqby52MS5Nb3ZlEhIKCnJlcXVlc3RfaWQYBCABKAkSFAoMc2Vlbl92ZXJzaW9uGAUgASgFEhQKDGluY2x1ZGVfdGV4dBgGIAEoCCJ2ChBNYWtlTW92ZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudBIRCglkdXBsaWNhdGUYAyABKAgSDAoEdGV4dBgEIAMoCSJkChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhoKDWFmdGVyX3ZlcnNpb24YAyABKAVIAIgBAUIQCg5fYWZ0ZXJfdmVyc2lvbiJ8ChFXYXRjaEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSHwoGZXZlbnRzGAIgAygLMg8uc2t5am8udjEuRXZlbnQSJAoIcHJlc2VuY2UYBSABKAsyEi5za3lqby52MS5QcmVzZW5jZSJhChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIVCg1hZnRlcl92ZXJzaW9uGAMgASgFEhEKCXBhZ2Vfc2l6ZRgEIAEoBSJHChJMaXN0RXZlbnRzUmVzcG9uc2USHwoGZXZlbnRzGAEgAygLMg8uc2t5am8udjEuRXZlbnQSEAoIaGFzX21vcmUYAiABKAgigwEKElN1Z2dlc3RNb3ZlUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIhCgVsZXZlbBgDIAEoDjISLnNreWpvLnYxLkJvdExldmVsEhcKCmF0X3ZlcnNpb24YBCABKAVIAIgBAUINCgtfYXRfdmVyc2lvbiJEChNTdWdnZXN0TW92ZVJlc3BvbnNlEhwKBG1vdmUYASABKAsyDi5za3lqby52MS5Nb3ZlEg8KB3ZlcnNpb24YAiABKAUiRgoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyZW1vdmUYAyABKAgiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IkIKDlNldEF3YXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEgwKBGF3YXkYAyABKAgiMwoPU2V0QXdheVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIzChBTZXRQYXVzZWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDgoGcGF1c2VkGAIgASgIIjUKEVNldFBhdXNlZFJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIjChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiNQoRQWJvcnRHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IiQKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiFAoSRGVsZXRlR2FtZVJlc3BvbnNlIkwKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIlIKEUxpc3RHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIs8DCgtHYW1lU3VtbWFyeRIPCgdnYW1lX2lkGAEgASgJEhIKCnBsYXllcl9pZHMYAiADKAkSMQoGbGFiZWxzGAMgAygLMiEuc2t5am8udjEuR2FtZVN1bW1hcnkuTGFiZWxzRW50cnkSHgoFcGhhc2UYBCABKA4yDy5za3lqby52MS5QaGFzZRINCgVyb3VuZBgFIAEoBRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLdXBkYXRlX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiIKB291dGNvbWUYCCABKAsyES5za3lqby52MS5PdXRjb21lEgsKA3VpZBgJIAEoCRITCgtjdXN0b21fZGVhbBgKIAEoCBIPCgd2ZXJzaW9uGAsgASgFEhMKC3dhaXRpbmdfZm9yGAwgAygJEiwKCGRlYWRsaW5lGA0gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZwYXVzZWQYDiABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJHChFJc3N1ZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyb3RhdGUYAyABKAgiIwoSSXNzdWVUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJIiMKEEdldFJlY29yZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCSI5ChFHZXRSZWNvcmRSZXNwb25zZRIkCgZyZWNvcmQYASABKAsyFC5za3lqby52MS5HYW1lUmVjb3JkItAGCgpHYW1lUmVjb3JkEg8KB2dhbWVfaWQYASABKAkSHwoHcGxheWVycxgCIAMoCzIOLnNreWpvLnYxLlNlYXQSHgoFcnVsZXMYAyABKAsyDy5za3lqby52MS5SdWxlcxIkCgVkZWNrcxgEIAMoCzIVLnNreWpvLnYxLlN0YWNrZWREZWNrEhcKD3NlZWRfY29tbWl0bWVudBgFIAEoCRIoCgVzdGVwcxgGIAMoCzIZLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcBIiCgdvdXRjb21lGAcgASgLMhEuc2t5am8udjEuT3V0Y29tZRITCgtjdXN0b21fZGVhbBgIIAEoCBILCgN1aWQYCSABKAkSMAoGbGFiZWxzGAogAygLMiAuc2t5am8udjEuR2FtZVJlY29yZC5MYWJlbHNFbnRyeRIvCgtjcmVhdGVfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJQoGcm91bmRzGAwgAygLMhUuc2t5am8udjEuUm91bmRSZXN1bHQahwMKBFN0ZXASDwoHdmVyc2lvbhgBIAEoBRIoCgR0aW1lGAIgASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIeCgVhY3RvchgDIAEoDjIPLnNreWpvLnYxLkFjdG9yEhEKCXBsYXllcl9pZBgEIAEoCRIeCgRtb3ZlGAUgASgLMg4uc2t5am8udjEuTW92ZUgAEjAKBWxlYXZlGAYgASgLMh8uc2t5am8udjEuR2FtZVJlY29yZC5TdGVwLkxlYXZlSAASNAoHdGltZW91dBgHIAEoCzIhLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcC5UaW1lb3V0SAASJAoFYWJvcnQYCCABKA4yEy5za3lqby52MS5FbmRSZWFzb25IABIOCgRhd2F5GAkgASgISAASEAoGcGF1c2VkGAogASgISAAaLgoFTGVhdmUSJQoGcmVhc29uGAEgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb24aCQoHVGltZW91dEIGCgRraW5kGi0KC0xhYmVsc0VudHJ5EgsKA2tleRgBIAEoCRINCgV2YWx1ZRgCIAEoCToCOAEiJQoTV2F0Y2hSZXN1bHRzUmVxdWVzdBIOCgZjdXJzb3IYASABKAkiSwoUV2F0Y2hSZXN1bHRzUmVzcG9uc2USIwoEZ2FtZRgBIAEoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5Eg4KBmN1cnNvchgCIAEoCSI3ChJMaXN0UmVzdWx0c1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBSJKChNMaXN0UmVzdWx0c1Jlc3BvbnNlEiEKB3Jlc3VsdHMYASADKAsyEC5za3lqby52MS5SZXN1bHQSEAoIaGFzX21vcmUYAiABKAgiPQoGUmVzdWx0EiMKBGdhbWUYASABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIOCgZjdXJzb3IYAiABKAkiWgoEVHVybhIKCgJpZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSIwoEZ2FtZRgDIAEoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5Eg4KBmN1cnNvchgEIAEoCSIjChFXYXRjaFR1cm5zUmVxdWVzdBIOCgZjdXJzb3IYASABKAkiMgoSV2F0Y2hUdXJuc1Jlc3BvbnNlEhwKBHR1cm4YASABKAsyDi5za3lqby52MS5UdXJuIjUKEExpc3RUdXJuc1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBSJEChFMaXN0VHVybnNSZXNwb25zZRIdCgV0dXJucxgBIAMoCzIOLnNreWpvLnYxLlR1cm4SEAoIaGFzX21vcmUYAiABKAgygw8KC0dhbWVTZXJ2aWNlEl0KCkNyZWF0ZUdhbWUSGy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkNyZWF0ZUdhbWVSZXNwb25zZSIUgtPkkwIOIgkvdjEvZ2FtZXM6ASoSXgoHR2V0R2FtZRIYLnNreWpvLnYxLkdldEdhbWVSZXF1ZXN0Ghkuc2t5am8udjEuR2V0R2FtZVJlc3BvbnNlIh6QAgGC0+STAhUSEy92MS9nYW1lcy97Z2FtZV9pZH0SZwoITWFrZU1vdmUSGS5za3lqby52MS5NYWtlTW92ZVJlcXVlc3QaGi5za3lqby52MS5NYWtlTW92ZVJlc3BvbnNlIiSC0+STAh4iGS92MS9nYW1lcy97Z2FtZV9pZH0vbW92ZXM6ASoSbAoJV2F0Y2hHYW1lEhouc2t5am8udjEuV2F0Y2hHYW1lUmVxdWVzdBobLnNreWpvLnYxLldhdGNoR2FtZVJlc3BvbnNlIiSQAgGC0+STAhsSGS92MS9nYW1lcy97Z2FtZV9pZH06d2F0Y2gwARJuCgpMaXN0RXZlbnRzEhsuc2t5am8udjEuTGlzdEV2ZW50c1JlcXVlc3QaHC5za3lqby52MS5MaXN0RXZlbnRzUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9ldmVudHMSdgoLU3VnZ2VzdE1vdmUSHC5za3lqby52MS5TdWdnZXN0TW92ZVJlcXVlc3QaHS5za3lqby52MS5TdWdnZXN0TW92ZVJlc3BvbnNlIiqQAgGC0+STAiESHy92MS9nYW1lcy97Z2FtZV9pZH06c3VnZ2VzdE1vdmUSbQoJTGVhdmVHYW1lEhouc2t5am8udjEuTGVhdmVHYW1lUmVxdWVzdBobLnNreWpvLnYxLkxlYXZlR2FtZVJlc3BvbnNlIieQAgKC0+STAh4iGS92MS9nYW1lcy97Z2FtZV9pZH06bGVhdmU6ASoSaQoHU2V0QXdheRIYLnNreWpvLnYxLlNldEF3YXlSZXF1ZXN0Ghkuc2t5am8udjEuU2V0QXdheVJlc3BvbnNlIimQAgKC0+STAiAiGy92MS9nYW1lcy97Z2FtZV9pZH06c2V0QXdheToBKhJxCglTZXRQYXVzZWQSGi5za3lqby52MS5TZXRQYXVzZWRSZXF1ZXN0Ghsuc2t5am8udjEuU2V0UGF1c2VkUmVzcG9uc2UiK5ACAoLT5JMCIiIdL3YxL2dhbWVzL3tnYW1lX2lkfTpzZXRQYXVzZWQ6ASoSbQoJQWJvcnRHYW1lEhouc2t5am8udjEuQWJvcnRHYW1lUmVxdWVzdBobLnNreWpvLnYxLkFib3J0R2FtZVJlc3BvbnNlIieQAgKC0+STAh4iGS92MS9nYW1lcy97Z2FtZV9pZH06YWJvcnQ6ASoSZwoKRGVsZXRlR2FtZRIbLnNreWpvLnYxLkRlbGV0ZUdhbWVSZXF1ZXN0Ghwuc2t5am8udjEuRGVsZXRlR2FtZVJlc3BvbnNlIh6QAgKC0+STAhUqEy92MS9nYW1lcy97Z2FtZV9pZH0SWgoJTGlzdEdhbWVzEhouc2t5am8udjEuTGlzdEdhbWVzUmVxdWVzdBobLnNreWpvLnYxLkxpc3RHYW1lc1Jlc3BvbnNlIhSQAgGC0+STAgsSCS92MS9nYW1lcxJyCgpJc3N1ZVRva2VuEhsuc2t5am8udjEuSXNzdWVUb2tlblJlcXVlc3QaHC5za3lqby52MS5Jc3N1ZVRva2VuUmVzcG9uc2UiKYLT5JMCIyIeL3YxL2dhbWVzL3tnYW1lX2lkfTppc3N1ZVRva2VuOgEqEmsKCUdldFJlY29yZBIaLnNreWpvLnYxLkdldFJlY29yZFJlcXVlc3QaGy5za3lqby52MS5HZXRSZWNvcmRSZXNwb25zZSIlkAIBgtPkkwIcEhovdjEvZ2FtZXMve2dhbWVfaWR9L3JlY29yZBJtCgxXYXRjaFJlc3VsdHMSHS5za3lqby52MS5XYXRjaFJlc3VsdHNSZXF1ZXN0Gh4uc2t5am8udjEuV2F0Y2hSZXN1bHRzUmVzcG9uc2UiHJACAYLT5JMCExIRL3YxL3Jlc3VsdHM6d2F0Y2gwARJiCgtMaXN0UmVzdWx0cxIcLnNreWpvLnYxLkxpc3RSZXN1bHRzUmVxdWVzdBodLnNreWpvLnYxLkxpc3RSZXN1bHRzUmVzcG9uc2UiFpACAYLT5JMCDRILL3YxL3Jlc3VsdHMSZQoKV2F0Y2hUdXJucxIbLnNreWpvLnYxLldhdGNoVHVybnNSZXF1ZXN0Ghwuc2t5am8udjEuV2F0Y2hUdXJuc1Jlc3BvbnNlIhqQAgGC0+STAhESDy92MS90dXJuczp3YXRjaDABEloKCUxpc3RUdXJucxIaLnNreWpvLnYxLkxpc3RUdXJuc1JlcXVlc3QaGy5za3lqby52MS5MaXN0VHVybnNSZXNwb25zZSIUkAIBgtPkkwILEgkvdjEvdHVybnNCRgoIc2t5am8udjFCEEdhbWVTZXJ2aWNlUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_api_annotations, file_google_protobuf_duration, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
 
 /**
  * Who takes a seat.
@@ -129,6 +129,20 @@ export type CreateGameRequest = Message<"skyjo.v1.CreateGameRequest"> & {
    * @generated from field: bool include_text = 7;
    */
   includeText: boolean;
+
+  /**
+   * When the game has waited this long for a person, that enters the feed of turns. Unset for never; 0 to 7 days.
+   *
+   * @generated from field: google.protobuf.Duration notify_after = 8;
+   */
+  notifyAfter?: Duration | undefined;
+
+  /**
+   * Keeps the seed and the decks from players and spectators even when the game is over, so that tables can share them.
+   *
+   * @generated from field: bool seal_deal = 9;
+   */
+  sealDeal: boolean;
 };
 
 /**
@@ -167,6 +181,13 @@ export type CreateGameResponse = Message<"skyjo.v1.CreateGameResponse"> & {
    * @generated from field: repeated string text = 4;
    */
   text: string[];
+
+  /**
+   * True if an earlier request had already made this game, which may be over by now.
+   *
+   * @generated from field: bool duplicate = 5;
+   */
+  duplicate: boolean;
 };
 
 /**
@@ -198,6 +219,13 @@ export type GetGameRequest = Message<"skyjo.v1.GetGameRequest"> & {
    * @generated from field: bool include_text = 3;
    */
   includeText: boolean;
+
+  /**
+   * The table as it was at this version, without its clocks. Unset for the present.
+   *
+   * @generated from field: optional int32 at_version = 4;
+   */
+  atVersion?: number | undefined;
 };
 
 /**
@@ -481,6 +509,13 @@ export type SuggestMoveRequest = Message<"skyjo.v1.SuggestMoveRequest"> & {
    * @generated from field: skyjo.v1.BotLevel level = 3;
    */
   level: BotLevel;
+
+  /**
+   * For the decision that the player had at this version. Unset for the present.
+   *
+   * @generated from field: optional int32 at_version = 4;
+   */
+  atVersion?: number | undefined;
 };
 
 /**
@@ -730,6 +765,13 @@ export type ListGamesRequest = Message<"skyjo.v1.ListGamesRequest"> & {
    * @generated from field: string page_token = 2;
    */
   pageToken: string;
+
+  /**
+   * Only the games in which this person has a seat that they have not left. Empty for all games.
+   *
+   * @generated from field: string player_id = 3;
+   */
+  playerId: string;
 };
 
 /**
@@ -984,6 +1026,32 @@ export type GameRecord = Message<"skyjo.v1.GameRecord"> & {
    * @generated from field: bool custom_deal = 8;
    */
   customDeal: boolean;
+
+  /**
+   * As in GameSummary.
+   *
+   * @generated from field: string uid = 9;
+   */
+  uid: string;
+
+  /**
+   * For the host only.
+   *
+   * @generated from field: map<string, string> labels = 10;
+   */
+  labels: { [key: string]: string };
+
+  /**
+   * @generated from field: google.protobuf.Timestamp create_time = 11;
+   */
+  createTime?: Timestamp | undefined;
+
+  /**
+   * Every round that was counted, for statistics without a replay.
+   *
+   * @generated from field: repeated skyjo.v1.RoundResult rounds = 12;
+   */
+  rounds: RoundResult[];
 };
 
 /**
@@ -1154,6 +1222,208 @@ export const WatchResultsResponseSchema: GenMessage<WatchResultsResponse> = /*@_
   messageDesc(file_skyjo_v1_game_service, 33);
 
 /**
+ * @generated from message skyjo.v1.ListResultsRequest
+ */
+export type ListResultsRequest = Message<"skyjo.v1.ListResultsRequest"> & {
+  /**
+   * As in WatchResultsRequest: the two calls share their cursors.
+   *
+   * @generated from field: string cursor = 1;
+   */
+  cursor: string;
+
+  /**
+   * Default 100; more than 1000 counts as 1000.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+};
+
+/**
+ * Describes the message skyjo.v1.ListResultsRequest.
+ * Use `create(ListResultsRequestSchema)` to create a new message.
+ */
+export const ListResultsRequestSchema: GenMessage<ListResultsRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 34);
+
+/**
+ * @generated from message skyjo.v1.ListResultsResponse
+ */
+export type ListResultsResponse = Message<"skyjo.v1.ListResultsResponse"> & {
+  /**
+   * Empty if there is nothing after the cursor.
+   *
+   * @generated from field: repeated skyjo.v1.Result results = 1;
+   */
+  results: Result[];
+
+  /**
+   * @generated from field: bool has_more = 2;
+   */
+  hasMore: boolean;
+};
+
+/**
+ * Describes the message skyjo.v1.ListResultsResponse.
+ * Use `create(ListResultsResponseSchema)` to create a new message.
+ */
+export const ListResultsResponseSchema: GenMessage<ListResultsResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 35);
+
+/**
+ * A game that has ended. Each is delivered at least once: count the first of each `uid`.
+ *
+ * @generated from message skyjo.v1.Result
+ */
+export type Result = Message<"skyjo.v1.Result"> & {
+  /**
+   * @generated from field: skyjo.v1.GameSummary game = 1;
+   */
+  game?: GameSummary | undefined;
+
+  /**
+   * Opaque. Resuming from it skips this result and all that came before it.
+   *
+   * @generated from field: string cursor = 2;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message skyjo.v1.Result.
+ * Use `create(ResultSchema)` to create a new message.
+ */
+export const ResultSchema: GenMessage<Result> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 36);
+
+/**
+ * A person whom a game has waited for. Each is delivered at least once: act on the first of each `id`.
+ *
+ * @generated from message skyjo.v1.Turn
+ */
+export type Turn = Message<"skyjo.v1.Turn"> & {
+  /**
+   * The same for every delivery of this turn or opening of this player, and for nothing else.
+   *
+   * @generated from field: string id = 1;
+   */
+  id: string;
+
+  /**
+   * @generated from field: string player_id = 2;
+   */
+  playerId: string;
+
+  /**
+   * The game as it was when this entered the feed.
+   *
+   * @generated from field: skyjo.v1.GameSummary game = 3;
+   */
+  game?: GameSummary | undefined;
+
+  /**
+   * Opaque. Resuming from it skips this turn and all that came before it.
+   *
+   * @generated from field: string cursor = 4;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message skyjo.v1.Turn.
+ * Use `create(TurnSchema)` to create a new message.
+ */
+export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 37);
+
+/**
+ * @generated from message skyjo.v1.WatchTurnsRequest
+ */
+export type WatchTurnsRequest = Message<"skyjo.v1.WatchTurnsRequest"> & {
+  /**
+   * The cursor of the last turn handled. Empty starts from the oldest turn still kept.
+   *
+   * @generated from field: string cursor = 1;
+   */
+  cursor: string;
+};
+
+/**
+ * Describes the message skyjo.v1.WatchTurnsRequest.
+ * Use `create(WatchTurnsRequestSchema)` to create a new message.
+ */
+export const WatchTurnsRequestSchema: GenMessage<WatchTurnsRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 38);
+
+/**
+ * @generated from message skyjo.v1.WatchTurnsResponse
+ */
+export type WatchTurnsResponse = Message<"skyjo.v1.WatchTurnsResponse"> & {
+  /**
+   * @generated from field: skyjo.v1.Turn turn = 1;
+   */
+  turn?: Turn | undefined;
+};
+
+/**
+ * Describes the message skyjo.v1.WatchTurnsResponse.
+ * Use `create(WatchTurnsResponseSchema)` to create a new message.
+ */
+export const WatchTurnsResponseSchema: GenMessage<WatchTurnsResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 39);
+
+/**
+ * @generated from message skyjo.v1.ListTurnsRequest
+ */
+export type ListTurnsRequest = Message<"skyjo.v1.ListTurnsRequest"> & {
+  /**
+   * As in WatchTurnsRequest: the two calls share their cursors.
+   *
+   * @generated from field: string cursor = 1;
+   */
+  cursor: string;
+
+  /**
+   * Default 100; more than 1000 counts as 1000.
+   *
+   * @generated from field: int32 page_size = 2;
+   */
+  pageSize: number;
+};
+
+/**
+ * Describes the message skyjo.v1.ListTurnsRequest.
+ * Use `create(ListTurnsRequestSchema)` to create a new message.
+ */
+export const ListTurnsRequestSchema: GenMessage<ListTurnsRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 40);
+
+/**
+ * @generated from message skyjo.v1.ListTurnsResponse
+ */
+export type ListTurnsResponse = Message<"skyjo.v1.ListTurnsResponse"> & {
+  /**
+   * Empty if there is nothing after the cursor.
+   *
+   * @generated from field: repeated skyjo.v1.Turn turns = 1;
+   */
+  turns: Turn[];
+
+  /**
+   * @generated from field: bool has_more = 2;
+   */
+  hasMore: boolean;
+};
+
+/**
+ * Describes the message skyjo.v1.ListTurnsResponse.
+ * Use `create(ListTurnsResponseSchema)` to create a new message.
+ */
+export const ListTurnsResponseSchema: GenMessage<ListTurnsResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 41);
+
+/**
  * Callers send `authorization: Bearer <credential>`, with one of:
  *   - an API key: the host. It manages games and acts or looks as any player_id.
  *   - a seat token: one player of one game. player_id may then be left out.
@@ -1312,6 +1582,36 @@ export const GameService: GenService<{
     methodKind: "server_streaming";
     input: typeof WatchResultsRequestSchema;
     output: typeof WatchResultsResponseSchema;
+  },
+  /**
+   * Returns a page of the same results at once, for a backend that holds no stream. Host only.
+   *
+   * @generated from rpc skyjo.v1.GameService.ListResults
+   */
+  listResults: {
+    methodKind: "unary";
+    input: typeof ListResultsRequestSchema;
+    output: typeof ListResultsResponseSchema;
+  },
+  /**
+   * Follows who is being waited for, in every game that has notify_after. Host only.
+   *
+   * @generated from rpc skyjo.v1.GameService.WatchTurns
+   */
+  watchTurns: {
+    methodKind: "server_streaming";
+    input: typeof WatchTurnsRequestSchema;
+    output: typeof WatchTurnsResponseSchema;
+  },
+  /**
+   * Returns a page of the same turns at once. Host only.
+   *
+   * @generated from rpc skyjo.v1.GameService.ListTurns
+   */
+  listTurns: {
+    methodKind: "unary";
+    input: typeof ListTurnsRequestSchema;
+    output: typeof ListTurnsResponseSchema;
   },
 }> = /*@__PURE__*/
   serviceDesc(file_skyjo_v1_game_service, 0);
