@@ -22,7 +22,7 @@ from skyjo_client import Client, SkyjoError
 from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
 
 from tests.clients.link import Link
-from tests.clients.remote_control import Line, aging_replica
+from tests.clients.remote_control import READ_KEY, Line, aging_replica
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
@@ -48,7 +48,7 @@ def metric(server, name, **labels):
 
 
 def open_watches(server):
-    return sum(metric(server, "skyjo_streams", method=method) for method in ("WatchGame", "WatchResults"))
+    return sum(metric(server, "skyjo_streams", method=method) for method in ("WatchGame", "WatchResults", "WatchTurns"))
 
 
 class Setting:
@@ -66,7 +66,7 @@ class Setting:
     @pytest.fixture(scope="class")
     @classmethod
     def server(cls, settings):
-        with Replica(**settings) as server:
+        with Replica(read_keys=READ_KEY, **settings) as server:
             yield server
 
     @pytest.fixture

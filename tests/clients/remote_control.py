@@ -16,6 +16,8 @@ import trustme
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
+READ_KEY = "a-read-only-key-for-the-tests"
+
 PREFACE_BYTES = 24
 DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
 END_STREAM = 1
@@ -226,7 +228,7 @@ def remote_control(folder):
 
     with ExitStack() as stack:
         servers = {
-            "shared": stack.enter_context(Replica()),
+            "shared": stack.enter_context(Replica(read_keys=READ_KEY)),
             "strict": stack.enter_context(Replica(token_rate=1, token_burst=1, max_spectator_streams=1)),
         }
         control = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
@@ -236,4 +238,5 @@ def remote_control(folder):
             "REMOTE_CONTROL": f"http://127.0.0.1:{control.server_port}",
             "TEST_CA": str(folder / "ca.pem"),
             "SKYJO_API_KEY": API_KEY,
+            "TEST_READ_KEY": READ_KEY,
         }

@@ -1,0 +1,183 @@
+"""The promises about feeds, a player's games, the past, sealed deals and read-only keys.
+
+Inherited like those of promises.py.
+"""
+
+import secrets
+from datetime import timedelta
+from itertools import islice
+
+import pytest
+from grpc import StatusCode
+from skyjo_client import Client
+from skyjo_client.v1 import BotLevel, Move, Phase, Seat, StackedDeck
+
+from tests.clients.absence_promises import first_turn
+from tests.clients.promises import BOT, PEOPLE, Setting, once, raises
+from tests.clients.remote_control import READ_KEY
+from tests.support.processes import API_KEY, Replica
+from tests.support.waiting import WAIT_SECONDS, wait_until
+
+AT_ONCE = timedelta(0)
+
+
+def wait_for_annabel(host):
+    """Puts one entry into the feed of turns, and returns its game's id."""
+    return host.create_game([PEOPLE[0], BOT], notify_after=AT_ONCE).game.game_id
+
+
+def entries_after(cursor, list_page, field):
+    """Reads a feed to its end, two entries at a time."""
+    entries = []
+    while True:
+        page = list_page(cursor=entries[-1].cursor if entries else cursor, page_size=2)
+        assert len(getattr(page, field)) <= 2
+        entries += getattr(page, field)
+        if not page.has_more:
+            return entries
+
+
+def without_clocks(view):
+    for field in "server_time", "deadline":
+        view.ClearField(field)
+    return view
+
+
+class Backends(Setting):
+    @once
+    def test_the_feed_of_turns_resumes_with_no_gap_and_no_repeat(self, connect, running, settings, background):
+        server = running(Replica(**settings))
+        host = running(Client(server.grpc, API_KEY))
+        games = [wait_for_annabel(host)]
+        watch = iter(connect(self.address(server), timeout=90).watch_turns())
+        turns = [next(watch).turn]
+        server.kill()
+        coming = background(list, islice(watch, 2))
+        server.start()
+        games += wait_for_annabel(host), wait_for_annabel(host)
+        turns += [message.turn for message in coming.result(WAIT_SECONDS)]
+        assert sorted((turn.game.game_id, turn.player_id) for turn in turns) == [(g, "annabel") for g in sorted(games)]
+        assert turns == list(host.list_turns().turns)
+
+    @once
+    def test_turns_are_paged_and_share_their_cursors_with_a_watch_that_is_cut(self, connect, link, host):
+        client = connect(link.address)
+        games = {client.create_game(players=[PEOPLE[0], BOT], notify_after=AT_ONCE).game.game_id for _ in range(3)}
+        wait_until(lambda: games <= {turn.game.game_id for turn in host.list_turns(page_size=1000).turns})
+        turns = entries_after("", client.list_turns, "turns")
+        assert turns == list(host.list_turns(page_size=1000).turns)
+        watch = iter(client.watch_turns(cursor=turns[-2].cursor))
+        assert next(watch).turn == turns[-1]
+        link.cut()
+        game = wait_for_annabel(host)
+        last = next(watch).turn
+        assert last.game.game_id == game
+        assert entries_after(turns[-1].cursor, client.list_turns, "turns") == [last]
+        assert entries_after(last.cursor, client.list_turns, "turns") == []
+
+    @once
+    def test_results_are_paged_and_share_their_cursors_with_the_watch(self, client, host):
+        games = {host.abort_game(host.create_game(PEOPLE).game.game_id).game.game_id for _ in range(3)}
+        wait_until(lambda: games <= {result.game.game_id for result in host.list_results(page_size=1000).results})
+        results = entries_after("", client.list_results, "results")
+        assert results == list(host.list_results(page_size=1000).results)
+        watched = next(iter(client.watch_results(cursor=results[-2].cursor)))
+        assert watched.game == results[-1].game
+        assert entries_after(watched.cursor, client.list_results, "results") == []
+
+    @once
+    def test_a_cursor_that_is_none_of_the_servers_is_refused_for_good(self, client):
+        for read in client.list_results, client.list_turns, lambda **request: list(client.watch_turns(**request)):
+            with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD") as caught:
+                read(cursor="not a cursor")
+            assert caught.value.metadata == {"field": "cursor"}
+
+    @once
+    def test_a_players_games_are_those_in_progress_that_they_have_not_left(self, client, host, game):
+        name = f"Zoë +&=/?#%20 {secrets.token_hex(4)}"
+        left, over, *playing = (host.create_game([Seat(player_id=name), *PEOPLE]).game.game_id for _ in range(4))
+        host.leave_game(left, player_id=name)
+        host.abort_game(over)
+        pages = [client.list_games(player_id=name, page_size=1)]
+        while token := pages[-1].next_page_token:
+            pages.append(client.list_games(player_id=name, page_size=1, page_token=token))
+        assert sorted(each.game_id for page in pages for each in page.games) == sorted(playing)
+
+    def test_the_past_is_what_the_player_saw_and_was_advised(self, client, host, game):
+        asked = {"game_id": game, "player_id": "ben"}
+        view = host.get_game(**asked).game
+        for position in 0, 1:
+            host.make_move(game, Move(reveal=position), player_id="ben")
+        assert client.get_game(**asked, at_version=1).game == without_clocks(view)
+        advice = client.suggest_move(**asked, level=BotLevel.BOT_LEVEL_NORMAL, at_version=1)
+        assert advice.version == 1 and advice.move in view.legal_moves
+        seat = client.seat(game, "ben")
+        assert (seat.view(at_version=1), seat.suggest(at_version=2).version) == (view, 2)
+
+    @pytest.mark.parametrize(
+        ("version", "status", "reason"),
+        [(0, StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"), (2, StatusCode.OUT_OF_RANGE, "VERSION_AHEAD")],
+    )
+    def test_a_version_that_the_game_has_not_had_is_not_the_present(self, client, game, version, status, reason):
+        seat = client.seat(game, "ben")
+        for call in client.get_game, client.suggest_move:
+            with raises(status, reason):
+                call(game_id=game, player_id="ben", at_version=version)
+        for call in seat.view, seat.suggest:
+            with raises(status, reason):
+                call(at_version=version)
+
+    def test_a_view_of_the_past_is_not_what_a_move_was_chosen_from(self, client, host):
+        game, player, _ = first_turn(host)
+        seat = client.seat(game, player)
+        seat.view()
+        seat.view(at_version=1)
+        assert seat.move(Move(draw={})).game.version == 6
+        host.make_move(game, Move(keep_drawn=0), player_id=player)
+        other = host.get_game(game).game.current_player_id
+        host.make_move(game, Move(take_discard=0), player_id=other)
+        assert seat.view(at_version=8).legal_moves
+        with raises(StatusCode.ABORTED, "STALE_VERSION"):
+            seat.move(Move(draw={}))
+
+    def test_a_view_of_the_past_does_not_make_turns_skip_a_view(self, client, host, game):
+        seat = client.seat(game, "annabel")
+        turns, updates = iter(seat.turns()), iter(client.watch_game(game_id=game))
+        assert next(turns).version == next(updates).game.version == 1
+        for position in 0, 1:
+            host.make_move(game, Move(reveal=position), player_id="ben")
+            next(updates)  # so that `turns` gets the two moves in two messages
+        seat.view(at_version=3)
+        assert next(turns).version == 2
+
+    @once
+    def test_a_sealed_deal_is_kept_from_a_seat_and_not_from_the_host(self, connect, client, server):
+        decks = [StackedDeck(cards=[7])]
+        created = client.create_game(players=PEOPLE, seed="cup", decks=decks, labels={"cup": "1"}, seal_deal=True)
+        game = created.game.game_id
+        client.abort_game(game_id=game)
+        player = connect(self.address(server), created.seat_tokens["ben"])
+        view = player.seat(game).view()
+        assert (view.phase, view.outcome.seed) == (Phase.PHASE_ABORTED, "")
+        sealed, whole = (each.get_record(game_id=game).record for each in (player, client))
+        assert (sealed.outcome.seed, list(sealed.decks), dict(sealed.labels)) == ("", [], {})
+        assert (whole.outcome.seed, list(whole.decks), dict(whole.labels)) == ("cup", decks, {"cup": "1"})
+
+    @once
+    def test_a_game_is_a_duplicate_if_the_caller_or_the_client_repeats_it(self, connect, link):
+        client = connect(link.address)
+        game = secrets.token_hex(8)
+        assert [client.create_game(players=PEOPLE, game_id=game).duplicate for _ in range(2)] == [False, True]
+        link.lose_reply(holding="annabel")
+        assert (client.create_game(players=PEOPLE).duplicate, link.lost_replies) == (True, 1)
+
+    def test_a_read_only_key_looks_and_changes_nothing(self, connect, server, game):
+        reader = connect(self.address(server), READ_KEY)
+        seat = reader.seat(game, "ben")
+        assert seat.view().viewer_id == next(iter(seat.watch())).game.viewer_id == "ben"
+        assert game in [each.game_id for each in reader.list_games(player_id="ben", page_size=1000).games]
+        with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
+            seat.move(Move(reveal=0))
+        with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
+            reader.issue_token(game_id=game, player_id="ben")
+        assert seat.view().version == 1
