@@ -41,6 +41,10 @@ class PlainJavaScript(Setting):
             ("listGames", {"page_size": 1}, "page_size", "Write pageSize."),
             ("watchGame", {"gameId": "g", "after_version": 0}, "after_version", "Write afterVersion."),
             ("watchResults", {"after": "c"}, "after", "It has cursor."),
+            ("watchTurns", {"playerId": "ana"}, "playerId", "It has cursor."),
+            ("listTurns", {"playerId": "ana"}, "playerId", "It has cursor, pageSize."),
+            ("listResults", {"gameId": "g"}, "gameId", "It has cursor, pageSize."),
+            ("createGame", creation(notifyAfter=0), "notifyAfter", '"30s"'),
         ],
     )
     def test_a_field_that_would_be_dropped_is_refused_by_name(self, client, method, request_, field, advice):
@@ -58,6 +62,9 @@ class PlainJavaScript(Setting):
         seat = client.seat(game, "ben")
         with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"):
             seat.call("move", Move(reveal=0), {"seen_version": 1})
+        for method in "view", "suggest":
+            with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"):
+                seat.call(method, {"at_version": 1})
         with raises(StatusCode.INVALID_ARGUMENT, "INVALID_FIELD"):
             form.invoke(0, "connect", server.grpc, {"timeout_ms": 1})
         assert seat.call("move", Move(reveal=0), {"queryKey": "mine"}).game.version == 2

@@ -9,10 +9,14 @@ from skyjo_client import AsyncClient, AsyncSeatHandle, Client, SkyjoError
 from skyjo_client.v1 import Move
 
 pytest.register_assert_rewrite(
-    "tests.clients.promises", "tests.clients.absence_promises", "tests.clients.session_promises"
+    "tests.clients.promises",
+    "tests.clients.absence_promises",
+    "tests.clients.backend_promises",
+    "tests.clients.session_promises",
 )
 
 from tests.clients.absence_promises import Absences  # noqa: E402
+from tests.clients.backend_promises import Backends  # noqa: E402
 from tests.clients.promises import Calls, GrpcTls, GrpcWatches  # noqa: E402
 from tests.clients.session_promises import GrpcSessions  # noqa: E402
 
@@ -65,7 +69,7 @@ class BlockingWatch:
             asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
 
 
-class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
+class TestBlocking(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions):
     @pytest.fixture
     def form(self):
         return SimpleNamespace(connect=Client)
@@ -78,7 +82,7 @@ class TestBlocking(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
             client.make_move(game, Move(reveal=position), player_id="ben")
 
 
-class TestAsyncio(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
+class TestAsyncio(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -86,6 +90,12 @@ class TestAsyncio(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions):
         threading.Thread(target=loop.run_forever, daemon=True).start()
         yield SimpleNamespace(connect=lambda *args, **options: Blocking(AsyncClient(*args, **options), loop))
         loop.call_soon_threadsafe(loop.stop)
+
+
+@pytest.mark.parametrize("seconds", [0, 30, "30s"])
+def test_notify_after_must_have_a_unit(seconds):
+    with Client("127.0.0.1:0") as client, pytest.raises(TypeError, match="notify_after is a timedelta"):
+        client.create_game(["ana", "ben"], notify_after=seconds)
 
 
 def test_a_listener_that_would_never_be_awaited_is_refused():

@@ -6,11 +6,13 @@ from skyjo_client.v1 import Move
 pytest.register_assert_rewrite(
     "tests.clients.promises",
     "tests.clients.absence_promises",
+    "tests.clients.backend_promises",
     "tests.clients.session_promises",
     "tests.clients.javascript_promises",
 )
 
 from tests.clients.absence_promises import Absences  # noqa: E402
+from tests.clients.backend_promises import Backends  # noqa: E402
 from tests.clients.javascript import WITH_WEBSOCKET, Bridge, bundle, node, program, web_server  # noqa: E402
 from tests.clients.javascript_promises import PlainJavaScript, ProxyAnswers, SessionInNode  # noqa: E402
 from tests.clients.promises import AUTHORITY, PEOPLE, Calls, GrpcTls, GrpcWatches, Tls, Watches, metric, once, raises  # noqa: E402
@@ -36,7 +38,7 @@ def test_a_session_over_http_says_that_it_needs_a_websocket():
         assert process.stdout.read().startswith(b"fine\nfine\nTypeError: A session over HTTP needs a global WebSocket")
 
 
-class TestGrpcInNode(Calls, GrpcWatches, Absences, GrpcTls, GrpcSessions, SessionInNode, PlainJavaScript):
+class TestGrpcInNode(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions, SessionInNode, PlainJavaScript):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -64,7 +66,7 @@ class TestFetchInNode(Calls, Tls, ProxyAnswers, SessionInNode):
         assert client.seat(game, "ben").move(Move(reveal=0)).game.version == 2
 
 
-class TestFetchInChromium(Calls, Watches, Absences, Sessions):
+class TestFetchInChromium(Calls, Watches, Absences, Backends, Sessions):
     transport = "http"
     # Chromium itself sends any request again if a connection that it reused closes before the first byte of a reply.
     test_a_token_is_asked_for_again_but_not_replaced_again = None

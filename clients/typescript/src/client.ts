@@ -1,4 +1,9 @@
-import type { MessageInitShape as Fields } from "@bufbuild/protobuf";
+import type {
+  DescMessage,
+  DescMethodServerStreaming,
+  MessageInitShape as Fields,
+  MessageShape,
+} from "@bufbuild/protobuf";
 import { timestampMs } from "@bufbuild/protobuf/wkt";
 import type { Caller, CallOptions } from "./caller.js";
 import type { GameView } from "./gen/skyjo/v1/game_pb.js";
@@ -16,7 +21,7 @@ export class Client {
     this.#caller = caller;
   }
 
-  /** Deals a new game. Without a `gameId`, one is made up. */
+  /** Deals a new game. Without a `gameId`, one is made up. `duplicate` is also true after the client's own retry. */
   createGame(
     request: Fields<typeof api.CreateGameRequestSchema>,
     options?: CallOptions,
@@ -24,7 +29,7 @@ export class Client {
     return this.#caller.call(rpc.createGame, { ...request, gameId: request.gameId || newId() }, options);
   }
 
-  /** Returns the table as one player, or the public, sees it. */
+  /** Returns the table as one player, or the public, sees it, or saw it at `atVersion`. */
   getGame(request: Fields<typeof api.GetGameRequestSchema>, options?: CallOptions): Promise<api.GetGameResponse> {
     return this.#caller.call(rpc.getGame, request, options);
   }
@@ -42,7 +47,7 @@ export class Client {
     return this.#caller.call(rpc.listEvents, request, options);
   }
 
-  /** Returns the move that a bot would make in a player's place. */
+  /** Returns the move that a bot would make in a player's place, or would have made at `atVersion`. */
   suggestMove(
     request: Fields<typeof api.SuggestMoveRequestSchema>,
     options?: CallOptions,
@@ -78,7 +83,7 @@ export class Client {
     return this.#caller.call(rpc.deleteGame, request, options);
   }
 
-  /** Returns a page of the games in progress. */
+  /** Returns a page of the games in progress: all, or those in which `playerId` has a seat that they have not left. */
   listGames(
     request: Fields<typeof api.ListGamesRequestSchema> = {},
     options?: CallOptions,
@@ -97,6 +102,22 @@ export class Client {
   /** Returns all that is needed to replay and check a game that is over. */
   getRecord(request: Fields<typeof api.GetRecordRequestSchema>, options?: CallOptions): Promise<api.GetRecordResponse> {
     return this.#caller.call(rpc.getRecord, request, options);
+  }
+
+  /** Returns a page of what `watchResults` gives after the same cursor, and does not wait for more. */
+  listResults(
+    request: Fields<typeof api.ListResultsRequestSchema> = {},
+    options?: CallOptions,
+  ): Promise<api.ListResultsResponse> {
+    return this.#caller.call(rpc.listResults, request, options);
+  }
+
+  /** Returns a page of what `watchTurns` gives after the same cursor, and does not wait for more. */
+  listTurns(
+    request: Fields<typeof api.ListTurnsRequestSchema> = {},
+    options?: CallOptions,
+  ): Promise<api.ListTurnsResponse> {
+    return this.#caller.call(rpc.listTurns, request, options);
   }
 
   /** Follows a game until it is over: from the present, or with every event after `afterVersion`. */
@@ -121,15 +142,23 @@ export class Client {
   }
 
   /** Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept. */
-  async *watchResults(
+  watchResults(
     request: Fields<typeof api.WatchResultsRequestSchema> = {},
     options?: CallOptions,
   ): AsyncGenerator<api.WatchResultsResponse, void> {
-    let cursor = request.cursor ?? "";
-    for await (const result of this.#caller.follow(rpc.watchResults, () => ({ ...request, cursor }), options)) {
-      cursor = result.cursor;
-      yield result;
-    }
+    return this.#followFeed(rpc.watchResults, request, (message) => message.cursor, options);
+  }
+
+  /**
+   * Follows whom the games with `notifyAfter` wait for: after `cursor`, or from the oldest turn that is kept.
+   *
+   * This is the host's feed, for notifications. To play a seat, use its handle's `turns`.
+   */
+  watchTurns(
+    request: Fields<typeof api.WatchTurnsRequestSchema> = {},
+    options?: CallOptions,
+  ): AsyncGenerator<api.WatchTurnsResponse, void> {
+    return this.#followFeed(rpc.watchTurns, request, (message) => message.turn?.cursor, options);
   }
 
   /** A handle to play one seat with. A seat token needs no `playerId`. */
@@ -140,6 +169,19 @@ export class Client {
   /** Calls and watches that are under way throw CANCELLED. */
   close(): void {
     this.#caller.close();
+  }
+
+  async *#followFeed<I extends DescMessage, O extends DescMessage>(
+    method: DescMethodServerStreaming<I, O>,
+    request: Fields<I>,
+    cursorOf: (message: MessageShape<O>) => string | undefined,
+    options: CallOptions | undefined,
+  ): AsyncGenerator<MessageShape<O>, void> {
+    let position = { ...request };
+    for await (const message of this.#caller.follow(method, () => position, options)) {
+      position = { ...position, cursor: cursorOf(message) };
+      yield message;
+    }
   }
 }
 

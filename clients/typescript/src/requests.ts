@@ -8,6 +8,8 @@ type Fields = Record<string, unknown>;
 
 // A program may keep these in one object, and pass it to calls that need only one of them.
 const ADDRESS = ["gameId", "playerId"];
+// Here they would look like a filter, and the caller would take everyone's entries for one player's.
+const UNFILTERED = ["ListResultsRequest", "ListTurnsRequest", "WatchTurnsRequest"];
 
 /** A copy, so that every attempt sends the same, whatever the user does with the original meanwhile. */
 export function checkedCopy<I extends DescMessage>(schema: I, fields: MessageInitShape<I>): MessageShape<I> {
@@ -51,7 +53,7 @@ function readMessage(schema: DescMessage, value: unknown, path: string): Message
 
 function refuseUnknown(schema: DescMessage, fields: Fields, prefix: string): void {
   const names = schema.members.map((member) => member.localName);
-  const allowed = [...names, "$typeName", "$unknown", ...(prefix ? [] : ADDRESS)];
+  const allowed = [...names, "$typeName", "$unknown", ...(prefix || UNFILTERED.includes(schema.name) ? [] : ADDRESS)];
   for (const [key, value] of Object.entries(fields)) {
     if (value === undefined || allowed.includes(key)) continue;
     const meant = schema.fields.find((field) => isAlike(field.localName, key));

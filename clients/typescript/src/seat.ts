@@ -20,9 +20,12 @@ export class SeatHandle {
     this.playerId = playerId;
   }
 
-  /** The table as it is now. */
-  async view(options?: CallOptions): Promise<GameView> {
-    return this.#markSeen((await this.#client.getGame(this.#ids, options)).game);
+  /** The table as it is now, or as it was at `atVersion`. A view of the past has no effect on `move` or `turns`. */
+  async view(options: CallOptions & { atVersion?: number } = {}): Promise<GameView> {
+    refuseMisspelt(options, ["atVersion"]);
+    const { atVersion, signal } = options;
+    const { game } = await this.#client.getGame({ ...this.#ids, atVersion }, { signal });
+    return atVersion == null ? this.#markSeen(game) : required(game);
   }
 
   /** Makes a move, at most once. Give `seenVersion` if it was chosen from another view than the last. */
@@ -37,9 +40,11 @@ export class SeatHandle {
     return response;
   }
 
-  /** The move that a bot would make here. */
-  suggest({ level, signal }: CallOptions & { level?: BotLevel } = {}): Promise<SuggestMoveResponse> {
-    return this.#client.suggestMove({ ...this.#ids, level }, { signal });
+  /** The move that a bot would make here, or would have made at `atVersion`. */
+  async suggest(options: CallOptions & { level?: BotLevel; atVersion?: number } = {}): Promise<SuggestMoveResponse> {
+    refuseMisspelt(options, ["atVersion"]);
+    const { level, atVersion, signal } = options;
+    return this.#client.suggestMove({ ...this.#ids, level, atVersion }, { signal });
   }
 
   /** Lets a bot play the seat until `comeBack`. */
@@ -89,12 +94,17 @@ export class SeatHandle {
     return { gameId: this.gameId, playerId: this.playerId };
   }
 
-  #markSeen(view: GameView | undefined): GameView {
-    if (!view) throw new SkyjoError("INTERNAL", "The answer holds no game. Is this a Skyjo server?");
+  #markSeen(game: GameView | undefined): GameView {
+    const view = required(game);
     this.#seenVersion = view.version;
     this.#newestVersion = Math.max(this.#newestVersion, view.version);
     return view;
   }
+}
+
+function required(view: GameView | undefined): GameView {
+  if (!view) throw new SkyjoError("INTERNAL", "The answer holds no game. Is this a Skyjo server?");
+  return view;
 }
 
 /** Whether the viewer is still to move, and the only news is a clock, presence, or who else is away. */

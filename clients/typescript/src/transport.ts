@@ -35,7 +35,7 @@ export interface Transport {
 }
 
 export interface ClientOptions {
-  /** An API key, a seat token or a spectator token. */
+  /** An API key, a read-only key, a seat token or a spectator token. */
   credential?: string | undefined;
   /** Sends moves, reads and game watches through one session: a gRPC stream, or over HTTP a WebSocket. */
   session?: boolean | undefined;

@@ -13,7 +13,7 @@ from ._asyncio_session import AsyncAttempt, AsyncSession
 from ._calls import Call, Response
 from ._connection import Connection
 from ._errors import client_closed, ended_early, from_grpc, not_answered
-from ._feeds import Feed, GameFeed, Item, ResultsFeed, unchanged
+from ._feeds import Feed, GameFeed, Item, results_after, turns_after, unchanged
 from ._retries import HEALTHY_AFTER_SECONDS, Retries
 from ._seats import SeatState
 from ._session import FellBehind
@@ -50,6 +50,8 @@ class AsyncClient(Connection):
     list_games = _method(calls.list_games)
     issue_token = _method(calls.issue_token)
     get_record = _method(calls.get_record)
+    list_results = _method(calls.list_results)
+    list_turns = _method(calls.list_turns)
 
     def watch_game(
         self, game_id: str, *, player_id: str = "", after_version: int | None = None
@@ -59,7 +61,14 @@ class AsyncClient(Connection):
 
     def watch_results(self, cursor: str = "") -> AsyncGenerator[v1.WatchResultsResponse, None]:
         """Follows the end of every game, for ever: after `cursor`, or from the oldest result that is kept."""
-        return self._watch(ResultsFeed(cursor))
+        return self._watch(results_after(cursor))
+
+    def watch_turns(self, cursor: str = "") -> AsyncGenerator[v1.WatchTurnsResponse, None]:
+        """Follows whom the games with `notify_after` wait for: after `cursor`, or from the oldest turn that is kept.
+
+        This is the host's feed, for notifications. To play a seat, use its handle's `turns`.
+        """
+        return self._watch(turns_after(cursor))
 
     def seat(self, game_id: str, player_id: str = "") -> "AsyncSeatHandle":
         """A handle to play one seat with. A seat token needs no `player_id`."""
@@ -185,9 +194,10 @@ class AsyncSeatHandle(SeatState):
         super().__init__(game_id, player_id)
         self._client = client
 
-    async def view(self) -> v1.GameView:
-        """The table as it is now."""
-        return self._mark_seen((await self._client.get_game(self.game_id, player_id=self.player_id)).game)
+    async def view(self, *, at_version: int | None = None) -> v1.GameView:
+        """The table as it is now, or as it was at a version. A view of the past has no effect on `move` or `turns`."""
+        view = (await self._client.get_game(self.game_id, player_id=self.player_id, at_version=at_version)).game
+        return self._mark_seen(view) if at_version is None else view
 
     async def move(
         self, move: v1.Move, *, seen_version: int | None = None, request_id: str = ""
@@ -195,9 +205,13 @@ class AsyncSeatHandle(SeatState):
         """Makes a move, at most once. Give `seen_version` if it was chosen from another view than the last."""
         return self._record_move(await self._client._send(self._move_call(move, seen_version, request_id)))
 
-    async def suggest(self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED) -> v1.SuggestMoveResponse:
-        """The move that a bot would make here."""
-        return await self._client.suggest_move(self.game_id, player_id=self.player_id, level=level)
+    async def suggest(
+        self, level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED, *, at_version: int | None = None
+    ) -> v1.SuggestMoveResponse:
+        """The move that a bot would make here, or would have made at a version."""
+        return await self._client.suggest_move(
+            self.game_id, player_id=self.player_id, level=level, at_version=at_version
+        )
 
     async def go_away(self) -> v1.GameView:
         """Lets a bot play the seat until `come_back`."""

@@ -4,8 +4,10 @@ import inspect
 import uuid
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass
+from datetime import timedelta
 from typing import Any, Generic, TypeVar
 
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
 from . import v1
@@ -44,8 +46,13 @@ def create_game(
     seed: str = "",
     decks: Iterable[v1.StackedDeck] = (),
     include_text: bool = False,
+    notify_after: timedelta | Duration | None = None,
+    seal_deal: bool = False,
 ) -> Call[v1.CreateGameResponse]:
-    """Deals a new game. A player is a `Seat`, or just a person's id. Without a `game_id`, one is made up."""
+    """Deals a new game. A player is a `Seat`, or just a person's id. Without a `game_id`, one is made up.
+
+    The answer's `duplicate` is also true if the client had to send this call again.
+    """
     if isinstance(players, str):
         raise TypeError("players is a list of players, not one string.")
     request = v1.CreateGameRequest(
@@ -56,13 +63,28 @@ def create_game(
         seed=seed,
         decks=decks,
         include_text=include_text,
+        notify_after=_duration("notify_after", notify_after),
+        seal_deal=seal_deal,
     )
     return Call(request, v1.CreateGameResponse)
 
 
-def get_game(game_id: str, *, player_id: str = "", include_text: bool = False) -> Call[v1.GetGameResponse]:
-    """Returns the table as one player, or the public, sees it."""
-    return Call(v1.GetGameRequest(game_id=game_id, player_id=player_id, include_text=include_text), v1.GetGameResponse)
+def _duration(name: str, value: timedelta | Duration | None) -> Duration | None:
+    if value is None or isinstance(value, Duration):
+        return value
+    if not isinstance(value, timedelta):
+        raise TypeError(f"{name} is a timedelta, such as timedelta(seconds=30), not {type(value).__name__}.")
+    duration = Duration()
+    duration.FromTimedelta(value)
+    return duration
+
+
+def get_game(
+    game_id: str, *, player_id: str = "", include_text: bool = False, at_version: int | None = None
+) -> Call[v1.GetGameResponse]:
+    """Returns the table as one player, or the public, sees it, or saw it at a version."""
+    request = v1.GetGameRequest(game_id=game_id, player_id=player_id, include_text=include_text, at_version=at_version)
+    return Call(request, v1.GetGameResponse)
 
 
 def make_move(
@@ -97,10 +119,15 @@ def list_events(
 
 
 def suggest_move(
-    game_id: str, *, player_id: str = "", level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED
+    game_id: str,
+    *,
+    player_id: str = "",
+    level: v1.BotLevel.ValueType = v1.BotLevel.BOT_LEVEL_UNSPECIFIED,
+    at_version: int | None = None,
 ) -> Call[v1.SuggestMoveResponse]:
-    """Returns the move that a bot would make in a player's place."""
-    return Call(v1.SuggestMoveRequest(game_id=game_id, player_id=player_id, level=level), v1.SuggestMoveResponse)
+    """Returns the move that a bot would make in a player's place, or would have made at a version."""
+    request = v1.SuggestMoveRequest(game_id=game_id, player_id=player_id, level=level, at_version=at_version)
+    return Call(request, v1.SuggestMoveResponse)
 
 
 def leave_game(game_id: str, *, player_id: str = "", remove: bool = False) -> Call[v1.LeaveGameResponse]:
@@ -128,9 +155,10 @@ def delete_game(game_id: str) -> Call[v1.DeleteGameResponse]:
     return Call(v1.DeleteGameRequest(game_id=game_id), v1.DeleteGameResponse)
 
 
-def list_games(*, page_size: int = 0, page_token: str = "") -> Call[v1.ListGamesResponse]:
-    """Returns a page of the games in progress."""
-    return Call(v1.ListGamesRequest(page_size=page_size, page_token=page_token), v1.ListGamesResponse)
+def list_games(*, page_size: int = 0, page_token: str = "", player_id: str = "") -> Call[v1.ListGamesResponse]:
+    """Returns a page of the games in progress: all, or those in which a person has a seat that they have not left."""
+    request = v1.ListGamesRequest(page_size=page_size, page_token=page_token, player_id=player_id)
+    return Call(request, v1.ListGamesResponse)
 
 
 def issue_token(game_id: str, *, player_id: str = "", rotate: bool = False) -> Call[v1.IssueTokenResponse]:
@@ -142,3 +170,13 @@ def issue_token(game_id: str, *, player_id: str = "", rotate: bool = False) -> C
 def get_record(game_id: str) -> Call[v1.GetRecordResponse]:
     """Returns all that is needed to replay and check a game that is over."""
     return Call(v1.GetRecordRequest(game_id=game_id), v1.GetRecordResponse)
+
+
+def list_results(cursor: str = "", *, page_size: int = 0) -> Call[v1.ListResultsResponse]:
+    """Returns a page of what `watch_results` gives after the same cursor, and does not wait for more."""
+    return Call(v1.ListResultsRequest(cursor=cursor, page_size=page_size), v1.ListResultsResponse)
+
+
+def list_turns(cursor: str = "", *, page_size: int = 0) -> Call[v1.ListTurnsResponse]:
+    """Returns a page of what `watch_turns` gives after the same cursor, and does not wait for more."""
+    return Call(v1.ListTurnsRequest(cursor=cursor, page_size=page_size), v1.ListTurnsResponse)

@@ -37,7 +37,7 @@ class Connection:
     ) -> None:
         """
         address: host:port of the server's gRPC listener.
-        credential: an API key, a seat token or a spectator token.
+        credential: an API key, a read-only key, a seat token or a spectator token.
         tls: connect with TLS, trusting the usual authorities.
         ca: connect with TLS, trusting only these: PEM bytes, or the path of a PEM file.
         timeout: seconds for a call with all its retries, and for a watch to get back after an outage. None is for ever.

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from typing import Any, Generic, Protocol, TypeVar
 
 from . import v1
-from ._calls import Call
+from ._calls import Call, Response
 
 Item = TypeVar("Item", covariant=True)
 
@@ -55,15 +55,30 @@ def unchanged(message: v1.WatchGameResponse) -> v1.WatchGameResponse:
     return message
 
 
-class ResultsFeed:
+class CursorFeed(Generic[Response]):
     is_finished = False
 
-    def __init__(self, cursor: str) -> None:
-        self._cursor = cursor
+    def __init__(
+        self,
+        request: v1.WatchResultsRequest | v1.WatchTurnsRequest,
+        response: type[Response],
+        cursor_of: Callable[[Response], str],
+    ) -> None:
+        self._request = request
+        self._response = response
+        self._cursor_of = cursor_of
 
-    def call(self) -> Call[v1.WatchResultsResponse]:
-        return Call(v1.WatchResultsRequest(cursor=self._cursor), v1.WatchResultsResponse)
+    def call(self) -> Call[Response]:
+        return Call(self._request, self._response)
 
-    def advance(self, message: v1.WatchResultsResponse) -> v1.WatchResultsResponse:
-        self._cursor = message.cursor
+    def advance(self, message: Response) -> Response:
+        self._request.cursor = self._cursor_of(message)
         return message
+
+
+def results_after(cursor: str) -> CursorFeed[v1.WatchResultsResponse]:
+    return CursorFeed(v1.WatchResultsRequest(cursor=cursor), v1.WatchResultsResponse, lambda message: message.cursor)
+
+
+def turns_after(cursor: str) -> CursorFeed[v1.WatchTurnsResponse]:
+    return CursorFeed(v1.WatchTurnsRequest(cursor=cursor), v1.WatchTurnsResponse, lambda message: message.turn.cursor)
