@@ -20,6 +20,7 @@ class Settings:
     tls_cert: Path | None = None
     tls_key: Path | None = None
     api_keys: tuple[str, ...] = field(default=(), repr=False)
+    read_keys: tuple[str, ...] = field(default=(), repr=False)
     no_auth: bool = False
     cors_origins: tuple[str, ...] = ()
     idle_ttl: int = 30 * DAY
@@ -32,6 +33,11 @@ class Settings:
     max_calls: int = 1000
     max_session_calls: int = 10_000
     log_level: str = "info"
+
+    @property
+    def has_keys(self) -> bool:
+        """Then every call needs a credential."""
+        return bool(self.api_keys or self.read_keys)
 
 
 def is_loopback(host: str) -> bool:

@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from skyjo.store import CursorExpired, store_at
+from skyjo.store import CursorExpired, Feed, store_at
 from tests.store.test_stores import contents, publish
 
 
@@ -58,14 +58,14 @@ def admin(store, store_url, namespace, tmp_path, request):
 
 
 async def cursors(store):
-    return [result.cursor for result in await store.read_results("", 100)]
+    return [result.cursor for result in await store.read_feed(Feed.RESULTS, "", 100)]
 
 
 async def expired(store, candidates):
     found = []
     for cursor in candidates:
         try:
-            await store.read_results(cursor, 1)
+            await store.read_feed(Feed.RESULTS, cursor, 1)
         except CursorExpired:
             found.append(cursor)
     return found

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import pytest
 
-from skyjo.store import Commit, Full, Misconfigured, Unavailable, store_at
+from skyjo.store import Commit, Feed, Full, Misconfigured, Unavailable, store_at
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import MIGRATIONS
 
@@ -106,8 +106,8 @@ async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
     await store.heartbeat(2000)
     await store.retire("long", stamp, b"result", 3_600_000)
     await store.retire("new", await store.create("new", b"", b"", 1), b"result", 0)
-    (result,) = await store.read_results("9000", 1)
-    await store.read_results(result.cursor, 1)
+    (result,) = await store.read_feed(Feed.RESULTS, "9000", 1)
+    await store.read_feed(Feed.RESULTS, result.cursor, 1)
     await store.remove_expired(3_600_000)
     assert 0 < len(steps) < 5000
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from skyjo.store import BadCursor, Commit, CursorExpired, Damaged, store_at
+from skyjo.store import BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
 from tests.support.waiting import eventually
 
 HOUR = 3_600_000
@@ -33,7 +33,7 @@ async def due(store, lease=HOUR):
 
 
 async def contents(store, cursor=""):
-    return [result.content for result in await store.read_results(cursor, 100)]
+    return [result.content for result in await store.read_feed(Feed.RESULTS, cursor, 100)]
 
 
 async def test_a_missing_game_loads_as_none_with_the_time(store):
@@ -207,13 +207,13 @@ async def test_on_redis_each_process_has_its_own_note_until_its_lease_ends(redis
 
 async def test_a_cursor_skips_its_result_and_all_before(store):
     await publish(store, "a", "b", "c")
-    a, b = await store.read_results("", 2)
+    a, b = await store.read_feed(Feed.RESULTS, "", 2)
     assert (a.content, b.content, await contents(store, b.cursor)) == (b"a", b"b", [b"c"])
 
 
 async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
     await publish(store, "a", "b")
-    a, b = await store.read_results("", 2)
+    a, b = await store.read_feed(Feed.RESULTS, "", 2)
     await store.remove_expired(HOUR)
     assert await contents(store, a.cursor) == [b"b"]
     await store.remove_expired(0)
@@ -229,4 +229,4 @@ async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
 @pytest.mark.parametrize("cursor", ["x", "-1", "1 OR 1", "$", "9" * 40, "1\n", "٣"])
 async def test_a_cursor_that_the_store_never_gave_is_refused(store, cursor):
     with pytest.raises(BadCursor):
-        await store.read_results(cursor, 1)
+        await store.read_feed(Feed.RESULTS, cursor, 1)

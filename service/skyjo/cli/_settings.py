@@ -44,7 +44,7 @@ _COUNT = click.IntRange(min=1)
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 # Name, type, help, and the default as it is typed if that differs from its value.
 _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
-    ("store", str, "sqlite:///<file>, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL."),
+    ("store", str, "sqlite:///<file>, memory://, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL."),
     ("namespace", namespace, "Prefix of every Redis key."),
     ("durability", click.Choice(["store", "replica"]), "Who must have a change before it is acknowledged."),
     ("host", str, "Address to listen on."),
@@ -59,7 +59,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
     ),
     ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API. *. is any subdomain.", ""),
     ("idle_ttl", duration, "Abort a game that has no change and no running clock for this long.", "30d"),
-    ("finished_ttl", duration, "Keep a game that is over, and its result, for this long.", "7d"),
+    ("finished_ttl", duration, "Keep a game that is over, and the entries of the feeds, for this long.", "7d"),
     ("token_rate", _COUNT, "Calls a second for one token."),
     ("token_burst", _COUNT, "Calls at once for one token."),
     ("failed_auth_rate", _COUNT, "Failed credentials a second before they are told to back off."),
@@ -87,10 +87,13 @@ def setting_options(command: F) -> F:
 
 
 def read_settings(options: dict[str, Any]) -> Settings:
-    settings = Settings(**options, api_keys=_api_keys())
-    if settings.api_keys and settings.no_auth:
-        raise click.UsageError("SKYJO_NO_AUTH (--no-auth) and SKYJO_API_KEYS contradict each other. Set one of them.")
-    if not (settings.api_keys or settings.no_auth or is_loopback(settings.host)):
+    settings = Settings(**options, api_keys=_keys("SKYJO_API_KEYS"), read_keys=_keys("SKYJO_READ_KEYS"))
+    if settings.has_keys and settings.no_auth:
+        keys = "SKYJO_API_KEYS" if settings.api_keys else "SKYJO_READ_KEYS"
+        raise click.UsageError(f"SKYJO_NO_AUTH (--no-auth) and {keys} contradict each other. Set one of them.")
+    if set(settings.api_keys) & set(settings.read_keys):
+        raise click.UsageError("A key of SKYJO_READ_KEYS is also one of SKYJO_API_KEYS. Give each its own.")
+    if not (settings.has_keys or settings.no_auth or is_loopback(settings.host)):
         raise click.UsageError(
             f"SKYJO_HOST (--host) is {settings.host!r}, which is not loopback, so anyone could be the host."
             " Set SKYJO_API_KEYS, or pass --no-auth if something in front of the server checks callers."
@@ -99,17 +102,17 @@ def read_settings(options: dict[str, Any]) -> Settings:
     return replace(settings, host=settings.host.strip("[]"))
 
 
-def _api_keys() -> tuple[str, ...]:
+def _keys(setting: str) -> tuple[str, ...]:
     """Never from a flag, which every user of the machine could read."""
-    keys = _split_keys("SKYJO_API_KEYS", os.environ.get("SKYJO_API_KEYS", ""))
-    if path := os.environ.get("SKYJO_API_KEYS_FILE"):
+    keys = _split_keys(setting, os.environ.get(setting, ""))
+    if path := os.environ.get(f"{setting}_FILE"):
         try:
             content = Path(path).read_bytes()
             text = content.decode(detect_encoding(content))
         except (OSError, UnicodeDecodeError) as error:
             cause = getattr(error, "strerror", "it is not text")
-            raise click.UsageError(f"SKYJO_API_KEYS_FILE: cannot read {path!r}: {cause}.") from None
-        keys += _split_keys("SKYJO_API_KEYS_FILE", text or ",")
+            raise click.UsageError(f"{setting}_FILE: cannot read {path!r}: {cause}.") from None
+        keys += _split_keys(f"{setting}_FILE", text or ",")
     return keys
 
 

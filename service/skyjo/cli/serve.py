@@ -25,8 +25,9 @@ def serve(**options: Any) -> None:
     """Serve games over gRPC and HTTP.
 
     A flag wins over its environment variable. API keys are never flags: set SKYJO_API_KEYS to one or more,
-    separated by commas, or name a file of them in SKYJO_API_KEYS_FILE. Without a key, a call with no credential
-    is the host's, which is allowed on loopback only.
+    separated by commas, or name a file of them in SKYJO_API_KEYS_FILE. SKYJO_READ_KEYS and SKYJO_READ_KEYS_FILE
+    hold keys that can only look. Without any key, a call with no credential is the host's, which is allowed on
+    loopback only.
     """
     settings = read_settings(options)
     log_as_json(settings.log_level)
@@ -57,7 +58,7 @@ def _greeting(settings: Settings, server: Server) -> str:
     grpc, http = address(settings.host, server.grpc_port), address(settings.host, server.http_port)
     target = address("localhost" if settings.host in ("0.0.0.0", "::") else settings.host, server.grpc_port)
     flags = "" if settings.tls_cert else " -plaintext"
-    if settings.api_keys:
+    if settings.has_keys:
         flags += ' -H "authorization: Bearer $SKYJO_API_KEY"'
     return (
         f"Skyjo server {__version__}\n"

@@ -37,7 +37,7 @@ def _lay_open(game: Game, events: list[Event]) -> Game:
 
 
 def end_game(game: Game, reason: EndReason, events: list[Event]) -> Game:
-    outcome = Outcome(reason, standings(game.players, reason), game.seed)
+    outcome = Outcome(reason, standings(game.players, reason), "" if game.is_sealed else game.seed)
     events.append(GameEnded(outcome))
     game = game._replace(current=None, outcome=outcome, paused=False)
     if reason.gives_ranks:

@@ -17,12 +17,12 @@ MAX_STACKS = 100
 
 
 def new_game(
-    seats: Sequence[Seat], rules: Rules, seed: str, stacks: Sequence[Cards] = (), now: int = 0
+    seats: Sequence[Seat], rules: Rules, seed: str, stacks: Sequence[Cards] = (), now: int = 0, is_sealed: bool = False
 ) -> tuple[Game, list[Event]]:
     """Version 1 of a game. Raises `Invalid`."""
     check_setup(seats, rules, stacks)
     events: list[Event] = []
-    game = Game(rules, tuple(Player(*seat) for seat in seats), seed, tuple(stacks))
+    game = Game(rules, tuple(Player(*seat) for seat in seats), seed, tuple(stacks), is_sealed=is_sealed)
     return deal(game, now, events), events
 
 

@@ -47,6 +47,7 @@ class Game(NamedTuple):
     last_round: RoundResult | None = None
     outcome: Outcome | None = None
     paused: bool = False
+    is_sealed: bool = False  # the seed stays secret even when the game is over
 
     @property
     def is_over(self) -> bool:

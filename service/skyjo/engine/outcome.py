@@ -33,7 +33,7 @@ class Standing(NamedTuple):
 class Outcome(NamedTuple):
     reason: EndReason
     standings: tuple[Standing, ...]
-    seed: str
+    seed: str  # empty if the deal is sealed
 
     @property
     def winners(self) -> tuple[int, ...]:

@@ -1,4 +1,4 @@
-"""Who is calling: API keys and tokens."""
+"""Who is calling: API keys, read-only keys and tokens."""
 
 import re
 from collections.abc import Iterable
@@ -23,28 +23,31 @@ class Token(NamedTuple):
 class Caller(NamedTuple):
     actor: Actor
     token: Token | None = None
+    is_read_only: bool = False
 
 
 HOST = Caller(Actor.HOST)
+READER = Caller(Actor.HOST, is_read_only=True)
 BOT = Caller(Actor.BOT)
 SERVER = Caller(Actor.SERVER)
 
 
 class Credentials:
-    def __init__(self, api_keys: Iterable[str]) -> None:
-        self._api_keys = [key.encode() for key in api_keys]
+    def __init__(self, api_keys: Iterable[str], read_keys: Iterable[str] = ()) -> None:
+        self._keys = [(key.encode(), HOST) for key in api_keys] + [(key.encode(), READER) for key in read_keys]
 
     def identify(self, authorization: str | None) -> Caller:
         """The caller behind an `authorization` header. A token is checked later, against its game."""
-        if authorization is None and not self._api_keys:
+        if authorization is None and not self._keys:
             return HOST
         scheme, _, credential = (authorization or "").strip().partition(" ")
         credential = credential.lstrip()
         if scheme.lower() == "bearer" and credential.isascii():
             if token := parse_token(credential):
                 return Caller(Actor.PLAYER, token)
-            if any(compare_digest(key, credential.encode()) for key in self._api_keys):
-                return HOST
+            for key, caller in self._keys:
+                if compare_digest(key, credential.encode()):
+                    return caller
         raise bad_credential()
 
 

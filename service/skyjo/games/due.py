@@ -7,6 +7,7 @@ from typing import NamedTuple
 from skyjo.engine import Change, SetAway, awaited_seats
 from skyjo.engine.absence import no_shows
 from skyjo.engine.clocks import deadline, return_deadline
+from skyjo.engine.legality import awaited_people
 from skyjo.games.match import Match
 
 _TIME = attrgetter("at")
@@ -14,6 +15,7 @@ _TIME = attrgetter("at")
 
 class Duty(StrEnum):
     BOT_MOVE = auto()
+    TURN_NOTICE = auto()
     TIMEOUT = auto()
     NO_SHOW_ABORT = auto()
     AWAY_LEAVE = auto()
@@ -49,7 +51,17 @@ def next_due(match: Match, idle_ttl: int) -> Due:
         for seat in sorted(range(len(game.players)), key=lambda seat: game.players[seat].away_version):
             if (has_left_at := return_deadline(game, seat)) is not None:
                 duties.append(Due(has_left_at, Duty.AWAY_LEAVE, seat))
+    if match.notify_after is not None and seats_to_notify(match, notice_at := game.clock_started + match.notify_after):
+        duties.insert(0, Due(notice_at, Duty.TURN_NOTICE))
     return min(duties, key=_TIME)  # of equals, the first
+
+
+def seats_to_notify(match: Match, now: int) -> list[int]:
+    """The people who should be in the feed of turns by now, and are not. Nobody is waited for beyond the deadline."""
+    game = match.game
+    if match.notify_after is None or game.clock_started + match.notify_after > min(now, deadline(game) or now):
+        return []
+    return [seat for seat in awaited_people(game) if seat not in match.notified]
 
 
 def bot_waiting_since(before: Match, change: Change) -> int | None:

@@ -89,9 +89,12 @@ def as_refusal(error: Exception) -> Refusal:
         case Illegal():
             return Refusal(Reason[error.fault.name], str(error))
         case store.BadCursor():
-            return as_refusal(Invalid("cursor", "is not one that WatchResults gave out. Leave it empty to start over."))
+            return as_refusal(Invalid("cursor", "is not one that this feed gave out. Leave it empty to start over."))
         case store.CursorExpired():
-            message = "Results after this cursor are gone, or the store was restored. Leave it empty to start over."
+            message = (
+                "Entries after this cursor are gone, or it is of the other feed, or the store was restored or replaced."
+                " Leave it empty to start over."
+            )
             return Refusal(Reason.CURSOR_EXPIRED, message)
         case store.Damaged():
             return unreadable("The stored game is damaged.")

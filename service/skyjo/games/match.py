@@ -1,9 +1,11 @@
 """A game as the service keeps it, and one entry of its log."""
 
 from enum import IntEnum
+from hashlib import blake2b
 from typing import NamedTuple
 
 from skyjo.engine import Change, Event, Game
+from skyjo.store import TAG_SIZE
 
 
 class Actor(IntEnum):
@@ -24,10 +26,22 @@ class Match(NamedTuple):
     updated_at: int
     game: Game
     bot_waiting_since: int | None = None  # when `bot_delay` began, if not at `updated_at`
+    notify_after: int | None = None
+    notified: tuple[int, ...] = ()  # the seats that have entered the feed in this turn or opening
 
     @property
     def custom_deal(self) -> bool:
         return self.host_chose_seed or any(self.game.stacks)
+
+    @property
+    def tags(self) -> list[bytes]:
+        """By which the store finds it."""
+        return [person_tag(player.id) for player in self.game.players if player.is_person]
+
+
+def person_tag(player_id: str) -> bytes:
+    """It is stored, so it must never change."""
+    return blake2b(player_id.encode(), digest_size=TAG_SIZE).digest()
 
 
 class Entry(NamedTuple):

@@ -9,6 +9,7 @@ from skyjo.engine import Abort, Change, EndReason, apply
 from skyjo.games.credentials import Caller, is_valid
 from skyjo.games.due import Due, bot_waiting_since, next_due
 from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, unreadable
+from skyjo.games.feeds import publish_turns
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.games.stored_format.leave_reasons import with_logged_reason
@@ -94,7 +95,7 @@ class Matches:
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """None if the id is taken."""
         due = next_due(match, self.idle_ttl)
-        stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at)
+        stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at, match.tags)
         if stamp is None:
             return None
         return self._notify(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)).snapshot
@@ -137,6 +138,8 @@ class Matches:
             since = bot_waiting_since(before.match, decision)
             match = before.match._replace(game=game, updated_at=before.now, bot_waiting_since=since)
             entry = Entry(game.version, before.now, actor, decision, events)
+        if match.notify_after is not None:  # here, so that no move can overtake a notice that is due
+            match = await publish_turns(self.store, before.match, match, before.now)
         due = next_due(match, self.idle_ttl)
         line = None if entry is None else encode_entry(match, entry)
         commit = Commit(encode_match(match), match.game.version, line, due.at, request_key, even_if_full)

@@ -12,10 +12,11 @@ from skyjo.games import outages
 from skyjo.games.credentials import BOT, SERVER, Caller
 from skyjo.games.due import Due, Duty, next_due
 from skyjo.games.errors import Reason, as_refusal
+from skyjo.games.feeds import publish_result
 from skyjo.games.match import Match
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
 from skyjo.games.pacer import Pacer
-from skyjo.games.results import Results
+from skyjo.games.player_index import PlayerIndex
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
 
@@ -35,10 +36,11 @@ _BOTS_ALONE = object()  # all games without a person are one owner to the pacer,
 
 
 class Scheduler:
-    def __init__(self, matches: Matches, results: Results, pacer: Pacer) -> None:
+    def __init__(self, matches: Matches, pacer: Pacer, index: PlayerIndex, finished_ttl: int) -> None:
+        self._index = index
         self._matches = matches
         self._store = matches.store
-        self._results = results
+        self._finished_ttl = finished_ttl
         self._pacer = pacer
         self._timers: dict[str, asyncio.TimerHandle] = {}
         self._workers: dict[str, asyncio.Task[None]] = {}
@@ -50,7 +52,8 @@ class Scheduler:
         self._loops: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        self._loops = [asyncio.create_task(self._sweep()), asyncio.create_task(outages.send_heartbeats(self._store))]
+        loops = self._sweep(), outages.send_heartbeats(self._store), self._index.keep_complete()
+        self._loops = [asyncio.create_task(loop) for loop in loops]
 
     async def stop(self) -> None:
         tasks = [*self._workers.values(), *self._loops]
@@ -86,7 +89,7 @@ class Scheduler:
                         if game_id not in self._workers:
                             self._enqueue(game_id)
                 if sweep % SWEEPS_PER_CLEANUP == 0:
-                    await self._store.remove_expired(self._results.keep_for)
+                    await self._store.remove_expired(self._finished_ttl)
             except Exception as error:
                 metrics.DUE_FAILURES.labels(as_refusal(error).reason.name).inc()
             await asyncio.sleep(SWEEP_SECONDS)
@@ -158,6 +161,8 @@ class Scheduler:
         """Returns the game as it was when the duty was done, or None if it went on without that."""
         assert due.duty is not Duty.BOT_MOVE
         match due.duty:
+            case Duty.TURN_NOTICE:
+                return await self._change(SERVER, snapshot, snapshot.match)  # every commit publishes those that are due
             case Duty.TIMEOUT:
                 return await self._strike(snapshot, Timeout(due.seat))
             case Duty.NO_SHOW_ABORT:
@@ -169,7 +174,8 @@ class Scheduler:
             case Duty.LENGTH_ABORT:
                 return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
             case Duty.RESULT:
-                return snapshot if await self._results.publish(snapshot) else None
+                is_published = await publish_result(self._store, snapshot.match, snapshot.stamp, self._finished_ttl)
+                return snapshot if is_published else None
 
     async def _strike(self, seen: MatchSnapshot, change: Change) -> MatchSnapshot | None:
         """Makes the change of a clock that has run out, unless an outage is to blame."""
@@ -184,8 +190,15 @@ class Scheduler:
 
     async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change | Match) -> MatchSnapshot | None:
         """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
-        after, entry = await self._matches.change(caller, seen, lambda current: change if current is seen else None)
-        return after if entry or after.match is change else None
+        is_as_seen = True
+
+        def decide(current: MatchSnapshot) -> Change | Match | None:
+            nonlocal is_as_seen
+            is_as_seen = current is seen
+            return change if is_as_seen else None
+
+        after, _ = await self._matches.change(caller, seen, decide)
+        return after if is_as_seen else None
 
     async def _back_off(self, game_id: str, loaded: Loaded | None, error: Exception) -> None:
         refusal = as_refusal(error)

@@ -5,8 +5,8 @@ from skyjo.games.followers import Followers
 from skyjo.games.long_answers import LongAnswers
 from skyjo.games.matches import Matches
 from skyjo.games.pacer import Pacer
+from skyjo.games.player_index import PlayerIndex
 from skyjo.games.presence import Presence
-from skyjo.games.results import Results
 from skyjo.games.scheduler import Scheduler
 from skyjo.store import Store
 
@@ -18,11 +18,11 @@ class Service:
         bots.load_expert()
         self.store = store
         self.matches = Matches(store, idle_ttl)
-        self.results = Results(self.matches, finished_ttl)
         self.pacer = Pacer()
         self.long_answers = LongAnswers(self.pacer)
         self.presence = Presence(store)
         self.followers = Followers(self.matches, self.presence, self.pacer)
         self.presence.on_change = self.followers.refresh
-        self.scheduler = Scheduler(self.matches, self.results, self.pacer)
+        self.player_index = PlayerIndex(self.matches, self.pacer)
+        self.scheduler = Scheduler(self.matches, self.pacer, self.player_index, finished_ttl)
         self.matches.observers += [self.followers, self.scheduler]

@@ -1,14 +1,16 @@
 """Opaque bytes in Redis or SQLite, behind one interface."""
 
 from skyjo.store.base import (
+    TAG_SIZE,
     BadCursor,
     Commit,
     CursorExpired,
     Damaged,
+    Feed,
+    FeedEntry,
     Full,
     Loaded,
     Misconfigured,
-    Result,
     Store,
     StoreError,
     Unavailable,
@@ -16,14 +18,16 @@ from skyjo.store.base import (
 )
 
 __all__ = [
+    "TAG_SIZE",
     "BadCursor",
     "Commit",
     "CursorExpired",
     "Damaged",
+    "Feed",
+    "FeedEntry",
     "Full",
     "Loaded",
     "Misconfigured",
-    "Result",
     "Store",
     "StoreError",
     "Unavailable",
@@ -34,11 +38,11 @@ __all__ = [
 
 def store_at(url: str, namespace: str = "skyjo", *, wait_for_replica: bool = False) -> Store:
     """The store that a URL names, not yet opened. Raises `Misconfigured`."""
-    if url.startswith("sqlite:"):
+    if url.startswith(("sqlite:", "memory:")):
         from skyjo.store.sqlite import SqliteStore
 
         if wait_for_replica:
-            raise Misconfigured("SQLite has no replica to wait for: use Redis, or set SKYJO_DURABILITY=store.")
+            raise Misconfigured("This store has no replica to wait for: use Redis, or set SKYJO_DURABILITY=store.")
         return SqliteStore(url)
 
     from skyjo.store.redis.store import RedisStore

@@ -3,10 +3,12 @@
 import random
 import re
 import time
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
+from enum import Enum
 from typing import NamedTuple, Protocol
 
 STAMP_SIZE = 8
+TAG_SIZE = 8
 # Short enough for a caller to hear of a frozen store within three seconds.
 TIMEOUT_SECONDS = 2.0
 _SLOW_SECONDS = 1.0
@@ -97,7 +99,14 @@ class Commit(NamedTuple):
     even_if_full: bool = False
 
 
-class Result(NamedTuple):
+class Feed(Enum):
+    """Each has its entries in one order for all readers, and its own cursors."""
+
+    RESULTS = "results"
+    TURNS = "turns"
+
+
+class FeedEntry(NamedTuple):
     cursor: str
     content: bytes
 
@@ -122,8 +131,10 @@ class Store(Protocol):
     async def load_with_log(self, game_id: str, after: int, through: int) -> tuple[Loaded, list[bytes]]:
         """`load` and then `read_log`, in one round trip. `after` must be less than `through`."""
 
-    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
-        """Stores version 1 and returns its stamp, or None if the id is taken."""
+    async def create(
+        self, game_id: str, snapshot: bytes, entry: bytes, due_at: int, tags: Collection[bytes] = ()
+    ) -> bytes | None:
+        """Stores version 1 and returns its stamp, or None if the id is taken. Its tags find it until it is retired."""
 
     async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
         """Writes all of it and returns the new stamp, or writes nothing and returns None if `stamp` is out of date."""
@@ -147,7 +158,7 @@ class Store(Protocol):
         """Sets the due time of a game that has neither changed nor been retired."""
 
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
-        """Adds the result to the feed unless the game is retired already, then lets it expire; 0 deletes it.
+        """Adds the result to its feed unless the game is retired already, then lets it expire; 0 deletes it.
 
         Returns False if `stamp` is out of date. The result may then be in the feed, and will be added again.
         """
@@ -155,11 +166,23 @@ class Store(Protocol):
     async def list_unretired(self, after_id: str, limit: int) -> list[str]:
         """Ids in an order of the store's own, which never changes. An empty `after_id` starts at the first."""
 
-    async def read_results(self, cursor: str, limit: int) -> list[Result]:
-        """The results after a cursor. An empty one starts at the oldest that is kept."""
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
+        """Those of them with a tag, and maybe a few without. False if the index may lack some: see `untagged`."""
 
-    async def remove_expired(self, keep_results_for: int) -> None:
-        """Removes old results, and expired games if the store does not do that by itself."""
+    def untagged(self) -> AsyncIterator[list[str]]:
+        """The unretired games that the index lacks, such as those of release 1.0. Give each to `set_tags`."""
+
+    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
+        """Returns False if `stamp` is out of date."""
+
+    async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
+        """A turn can have a key, which is not added again for a minute at least. Works on a full store."""
+
+    async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
+        """The entries after a cursor. An empty one starts at the oldest that is kept."""
+
+    async def remove_expired(self, keep_entries_for: int) -> None:
+        """Removes the feeds' old entries, and expired games if the store does not do that by itself."""
 
     async def heartbeat(self, longest_gap: int) -> None:
         """Notes that a commit could be stored now, and fails like one. A longer gap since the last is an outage."""
@@ -173,5 +196,5 @@ class Store(Protocol):
     async def read_presence(self, game_id: str) -> list[bytes]:
         """Every process's note whose lease has not ended."""
 
-    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
-        """Calls `wake` when another process may have changed a game or, with None, the feed. Calls can be lost."""
+    def listen(self, game_id_or_feed: str | Feed, wake: Callable[[], None]) -> Unlisten:
+        """Calls `wake` when another process may have changed a game, or any has added to a feed. Calls can be lost."""

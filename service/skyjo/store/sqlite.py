@@ -1,22 +1,25 @@
 """The store that needs nothing installed. It is for one process: it wakes no other."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
+from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
 
+from skyjo.store import sqlite_index
 from skyjo.store.base import (
     Commit,
     Damaged,
+    Feed,
+    FeedEntry,
     Full,
     Loaded,
     Misconfigured,
-    Result,
     Unlisten,
     check_cursor,
     new_stamp,
 )
-from skyjo.store.sqlite_feed import Feed
+from skyjo.store.sqlite_feed import FeedTable
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
 
@@ -28,19 +31,30 @@ _DUE_SOON = 15_000
 _ROWS_AT_ONCE = 2000
 _ROWS_PER_GAME = 10  # what the removal of a game's own row counts as
 _BATCHES_PER_CLEANUP = 10
-_RESULTS = Feed("results")
+_FEEDS = {feed: FeedTable(feed) for feed in Feed}
 
 
 def _now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def path_in(url: str) -> Path | None:
+    """None for a database in memory."""
+    if url == "memory://":
+        return None
+    path = url.removeprefix("sqlite:///")
+    if path in (url, "", ":memory:"):
+        raise Misconfigured(
+            "Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db. To keep nothing, use memory://."
+        )
+    return Path(path)
+
+
 class SqliteStore:
     def __init__(self, url: str) -> None:
-        path = url.removeprefix("sqlite:///")
-        if path in (url, "", ":memory:"):
-            raise Misconfigured("Name a file, as sqlite:///relative.db or sqlite:////absolute/path.db.")
-        self._file = SqliteFile(Path(path), MIGRATIONS, ADDITIONS)
+        self._file = SqliteFile(path_in(url), MIGRATIONS, ADDITIONS)
+        self._listeners: dict[Feed, list[Callable[[], None]]] = {feed: [] for feed in Feed}
+        self._is_index_complete = False
         self._unwritten_heartbeat = 0
         self._presence: dict[str, bytes] = {}  # it ends with the process, as the watches do
 
@@ -71,7 +85,9 @@ class SqliteStore:
     async def load_with_log(self, game_id: str, after: int, through: int) -> tuple[Loaded, list[bytes]]:
         return await self.load(game_id), await self.read_log(game_id, after, through)
 
-    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
+    async def create(
+        self, game_id: str, snapshot: bytes, entry: bytes, due_at: int, tags: Collection[bytes] = ()
+    ) -> bytes | None:
         def work(db: Connection) -> bytes | None:
             stamp = new_stamp()
             db.execute("DELETE FROM games WHERE id = ? AND expires_at <= ?", (game_id, _now()))
@@ -79,6 +95,7 @@ class SqliteStore:
             if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, NULL)", row).rowcount:
                 return None
             db.execute("INSERT INTO log VALUES (?, 1, ?, NULL)", (game_id, entry))
+            sqlite_index.add_tags(db, game_id, tags)
             return stamp
 
         return await self._file.write(work)
@@ -137,13 +154,15 @@ class SqliteStore:
                 return False
             if due_at is not None:
                 if result is not None:
-                    _RESULTS.add(db, now, result)
+                    _FEEDS[Feed.RESULTS].add(db, now, result)
+                sqlite_index.remove_tags(db, game_id)
                 db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))
             if keep_for == 0:  # gone from here on, even if the clock is set back
                 db.execute("UPDATE games SET expires_at = 0 WHERE id = ?", (game_id,))
             return True
 
         is_retired = await self._file.write(work, even_if_full=True)
+        self._wake(Feed.RESULTS)
         while keep_for == 0 and await self._remove_games("id = ? AND expires_at = 0", game_id):
             pass
         return is_retired
@@ -176,15 +195,43 @@ class SqliteStore:
         query = "SELECT id FROM games WHERE id > ? AND expires_at IS NULL ORDER BY id LIMIT ?"
         return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (after_id, limit))])
 
-    async def read_results(self, cursor: str, limit: int) -> list[Result]:
-        check_cursor(cursor, of_redis=False)
-        return await self._file.read(lambda db: _RESULTS.read(db, cursor, limit))
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
+        is_complete = self._is_index_complete
+        return await self._file.read(lambda db: sqlite_index.list_tagged(db, tag, after_id, limit)), is_complete
 
-    async def remove_expired(self, keep_results_for: int) -> None:
+    async def untagged(self) -> AsyncIterator[list[str]]:
+        look = partial(sqlite_index.look_for_untagged, after_id="", limit=_ROWS_AT_ONCE)
+        while not self._is_index_complete and (page := await self._file.read(look)):
+            look = partial(look, after_id=page[-1][0])
+            yield [game_id for game_id, is_untagged in page if is_untagged]
+        self._is_index_complete = True  # and stays so, as no other process adds games
+
+    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
+        def work(db: Connection) -> bool:
+            game = db.execute("SELECT stamp FROM games WHERE id = ? AND expires_at IS NULL", (game_id,)).fetchone()
+            if game == (stamp,):
+                sqlite_index.add_tags(db, game_id, tags)
+            return game in (None, (stamp,))
+
+        return await self._file.write(work, even_if_full=True)
+
+    async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
+        await self._file.write(lambda db: _FEEDS[feed].add(db, _now(), content, key), even_if_full=True)
+        self._wake(feed)
+
+    async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
+        check_cursor(cursor, of_redis=False)
+        return await self._file.read(lambda db: _FEEDS[feed].read(db, cursor, limit))
+
+    async def remove_expired(self, keep_entries_for: int) -> None:
+        def trim(db: Connection) -> None:
+            for table in _FEEDS.values():
+                table.trim(db, _now() - keep_entries_for)
+
         for _ in range(_BATCHES_PER_CLEANUP):
             if not await self._remove_games("expires_at <= ?", _now()):
                 break
-        await self._file.write(lambda db: _RESULTS.trim(db, _now() - keep_results_for), even_if_full=True)
+        await self._file.write(trim, even_if_full=True)
 
     async def heartbeat(self, longest_gap: int) -> None:
         def work(db: Connection) -> None:
@@ -215,5 +262,12 @@ class SqliteStore:
     async def read_presence(self, game_id: str) -> list[bytes]:
         return [self._presence[game_id]] if game_id in self._presence else []
 
-    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
-        return lambda: None
+    def listen(self, game_id_or_feed: str | Feed, wake: Callable[[], None]) -> Unlisten:
+        if isinstance(game_id_or_feed, str):
+            return lambda: None
+        self._listeners[game_id_or_feed].append(wake)
+        return partial(self._listeners[game_id_or_feed].remove, wake)
+
+    def _wake(self, feed: Feed) -> None:
+        for wake in self._listeners[feed]:
+            wake()

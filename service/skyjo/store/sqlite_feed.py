@@ -7,26 +7,30 @@ that release 1.0 wrote has no stamp, and keeps the cursor that 1.0 gave: its num
 from sqlite3 import Connection
 from zlib import crc32
 
-from skyjo.store.base import CursorExpired, Result, new_stamp
+from skyjo.store.base import CursorExpired, Feed, FeedEntry, new_stamp
 
 _CHECK_DIGITS = 9
 _TRIM_BATCH = 2000
 
 
-class Feed:
-    def __init__(self, table: str) -> None:
-        self._table = table
+class FeedTable:
+    def __init__(self, feed: Feed) -> None:
+        self._table = table = feed.value
         self._select = f"SELECT number, CAST(stamp AS BLOB), CAST(content AS BLOB) FROM {table}"
 
-    def add(self, db: Connection, now: int, content: bytes) -> None:
-        db.execute(f"INSERT INTO {self._table} (time, stamp, content) VALUES (?, ?, ?)", (now, new_stamp(), content))
+    def add(self, db: Connection, now: int, content: bytes, key: str = "") -> None:
+        row = now, new_stamp(), content
+        if not key:  # the table of results has no such column
+            db.execute(f"INSERT INTO {self._table} (time, stamp, content) VALUES (?, ?, ?)", row)
+        elif not db.execute(f"{self._select} WHERE key = ?", (key,)).fetchone():  # OR IGNORE would use a number up
+            db.execute(f"INSERT INTO {self._table} (time, stamp, content, key) VALUES (?, ?, ?, ?)", (*row, key))
 
-    def read(self, db: Connection, cursor: str, limit: int) -> list[Result]:
+    def read(self, db: Connection, cursor: str, limit: int) -> list[FeedEntry]:
         after = min(int(cursor[:-_CHECK_DIGITS] or cursor or 0), 2**63 - 1)
         if cursor and cursor != self._cursor_of(db, after):
             raise CursorExpired
         rows = db.execute(f"{self._select} WHERE number > ? ORDER BY number LIMIT ?", (after, limit))
-        return [Result(_cursor(number, stamp), content) for number, stamp, content in rows]
+        return [FeedEntry(_cursor(number, stamp), content) for number, stamp, content in rows]
 
     def _cursor_of(self, db: Connection, number: int) -> str | None:
         """None unless the entry is kept, or is the newest one removed."""

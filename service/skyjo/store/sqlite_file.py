@@ -26,7 +26,8 @@ _SHARED = (
 
 
 class SqliteFile:
-    def __init__(self, path: Path, migrations: Sequence[Sequence[str]], additions: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path | None, migrations: Sequence[Sequence[str]], additions: Sequence[str] = ()) -> None:
+        """Without a path, it is kept in memory."""
         self._path = path
         self._migrations = migrations
         self._additions = list(additions)  # those that are still to be made
@@ -43,9 +44,13 @@ class SqliteFile:
             raise Misconfigured(f"Cannot use {str(self._path)!r} as an SQLite file: {cause}.") from error
 
     def _open(self) -> list[str]:
+        if self._path is None:
+            self._db = sqlite3.connect(":memory:", isolation_level=None)
+            self._set_up(self._db)
+            return []
         if not self._path.exists():
             self._path.touch(0o600)  # it will hold every hidden card
-        is_shared = self._is_open_elsewhere()
+        is_shared = is_open_elsewhere(self._path)
         self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
         db = self._db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
         is_tight = self._reserve.room_beside() < _FREE_BYTES
@@ -57,26 +62,18 @@ class SqliteFile:
         self._reserve.take()
         return [_SHARED] if is_shared else []
 
-    def _is_open_elsewhere(self) -> bool:
-        """In WAL mode, a connection holds a shared lock for as long as it is open."""
-        try:
-            with closing(sqlite3.connect(self._path, timeout=0)) as probe:
-                probe.executescript("PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_master LIMIT 1;")
-        except sqlite3.Error as error:
-            return _code(error) == sqlite3.SQLITE_BUSY
-        return False
-
     def _set_up(self, db: sqlite3.Connection) -> None:
         is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
         if not is_empty and _pragma(db, "application_id") != APPLICATION_ID:
             raise sqlite3.DatabaseError("it belongs to another program")
         is_current = self._schema_version(db) == len(self._migrations)
-        # On macOS, only `fullfsync` reaches the disk. A checkpoint of the whole log must fit into the reserve.
-        db.executescript(
-            f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
-            PRAGMA wal_autocheckpoint = {self._reserve.size // 2 // _pragma(db, "page_size")};
-            PRAGMA journal_size_limit = {self._reserve.size};"""
-        )
+        if self._path is not None:
+            # On macOS, only `fullfsync` reaches the disk. A checkpoint of the whole log must fit into the reserve.
+            db.executescript(
+                f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                PRAGMA wal_autocheckpoint = {self._reserve.size // 2 // _pragma(db, "page_size")};
+                PRAGMA journal_size_limit = {self._reserve.size};"""
+            )
         if not is_current:
             self._migrate(db)
         with _unless_full():  # games can be read without them, and the first write makes up for it
@@ -128,6 +125,8 @@ class SqliteFile:
             self._add(db)
             return _transaction(db, "BEGIN IMMEDIATE", work)
 
+        if self._path is None:
+            return attempt()
         if self._has_been_full and not even_if_full:
             self._require_room(db)
         with _unless_full():
@@ -168,6 +167,16 @@ class SqliteFile:
             raise Damaged(str(error)) from error
         except sqlite3.DatabaseError as error:
             raise (Full if _is_full(error) else Unavailable)(f"SQLite: {error}") from error
+
+
+def is_open_elsewhere(path: Path) -> bool:
+    """In WAL mode, a connection holds a shared lock for as long as it is open."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as probe:
+            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_master LIMIT 1;")
+    except sqlite3.Error as error:
+        return _code(error) == sqlite3.SQLITE_BUSY
+    return False
 
 
 def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:

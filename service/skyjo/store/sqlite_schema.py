@@ -28,4 +28,12 @@ ADDITIONS = [
     "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
     "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
     "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, number INT NOT NULL, stamp BLOB)",
+    """CREATE TABLE IF NOT EXISTS turns (
+        number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL, stamp BLOB, key TEXT UNIQUE
+    )""",
+    "CREATE INDEX IF NOT EXISTS turns_by_time ON turns (time)",
+    """CREATE TABLE IF NOT EXISTS tags (
+        game_id TEXT REFERENCES games ON DELETE CASCADE, tag BLOB, PRIMARY KEY (game_id, tag)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX IF NOT EXISTS games_by_tag ON tags (tag, game_id)",
 ]

@@ -4,14 +4,14 @@ import asyncio
 import contextlib
 import logging
 import time
-from collections.abc import Awaitable, Callable, Hashable, Mapping
+from collections.abc import Awaitable, Callable, Coroutine, Mapping
 from functools import cache
 from typing import Any
 
 from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
-from skyjo.games.access import authorize
+from skyjo.games.access import Grant, authorize
 from skyjo.games.calls import CALLS
 from skyjo.games.calls.watching import Outlet
 from skyjo.games.credentials import Caller, Credentials
@@ -52,7 +52,7 @@ class Gate:
         self._service = service
         self._traces = traces
         self._deadlines = Deadlines(service.store)
-        self._credentials = Credentials(settings.api_keys)
+        self._credentials = Credentials(settings.api_keys, settings.read_keys)
         self._token_limiter = TokenRateLimiter(settings.token_rate, settings.token_burst)
         self._failure_limiter = FailedCredentialLimiter(settings.failed_auth_rate)
         self._streams = Streams(settings.max_seat_streams, settings.max_spectator_streams)
@@ -89,10 +89,15 @@ class Gate:
         started = time.perf_counter()
         reason = "CANCELLED"
         try:
-            caller, owner = self._admit(method, headers)
+            caller, request = self._admit(headers), read_request()
+            owner = (
+                caller,
+                CALLS[method.name].is_paced(request),
+            )  # so that the host's long reads never lock out its moves
+            self._calls.require_room(owner)
             self._calls.add(owner)
             try:
-                response: Answer = await self._deadlines.run(self._dispatch(method, caller, read_request()))
+                response: Answer = await self._deadlines.run(self._dispatch(method, caller, request))
             finally:
                 self._calls.remove(owner)
                 if self.is_closed and not self._calls.total:
@@ -114,7 +119,8 @@ class Gate:
         started = time.perf_counter()
         reason = "CANCELLED"
         try:
-            caller, _ = self._admit(method, headers)
+            caller = self._admit(headers)
+            self._calls.require_room((caller, False))
             with metrics.STREAMS.labels(transport, method.name).track_inprogress():
                 async with self._streams.open(caller.token) as stream:
                     await (await self._authorize_stream(method, caller, read_request(), stream, outlet))
@@ -146,7 +152,7 @@ class Gate:
 
     async def _dispatch(self, method: Method, caller: Caller, request: Message) -> Any:
         call = CALLS[method.name]
-        authorized = await authorize(self._service.matches, call.access, caller, call.check(request))
+        authorized = await self._authorize(method, caller, request)
         if call.versions is not None and caller.token is not None:
             self._token_limiter.take_for(caller.token.text, len(call.versions(authorized, request)))
         return await call.handler(self._service, authorized, request)
@@ -155,19 +161,22 @@ class Gate:
         self, method: Method, caller: Caller, request: Message, stream: Stream, outlet: Outlet
     ) -> Awaitable[None]:
         """Returns the handler's work, so that what was loaded for the check is not kept for as long as the stream."""
-        call = CALLS[method.name]
-        authorized = await self._deadlines.run(
-            authorize(self._service.matches, call.access, caller, call.check(request))
-        )
+        authorized = await self._deadlines.run(self._authorize(method, caller, request))
         self._streams.admit(stream)
-        return call.handler(self._service, authorized, request, outlet)
+        return CALLS[method.name].handler(self._service, authorized, request, outlet)
+
+    def _authorize(self, method: Method, caller: Caller, request: Message) -> Coroutine[Any, Any, Caller | Grant]:
+        call = CALLS[method.name]
+        target = call.check(request)
+        if caller.is_read_only and not method.only_reads:
+            raise Refusal(Reason.NOT_ALLOWED, f"This key can only look. {method.name} needs one of SKYJO_API_KEYS.")
+        return authorize(self._service.matches, call.access, caller, target)
 
     def turns_away(self, headers: Headers) -> bool:
         """While gRPC's queue is too long, everyone is turned away, or only the one credential that is filling it."""
         return self.is_backed_up and not self._majority.is_another(headers.get("authorization"))
 
-    def _admit(self, method: Method, headers: Headers) -> tuple[Caller, Hashable]:
-        """The caller, and whose calls in flight this one counts among."""
+    def _admit(self, headers: Headers) -> Caller:
         if self.is_closed:
             raise shutting_down()
         authorization, is_turned_away = headers.get("authorization"), self.turns_away(headers)
@@ -175,11 +184,9 @@ class Gate:
         if is_turned_away:
             raise overloaded()
         caller = self._credentials.identify(authorization)
-        owner = caller.token, CALLS[method.name].is_paced  # so that the host's long reads never lock out its moves
-        self._calls.require_room(owner)
         if caller.token is not None:
             self._token_limiter.take(caller.token.text)
-        return caller, owner
+        return caller
 
     async def _refusal(self, error: Exception) -> Refusal:
         refusal = as_refusal(error)

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 from google.api import annotations_pb2
 from google.protobuf.descriptor import MethodDescriptor
-from google.protobuf.descriptor_pb2 import FileDescriptorSet
+from google.protobuf.descriptor_pb2 import FileDescriptorSet, MethodOptions
 from google.protobuf.message import DecodeError, Message
 from google.protobuf.message_factory import GetMessageClass
 
@@ -27,6 +27,7 @@ class Method(NamedTuple):
     http_verb: str
     http_path: str  # such as /v1/games/{game_id}:watch
     has_body: bool
+    only_reads: bool = False
     service: str = SERVICE.full_name
 
 
@@ -34,8 +35,9 @@ def _method(descriptor: MethodDescriptor) -> Method:
     rule = descriptor.GetOptions().Extensions[annotations_pb2.http]
     verb = rule.WhichOneof("pattern")
     request, response = GetMessageClass(descriptor.input_type), GetMessageClass(descriptor.output_type)
-    is_stream = descriptor.server_streaming
-    return Method(descriptor.name, request, response, is_stream, verb.upper(), getattr(rule, verb), bool(rule.body))
+    route = verb.upper(), getattr(rule, verb), bool(rule.body)
+    only_reads = descriptor.GetOptions().idempotency_level == MethodOptions.NO_SIDE_EFFECTS
+    return Method(descriptor.name, request, response, descriptor.server_streaming, *route, only_reads)
 
 
 METHODS = {descriptor.name: _method(descriptor) for descriptor in SERVICE.methods}

@@ -6,7 +6,7 @@ from zlib import crc32
 
 import pytest
 
-from skyjo.store import store_at
+from skyjo.store import Feed, store_at
 from skyjo.store.redis.pipe import Pipe
 from tests.store.test_stores import HOUR, create, publish
 from tests.support.waiting import eventually
@@ -91,6 +91,6 @@ async def test_results_are_trimmed_only_when_one_can_be_old_enough(stores, round
 
     async def is_gone():
         await store.remove_expired(200)
-        return not await store.read_results("", 1)
+        return not await store.read_feed(Feed.RESULTS, "", 1)
 
     await eventually(is_gone)

@@ -1,20 +1,26 @@
 from redis.crc import key_slot
 
+from skyjo.store import Feed
 from skyjo.store.redis.keys import Keys
 
 
 def test_the_names_of_stored_keys_never_change():
     keys = Keys("skyjo")
-    assert keys.results == "skyjo:results"
+    assert [keys.feeds[feed].stream for feed in Feed] == ["skyjo:results", "skyjo:turns"]
+    assert keys.feeds[Feed.TURNS].added("key") == "skyjo:{skyjo:turns}:added:key"
     assert keys.partition_of("demo").all_of("demo") == (
         "skyjo:{32}:game:demo",
         "skyjo:{32}:log:demo",
         "skyjo:{32}:req:demo",
         "skyjo:{32}:due",
         "skyjo:{32}:ids",
+        "skyjo:{32}:tags",
+        "skyjo:{32}:indexed",
     )
 
 
 def test_all_keys_of_a_partition_are_in_its_slot():
     for partition in Keys("a:b").partitions:
         assert {key_slot(key.encode()) for key in (*partition.all_of("g"), partition.fence)} == {partition.slot}
+    for feed in Keys("a:b").feeds.values():
+        assert key_slot(feed.stream.encode()) == key_slot(feed.added("{x}").encode()) == feed.slot

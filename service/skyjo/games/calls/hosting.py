@@ -11,6 +11,7 @@ from skyjo.engine.names import quoted, shown_name
 from skyjo.games.access import seat_of
 from skyjo.games.credentials import HOST, Caller, token_for, with_token_replaced
 from skyjo.games.errors import Reason, Refusal
+from skyjo.games.feeds import publish_result
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.matches import ATTEMPTS, MatchSnapshot, too_busy
 from skyjo.games.service import Service
@@ -31,6 +32,8 @@ class Setup(NamedTuple):
     labels: dict[str, str]
     seed: str
     decks: tuple[Cards, ...]
+    notify_after: int | None
+    seal_deal: bool
 
 
 def check_new_game(request: api.CreateGameRequest) -> requests.Target:
@@ -43,8 +46,9 @@ def check_new_game(request: api.CreateGameRequest) -> requests.Target:
 
 
 async def create_game(service: Service, caller: Caller, request: api.CreateGameRequest) -> api.CreateGameResponse:
-    match, _, now, _ = await _create_once(service, request.game_id or secrets.token_hex(10), _read_setup(request))
-    response = api.CreateGameResponse(spectator_token=token_for(match, None))
+    snapshot, is_duplicate = await _create_once(service, request.game_id or secrets.token_hex(10), _read_setup(request))
+    match, _, now, _ = snapshot
+    response = api.CreateGameResponse(spectator_token=token_for(match, None), duplicate=is_duplicate)
     for seat, player in enumerate(match.game.players):
         if player.as_seated.bot is None:
             response.seat_tokens[player.id] = token_for(match, seat)
@@ -61,24 +65,28 @@ def _read_setup(request: api.CreateGameRequest) -> Setup:
         requests.read_labels(request.labels),
         request.seed,
         requests.read_stacks(request.decks),
+        requests.read_notify_after(request),
+        request.seal_deal,
     )
 
 
-async def _create_once(service: Service, game_id: str, setup: Setup) -> MatchSnapshot:
+async def _create_once(service: Service, game_id: str, setup: Setup) -> tuple[MatchSnapshot, bool]:
+    """With whether the game was there already."""
     for _ in range(ATTEMPTS):
         loaded = await service.store.load(game_id)
         if loaded.snapshot is not None:
             existing = await service.matches.open(HOST, game_id, loaded)
             _require_same_setup(existing.match, setup)
             await service.store.confirm(game_id)
-            return existing
+            return existing, True
         if created := await service.matches.create(*_new_match(game_id, setup, loaded.now)):
-            return created
+            return created, False
     raise too_busy()
 
 
 def _new_match(game_id: str, setup: Setup, now: int) -> tuple[Match, Entry]:
-    game, events = new_game(setup.players, setup.rules, setup.seed or secrets.token_hex(32), setup.decks, now)
+    seed = setup.seed or secrets.token_hex(32)
+    game, events = new_game(setup.players, setup.rules, seed, setup.decks, now, is_sealed=setup.seal_deal)
     match = Match(
         game_id,
         uid=secrets.token_bytes(16),
@@ -89,6 +97,7 @@ def _new_match(game_id: str, setup: Setup, now: int) -> tuple[Match, Entry]:
         created_at=now,
         updated_at=now,
         game=game,
+        notify_after=setup.notify_after,
     )
     return match, Entry(game.version, now, Actor.HOST, None, events)
 
@@ -97,7 +106,8 @@ def _require_same_setup(match: Match, setup: Setup) -> None:
     game = match.game
     seats = [_as_shown(player.as_seated) for player in game.players]
     setup = setup._replace(players=[_as_shown(seat) for seat in setup.players])
-    first = Setup(seats, game.rules, match.labels, game.seed if match.host_chose_seed else "", game.stacks)
+    seed = game.seed if match.host_chose_seed else ""
+    first = Setup(seats, game.rules, match.labels, seed, game.stacks, match.notify_after, game.is_sealed)
     if differences := [name for name in Setup._fields if getattr(first, name) != getattr(setup, name)]:
         message = f"The game {match.id!r} exists, and differs in: {', '.join(differences)}. Choose another game_id."
         raise Refusal(Reason.GAME_ID_TAKEN, message)
@@ -156,7 +166,7 @@ async def _delete(service: Service, game_id: str, loaded: Loaded) -> bool:
             raise
         return await service.store.retire(game_id, loaded.stamp, None, 0)
     service.scheduler.cancel_timer(game_id)  # so that the scheduler does not publish the result too
-    return await service.results.publish(snapshot, delete=True)
+    return await publish_result(service.store, snapshot.match, snapshot.stamp, keep_for=0)
 
 
 async def issue_token(service: Service, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:

@@ -1,4 +1,4 @@
-"""The host's list of the games in progress."""
+"""The host's list of the games in progress: all, or one person's."""
 
 import asyncio
 from contextlib import suppress
@@ -20,13 +20,17 @@ _GAMES_PER_ROUND_TRIP = 256
 
 async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> Answer:
     page_size = requests.read_page_size(request.page_size, default=100)
-    found = await service.store.list_unretired(request.page_token, page_size + 1)
+    if request.player_id:
+        found = await service.player_index.games_of(request.player_id, request.page_token, page_size + 1)
+    else:
+        found = await service.store.list_unretired(request.page_token, page_size + 1)
     page = found[:page_size]
 
     async def fill(response: api.ListGamesResponse, step: Step) -> None:
         size = 0
         for some in _batches(page, _GAMES_PER_ROUND_TRIP):
-            reads = [_summaries(service, caller, ids, step) for ids in _batches(some, _GAMES_PER_STEP)]
+            batches = _batches(some, _GAMES_PER_STEP)
+            reads = [_summaries(service, caller, ids, request.player_id, step) for ids in batches]
             for summaries in await asyncio.gather(*reads):
                 await step()
                 for summary in summaries:
@@ -46,7 +50,9 @@ def _batches(game_ids: list[str], size: int) -> list[list[str]]:
     return [game_ids[start : start + size] for start in range(0, len(game_ids), size)]
 
 
-async def _summaries(service: Service, caller: Caller, game_ids: list[str], step: Step) -> list[api.GameSummary]:
+async def _summaries(
+    service: Service, caller: Caller, game_ids: list[str], player_id: str, step: Step
+) -> list[api.GameSummary]:
     await step()
     loads = await asyncio.gather(*map(service.store.load, game_ids))
     await step()
@@ -54,6 +60,7 @@ async def _summaries(service: Service, caller: Caller, game_ids: list[str], step
     for game_id, loaded in zip(game_ids, loads, strict=True):
         with suppress(Refusal):  # just deleted, or unreadable: the page goes on without it
             match = (await service.matches.open(caller, game_id, loaded)).match
-            if not match.game.is_over:
+            has_seat = not player_id or any(each.id == player_id and each.is_person for each in match.game.players)
+            if has_seat and not match.game.is_over:
                 summaries.append(summary_message(match))
     return summaries

@@ -6,6 +6,7 @@ from skyjo.bots import choose_move
 from skyjo.engine import Game, Leave, LeaveReason, Play, SetAway, view_of
 from skyjo.engine.game import VERSION_LIMIT
 from skyjo.engine.legality import require_own_play, require_turn
+from skyjo.games import past
 from skyjo.games.access import Grant
 from skyjo.games.credentials import Caller
 from skyjo.games.errors import Reason, Refusal, version_ahead
@@ -73,8 +74,10 @@ async def _first_attempt(service: Service, caller: Caller, snapshot: MatchSnapsh
 
 async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveRequest) -> api.SuggestMoveResponse:
     game = grant.snapshot.match.game
-    if grant.caller.token is not None and not game.rules.hints:
-        raise Refusal(Reason.NOT_ALLOWED, "This game has no hints. The host allows them with rules.hints.")
+    if grant.caller.token is not None and not game.rules.hints and not (game.is_over and past.is_asked_for(request)):
+        message = "This game has no hints. The host allows them with rules.hints. Once it is over, use at_version."
+        raise Refusal(Reason.NOT_ALLOWED, message)
+    game = (await past.match_at(service, grant, request)).game
     require_own_play(game, grant.seat)
     require_turn(game, grant.seat)
     await service.pacer.step(grant.caller)

@@ -1,19 +1,17 @@
 """The calls that only look."""
 
-from collections.abc import Sequence
 from functools import partial
 
+from skyjo.games import past
 from skyjo.games.access import Grant
 from skyjo.games.errors import Reason, Refusal, version_ahead
 from skyjo.games.history import VERSIONS_PER_STEP, read_in_steps
 from skyjo.games.long_answers import Step
-from skyjo.games.match import Entry
 from skyjo.games.service import Service
 from skyjo.games.text import draw_table
 from skyjo.games.wire import requests
 from skyjo.games.wire.events import add_events
-from skyjo.games.wire.records import record_without_steps
-from skyjo.games.wire.steps import step_message
+from skyjo.games.wire.records import add_to_record, record_without_steps
 from skyjo.games.wire.summaries import summary_message
 from skyjo.games.wire.updates import Answer
 from skyjo.games.wire.values import presence_message
@@ -22,15 +20,26 @@ from skyjo.v1 import game_service_pb2 as api
 
 
 async def get_game(service: Service, grant: Grant, request: api.GetGameRequest) -> api.GetGameResponse:
-    match = grant.snapshot.match
+    match, is_past = await past.match_at(service, grant, request), past.is_asked_for(request)
+    presence = None if is_past else presence_message(await service.presence.connected(match), match.game.players)
     response = api.GetGameResponse(
-        summary=summary_message(match) if grant.caller.token is None else None,
-        presence=presence_message(await service.presence.connected(match), match.game.players),
+        summary=summary_message(match) if grant.caller.token is None else None, presence=presence
     )
     fill_view(response.game, match, grant.viewer, grant.snapshot.now)
+    if is_past:
+        _remove_clocks(response)
     if request.include_text:
-        response.text.extend(draw_table(response.game, response.presence if match.game.rules.presence else None))
+        response.text.extend(draw_table(response.game, presence))
     return response
+
+
+def _remove_clocks(response: api.GetGameResponse) -> None:
+    response.game.ClearField("deadline")
+    response.game.ClearField("server_time")
+    for player in response.game.players:
+        player.ClearField("return_deadline")
+    if response.HasField("summary"):
+        response.summary.ClearField("deadline")
 
 
 def versions_listed(grant: Grant, request: api.ListEventsRequest) -> range:
@@ -62,14 +71,12 @@ def versions_recorded(grant: Grant, request: api.GetRecordRequest) -> range:
 
 async def get_record(service: Service, grant: Grant, request: api.GetRecordRequest) -> Answer:
     match, versions = grant.snapshot.match, versions_recorded(grant, request)
-    if (outcome := match.game.outcome) is None:
+    if not match.game.is_over:
         raise Refusal(Reason.GAME_NOT_OVER, "The record holds the seed, so it must wait for the end. Use ListEvents.")
 
     async def fill(response: api.GetRecordResponse, step: Step) -> None:
-        def take(entries: Sequence[Entry]) -> None:
-            response.record.steps.extend(step_message(entry, match.game.players) for entry in entries)
-
-        response.record.CopyFrom(record_without_steps(match, outcome))
+        response.record.CopyFrom(record_without_steps(match, is_for_host=grant.caller.token is None))
+        take = partial(add_to_record, response.record, match.game.players)
         await read_in_steps(service.matches, grant.caller, match, versions, step, take)
 
     return await service.long_answers.complete(

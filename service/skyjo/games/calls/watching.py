@@ -1,13 +1,12 @@
-"""The two streams."""
+"""The stream of one game."""
 
 from collections.abc import Awaitable, Sequence
-from contextlib import aclosing, closing, nullcontext
+from contextlib import closing, nullcontext
 from functools import partial
 from typing import Protocol, runtime_checkable
 
 from skyjo.engine import Game
 from skyjo.games.access import Grant
-from skyjo.games.credentials import Caller
 from skyjo.games.errors import version_ahead, versions_lost
 from skyjo.games.followers import GameState
 from skyjo.games.history import VERSIONS_PER_STEP, read_in_steps, take_in_steps
@@ -24,7 +23,6 @@ from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 VERSIONS_PER_MESSAGE = 200
-_RESULTS_PER_STEP = 8
 
 
 class Outlet(Protocol):
@@ -59,6 +57,7 @@ class Watcher:
         self._matches = service.matches
         self._caller = grant.caller
         self._viewer = grant.viewer
+        self._present_seat = None if grant.caller.is_read_only else grant.viewer  # staff who look are not the player
         self._snapshot = grant.snapshot
         self._outlet = outlet
         self._sent_version = after_version
@@ -75,7 +74,9 @@ class Watcher:
         offer = partial(self._offer, self._outlet) if isinstance(self._outlet, QueueOutlet) else None
         with (
             closing(self._service.followers.follow(self._snapshot.match, self._viewer)) as subscription,
-            self._service.presence.watching(self._snapshot.match, self._viewer) if has_presence else nullcontext(),
+            self._service.presence.watching(self._snapshot.match, self._present_seat)
+            if has_presence
+            else nullcontext(),
         ):
             if has_presence:  # only ever from the follower, so that an older reading never follows a newer
                 await self._start((await subscription.state_after(None)).connected or frozenset())
@@ -154,7 +155,7 @@ class Watcher:
         if connected is None:
             return False
         before = self._connected
-        self._connected = connected if self._viewer is None else connected | {self._viewer}
+        self._connected = connected if self._present_seat is None else connected | {self._present_seat}
         return self._connected != before
 
     def _presence(self) -> pb.Presence | None:
@@ -212,13 +213,3 @@ class Watcher:
 def _clocks(game: Game) -> list[int]:
     """Within one version, these change only after an outage, and only grow."""
     return [game.clock_started, *(player.away_since or 0 for player in game.players)]
-
-
-async def watch_results(service: Service, caller: Caller, request: api.WatchResultsRequest, outlet: Outlet) -> None:
-    async with aclosing(service.results.pages(request.cursor)) as pages:
-        async for page in pages:
-            await outlet.open()
-            for number, result in enumerate(page, 1):
-                if number % _RESULTS_PER_STEP == 0:
-                    await service.pacer.step(caller)
-                await outlet.send(result)

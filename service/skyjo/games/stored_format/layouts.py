@@ -73,8 +73,8 @@ FORMAT_1 = Layout(
 
 FORMAT_2 = FORMAT_1.extended(
     records={
-        Match: "bot_waiting_since",
-        engine.Game: "paused",
+        Match: "bot_waiting_since notify_after notified",
+        engine.Game: "paused is_sealed",
         engine.Rules: "on_max_timeouts max_away on_leave start_timeout round_break presence",
         engine.Player: "leave_reason away_version away_since",
     },

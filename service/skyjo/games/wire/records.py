@@ -1,25 +1,43 @@
 """All that is needed to replay a game that is over."""
 
-from skyjo.engine import Outcome, Seat
+from collections.abc import Sequence
+
+from skyjo.engine import Seat
 from skyjo.engine.cards import commitment
+from skyjo.engine.events import RoundScored
 from skyjo.engine.names import shown_name
-from skyjo.games.match import Match
-from skyjo.games.wire.values import outcome_message, rules_message
+from skyjo.games.match import Entry, Match
+from skyjo.games.wire.steps import step_message
+from skyjo.games.wire.times import timestamp
+from skyjo.games.wire.values import Players, outcome_message, round_result_message, rules_message
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 
-def record_without_steps(match: Match, outcome: Outcome) -> api.GameRecord:
+def record_without_steps(match: Match, *, is_for_host: bool) -> api.GameRecord:
     game = match.game
+    assert game.outcome is not None
+    shows_deal = is_for_host or not game.is_sealed
     return api.GameRecord(
         game_id=match.id,
         players=[_seat_message(player.as_seated) for player in game.players],
         rules=rules_message(game.rules),
-        decks=[api.StackedDeck(cards=stack) for stack in game.stacks],
+        decks=[api.StackedDeck(cards=stack) for stack in game.stacks if shows_deal],
         seed_commitment=commitment(game.seed),
-        outcome=outcome_message(outcome, game.players),
+        outcome=outcome_message(game.outcome._replace(seed=game.seed if shows_deal else ""), game.players),
         custom_deal=match.custom_deal,
+        uid=match.uid.hex(),
+        labels=match.labels if is_for_host else None,
+        create_time=timestamp(match.created_at),
     )
+
+
+def add_to_record(record: api.GameRecord, players: Players, entries: Sequence[Entry]) -> None:
+    for entry in entries:
+        record.steps.append(step_message(entry, players))
+        for event in entry.events:
+            if isinstance(event, RoundScored):
+                record.rounds.append(round_result_message(event.result, [player.id for player in players]))
 
 
 def _seat_message(seat: Seat) -> api.Seat:

@@ -26,6 +26,7 @@ from skyjo.engine.cards import Cards
 from skyjo.engine.errors import require_between
 from skyjo.engine.grid import GRID_SIZE
 from skyjo.engine.moves import MOVE_NAMES
+from skyjo.engine.rules import DAY
 from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
@@ -167,6 +168,14 @@ def read_rules(rules: pb.Rules) -> Rules:
         round_break=millis(rules.round_break),
         presence=rules.presence,
     )
+
+
+def read_notify_after(request: api.CreateGameRequest) -> int | None:
+    if not request.HasField("notify_after"):
+        return None
+    if not 0 <= millis(request.notify_after) <= 7 * DAY:
+        raise Invalid("notify_after", "must be from 0 to 7 days. Leave it out for no notices.")
+    return millis(request.notify_after)
 
 
 def read_stacks(decks: Iterable[api.StackedDeck]) -> tuple[Cards, ...]:

@@ -4,8 +4,9 @@ import math
 import random
 import time
 
-from skyjo.store.base import CursorExpired, Result, check_cursor
+from skyjo.store.base import CursorExpired, FeedEntry, check_cursor
 from skyjo.store.redis import scripts
+from skyjo.store.redis.keys import FeedKeys
 from skyjo.store.redis.router import Router
 
 _TRIM_BATCH = 1000
@@ -15,28 +16,31 @@ _ID_STEPS = 10**8  # small enough for Lua to add up millions of them exactly
 _steps = random.Random()
 
 
-class Feed:
-    def __init__(self, router: Router, key: str, slot: int, sender_id: bytes) -> None:
+class FeedStream:
+    def __init__(self, router: Router, keys: FeedKeys, sender_id: bytes) -> None:
         self._router = router
-        self._place = slot, (key,)
+        self._keys = keys
+        self._place = keys.slot, (keys.stream,)
         self._sender_id = sender_id
         self._trimmed_to = math.inf
         self._next_trim = 0.0
 
-    async def add(self, content: bytes) -> None:
-        await self._router.run(scripts.ADD_RESULT, *self._place, content, self._sender_id, _steps.randint(1, _ID_STEPS))
+    async def add(self, content: bytes, key: str) -> None:
+        keys = (self._keys.stream, self._keys.added(key)) if key else (self._keys.stream,)
+        step = _steps.randint(1, _ID_STEPS)
+        await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, content, self._sender_id, step)
 
-    async def read(self, cursor: str, limit: int) -> list[Result]:
+    async def read(self, cursor: str, limit: int) -> list[FeedEntry]:
         check_cursor(cursor, of_redis=True)
-        entries = await self._router.run(scripts.READ_RESULTS, *self._place, cursor, limit)
+        entries = await self._router.run(scripts.READ_FEED, *self._place, cursor, limit)
         if entries is None:
             raise CursorExpired
-        return [Result(entry_id.decode(), fields[1]) for entry_id, fields in entries]
+        return [FeedEntry(entry_id.decode(), fields[1]) for entry_id, fields in entries]
 
     async def trim(self, keep_for: int) -> None:
         """Sends nothing while no entry can be old enough."""
         while keep_for < self._trimmed_to or time.monotonic() >= self._next_trim:
-            wait = await self._router.run(scripts.TRIM_RESULTS, *self._place, keep_for, _TRIM_BATCH)
+            wait = await self._router.run(scripts.TRIM_FEED, *self._place, keep_for, _TRIM_BATCH)
             self._trimmed_to = keep_for
             self._next_trim = time.monotonic() + min(wait / 1000, _LONGEST_TRIM_PAUSE_SECONDS)
             if wait > 0:

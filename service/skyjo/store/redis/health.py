@@ -18,9 +18,9 @@ _OPTIONAL = {
     "SUBSCRIBE": _LATE_WATCHERS,
     "UNLINK": "deleting a long game holds Redis up for longer",
     "UNSUBSCRIBE": _LATE_WATCHERS,
-    "XDEL": "old results are not removed",
-    "XINFO": "WatchResults can fail",
-    "XRANGE": "WatchResults fails, and old results are not removed",
+    "XDEL": "old results and turns are not removed",
+    "XINFO": "reading results and turns can fail",
+    "XRANGE": "results and turns cannot be read, and old ones are not removed",
 }
 
 
@@ -51,7 +51,8 @@ class Health:
         await self._check_commands()
 
     def _one_key_per_node(self) -> list[tuple[int, str]]:
-        keys = [(self._keys.results_slot, self._keys.results), *((p.slot, p.due) for p in self._keys.partitions)]
+        keys = [(feed.slot, feed.stream) for feed in self._keys.feeds.values()]
+        keys += [(partition.slot, partition.due) for partition in self._keys.partitions]
         return list({self._router.topology.node_for(slot): (slot, key) for slot, key in keys}.values())
 
     async def _check_info(self, slot: int) -> list[str]:

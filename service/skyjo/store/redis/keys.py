@@ -4,6 +4,8 @@ from zlib import crc32
 
 from redis.crc import key_slot
 
+from skyjo.store.base import Feed
+
 PARTITIONS = 64
 
 
@@ -16,6 +18,8 @@ class Partition:
         self.slot = key_slot(self._prefix.encode())
         self.due = f"{self._prefix}due"  # sorted set: game id by due time
         self.unretired = f"{self._prefix}ids"  # sorted set: the same ids by name, for paging
+        self.tags = f"{self._prefix}tags"  # sorted set: each tag of each of them, followed by the id
+        self.indexed = f"{self._prefix}indexed"  # string: how many of them `tags` covers
         self.fence = f"{self._prefix}fence"
         self.heartbeat = f"{self._prefix}heartbeat"  # string: the time of the last, and when the last outage ended
 
@@ -28,7 +32,7 @@ class Partition:
         return f"{self._prefix}log:{game_id}"
 
     def requests(self, game_id: str) -> str:
-        """A hash: version by request key."""
+        """A hash: version by request key, and the game's tags."""
         return f"{self._prefix}req:{game_id}"
 
     def presence(self, game_id: str) -> str:
@@ -36,14 +40,25 @@ class Partition:
         return f"{self._prefix}presence:{game_id}"
 
     def all_of(self, game_id: str) -> tuple[str, ...]:
-        return self.game(game_id), self.log(game_id), self.requests(game_id), self.due, self.unretired
+        own = self.game(game_id), self.log(game_id), self.requests(game_id)
+        return *own, self.due, self.unretired, self.tags, self.indexed
+
+
+class FeedKeys:
+    def __init__(self, namespace: str, feed: Feed) -> None:
+        self.stream = f"{namespace}:{feed.value}"  # also the name of its wake-up channel
+        self.slot = key_slot(self.stream.encode())
+        self._prefix = f"{namespace}:{{{self.stream}}}:"  # which has the stream's slot
+
+    def added(self, key: str) -> str:
+        """An empty string, for as long as an entry with this key is not added again."""
+        return f"{self._prefix}added:{key}"
 
 
 class Keys:
     def __init__(self, namespace: str) -> None:
         self.partitions = [Partition(namespace, number) for number in range(PARTITIONS)]
-        self.results = f"{namespace}:results"  # a stream; also the name of its wake-up channel
-        self.results_slot = key_slot(self.results.encode())
+        self.feeds = {feed: FeedKeys(namespace, feed) for feed in Feed}
 
     def partition_of(self, game_id: str) -> Partition:
         return self.partitions[crc32(game_id.encode()) % PARTITIONS]

@@ -7,8 +7,10 @@ from importlib.resources import files
 class Script:
     """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
 
-    def __init__(self, name: str, flags: str = "", *, durable: bool = False) -> None:
-        body = files(__package__).joinpath("lua", f"{name}.lua").read_text()
+    def __init__(self, name: str, flags: str = "", *, durable: bool = False, includes: str = "") -> None:
+        body = "".join(
+            files(__package__).joinpath("lua", f"{part}.lua").read_text() for part in (includes, name) if part
+        )
         self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
         self.durable = durable
@@ -21,18 +23,21 @@ FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
 LOAD = Script("load", "allow-oom")
 LOAD_WITH_LOG = Script("load_with_log", "allow-oom")
 READ = Script("read", "allow-oom")
-READ_RESULTS = Script("read_results", "allow-oom")
+READ_FEED = Script("read_feed", "allow-oom")
+LIST_TAGGED = Script("list_tagged", "allow-oom")
 READ_PRESENCE = Script("read_presence", "allow-oom")
-CREATE = Script("create", durable=True)
+CREATE = Script("create", durable=True, includes="tagging")
 COMMIT = Script("commit", durable=True)
 COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", durable=True)
 FENCE = Script("fence", "allow-oom", durable=True)
-ADD_RESULT = Script("add_result", "allow-oom", durable=True)
-RETIRE = Script("retire", "allow-oom", durable=True)
+ADD_TO_FEED = Script("add_to_feed", "allow-oom", durable=True)
+RETIRE = Script("retire", "allow-oom", durable=True, includes="tagging")
+FIND_UNTAGGED = Script("find_untagged", "allow-oom", includes="tagging")
+SET_TAGS = Script("set_tags", "allow-oom", includes="tagging")
 CLAIM = Script("claim", "allow-oom")
 RENEW_CLAIMS = Script("renew_claims", "allow-oom")
 POSTPONE = Script("postpone", "allow-oom")
-TRIM_RESULTS = Script("trim_results", "allow-oom")
+TRIM_FEED = Script("trim_feed", "allow-oom")
 HEARTBEAT = Script("heartbeat")
 HEARTBEAT_AS_FENCE = Script("heartbeat", durable=True)
 SET_PRESENCE = Script("set_presence", "allow-oom")

@@ -2,15 +2,16 @@
 
 import asyncio
 import secrets
-from collections.abc import Callable, Collection
+from collections.abc import AsyncIterator, Callable, Collection
 from typing import Any
 
-from skyjo.store.base import STAMP_SIZE, Commit, Damaged, Loaded, Result, Unlisten, new_stamp
+from skyjo.store.base import STAMP_SIZE, Commit, Damaged, Feed, FeedEntry, Loaded, Unlisten, new_stamp
 from skyjo.store.redis import scripts
 from skyjo.store.redis.claims import Claims
-from skyjo.store.redis.feed import Feed
+from skyjo.store.redis.feed import FeedStream
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.heartbeats import Heartbeats
+from skyjo.store.redis.index import Index
 from skyjo.store.redis.keys import PARTITIONS, Keys, Partition
 from skyjo.store.redis.router import Router
 from skyjo.store.redis.subscriber import Subscriber
@@ -27,7 +28,8 @@ class RedisStore:
         router = self._router = Router(parse_url(url), wait_for_replica)
         self._sender_id = secrets.token_bytes(8)
         self._subscriber = Subscriber(router, self._sender_id)
-        self._results = Feed(router, keys.results, keys.results_slot, self._sender_id)
+        self._feeds = {feed: FeedStream(router, keys.feeds[feed], self._sender_id) for feed in Feed}
+        self._index = Index(router, keys)
         self._claims = Claims(router, keys)
         self._heartbeats = Heartbeats(router, keys)
         self._health = Health(router, keys)
@@ -66,12 +68,14 @@ class RedisStore:
             return await self.load(game_id), []
         return Loaded(now, stored[:STAMP_SIZE], stored[STAMP_SIZE:], None), entries
 
-    async def create(self, game_id: str, snapshot: bytes, entry: bytes, due_at: int) -> bytes | None:
+    async def create(
+        self, game_id: str, snapshot: bytes, entry: bytes, due_at: int, tags: Collection[bytes] = ()
+    ) -> bytes | None:
         partition, stamp = self._keys.partition_of(game_id), new_stamp()
         keys = partition.all_of(game_id)
         self._claims.known_until = 0
-        created = await self._router.run(scripts.CREATE, partition.slot, keys, game_id, stamp + snapshot, entry, due_at)
-        return stamp if created else None
+        game = game_id, stamp + snapshot, entry, due_at, b"".join(tags)
+        return stamp if await self._router.run(scripts.CREATE, partition.slot, keys, *game) else None
 
     async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
         partition, next_stamp = self._keys.partition_of(game_id), new_stamp()
@@ -79,7 +83,7 @@ class RedisStore:
         written = await self._router.run(
             scripts.COMMIT_EVEN_IF_FULL if commit.even_if_full else scripts.COMMIT,
             partition.slot,
-            partition.all_of(game_id)[:4],
+            (partition.game(game_id), partition.log(game_id), partition.requests(game_id), partition.due),
             game_id,
             stamp,
             next_stamp + commit.snapshot,
@@ -124,7 +128,7 @@ class RedisStore:
         # The feed may be on another shard, so this takes two steps. A crash between them repeats the result.
         if result is not None and await self._read(partition, "ZSCORE", partition.due, game_id):
             await self.confirm(game_id)  # no result for an ending that a failover could still undo
-            await self._results.add(result)
+            await self.add_to_feed(Feed.RESULTS, result)
         keys = partition.all_of(game_id)
         return bool(
             await self._router.run(scripts.RETIRE, partition.slot, keys, game_id, stamp, keep_for, self._sender_id)
@@ -146,11 +150,25 @@ class RedisStore:
                 unread = unread[step:]
         return [game_id.decode(errors="replace") for game_id in ids[:limit]]
 
-    async def read_results(self, cursor: str, limit: int) -> list[Result]:
-        return await self._results.read(cursor, limit)
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
+        return await self._index.list_tagged(tag, after_id, limit)
 
-    async def remove_expired(self, keep_results_for: int) -> None:
-        await self._results.trim(keep_results_for)
+    def untagged(self) -> AsyncIterator[list[str]]:
+        return self._index.untagged()
+
+    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
+        return await self._index.set_tags(game_id, stamp, tags)
+
+    async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
+        await self._feeds[feed].add(content, key)
+        self._subscriber.wake(self._keys.feeds[feed].stream.encode())
+
+    async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
+        return await self._feeds[feed].read(cursor, limit)
+
+    async def remove_expired(self, keep_entries_for: int) -> None:
+        for stream in self._feeds.values():
+            await stream.trim(keep_entries_for)
 
     async def heartbeat(self, longest_gap: int) -> None:
         await self._heartbeats.send(longest_gap)
@@ -168,6 +186,7 @@ class RedisStore:
         members = await self._router.run(scripts.READ_PRESENCE, partition.slot, (partition.presence(game_id),))
         return [member[len(self._sender_id) :] for member in members]
 
-    def listen(self, game_id: str | None, wake: Callable[[], None]) -> Unlisten:
-        channel = self._keys.results if game_id is None else self._keys.partition_of(game_id).game(game_id)
-        return self._subscriber.listen(channel, wake)
+    def listen(self, game_id_or_feed: str | Feed, wake: Callable[[], None]) -> Unlisten:
+        if isinstance(game_id_or_feed, Feed):
+            return self._subscriber.listen(self._keys.feeds[game_id_or_feed].stream, wake)
+        return self._subscriber.listen(self._keys.partition_of(game_id_or_feed).game(game_id_or_feed), wake)

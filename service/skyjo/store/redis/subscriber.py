@@ -39,6 +39,10 @@ class Subscriber:
 
         return unlisten
 
+    def wake(self, channel: bytes) -> None:
+        for wake in self._listeners.get(channel, ()):
+            wake()
+
     async def close(self) -> None:
         if self._task is not None:
             self._task.cancel()
@@ -79,8 +83,7 @@ class Subscriber:
                     pass
                 # A new subscription wakes too: a change may have come just before it, or while disconnected.
                 case [b"message" | b"subscribe", channel, _]:
-                    for wake in self._listeners.get(channel, ()):
-                        wake()
+                    self.wake(channel)
 
     async def _update_subscriptions(self, connection: Connection) -> None:
         while True:

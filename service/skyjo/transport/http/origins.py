@@ -18,7 +18,7 @@ class Origins:
     def __init__(self, settings: Settings) -> None:
         self._listed = [read_listed_origin(origin) for origin in settings.cors_origins]
         # Against DNS rebinding: a page could point its own name at 127.0.0.1, and be the host of a developer's server.
-        self._needs_loopback_name = is_loopback(settings.host) and not settings.api_keys
+        self._needs_loopback_name = is_loopback(settings.host) and not settings.has_keys
         self._is_listed = lru_cache(maxsize=64)(self._find_in_list)
 
     def check(self, exchange: Exchange, is_public: bool) -> None:

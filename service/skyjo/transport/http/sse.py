@@ -24,6 +24,7 @@ from skyjo.v1.game_service_pb2 import (
     WatchGameRequest,
     WatchGameResponse,
     WatchResultsResponse,
+    WatchTurnsResponse,
 )
 
 HEARTBEAT_SECONDS = 15
@@ -149,6 +150,8 @@ class _EventStream:
             if self._is_resumed and not message.events and message.game.HasField("outcome"):
                 return  # nothing is left to tell, and only a 204 stops an EventSource
             event_id = str(message.game.version)
+        elif isinstance(message, WatchTurnsResponse):
+            event_id = message.turn.cursor
         else:
             assert isinstance(message, WatchResultsResponse)
             event_id = message.cursor

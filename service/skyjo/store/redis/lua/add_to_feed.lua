@@ -1,6 +1,9 @@
-local feed = KEYS[1]
+local feed, added = unpack(KEYS)
 local content, sender, random = unpack(ARGV)
 
+if added and redis.call('SET', added, '', 'PX', 60000, 'GET') then
+  return
+end
 -- Redis's own ids can come twice: after a restore while the clock is behind, or in two copies of a store.
 local time = redis.call('TIME')
 local ms, sequence = time[1] * 1000 + math.floor(time[2] / 1000), 0

@@ -1,0 +1,73 @@
+"""Finds a person's games. The store indexes a game as it is created; what it lacks is added here."""
+
+import asyncio
+from contextlib import suppress
+
+from skyjo.games.credentials import SERVER
+from skyjo.games.errors import Reason, Refusal, as_refusal
+from skyjo.games.match import person_tag
+from skyjo.games.matches import ATTEMPTS, Matches, too_busy
+from skyjo.games.pacer import Pacer
+from skyjo.store import Damaged
+
+# The store can overlook a game of release 1.0 that took the place of one which 1.0 retired.
+RECHECK_SECONDS = 600
+WAIT_SECONDS = 2.0
+_GAMES_AT_ONCE = 8
+
+
+class PlayerIndex:
+    def __init__(self, matches: Matches, pacer: Pacer) -> None:
+        self._matches = matches
+        self._store = matches.store
+        self._pacer = pacer
+        self._completion: asyncio.Task[Refusal | None] | None = None
+
+    async def games_of(self, player_id: str, after_id: str, limit: int) -> list[str]:
+        """As `Store.list_unretired` pages them. The person may have left some."""
+        tag = person_tag(player_id)
+        game_ids, is_complete = await self._store.list_tagged(tag, after_id, limit)
+        if is_complete:
+            return game_ids
+        completion = self._complete()
+        await asyncio.wait([completion], timeout=WAIT_SECONDS)
+        if not completion.done() or completion.cancelled():
+            message = "Games of an older release, or copied ones, are still being indexed by player. Try again."
+            raise Refusal(Reason.OVERLOADED, message, retry_after=1)
+        if refusal := completion.result():
+            raise refusal
+        return (await self._store.list_tagged(tag, after_id, limit))[0]
+
+    async def keep_complete(self) -> None:
+        try:
+            while True:
+                await self._complete()
+                await asyncio.sleep(RECHECK_SECONDS)
+        finally:
+            if self._completion is not None:
+                self._completion.cancel()
+
+    def _complete(self) -> asyncio.Task[Refusal | None]:
+        if self._completion is None or self._completion.done():
+            self._completion = asyncio.create_task(self._add_untagged())
+        return self._completion
+
+    async def _add_untagged(self) -> Refusal | None:
+        """Returns its failure, which nobody may be waiting for."""
+        try:
+            async for game_ids in self._store.untagged():
+                for start in range(0, len(game_ids), _GAMES_AT_ONCE):
+                    await asyncio.gather(*map(self._add, game_ids[start : start + _GAMES_AT_ONCE]))
+        except Exception as error:
+            return as_refusal(error)
+        return None
+
+    async def _add(self, game_id: str) -> None:
+        await self._pacer.step(self)
+        for _ in range(ATTEMPTS):
+            loaded, tags = await self._store.load(game_id), []
+            with suppress(Refusal, Damaged):  # gone or unreadable, and so in nobody's list
+                tags = (await self._matches.open(SERVER, game_id, loaded)).match.tags
+            if await self._store.set_tags(game_id, loaded.stamp, tags):
+                return
+        raise too_busy()
