@@ -22,8 +22,8 @@ import (
 
 // Client calls one server with one credential, and is safe for concurrent use.
 //
-// It has every method of [skyjov1.GameServiceClient]. [Client.WatchGame] and [Client.WatchResults]
-// return iterators in place of streams. A call fails with an [*Error], or with its context's error.
+// It has every method of [skyjov1.GameServiceClient]. [Client.WatchGame], [Client.WatchResults] and
+// [Client.WatchTurns] return iterators in place of streams. A call fails with an [*Error], or with its context's error.
 type Client struct {
 	skyjov1.GameServiceClient
 	conn *grpc.ClientConn
@@ -84,7 +84,8 @@ func WithDialOptions(options ...grpc.DialOption) Option {
 
 // NewClient returns a client for a target such as "localhost:50051". It connects on the first call.
 //
-// The credential is an API key, a seat token or a spectator token, or empty for a server without keys.
+// The credential is an API key, a read-only key, a seat token or a spectator token,
+// or empty for a server without keys.
 func NewClient(target, credential string, options ...Option) (*Client, error) {
 	credential = strings.TrimSpace(credential)
 	if strings.ContainsFunc(credential, func(r rune) bool { return r < '!' || r > '~' }) {

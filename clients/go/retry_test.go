@@ -43,6 +43,7 @@ func TestACreationWhoseReplyIsLostMakesOneGame(t *testing.T) {
 	l.do("lose_reply")
 	created := must(l.host.CreateGame(l.ctx, request))
 	equal(t, l.calls(), 2)
+	equal(t, created.Duplicate, true)
 	games := must(l.host.ListGames(l.ctx, &skyjov1.ListGamesRequest{})).Games
 	equal(t, len(games), 1)
 	equal(t, games[0].GameId, created.Game.GameId)
@@ -54,6 +55,7 @@ func TestTheCallersOwnIDsAreKept(t *testing.T) {
 		request := twoPeople()
 		id := fmt.Sprint("match-", l.session)
 		request.GameId = id
+		equal(t, must(l.host.CreateGame(l.ctx, request)).Duplicate, false)
 		equal(t, must(l.host.CreateGame(l.ctx, request)).Game.GameId, id)
 		move := &skyjov1.MakeMoveRequest{GameId: id, PlayerId: "ana", Move: reveal(0), RequestId: "first"}
 		equal(t, must(l.host.MakeMove(l.ctx, move)).Duplicate, false)

@@ -31,6 +31,15 @@ func (s *Seat) View(ctx context.Context) (*skyjov1.GameView, error) {
 	return response.GetGame(), err
 }
 
+// ViewAt returns the table as the player saw it at a version. It does not count as the last view:
+// moves and [Seat.Turns] go on as before.
+func (s *Seat) ViewAt(ctx context.Context, version int32) (*skyjov1.GameView, error) {
+	response, err := s.client.GetGame(ctx, &skyjov1.GetGameRequest{
+		GameId: s.gameID, PlayerId: s.playerID, AtVersion: &version,
+	})
+	return response.GetGame(), err
+}
+
 // Move makes a move at most once, however often it has to be sent.
 func (s *Seat) Move(ctx context.Context, move *skyjov1.Move) (*skyjov1.MakeMoveResponse, error) {
 	response, err := s.client.MakeMove(ctx, &skyjov1.MakeMoveRequest{
@@ -42,8 +51,17 @@ func (s *Seat) Move(ctx context.Context, move *skyjov1.Move) (*skyjov1.MakeMoveR
 
 // Suggest returns the move that a bot of this level would make now.
 func (s *Seat) Suggest(ctx context.Context, level skyjov1.BotLevel) (*skyjov1.Move, error) {
+	return s.suggest(ctx, level, nil)
+}
+
+// SuggestAt returns the move that a bot of this level would have made at a version.
+func (s *Seat) SuggestAt(ctx context.Context, level skyjov1.BotLevel, version int32) (*skyjov1.Move, error) {
+	return s.suggest(ctx, level, &version)
+}
+
+func (s *Seat) suggest(ctx context.Context, level skyjov1.BotLevel, version *int32) (*skyjov1.Move, error) {
 	response, err := s.client.SuggestMove(ctx, &skyjov1.SuggestMoveRequest{
-		GameId: s.gameID, PlayerId: s.playerID, Level: level,
+		GameId: s.gameID, PlayerId: s.playerID, Level: level, AtVersion: version,
 	})
 	return response.GetMove(), err
 }

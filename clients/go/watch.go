@@ -64,12 +64,39 @@ func clocksAndPresence(update *skyjov1.WatchGameResponse) *skyjov1.WatchGameResp
 func (c *Client) WatchResults(
 	ctx context.Context, request *skyjov1.WatchResultsRequest, options ...grpc.CallOption,
 ) iter.Seq2[*skyjov1.WatchResultsResponse, error] {
-	return func(yield func(*skyjov1.WatchResultsResponse, error) bool) {
-		resume := &skyjov1.WatchResultsRequest{}
-		proto.Merge(resume, request)
-		for result, err := range follow(ctx, c, c.GameServiceClient.WatchResults, resume, options) {
-			resume.Cursor = result.GetCursor()
-			if !yield(result, err) {
+	return followFeed(ctx, c, c.GameServiceClient.WatchResults, request, options,
+		func(resume *skyjov1.WatchResultsRequest, last *skyjov1.WatchResultsResponse) {
+			resume.Cursor = last.GetCursor()
+		})
+}
+
+// WatchTurns follows who is being waited for in every game that has NotifyAfter.
+// It resumes and ends like [Client.WatchResults], and has cursors of its own.
+func (c *Client) WatchTurns(
+	ctx context.Context, request *skyjov1.WatchTurnsRequest, options ...grpc.CallOption,
+) iter.Seq2[*skyjov1.WatchTurnsResponse, error] {
+	return followFeed(ctx, c, c.GameServiceClient.WatchTurns, request, options,
+		func(resume *skyjov1.WatchTurnsRequest, last *skyjov1.WatchTurnsResponse) {
+			resume.Cursor = last.GetTurn().GetCursor()
+		})
+}
+
+// An opener is the generated method of a watch.
+type opener[Request, Response any] func(
+	context.Context, *Request, ...grpc.CallOption,
+) (grpc.ServerStreamingClient[Response], error)
+
+// followFeed yields a feed's entries. It calls advance to move its own copy of the request past each.
+func followFeed[Request, Response any](
+	ctx context.Context, c *Client, open opener[Request, Response], request proto.Message, options []grpc.CallOption,
+	advance func(resume *Request, last *Response),
+) iter.Seq2[*Response, error] {
+	return func(yield func(*Response, error) bool) {
+		resume := new(Request)
+		proto.Merge(any(resume).(proto.Message), request)
+		for entry, err := range follow(ctx, c, open, resume, options) {
+			advance(resume, entry)
+			if !yield(entry, err) {
 				return
 			}
 		}
@@ -78,9 +105,7 @@ func (c *Client) WatchResults(
 
 // follow yields the messages of one stream after another. Its caller updates resume, and decides when to stop.
 func follow[Request, Response any](
-	ctx context.Context, c *Client,
-	open func(context.Context, *Request, ...grpc.CallOption) (grpc.ServerStreamingClient[Response], error),
-	resume *Request, options []grpc.CallOption,
+	ctx context.Context, c *Client, open opener[Request, Response], resume *Request, options []grpc.CallOption,
 ) iter.Seq2[*Response, error] {
 	return func(yield func(*Response, error) bool) {
 		var outage *attempts // nil while the watch works

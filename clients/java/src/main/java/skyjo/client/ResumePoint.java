@@ -3,7 +3,10 @@ package skyjo.client;
 import com.google.protobuf.Timestamp;
 import io.grpc.CallOptions;
 import io.grpc.Channel;
+import io.grpc.MethodDescriptor;
 import java.util.List;
+import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.Stream;
 import skyjo.v1.Event;
 import skyjo.v1.GameServiceGrpc;
@@ -11,8 +14,6 @@ import skyjo.v1.GameView;
 import skyjo.v1.Player;
 import skyjo.v1.WatchGameRequest;
 import skyjo.v1.WatchGameResponse;
-import skyjo.v1.WatchResultsRequest;
-import skyjo.v1.WatchResultsResponse;
 
 /** Where a watch resumes after its stream breaks. */
 interface ResumePoint<T> {
@@ -66,28 +67,31 @@ interface ResumePoint<T> {
     }
   }
 
-  /** A cursor in the feed of results. */
-  final class InResults implements ResumePoint<WatchResultsResponse> {
-    private final WatchResultsRequest.Builder resume;
+  /** A cursor in the feed of results or of turns. */
+  final class InFeed<Q, A> implements ResumePoint<A> {
+    private final MethodDescriptor<Q, A> method;
+    private final Function<A, Q> requestAfter;
+    private Q resume;
 
-    InResults(WatchResultsRequest request) {
-      resume = request.toBuilder();
+    InFeed(MethodDescriptor<Q, A> method, Q request, Function<A, Q> requestAfter) {
+      this.method = method;
+      this.requestAfter = requestAfter;
+      resume = Objects.requireNonNull(request);
     }
 
     @Override
-    public IncomingStream<WatchResultsResponse> open(Channel channel) {
-      var call = channel.newCall(GameServiceGrpc.getWatchResultsMethod(), CallOptions.DEFAULT);
-      return IncomingStream.open(call, resume.build());
+    public IncomingStream<A> open(Channel channel) {
+      return IncomingStream.open(channel.newCall(method, CallOptions.DEFAULT), resume);
     }
 
     @Override
-    public boolean advance(WatchResultsResponse result) {
-      resume.setCursor(result.getCursor());
+    public boolean advance(A entry) {
+      resume = requestAfter.apply(entry);
       return true;
     }
 
     @Override
-    public boolean isLast(WatchResultsResponse result) {
+    public boolean isLast(A entry) {
       return false;
     }
   }

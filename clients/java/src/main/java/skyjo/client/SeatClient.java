@@ -39,6 +39,15 @@ public final class SeatClient {
     return markSeen(client.getGame(request.build()).getGame());
   }
 
+  /**
+   * Returns the table as the player saw it at a version. It does not count as the last view: moves
+   * and {@link #turns} go on as before.
+   */
+  public GameView viewAt(int version) {
+    var request = GetGameRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return client.getGame(request.setAtVersion(version).build()).getGame();
+  }
+
   /** Makes a move at most once, however often it has to be sent. */
   public MakeMoveResponse move(Move move) {
     var request = MakeMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
@@ -51,6 +60,12 @@ public final class SeatClient {
   public Move suggest(BotLevel level) {
     var request = SuggestMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
     return client.suggestMove(request.setLevel(level).build()).getMove();
+  }
+
+  /** Returns the move that a bot of this level would have made at a version. */
+  public Move suggestAt(BotLevel level, int version) {
+    var request = SuggestMoveRequest.newBuilder().setGameId(gameId).setPlayerId(playerId);
+    return client.suggestMove(request.setLevel(level).setAtVersion(version).build()).getMove();
   }
 
   /** Lets a bot play the seat until {@link #comeBack}. */

@@ -39,6 +39,10 @@ import skyjo.v1.ListEventsRequest;
 import skyjo.v1.ListEventsResponse;
 import skyjo.v1.ListGamesRequest;
 import skyjo.v1.ListGamesResponse;
+import skyjo.v1.ListResultsRequest;
+import skyjo.v1.ListResultsResponse;
+import skyjo.v1.ListTurnsRequest;
+import skyjo.v1.ListTurnsResponse;
 import skyjo.v1.MakeMoveRequest;
 import skyjo.v1.MakeMoveResponse;
 import skyjo.v1.SetAwayRequest;
@@ -51,6 +55,8 @@ import skyjo.v1.WatchGameRequest;
 import skyjo.v1.WatchGameResponse;
 import skyjo.v1.WatchResultsRequest;
 import skyjo.v1.WatchResultsResponse;
+import skyjo.v1.WatchTurnsRequest;
+import skyjo.v1.WatchTurnsResponse;
 
 /**
  * Calls one Skyjo server with one credential. It is thread-safe.
@@ -97,7 +103,7 @@ public final class SkyjoClient implements AutoCloseable {
     return connection.call(GameServiceGrpc.getIssueTokenMethod(), request, !request.getRotate());
   }
 
-  /** Returns the table as one player, or the public, sees it. */
+  /** Returns the table as one player, or the public, sees it or saw it at a version. */
   public GetGameResponse getGame(GetGameRequest request) {
     return connection.call(GameServiceGrpc.getGetGameMethod(), request, true);
   }
@@ -137,7 +143,7 @@ public final class SkyjoClient implements AutoCloseable {
     return connection.call(GameServiceGrpc.getDeleteGameMethod(), request, true);
   }
 
-  /** Returns a page of the games in progress. */
+  /** Returns a page of the games in progress, or of one player's. */
   public ListGamesResponse listGames(ListGamesRequest request) {
     return connection.call(GameServiceGrpc.getListGamesMethod(), request, true);
   }
@@ -159,8 +165,26 @@ public final class SkyjoClient implements AutoCloseable {
 
   /** Follows the end of every game, until the watch is closed. */
   public Watch<WatchResultsResponse> watchResults(WatchResultsRequest request) {
-    var start = new ResumePoint.InResults(request);
+    var start = new ResumePoint.InFeed<>(GameServiceGrpc.getWatchResultsMethod(), request,
+        last -> request.toBuilder().setCursor(last.getCursor()).build());
     return new Watch<>(connection, start, Optional::of, UnaryOperator.identity());
+  }
+
+  /** Returns a page of the results that {@link #watchResults} gives, with the same cursors. */
+  public ListResultsResponse listResults(ListResultsRequest request) {
+    return connection.call(GameServiceGrpc.getListResultsMethod(), request, true);
+  }
+
+  /** Follows who is being waited for in games with {@code notify_after}, until it is closed. */
+  public Watch<WatchTurnsResponse> watchTurns(WatchTurnsRequest request) {
+    var start = new ResumePoint.InFeed<>(GameServiceGrpc.getWatchTurnsMethod(), request,
+        last -> request.toBuilder().setCursor(last.getTurn().getCursor()).build());
+    return new Watch<>(connection, start, Optional::of, UnaryOperator.identity());
+  }
+
+  /** Returns a page of the turns that {@link #watchTurns} gives, with the same cursors. */
+  public ListTurnsResponse listTurns(ListTurnsRequest request) {
+    return connection.call(GameServiceGrpc.getListTurnsMethod(), request, true);
   }
 
   /** Ends the connection, and with it all calls and watches. */
@@ -192,7 +216,7 @@ public final class SkyjoClient implements AutoCloseable {
       this.target = target;
     }
 
-    /** Sets the API key, seat token or spectator token. Null or empty sends none. */
+    /** Sets the API key, read-only key, seat token or spectator token. Null or empty sends none. */
     public Builder credential(String credential) {
       String stripped = credential == null ? "" : credential.strip();
       if (!stripped.matches("[!-~]*")) {

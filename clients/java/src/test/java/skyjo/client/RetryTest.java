@@ -43,10 +43,12 @@ class RetryTest {
   void creationWhoseReplyIsLostMakesOneGame() {
     try (var line = new Line("own")) {
       line.act("lose_reply");
-      var game = line.newGame();
+      var created = line.host.createGame(TWO_PEOPLE);
       assertEquals(2, line.calls());
+      assertTrue(created.getDuplicate());
       var games = line.host.listGames(ListGamesRequest.getDefaultInstance()).getGamesList();
-      assertEquals(List.of(game.id()), games.stream().map(GameSummary::getGameId).toList());
+      var ids = games.stream().map(GameSummary::getGameId).toList();
+      assertEquals(List.of(created.getGame().getGameId()), ids);
     }
   }
 
