@@ -1,5 +1,7 @@
 import json
+import os
 import subprocess
+import sys
 import sysconfig
 
 import pytest
@@ -11,32 +13,46 @@ from skyjo.cli import main
 from skyjo.engine import Abort, EndReason, Leave, Play, Rules, Seat, Timeout, apply, new_game
 from skyjo.engine.cards import commitment
 from skyjo.games.match import Actor, Entry, Match
-from skyjo.games.wire.records import record_without_steps
-from skyjo.games.wire.steps import step_message
+from skyjo.games.wire.records import add_to_record, record_without_steps
 from skyjo.tools.verify.replay import Discrepancy, verify
 from skyjo.tools.verify.saved_record import read_record
 from skyjo.v1 import event_pb2, game_pb2
 from skyjo.v1.game_service_pb2 import GameRecord, GetRecordResponse
 from tests.support.api import HttpApi
-from tests.support.docs import run_page
+from tests.support.docs import ROOT, run_page
 from tests.support.names import AS_WRITTEN
 from tests.support.processes import API_KEY, Replica
 from tests.support.random_games import START, random_game
+from tests.support.waiting import WAIT_SECONDS
 
 
 def record_of(versions, host_chose_seed=True):
     """From `(game, change, events, now)` for each version."""
-    steps = []
+    entries = []
     for game, change, events, now in list(versions)[1:]:
         if isinstance(change, Play) and game.players[change.seat].bot:
             actor = Actor.BOT
         else:
             is_by_a_clock = getattr(getattr(change, "reason", None), "name", "") in ("IDLE", "NO_SHOW", "AWAY")
             actor = Actor.SERVER if isinstance(change, Timeout) or is_by_a_clock else Actor.HOST
-        steps.append(step_message(Entry(game.version, now, actor, change, events), game.players))
-    record = record_without_steps(Match("g", b"", b"", (), {}, host_chose_seed, 0, 0, game), game.outcome)
-    record.steps.extend(steps)
+        entries.append(Entry(game.version, now, actor, change, events))
+    match = Match("g", b"uid", b"", (), {}, host_chose_seed, START, now, game)
+    record = record_without_steps(match, is_for_host=True)
+    add_to_record(record, game.players, entries)
     return record
+
+
+def without(record, *fields):
+    copy = GameRecord.FromString(record.SerializeToString())
+    for field in fields:
+        copy.ClearField(field)
+    return copy
+
+
+def sealed(record):
+    copy = without(record, "decks")
+    copy.outcome.ClearField("seed")
+    return copy
 
 
 def aborted_at_once(seed, stacks=(), name="Ana", reason=EndReason.ABORTED_BY_HOST):
@@ -111,7 +127,7 @@ def test_a_changed_move_fails(record):
 def test_a_legal_move_that_was_not_played_fails_by_its_outcome(record):
     last_swap = [step.move for step in record.steps if step.move.HasField("keep_drawn")][-1]
     last_swap.keep_drawn = (last_swap.keep_drawn + 1) % 12
-    fails(record, r"steps\[|outcome\.|not over")
+    fails(record, r"steps\[|outcome\.|rounds\[|not over")
 
 
 @pytest.mark.parametrize(
@@ -129,6 +145,72 @@ def test_a_changed_winner_or_ending_fails(record):
     fails(record, "outcome.winnerIds")
     record.outcome.reason = game_pb2.END_REASON_IDLE
     fails(record, "outcome.reason")
+
+
+@pytest.mark.parametrize(
+    ("field", "named"), [("card_sum", "cardSum"), ("score", "score"), ("total_score", "totalScore")]
+)
+def test_a_changed_score_of_a_round_fails_by_name(record, field, named):
+    score, last = record.rounds[-1].scores[1], len(record.rounds) - 1
+    true = getattr(score, field)
+    setattr(score, field, true + 1)
+    for each in record, without(record, "uid"):
+        fails(each, rf"^rounds\[{last}\].scores\[1\].{named} is {true + 1}, but the steps give {true}\.")
+
+
+def test_the_first_of_several_changes_to_a_round_is_named(record):
+    record.rounds[0].scores[1].doubled ^= True
+    fails(record, r"rounds\[0\].scores\[1\].doubled")
+    record.rounds[0].scores[0].grid[7].value = 13
+    fails(record, r"rounds\[0\].scores\[0\].grid\[7\].value is 13")
+    record.rounds[0].closer_id = "nobody"
+    fails(record, r"rounds\[0\].closerId is 'nobody'")
+
+
+def test_a_missing_extra_or_reordered_round_fails(records):
+    record = without(next(each for each in records if len(each.rounds) == 2))
+    record.rounds.reverse()
+    fails(record, r"rounds\[0\].round is 2, but the steps give 1")
+    del record.rounds[0]
+    fails(record, r"rounds\[1\].round is unset, but the steps give 2")
+    uncounted = aborted_at_once("0" * 64)
+    uncounted.rounds.extend(record.rounds)
+    fails(uncounted, r"rounds\[0\].round is 1, but the steps give unset")
+
+
+def test_a_record_with_a_uid_needs_its_rounds_and_create_time(record):
+    fails(without(record, "rounds"), r"rounds\[0\].round is unset")
+    fails(without(record, "create_time"), "has a uid, but no createTime")
+    assert verify(without(record, "uid", "rounds", "create_time")).is_over
+
+
+@pytest.mark.parametrize("store", ["redis", "sqlite"])
+@pytest.mark.parametrize("game_id", ["finished", "aborted"])
+def test_the_records_of_release_1_0_verify(store, game_id):
+    answer = json.loads((ROOT / f"tests/games/golden/format1/{store}-answers.json").read_bytes())[f"record {game_id}"]
+    assert not answer["record"].keys() & {"uid", "createTime", "rounds"}
+    result = skyjo_verify(json.dumps(answer))
+    assert (result.exit_code, result.stderr) == (0, "")
+
+
+def test_a_sealed_record_neither_verifies_nor_is_at_fault(record):
+    content = MessageToJson(sealed(record))
+    for flags in [], ["--commitment", record.seed_commitment]:
+        result = skyjo_verify(content, *flags)
+        assert (result.exit_code, result.stdout) == (3, "")
+        assert "is sealed" in result.stderr and "The host's record" in result.stderr
+        assert ("commitment is the one that you gave" in result.stderr) == bool(flags)
+    result = skyjo_verify(content, "--commitment", commitment("another"))
+    assert result.exit_code == 1
+    assert "not the one that you gave" in result.stderr
+
+
+def test_any_other_record_without_a_seed_is_at_fault(record):
+    fails(without(sealed(record), "uid"), "has no outcome.seed")
+    fails(without(sealed(record), "outcome"), "has no outcome.seed")
+    with_a_deck = sealed(record)
+    with_a_deck.decks.add(cards=[12])
+    fails(with_a_deck, "has no outcome.seed")
 
 
 def test_a_missing_or_extra_standing_fails(record):
@@ -214,7 +296,8 @@ def test_only_a_record_from_before_reasons_for_leaving_may_lack_them():
     record.outcome.standings[0].ClearField("leave_reason")
     fails(record, "leaveReason")
     record.rules.ClearField("on_leave")
-    assert verify(record).is_over
+    fails(record, "leaveReason")
+    assert verify(without(record, "uid")).is_over
 
 
 def test_a_move_by_the_wrong_player_fails(record):
@@ -229,6 +312,36 @@ def test_a_timeout_a_millisecond_early_fails(record):
     step = next(step for step in record.steps[20:] if step.HasField("timeout"))
     step.time.FromMilliseconds(step.time.ToMilliseconds() - 1)
     fails(record, f"version {step.version}: The time of .* has not run out")
+
+
+@pytest.mark.parametrize(
+    ("rules", "change", "clock"),
+    [
+        (Rules(opening_timeout=5_000), Timeout(0), "The time of 'ana'"),
+        (Rules(start_timeout=5_000), Abort(EndReason.NO_SHOW), "The time to start"),
+    ],
+    ids=["timeout", "no-show"],
+)
+def test_the_clock_of_the_first_opening_starts_at_create_time(rules, change, clock):
+    game, _ = new_game([Seat("ana", "Ana"), Seat("ben", "Ben")], rules, "seed", now=START)
+    versions = [None]
+    for each in change, Abort(EndReason.ABORTED_BY_HOST):
+        if not game.is_over:
+            game, events = apply(game, each, START + 5_000)
+            versions.append((game, each, events, START + 5_000))
+    record = record_of(versions)
+    assert verify(record).is_over
+    record.create_time.FromMilliseconds(START + 1)
+    fails(record, rf"steps\[0\].*{clock} has not run out")
+    fails(without(record, "uid"), "has not run out")
+    assert verify(without(record, "uid", "create_time")).is_over
+
+
+def test_no_step_is_before_create_time():
+    record = aborted_at_once("0" * 64)
+    assert record.create_time == record.steps[0].time and verify(record).is_over
+    record.create_time.FromMilliseconds(START + 1)
+    fails(record, r"steps\[0\].*before createTime")
 
 
 def test_time_cannot_run_backwards(record):
@@ -270,6 +383,49 @@ def test_the_command_prints_the_score_sheet_or_the_first_fault(record, tmp_path)
     result = skyjo_verify(MessageToJson(record), "-")
     assert (result.exit_code, result.stdout) == (1, "")
     assert "outcome.standings[0].totalScore" in result.stderr
+
+
+def as_json(content, *arguments):
+    """The exit code and the object, whose message must be what the command says without --json."""
+    result, plain = skyjo_verify(content, "--json", *arguments), skyjo_verify(content, *arguments)
+    report = json.loads(result.stdout)
+    assert (result.exit_code, result.stderr) == (plain.exit_code, "")
+    assert report.pop("message") in plain.output
+    return result.exit_code, report
+
+
+def test_json_has_the_same_fields_for_every_result(record):
+    facts = {"game_id": "g", "seed_commitment": record.seed_commitment, "custom_deal": True, "warning": None}
+    assert as_json(MessageToJson(record)) == (0, {"result": "verified"} | facts)
+    assert as_json(MessageToJson(without(record, "rounds"))) == (1, {"result": "fault"} | facts)
+    assert as_json("<html>") == (2, {"result": "unreadable"} | dict.fromkeys(facts))
+    assert as_json(MessageToJson(sealed(record))) == (3, {"result": "sealed"} | facts)
+    assert "prize" in as_json(json.dumps(MessageToDict(record) | {"prize": 5}))[1]["warning"]
+
+
+@pytest.mark.parametrize(("name", "cause"), [("missing.json", "No such file"), ("", "Is a directory")])
+def test_a_file_that_cannot_be_opened_is_unreadable(tmp_path, name, cause):
+    file = str(tmp_path / name)
+    code, report = as_json(None, file)
+    assert (code, report["result"]) == (2, "unreadable")
+    assert f"{file} cannot be read: {cause}" in skyjo_verify(None, file).stderr
+
+
+def test_a_terminal_is_not_waited_for():
+    controller, terminal = os.openpty()
+    with os.fdopen(controller), os.fdopen(terminal) as stdin:
+        command = [sys.executable, "-m", "skyjo", "verify", "--json"]
+        result = subprocess.run(command, stdin=stdin, capture_output=True, timeout=WAIT_SECONDS)
+    assert result.returncode == 2
+    assert "pipe a record in" in json.loads(result.stdout)["message"]
+
+
+def test_json_has_an_id_as_it_is_and_cannot_steer_a_terminal():
+    record = aborted_at_once("0" * 64)
+    record.game_id = "\x1b[2J\x9b\u202e花"
+    output = skyjo_verify(MessageToJson(record), "--json").stdout
+    assert output.replace("\n", "").isprintable()
+    assert json.loads(output)["game_id"] == record.game_id
 
 
 def test_a_name_stays_text():
@@ -369,6 +525,18 @@ async def test_a_servers_records_verify_as_curl_and_grpcurl_save_them(running):
                 result = skyjo_verify(content)
                 assert (result.exit_code, result.stderr) == (0, "")
                 assert ending in result.stdout
+
+
+async def test_of_a_sealed_game_only_the_hosts_record_verifies(running):
+    players = [{"player_id": "ana"}, {"player_id": "ben"}]
+    async with HttpApi(running(Replica())) as api:
+        created = await api.CreateGame(
+            game_id="g", players=players, decks=[{"cards": [0]}], labels={"cup": "1"}, seal_deal=True
+        )
+        await api.AbortGame(game_id="g")
+        for credential, code in (API_KEY, 0), (created.seat_tokens["ana"], 3), (created.spectator_token, 3):
+            content = MessageToJson(await api.GetRecord(credential=credential, game_id="g"))
+            assert skyjo_verify(content, "--commitment", created.game.seed_commitment).exit_code == code
 
 
 @pytest.mark.needs_programs

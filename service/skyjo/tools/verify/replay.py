@@ -1,6 +1,7 @@
-"""Checks a record with nothing but the rules: deals from its seed, replays its steps, and compares the outcome."""
+"""Checks a record with nothing but the rules: deals from its seed, replays its steps, and compares the scores."""
 
 import re
+from collections.abc import Iterator
 from typing import assert_never
 
 from google.protobuf.json_format import MessageToDict
@@ -9,6 +10,7 @@ from skyjo.engine import (
     Abort,
     Change,
     EndReason,
+    Event,
     Game,
     Illegal,
     Invalid,
@@ -22,13 +24,13 @@ from skyjo.engine import (
     new_game,
 )
 from skyjo.engine.cards import commitment
+from skyjo.engine.events import RoundScored
 from skyjo.engine.names import quoted
 from skyjo.games.match import Actor
 from skyjo.games.wire import requests
 from skyjo.games.wire.steps import BadStep, read_step
 from skyjo.games.wire.times import millis
-from skyjo.games.wire.values import outcome_message
-from skyjo.v1 import game_pb2 as pb
+from skyjo.games.wire.values import outcome_message, round_result_message
 from skyjo.v1.game_service_pb2 import GameRecord
 
 _SERVERS_SEED = re.compile(r"[0-9a-f]{64}")
@@ -38,32 +40,43 @@ class Discrepancy(Exception):
     """The first thing in a record that cannot be true."""
 
 
+class Sealed(Exception):
+    """The record is a token's, of a game with `seal_deal`, and so cannot be replayed."""
+
+
 def verify(record: GameRecord, known_commitment: str | None = None) -> Game:
     """The game at its end. `known_commitment` is the one that a player saw at the start."""
     _check_seed(record, known_commitment)
     game = _first_deal(record)
-    time = 0
+    time, player_ids = millis(record.create_time), [player.id for player in game.players]
+    rounds = []
     for index, step in enumerate(record.steps):
         try:
-            game, time = _replay(game, step, time), millis(step.time)
+            game, events = _replay(game, step, time)
         except (BadStep, Discrepancy, Illegal, Invalid) as error:
             raise Discrepancy(f"steps[{index}], version {step.version}: {error}") from None
+        time = millis(step.time)
+        rounds += [round_result_message(event.result, player_ids) for event in events if isinstance(event, RoundScored)]
     if game.outcome is None:
         raise Discrepancy(f"The steps stop at version {game.version}, but the game is not over.")
     outcome = outcome_message(game.outcome, game.players)
-    if not record.rules.on_leave and not any(standing.leave_reason for standing in record.outcome.standings):
-        for standing in outcome.standings:  # a record of release 1.0, which had neither field
+    if not (record.uid or record.rules.on_leave or any(each.leave_reason for each in record.outcome.standings)):
+        for standing in outcome.standings:  # a record of release 1.0, which had none of these fields
             standing.ClearField("leave_reason")
-    _check_outcome(record.outcome, outcome)
+    _compare(GameRecord(outcome=record.outcome), GameRecord(outcome=outcome))
+    if record.uid or record.rounds:
+        _compare(GameRecord(rounds=record.rounds), GameRecord(rounds=rounds))
     return game
 
 
 def _check_seed(record: GameRecord, known_commitment: str | None) -> None:
     seed, committed = record.outcome.seed, record.seed_commitment.lower()
-    if not seed:
-        raise Discrepancy("The record has no outcome.seed.")
     if known_commitment is not None and committed != known_commitment.lower():
         raise Discrepancy(f"seedCommitment is {committed!r}, not the one that you gave.")
+    if not seed:
+        if record.uid and record.HasField("outcome") and not record.decks:
+            raise Sealed
+        raise Discrepancy("The record has no outcome.seed.")
     if commitment(seed) != committed:
         raise Discrepancy(f"The seed's SHA-256 is {commitment(seed)}, but seedCommitment is {committed!r}.")
     if not record.custom_deal:
@@ -74,27 +87,30 @@ def _check_seed(record: GameRecord, known_commitment: str | None) -> None:
 
 
 def _first_deal(record: GameRecord) -> Game:
+    if record.uid and not record.HasField("create_time"):
+        raise Discrepancy("The record has a uid, but no createTime.")
     try:
         seats, rules = requests.read_seats(record.players), requests.read_rules(record.rules)
-        # A record does not say when the game was created, so no timeout in the first opening is too early.
+        # Release 1.0 does not say when the game was created, so no timeout in the first opening is too early.
         long_ago = -(rules.start_timeout or rules.opening_timeout or 0)
-        return new_game(seats, rules, record.outcome.seed, requests.read_stacks(record.decks), long_ago)[0]
+        dealt_at = millis(record.create_time) if record.HasField("create_time") else long_ago
+        return new_game(seats, rules, record.outcome.seed, requests.read_stacks(record.decks), dealt_at)[0]
     except Invalid as error:
         raise Discrepancy(str(error)) from None
 
 
-def _replay(game: Game, step: GameRecord.Step, previous_time: int) -> Game:
+def _replay(game: Game, step: GameRecord.Step, previous_time: int) -> tuple[Game, list[Event]]:
     now = millis(step.time)
     if step.version != game.version + 1:
         raise Discrepancy(f"Version {game.version + 1} belongs here: a step is missing, repeated or out of order.")
     if not step.HasField("time") or now < previous_time:
-        raise Discrepancy("Its time is missing, or is before that of the step before it.")
+        raise Discrepancy("Its time is missing, or is before createTime or that of the step before it.")
     change = read_step(step, game.players)
-    after, _ = apply(game, change, now)
+    after, events = apply(game, change, now)
     actors = _who_can_make(game, change)
     if int(step.actor) not in actors:
         raise Discrepancy(f"Its actor must be {' or '.join(f'ACTOR_{actor.name}' for actor in actors)}.")
-    return after
+    return after, events
 
 
 def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
@@ -111,12 +127,15 @@ def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
             assert_never(change)
 
 
-def _check_outcome(claimed: pb.Outcome, replayed: pb.Outcome) -> None:
-    claims, facts = _flattened(claimed), _flattened(replayed)
+def _compare(claimed: GameRecord, replayed: GameRecord) -> None:
+    claims, facts = (
+        dict(_leaves("", MessageToDict(each, always_print_fields_with_no_presence=True)))
+        for each in (claimed, replayed)
+    )
     for name in facts | claims:
         if claims.get(name) != facts.get(name):
             claim, fact = (_shown(values[name]) if name in values else "unset" for values in (claims, facts))
-            raise Discrepancy(f"outcome.{name} is {claim}, but the steps give {fact}.")
+            raise Discrepancy(f"{name} is {claim}, but the steps give {fact}.")
 
 
 def _shown(value: object) -> str:
@@ -125,8 +144,13 @@ def _shown(value: object) -> str:
     return quoted(value) if isinstance(value, str) else repr(value)
 
 
-def _flattened(outcome: pb.Outcome) -> dict[str, object]:
-    fields = MessageToDict(outcome, always_print_fields_with_no_presence=True)
-    for index, standing in enumerate(fields.pop("standings")):
-        fields |= {f"standings[{index}].{name}": value for name, value in standing.items()}
-    return fields
+def _leaves(path: str, value: object) -> Iterator[tuple[str, object]]:
+    """Each value with its path, such as `rounds[0].scores[1].score`. A list of ids is one value."""
+    if isinstance(value, dict):
+        for name, member in value.items():
+            yield from _leaves(f"{path}.{name}" if path else name, member)
+    elif isinstance(value, list) and all(isinstance(item, dict) for item in value):
+        for index, item in enumerate(value):
+            yield from _leaves(f"{path}[{index}]", item)
+    else:
+        yield path, value
