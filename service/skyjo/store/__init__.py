@@ -16,13 +16,17 @@ from skyjo.store.base import (
     Unavailable,
     Unsupported,
 )
+from skyjo.store.deliveries import Attempt, Deliveries, Delivery
 
 __all__ = [
     "TAG_SIZE",
+    "Attempt",
     "BadCursor",
     "Commit",
     "CursorExpired",
     "Damaged",
+    "Deliveries",
+    "Delivery",
     "Feed",
     "FeedEntry",
     "Full",

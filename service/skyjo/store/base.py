@@ -7,6 +7,8 @@ from collections.abc import AsyncIterator, Callable, Collection
 from enum import Enum
 from typing import NamedTuple, Protocol
 
+from skyjo.store.deliveries import Deliveries
+
 STAMP_SIZE = 8
 TAG_SIZE = 8
 # Short enough for a caller to hear of a frozen store within three seconds.
@@ -180,6 +182,8 @@ class Store(Protocol):
 
     async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
         """The entries after a cursor. An empty one starts at the oldest that is kept."""
+
+    def deliveries(self, feed: Feed) -> Deliveries: ...
 
     async def remove_expired(self, keep_entries_for: int) -> None:
         """Removes the feeds' old entries, and expired games if the store does not do that by itself."""

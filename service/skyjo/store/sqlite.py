@@ -19,6 +19,7 @@ from skyjo.store.base import (
     check_cursor,
     new_stamp,
 )
+from skyjo.store.sqlite_deliveries import SqliteDeliveries
 from skyjo.store.sqlite_feed import FeedTable
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
@@ -222,6 +223,9 @@ class SqliteStore:
     async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
         check_cursor(cursor, of_redis=False)
         return await self._file.read(lambda db: _FEEDS[feed].read(db, cursor, limit))
+
+    def deliveries(self, feed: Feed) -> SqliteDeliveries:
+        return SqliteDeliveries(self._file, feed)
 
     async def remove_expired(self, keep_entries_for: int) -> None:
         def trim(db: Connection) -> None:

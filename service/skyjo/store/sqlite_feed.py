@@ -26,16 +26,16 @@ class FeedTable:
             db.execute(f"INSERT INTO {self._table} (time, stamp, content, key) VALUES (?, ?, ?, ?)", (*row, key))
 
     def read(self, db: Connection, cursor: str, limit: int) -> list[FeedEntry]:
-        after = min(int(cursor[:-_CHECK_DIGITS] or cursor or 0), 2**63 - 1)
-        if cursor and cursor != self._cursor_of(db, after):
+        after = number_in(cursor)
+        if cursor and cursor != self._known_cursor(db, after):
             raise CursorExpired
         rows = db.execute(f"{self._select} WHERE number > ? ORDER BY number LIMIT ?", (after, limit))
-        return [FeedEntry(_cursor(number, stamp), content) for number, stamp, content in rows]
+        return [FeedEntry(cursor_of(number, stamp), content) for number, stamp, content in rows]
 
-    def _cursor_of(self, db: Connection, number: int) -> str | None:
+    def _known_cursor(self, db: Connection, number: int) -> str | None:
         """None unless the entry is kept, or is the newest one removed."""
         if row := db.execute(f"{self._select} WHERE number = ?", (number,)).fetchone():
-            return _cursor(*row[:2])
+            return cursor_of(*row[:2])
         # Numbers have no gaps.
         (oldest,) = db.execute(f"SELECT min(number) FROM {self._table}").fetchone()
         (newest,) = db.execute("SELECT total(seq) FROM sqlite_sequence WHERE name = ?", (self._table,)).fetchone()
@@ -43,7 +43,7 @@ class FeedTable:
             return None
         query = "SELECT CAST(stamp AS BLOB) FROM newest_removed WHERE feed = ? AND number = ?"
         (stamp,) = db.execute(query, (self._table, number)).fetchone() or (None,)  # 1.0 kept no record
-        return _cursor(number, stamp)
+        return cursor_of(number, stamp)
 
     def trim(self, db: Connection, through: int) -> None:
         """Removes a batch of the oldest entries, as far as they are no newer than this time."""
@@ -54,5 +54,9 @@ class FeedTable:
             db.execute("REPLACE INTO newest_removed VALUES (?, ?, ?)", (self._table, *row[:2]))
 
 
-def _cursor(number: int, stamp: bytes | None) -> str:
+def cursor_of(number: int, stamp: bytes | None) -> str:
     return str(number) if stamp is None else f"{number}{crc32(stamp) % 10**_CHECK_DIGITS:0{_CHECK_DIGITS}}"
+
+
+def number_in(cursor: str) -> int:
+    return min(int(cursor[:-_CHECK_DIGITS] or cursor or 0), 2**63 - 1)

@@ -36,4 +36,9 @@ ADDITIONS = [
         game_id TEXT REFERENCES games ON DELETE CASCADE, tag BLOB, PRIMARY KEY (game_id, tag)
     ) WITHOUT ROWID""",
     "CREATE INDEX IF NOT EXISTS games_by_tag ON tags (tag, game_id)",
+    """CREATE TABLE IF NOT EXISTS deliveries (
+        feed TEXT, number INT, due_at INT NOT NULL, failures INT NOT NULL, PRIMARY KEY (feed, number)
+    ) WITHOUT ROWID""",
+    "CREATE INDEX IF NOT EXISTS deliveries_by_due_time ON deliveries (feed, due_at)",
+    "CREATE TABLE IF NOT EXISTS delivery_cursors (feed TEXT PRIMARY KEY, number INT NOT NULL) WITHOUT ROWID",
 ]

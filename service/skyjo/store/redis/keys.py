@@ -49,6 +49,9 @@ class FeedKeys:
         self.stream = f"{namespace}:{feed.value}"  # also the name of its wake-up channel
         self.slot = key_slot(self.stream.encode())
         self._prefix = f"{namespace}:{{{self.stream}}}:"  # which has the stream's slot
+        self.delivery_cursor = f"{self._prefix}cursor"  # string: the last entry that was given a due time
+        self.owed = f"{self._prefix}owed"  # sorted set: the undelivered entries up to it, by the time they were added
+        self.due = f"{self._prefix}due"  # sorted set: the same, each followed by its count of failures, by due time
 
     def added(self, key: str) -> str:
         """An empty string, for as long as an entry with this key is not added again."""

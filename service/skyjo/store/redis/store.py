@@ -8,6 +8,7 @@ from typing import Any
 from skyjo.store.base import STAMP_SIZE, Commit, Damaged, Feed, FeedEntry, Loaded, Unlisten, new_stamp
 from skyjo.store.redis import scripts
 from skyjo.store.redis.claims import Claims
+from skyjo.store.redis.deliveries import RedisDeliveries
 from skyjo.store.redis.feed import FeedStream
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.heartbeats import Heartbeats
@@ -165,6 +166,9 @@ class RedisStore:
 
     async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
         return await self._feeds[feed].read(cursor, limit)
+
+    def deliveries(self, feed: Feed) -> RedisDeliveries:
+        return RedisDeliveries(self._router, self._keys.feeds[feed])
 
     async def remove_expired(self, keep_entries_for: int) -> None:
         for stream in self._feeds.values():

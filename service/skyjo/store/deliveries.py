@@ -1,0 +1,48 @@
+"""What a store keeps so that each entry of one feed is delivered at least once, by whichever process is there.
+
+Entries after a stored cursor are owed, and so are those before it that have a due time. Times are in milliseconds.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+
+class Delivery(NamedTuple):
+    cursor: str
+    content: bytes
+    failures: int
+
+
+class Claimed(NamedTuple):
+    deliveries: list[Delivery]
+    dropped: int  # owed entries that the feed no longer has; a run of unknown length counts as one
+    behind: int  # the age of the oldest entry that is owed, or 0
+    next_due_in: int | None
+
+
+class Attempt(NamedTuple):
+    delivery: Delivery
+    retry_in: int | None  # None if it was delivered
+    has_failed: bool = False
+
+
+class Deliveries(Protocol):
+    """All of these work on a full store. Nothing is stored until one of them writes."""
+
+    async def begin(self, ago: int) -> None:
+        """Unless there is a stored cursor, sets it so that what was added from this long ago on is owed."""
+
+    async def claim(self, lease: int, limit: int) -> Claimed:
+        """The entries that have been due for longest. They are due again after the lease.
+
+        If the stored cursor is missing or of another history, every entry that is kept is owed.
+        """
+
+    async def settle(self, attempts: Sequence[Attempt]) -> None:
+        """Ends their leases. An attempt is ignored if a failure has been recorded since its claim."""
+
+    async def owed_among(self, cursors: Sequence[str]) -> list[str]:
+        """Which of these entries are still to be delivered; none if `begin` and `owe` never ran. Writes nothing."""
+
+    async def owe(self, cursors: Sequence[str]) -> None:
+        """Makes these entries due now, unless they have a due time. It leaves the stored cursor as it is."""

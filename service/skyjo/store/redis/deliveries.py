@@ -1,0 +1,33 @@
+"""The deliveries of one feed, in keys that share its stream's slot."""
+
+from collections.abc import Sequence
+
+from skyjo.store.deliveries import Attempt, Claimed, Delivery
+from skyjo.store.redis import scripts
+from skyjo.store.redis.keys import FeedKeys
+from skyjo.store.redis.router import Router, Word
+
+
+class RedisDeliveries:
+    def __init__(self, router: Router, keys: FeedKeys) -> None:
+        self._router = router
+        self._place = keys.slot, (keys.stream, keys.delivery_cursor, keys.owed, keys.due)
+
+    async def begin(self, ago: int) -> None:
+        await self._router.run(scripts.BEGIN_DELIVERIES, *self._place, ago)
+
+    async def claim(self, lease: int, limit: int) -> Claimed:
+        claimed, *rest = await self._router.run(scripts.CLAIM_DELIVERIES, *self._place, lease, limit)
+        return Claimed([Delivery(cursor.decode(), content, failures) for cursor, content, failures in claimed], *rest)
+
+    async def settle(self, attempts: Sequence[Attempt]) -> None:
+        words: list[Word] = []
+        for (cursor, _, failures), retry_in, has_failed in attempts:
+            words += cursor, failures, failures + has_failed, "" if retry_in is None else retry_in
+        await self._router.run(scripts.SETTLE_DELIVERIES, *self._place, *words)
+
+    async def owed_among(self, cursors: Sequence[str]) -> list[str]:
+        return [cursor.decode() for cursor in await self._router.run(scripts.FIND_OWED, *self._place, *cursors)]
+
+    async def owe(self, cursors: Sequence[str]) -> None:
+        await self._router.run(scripts.OWE, *self._place, *cursors)

@@ -1,0 +1,8 @@
+if redis.call('EXISTS', stored_cursor) == 0 then
+  -- A cursor names an entry, and the one before this cannot be found without XREVRANGE.
+  local first = redis.call('XRANGE', feed, string.format('%d', now - ARGV[1]), '+', 'COUNT', 1)[1]
+  if first then
+    owe(first[1])
+  end
+  redis.call('SET', stored_cursor, first and first[1] or feed_id('last-generated-id'))
+end

@@ -1,0 +1,3 @@
+for _, id in ipairs(ARGV) do
+  owe(id)
+end
