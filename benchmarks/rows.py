@@ -6,6 +6,7 @@ import time
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 from statistics import median
+from typing import Any
 
 from benchmarks.floor_side import floor_side
 from benchmarks.neighbours import crowd, distance, reader, rest
@@ -17,7 +18,9 @@ from skyjo.tools.load.client import Move, Step, View
 from skyjo.tools.load.game_pool import GamePool, for_each
 from skyjo.tools.load.pace import Pace
 from skyjo.tools.load.player import CHOOSING, choose
+from tests.support.api import GrpcApi
 
+_OWN_GAMES = 10
 _VERSIONS_A_ROUND = 250
 _STALLED_VERSIONS = 130
 _WINDOW = 8  # moves of one game that are counted as being at one version
@@ -86,7 +89,26 @@ async def stored(rig: Rig) -> list[Row]:
     games, full, sparse = rig.size.stored_games, rig.stack(), rig.stack()
     await asyncio.gather(_store_games(rig, full, games), _store_games(rig, sparse, games // 10))
     many, few = await rig.costs(await _server_side(rig, full), await _server_side(rig, sparse))
-    return [ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1)]
+    among_many, among_few = await rig.costs(await _listing_side(rig, full), await _listing_side(rig, sparse))
+    return [
+        ratio(f"A move with {games:,} games stored, against {games // 10:,}", many, few, 1.1),
+        ratio(f"A player's {_OWN_GAMES} games among {games:,}, against {games // 10:,}", among_many, among_few, 1.2),
+    ]
+
+
+async def _listing_side(rig: Rig, stack: Stack) -> Side:
+    api: Any = await rig.enter_async_context(GrpcApi(stack.server))
+    player_id, calls = secrets.token_hex(8), rig.size.moves_a_game
+    for _ in range(_OWN_GAMES):
+        await api.CreateGame(players=[{"player_id": player_id}, {"player_id": "player-1"}])
+
+    async def list_games() -> int:
+        for _ in range(calls):
+            if len((await api.ListGames(player_id=player_id)).games) != _OWN_GAMES:
+                raise RuntimeError("A player's list is wrong.")
+        return calls
+
+    return Side(stack.pids, list_games, name="players-games")
 
 
 def _choose_stalling(view: View) -> Step:

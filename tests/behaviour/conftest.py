@@ -3,10 +3,10 @@
 import pytest
 
 from tests.support.api import GrpcApi, HttpApi
-from tests.support.processes import Replica
+from tests.support.processes import READ_KEY, Replica
 from tests.support.sessions import GrpcSessionApi, JsonSessionApi, ProtobufSessionApi
 
-_FAST_PLAYERS = {"token_rate": 100_000}
+_SETTINGS = {"token_rate": 100_000, "read_keys": READ_KEY}
 _PLAIN = {"grpc-redis": GrpcApi, "grpc-sqlite": GrpcApi, "http-redis": HttpApi}
 _IN_SESSIONS = {
     "grpc-session-sqlite": GrpcSessionApi,
@@ -18,14 +18,14 @@ _FILES_WITH_SESSIONS = {"test_access", "test_ending", "test_moving", "test_peopl
 
 @pytest.fixture(scope="session")
 def on_sqlite():
-    with Replica(**_FAST_PLAYERS) as replica:
+    with Replica(**_SETTINGS) as replica:
         yield replica
         assert "Internal error" not in replica.output
 
 
 @pytest.fixture(scope="session")
 def on_redis(redis_server):
-    with Replica(store=redis_server.url, namespace="behaviour", **_FAST_PLAYERS) as replica:
+    with Replica(store=redis_server.url, namespace="behaviour", **_SETTINGS) as replica:
         yield replica
         assert "Internal error" not in replica.output
 

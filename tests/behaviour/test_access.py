@@ -7,7 +7,7 @@ from skyjo.transport.methods import METHODS, proto_files
 from tests.support.api import Refused, refused
 from tests.support.docs import ROOT
 from tests.support.games import deal, seats
-from tests.support.processes import API_KEY
+from tests.support.processes import API_KEY, READ_KEY
 
 RPCS = [rpc.name for file in proto_files().file for service in file.service for rpc in service.method]
 RPCS.remove("OpenSession")  # anyone may open one, and each of its calls is checked
@@ -16,11 +16,13 @@ API_PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 MORE_FIELDS = {"CreateGame": {"players": seats("ana", "ben")}, "MakeMove": {"move": {"reveal": 0}}}
 
 
-async def attempt(api, name, credential, game_id):
+async def attempt(api, name, credential, game_id, player_id=""):
     """The reason of the refusal, or OK."""
     method, fields = METHODS[name], dict(MORE_FIELDS.get(name, {}))
     if "{game_id}" in method.http_path:
         fields["game_id"] = game_id
+    if "player_id" in method.request.DESCRIPTOR.fields_by_name:
+        fields["player_id"] = player_id
     try:
         call = getattr(api, name)(credential=credential, **fields)
         if method.is_stream:
@@ -50,6 +52,24 @@ async def test_each_token_may_do_what_the_docs_say(api, name):
     accepted = "GAME_NOT_OVER" if name == "GetRecord" else "OK"
     answers = [await attempt(api, name, token, table.id) for token in (table.tokens["ana"], table.spectator)]
     assert answers == [accepted if may else "NOT_ALLOWED" for may in documented_for(name)]
+
+
+async def test_a_read_only_key_makes_the_calls_without_side_effects_and_changes_nothing(api):
+    table = await deal(api, notify_after={})
+    await api.DeleteGame(game_id=(await deal(api)).id)  # so that both feeds have something to send
+    answers = {name: await attempt(api, name, READ_KEY, table.id, player_id="ana") for name in RPCS}
+    reads = {name for name in RPCS if name.startswith(("Get", "List", "Watch", "Suggest"))}
+    assert answers == {name: "OK" if name in reads else "NOT_ALLOWED" for name in RPCS} | {"GetRecord": "GAME_NOT_OVER"}
+    assert (await table.view()).version == 1
+
+
+async def test_a_player_is_not_connected_because_a_read_only_key_watches_as_them(api):
+    table = await deal(api, rules={"presence": True})
+    async with api.WatchGame(credential=READ_KEY, game_id=table.id, player_id="ana") as staff:
+        assert not (await anext(staff)).presence.connected_ids
+        async with api.WatchGame(game_id=table.id, player_id="ben") as ben:
+            await anext(ben)
+            assert (await anext(staff)).presence.connected_ids == ["ben"]
 
 
 async def test_a_seat_gets_no_hint_unless_the_rules_allow_it(api):

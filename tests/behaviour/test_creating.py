@@ -72,7 +72,7 @@ async def test_a_repeat_returns_the_game_as_it_is_now_with_its_current_tokens(ap
     spelled_out = {"turn_timeout": {"seconds": 60}, "opening_timeout": {"seconds": 60}, "target_score": 100}
     players = [{"player_id": "ana", "display_name": "ana"}, {"player_id": "ben"}]
     again = await api.CreateGame(game_id=table.id, players=players, rules=spelled_out)
-    assert again.game.version == 2
+    assert (again.game.version, again.duplicate) == (2, True)
     assert again.seat_tokens == {"ana": table.tokens["ana"], "ben": rotated.token}
 
 
@@ -86,6 +86,9 @@ async def test_a_repeat_is_recognised_after_one_player_left_and_another_went_awa
 async def test_copies_sent_at_once_make_one_game(api):
     game_id = secrets.token_hex(8)
     answers = await asyncio.gather(*(api.CreateGame(game_id=game_id, players=TWO) for _ in range(6)))
+    assert sum(not answer.duplicate for answer in answers) == 1
+    for answer in answers:
+        answer.ClearField("duplicate")
     assert all(answer == answers[0] for answer in answers)
 
 
@@ -97,6 +100,8 @@ async def test_copies_sent_at_once_make_one_game(api):
         {"labels": {"a": "b"}},
         {"seed": "s"},
         {"decks": KNOWN_DECK},
+        {"notify_after": {}},
+        {"seal_deal": True},
     ],
     ids=lambda fields: next(iter(fields)),
 )

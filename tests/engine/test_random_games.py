@@ -118,7 +118,7 @@ def test_a_game_replays_from_how_it_ended_and_its_changes(games):
     for (first, _, first_events, start), *later in games:
         end = later[-1][0]
         seats = [player.as_seated for player in end.players]
-        game, events = new_game(seats, end.rules, end.outcome.seed, end.stacks, start)
+        game, events = new_game(seats, end.rules, end.seed, end.stacks, start, end.is_sealed)
         assert (game, events) == (first, first_events)
         for version, (expected, change, expected_events, now) in enumerate(later, start=2):
             game, events = apply(game, change, now)
@@ -188,9 +188,9 @@ def test_no_event_depends_on_the_cards_that_stay_hidden(games):
     assert {CardDrawn, CardSwapped} <= compared
 
 
-def test_the_seed_is_in_no_event_before_the_end(versions):
+def test_the_seed_is_in_no_event_before_the_end_and_a_sealed_one_in_none(versions):
     for game, _, events, _ in versions:
-        assert (game.seed in repr(events)) == game.is_over
+        assert (game.seed in repr(events)) == (game.is_over and not game.is_sealed)
 
 
 @pytest.mark.parametrize(("viewer", "keeps_the_hand"), [(0, True), (1, False), (None, False)])

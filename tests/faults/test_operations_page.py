@@ -7,6 +7,7 @@ from click.testing import CliRunner
 from prometheus_client.metrics import MetricWrapperBase
 
 from skyjo.cli.serve import serve
+from skyjo.store import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.telemetry import metrics
 
@@ -30,8 +31,9 @@ def test_the_metrics_are_those_of_the_server():
 def test_the_redis_keys_are_those_of_the_store():
     keys = Keys("skyjo")
     partition = keys.partitions[7]
-    fixed = [name for owner in (keys, partition) for attribute, name in vars(owner).items() if attribute[0] != "_"]
-    of_a_game = *partition.all_of("<id>"), partition.presence("<id>")
+    owners = partition, *keys.feeds.values()
+    fixed = [name for owner in owners for attribute, name in vars(owner).items() if attribute[0] != "_"]
+    of_a_game = *partition.all_of("<id>"), partition.presence("<id>"), keys.feeds[Feed.TURNS].added("<id>")
     names = {name.replace("{7}", "{n}") for name in (*fixed, *of_a_game) if isinstance(name, str)}
     assert set(re.findall(r"^\| `(skyjo:[^`]+)`", PAGE, re.MULTILINE)) == names
 

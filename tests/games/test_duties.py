@@ -16,7 +16,7 @@ from skyjo.engine import (
     legal_moves,
     table_of,
 )
-from skyjo.games.due import Duty, bot_waiting_since, next_due
+from skyjo.games.due import Duty, bot_waiting_since, next_due, seats_to_notify
 from skyjo.games.match import Match
 from skyjo.games.outages import with_clocks_restarted
 from tests.engine.scenes import ANA, BEN, after, counted
@@ -44,6 +44,10 @@ def change_for(due, game):
 def do_next_duty(match):
     due = next_due(match, IDLE_TTL)
     now = max(due.at, match.updated_at)
+    if due.duty is Duty.TURN_NOTICE:
+        seats = seats_to_notify(match, now)
+        assert seats
+        return due.duty, match._replace(notified=(*match.notified, *seats))
     return due.duty, match._replace(game=apply(match.game, change_for(due, match.game), now)[0], updated_at=now)
 
 

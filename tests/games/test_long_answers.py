@@ -48,6 +48,25 @@ async def test_a_token_pays_for_each_200_versions_and_its_callers_share_one_read
     assert sum(through - after for _, after, through in reads) == 19_999
 
 
+@pytest.mark.parametrize("api", [{"token_rate": 1, "token_burst": 10}], indirect=True)
+@pytest.mark.parametrize("name", ["GetGame", "SuggestMove"])
+async def test_a_token_pays_for_the_versions_that_the_past_replays(api, ended_game, monkeypatch, name):
+    table = await ended_game(1100)
+    reads = count_calls(monkeypatch, api.service.store, "read_log")
+    player = (await api.GetGame(game_id=table.id, at_version=1003)).game.current_player_id
+    calls = (getattr(api, name)(credential=table.tokens[player], game_id=table.id, at_version=1003) for _ in range(6))
+    assert 0 < reasons(await asyncio.gather(*calls, return_exceptions=True))["OK"] < 4
+    assert sum(through - after for _, after, through in reads) == 2 * 1002
+
+
+@pytest.mark.parametrize("api", [{"max_calls": 20}], indirect=True)
+async def test_the_hosts_looks_at_the_past_do_not_lock_out_its_look_at_the_present(api, ended_game):
+    table = await ended_game(100)
+    calls = [api.GetGame(game_id=table.id, at_version=version) for version in (*range(50, 80), None)]
+    answers = await asyncio.gather(*calls, return_exceptions=True)
+    assert (reasons(answers[:-1]), reasons(answers[-1:])) == ({"OK": 20, "OVERLOADED": 10}, {"OK": 1})
+
+
 @pytest.mark.parametrize("api", [{"token_rate": 20, "token_burst": 2}], indirect=True)
 async def test_a_read_that_costs_more_than_a_burst_succeeds_for_a_caller_who_waits_as_told(api, ended_game):
     table = await ended_game(1000)

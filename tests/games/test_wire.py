@@ -159,7 +159,7 @@ def test_permuting_the_hidden_cards_changes_no_byte(seed):
             sent = sent_to(viewer, match, entry)
             assert sent_to(viewer, match._replace(game=game), entry._replace(events=events)) == sent
             assert summary_message(match._replace(game=game)) == summary_message(match)
-            assert (match.game.seed.encode() in sent) == match.game.is_over
+            assert (match.game.seed.encode() in sent) == (match.game.is_over and not match.game.is_sealed)
 
 
 @pytest.mark.parametrize("seed", SEEDS)

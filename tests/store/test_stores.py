@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from skyjo.store import BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
+from skyjo.store import TAG_SIZE, BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
 from tests.support.waiting import eventually
 
 HOUR = 3_600_000
@@ -159,6 +159,38 @@ async def test_pages_list_every_game_once(store):
         assert len(page) == min(7, len(ids) - len(listed))
         listed += page
     assert sorted(listed) == sorted(ids)
+
+
+async def tagged(store, tag, limit=1000):
+    listed = []
+    while page := (await store.list_tagged(tag, listed[-1] if listed else "", limit))[0]:
+        assert len(page) <= limit
+        listed += page
+    return sorted(listed)
+
+
+async def test_a_tag_finds_its_games_until_they_are_retired(store):
+    low, high, ids = bytes(TAG_SIZE), b"\xff" * TAG_SIZE, [f"g{number:02}" for number in range(20)]
+    stamps = [await store.create(game_id, b"", b"", NEVER, [low, high]) for game_id in ids]
+    await store.create("other", b"", b"", NEVER, [low[:-1] + b"\x01"])
+    await store.retire(ids[0], stamps[0], None, HOUR)
+    await store.retire(ids[1], stamps[1], None, 0)
+    await store.retire(ids[0], stamps[0], None, 0)
+    await store.create(ids[1], b"", b"", NEVER, [high])
+    assert (await tagged(store, low, 7), await tagged(store, high)) == (ids[2:], ids[1:])
+    assert not any([game_ids async for game_ids in store.untagged()])
+    assert (await store.list_tagged(low, "", 1))[1]
+
+
+async def test_a_key_enters_a_feed_once_and_each_entry_wakes_this_process(store):
+    wakes = []
+    store.listen(Feed.TURNS, lambda: wakes.append(True))
+    for content, key in (b"first", "a"), (b"again", "a"), (b"second", "b"):
+        await store.add_to_feed(Feed.TURNS, content, key)
+    first, second = await store.read_feed(Feed.TURNS, "", 9)
+    assert (first.content, second.content, await contents(store)) == (b"first", b"second", []) and wakes
+    await store.remove_expired(0)
+    assert await store.read_feed(Feed.TURNS, "", 9) == await store.read_feed(Feed.TURNS, second.cursor, 9) == []
 
 
 async def publish(store, *names):

@@ -17,6 +17,7 @@ from scripts.tools import tool
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
 API_KEY = "a-key-for-the-tests-only"
+READ_KEY = "a-read-only-key-for-the-tests"
 
 _reservations = []
 

@@ -42,7 +42,7 @@ def random_game(seed):
     rng = Random(seed)
     now = START
     seats, rules, stacks = _seats(rng), _rules(rng), _stacks(rng)
-    game, events = new_game(seats, rules, f"random game {seed}", stacks, now)
+    game, events = new_game(seats, rules, f"random game {seed}", stacks, now, is_sealed=seed % 5 == 4)
     yield game, None, events, now
     # Each game has its own temper, so that some are calm and others full of mishaps.
     mishaps, lateness = rng.choice([0, 0, 0.005, 0.03]), rng.choice([0.02, 0.3])

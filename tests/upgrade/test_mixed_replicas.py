@@ -4,6 +4,7 @@ import asyncio
 from itertools import cycle
 
 import pytest
+import redis
 
 from skyjo import __version__
 from tests.faults.load import under_load
@@ -88,6 +89,29 @@ async def test_each_honours_the_others_request_ids_tokens_and_deletions(apis):
     assert not (await result_of(first, table.id)).game.outcome.winner_ids
     with refused("GAME_NOT_FOUND"):
         await table.view(api=first)
+
+
+async def test_a_players_games_are_found_whichever_release_deals_and_ends_them(replicas, redis_url):
+    async with GrpcApi(replicas[0]) as old, GrpcApi(replicas[1]) as new:
+
+        async def games_of(player_id):
+            return sorted(game.game_id for game in (await new.ListGames(player_id=player_id)).games)
+
+        for game_id, api in zip("abcdef", cycle([old, new])):
+            await deal(api, game_id=game_id)
+        assert await games_of("ana") == list("abcdef")
+        await deal(old, game_id="g")
+        await new.DeleteGame(game_id="g")  # before it was indexed
+        await old.AbortGame(game_id="a")
+        await old.DeleteGame(game_id="b")
+        await old.DeleteGame(game_id="c")
+        await deal(old, "cy", "ben", game_id="c")
+        assert [await games_of(name) for name in ("ana", "ben", "cy")] == [list("def"), list("cdef"), ["c"]]
+        for game_id in "acdef":
+            await new.DeleteGame(game_id=game_id)
+        assert await games_of("ben") == []
+    with redis.Redis.from_url(redis_url.replace("skyjo:change-this-password@", "")) as client:
+        assert not client.keys("*tags") + client.keys("*indexed")
 
 
 @pytest.mark.parametrize("ending", ["timeouts", "leaving", "abort", "idle"])

@@ -52,6 +52,12 @@ async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, st
         assert sorted(game.game_id for game in (*first_page.games, *second_page.games)) == sorted(
             [holding.id, opening.id]
         )
+        assert [game.game_id for game in (await api.ListGames(player_id="花")).games] == [opening.id]
+        assert [result.game.version for result in (await api.ListResults()).results][1:] == [2]
+        then = (await api.GetGame(game_id=holding.id, player_id="ana", at_version=5)).game
+        assert (then.version, then.current_player_id, then.HasField("drawn_card")) == (5, "ana", False)
+        last_turn = await api.GetGame(game_id=finished.id, at_version=len(record.record.steps))
+        assert last_turn.game.players[1].leave_reason and not last_turn.game.HasField("outcome")
         repeat = await holding.move("ana", DRAW, api, request_id="the-draw")
         assert repeat.duplicate and list(map(as_released, repeat.events)) == list(map(as_released, drawn.events))
         again = await api.CreateGame(game_id=opening.id, players=seats("ana", "花"), **one_round)

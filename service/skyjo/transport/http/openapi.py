@@ -30,7 +30,7 @@ _INTRODUCTION = (
     " Later releases may add fields, events, enum values and reasons: ignore those that you do not know."
 )
 _SECURITY_SCHEMES = {
-    "bearer": {"type": "http", "scheme": "bearer", "description": "An API key, a seat token or a spectator token."},
+    "bearer": {"type": "http", "scheme": "bearer", "description": "An API key, a read-only key, or a token."},
     "accessToken": {
         "type": "apiKey",
         "in": "query",
