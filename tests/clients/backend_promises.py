@@ -1,29 +1,23 @@
 """The promises about feeds, a player's games, the past, sealed deals and read-only keys.
 
-Inherited like those of promises.py.
+Inherited like those of promises.py, which also follows both feeds through restarts of the server.
 """
 
 import secrets
-from datetime import timedelta
-from itertools import islice
 
 import pytest
 from grpc import StatusCode
-from skyjo_client import Client
 from skyjo_client.v1 import BotLevel, Move, Phase, Seat, StackedDeck
 
 from tests.clients.absence_promises import first_turn
-from tests.clients.promises import BOT, PEOPLE, Setting, once, raises
+from tests.clients.promises import AT_ONCE, BOT, PEOPLE, Setting, once, raises
 from tests.clients.remote_control import READ_KEY
-from tests.support.processes import API_KEY, Replica
-from tests.support.waiting import WAIT_SECONDS, wait_until
-
-AT_ONCE = timedelta(0)
+from tests.support.waiting import wait_until
 
 
-def wait_for_annabel(host):
+def add_a_turn(client):
     """Puts one entry into the feed of turns, and returns its game's id."""
-    return host.create_game([PEOPLE[0], BOT], notify_after=AT_ONCE).game.game_id
+    return client.create_game(players=[PEOPLE[0], BOT], notify_after=AT_ONCE).game.game_id
 
 
 def entries_after(cursor, list_page, field):
@@ -45,33 +39,18 @@ def without_clocks(view):
 
 class Backends(Setting):
     @once
-    def test_the_feed_of_turns_resumes_with_no_gap_and_no_repeat(self, connect, running, settings, background):
-        server = running(Replica(**settings))
-        host = running(Client(server.grpc, API_KEY))
-        games = [wait_for_annabel(host)]
-        watch = iter(connect(self.address(server), timeout=90).watch_turns())
-        turns = [next(watch).turn]
-        server.kill()
-        coming = background(list, islice(watch, 2))
-        server.start()
-        games += wait_for_annabel(host), wait_for_annabel(host)
-        turns += [message.turn for message in coming.result(WAIT_SECONDS)]
-        assert sorted((turn.game.game_id, turn.player_id) for turn in turns) == [(g, "annabel") for g in sorted(games)]
-        assert turns == list(host.list_turns().turns)
-
-    @once
     def test_turns_are_paged_and_share_their_cursors_with_a_watch_that_is_cut(self, connect, link, host):
         client = connect(link.address)
-        games = {client.create_game(players=[PEOPLE[0], BOT], notify_after=AT_ONCE).game.game_id for _ in range(3)}
+        games = {add_a_turn(client) for _ in range(3)}
         wait_until(lambda: games <= {turn.game.game_id for turn in host.list_turns(page_size=1000).turns})
         turns = entries_after("", client.list_turns, "turns")
         assert turns == list(host.list_turns(page_size=1000).turns)
         watch = iter(client.watch_turns(cursor=turns[-2].cursor))
         assert next(watch).turn == turns[-1]
         link.cut()
-        game = wait_for_annabel(host)
+        game = add_a_turn(host)
         last = next(watch).turn
-        assert last.game.game_id == game
+        assert (last.game.game_id, last.player_id) == (game, "annabel")
         assert entries_after(turns[-1].cursor, client.list_turns, "turns") == [last]
         assert entries_after(last.cursor, client.list_turns, "turns") == []
 

@@ -10,6 +10,7 @@ import re
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing, contextmanager
+from datetime import timedelta
 from functools import partial
 from itertools import islice
 
@@ -29,6 +30,7 @@ from tests.support.waiting import WAIT_SECONDS, wait_until
 PEOPLE = [Seat(player_id="annabel"), Seat(player_id="ben")]
 BOT = Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)
 AUTHORITY = trustme.CA()
+AT_ONCE = timedelta(0)
 
 # For a test that the option `session` cannot change, or that shares its servers and waits between all of `connects`.
 once = pytest.mark.parametrize("session", [False], ids=["once"])
@@ -293,10 +295,14 @@ class Watches(Setting):
         server = running(Replica(**settings))
         hosts = [connect(self.address(server), timeout=90) for connect in connects]
         host, people = hosts[0], PEOPLE[: len(connects)]
-        created = host.create_game(players=[*people, BOT], rules=Rules(max_rounds=2), seed="restart")
+        created = host.create_game(
+            players=[*people, BOT], rules=Rules(max_rounds=2), seed="restart", notify_after=AT_ONCE
+        )
         game = created.game.game_id
         watches = [background(list, each.watch_game(game_id=game, after_version=0)) for each in hosts]
         result = background(next, iter(host.watch_results()))
+        turns = []
+        background(lambda: [turns.append(message.turn) for message in host.watch_turns()])
 
         def play(connect, player, stops):
             seat = connect(self.address(server), created.seat_tokens[player], timeout=90).seat(game)
@@ -323,6 +329,8 @@ class Watches(Setting):
         history = host.list_events(game_id=game, page_size=1000).events
         for updates in watches:
             assert [event for update in updates.result(WAIT_SECONDS) for event in update.events] == list(history)
+        wait_until(lambda: turns == list(host.list_turns(page_size=1000).turns))
+        assert {turn.player_id for turn in turns} == set(players) and turns[-1].game.round == 2
 
     def test_a_watch_from_the_present_resumes_with_no_gap_and_no_repeat(
         self, connect, link, server, host, game, background
