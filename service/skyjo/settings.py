@@ -23,6 +23,8 @@ class Settings:
     read_keys: tuple[str, ...] = field(default=(), repr=False)
     no_auth: bool = False
     cors_origins: tuple[str, ...] = ()
+    webhook_url: str = field(default="", repr=False)
+    webhook_secrets: tuple[str, ...] = field(default=(), repr=False)
     idle_ttl: int = 30 * DAY
     finished_ttl: int = 7 * DAY
     token_rate: int = 200

@@ -1,21 +1,34 @@
 import json
+import os
 import socket
 import subprocess
 import sys
+from unittest import mock
 
+import click
 import pytest
 
 from scripts.tools import tool
 from skyjo import __version__
+from skyjo.cli._settings import read_settings
+from skyjo.cli.serve import serve
 from tests.support.api import GrpcApi, refused
 from tests.support.games import seats
 from tests.support.processes import API_KEY, Replica, environment, free_port
+from tests.support.webhook_receiver import new_secret
+
+URL, SECRET = "https://user:hunter2@localhost/skyjo", "whsec_" + "hunter2" * 4
 
 
 def skyjo(*arguments, cwd=None, **variables):
     env = environment(**{"SKYJO_GRPC_PORT": 0, "SKYJO_HTTP_PORT": 0} | variables)
     command = [sys.executable, "-m", "skyjo", *arguments]
     return subprocess.run(command, cwd=cwd, env=env, capture_output=True, text=True, timeout=60)
+
+
+def settings_from(**variables):
+    with mock.patch.dict(os.environ, environment(**variables), clear=True):
+        return read_settings(serve.make_context("serve", []).params)
 
 
 def test_help_and_version():
@@ -43,6 +56,7 @@ def test_help_and_version():
         ("SKYJO_IDLE_TTL", "30"),
         ("SKYJO_FINISHED_TTL", "0s"),
         ("SKYJO_TLS_CERT", "/dev/null"),
+        ("SKYJO_WEBHOOK_URL", "http://user:hunter2@127.0.0.1/"),
     ],
 )
 def test_a_bad_setting_stops_the_start_and_is_named(tmp_path, name, value):
@@ -51,6 +65,48 @@ def test_a_bad_setting_stops_the_start_and_is_named(tmp_path, name, value):
     assert name in ended.stderr
     assert "Traceback" not in ended.stderr
     assert "hunter2" not in ended.stderr
+
+
+@pytest.mark.parametrize(
+    ("url", "secrets", "said"),
+    [
+        (URL, "", "needs a secret to sign with, in SKYJO_WEBHOOK_SECRETS. Make one with: echo whsec_"),
+        ("", SECRET, "SKYJO_WEBHOOK_SECRETS is set, but SKYJO_WEBHOOK_URL"),
+        (URL, " , ", "SKYJO_WEBHOOK_SECRETS is set, but holds no secret"),
+        *(
+            (URL, f"{SECRET},{bad}", "SKYJO_WEBHOOK_SECRETS: secret number 2 must be whsec_")
+            for bad in (SECRET[6:], "whsec_hunter2", f"{SECRET}-", f"{SECRET}a", f"{SECRET}=a")
+        ),
+        *(
+            (bad, SECRET, "SKYJO_WEBHOOK_URL (--webhook-url) must be an http:// or https:// URL")
+            for bad in (
+                "ftp://127.0.0.1/hunter2",
+                "127.0.0.1/hunter2",
+                "http:///hunter2",
+                "http://user:hunter2/@127.0.0.1",
+                "http://user:hunter2%E2%82%AC@127.0.0.1",
+                "http://[::1/hunter2",
+                "http://a..localhost/hunter2",
+                "http://127.0.0.1/hunter2 b",
+                "http://127.0.0.1/hunter2\nb",
+            )
+        ),
+    ],
+)
+def test_bad_webhook_settings_are_named_and_never_quoted(url, secrets, said):
+    with pytest.raises(click.UsageError) as caught:
+        settings_from(SKYJO_WEBHOOK_URL=url, SKYJO_WEBHOOK_SECRETS=secrets)
+    assert said in caught.value.message
+    assert "hunter2" not in caught.value.message
+
+
+def test_webhook_secrets_come_from_the_variable_and_from_a_file_and_are_not_printed(tmp_path):
+    others = new_secret(), new_secret().rstrip("=")
+    (tmp_path / "secrets").write_text("\n".join(others))
+    variables = {"SKYJO_WEBHOOK_SECRETS": SECRET, "SKYJO_WEBHOOK_SECRETS_FILE": tmp_path / "secrets"}
+    settings = settings_from(SKYJO_WEBHOOK_URL=f"{URL}\n", **variables)
+    assert (settings.webhook_url, settings.webhook_secrets) == (URL, (SECRET, *others))
+    assert "hunter2" not in repr(settings)
 
 
 @pytest.fixture(scope="module")

@@ -7,18 +7,35 @@ from collections.abc import Callable
 from dataclasses import replace
 from json import detect_encoding
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
+from urllib.parse import unquote, urlsplit
 
 import click
 
 from skyjo.games.credentials import parse_token
 from skyjo.settings import DAY, Settings, is_loopback
 from skyjo.transport.http.origin_syntax import read_listed_origin
+from skyjo.transport.webhooks.messages import MIN_SECRET_BYTES, key_in
 
 F = TypeVar("F", bound=Callable[..., Any])
 
 MIN_KEY_LENGTH = 16
 _UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": DAY}
+
+
+class _KeyKind(NamedTuple):
+    name: str
+    is_valid: Callable[[str], object]
+    rule: str
+
+
+_KEY = _KeyKind(
+    "key",
+    lambda key: re.fullmatch(rf"[!-~]{{{MIN_KEY_LENGTH},}}", key) and not parse_token(key),
+    f"must have {MIN_KEY_LENGTH} or more ASCII characters and no space. Make one with: openssl rand -hex 24",
+)
+_MAKE_SECRET = "Make one with: echo whsec_$(openssl rand -base64 32)"
+_SECRET = _KeyKind("secret", key_in, f"must be whsec_ and {MIN_SECRET_BYTES} or more bytes in base64. {_MAKE_SECRET}")
 
 
 def duration(text: str) -> int:
@@ -58,6 +75,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
         "Treat calls without a credential as the host's, on any address: something in front checks them.",
     ),
     ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API. *. is any subdomain.", ""),
+    ("webhook_url", str, "POST every result and every turn to this http:// or https:// URL."),
     ("idle_ttl", duration, "Abort a game that has no change and no running clock for this long.", "30d"),
     ("finished_ttl", duration, "Keep a game that is over, and the entries of the feeds, for this long.", "7d"),
     ("token_rate", _COUNT, "Calls a second for one token."),
@@ -87,7 +105,12 @@ def setting_options(command: F) -> F:
 
 
 def read_settings(options: dict[str, Any]) -> Settings:
-    settings = Settings(**options, api_keys=_keys("SKYJO_API_KEYS"), read_keys=_keys("SKYJO_READ_KEYS"))
+    settings = Settings(
+        **options | {"webhook_url": options["webhook_url"].strip()},
+        api_keys=_keys("SKYJO_API_KEYS", _KEY),
+        read_keys=_keys("SKYJO_READ_KEYS", _KEY),
+        webhook_secrets=_keys("SKYJO_WEBHOOK_SECRETS", _SECRET),
+    )
     if settings.has_keys and settings.no_auth:
         keys = "SKYJO_API_KEYS" if settings.api_keys else "SKYJO_READ_KEYS"
         raise click.UsageError(f"SKYJO_NO_AUTH (--no-auth) and {keys} contradict each other. Set one of them.")
@@ -99,12 +122,13 @@ def read_settings(options: dict[str, Any]) -> Settings:
             " Set SKYJO_API_KEYS, or pass --no-auth if something in front of the server checks callers."
         )
     _check_tls(settings)
+    _check_webhooks(settings)
     return replace(settings, host=settings.host.strip("[]"))
 
 
-def _keys(setting: str) -> tuple[str, ...]:
+def _keys(setting: str, kind: _KeyKind) -> tuple[str, ...]:
     """Never from a flag, which every user of the machine could read."""
-    keys = _split_keys(setting, os.environ.get(setting, ""))
+    keys = _split_keys(setting, kind, os.environ.get(setting, ""))
     if path := os.environ.get(f"{setting}_FILE"):
         try:
             content = Path(path).read_bytes()
@@ -112,20 +136,17 @@ def _keys(setting: str) -> tuple[str, ...]:
         except (OSError, UnicodeDecodeError) as error:
             cause = getattr(error, "strerror", "it is not text")
             raise click.UsageError(f"{setting}_FILE: cannot read {path!r}: {cause}.") from None
-        keys += _split_keys(f"{setting}_FILE", text or ",")
+        keys += _split_keys(f"{setting}_FILE", kind, text or ",")
     return keys
 
 
-def _split_keys(setting: str, text: str) -> tuple[str, ...]:
+def _split_keys(setting: str, kind: _KeyKind, text: str) -> tuple[str, ...]:
     keys = tuple(filter(None, (key.strip() for key in re.split(r"[,\r\n]", text))))
     if text and not keys:  # going on without a key would make every caller the host
-        raise click.UsageError(f"{setting} is set, but holds no key.")
+        raise click.UsageError(f"{setting} is set, but holds no {kind.name}.")
     for number, key in enumerate(keys, 1):
-        if not re.fullmatch(rf"[!-~]{{{MIN_KEY_LENGTH},}}", key) or parse_token(key):
-            raise click.UsageError(
-                f"{setting}: key number {number} must have {MIN_KEY_LENGTH} or more ASCII characters and no space."
-                " Make one with: openssl rand -hex 24"
-            )
+        if not kind.is_valid(key):
+            raise click.UsageError(f"{setting}: {kind.name} number {number} {kind.rule}")
     return keys
 
 
@@ -139,3 +160,26 @@ def _check_tls(settings: Settings) -> None:
         ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER).load_cert_chain(settings.tls_cert, settings.tls_key, password="")
     except OSError:
         raise click.UsageError(f"{names} must be a PEM certificate and its key, without a passphrase.") from None
+
+
+def _check_webhooks(settings: Settings) -> None:
+    """No message quotes the URL, which can hold a password."""
+    name = "SKYJO_WEBHOOK_URL (--webhook-url)"
+    if settings.webhook_url and not _is_http_url(settings.webhook_url):
+        raise click.UsageError(
+            f"{name} must be an http:// or https:// URL without spaces. A password must be ASCII, and percent-encoded."
+        )
+    if settings.webhook_url and not settings.webhook_secrets:
+        raise click.UsageError(f"{name} needs a secret to sign with, in SKYJO_WEBHOOK_SECRETS. {_MAKE_SECRET}")
+    if settings.webhook_secrets and not settings.webhook_url:
+        raise click.UsageError(f"SKYJO_WEBHOOK_SECRETS is set, but {name} is not. Set both, or neither.")
+
+
+def _is_http_url(text: str) -> bool:
+    try:
+        url = urlsplit(text)
+        has_address = (url.hostname or "").encode("idna") and url.port != 0
+        unquote(url.netloc.rpartition("@")[0]).encode("ascii")
+    except ValueError:
+        return False
+    return bool(has_address) and url.scheme in ("http", "https") and text.isprintable() and " " not in text

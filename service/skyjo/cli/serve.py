@@ -27,7 +27,7 @@ def serve(**options: Any) -> None:
     A flag wins over its environment variable. API keys are never flags: set SKYJO_API_KEYS to one or more,
     separated by commas, or name a file of them in SKYJO_API_KEYS_FILE. SKYJO_READ_KEYS and SKYJO_READ_KEYS_FILE
     hold keys that can only look. Without any key, a call with no credential is the host's, which is allowed on
-    loopback only.
+    loopback only. The secrets that sign webhooks are in SKYJO_WEBHOOK_SECRETS or SKYJO_WEBHOOK_SECRETS_FILE.
     """
     settings = read_settings(options)
     log_as_json(settings.log_level)

@@ -28,3 +28,6 @@ DUE_LATE_SECONDS = Histogram(
 DUE_FAILURES = Counter("skyjo_due_failures", "Due work that failed and will be tried again.", ["reason"])
 CLOCKS_RESTARTED = Counter("skyjo_clocks_restarted", "Times that a game's clocks started again after an outage.")
 STORE_UP = Gauge("skyjo_store_up", "1 if the store answered its last ping, else 0.")
+WEBHOOK_ATTEMPTS = Counter("skyjo_webhook_attempts", "Attempts to deliver a webhook.", ["type", "outcome"])
+WEBHOOKS_DROPPED = Counter("skyjo_webhooks_dropped", "Webhooks that left their feed undelivered.", ["type"])
+WEBHOOK_LAG_SECONDS = Gauge("skyjo_webhook_lag_seconds", "The age of the oldest undelivered webhook, or 0.", ["type"])

@@ -1,4 +1,4 @@
-"""One replica: its store, its service and its two listeners, from the start to a clean stop."""
+"""One replica: its store, its service, its two listeners and its webhooks, from the start to a clean stop."""
 
 import asyncio
 import logging
@@ -13,6 +13,7 @@ from skyjo.transport.gate import Gate
 from skyjo.transport.grpc.server import GrpcServer
 from skyjo.transport.http.app import App
 from skyjo.transport.http.server import HttpServer, listening_socket
+from skyjo.transport.webhooks.sender import Webhooks
 
 log = logging.getLogger(__name__)
 
@@ -37,6 +38,7 @@ class Server:
         self._gate = Gate(self.service, settings, traces)
         self._grpc = GrpcServer(self._gate, settings)
         self._http = HttpServer(App(self._gate, settings), settings)
+        self._webhooks: Webhooks | None = None
         self._store_monitor: asyncio.Task[None] | None = None
         self.grpc_port = self.http_port = 0
 
@@ -50,6 +52,9 @@ class Server:
         await self._report(is_up)
         if is_up:
             await send_heartbeat(self._store)  # before any call, so that new clocks begin after the outage's end
+        if self._settings.webhook_url:
+            self._webhooks = Webhooks(self.service, self._settings)
+            await self._webhooks.start(is_up)  # before any call too, so that no result comes before its cursor
         await self._grpc.start()
         await self._http.start()
         self.service.scheduler.start()
@@ -61,9 +66,10 @@ class Server:
         await self._grpc.report(ready=False)
         self._gate.close()
         await self.service.scheduler.stop()  # a replica that takes no moves must not time anybody out
-        await asyncio.gather(
-            self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS), self._gate.drain(GRACE_SECONDS)
-        )
+        stops = [self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS), self._gate.drain(GRACE_SECONDS)]
+        if self._webhooks is not None:
+            stops.append(self._webhooks.stop())
+        await asyncio.gather(*stops)
         await self.service.presence.close()
         await self._store.close()
 
