@@ -1,0 +1,1 @@
+"""`skyjo copy`: every game and both feeds, from one store to another."""

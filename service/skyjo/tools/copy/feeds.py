@@ -1,0 +1,60 @@
+"""Copies a feed. An entry is known by its content, since it gets a new cursor and maybe a later time."""
+
+import asyncio
+from collections import Counter
+from collections.abc import AsyncIterator
+from hashlib import blake2b
+
+from skyjo.store import Feed
+from skyjo.store.transfer import StoredEntry, Transfer
+from skyjo.tools.copy.progress import Display
+from skyjo.tools.copy.report import FeedTally, Report
+
+_ENTRIES_AT_ONCE = 500
+
+
+async def copy_feed(feed: Feed, source: Transfer, destination: Transfer, report: Report, display: Display) -> None:
+    tally = report.feeds[feed] = FeedTally()
+    # Counted, since a feed can hold an entry twice.
+    present = Counter([_digest(entry) async for page in pages(destination, feed) for entry in page])
+    removed = await _removed_since_copied(feed, source, destination)
+    async for page in pages(source, feed):
+        new = []
+        for entry in page:
+            if removed:
+                removed -= 1
+            elif present[digest := _digest(entry)]:
+                present[digest] -= 1
+            else:
+                new.append(entry)
+        if new:
+            await destination.extend_feed(feed, new)
+        tally.copied += len(new)
+        tally.owed += sum(bool(entry.is_owed) for entry in new)
+        tally.already_there += len(page) - len(new)
+        display.progress(feed.value, tally.copied + tally.already_there)
+    tally.is_finished = True
+
+
+async def _removed_since_copied(feed: Feed, source: Transfer, destination: Transfer) -> int:
+    """If the destination's oldest entry is a copy, those before it were copied too, and have been removed as old."""
+    for oldest in await destination.read_feed(feed, "", 1):
+        count = 0
+        async for page in pages(source, feed):
+            for entry in page:
+                if (entry.time, entry.content) == (oldest.time, oldest.content):
+                    return count
+                count += 1
+    return 0
+
+
+async def pages(store: Transfer, feed: Feed) -> AsyncIterator[list[StoredEntry]]:
+    after = ""
+    while page := await store.read_feed(feed, after, _ENTRIES_AT_ONCE):
+        yield page
+        after = page[-1].position
+        await asyncio.sleep(0)  # lets Ctrl-C in, since SQLite never waits
+
+
+def _digest(entry: StoredEntry) -> bytes:
+    return blake2b(entry.content, digest_size=16).digest()

@@ -1,0 +1,126 @@
+"""Copies the games as the bytes that they are. They are decoded only to be judged."""
+
+import asyncio
+from collections.abc import Iterator
+from contextlib import suppress
+
+from google.protobuf.message import DecodeError
+
+from skyjo.engine.names import quoted
+from skyjo.games.errors import Refusal
+from skyjo.games.match import Match
+from skyjo.games.stored_format import decode_match
+from skyjo.store import Damaged, Feed
+from skyjo.store.transfer import StoredGame, Transfer
+from skyjo.tools.copy.feeds import pages
+from skyjo.tools.copy.progress import Display
+from skyjo.tools.copy.report import Outcome, Report
+from skyjo.v1.game_service_pb2 import GameSummary
+
+# A batch is one sync of SQLite, or one round trip to Redis, which must end within the store's timeout.
+_GAMES_AT_ONCE = 200
+_VERSIONS_AT_ONCE = 5000
+
+
+class _NotCopied(Exception):
+    pass
+
+
+async def copy_games(source: Transfer, destination: Transfer, report: Report, display: Display) -> None:
+    lengths = await source.list_games()
+    report.game_count = len(lengths)
+    ended = await _uids_with_a_result(destination)
+    for ids in _batches(lengths):
+        await asyncio.sleep(0)  # lets Ctrl-C in, since SQLite never waits
+        display.progress("games", report.games.total(), report.game_count)
+        outcomes, writes = [], []
+        originals, found = await source.read_games(ids), await destination.read_games(ids)
+        for game_id, game, present in zip(ids, originals, found, strict=True):
+            try:
+                outcome = _outcome(game, present, ended)
+            except _NotCopied as reason:
+                outcome = Outcome.NOT_COPIED
+                display.note(f"Not copied: {quoted(game_id)}. {reason}")
+            outcomes.append(outcome)
+            if outcome in (Outcome.COPIED, Outcome.UPDATED):
+                assert isinstance(game, StoredGame)
+                writes.append((game, present.stamp if isinstance(present, StoredGame) else b""))
+        await destination.write_games(writes)
+        report.games.update(outcomes)
+        for game, _ in writes:
+            if fault := _fault_of(game):
+                display.note(f"Warning: {quoted(game.id)} was copied as it is, but cannot be read. {fault}")
+
+
+async def _uids_with_a_result(store: Transfer) -> set[str]:
+    uids = set()
+    async for page in pages(store, Feed.RESULTS):
+        for entry in page:
+            with suppress(DecodeError):
+                uids.add(GameSummary.FromString(entry.content).uid)
+    return uids
+
+
+def _batches(lengths: dict[str, int]) -> Iterator[list[str]]:
+    ids: list[str] = []
+    versions = 0
+    for game_id, length in lengths.items():
+        if ids and (len(ids) == _GAMES_AT_ONCE or versions + length > _VERSIONS_AT_ONCE):
+            yield ids
+            ids, versions = [], 0
+        ids.append(game_id)
+        versions += length
+    if ids:
+        yield ids
+
+
+def _fault_of(game: StoredGame) -> str | None:
+    try:
+        version = decode_match(game.id, game.snapshot).game.version
+    except Refusal as refusal:
+        return refusal.message
+    return None if version == len(game.log) else "Its log does not end where its snapshot does."
+
+
+def _outcome(game: StoredGame | Damaged | None, present: StoredGame | Damaged | None, ended: set[str]) -> Outcome:
+    if game is None:
+        return Outcome.EXPIRED
+    if isinstance(game, Damaged):
+        raise _NotCopied(f"It is damaged in the source. {game}")
+    if present is None:
+        return Outcome.AHEAD if _has_ended_and_gone(game, ended) else Outcome.COPIED
+    if isinstance(present, Damaged):
+        raise _NotCopied(f"The destination has a damaged game with this id. {present}")
+    if (game.snapshot, game.log) == (present.snapshot, present.log):
+        # If only the source has published the result, the destination would publish it a second time.
+        return Outcome.UPDATED if game.due_at is None and present.due_at is not None else Outcome.SAME
+    for side, each in ("source", game), ("destination", present):
+        if fault := _fault_of(each):
+            raise _NotCopied(f"The destination has other bytes under this id, and the {side}'s cannot be read. {fault}")
+    ours, theirs = decode_match(game.id, game.snapshot), decode_match(game.id, present.snapshot)
+    if ours.uid != theirs.uid:
+        raise _NotCopied("The destination has a different game with this id.")
+    if game.log[: len(present.log)] == present.log[: len(game.log)]:
+        if _follows(theirs, ours):
+            return Outcome.AHEAD
+        if _follows(ours, theirs):
+            return Outcome.UPDATED
+    raise _NotCopied("It has gone on differently in the two stores.")
+
+
+def _has_ended_and_gone(game: StoredGame, ended: set[str]) -> bool:
+    """For a game that the destination lacks. The result of one that is over in the source may only be a copy."""
+    if not ended or _fault_of(game):
+        return False
+    match = decode_match(game.id, game.snapshot)
+    return not match.game.is_over and match.uid.hex() in ended
+
+
+def _follows(later: Match, earlier: Match) -> bool:
+    """Given one history. Replacing a token, restarting a clock and noting a turn's notice make no version."""
+
+    def steps(match: Match) -> tuple[int, ...]:
+        return match.game.version, sum(match.rotations), match.game.clock_started, len(match.notified)
+
+    has_every_token = all(new >= old for new, old in zip(later.rotations, earlier.rotations, strict=True))
+    return has_every_token and steps(later) >= steps(earlier)

@@ -1,0 +1,37 @@
+"""The checks around a copy, and its order."""
+
+from contextlib import AsyncExitStack
+
+from skyjo.games.outages import LONGEST_GAP
+from skyjo.store import Feed, Misconfigured, Unavailable
+from skyjo.store.transfer import Role, transfer_at
+from skyjo.tools.copy.feeds import copy_feed
+from skyjo.tools.copy.games import copy_games
+from skyjo.tools.copy.progress import Display
+from skyjo.tools.copy.report import Report
+
+
+async def copy_store(source_url: str, destination_url: str, namespace: str, report: Report, display: Display) -> None:
+    """Raises `StoreError` if it cannot begin or has to stop."""
+    source = transfer_at(source_url, namespace, Role.SOURCE)
+    destination = transfer_at(destination_url, namespace, Role.DESTINATION)
+    async with AsyncExitStack() as stack:
+        stack.push_async_callback(source.close)
+        stack.push_async_callback(destination.close)
+        if await source.identity() == await destination.identity():
+            raise Misconfigured("The source and the destination are the same store.")
+        if await source.is_in_use(LONGEST_GAP):
+            raise Unavailable("The source is in use. Stop every server on it first.")
+        # Its servers would see no outage, and so time out every player whose clock ran during the move.
+        if await destination.is_in_use(LONGEST_GAP):
+            raise Unavailable("The destination is in use. Stop every server on it until the copy has ended.")
+        for store in source, destination:
+            for warning in await store.open():
+                display.note(f"Warning: {warning}")
+
+        before = await source.fingerprint()
+        await copy_games(source, destination, report, display)
+        for feed in Feed:
+            await copy_feed(feed, source, destination, report, display)
+        if await source.fingerprint() != before:
+            raise Unavailable("The source changed during the copy. Stop every server on it.")

@@ -1,0 +1,266 @@
+"""Games arrive whole, and none is overwritten that should not be."""
+
+import json
+import sqlite3
+from contextlib import closing
+from zlib import crc32
+
+import pytest
+
+from skyjo.store import Unavailable
+from skyjo.store.transfer import Role, StoredGame, transfer_at
+from tests.games.golden.reading import answers
+from tests.support.api import refused
+from tests.support.docs import ROOT
+from tests.support.earlier_api import EarlierApi
+from tests.support.games import DRAW, deal, opened
+from tests.support.local import local_api
+from tests.tools.copy.stores import copy, end
+
+
+async def ids_of(api, **fields):
+    return sorted(game.game_id for game in (await api.ListGames(**fields)).games)
+
+
+async def test_running_and_finished_games_arrive_with_tokens_request_ids_and_times(stores):
+    source, destination = stores
+    async with source.api() as api:
+        table = await opened(api, game_id="running")
+        await table.move("ana", DRAW, request_id="the-draw")
+        token = (await api.IssueToken(game_id="running", player_id="ben", rotate=True)).token
+        await deal(api, "ana", "cy", game_id="over")
+        await end(api, "over")
+        events, record = await table.events("ana"), await api.GetRecord(game_id="over")
+
+    assert "Games: 2 copied.\nResults: 1 copied.\nTurns: 0 copied.\n" in await copy(source, destination)
+
+    assert (destination.due_time("running"), destination.expiry("running")) == (source.due_time("running"), None)
+    assert destination.due_time("over") is None
+    assert destination.expiry("over") == pytest.approx(source.expiry("over"), abs=1000)
+    async with destination.api() as api:
+        assert (await table.events("ana", api), await api.GetRecord(game_id="over")) == (events, record)
+        assert (await table.move("ana", DRAW, api, request_id="the-draw")).duplicate
+        assert (await table.move("ana", {"keep_drawn": 5}, api)).game.version == 7
+        await api.GetGame(credential=token, game_id="running")
+        with refused("BAD_CREDENTIAL"):
+            await api.GetGame(credential=table.tokens["ben"], game_id="running")
+        assert await ids_of(api) == await ids_of(api, player_id="ana") == ["running"]
+    said = await copy(source, destination)
+    assert "Games: 0 copied, 1 already there, 1 further on in the destination." in said
+    async with destination.api() as api:
+        assert (await table.view(api=api)).version == 7
+
+
+async def test_a_destination_that_is_behind_is_brought_up_to_date_and_so_is_its_index(unlike_stores):
+    source, destination = unlike_stores
+    async with source.api() as api:
+        moved, _, _, _ = [await opened(api, game_id=name) for name in ("moved", "ended", "rotated", "published")]
+        await api.AbortGame(game_id="published")
+    await copy(source, destination)
+    async with destination.api() as api:
+        assert await ids_of(api, player_id="ana") == ["ended", "moved", "rotated"]
+    async with source.api() as api:
+        await moved.move("ana", DRAW, api, request_id="later")
+        await end(api, "ended")
+        await end(api, "published")
+        token = (await api.IssueToken(game_id="rotated", player_id="ana", rotate=True)).token
+
+    assert "Games: 0 copied, 4 brought up to date." in await copy(source, destination)
+
+    assert destination.due_time("published") is None
+    async with destination.api() as api:
+        store = api.service.store
+        assert sorted([each async for ids in store.untagged() for each in ids]) == ["moved", "rotated"]
+    async with destination.api() as api:
+        assert await ids_of(api, player_id="ana") == ["moved", "rotated"]
+        assert (await moved.move("ana", DRAW, api, request_id="later")).duplicate
+        await api.GetGame(credential=token, game_id="rotated")
+
+
+async def test_an_overwritten_game_leaves_nothing_in_the_index_of_redis(place):
+    source, destination = place("sqlite", 1), place("redis", 2)
+    async with source.api() as api:
+        await deal(api, game_id="g")
+    await copy(source, destination)
+    async with destination.api() as api:
+        await ids_of(api, player_id="ana")
+    partition = destination.keys.partition_of("g")
+    index = partition.tags, partition.indexed, partition.unretired, partition.due
+    assert destination.redis.exists(*index) == 4
+    async with source.api() as api:
+        await end(api, "g")
+    await copy(source, destination)
+    assert destination.redis.exists(*index) == 0
+
+
+async def test_a_different_or_diverged_game_is_named_and_kept_and_the_rest_is_copied(unlike_stores):
+    source, destination = unlike_stores
+    async with source.api() as api:
+        diverged, _ = await opened(api, game_id="diverged"), await opened(api, game_id="rotated")
+    await copy(source, destination)
+    async with source.api() as api:
+        await diverged.move("ana", DRAW, api)
+        await diverged.move("ana", {"keep_drawn": 5}, api)
+        await api.SetPaused(game_id="rotated", paused=True)
+        await deal(api, game_id="different")
+        await deal(api, game_id="fine")
+    async with destination.api() as api:
+        await diverged.move("ana", {"take_discard": 0}, api)
+        await api.IssueToken(game_id="rotated", player_id="ana", rotate=True)  # which an overwrite would undo
+        await deal(api, game_id="different")
+        own = [(await api.service.store.load(name)).snapshot for name in ("diverged", "rotated", "different")]
+
+    said = await copy(source, destination, exit_code=1)
+
+    assert "Not copied: 'different'. The destination has a different game with this id." in said
+    for name in "diverged", "rotated":
+        assert f"Not copied: '{name}'. It has gone on differently" in said
+    assert "Games: 1 copied, 3 not copied." in said
+    async with destination.api() as api:
+        assert [(await api.service.store.load(name)).snapshot for name in ("diverged", "rotated", "different")] == own
+        await api.GetGame(game_id="fine")
+
+
+async def test_a_game_that_was_ended_and_deleted_in_the_destination_does_not_come_back(unlike_stores):
+    source, destination = unlike_stores
+    async with source.api() as api:
+        await deal(api, game_id="g")
+    await copy(source, destination)
+    async with destination.api() as api:
+        await api.DeleteGame(game_id="g")
+    assert "Games: 0 copied, 1 further on in the destination." in await copy(source, destination)
+
+
+async def test_a_finished_game_is_copied_once_its_id_is_free(unlike_stores):
+    source, destination = unlike_stores
+    async with source.api() as api, destination.api() as other:
+        await deal(other, game_id="g")
+        await deal(api, game_id="g")
+        await end(api, "g")
+    assert "Results: 1 copied." in await copy(source, destination, exit_code=1)
+    async with destination.api() as api:
+        await api.DeleteGame(game_id="g")
+    assert "Games: 1 copied." in await copy(source, destination)
+
+
+async def test_games_that_cannot_be_read_go_along_or_are_named(unlike_stores):
+    source, destination = unlike_stores
+    async with source.api() as api:
+        for name in "damaged", "newer", "torn", "fine":
+            await opened(api, game_id=name)
+    newer = b"\x63the future" + crc32(b"\x63the future").to_bytes(4)
+    source.set_snapshot("damaged", b"noise")
+    source.set_snapshot("newer", newer)
+    if source.redis:
+        source.redis.set(source.keys.partition_of("torn").log("torn"), "no list")
+    else:
+        source.sql("DELETE FROM log WHERE game_id = 'torn' AND version = 2")
+
+    said = await copy(source, destination, exit_code=1)
+
+    assert "'damaged' was copied as it is, but cannot be read. The stored game is damaged." in said
+    assert "'newer' was copied as it is, but cannot be read. A newer release" in said
+    assert "Not copied: 'torn'. It is damaged in the source." in said
+    assert "Games: 3 copied, 1 not copied." in said
+    async with destination.api() as api:
+        assert (await api.service.store.load("newer")).snapshot == newer
+    destination.set_snapshot("fine", b"noise")
+    said = await copy(source, destination, exit_code=1)
+    assert "Not copied: 'fine'. The destination has other bytes under this id" in said
+    assert "Games: 0 copied, 2 already there, 2 not copied." in said
+
+
+async def test_a_running_game_whose_snapshot_redis_evicted_is_named(place):
+    source = place("redis", 1)
+    async with source.api() as api:
+        await deal(api, game_id="g")
+    source.redis.delete(source.keys.partition_of("g").game("g"))
+    assert "'g'. It is damaged in the source. Its snapshot is gone." in await copy(source, place("sqlite", 2), 1)
+
+
+async def test_a_corrupt_page_of_an_sqlite_file_costs_only_its_games(place, tmp_path):
+    source, destination = place("sqlite", 1), place("redis", 2)
+    async with source.api() as api:
+        await deal(api, game_id="a")
+        await api.service.store.create("b", b"<a snapshot>" * 2000, b"entry", 0)
+        await deal(api, game_id="c")
+    path = tmp_path / source.url.rpartition("/")[2]
+    content = bytearray(path.read_bytes())
+    page = next(at for at in range(0, len(content), 4096) if content[at : at + 4096].count(b"<a snapshot>") > 330)
+    content[page : page + 4] = b"\x7f\xff\xff\xff"  # the number of the snapshot's next page
+    path.write_bytes(content)
+    said = await copy(source, destination, exit_code=1)
+    assert "Not copied: 'b'. It is damaged in the source. Its part of the file is corrupt." in said
+    assert "Games: 2 copied, 1 not copied." in said
+
+
+async def test_an_expired_game_is_not_copied_and_holds_no_id(place):
+    source, destination = place("sqlite", 1), place("sqlite", 2)
+    for store, names in (source, ["expired", "reused"]), (destination, ["reused"]):
+        async with store.api() as api:
+            for name in names:
+                await deal(api, game_id=name)
+        store.sql("UPDATE games SET due_at = NULL, expires_at = 1 WHERE id = ?", names[0])
+    assert "Games: 1 copied, 1 expired." in await copy(source, destination)
+    assert destination.sql("SELECT id, expires_at FROM games") == [("reused", None)]
+
+
+async def test_the_longest_game_goes_into_redis_and_back(place):
+    log = [b"entry %d" % version for version in range(1, 20_001)]
+    game = StoredGame("g", b"a stamp.", b"snapshot", log, {b"%10d" % n: n for n in range(2, 20_001)}, 123, None)
+    first, second, third = place("sqlite", 1), place("redis", 2), place("sqlite", 3)
+    writer, reader = transfer_at(first.url, "", Role.DESTINATION), transfer_at(third.url, "", Role.SOURCE)
+    await writer.open()
+    await writer.write_games([(game, b"")])
+    await writer.close()
+    await copy(first, second)
+    await copy(second, third)
+    await reader.open()
+    assert await reader.read_games(["g"]) == [game]
+    await reader.close()
+
+
+async def test_a_game_that_appears_in_redis_between_reading_and_writing_is_kept(place):
+    destination = place("redis", 1)
+    async with destination.api() as api:
+        await deal(api, game_id="g")
+        writer = transfer_at(destination.url, destination.namespace, Role.DESTINATION)
+        with pytest.raises(Unavailable, match="another process is changing it"):
+            await writer.write_games([(StoredGame("g", b"a stamp.", b"", [b""], {}, 0, None), b"")])
+        await writer.close()
+        assert (await api.GetGame(game_id="g")).game.version == 1
+
+
+async def test_a_namespace_that_begins_like_another_is_kept_apart(place):
+    source, destination = place("redis", 1), place("sqlite", 2)
+    for suffix in "", "2", ":more", ":results":
+        async with local_api(source.url, source.namespace + suffix, scheduling=False) as api:
+            await deal(api, game_id=f"g{len(suffix)}")
+    assert "Games: 1 copied.\n" in await copy(source, destination)
+    assert destination.sql("SELECT id FROM games") == [("g0",)]
+
+
+async def test_what_release_1_0_stored_answers_as_it_did(unlike_stores):
+    source, destination = unlike_stores
+    folder = ROOT / "tests" / "games" / "golden" / "format1"
+    if source.redis:
+        for verb, key, *words in json.loads((folder / "redis.json").read_text()):
+            source.redis.execute_command(verb, key.replace("skyjo", source.namespace, 1), *map(bytes.fromhex, words))
+    else:
+        with closing(sqlite3.connect(source.url.removeprefix("sqlite:///"))) as db:
+            db.executescript((folder / "sqlite.sql").read_text())
+    expected = json.loads((folder / f"{source.url.partition(':')[0]}-answers.json").read_text())
+
+    assert "Games: 3 copied.\nResults: 2 copied.\n" in await copy(source, destination)
+
+    async with destination.api() as api:
+        earlier, now = EarlierApi(folder / "api.binpb"), await answers(api)
+        found = {name: earlier.read(now[name]) for name in expected}
+        for name in "result finished", "result aborted":
+            del found[name]["cursor"]
+            with refused("CURSOR_EXPIRED"):
+                await api.ListResults(cursor=expected[name].pop("cursor"))
+        assert found == expected
+        assert await ids_of(api, player_id="花") == ["running"]
+    if not source.redis:
+        assert not source.sql("SELECT 1 FROM sqlite_master WHERE name = 'turns'")
