@@ -9,6 +9,8 @@ from skyjo.store import Attempt, Feed, store_at
 from tests.store.test_stores import HOUR, store  # noqa: F401
 from tests.support.waiting import eventually
 
+FROM_NOW_ON = -HOUR  # 0 could reach back by a round trip
+
 
 @pytest.fixture
 def deliveries(store):  # noqa: F811
@@ -43,9 +45,9 @@ async def claim(deliveries, lease=HOUR, limit=9):
 
 async def test_what_was_there_before_the_first_beginning_is_not_owed(deliveries, add):
     await add(b"old")
-    await deliveries.begin(0)
+    await deliveries.begin(FROM_NOW_ON)
     await add(b"new")
-    await deliveries.begin(0)
+    await deliveries.begin(FROM_NOW_ON)
     assert await claim(deliveries) == [b"new"]
 
 
@@ -120,7 +122,7 @@ async def test_an_entry_that_the_feed_drops_is_counted_once(deliveries, add, tri
 
 @pytest.mark.parametrize("later", [[], [b"kept"]])
 async def test_so_is_one_that_was_never_claimed(deliveries, add, trim, later):
-    await deliveries.begin(0)
+    await deliveries.begin(FROM_NOW_ON)
     await add(b"a")
     await trim()
     await add(*later)
@@ -131,30 +133,9 @@ async def test_so_is_one_that_was_never_claimed(deliveries, add, trim, later):
 
 async def test_the_removal_of_what_is_not_owed_is_no_loss(deliveries, add, trim):
     await add(b"old")
-    await deliveries.begin(0)
+    await deliveries.begin(FROM_NOW_ON)
     await trim()
     assert await deliveries.claim(0, 9) == ([], 0, 0, None)
-
-
-async def test_what_is_owed_can_be_read(deliveries, add):
-    cursors = await add(b"old")
-    assert await deliveries.owed_among(cursors) == []
-    await deliveries.begin(0)
-    cursors += await add(b"delivered")
-    await deliveries.settle([Attempt(each, None) for each in (await deliveries.claim(HOUR, 9)).deliveries])
-    cursors += await add(b"claimed")
-    await deliveries.claim(HOUR, 9)
-    cursors += await add(b"new", b"newer")
-    assert await deliveries.owed_among(cursors) == cursors[2:]
-
-
-async def test_entries_can_be_made_owed_before_the_beginning(deliveries, add):
-    cursors = await add(b"a", b"b", b"c")
-    for _ in range(2):
-        await deliveries.owe(cursors[1:2])
-    assert await deliveries.owed_among(cursors) == cursors[1:2]
-    await deliveries.begin(0)
-    assert await claim(deliveries) == [b"b"]
 
 
 async def test_a_stream_of_another_history_is_owed_from_its_start(redis_server, namespace):
@@ -163,7 +144,6 @@ async def test_a_stream_of_another_history_is_owed_from_its_start(redis_server, 
     await redis_store.add_to_feed(Feed.RESULTS, b"lost")
     await deliveries.settle([Attempt(each, None) for each in (await deliveries.claim(HOUR, 9)).deliveries])
     client.delete(f"{namespace}:results")
-    cursor = client.xadd(f"{namespace}:results", {"r": b"restored"}, "1-1").decode()
-    assert await deliveries.owed_among([cursor]) == [cursor]
+    client.xadd(f"{namespace}:results", {"r": b"restored"}, "1-1")
     assert await claim(deliveries) == [b"restored"]
     await redis_store.close()

@@ -27,7 +27,7 @@ class Attempt(NamedTuple):
 
 
 class Deliveries(Protocol):
-    """All of these work on a full store. Nothing is stored until one of them writes."""
+    """All of these work on a full store."""
 
     async def begin(self, ago: int) -> None:
         """Unless there is a stored cursor, sets it so that what was added from this long ago on is owed."""
@@ -40,9 +40,3 @@ class Deliveries(Protocol):
 
     async def settle(self, attempts: Sequence[Attempt]) -> None:
         """Ends their leases. An attempt is ignored if a failure has been recorded since its claim."""
-
-    async def owed_among(self, cursors: Sequence[str]) -> list[str]:
-        """Which of these entries are still to be delivered; none if `begin` and `owe` never ran. Writes nothing."""
-
-    async def owe(self, cursors: Sequence[str]) -> None:
-        """Makes these entries due now, unless they have a due time. It leaves the stored cursor as it is."""

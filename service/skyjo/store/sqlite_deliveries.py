@@ -9,7 +9,6 @@ from skyjo.store.deliveries import Attempt, Claimed, Delivery
 from skyjo.store.sqlite_feed import cursor_of, number_in
 from skyjo.store.sqlite_file import SqliteFile
 
-_OWE = "INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?, 0)"
 _ONE = "feed = ? AND number = ? AND failures = ?"
 
 
@@ -56,20 +55,16 @@ class SqliteDeliveries:
 
     def _move_cursor(self, db: Connection, now: int, limit: int) -> int:
         """Gives the next entries a due time. Returns how many the feed removed before they had one."""
-        before = self._cursor(db) or 0
+        (before,) = db.execute("SELECT number FROM delivery_cursors WHERE feed = ?", (self._feed,)).fetchone() or (0,)
         oldest = f"SELECT min(number) FROM {self._feed}"
         newest = "SELECT seq FROM sqlite_sequence WHERE name = ?"
         (removed,) = db.execute(f"SELECT coalesce(({oldest}) - 1, ({newest}), 0)", (self._feed,)).fetchone()
         query = f"SELECT ?, number, min(time, ?) FROM {self._feed} WHERE number > ? ORDER BY number LIMIT ?"
         rows = db.execute(query, (self._feed, now, before, limit)).fetchall()
-        db.executemany(_OWE, rows)
+        db.executemany("INSERT OR IGNORE INTO deliveries VALUES (?, ?, ?, 0)", rows)
         if (after := rows[-1][1] if rows else removed) > before:
             db.execute("REPLACE INTO delivery_cursors VALUES (?, ?)", (self._feed, after))
-        return max(0, int(removed) - before)
-
-    def _cursor(self, db: Connection) -> int | None:
-        row = db.execute("SELECT number FROM delivery_cursors WHERE feed = ?", (self._feed,)).fetchone()
-        return None if row is None else int(row[0])
+        return max(0, int(removed - before))
 
     async def settle(self, attempts: Sequence[Attempt]) -> None:
         def work(db: Connection) -> None:
@@ -82,17 +77,3 @@ class SqliteDeliveries:
                     db.execute(query, (_now() + retry_in, has_failed, *one))
 
         await self._file.write(work, even_if_full=True)
-
-    async def owed_among(self, cursors: Sequence[str]) -> list[str]:
-        def work(db: Connection) -> list[str]:
-            if not db.execute("SELECT 1 FROM sqlite_master WHERE name = 'delivery_cursors'").fetchone():
-                return []  # a file of release 1.0, opened only to read
-            after = self._cursor(db)
-            query = "SELECT 1 WHERE ?2 > ?3 OR EXISTS (SELECT 1 FROM deliveries WHERE feed = ?1 AND number = ?2)"
-            return [each for each in cursors if db.execute(query, (self._feed, number_in(each), after)).fetchone()]
-
-        return await self._file.read(work)
-
-    async def owe(self, cursors: Sequence[str]) -> None:
-        rows = [(self._feed, number_in(cursor), _now()) for cursor in cursors]
-        await self._file.write(lambda db: db.executemany(_OWE, rows).rowcount, even_if_full=True)

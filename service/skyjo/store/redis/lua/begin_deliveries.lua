@@ -1,6 +1,6 @@
 if redis.call('EXISTS', stored_cursor) == 0 then
   -- A cursor names an entry, and the one before this cannot be found without XREVRANGE.
-  local first = redis.call('XRANGE', feed, string.format('%d', now - ARGV[1]), '+', 'COUNT', 1)[1]
+  local first = redis.call('XRANGE', feed, ARGV[1], '+', 'COUNT', 1)[1]
   if first then
     owe(first[1])
   end

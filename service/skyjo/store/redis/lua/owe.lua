@@ -1,3 +1,0 @@
-for _, id in ipairs(ARGV) do
-  owe(id)
-end
