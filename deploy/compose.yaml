@@ -6,6 +6,9 @@ x-replica: &replica
   environment:
     SKYJO_STORE: redis://redis:6379
     SKYJO_API_KEYS: ${SKYJO_API_KEYS:?make a key with `openssl rand -hex 24`}
+    SKYJO_READ_KEYS: ${SKYJO_READ_KEYS:-}
+    SKYJO_WEBHOOK_URL: ${SKYJO_WEBHOOK_URL:-}
+    SKYJO_WEBHOOK_SECRETS: ${SKYJO_WEBHOOK_SECRETS:-}
     SKYJO_CORS_ORIGINS: ${SKYJO_CORS_ORIGINS:-}
   networks:
     front: {aliases: [replicas]} # the proxy finds every container that has this name

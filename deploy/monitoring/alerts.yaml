@@ -73,6 +73,13 @@ groups:
         annotations:
           summary: Due work ({{ $labels.kind }}) is more than 2.5 s late one time in a hundred.
 
+      - alert: SkyjoWebhooksBehind
+        expr: max by (job, type) (skyjo_webhook_lag_seconds) > 300
+        for: 5m
+        labels: {severity: warning}
+        annotations:
+          summary: A {{ $labels.type }} webhook has been undelivered for {{ $value | humanizeDuration }}.
+
       - alert: SkyjoInternalError
         expr: |
           sum by (job) (

@@ -25,6 +25,7 @@ tests:
       - {series: 'skyjo_due_late_seconds_bucket{job="s", kind="timeout", le="2.5"}', values: 0+995x40}
       - {series: 'skyjo_due_late_seconds_bucket{job="s", kind="timeout", le="15.0"}', values: 0+1000x40}
       - {series: 'skyjo_due_late_seconds_bucket{job="s", kind="timeout", le="+Inf"}', values: 0+1000x40}
+      - {series: 'skyjo_webhook_lag_seconds{job="s", type="game.ended"}', values: 0+60x8 0x31}
     promql_expr_test:
       - {expr: 'last_over_time(ALERTS{alertstate="firing"}[40m])', eval_time: 40m, exp_samples: []}
 
@@ -136,3 +137,18 @@ tests:
         exp_alerts:
           - exp_labels: {job: s, kind: timeout, severity: warning}
             exp_annotations: {summary: Due work (timeout) is more than 2.5 s late one time in a hundred.}
+
+  - name: a webhook that stays undelivered warns once, however many replicas see it
+    interval: 1m
+    input_series:
+      - {series: 'skyjo_webhook_lag_seconds{job="s", instance="a", type="game.ended"}', values: 0+60x15 0}
+      - {series: 'skyjo_webhook_lag_seconds{job="s", instance="b", type="game.ended"}', values: 0+60x15 0}
+      - {series: 'skyjo_webhook_lag_seconds{job="s", instance="a", type="turn.waiting"}', values: 0x16}
+    alert_rule_test:
+      - {alertname: SkyjoWebhooksBehind, eval_time: 10m}
+      - alertname: SkyjoWebhooksBehind
+        eval_time: 12m
+        exp_alerts:
+          - exp_labels: {job: s, type: game.ended, severity: warning}
+            exp_annotations: {summary: A game.ended webhook has been undelivered for 12m 0s.}
+      - {alertname: SkyjoWebhooksBehind, eval_time: 16m}

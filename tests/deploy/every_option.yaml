@@ -1,6 +1,8 @@
 # The chart's values, away from their defaults. `monitoring` needs the Prometheus Operator, and is tested apart.
 image: {tag: "2026.1", pullSecrets: [registry]}
 secretName: "007"
+readKeys: true
+webhooks: true
 tlsSecretName: skyjo-tls
 env: {SKYJO_TOKEN_BURST: 1000000, SKYJO_NO_AUTH: false, SKYJO_CORS_ORIGINS: "https://a.example,https://b.example"}
 minReplicas: 3

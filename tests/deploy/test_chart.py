@@ -11,6 +11,7 @@ from skyjo.settings import Settings
 from tests.deploy.cluster import ApiServer, Etcd
 from tests.deploy.programs import DEPLOY, attempt, run
 from tests.support.processes import API_KEY, Replica
+from tests.support.webhook_receiver import Receiver
 
 CHART = DEPLOY / "helm/skyjo"
 ALERTS = DEPLOY / "monitoring/alerts.yaml"
@@ -95,19 +96,24 @@ def test_the_image_is_this_release():
 
 
 @pytest.mark.parametrize("flags", [[], [EVERY_OPTION]], ids=["defaults", "every option"])
-def test_a_server_with_the_pods_environment_answers_its_probes(running, redis_server, tmp_path, flags):
+def test_a_server_with_the_pods_environment_answers_its_probes(running, redis_server, namespace, tmp_path, flags):
     (container,) = pod_of(rendered(*flags))["spec"]["containers"]
     secret = {"store": redis_server.url, "api-keys": API_KEY}
+    if flags:
+        receiver = running(Receiver())
+        secret |= {"read-keys": f"{API_KEY}-to-read", "webhook-url": receiver.url, "webhook-secrets": receiver.secret}
     certificate = trustme.CA().issue_cert("skyjo.example.com")
     certificate.cert_chain_pems[0].write_to_path(tmp_path / "tls.crt")
     certificate.private_key_pem.write_to_path(tmp_path / "tls.key")
     mounts = {mount["name"]: mount["mountPath"] for mount in container["volumeMounts"]}
-    replica = Replica(api_keys=None)
+    replica = Replica(api_keys=None, namespace=namespace)
     for variable in container["env"]:
         value = variable["value"] if "value" in variable else secret.pop(variable["valueFrom"]["secretKeyRef"]["key"])
         replica.env[variable["name"]] = value.replace(mounts["tls"], str(tmp_path)) if "tls" in mounts else value
     assert not secret
     running(replica)
+    metrics = httpx.get(f"{replica.http}/metrics", verify=False, trust_env=False).text
+    assert ("skyjo_webhook_lag_seconds{" in metrics) == bool(flags)
     for kind in "startup", "liveness", "readiness":
         probe = container[f"{kind}Probe"]["httpGet"]
         url = re.sub(r"^https?", probe["scheme"].lower(), replica.http) + probe["path"]
@@ -124,6 +130,9 @@ def test_the_chart_can_carry_the_alert_rules():
     [
         ("image.repository=", "image.repository"),
         ("env.SKYJO_API_KEYS=in-plain-sight", "env.SKYJO_API_KEYS"),
+        ("env.SKYJO_READ_KEYS=in-plain-sight", "env.SKYJO_READ_KEYS"),
+        ("env.SKYJO_WEBHOOK_SECRETS=in-plain-sight", "env.SKYJO_WEBHOOK_SECRETS"),
+        ("webhooks=yes", "webhooks"),
         ("env.SKYJO_HTTP_PORT=80", "env.SKYJO_HTTP_PORT"),
         ("minReplicas=11", "autoscaling.maxReplicas"),
         ("replicaCount=3", "replicaCount"),

@@ -123,6 +123,11 @@ def test_the_services_name_the_files_and_the_hosts_that_are_tested():
         assert replica["networks"].keys() == described["redis"]["networks"].keys() | described["proxy"]["networks"]
 
 
+def test_the_optional_settings_reach_the_replicas():
+    settings = {name: name.lower() for name in ("SKYJO_READ_KEYS", "SKYJO_WEBHOOK_URL", "SKYJO_WEBHOOK_SECRETS")}
+    assert settings.items() <= services(**settings)["skyjo-1"]["environment"].items()
+
+
 @both_transports
 async def test_the_calls_of_one_connection_reach_both_replicas(stack, transport):
     def calls():

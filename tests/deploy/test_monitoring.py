@@ -17,6 +17,7 @@ from tests.deploy.stack import samples
 from tests.support.api import GrpcApi
 from tests.support.processes import RedisServer, Replica
 from tests.support.waiting import eventually
+from tests.support.webhook_receiver import Receiver
 
 ALERTS = DEPLOY / "monitoring/alerts.yaml"
 ALERT_TESTS = ROOT / "tests/deploy/alerts_test.yaml"
@@ -50,7 +51,7 @@ def exported():
         redis.kill()
         await eventually(lambda: any(sample.name == "skyjo_due_failures_total" for sample in samples(replica)))
 
-    with RedisServer() as redis, Replica(store=redis.url) as replica:
+    with RedisServer() as redis, Receiver() as receiver, Replica(store=redis.url, **receiver.settings) as replica:
         asyncio.run(exercise(redis, replica))
         labels = defaultdict(set, up=set())
         for sample in samples(replica):
@@ -60,7 +61,7 @@ def exported():
 
 def unknown_names(exported, query, caption=""):
     """The metrics, labels and label values in a query that no server has."""
-    bare = re.sub(rf"{GROUPING}|\[[^]]*\]|\b(?:and|or|unless|offset)\b|\b\w+\(|\b(?:sum|count) ", " ", query)
+    bare = re.sub(rf"{GROUPING}|\[[^]]*\]|\b(?:and|or|unless|offset)\b|\b\w+\(|\b(?:sum|count|max) ", " ", query)
     selectors = re.findall(r"\b([a-z_]\w*)(\{[^}]*\})?", bare)
     assert selectors
     unknown, labels = set(), set(ADDED_BY_PROMETHEUS)

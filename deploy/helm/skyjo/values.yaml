@@ -7,6 +7,10 @@ image:
 
 # A Secret of yours, with the keys `store` (the Redis URL) and `api-keys` (comma-separated).
 secretName: skyjo
+# Also take `read-keys` from that Secret.
+readKeys: false
+# Also take `webhook-url` and `webhook-secrets` from it.
+webhooks: false
 # A kubernetes.io/tls Secret, to serve both ports over TLS.
 tlsSecretName: ""
 

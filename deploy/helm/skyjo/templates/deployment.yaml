@@ -54,13 +54,26 @@ spec:
             - name: SKYJO_API_KEYS
               valueFrom:
                 secretKeyRef: {name: {{ quote .Values.secretName }}, key: api-keys}
+            {{- if .Values.readKeys }}
+            - name: SKYJO_READ_KEYS
+              valueFrom:
+                secretKeyRef: {name: {{ quote .Values.secretName }}, key: read-keys}
+            {{- end }}
+            {{- if .Values.webhooks }}
+            - name: SKYJO_WEBHOOK_URL
+              valueFrom:
+                secretKeyRef: {name: {{ quote .Values.secretName }}, key: webhook-url}
+            - name: SKYJO_WEBHOOK_SECRETS
+              valueFrom:
+                secretKeyRef: {name: {{ quote .Values.secretName }}, key: webhook-secrets}
+            {{- end }}
             {{- if .Values.tlsSecretName }}
             - {name: SKYJO_TLS_CERT, value: /etc/skyjo/tls/tls.crt}
             - {name: SKYJO_TLS_KEY, value: /etc/skyjo/tls/tls.key}
             {{- end }}
             {{- range $name, $value := .Values.env }}
-            {{- if has $name (list "SKYJO_STORE" "SKYJO_API_KEYS" "SKYJO_GRPC_PORT" "SKYJO_HTTP_PORT" "SKYJO_TLS_CERT" "SKYJO_TLS_KEY") }}
-            {{- fail (printf "env.%s is the chart's to set. The store and the keys go in the Secret of secretName, and a certificate in that of tlsSecretName." $name) }}
+            {{- if has $name (list "SKYJO_STORE" "SKYJO_API_KEYS" "SKYJO_READ_KEYS" "SKYJO_WEBHOOK_URL" "SKYJO_WEBHOOK_SECRETS" "SKYJO_GRPC_PORT" "SKYJO_HTTP_PORT" "SKYJO_TLS_CERT" "SKYJO_TLS_KEY") }}
+            {{- fail (printf "env.%s is the chart's to set. The store, the keys and the webhooks' settings go in the Secret of secretName, and a certificate in that of tlsSecretName." $name) }}
             {{- end }}
             {{- /* Helm reads every number as a float, and would print a million as 1e+06. */}}
             - {name: {{ quote $name }}, value: {{ ternary (int64 $value) $value (kindIs "float64" $value) | quote }}}
