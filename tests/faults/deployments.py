@@ -127,7 +127,7 @@ class Cluster(ExitStack):
             wait_until(lambda shard=shard: has_replica_in_sync(shard))
             wait_until(lambda shard=shard: ask(shard, "CLUSTER", "NODES").count(b"slave") == 3)
 
-    def move_to_next_shard(self, slot):
+    def move_to_next_shard(self, slot, first=None):
         """As redis-cli does it, but yields after each key, so that calls meet the slot while it is in two places."""
         place = next(n for n, shard in enumerate(self.shards) if shard.port == self._owner_port(slot))
         source, target, third = (self.shards[(place + step) % 3] for step in range(3))
@@ -135,7 +135,8 @@ class Cluster(ExitStack):
         ask(target, "CLUSTER", "SETSLOT", slot, "IMPORTING", source_id)
         ask(source, "CLUSTER", "SETSLOT", slot, "MIGRATING", target_id)
         while keys := ask(source, "CLUSTER", "GETKEYSINSLOT", slot, 1):
-            ask(source, "MIGRATE", "127.0.0.1", target.port, keys[0], 0, WAIT_SECONDS * 1000)
+            ask(source, "MIGRATE", "127.0.0.1", target.port, first or keys[0], 0, WAIT_SECONDS * 1000)
+            first = None
             yield
         for node in target, source, third:
             ask(node, "CLUSTER", "SETSLOT", slot, "NODE", target_id)

@@ -5,11 +5,13 @@ import itertools
 import re
 
 import pytest
+from redis import RedisCluster
 
 from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import Cluster, Sentinels, Wire, ask, has_replica_in_sync, says_ready
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.support.api import refused
+from tests.support.games import deal
 from tests.support.processes import RedisServer, Replica
 from tests.support.waiting import eventually, wait_until
 
@@ -112,6 +114,20 @@ async def test_a_cluster_loses_nothing_while_its_slots_move(running):
             if moved >= 8 and {"errorstat_MOVED", "errorstat_ASK", "errorstat_TRYAGAIN"} <= errors:
                 break
     assert all(shard.client().dbsize() for shard in cluster.shards)
+
+
+async def test_a_game_stays_in_its_players_list_while_the_index_is_checked_and_its_slot_moves(running, connect):
+    cluster = running(Cluster())
+    api = connect(running(Replica(store=cluster.url)))
+    partition = Keys("skyjo").partition_of((await deal(api, game_id="moving")).id)
+    steps = cluster.move_to_next_shard(partition.slot, first=partition.requests("moving"))
+    next(steps)
+    with RedisCluster("127.0.0.1", cluster.shards[0].port) as client:
+        client.incr(partition.indexed)  # as after release 1.0 has retired a game
+    with refused("STORE_UNAVAILABLE"):
+        await api.ListGames(player_id="ana")
+    list(steps)
+    assert [game.game_id for game in (await api.ListGames(player_id="ana")).games] == ["moving"]
 
 
 async def test_the_failover_of_a_shard_loses_nothing_that_a_replica_confirmed(running):

@@ -35,7 +35,7 @@ def test_the_redis_keys_are_those_of_the_store():
     fixed = [name for owner in owners for attribute, name in vars(owner).items() if attribute[0] != "_"]
     of_a_game = *partition.all_of("<id>"), partition.presence("<id>"), keys.feeds[Feed.TURNS].added("<id>")
     names = {name.replace("{7}", "{n}") for name in (*fixed, *of_a_game) if isinstance(name, str)}
-    assert set(re.findall(r"^\| `(skyjo:[^`]+)`", PAGE, re.MULTILINE)) == names
+    assert set(re.findall(r"`(skyjo:[^`]+)`", PAGE)) == names
 
 
 def test_every_alert_is_explained():

@@ -8,6 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from skyjo.games.outages import LONGEST_GAP
+from skyjo.store import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.v1 import game_pb2 as pb
 from tests.faults.deployments import PERSISTENT, Cluster, ask, has_replica_in_sync, metric
@@ -111,16 +112,18 @@ async def test_no_redis_replica_confirms_moves(running, connect):
         backup.thaw()
 
 
-async def test_a_full_shard_is_an_outage_for_its_own_games_alone(running, connect):
+async def test_a_full_shard_is_an_outage_for_its_own_games_and_for_those_that_need_its_turns(running, connect):
     cluster = running(Cluster())
     api = connect(running(Replica(store=cluster.url)))
-    ids = {Keys("skyjo").partition_of(f"g{number}").slot: f"g{number}" for number in range(100)}
-    on_first, on_last = [await deal(api, game_id=ids[pick(ids)], rules=ONE_TIMEOUT) for pick in (min, max)]
-    async with costs_nothing([on_first]) as is_long_enough:
-        ask(cluster.shards[0], "CONFIG", "SET", "maxmemory", 1)
+    ids = {Keys("skyjo").partition_of(f"g{number}").slot: f"g{number}" for number in range(300)}
+    turns_slot, (first, second, *_) = Keys("skyjo").feeds[Feed.TURNS].slot, sorted(ids)
+    own, other = [await deal(api, game_id=ids[slot], rules=ONE_TIMEOUT) for slot in (turns_slot, first)]
+    notifying = await deal(api, game_id=ids[second], rules=ONE_TIMEOUT, notify_after={})
+    async with costs_nothing([own, notifying]) as is_long_enough:
+        ask(cluster.shards[-1], "CONFIG", "SET", "maxmemory", 1)
         await eventually(is_long_enough)
-        await first_strike(on_last)
-        ask(cluster.shards[0], "CONFIG", "SET", "maxmemory", 0)
+        await first_strike(other)
+        ask(cluster.shards[-1], "CONFIG", "SET", "maxmemory", 0)
 
 
 async def test_a_player_who_keeps_trying_through_a_restart_keeps_their_seat(running, connect):

@@ -59,6 +59,15 @@ async def test_a_token_pays_for_the_versions_that_the_past_replays(api, ended_ga
     assert sum(through - after for _, after, through in reads) == 2 * 1002
 
 
+async def test_many_looks_at_one_games_past_keep_no_hint_for_another_behind_them(api, ended_game):
+    table, running = await ended_game(200), await opened(api)
+    looks = [asyncio.create_task(api.GetGame(game_id=table.id, at_version=version)) for version in range(120, 200)]
+    await asyncio.wait(looks, return_when=asyncio.FIRST_COMPLETED)
+    await api.SuggestMove(game_id=running.id, player_id="ana")
+    assert sum(look.done() for look in looks) < 40
+    await asyncio.gather(*looks)
+
+
 @pytest.mark.parametrize("api", [{"max_calls": 20}], indirect=True)
 async def test_the_hosts_looks_at_the_past_do_not_lock_out_its_look_at_the_present(api, ended_game):
     table = await ended_game(100)

@@ -72,12 +72,22 @@ class LongAnswers:
             return own
 
         async def make(step: Step) -> M:
-            async with self._slots.setdefault((caller, game_id), asyncio.Semaphore(_MADE_AT_ONCE)):
-                await fill(shared := type(own)(), step)
-                return shared
+            await fill(shared := type(own)(), step)
+            return shared
 
         name = own.DESCRIPTOR.name, game_id, key
-        return LongAnswer(await self.once(caller, name, make), own, self, caller, name)
+        return LongAnswer(await self.once_for_game(caller, game_id, name, make), own, self, caller, name)
+
+    async def once_for_game(
+        self, caller: Caller, game_id: str, key: Hashable, work: Callable[[Step], Awaitable[T]]
+    ) -> T:
+        """`once`, with only a few at a time for one caller and game."""
+
+        async def work_in_slot(step: Step) -> T:
+            async with self._slots.setdefault((caller, game_id), asyncio.Semaphore(_MADE_AT_ONCE)):
+                return await work(step)
+
+        return await self.once(caller, key, work_in_slot)
 
     async def once(self, caller: Caller, key: Hashable, work: Callable[[Step], Coroutine[Any, Any, T]]) -> T:
         """Does the work, or joins it if it has begun. It stops when the last of its callers has gone."""

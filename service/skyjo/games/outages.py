@@ -32,7 +32,7 @@ async def send_heartbeats(store: Store) -> None:
 
 async def last_end(store: Store, match: Match) -> int:
     """When the last outage ended for this game. Raises `StoreError` while one lasts."""
-    return await store.last_outage_end(match.id, LONGEST_GAP)
+    return await store.last_outage_end(match.id, LONGEST_GAP, needs_turns=match.notify_after is not None)
 
 
 def with_clocks_restarted(match: Match, outage_end: int, now: int) -> Match | None:

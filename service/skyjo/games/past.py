@@ -53,4 +53,5 @@ async def match_at(service: Service, grant: Grant, request: Request) -> Match:
         await read_in_steps(service.matches, grant.caller, present, versions_replayed(grant, request), step, take)
         return present._replace(game=game, updated_at=now)
 
-    return await service.long_answers.once(grant.caller, (grant.snapshot.stamp, request.at_version), replay)
+    key = grant.snapshot.stamp, request.at_version
+    return await service.long_answers.once_for_game(grant.caller, present.id, key, replay)

@@ -2,6 +2,7 @@
 
 import asyncio
 from contextlib import suppress
+from functools import partial
 
 from skyjo.games.credentials import SERVER
 from skyjo.games.errors import Reason, Refusal, as_refusal
@@ -10,9 +11,10 @@ from skyjo.games.matches import ATTEMPTS, Matches, too_busy
 from skyjo.games.pacer import Pacer
 from skyjo.store import Damaged
 
-# The store can overlook a game of release 1.0 that took the place of one which 1.0 retired.
-RECHECK_SECONDS = 600
-WAIT_SECONDS = 2.0
+# The store overlooks a game of release 1.0 that took the place of one which 1.0 retired. So all games are checked at
+# a start, and again after ever longer pauses, since an upgrade's last old replica stops soon after some start.
+FIRST_RECHECK_SECONDS = 60.0
+WAIT_SECONDS = 1.0
 _GAMES_AT_ONCE = 8
 
 
@@ -25,10 +27,15 @@ class PlayerIndex:
 
     async def games_of(self, player_id: str, after_id: str, limit: int) -> list[str]:
         """As `Store.list_unretired` pages them. The person may have left some."""
-        tag = person_tag(player_id)
-        game_ids, is_complete = await self._store.list_tagged(tag, after_id, limit)
-        if is_complete:
-            return game_ids
+        read = partial(self._store.list_tagged, person_tag(player_id), after_id, limit)
+        game_ids, is_complete = await read()
+        for _ in range(2):  # the first may have begun before this call; what the second misses is newer than the call
+            if not is_complete:
+                await self._wait_for_completion()
+                game_ids, is_complete = await read()
+        return game_ids
+
+    async def _wait_for_completion(self) -> None:
         completion = self._complete()
         await asyncio.wait([completion], timeout=WAIT_SECONDS)
         if not completion.done() or completion.cancelled():
@@ -36,13 +43,14 @@ class PlayerIndex:
             raise Refusal(Reason.OVERLOADED, message, retry_after=1)
         if refusal := completion.result():
             raise refusal
-        return (await self._store.list_tagged(tag, after_id, limit))[0]
 
     async def keep_complete(self) -> None:
         try:
+            pause = FIRST_RECHECK_SECONDS
             while True:
                 await self._complete()
-                await asyncio.sleep(RECHECK_SECONDS)
+                await asyncio.sleep(pause)
+                pause *= 2
         finally:
             if self._completion is not None:
                 self._completion.cancel()

@@ -191,8 +191,8 @@ class Store(Protocol):
     async def heartbeat(self, longest_gap: int) -> None:
         """Notes that a commit could be stored now, and fails like one. A longer gap since the last is an outage."""
 
-    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
-        """Sends a heartbeat to where this game is kept. The first heartbeat of all ends an outage too."""
+    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
+        """Sends a heartbeat to where the game is kept, and the turns if needed. The first of all ends an outage too."""
 
     async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
         """Replaces this process's note on a game, or removes it if empty. If that is news, wakes other processes."""

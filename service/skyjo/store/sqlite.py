@@ -247,7 +247,7 @@ class SqliteStore:
 
         await self._file.write(work)
 
-    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
+    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
         return await self._file.write(lambda db: self._write_heartbeat(db, longest_gap))
 
     def _write_heartbeat(self, db: Connection, longest_gap: int) -> int:

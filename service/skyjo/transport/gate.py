@@ -90,10 +90,8 @@ class Gate:
         reason = "CANCELLED"
         try:
             caller, request = self._admit(headers), read_request()
-            owner = (
-                caller,
-                CALLS[method.name].is_paced(request),
-            )  # so that the host's long reads never lock out its moves
+            # Paced calls count apart, so that the host's long reads never lock out its moves.
+            owner = caller, CALLS[method.name].is_paced(request)
             self._calls.require_room(owner)
             self._calls.add(owner)
             try:

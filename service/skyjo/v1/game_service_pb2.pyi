@@ -118,7 +118,7 @@ class CreateGameRequest(_message.Message):
     """
     seed: _builtins.str
     """Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-    A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+    A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
     """
     include_text: _builtins.bool
     """Also draw the table in plain text, for terminals."""

@@ -6,8 +6,8 @@ from skyjo.store.redis.keys import Keys
 
 def test_the_names_of_stored_keys_never_change():
     keys = Keys("skyjo")
-    assert [keys.feeds[feed].stream for feed in Feed] == ["skyjo:results", "skyjo:turns"]
-    assert keys.feeds[Feed.TURNS].added("key") == "skyjo:{skyjo:turns}:added:key"
+    assert [keys.feeds[feed].stream for feed in Feed] == ["skyjo:results", "skyjo:{0}:turns"]
+    assert keys.feeds[Feed.TURNS].added("key") == "skyjo:{0}:turns:added:key"
     assert keys.partition_of("demo").all_of("demo") == (
         "skyjo:{32}:game:demo",
         "skyjo:{32}:log:demo",

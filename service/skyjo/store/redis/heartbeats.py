@@ -3,7 +3,7 @@
 from functools import partial
 
 from skyjo.store.redis import scripts
-from skyjo.store.redis.keys import Keys, Partition
+from skyjo.store.redis.keys import TURNS_PARTITION, Keys, Partition
 from skyjo.store.redis.router import Router
 
 
@@ -18,10 +18,12 @@ class Heartbeats:
         beat = self._record_previous if self._router.wait_for_replica else self._record
         await self._router.on_each(firsts, partial(beat, longest_gap))
 
-    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
-        own = self._keys.partition_of(game_id)
-        first = next(group[0] for group in self._router.by_node(self._keys.partitions) if own in group)
-        return await self._record(longest_gap, first)
+    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool) -> int:
+        needed = {self._keys.partition_of(game_id)}
+        if needs_turns:
+            needed.add(self._keys.partitions[TURNS_PARTITION])
+        groups = self._router.by_node(self._keys.partitions)
+        return max([await self._record(longest_gap, group[0]) for group in groups if needed.intersection(group)])
 
     async def _record(self, longest_gap: int, partition: Partition) -> int:
         if self._router.wait_for_replica:  # first, since a write that no Redis replica confirms stays in the primary

@@ -7,6 +7,7 @@ from redis.crc import key_slot
 from skyjo.store.base import Feed
 
 PARTITIONS = 64
+TURNS_PARTITION = 0
 
 
 class Partition:
@@ -45,10 +46,11 @@ class Partition:
 
 
 class FeedKeys:
-    def __init__(self, namespace: str, feed: Feed) -> None:
-        self.stream = f"{namespace}:{feed.value}"  # also the name of its wake-up channel
-        self.slot = key_slot(self.stream.encode())
-        self._prefix = f"{namespace}:{{{self.stream}}}:"  # which has the stream's slot
+    def __init__(self, stream: str, prefix: str) -> None:
+        """The prefix must have the stream's slot."""
+        self.stream = stream  # also the name of its wake-up channel
+        self.slot = key_slot(stream.encode())
+        self._prefix = prefix
         self.delivery_cursor = f"{self._prefix}cursor"  # string: the last entry that was given a due time
         self.owed = f"{self._prefix}owed"  # sorted set: the undelivered entries up to it, by the time they were added
         self.due = f"{self._prefix}due"  # sorted set: the same, each followed by its count of failures, by due time
@@ -61,7 +63,12 @@ class FeedKeys:
 class Keys:
     def __init__(self, namespace: str) -> None:
         self.partitions = [Partition(namespace, number) for number in range(PARTITIONS)]
-        self.feeds = {feed: FeedKeys(namespace, feed) for feed in Feed}
+        # Moves can depend on the turns, so they are with a partition, whose node has a heartbeat.
+        results, turns = f"{namespace}:results", f"{namespace}:{{{TURNS_PARTITION}}}:turns"
+        self.feeds = {
+            Feed.RESULTS: FeedKeys(results, f"{namespace}:{{{results}}}:"),
+            Feed.TURNS: FeedKeys(turns, f"{turns}:"),
+        }
 
     def partition_of(self, game_id: str) -> Partition:
         return self.partitions[crc32(game_id.encode()) % PARTITIONS]

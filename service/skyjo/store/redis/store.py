@@ -177,8 +177,8 @@ class RedisStore:
     async def heartbeat(self, longest_gap: int) -> None:
         await self._heartbeats.send(longest_gap)
 
-    async def last_outage_end(self, game_id: str, longest_gap: int) -> int:
-        return await self._heartbeats.last_outage_end(game_id, longest_gap)
+    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
+        return await self._heartbeats.last_outage_end(game_id, longest_gap, needs_turns)
 
     async def set_presence(self, game_id: str, note: bytes, lease: int) -> bool:
         partition = self._keys.partition_of(game_id)

@@ -148,7 +148,7 @@ type CreateGameRequest struct {
 	// The host's notes, returned with the result and never shown to players. Up to 16, of 256 characters each.
 	Labels map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-	// A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+	// A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
 	Seed string `protobuf:"bytes,5,opt,name=seed,proto3" json:"seed,omitempty"`
 	// One per round from the first, up to 100, for tutorials and tests.
 	Decks []*StackedDeck `protobuf:"bytes,6,rep,name=decks,proto3" json:"decks,omitempty"`

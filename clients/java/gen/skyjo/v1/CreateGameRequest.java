@@ -293,7 +293,7 @@ java.lang.String defaultValue) {
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -315,7 +315,7 @@ java.lang.String defaultValue) {
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -1838,7 +1838,7 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1859,7 +1859,7 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1881,7 +1881,7 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1899,7 +1899,7 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1914,7 +1914,7 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>

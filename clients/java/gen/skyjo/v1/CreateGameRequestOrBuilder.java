@@ -146,7 +146,7 @@ java.lang.String defaultValue);
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -156,7 +156,7 @@ java.lang.String defaultValue);
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>

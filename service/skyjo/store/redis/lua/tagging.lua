@@ -11,7 +11,12 @@ end
 
 local function tags_of(requests)
   local own = redis.pcall('HGET', requests, 'tags')
-  return type(own) == 'table' and '' or own -- a key of another type: a damaged game
+  if type(own) ~= 'table' then
+    return own
+  elseif string.find(own.err, 'WRONGTYPE') then
+    return '' -- a damaged game
+  end
+  error(own) -- such as for a key that has moved with its slot
 end
 
 local function add_tags(requests, tags, indexed, id, own)

@@ -110,7 +110,7 @@ export type CreateGameRequest = Message<"skyjo.v1.CreateGameRequest"> & {
 
   /**
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment, and a shared one is public once any of its games is over.
+   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
    *
    * @generated from field: string seed = 5;
    */
