@@ -104,6 +104,15 @@ async def test_a_backlog_goes_a_few_at_a_time_and_a_damaged_entry_holds_up_no_ot
     await eventually(lambda: len(receiver.accepted) == 9)
 
 
+async def test_a_receiver_that_fails_everything_is_tried_less_often(serve, receiver, monkeypatch):
+    monkeypatch.setattr(sender, "_FAILURES_WHEN_DOWN", 2)
+    monkeypatch.setattr(sender, "_POLL_SECONDS", 0.3)
+    receiver.answer = lambda _: 502 if len(receiver.requests) < 3 else 200
+    await end_game((await serve()).api)
+    await eventually(lambda: receiver.accepted)
+    assert receiver.requests[2].time - receiver.requests[1].time > 0.25
+
+
 async def post(receiver, url=None):
     sending = Endpoint(url or receiver.url, [receiver.secret.rstrip("=")])
     try:

@@ -24,6 +24,7 @@ FIRST_PAUSE_SECONDS = 1.0
 LONGEST_PAUSE_SECONDS = 15 * 60
 _POLL_SECONDS = 1.0
 _BATCH_SECONDS = 0.02  # between two claims, so that a busy feed costs the store few writes
+_FAILURES_WHEN_DOWN = 100  # after this many in a row, one claim for each poll is enough to notice the receiver's return
 _STOP_SECONDS = 1.0
 _WARNING_SECONDS = 60
 
@@ -59,6 +60,7 @@ class Sender:
         self._has_begun = self._is_stopping = False
         self._has_work = asyncio.Event()
         self._attempts: dict[asyncio.Task[Attempt], Delivery] = {}  # until they are settled
+        self._failures_in_a_row = 0
         self._quiet_until: dict[str, float] = {}
         for outcome in get_args(Outcome):
             metrics.WEBHOOK_ATTEMPTS.labels(self._type, outcome)
@@ -93,7 +95,7 @@ class Sender:
             except Exception as error:
                 cause = str(error) if isinstance(error, StoreError) else as_refusal(error).message
                 self._warn("Webhooks cannot use the store", cause=cause)
-            await asyncio.sleep(_BATCH_SECONDS)
+            await asyncio.sleep(_BATCH_SECONDS if self._failures_in_a_row < _FAILURES_WHEN_DOWN else _POLL_SECONDS)
             with suppress(TimeoutError):
                 await asyncio.wait_for(self._has_work.wait(), wait)
 
@@ -136,7 +138,9 @@ class Sender:
             answer = Answer("failed", as_refusal(error).reason.name)
         metrics.WEBHOOK_ATTEMPTS.labels(self._type, answer.outcome).inc()
         if answer.outcome == "delivered":
+            self._failures_in_a_row = 0
             return Attempt(delivery, None)
+        self._failures_in_a_row += 1
         failures = delivery.failures + 1
         self._warn("A webhook failed", webhook_id=message and message.id, failures=failures, cause=answer.cause)
         pause = max(pause_after(failures), min(answer.retry_after, self._kept_for / 1000))
