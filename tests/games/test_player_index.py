@@ -66,7 +66,7 @@ async def test_a_damaged_game_keeps_no_other_out_of_the_index(redis_server, name
 
 
 async def test_a_game_that_the_count_hides_is_found_by_the_regular_check(redis_server, namespace, forget, monkeypatch):
-    monkeypatch.setattr(player_index, "FIRST_RECHECK_SECONDS", 0.05)
+    monkeypatch.setattr(player_index, "FIRST_CHECK_SECONDS", 0.05)
     async with local_api(redis_server.url, namespace) as api:
         forget((await deal(api)).id, and_its_count=False)
         assert await eventually(lambda: games_of_ana(api))

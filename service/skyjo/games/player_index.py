@@ -1,6 +1,7 @@
 """Finds a person's games. The store indexes a game as it is created; what it lacks is added here."""
 
 import asyncio
+import itertools
 from contextlib import suppress
 from functools import partial
 
@@ -11,9 +12,9 @@ from skyjo.games.matches import ATTEMPTS, Matches, too_busy
 from skyjo.games.pacer import Pacer
 from skyjo.store import Damaged
 
-# The store overlooks a game of release 1.0 that took the place of one which 1.0 retired. So all games are checked at
-# a start, and again after ever longer pauses, since an upgrade's last old replica stops soon after some start.
-FIRST_RECHECK_SECONDS = 60.0
+# The store overlooks a game of release 1.0 that took the place of one which 1.0 retired. So all games are also
+# checked unasked, after ever longer pauses: an upgrade's last old replica stops soon after some new one starts.
+FIRST_CHECK_SECONDS = 60.0
 WAIT_SECONDS = 1.0
 _GAMES_AT_ONCE = 8
 
@@ -46,11 +47,9 @@ class PlayerIndex:
 
     async def keep_complete(self) -> None:
         try:
-            pause = FIRST_RECHECK_SECONDS
-            while True:
+            for checks in itertools.count():
+                await asyncio.sleep(FIRST_CHECK_SECONDS * 2**checks)
                 await self._complete()
-                await asyncio.sleep(pause)
-                pause *= 2
         finally:
             if self._completion is not None:
                 self._completion.cancel()
