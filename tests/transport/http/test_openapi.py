@@ -20,6 +20,7 @@ from tests.support.processes import API_KEY
 from tests.transport.http.arbitrary import arbitrary
 from tests.transport.http.calling import create_game, reveal
 
+FEEDS = "WatchResults", "WatchTurns"
 DOCUMENT = openapi_document()
 CHECKS = [
     not_a_server_error,
@@ -50,7 +51,7 @@ def test_only_watch_game_takes_a_token_in_its_url_and_only_streams_resume():
     assert [each["operationId"] for each in operations if {"accessToken": []} in each.get("security", ())] == [
         "WatchGame"
     ]
-    assert [each["operationId"] for each in operations if "Last-Event-ID" in str(each)] == ["WatchGame", "WatchResults"]
+    assert [each["operationId"] for each in operations if "Last-Event-ID" in str(each)] == ["WatchGame", *FEEDS]
 
 
 @pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
@@ -86,7 +87,7 @@ def game_for(name, host):
     return game
 
 
-@pytest.mark.parametrize("name", [name for name in METHODS if name != "WatchResults"] + ["CheckHealth", "CheckReady"])
+@pytest.mark.parametrize("name", [name for name in METHODS if name not in FEEDS] + ["CheckHealth", "CheckReady"])
 def test_schemathesis_finds_no_5xx_and_no_answer_that_breaks_the_document(replica, host, name):
     operation, game = operation_named(name), game_for(name, host)
     path = {"gameId": game.id} if "{gameId}" in operation.path else {}
@@ -116,9 +117,10 @@ def test_schemathesis_finds_no_5xx_and_no_answer_that_breaks_the_document(replic
     fuzz()
 
 
-def test_schemathesis_finds_no_fault_in_the_refusals_of_watch_results(replica, game):
+@pytest.mark.parametrize("name", FEEDS)
+def test_schemathesis_finds_no_fault_in_the_refusals_of_a_feeds_watch(replica, game, name):
     """Its stream never ends, so here it is only refused. test_sse.py reads it."""
-    case = operation_named("WatchResults").Case(query={"cursor": "nonsense"})
+    case = operation_named(name).Case(query={"cursor": "nonsense"})
     assert [check(case, replica, credential).status_code for credential in (API_KEY, game.ana, "wrong")] == [
         400,
         403,

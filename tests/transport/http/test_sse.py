@@ -113,6 +113,16 @@ def test_results_have_their_cursor_as_their_id_and_resume_from_it(host):
             assert json.loads(next_data(events)["data"])["game"]["gameId"] == second.id
 
 
+def test_turns_have_their_cursor_as_their_id_and_resume_from_it(host):
+    game = create_game(host, notifyAfter="0s")
+    with watching(host, "/v1/turns:watch") as events:
+        first = next(event for event in events if game.id in event.get("data", ""))
+        second = next_data(events)
+    assert first["id"] == json.loads(first["data"])["turn"]["cursor"]
+    with watching(host, "/v1/turns:watch", headers={"last-event-id": first["id"]}) as events:
+        assert next_data(events) == second
+
+
 def test_a_quiet_stream_gets_comment_lines(hasty_host):
     with watching(hasty_host, f"{create_game(hasty_host).path}:watch") as events:
         next_data(events)

@@ -24,9 +24,9 @@ _CHECK_COMMANDS = Script("transfer/check_commands", "allow-oom")
 _READ_ACTIVITY = Script("transfer/read_activity", "allow-oom")
 _READ_LENGTHS = Script("transfer/read_lengths", "allow-oom")
 _READ_GAME = Script("transfer/read_game", "allow-oom")
-_READ_FEED = Script("transfer/read_feed", "allow-oom", includes="deliveries")
+_READ_FEED = Script("transfer/read_feed", "allow-oom", includes="feed deliveries")
 _WRITE_GAME = Script("transfer/write_game", includes="tagging")
-_EXTEND_FEED = Script("transfer/extend_feed", includes="deliveries")
+_EXTEND_FEED = Script("transfer/extend_feed", includes="feed deliveries")
 
 _KEYS_PER_SCAN = 5000
 _POLL_SECONDS = 0.1

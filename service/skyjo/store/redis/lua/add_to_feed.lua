@@ -1,4 +1,4 @@
-local feed, added = unpack(KEYS)
+local added = KEYS[2]
 local content, sender, random = unpack(ARGV)
 
 if added and redis.call('SET', added, '', 'PX', 60000, 'GET') then
@@ -7,14 +7,10 @@ end
 -- Redis's own ids can come twice: after a restore while the clock is behind, or in two copies of a store.
 local time = redis.call('TIME')
 local ms, sequence = time[1] * 1000 + math.floor(time[2] / 1000), 0
-local info = redis.call('EXISTS', feed) == 1 and redis.pcall('XINFO', 'STREAM', feed) or {}
-for i = 1, #info, 2 do
-  if info[i] == 'last-generated-id' then
-    local last_ms, last_sequence = string.match(info[i + 1], '(%d+)-(%d+)')
-    if tonumber(last_ms) >= ms then
-      ms, sequence = tonumber(last_ms), tonumber(last_sequence)
-    end
-  end
+local is_known, last_id = pcall(feed_id, 'last-generated-id') -- XINFO may be missing
+local last_ms, last_sequence = string.match(is_known and last_id or '0-0', '(%d+)-(%d+)')
+if tonumber(last_ms) >= ms then
+  ms, sequence = tonumber(last_ms), tonumber(last_sequence)
 end
 redis.pcall('PUBLISH', feed, sender)
 return redis.call('XADD', feed, string.format('%d-%d', ms, sequence + random), 'r', content)
