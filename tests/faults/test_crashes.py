@@ -90,7 +90,7 @@ async def test_a_move_whose_reply_was_lost_is_made_once(running):
     async with Wire(running(RedisServer())) as wire:
         replica = await asyncio.to_thread(running, Replica(store=wire.url))
         async with under_load(replica) as load:
-            for script in (scripts.COMMIT,) * 6 + (scripts.CREATE, scripts.ADD_RESULT, scripts.RETIRE):
+            for script in (scripts.COMMIT,) * 6 + (scripts.CREATE, scripts.ADD_TO_FEED, scripts.RETIRE):
                 wire.lose_reply_to = script.sha.encode()
                 await eventually(lambda: wire.lose_reply_to is None)
                 await load.goes_on(10)

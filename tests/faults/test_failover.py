@@ -7,6 +7,7 @@ import re
 import pytest
 from redis import RedisCluster
 
+from skyjo.store import Feed
 from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import Cluster, Sentinels, Wire, ask, has_replica_in_sync, says_ready
 from tests.faults.load import TWO_PLAYERS, under_load
@@ -106,7 +107,7 @@ async def test_a_cluster_loses_nothing_while_its_slots_move(running):
     keys = Keys("skyjo")
     async with under_load(*(running(Replica(store=cluster.url)) for _ in range(2))) as load:
         for moved in itertools.count():
-            slot = keys.results_slot if moved == 3 else keys.partition_of(load.newest_game_id).slot
+            slot = keys.feeds[Feed.RESULTS].slot if moved == 3 else keys.partition_of(load.newest_game_id).slot
             for _ in cluster.move_to_next_shard(slot):
                 await asyncio.sleep(0.05)
             await load.goes_on(10)
