@@ -6,6 +6,7 @@ from skyjo.games.credentials import Caller
 from skyjo.games.long_answers import Step
 from skyjo.games.match import Entry, Match
 from skyjo.games.matches import Matches
+from skyjo.games.pacer import batches
 
 VERSIONS_PER_STEP = 16
 _VERSIONS_PER_READ = 32 * VERSIONS_PER_STEP
@@ -14,9 +15,9 @@ Take = Callable[[Sequence[Entry]], object]
 
 
 async def take_in_steps(entries: Sequence[Entry], step: Step, take: Take) -> None:
-    for start in range(0, len(entries), VERSIONS_PER_STEP):
+    for some in batches(entries, VERSIONS_PER_STEP):
         await step()
-        take(entries[start : start + VERSIONS_PER_STEP])
+        take(some)
 
 
 async def read_in_steps(

@@ -3,13 +3,20 @@
 import asyncio
 import time
 from collections import OrderedDict, deque
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeVar
+
+T = TypeVar("T")
 
 # The shortest pause that the event loop's timers can make.
 _SLICE_SECONDS = 0.001
 # A pause that calls have filled is followed by another.
 _BUSY_SHARE = 0.5
 _MOST_PAUSES = 4
+
+
+def batches(items: Sequence[T], size: int) -> list[Sequence[T]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 class Pacer:

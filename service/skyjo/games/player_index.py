@@ -9,7 +9,7 @@ from skyjo.games.credentials import SERVER
 from skyjo.games.errors import Reason, Refusal, as_refusal
 from skyjo.games.match import person_tag
 from skyjo.games.matches import ATTEMPTS, Matches, too_busy
-from skyjo.games.pacer import Pacer
+from skyjo.games.pacer import Pacer, batches
 from skyjo.store import Damaged
 
 # The store overlooks a game of release 1.0 that took the place of one which 1.0 retired. So all games are also
@@ -63,8 +63,8 @@ class PlayerIndex:
         """Returns its failure, which nobody may be waiting for."""
         try:
             async for game_ids in self._store.untagged():
-                for start in range(0, len(game_ids), _GAMES_AT_ONCE):
-                    await asyncio.gather(*map(self._add, game_ids[start : start + _GAMES_AT_ONCE]))
+                for some in batches(game_ids, _GAMES_AT_ONCE):
+                    await asyncio.gather(*map(self._add, some))
         except Exception as error:
             return as_refusal(error)
         return None

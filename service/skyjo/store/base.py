@@ -23,6 +23,11 @@ def new_stamp() -> bytes:
     return _stamps.randbytes(STAMP_SIZE)
 
 
+def local_time() -> int:
+    """By this machine's clock, which is SQLite's."""
+    return time.time_ns() // 1_000_000
+
+
 class RoundTrips:
     """`with round_trips:` times a request. Requests must not overlap."""
 

@@ -1,6 +1,5 @@
 """The store that needs nothing installed. It is for one process: it wakes no other."""
 
-import time
 from collections.abc import AsyncIterator, Callable, Collection
 from functools import partial
 from pathlib import Path
@@ -17,6 +16,7 @@ from skyjo.store.base import (
     Misconfigured,
     Unlisten,
     check_cursor,
+    local_time,
     new_stamp,
 )
 from skyjo.store.sqlite_deliveries import SqliteDeliveries
@@ -33,10 +33,6 @@ _ROWS_AT_ONCE = 2000
 _ROWS_PER_GAME = 10  # what the removal of a game's own row counts as
 _BATCHES_PER_CLEANUP = 10
 _FEEDS = {feed: FeedTable(feed) for feed in Feed}
-
-
-def _now() -> int:
-    return time.time_ns() // 1_000_000
 
 
 def path_in(url: str) -> Path | None:
@@ -73,7 +69,7 @@ class SqliteStore:
 
     async def load(self, game_id: str, request_key: bytes | None = None) -> Loaded:
         def work(db: Connection) -> Loaded:
-            now = _now()
+            now = local_time()
             game = db.execute(
                 "SELECT stamp, CAST(snapshot AS BLOB), (SELECT version FROM log WHERE game_id = id AND request_key = ?)"
                 f" FROM games WHERE {_THE_GAME}",
@@ -91,7 +87,7 @@ class SqliteStore:
     ) -> bytes | None:
         def work(db: Connection) -> bytes | None:
             stamp = new_stamp()
-            db.execute("DELETE FROM games WHERE id = ? AND expires_at <= ?", (game_id, _now()))
+            db.execute("DELETE FROM games WHERE id = ? AND expires_at <= ?", (game_id, local_time()))
             row = (game_id, stamp, snapshot, due_at)
             if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, NULL)", row).rowcount:
                 return None
@@ -107,7 +103,7 @@ class SqliteStore:
             if not db.execute(
                 "UPDATE games SET stamp = ?, snapshot = ?, due_at = CASE WHEN due_at IS NOT NULL THEN ? END"
                 f" WHERE stamp = ? AND {_THE_GAME}",
-                (next_stamp, commit.snapshot, commit.due_at, stamp, game_id, _now()),
+                (next_stamp, commit.snapshot, commit.due_at, stamp, game_id, local_time()),
             ).rowcount:
                 return None
             if commit.entry is not None:
@@ -131,7 +127,7 @@ class SqliteStore:
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
         def work(db: Connection) -> list[str]:
-            now = _now()
+            now = local_time()
             query = "SELECT id FROM games WHERE due_at <= ? ORDER BY due_at LIMIT ?"
             due = [game_id for (game_id,) in db.execute(query, (now - overdue_by, limit))]
             db.executemany("UPDATE games SET due_at = ? WHERE id = ?", [(now + lease, game_id) for game_id in due])
@@ -148,7 +144,7 @@ class SqliteStore:
 
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
         def work(db: Connection) -> bool:
-            now = _now()
+            now = local_time()
             game = db.execute(f"SELECT stamp, due_at FROM games WHERE {_THE_GAME}", (game_id, now)).fetchone()
             current_stamp, due_at = game or (b"", None)
             if current_stamp != stamp:
@@ -217,7 +213,7 @@ class SqliteStore:
         return await self._file.write(work, even_if_full=True)
 
     async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
-        await self._file.write(lambda db: _FEEDS[feed].add(db, _now(), content, key), even_if_full=True)
+        await self._file.write(lambda db: _FEEDS[feed].add(db, local_time(), content, key), even_if_full=True)
         self._wake(feed)
 
     async def read_feed(self, feed: Feed, cursor: str, limit: int) -> list[FeedEntry]:
@@ -230,16 +226,16 @@ class SqliteStore:
     async def remove_expired(self, keep_entries_for: int) -> None:
         def trim(db: Connection) -> None:
             for table in _FEEDS.values():
-                table.trim(db, _now() - keep_entries_for)
+                table.trim(db, local_time() - keep_entries_for)
 
         for _ in range(_BATCHES_PER_CLEANUP):
-            if not await self._remove_games("expires_at <= ?", _now()):
+            if not await self._remove_games("expires_at <= ?", local_time()):
                 break
         await self._file.write(trim, even_if_full=True)
 
     async def heartbeat(self, longest_gap: int) -> None:
         def work(db: Connection) -> None:
-            now = _now()
+            now = local_time()
             if db.execute("SELECT 1 FROM games WHERE due_at <= ?", (now + _DUE_SOON,)).fetchone():
                 self._write_heartbeat(db, longest_gap)
             else:
@@ -251,7 +247,7 @@ class SqliteStore:
         return await self._file.write(lambda db: self._write_heartbeat(db, longest_gap))
 
     def _write_heartbeat(self, db: Connection, longest_gap: int) -> int:
-        now = _now()
+        now = local_time()
         last, outage_end = db.execute("SELECT time, outage_end FROM heartbeat").fetchone() or (0, 0)
         end: int = now if now - max(last, self._unwritten_heartbeat) > longest_gap else min(outage_end, now)
         db.execute("INSERT OR REPLACE INTO heartbeat VALUES (1, ?, ?)", (now, end))

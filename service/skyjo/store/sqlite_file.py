@@ -50,7 +50,7 @@ class SqliteFile:
             return []
         if not self._path.exists():
             self._path.touch(0o600)  # it will hold every hidden card
-        is_shared = is_open_elsewhere(self._path)
+        is_shared = _is_open_elsewhere(self._path)
         self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
         db = self._db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
         is_tight = self._reserve.room_beside() < _FREE_BYTES
@@ -169,7 +169,7 @@ class SqliteFile:
             raise (Full if _is_full(error) else Unavailable)(f"SQLite: {error}") from error
 
 
-def is_open_elsewhere(path: Path) -> bool:
+def _is_open_elsewhere(path: Path) -> bool:
     """In WAL mode, a connection holds a shared lock for as long as it is open."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as probe:

@@ -11,6 +11,7 @@ from skyjo.games.calls.watching import Outlet
 from skyjo.games.credentials import SERVER, Caller
 from skyjo.games.errors import Refusal
 from skyjo.games.long_answers import Step
+from skyjo.games.pacer import batches
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
 from skyjo.games.wire.summaries import summary_message
@@ -58,7 +59,7 @@ async def _list(
 
     async def fill(page: Page, step: Step) -> None:
         page.has_more = has_more
-        for some in _batches(entries):
+        for some in batches(entries, _ENTRIES_PER_STEP):
             await step()
             getattr(page, feed.value).extend(await items_of(service, feed, some))
 
@@ -92,7 +93,7 @@ async def _watch(
             has_changed.clear()
             entries = await service.store.read_feed(feed, cursor, _ENTRIES_PER_READ)
             await outlet.open()
-            for number, some in enumerate(_batches(entries)):
+            for number, some in enumerate(batches(entries, _ENTRIES_PER_STEP)):
                 if number:
                     await service.pacer.step(caller)
                 for item in await items_of(service, feed, some):
@@ -103,10 +104,6 @@ async def _watch(
                     await asyncio.wait_for(has_changed.wait(), _RECHECK_SECONDS)
     finally:
         unlisten()
-
-
-def _batches(entries: list[FeedEntry]) -> list[list[FeedEntry]]:
-    return [entries[start : start + _ENTRIES_PER_STEP] for start in range(0, len(entries), _ENTRIES_PER_STEP)]
 
 
 async def items_of(service: Service, feed: Feed, entries: Sequence[FeedEntry]) -> Sequence[Item]:

@@ -1,11 +1,13 @@
 """The host's list of the games in progress: all, or one person's."""
 
 import asyncio
+from collections.abc import Sequence
 from contextlib import suppress
 
 from skyjo.games.credentials import Caller
 from skyjo.games.errors import Refusal
 from skyjo.games.long_answers import Step
+from skyjo.games.pacer import batches
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
 from skyjo.games.wire.summaries import summary_message
@@ -28,9 +30,10 @@ async def list_games(service: Service, caller: Caller, request: api.ListGamesReq
 
     async def fill(response: api.ListGamesResponse, step: Step) -> None:
         size = 0
-        for some in _batches(page, _GAMES_PER_ROUND_TRIP):
-            batches = _batches(some, _GAMES_PER_STEP)
-            reads = [_summaries(service, caller, ids, request.player_id, step) for ids in batches]
+        for some in batches(page, _GAMES_PER_ROUND_TRIP):
+            reads = [
+                _summaries(service, caller, ids, request.player_id, step) for ids in batches(some, _GAMES_PER_STEP)
+            ]
             for summaries in await asyncio.gather(*reads):
                 await step()
                 for summary in summaries:
@@ -46,12 +49,8 @@ async def list_games(service: Service, caller: Caller, request: api.ListGamesReq
     )
 
 
-def _batches(game_ids: list[str], size: int) -> list[list[str]]:
-    return [game_ids[start : start + size] for start in range(0, len(game_ids), size)]
-
-
 async def _summaries(
-    service: Service, caller: Caller, game_ids: list[str], player_id: str, step: Step
+    service: Service, caller: Caller, game_ids: Sequence[str], player_id: str, step: Step
 ) -> list[api.GameSummary]:
     await step()
     loads = await asyncio.gather(*map(service.store.load, game_ids))

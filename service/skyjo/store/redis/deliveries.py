@@ -13,7 +13,7 @@ class RedisDeliveries:
     def __init__(self, router: Router, keys: FeedKeys) -> None:
         self._router = router
         self._slot = keys.slot
-        self._place = keys.slot, (keys.stream, keys.delivery_cursor, keys.owed, keys.due)
+        self._place = keys.slot, keys.for_deliveries()
 
     async def begin(self, ago: int) -> None:
         asked_at = time.monotonic()

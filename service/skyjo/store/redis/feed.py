@@ -16,6 +16,11 @@ _ID_STEPS = 10**8  # small enough for Lua to add up millions of them exactly
 _steps = random.Random()
 
 
+def new_id_step() -> int:
+    """The random part of an entry's id."""
+    return _steps.randint(1, _ID_STEPS)
+
+
 class FeedStream:
     def __init__(self, router: Router, keys: FeedKeys, sender_id: bytes) -> None:
         self._router = router
@@ -27,8 +32,7 @@ class FeedStream:
 
     async def add(self, content: bytes, key: str) -> None:
         keys = (self._keys.stream, self._keys.added(key)) if key else (self._keys.stream,)
-        step = _steps.randint(1, _ID_STEPS)
-        await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, content, self._sender_id, step)
+        await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, content, self._sender_id, new_id_step())
 
     async def read(self, cursor: str, limit: int) -> list[FeedEntry]:
         check_cursor(cursor, of_redis=True)

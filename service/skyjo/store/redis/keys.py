@@ -55,6 +55,9 @@ class FeedKeys:
         self.owed = f"{self._prefix}owed"  # sorted set: the undelivered entries up to it, by the time they were added
         self.due = f"{self._prefix}due"  # sorted set: the same, each followed by its count of failures, by due time
 
+    def for_deliveries(self) -> tuple[str, ...]:
+        return self.stream, self.delivery_cursor, self.owed, self.due
+
     def added(self, key: str) -> str:
         """An empty string, for as long as an entry with this key is not added again."""
         return f"{self._prefix}added:{key}"

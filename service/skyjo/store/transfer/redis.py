@@ -1,7 +1,6 @@
 """One namespace of a Redis as one end of a copy."""
 
 import asyncio
-import random
 import re
 import time
 from collections.abc import Awaitable, Iterable, Sequence
@@ -9,7 +8,8 @@ from contextlib import suppress
 from itertools import chain
 from typing import Any, TypeVar
 
-from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Misconfigured, Unavailable, Unsupported
+from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Misconfigured, Unavailable, Unsupported, local_time
+from skyjo.store.redis.feed import new_id_step
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.keys import Keys, Partition
 from skyjo.store.redis.router import Router, Word
@@ -30,7 +30,6 @@ _EXTEND_FEED = Script("transfer/extend_feed", includes="feed deliveries")
 
 _KEYS_PER_SCAN = 5000
 _POLL_SECONDS = 0.1
-_ID_STEPS = 10**8
 _FOR_EVER = 100 * 365 * 24 * 3_600_000
 
 
@@ -136,7 +135,7 @@ class RedisTransfer:
             return Damaged("Its snapshot is gone.") if is_lost else None
         versions = zip(fields[::2], fields[1::2], strict=True)
         requests = {key: int(version) for key, version in versions if key != b"tags" and version.isdigit()}
-        expires_at = (expires_at or time.time_ns() // 1_000_000 + _FOR_EVER) if due_at is None else None
+        expires_at = (expires_at or local_time() + _FOR_EVER) if due_at is None else None
         return StoredGame(game_id, stored[:STAMP_SIZE], stored[STAMP_SIZE:], log, requests, due_at, expires_at)
 
     async def write_games(self, games: Sequence[tuple[StoredGame, bytes]]) -> None:
@@ -153,7 +152,7 @@ class RedisTransfer:
 
     async def _run_on_feed(self, script: Script, feed: Feed, *arguments: Word) -> Any:
         keys = self._keys.feeds[feed]
-        return await self._run(script, keys.slot, (keys.stream, keys.delivery_cursor, keys.owed, keys.due), *arguments)
+        return await self._run(script, keys.slot, keys.for_deliveries(), *arguments)
 
     async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
         entries = await self._run_on_feed(_READ_FEED, feed, after or "0-0", limit)
@@ -165,7 +164,7 @@ class RedisTransfer:
     async def extend_feed(self, feed: Feed, entries: Sequence[StoredEntry]) -> None:
         words: list[Word] = [int(entries[0].is_owed is not None)]
         for entry in entries:
-            words += entry.time, random.randint(1, _ID_STEPS), entry.content, int(bool(entry.is_owed))
+            words += entry.time, new_id_step(), entry.content, int(bool(entry.is_owed))
         await self._run_on_feed(_EXTEND_FEED, feed, *words)
 
 

@@ -4,12 +4,11 @@ import fcntl
 import sqlite3
 import struct
 import sys
-import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from skyjo.store.base import Damaged, Feed, Misconfigured, Unavailable, new_stamp
+from skyjo.store.base import Damaged, Feed, Misconfigured, Unavailable, local_time, new_stamp
 from skyjo.store.sqlite_file import APPLICATION_ID, SqliteFile
 from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
 from skyjo.store.transfer.base import Role, StoredEntry, StoredGame
@@ -41,7 +40,7 @@ class SqliteTransfer:
         return self._path
 
     async def is_in_use(self, longest_gap: int) -> bool:
-        """Asks the system for SQLite's lock. `is_open_elsewhere` would checkpoint the log of a killed server."""
+        """Asks the system for SQLite's lock. A trial connection would checkpoint the log of a killed server."""
         with self._errors(), suppress(FileNotFoundError), self._path.open("rb") as file:
             return _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, _FLOCK.pack(fcntl.F_WRLCK))) != (fcntl.F_UNLCK,)
         return False
@@ -109,7 +108,7 @@ class SqliteTransfer:
             game = self._db.execute(
                 "SELECT CAST(stamp AS BLOB), CAST(snapshot AS BLOB), CAST(due_at AS INT), CAST(expires_at AS INT)"
                 " FROM games WHERE id = ? AND (expires_at IS NULL OR expires_at > ?)",
-                (game_id, _now()),
+                (game_id, local_time()),
             ).fetchone()
             if game is None:
                 return None
@@ -179,10 +178,6 @@ class SqliteTransfer:
                 row = latest, new_stamp(), entry.content
                 number = db.execute(f"INSERT INTO {table} (time, stamp, content) VALUES (?, ?, ?)", row).lastrowid
                 if entry.is_owed:
-                    db.execute(f"{owe} VALUES (?, ?, ?, 0)", (table, number, min(latest, _now())))
+                    db.execute(f"{owe} VALUES (?, ?, ?, 0)", (table, number, min(latest, local_time())))
             if cursor is not None or entries[0].is_owed is not None:
                 db.execute("REPLACE INTO delivery_cursors VALUES (?, ?)", (table, number))
-
-
-def _now() -> int:
-    return time.time_ns() // 1_000_000
