@@ -7,11 +7,14 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from skyjo import __version__
 from skyjo.games.errors import Reason
+from skyjo.store import Feed
 from skyjo.transport.http import schemas
 from skyjo.transport.http.schemas import Schema, comment, described, reference
 from skyjo.transport.http.sse import HEARTBEAT_SECONDS
 from skyjo.transport.methods import METHODS, SERVICE, Method
 from skyjo.transport.statuses import DOMAIN, STATUSES
+from skyjo.transport.webhooks.messages import TYPES
+from skyjo.v1.game_service_pb2 import Result, Turn
 
 _TEXT: Schema = {"type": "string"}
 _ERROR_CODES = sorted({status.http for status in STATUSES.values()})
@@ -44,6 +47,11 @@ _LAST_EVENT_ID = {
     "description": "Resumes after the event with this `id`, and wins over the query. In a query it is `lastEventId`.",
     "schema": _TEXT,
 }
+_WEBHOOK_HEADERS = {
+    "webhook-id": "The game's `uid` or the turn's `id`. The same in every attempt.",
+    "webhook-timestamp": "The time of this attempt, in seconds since 1970.",
+    "webhook-signature": "One signature for each secret, by the Standard Webhooks specification.",
+}
 
 
 def openapi_document() -> Schema:
@@ -62,6 +70,10 @@ def openapi_document() -> Schema:
         "servers": [{"url": "."}],  # beside this document, so also under a proxy's path prefix
         "security": [{"bearer": []}],
         "paths": paths,
+        "webhooks": {
+            TYPES[feed]: _webhook(TYPES[feed], kind.DESCRIPTOR)
+            for feed, kind in ((Feed.RESULTS, Result), (Feed.TURNS, Turn))
+        },
         "components": {
             "schemas": _message_schemas() | _error_schemas(),
             "responses": {f"Error{code}": _error_response(code) for code in _ERROR_CODES},
@@ -127,6 +139,22 @@ def _probe(name: str, summary: str) -> Schema:
     return {
         "get": {"operationId": name, "summary": summary, "tags": ["Probes"], "security": [], "responses": responses}
     }
+
+
+def _webhook(name: str, data: Descriptor) -> Schema:
+    timestamp = described(_TEXT | {"format": "date-time"}, "The time of the game's last change.")
+    body = _object(type=_TEXT | {"const": name}, timestamp=timestamp, data=reference(schemas.name_of(data)))
+    operation = {
+        "summary": comment(data.full_name),
+        "security": [],
+        "parameters": [
+            {"name": header, "in": "header", "required": True, "description": text, "schema": _TEXT}
+            for header, text in _WEBHOOK_HEADERS.items()
+        ],
+        "requestBody": _json("Sent to `SKYJO_WEBHOOK_URL`.", body) | {"required": True},
+        "responses": {"2XX": {"description": "Delivered. After any other answer, it is sent again."}},
+    }
+    return {"post": operation}
 
 
 def _json(description: str, schema: Schema) -> Schema:
