@@ -32,7 +32,6 @@ from skyjo.engine import (
 )
 from skyjo.engine.cards import DECK
 from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, RoundScored
-from skyjo.engine.grid import triple_in
 from tests.engine.onlooker import Onlooker, known_from
 from tests.engine.scenes import kinds
 from tests.support.random_games import permute_hidden, random_game

@@ -7,7 +7,8 @@ from collections.abc import Sequence
 
 from skyjo.engine import CLEARED, FACE_DOWN, DiscardDrawn, Draw, Grid, Move, Slot, View
 from skyjo.engine.cards import COPIES, DECK
-from skyjo.engine.grid import COLUMNS, GRID_SIZE, WIDTH, face_up_cards, visible_score
+from skyjo.engine.grid import GRID_SIZE, WIDTH, face_up_cards, visible_score
+from skyjo.engine.lines import COLUMNS
 
 MEAN_CARD = sum(DECK) / len(DECK)
 
@@ -22,7 +23,9 @@ LATE_BELOW = 4  # face-down cards
 LEAST_FOR_REVEALING = 0.05
 SAFE_LEAD = 4
 
-_REST_OF_COLUMN = [tuple(at for at in COLUMNS[position % WIDTH] if at != position) for position in range(GRID_SIZE)]
+_REST_OF_COLUMN = [
+    tuple(at for at in COLUMNS[position % WIDTH].positions if at != position) for position in range(GRID_SIZE)
+]
 
 
 def best_move(moves: Sequence[Move], scores: list[float]) -> Move:

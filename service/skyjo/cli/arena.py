@@ -1,9 +1,7 @@
 """`skyjo arena`: bots against each other, with no server."""
 
 import json
-from collections.abc import Callable
 from dataclasses import asdict
-from enum import IntEnum
 from typing import Any
 
 import click
@@ -13,35 +11,11 @@ from rich.progress import track
 from rich.table import Column, Table
 from rich.text import Text
 
-from skyjo.engine import Invalid, Rules
+from skyjo.cli._rules import RULE_FLAGS, as_typed, checked_rules, rule_options
+from skyjo.engine import Rules
 from skyjo.engine.deal import MAX_PLAYERS, MIN_PLAYERS
 from skyjo.engine.names import printable
-from skyjo.engine.rules import check_rules
 from skyjo.tools.arena import BadBot, BotReport, Contest, Report, all_cores, play, report_on
-
-_RULES = {
-    "target_score": "The total that ends a game.",
-    "max_rounds": "The most rounds of a game; 0 for no limit.",
-    "starter": "Who starts the rounds after the first.",
-    "doubling": "Which sums of a beaten closer are doubled.",
-    "last_turns": "Who still plays once a round is closed.",
-}
-
-
-def _flag(rule: str) -> str:
-    return "--" + rule.replace("_", "-")
-
-
-def _rule_options(command: Callable[..., None]) -> Callable[..., None]:
-    for rule, meaning in reversed(_RULES.items()):
-        default = Rules._field_defaults[rule]
-        kind = click.Choice(type(default), case_sensitive=False) if isinstance(default, IntEnum) else int
-        command = click.option(_flag(rule), type=kind, default=_option_value(default), help=meaning)(command)
-    return command
-
-
-def _option_value(rule: int) -> int | str:
-    return rule.name.lower() if isinstance(rule, IntEnum) else rule
 
 
 @click.command(context_settings={"show_default": True})
@@ -49,7 +23,7 @@ def _option_value(rule: int) -> int | str:
 @click.option("--seats", type=click.IntRange(MIN_PLAYERS, MAX_PLAYERS), help="Fill the table with the last bot named.")
 @click.option("--games", type=click.IntRange(1, 1_000_000), default=1000, help="How many whole games to play.")
 @click.option("--seed", default="arena", help="Game n, from 0, is dealt from the seed SEED/n.")
-@_rule_options
+@rule_options
 @click.option("--jobs", type=click.IntRange(1, 1024), help="How many processes play.  [default: one a core]")
 @click.option("--json", "as_json", is_flag=True, help="Print the report as JSON.")
 def arena(
@@ -63,7 +37,7 @@ def arena(
         skyjo arena expert normal --seats 4
         skyjo arena my_bot:choose_move public --games 4000 --json
     """
-    contest = Contest(_fill_seats(bots, seats), games, _checked_seed(seed), _checked_rules(Rules(**options)))
+    contest = Contest(_fill_seats(bots, seats), games, _checked_seed(seed), checked_rules(Rules(**options)))
     stderr = Console(stderr=True)
     playing = play(contest, min(jobs or all_cores(), games))
     try:
@@ -72,7 +46,7 @@ def arena(
         raise click.ClickException(str(error)) from error
     report = report_on(contest, results)
     if as_json:
-        rules = {rule: _option_value(options[rule]) for rule in _RULES}
+        rules = {rule: as_typed(options[rule]) for rule in RULE_FLAGS}
         click.echo(json.dumps({"seed": seed, "seats": len(contest.bots), "rules": rules} | asdict(report), indent=2))
     else:
         _print(report)
@@ -88,15 +62,6 @@ def _checked_seed(seed: str) -> str:
     if printable(seed) != seed:
         raise click.BadParameter("must be printable text.", param_hint="--seed")
     return seed
-
-
-def _checked_rules(rules: Rules) -> Rules:
-    try:
-        check_rules(rules)
-    except Invalid as error:
-        problem = str(error).removeprefix(f"{error.field} ")
-        raise click.BadParameter(problem, param_hint=_flag(error.field.removeprefix("rules."))) from error
-    return rules
 
 
 def _print(report: Report) -> None:

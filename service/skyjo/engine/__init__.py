@@ -21,7 +21,7 @@ from skyjo.engine.legality import awaited_seats, legal_moves
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.outcome import EndReason, Outcome
 from skyjo.engine.player import BotLevel, LeaveReason, Player, Seat
-from skyjo.engine.rules import Doubling, LastTurns, OnLeave, OnMaxTimeouts, Rules, Starter
+from skyjo.engine.rules import Clearing, Doubling, LastTurns, OnLeave, OnMaxTimeouts, Rules, Starter
 from skyjo.engine.view import Table, View, event_seen_by, table_of, view_of
 
 __all__ = [
@@ -30,6 +30,7 @@ __all__ = [
     "Abort",
     "BotLevel",
     "Change",
+    "Clearing",
     "DiscardDrawn",
     "Doubling",
     "Draw",

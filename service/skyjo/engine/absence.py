@@ -32,7 +32,7 @@ def _plainest_moves(game: Game, seat: int) -> list[Move]:
     grid = game.players[seat].grid
     face_down = face_down_positions(grid)
     if game.phase is Phase.OPENING:
-        return [Reveal(position) for position in face_down[: cards_to_open(grid)]]
+        return [Reveal(position) for position in face_down[: cards_to_open(grid, game.rules)]]
     discard = DiscardDrawn(face_down[0])
     return [Draw(), discard] if game.phase is Phase.CHOOSING else [discard]
 

@@ -37,3 +37,7 @@ def check_stack(field: str, stack: Cards) -> None:
             raise Invalid(field, f"holds a {card}, but cards run from -2 to 12.")
         if count > COPIES[card]:
             raise Invalid(field, f"holds {count} cards of value {card}, but the deck has only {COPIES[card]}.")
+
+
+def cards_in_words(count: int) -> str:
+    return {1: "one card", 2: "two cards", 3: "three cards"}.get(count, f"{count} cards")

@@ -3,15 +3,15 @@
 from skyjo.engine.deal import deal
 from skyjo.engine.events import Event, GameEnded, RoundScored
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.grid import WIDTH, face_down_positions
-from skyjo.engine.handling import clear_if_triple, reveal
+from skyjo.engine.grid import face_down_positions
+from skyjo.engine.handling import clear_every_grid, reveal
 from skyjo.engine.outcome import EndReason, Outcome, standings
 from skyjo.engine.scoring import RoundResult, round_scores
 
 
 def count_round(game: Game, closer: int, now: int, events: list[Event]) -> Game:
-    game = _lay_open(game, events)
-    result = RoundResult(game.round, closer, round_scores(game.players, closer, game.rules.doubling))
+    game = clear_every_grid(_reveal_all(game, events), events)
+    result = RoundResult(game.round, closer, round_scores(game.players, closer, game.rules))
     events.append(RoundScored(result))
     players = tuple(
         player._replace(round_scores=(*player.round_scores, counted.score))
@@ -25,14 +25,10 @@ def count_round(game: Game, closer: int, now: int, events: list[Event]) -> Game:
     return deal(game, now, events)
 
 
-def _lay_open(game: Game, events: list[Event]) -> Game:
-    seats = range(len(game.players))
-    for seat in seats:
-        for position in face_down_positions(game.players[seat].grid):
+def _reveal_all(game: Game, events: list[Event]) -> Game:
+    for seat, player in enumerate(game.players):
+        for position in face_down_positions(player.grid):
             game = reveal(game, seat, position, events)
-    for seat in seats:
-        for column in range(WIDTH):
-            game = clear_if_triple(game, seat, column, events)
     return game
 
 

@@ -6,7 +6,7 @@ from skyjo.engine.cards import Cards, check_stack, deck_for
 from skyjo.engine.errors import Invalid
 from skyjo.engine.events import Event, RoundDealt
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.grid import GRID_SIZE, NEW_GRID
+from skyjo.engine.grid import new_grid
 from skyjo.engine.names import quoted
 from skyjo.engine.player import Player, Seat
 from skyjo.engine.rules import Rules, check_rules
@@ -42,10 +42,11 @@ def check_setup(seats: Sequence[Seat], rules: Rules, stacks: Sequence[Cards]) ->
 def deal(game: Game, now: int, events: list[Event]) -> Game:
     round = game.round + 1
     deck = deck_for(game.seed, round, game.stacks[round - 1] if round <= len(game.stacks) else ())
-    dealt = GRID_SIZE * len(game.players)
+    grid = new_grid(game.rules.rows, game.rules.columns)
+    dealt = game.rules.cards_per_grid * len(game.players)
     events.append(RoundDealt(round, deck[dealt]))
     return game._replace(
-        players=tuple(player._replace(grid=NEW_GRID) for player in game.players),
+        players=tuple(player._replace(grid=grid) for player in game.players),
         dealt=deck[:dealt],
         discard_pile=(deck[dealt],),
         draw_pile=deck[dealt + 1 :],

@@ -54,6 +54,13 @@ class ColumnCleared:
 
 
 @dataclass(frozen=True, slots=True)
+class RowCleared:
+    seat: int
+    row: int
+    value: int
+
+
+@dataclass(frozen=True, slots=True)
 class PileReshuffled:
     draw_pile_size: int
 
@@ -111,6 +118,7 @@ PublicEvent = (
     | CardSwapped
     | CardDiscarded
     | ColumnCleared
+    | RowCleared
     | PileReshuffled
     | RoundClosed
     | RoundScored

@@ -4,7 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from skyjo.engine.cards import Cards
-from skyjo.engine.grid import GRID_SIZE, Grid
+from skyjo.engine.grid import WIDTH, Grid
 from skyjo.engine.outcome import Outcome
 from skyjo.engine.player import Player
 from skyjo.engine.rules import Rules
@@ -29,7 +29,7 @@ class Game(NamedTuple):
     # Secret.
     seed: str
     stacks: tuple[Cards, ...] = ()  # one per round from the first
-    dealt: Cards = ()  # 12 a seat; a face-down card is always the one that was dealt there
+    dealt: Cards = ()  # grid after grid; a face-down card is always the one that was dealt there
     draw_pile: Cards = ()  # top first
     drawn: int | None = None
 
@@ -68,7 +68,10 @@ class Game(NamedTuple):
     def card_at(self, seat: int, position: int) -> int:
         """The card in a slot that is not cleared, whichever side is up."""
         slot = self.players[seat].grid[position]
-        return slot if isinstance(slot, int) else self.dealt[seat * GRID_SIZE + position]
+        if isinstance(slot, int):
+            return slot
+        row, column = divmod(position, WIDTH)
+        return self.dealt[(seat * self.rules.rows + row) * self.rules.columns + column]
 
     def with_player(self, seat: int, player: Player) -> "Game":
         return self._replace(players=(*self.players[:seat], player, *self.players[seat + 1 :]))

@@ -1,5 +1,6 @@
 """A player's twelve slots as everyone sees them. What lies face down is not in here."""
 
+from functools import cache
 from typing import Final, Literal
 
 FACE_DOWN: Final = "?"
@@ -8,24 +9,19 @@ CLEARED: Final = "-"
 Slot = int | Literal["?", "-"]
 Grid = tuple[Slot, ...]
 
+HEIGHT = 3
 WIDTH = 4
-GRID_SIZE = 12
-COLUMNS = tuple(tuple(range(column, GRID_SIZE, WIDTH)) for column in range(WIDTH))
-NEW_GRID: Grid = tuple(FACE_DOWN for _ in range(GRID_SIZE))
+GRID_SIZE = HEIGHT * WIDTH
+
+
+@cache
+def new_grid(rows: int = HEIGHT, columns: int = WIDTH) -> Grid:
+    """A smaller grid keeps the twelve slots, with those that it lacks cleared."""
+    return tuple(FACE_DOWN if at // WIDTH < rows and at % WIDTH < columns else CLEARED for at in range(GRID_SIZE))
 
 
 def with_card(grid: Grid, position: int, card: int) -> Grid:
     return (*grid[:position], card, *grid[position + 1 :])
-
-
-def without_column(grid: Grid, column: int) -> Grid:
-    return tuple(CLEARED if position in COLUMNS[column] else slot for position, slot in enumerate(grid))
-
-
-def triple_in(grid: Grid, column: int) -> int | None:
-    """The value of the column's cards, if all three are face up and equal."""
-    top, middle, bottom = grid[column::WIDTH]
-    return top if top == middle == bottom and isinstance(top, int) else None
 
 
 def face_down_positions(grid: Grid) -> list[int]:

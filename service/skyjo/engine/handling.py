@@ -1,9 +1,10 @@
 """What can be done with the cards on the table. Each step returns the game after it and notes its events."""
 
 from skyjo.engine.cards import shuffled
-from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, ColumnCleared, Event, PileReshuffled
+from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, Event, PileReshuffled
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.grid import triple_in, with_card, without_column
+from skyjo.engine.grid import with_card
+from skyjo.engine.lines import without_matches
 
 
 def reveal(game: Game, seat: int, position: int, events: list[Event]) -> Game:
@@ -39,11 +40,15 @@ def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
     return game._replace(drawn=None, discard_pile=(*pile, replaced))
 
 
-def clear_if_triple(game: Game, seat: int, column: int, events: list[Event]) -> Game:
-    grid = game.players[seat].grid
-    card = triple_in(grid, column)
-    if card is None:
-        return game
-    events.append(ColumnCleared(seat, column, card))
-    game = game.with_grid(seat, without_column(grid, column))
-    return game._replace(discard_pile=(*game.discard_pile, card, card, card))
+def clear_lines(game: Game, seat: int, events: list[Event]) -> Game:
+    grid, matches = without_matches(game.players[seat].grid, game.rules.clearing)
+    for line, cards in matches:
+        events.append(line.event(seat, line.number, cards[0]))
+        game = game._replace(discard_pile=(*game.discard_pile, *cards))
+    return game.with_grid(seat, grid) if matches else game
+
+
+def clear_every_grid(game: Game, events: list[Event]) -> Game:
+    for seat in range(len(game.players)):
+        game = clear_lines(game, seat, events)
+    return game

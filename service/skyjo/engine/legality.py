@@ -1,12 +1,12 @@
 """Who may move now, and which moves they may make."""
 
+from skyjo.engine.cards import cards_in_words
 from skyjo.engine.errors import Fault, Illegal, require_between
 from skyjo.engine.game import VERSION_LIMIT, Game, Phase
-from skyjo.engine.grid import CLEARED, FACE_DOWN, GRID_SIZE, Grid, card_positions, face_down_positions
+from skyjo.engine.grid import CLEARED, FACE_DOWN, GRID_SIZE, Grid, card_positions, face_down_positions, new_grid
 from skyjo.engine.moves import MOVE_NAMES, DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.names import quoted
-
-OPENING_CARDS = 2
+from skyjo.engine.rules import Clearing, Rules
 
 # Moves are values, so each is made once and shared by every list that holds it.
 _DRAW = Draw()
@@ -22,9 +22,9 @@ _MOVES_OF_PHASE: dict[Phase, tuple[tuple[type[Move], ...], str]] = {
 }
 
 
-def cards_to_open(grid: Grid) -> int:
+def cards_to_open(grid: Grid, rules: Rules) -> int:
     """How many reveals a player still owes in the opening."""
-    return grid.count(FACE_DOWN) - (GRID_SIZE - OPENING_CARDS)
+    return grid.count(FACE_DOWN) - (rules.cards_per_grid - rules.opening_cards)
 
 
 def awaited_seats(game: Game) -> list[int]:
@@ -34,7 +34,7 @@ def awaited_seats(game: Game) -> list[int]:
     if (current := game.current) is not None:
         return [] if game.players[current].bot and game.everyone_is_away else [current]
     if game.phase is Phase.OPENING and not game.everyone_is_away:
-        return [seat for seat, player in enumerate(game.players) if cards_to_open(player.grid)]
+        return [seat for seat, player in enumerate(game.players) if cards_to_open(player.grid, game.rules)]
     return []
 
 
@@ -92,7 +92,7 @@ def require_turn(game: Game, seat: int) -> None:
         raise Illegal(Fault.NOT_YOUR_TURN, "Everyone is away, so nobody moves until somebody comes back.")
     if seat not in awaited:
         others = ", ".join(quoted(game.players[other].id) for other in awaited)
-        what = "to reveal two cards" if game.phase is Phase.OPENING else "to play"
+        what = f"to reveal {cards_in_words(game.rules.opening_cards)}" if game.phase is Phase.OPENING else "to play"
         raise Illegal(
             Fault.NOT_YOUR_TURN, f"It is not the turn of {quoted(game.players[seat].id)}. Wait for {others} {what}."
         )
@@ -111,10 +111,16 @@ def require_legal(game: Game, seat: int, move: Move) -> None:
     grid = game.players[seat].grid
     must_be_face_down = isinstance(move, (Reveal, DiscardDrawn))
     if grid[move.position] == CLEARED:
-        fault, problem = Fault.SLOT_CLEARED, "holds no card: its column was cleared"
+        fault, problem = Fault.SLOT_CLEARED, f"holds no card: {why_empty(move.position, game.rules)}"
     elif must_be_face_down and grid[move.position] != FACE_DOWN:
         fault, problem = Fault.CARD_FACE_UP, "is already face up"
     else:
         return
     choices = face_down_positions(grid) if must_be_face_down else card_positions(grid)
     raise Illegal(fault, f"Position {move.position} {problem}. Choose one of {', '.join(map(str, choices))}.")
+
+
+def why_empty(position: int, rules: Rules) -> str:
+    if new_grid(rules.rows, rules.columns)[position] == CLEARED:
+        return "it lies outside the grid"
+    return "its column was cleared" if rules.clearing is Clearing.COLUMNS else "its column or row was cleared"

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from skyjo.engine.grid import NEW_GRID, Grid
+from skyjo.engine.grid import Grid, new_grid
 
 
 class BotLevel(IntEnum):
@@ -32,7 +32,7 @@ class Player(NamedTuple):
     id: str
     name: str
     bot: BotLevel | None = None  # who plays the seat now: set too while the player is away, and once they have left
-    grid: Grid = NEW_GRID
+    grid: Grid = new_grid()
     round_scores: tuple[int, ...] = ()
     left_version: int | None = None
     timeouts: int = 0

@@ -4,6 +4,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from skyjo.engine.errors import Invalid, require_between
+from skyjo.engine.grid import HEIGHT, WIDTH
 
 SECOND = 1000
 DAY = 24 * 3600 * SECOND
@@ -23,6 +24,12 @@ class LastTurns(IntEnum):
     EVERYONE_ELSE = 1
     UP_TO_STARTER = 2
     NOBODY = 3
+
+
+class Clearing(IntEnum):
+    COLUMNS = 1
+    COLUMNS_AND_ROWS = 2
+    NONE = 3
 
 
 class OnMaxTimeouts(IntEnum):
@@ -54,12 +61,39 @@ class Rules(NamedTuple):
     start_timeout: int | None = None
     round_break: int = 0
     presence: bool = False
+    rows: int = HEIGHT
+    columns: int = WIDTH
+    opening_cards: int = 2
+    clearing: Clearing = Clearing.COLUMNS
+    closer_multiplier: int = 2
+    closer_points: int = 0
+
+    @property
+    def cards_per_grid(self) -> int:
+        return self.rows * self.columns
+
+
+_RANGES = {
+    "target_score": (1, 1000),
+    "max_rounds": (0, 100),
+    "max_timeouts": (0, 100),
+    "rows": (1, HEIGHT),
+    "columns": (1, WIDTH),
+    "closer_multiplier": (1, 10),
+    "closer_points": (0, 100),
+}
 
 
 def check_rules(rules: Rules) -> None:
-    require_between("rules.target_score", rules.target_score, 1, 1000)
-    require_between("rules.max_rounds", rules.max_rounds, 0, 100)
-    require_between("rules.max_timeouts", rules.max_timeouts, 0, 100)
+    for name, (lowest, highest) in _RANGES.items():
+        require_between(f"rules.{name}", getattr(rules, name), lowest, highest)
+    if (cards := rules.cards_per_grid) < 2:
+        raise Invalid("rules.columns", "must be 2 or more in a grid of one row, since a grid needs two cards.")
+    if not 1 <= rules.opening_cards < cards:
+        allowed = f"from 1 to {cards - 1}" if cards > 2 else "1"
+        raise Invalid(
+            "rules.opening_cards", f"must be {allowed} in a grid of {cards} cards, not {rules.opening_cards}."
+        )
     for name in "turn_timeout", "opening_timeout", "max_away", "start_timeout":
         timeout = getattr(rules, name)
         if timeout is not None and not SECOND // 10 <= timeout <= 7 * DAY:

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from skyjo.engine.grid import Grid, visible_score
 from skyjo.engine.player import Player
-from skyjo.engine.rules import Doubling
+from skyjo.engine.rules import Doubling, Rules
 
 
 class RoundScore(NamedTuple):
@@ -21,17 +21,18 @@ class RoundResult(NamedTuple):
     scores: tuple[RoundScore, ...]
 
 
-def is_doubled(closer_sum: int, best_other_sum: int, doubling: Doubling) -> bool:
-    return best_other_sum <= closer_sum and (closer_sum > 0 or doubling is Doubling.ALWAYS)
+def multiplier(beaten_sum: float, rules: Rules) -> int:
+    """What the sum of a beaten closer is multiplied by."""
+    return rules.closer_multiplier if beaten_sum > 0 or rules.doubling is Doubling.ALWAYS else 1
 
 
-def round_scores(players: tuple[Player, ...], closer: int, doubling: Doubling) -> tuple[RoundScore, ...]:
+def round_scores(players: tuple[Player, ...], closer: int, rules: Rules) -> tuple[RoundScore, ...]:
     """In seat order, for grids with every card face up."""
     sums = [visible_score(player.grid) for player in players]
-    closer_pays = is_doubled(sums[closer], min(sums[:closer] + sums[closer + 1 :]), doubling)
+    is_beaten = min(sums[:closer] + sums[closer + 1 :]) <= sums[closer]
     scores = []
     for seat, (player, card_sum) in enumerate(zip(players, sums, strict=True)):
-        doubled = closer_pays and seat == closer
-        score = 2 * card_sum if doubled else card_sum
-        scores.append(RoundScore(player.grid, card_sum, doubled, score, player.total + score))
+        times, extra = (multiplier(card_sum, rules), rules.closer_points) if is_beaten and seat == closer else (1, 0)
+        score = times * card_sum + extra
+        scores.append(RoundScore(player.grid, card_sum, times > 1, score, player.total + score))
     return tuple(scores)

@@ -5,8 +5,8 @@ from typing import assert_never
 from skyjo.engine.counting import count_round
 from skyjo.engine.events import CardDiscarded, Event, RoundClosed, TurnStarted
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.grid import FACE_DOWN, WIDTH, face_up_cards
-from skyjo.engine.handling import clear_if_triple, draw, reveal, swap
+from skyjo.engine.grid import FACE_DOWN, face_up_cards
+from skyjo.engine.handling import clear_every_grid, clear_lines, draw, reveal, swap
 from skyjo.engine.legality import cards_to_open
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.rules import LastTurns, Starter
@@ -24,8 +24,7 @@ def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) 
             game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
         case _:
             assert_never(move)
-    game = clear_if_triple(game, seat, move.position % WIDTH, events)
-    return _end_turn(game, seat, now, events)
+    return _end_turn(clear_lines(game, seat, events), seat, now, events)
 
 
 def _discard_drawn(game: Game, seat: int, events: list[Event]) -> Game:
@@ -35,9 +34,10 @@ def _discard_drawn(game: Game, seat: int, events: list[Event]) -> Game:
 
 
 def _start_if_all_opened(game: Game, now: int, events: list[Event]) -> Game:
-    if any(cards_to_open(player.grid) for player in game.players):
+    if any(cards_to_open(player.grid, game.rules) for player in game.players):
         return game
-    starter = _starter(game)
+    starter = _starter(game)  # by the cards that were opened, before any of them clear
+    game = clear_every_grid(game, events)
     return _start_turn(game._replace(starter=starter, last_round=None), starter, now, events)
 
 

@@ -7,8 +7,8 @@ from math import ceil
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
-from skyjo.engine.grid import GRID_SIZE, WIDTH
-from skyjo.engine.legality import OPENING_CARDS
+from skyjo.engine.cards import cards_in_words
+from skyjo.engine.grid import WIDTH
 from skyjo.engine.names import printable
 from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
@@ -56,12 +56,12 @@ def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[s
     if view.HasField("deadline"):
         lines.append(f"Time left: {_time_until(view.deadline, view)}.")
     if view.HasField("last_round"):
-        lines.append(_last_round(view.last_round))
+        lines.append(_last_round(view.last_round, view.rules))
     piles = f"Discard: {view.discard_top}. Draw pile: {view.draw_pile_size} cards."
     lines.append(f"{piles} You drew: {view.drawn_card}." if view.HasField("drawn_card") else piles)
     disconnected = [] if presence is None else disconnected_ids(view, presence)
     for player in view.players:
-        lines += ["", _heading(view, player, disconnected), *_rows(player)]
+        lines += ["", _heading(view, player, disconnected), *_rows(player, view.rules)]
     if view.legal_moves:
         lines += ["", "Your moves:", *_moves(view)]
     elif not view.HasField("outcome") and own_seat(view).away:
@@ -79,8 +79,9 @@ def _situation(view: pb.GameView) -> str:
     match view.phase:
         case pb.PHASE_OPENING:
             # Not `waiting_for`, which leaves out the bots.
-            late = (player.player_id for player in view.players if _cards_face_up(player) < OPENING_CARDS)
-            return f"Everyone reveals two cards. Waiting for {_names(late)}."
+            cards = view.rules.opening_cards
+            late = (player.player_id for player in view.players if _cards_face_up(player) < cards)
+            return f"Everyone reveals {cards_in_words(cards)}. Waiting for {_names(late)}."
         case pb.PHASE_CHOOSING:
             return f"{current} draws or takes the discard.{last_turn}"
         case pb.PHASE_HOLDING:
@@ -105,9 +106,18 @@ def _time_until(moment: Timestamp, view: pb.GameView) -> str:
     return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
 
 
-def _last_round(result: pb.RoundResult) -> str:
-    scores = (f"{printable(s.player_id)} {s.score}{' (doubled)' if s.doubled else ''}" for s in result.scores)
+def _last_round(result: pb.RoundResult, rules: pb.Rules) -> str:
+    scores = (f"{printable(each.player_id)} {each.score}{_penalty(each, rules)}" for each in result.scores)
     return f"Round {result.round} scored: {', '.join(scores)}."
+
+
+def _penalty(counted: pb.RoundScore, rules: pb.Rules) -> str:
+    if counted.doubled and rules.closer_multiplier == 2 and not rules.closer_points:
+        return " (doubled)"
+    if counted.score == counted.card_sum and not counted.doubled:
+        return ""
+    times = f" x {rules.closer_multiplier}" if counted.doubled else ""
+    return f" ({counted.card_sum}{times}{f' + {rules.closer_points}' if rules.closer_points else ''})"
 
 
 def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> str:
@@ -125,9 +135,9 @@ def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> s
     return f"{name}: showing {player.visible_score}, total {player.total_score}"
 
 
-def _rows(player: pb.Player) -> list[str]:
+def _rows(player: pb.Player, rules: pb.Rules) -> list[str]:
     cells = [f"{position:>4}:[{_face(slot):>2}]" for position, slot in enumerate(player.grid)]
-    return ["".join(cells[start : start + WIDTH]) for start in range(0, GRID_SIZE, WIDTH)]
+    return ["".join(cells[start : start + rules.columns]) for start in range(0, rules.rows * WIDTH, WIDTH)]
 
 
 def _face(slot: pb.Slot) -> str:

@@ -29,7 +29,7 @@ class _PhaseEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Phase.ValueType
     DESCRIPTOR: _descriptor.EnumDescriptor
     PHASE_UNSPECIFIED: _Phase.ValueType  # 0
     PHASE_OPENING: _Phase.ValueType  # 1
-    """Every player reveals two cards, in any order between players."""
+    """Every player reveals Rules.opening_cards cards, in any order between players."""
     PHASE_CHOOSING: _Phase.ValueType  # 2
     """The current player draws or takes the discard."""
     PHASE_HOLDING: _Phase.ValueType  # 3
@@ -44,7 +44,7 @@ class Phase(_Phase, metaclass=_PhaseEnumTypeWrapper):
 
 PHASE_UNSPECIFIED: Phase.ValueType  # 0
 PHASE_OPENING: Phase.ValueType  # 1
-"""Every player reveals two cards, in any order between players."""
+"""Every player reveals Rules.opening_cards cards, in any order between players."""
 PHASE_CHOOSING: Phase.ValueType  # 2
 """The current player draws or takes the discard."""
 PHASE_HOLDING: Phase.ValueType  # 3
@@ -99,7 +99,7 @@ class _SlotStateEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_SlotState.V
     SLOT_STATE_FACE_DOWN: _SlotState.ValueType  # 1
     SLOT_STATE_FACE_UP: _SlotState.ValueType  # 2
     SLOT_STATE_CLEARED: _SlotState.ValueType  # 3
-    """Its column was removed. Other slots keep their positions."""
+    """It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions."""
 
 class SlotState(_SlotState, metaclass=_SlotStateEnumTypeWrapper):
     """What lies in a slot."""
@@ -108,7 +108,7 @@ SLOT_STATE_UNSPECIFIED: SlotState.ValueType  # 0
 SLOT_STATE_FACE_DOWN: SlotState.ValueType  # 1
 SLOT_STATE_FACE_UP: SlotState.ValueType  # 2
 SLOT_STATE_CLEARED: SlotState.ValueType  # 3
-"""Its column was removed. Other slots keep their positions."""
+"""It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions."""
 Global___SlotState: _TypeAlias = SlotState  # noqa: Y015
 
 class _OnMaxTimeouts:
@@ -155,6 +155,28 @@ ON_LEAVE_FORFEIT: OnLeave.ValueType  # 2
 """When the last person leaves, or only one player has not left, the game is finished with ranks."""
 Global___OnLeave: _TypeAlias = OnLeave  # noqa: Y015
 
+class _Clearing:
+    ValueType = _typing.NewType("ValueType", _builtins.int)
+    V: _TypeAlias = ValueType  # noqa: Y015
+
+class _ClearingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Clearing.ValueType], _builtins.type):
+    DESCRIPTOR: _descriptor.EnumDescriptor
+    CLEARING_UNSPECIFIED: _Clearing.ValueType  # 0
+    CLEARING_COLUMNS: _Clearing.ValueType  # 1
+    """The default."""
+    CLEARING_COLUMNS_AND_ROWS: _Clearing.ValueType  # 2
+    CLEARING_NONE: _Clearing.ValueType  # 3
+
+class Clearing(_Clearing, metaclass=_ClearingEnumTypeWrapper):
+    """Which lines of equal face-up cards leave the grid."""
+
+CLEARING_UNSPECIFIED: Clearing.ValueType  # 0
+CLEARING_COLUMNS: Clearing.ValueType  # 1
+"""The default."""
+CLEARING_COLUMNS_AND_ROWS: Clearing.ValueType  # 2
+CLEARING_NONE: Clearing.ValueType  # 3
+Global___Clearing: _TypeAlias = Clearing  # noqa: Y015
+
 class _Starter:
     ValueType = _typing.NewType("ValueType", _builtins.int)
     V: _TypeAlias = ValueType  # noqa: Y015
@@ -163,7 +185,7 @@ class _StarterEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Starter.Value
     DESCRIPTOR: _descriptor.EnumDescriptor
     STARTER_UNSPECIFIED: _Starter.ValueType  # 0
     STARTER_HIGHEST_SUM: _Starter.ValueType  # 1
-    """The highest sum of the two opening cards, as in the first round. The default."""
+    """The highest sum of the opening's cards, as in the first round. The default."""
     STARTER_PREVIOUS_CLOSER: _Starter.ValueType  # 2
     """The closer of the previous round."""
 
@@ -172,7 +194,7 @@ class Starter(_Starter, metaclass=_StarterEnumTypeWrapper):
 
 STARTER_UNSPECIFIED: Starter.ValueType  # 0
 STARTER_HIGHEST_SUM: Starter.ValueType  # 1
-"""The highest sum of the two opening cards, as in the first round. The default."""
+"""The highest sum of the opening's cards, as in the first round. The default."""
 STARTER_PREVIOUS_CLOSER: Starter.ValueType  # 2
 """The closer of the previous round."""
 Global___Starter: _TypeAlias = Starter  # noqa: Y015
@@ -185,18 +207,18 @@ class _DoublingEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_Doubling.Val
     DESCRIPTOR: _descriptor.EnumDescriptor
     DOUBLING_UNSPECIFIED: _Doubling.ValueType  # 0
     DOUBLING_POSITIVE_ONLY: _Doubling.ValueType  # 1
-    """A score above zero is doubled. The default."""
+    """A sum above zero. The default."""
     DOUBLING_ALWAYS: _Doubling.ValueType  # 2
-    """Any score is doubled, a negative one too."""
+    """Any sum, a negative one too."""
 
 class Doubling(_Doubling, metaclass=_DoublingEnumTypeWrapper):
-    """What a closer pays who does not have strictly the lowest score of the round."""
+    """Which sums of a beaten closer are multiplied. A closer is beaten unless their sum is strictly the round's lowest."""
 
 DOUBLING_UNSPECIFIED: Doubling.ValueType  # 0
 DOUBLING_POSITIVE_ONLY: Doubling.ValueType  # 1
-"""A score above zero is doubled. The default."""
+"""A sum above zero. The default."""
 DOUBLING_ALWAYS: Doubling.ValueType  # 2
-"""Any score is doubled, a negative one too."""
+"""Any sum, a negative one too."""
 Global___Doubling: _TypeAlias = Doubling  # noqa: Y015
 
 class _LastTurns:
@@ -448,7 +470,7 @@ class Player(_message.Message):
     """Set once the player has left the game."""
     @_builtins.property
     def grid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Slot]:
-        """Always 12 slots, in reading order: position = 4 * row + column."""
+        """Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared."""
 
     @_builtins.property
     def round_scores(self) -> _containers.RepeatedScalarFieldContainer[_builtins.int]:
@@ -613,6 +635,12 @@ class Rules(_message.Message):
     START_TIMEOUT_FIELD_NUMBER: _builtins.int
     ROUND_BREAK_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
+    ROWS_FIELD_NUMBER: _builtins.int
+    COLUMNS_FIELD_NUMBER: _builtins.int
+    OPENING_CARDS_FIELD_NUMBER: _builtins.int
+    CLEARING_FIELD_NUMBER: _builtins.int
+    CLOSER_MULTIPLIER_FIELD_NUMBER: _builtins.int
+    CLOSER_POINTS_FIELD_NUMBER: _builtins.int
     target_score: _builtins.int
     """The game ends after a round in which a total reaches this. Default 100; 1 to 1000."""
     max_rounds: _builtins.int
@@ -628,6 +656,17 @@ class Rules(_message.Message):
     on_leave: Global___OnLeave.ValueType
     presence: _builtins.bool
     """Tells viewers which players are connected."""
+    rows: _builtins.int
+    """Default 3; 1 to 3."""
+    columns: _builtins.int
+    """Default 4; 1 to 4."""
+    opening_cards: _builtins.int
+    """How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has."""
+    clearing: Global___Clearing.ValueType
+    closer_multiplier: _builtins.int
+    """What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10."""
+    closer_points: _builtins.int
+    """What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100."""
     @_builtins.property
     def turn_timeout(self) -> _duration_pb2.Duration:
         """Time for one turn. Unset for none; 0.1 s to 7 days."""
@@ -673,21 +712,47 @@ class Rules(_message.Message):
         start_timeout: _duration_pb2.Duration | None = ...,
         round_break: _duration_pb2.Duration | None = ...,
         presence: _builtins.bool = ...,
+        rows: _builtins.int | None = ...,
+        columns: _builtins.int | None = ...,
+        opening_cards: _builtins.int | None = ...,
+        clearing: Global___Clearing.ValueType = ...,
+        closer_multiplier: _builtins.int | None = ...,
+        closer_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_timeout", b"opening_timeout", "round_break", b"round_break", "start_timeout", b"start_timeout", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "on_leave", b"on_leave", "on_max_timeouts", b"on_max_timeouts", "opening_timeout", b"opening_timeout", "presence", b"presence", "round_break", b"round_break", "start_timeout", b"start_timeout", "starter", b"starter", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "clearing", b"clearing", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "on_leave", b"on_leave", "on_max_timeouts", b"on_max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "presence", b"presence", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "starter", b"starter", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__closer_multiplier: _TypeAlias = _typing.Literal["closer_multiplier"]  # noqa: Y015
+    _WhichOneofArgType__closer_multiplier: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier"]  # noqa: Y015
+    _WhichOneofReturnType__closer_points: _TypeAlias = _typing.Literal["closer_points"]  # noqa: Y015
+    _WhichOneofArgType__closer_points: _TypeAlias = _typing.Literal["_closer_points", b"_closer_points"]  # noqa: Y015
+    _WhichOneofReturnType__columns: _TypeAlias = _typing.Literal["columns"]  # noqa: Y015
+    _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__max_rounds: _TypeAlias = _typing.Literal["max_rounds"]  # noqa: Y015
     _WhichOneofArgType__max_rounds: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds"]  # noqa: Y015
     _WhichOneofReturnType__max_timeouts: _TypeAlias = _typing.Literal["max_timeouts"]  # noqa: Y015
     _WhichOneofArgType__max_timeouts: _TypeAlias = _typing.Literal["_max_timeouts", b"_max_timeouts"]  # noqa: Y015
+    _WhichOneofReturnType__opening_cards: _TypeAlias = _typing.Literal["opening_cards"]  # noqa: Y015
+    _WhichOneofArgType__opening_cards: _TypeAlias = _typing.Literal["_opening_cards", b"_opening_cards"]  # noqa: Y015
+    _WhichOneofReturnType__rows: _TypeAlias = _typing.Literal["rows"]  # noqa: Y015
+    _WhichOneofArgType__rows: _TypeAlias = _typing.Literal["_rows", b"_rows"]  # noqa: Y015
     _WhichOneofReturnType__target_score: _TypeAlias = _typing.Literal["target_score"]  # noqa: Y015
     _WhichOneofArgType__target_score: _TypeAlias = _typing.Literal["_target_score", b"_target_score"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__closer_multiplier) -> _WhichOneofReturnType__closer_multiplier | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__closer_points) -> _WhichOneofReturnType__closer_points | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_rounds) -> _WhichOneofReturnType__max_rounds | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_timeouts) -> _WhichOneofReturnType__max_timeouts | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__opening_cards) -> _WhichOneofReturnType__opening_cards | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__rows) -> _WhichOneofReturnType__rows | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__target_score) -> _WhichOneofReturnType__target_score | None: ...
 
@@ -739,7 +804,7 @@ class RoundScore(_message.Message):
     card_sum: _builtins.int
     """Sum of the grid."""
     doubled: _builtins.bool
-    """False also for a closer whom DOUBLING_POSITIVE_ONLY spared."""
+    """True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared."""
     score: _builtins.int
     """What the round adds to the total."""
     total_score: _builtins.int

@@ -9,7 +9,6 @@ import numpy as np
 from skyjo.bots.expert.encoding import (
     BESIDE_PAIR,
     GONE,
-    HEIGHT,
     HIDDEN,
     IN_PAIR,
     LOWER,
@@ -22,6 +21,7 @@ from skyjo.bots.expert.encoding import (
 )
 from skyjo.bots.expert.network import SLOTS, Indices
 from skyjo.engine import DiscardDrawn, KeepDrawn
+from skyjo.engine.grid import HEIGHT
 
 Column = tuple[int, ...]
 EMPTY: Column = (GONE, GONE, GONE)

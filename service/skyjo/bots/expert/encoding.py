@@ -4,9 +4,6 @@ Here a slot is a symbol: 0 to 14 for the cards from -2 to 12, or one of three ma
 """
 
 from skyjo.engine import FACE_DOWN, Slot
-from skyjo.engine.grid import GRID_SIZE, WIDTH
-
-HEIGHT = GRID_SIZE // WIDTH
 
 LOWEST_CARD = -2
 VALUES = 15

@@ -9,7 +9,8 @@ from skyjo.bots.expert.encoding import LOWEST_CARD, SYMBOLS, VALUES, symbol
 from skyjo.bots.expert.network import Floats
 from skyjo.bots.scorer import MEAN_CARD, points_saved
 from skyjo.engine import FACE_DOWN, Grid
-from skyjo.engine.grid import COLUMNS, face_up_cards
+from skyjo.engine.grid import face_up_cards
+from skyjo.engine.lines import COLUMNS
 
 CARDS = np.arange(LOWEST_CARD, LOWEST_CARD + VALUES, dtype=np.float32)
 _ROUNDED_MEAN_CARD = round(MEAN_CARD)
@@ -35,7 +36,7 @@ def card_effects(grid: Grid) -> Floats:
     effects = np.zeros((2, SYMBOLS), np.float32)
     highest = max([MEAN_CARD if FACE_DOWN in grid else LOWEST_CARD, *rival_with(grid).cards])
     effects[0, :VALUES] = np.maximum(highest - CARDS, 0)
-    for top, middle, bottom in COLUMNS:
+    for top, middle, bottom in (column.positions for column in COLUMNS):
         for odd, first, second in (top, middle, bottom), (middle, top, bottom), (bottom, top, middle):
             card = grid[first]
             if card == grid[second] and isinstance(card, int):

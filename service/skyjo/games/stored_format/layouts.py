@@ -75,7 +75,8 @@ FORMAT_2 = FORMAT_1.extended(
     records={
         Match: "bot_waiting_since notify_after notified",
         engine.Game: "paused is_sealed",
-        engine.Rules: "on_max_timeouts max_away on_leave start_timeout round_break presence",
+        engine.Rules: """on_max_timeouts max_away on_leave start_timeout round_break presence
+            rows columns opening_cards clearing closer_multiplier closer_points""",
         engine.Player: "leave_reason away_version away_since",
     },
     kinds={
@@ -87,8 +88,9 @@ FORMAT_2 = FORMAT_1.extended(
         24: (ev.PlayerReturned, "seat"),
         25: (ev.GamePaused, ""),
         26: (ev.GameResumed, ""),
+        27: (ev.RowCleared, "seat row value"),
     },
-    enums={engine.EndReason: 8, engine.LeaveReason: 5, engine.OnLeave: 2, engine.OnMaxTimeouts: 2},
+    enums={engine.Clearing: 3, engine.EndReason: 8, engine.LeaveReason: 5, engine.OnLeave: 2, engine.OnMaxTimeouts: 2},
 )
 
 # By number, oldest first.

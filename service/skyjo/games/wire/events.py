@@ -26,6 +26,7 @@ _SeatEvent = (
     | ev.CardSwapped
     | ev.CardDiscarded
     | ev.ColumnCleared
+    | ev.RowCleared
     | ev.RoundClosed
     | ev.TurnTimedOut
     | ev.PlayerLeft
@@ -88,6 +89,8 @@ def _encode_seat_event(event: _SeatEvent) -> bytes:
             kind = {"card_discarded": {"value": event.value}}
         case ev.ColumnCleared():
             kind = {"column_cleared": {"column": event.column, "value": event.value}}
+        case ev.RowCleared():
+            kind = {"row_cleared": {"row": event.row, "value": event.value}}
         case ev.RoundClosed():
             kind = {"round_closed": {}}
         case ev.TurnTimedOut():

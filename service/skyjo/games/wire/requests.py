@@ -7,21 +7,10 @@ from functools import cache
 from typing import Any, NamedTuple, TypeVar
 
 from google.protobuf.descriptor import Descriptor
+from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
-from skyjo.engine import (
-    BotLevel,
-    Doubling,
-    Draw,
-    Invalid,
-    LastTurns,
-    Move,
-    OnLeave,
-    OnMaxTimeouts,
-    Rules,
-    Seat,
-    Starter,
-)
+from skyjo.engine import BotLevel, Draw, Invalid, Move, Rules, Seat
 from skyjo.engine.cards import Cards
 from skyjo.engine.errors import require_between
 from skyjo.engine.grid import GRID_SIZE
@@ -47,7 +36,6 @@ _MOVES: dict[tuple[str, int], Move] = {
     if kind is not Draw
     for position in range(GRID_SIZE)
 }
-_DEFAULT_RULES = Rules()
 
 
 class Target(NamedTuple):
@@ -148,26 +136,17 @@ def _read_seat(field: str, seat: api.Seat) -> Seat:
 
 
 def read_rules(rules: pb.Rules) -> Rules:
-    """With every default filled in. The engine checks the ranges."""
-    turn_timeout = millis(rules.turn_timeout) if rules.HasField("turn_timeout") else None
-    return Rules(
-        target_score=rules.target_score if rules.HasField("target_score") else _DEFAULT_RULES.target_score,
-        max_rounds=rules.max_rounds,
-        starter=read_enum("rules.starter", rules.starter, Starter.HIGHEST_SUM),
-        doubling=read_enum("rules.doubling", rules.doubling, Doubling.POSITIVE_ONLY),
-        last_turns=read_enum("rules.last_turns", rules.last_turns, LastTurns.EVERYONE_ELSE),
-        turn_timeout=turn_timeout,
-        opening_timeout=millis(rules.opening_timeout) if rules.HasField("opening_timeout") else turn_timeout,
-        max_timeouts=rules.max_timeouts,
-        bot_delay=millis(rules.bot_delay),
-        hints=rules.hints,
-        on_max_timeouts=read_enum("rules.on_max_timeouts", rules.on_max_timeouts, OnMaxTimeouts.LEAVE),
-        max_away=millis(rules.max_away) if rules.HasField("max_away") else None,
-        on_leave=read_enum("rules.on_leave", rules.on_leave, OnLeave.PLAY_ON),
-        start_timeout=millis(rules.start_timeout) if rules.HasField("start_timeout") else None,
-        round_break=millis(rules.round_break),
-        presence=rules.presence,
-    )
+    """With every default filled in. A rule has the same name in the engine, which checks the ranges."""
+    given = {field.name: _read_rule(field.name, value) for field, value in rules.ListFields()}
+    given.setdefault("opening_timeout", given.get("turn_timeout"))
+    return Rules(**given)
+
+
+def _read_rule(name: str, value: Any) -> Any:
+    default = Rules._field_defaults[name]
+    if isinstance(default, IntEnum):
+        return read_enum(f"rules.{name}", value, default)
+    return millis(value) if isinstance(value, Duration) else value
 
 
 def read_notify_after(request: api.CreateGameRequest) -> int | None:

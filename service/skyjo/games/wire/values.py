@@ -4,6 +4,8 @@ from collections.abc import Collection, Sequence
 from functools import cache
 from typing import Any
 
+from google.protobuf.duration_pb2 import Duration
+
 from skyjo.engine import CLEARED, Draw, Move, Outcome, Player, Rules, Slot
 from skyjo.engine.moves import MOVE_NAMES
 from skyjo.engine.scoring import RoundResult
@@ -11,6 +13,8 @@ from skyjo.games.wire.times import duration
 from skyjo.v1 import game_pb2 as pb
 
 Players = tuple[Player, ...]
+
+_TIMES = {field.name for field in pb.Rules.DESCRIPTOR.fields if field.message_type is Duration.DESCRIPTOR}
 
 
 @cache
@@ -27,24 +31,8 @@ def move_message(move: Move) -> pb.Move:
 
 
 def rules_message(rules: Rules) -> pb.Rules:
-    return pb.Rules(
-        target_score=rules.target_score,
-        max_rounds=rules.max_rounds,
-        starter=pb.Starter.ValueType(rules.starter),
-        doubling=pb.Doubling.ValueType(rules.doubling),
-        last_turns=pb.LastTurns.ValueType(rules.last_turns),
-        turn_timeout=duration(rules.turn_timeout),
-        opening_timeout=duration(rules.opening_timeout),
-        max_timeouts=rules.max_timeouts,
-        bot_delay=duration(rules.bot_delay),
-        hints=rules.hints,
-        on_max_timeouts=pb.OnMaxTimeouts.ValueType(rules.on_max_timeouts),
-        max_away=duration(rules.max_away),
-        on_leave=pb.OnLeave.ValueType(rules.on_leave),
-        start_timeout=duration(rules.start_timeout),
-        round_break=duration(rules.round_break),
-        presence=rules.presence,
-    )
+    fields = rules._asdict()
+    return pb.Rules(**fields | {name: duration(fields[name]) for name in _TIMES})
 
 
 def round_result_message(result: RoundResult, player_ids: Sequence[str]) -> pb.RoundResult:

@@ -112,6 +112,7 @@ type Event struct {
 	//	*Event_PlayerReturned
 	//	*Event_GamePaused
 	//	*Event_GameResumed
+	//	*Event_RowCleared
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -335,6 +336,15 @@ func (x *Event) GetGameResumed() *GameResumed {
 	return nil
 }
 
+func (x *Event) GetRowCleared() *RowCleared {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_RowCleared); ok {
+			return x.RowCleared
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -407,6 +417,10 @@ type Event_GameResumed struct {
 	GameResumed *GameResumed `protobuf:"bytes,26,opt,name=game_resumed,json=gameResumed,proto3,oneof"`
 }
 
+type Event_RowCleared struct {
+	RowCleared *RowCleared `protobuf:"bytes,27,opt,name=row_cleared,json=rowCleared,proto3,oneof"`
+}
+
 func (*Event_RoundDealt) isEvent_Kind() {}
 
 func (*Event_CardRevealed) isEvent_Kind() {}
@@ -441,7 +455,9 @@ func (*Event_GamePaused) isEvent_Kind() {}
 
 func (*Event_GameResumed) isEvent_Kind() {}
 
-// Every grid holds 12 new face-down cards, and one card starts the discard pile.
+func (*Event_RowCleared) isEvent_Kind() {}
+
+// Every grid holds new face-down cards, and one card starts the discard pile.
 type RoundDealt struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Round         int32                  `protobuf:"varint,1,opt,name=round,proto3" json:"round,omitempty"`
@@ -745,7 +761,7 @@ func (x *CardDiscarded) GetValue() int32 {
 	return 0
 }
 
-// Three equal face-up cards left a column for the discard pile.
+// The cards still in a column, all face up and equal, went to the discard pile.
 type ColumnCleared struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	Column        *int32                 `protobuf:"varint,1,opt,name=column,proto3,oneof" json:"column,omitempty"`
@@ -798,6 +814,59 @@ func (x *ColumnCleared) GetValue() int32 {
 	return 0
 }
 
+// The cards still in a row, all face up and equal, went to the discard pile.
+type RowCleared struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Row           *int32                 `protobuf:"varint,1,opt,name=row,proto3,oneof" json:"row,omitempty"`
+	Value         *int32                 `protobuf:"zigzag32,2,opt,name=value,proto3,oneof" json:"value,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *RowCleared) Reset() {
+	*x = RowCleared{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[8]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *RowCleared) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*RowCleared) ProtoMessage() {}
+
+func (x *RowCleared) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[8]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use RowCleared.ProtoReflect.Descriptor instead.
+func (*RowCleared) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{8}
+}
+
+func (x *RowCleared) GetRow() int32 {
+	if x != nil && x.Row != nil {
+		return *x.Row
+	}
+	return 0
+}
+
+func (x *RowCleared) GetValue() int32 {
+	if x != nil && x.Value != nil {
+		return *x.Value
+	}
+	return 0
+}
+
 // The discard pile, but for its top card, was shuffled into a new draw pile.
 type PileReshuffled struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -808,7 +877,7 @@ type PileReshuffled struct {
 
 func (x *PileReshuffled) Reset() {
 	*x = PileReshuffled{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[8]
+	mi := &file_skyjo_v1_event_proto_msgTypes[9]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -820,7 +889,7 @@ func (x *PileReshuffled) String() string {
 func (*PileReshuffled) ProtoMessage() {}
 
 func (x *PileReshuffled) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[8]
+	mi := &file_skyjo_v1_event_proto_msgTypes[9]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -833,7 +902,7 @@ func (x *PileReshuffled) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PileReshuffled.ProtoReflect.Descriptor instead.
 func (*PileReshuffled) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{8}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{9}
 }
 
 func (x *PileReshuffled) GetDrawPileSize() int32 {
@@ -852,7 +921,7 @@ type RoundClosed struct {
 
 func (x *RoundClosed) Reset() {
 	*x = RoundClosed{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[9]
+	mi := &file_skyjo_v1_event_proto_msgTypes[10]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -864,7 +933,7 @@ func (x *RoundClosed) String() string {
 func (*RoundClosed) ProtoMessage() {}
 
 func (x *RoundClosed) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[9]
+	mi := &file_skyjo_v1_event_proto_msgTypes[10]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -877,7 +946,7 @@ func (x *RoundClosed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use RoundClosed.ProtoReflect.Descriptor instead.
 func (*RoundClosed) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{9}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{10}
 }
 
 // The player's time ran out. The moves made for them, or their leaving, follow in the same version.
@@ -889,7 +958,7 @@ type TurnTimedOut struct {
 
 func (x *TurnTimedOut) Reset() {
 	*x = TurnTimedOut{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[10]
+	mi := &file_skyjo_v1_event_proto_msgTypes[11]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -901,7 +970,7 @@ func (x *TurnTimedOut) String() string {
 func (*TurnTimedOut) ProtoMessage() {}
 
 func (x *TurnTimedOut) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[10]
+	mi := &file_skyjo_v1_event_proto_msgTypes[11]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -914,7 +983,7 @@ func (x *TurnTimedOut) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use TurnTimedOut.ProtoReflect.Descriptor instead.
 func (*TurnTimedOut) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{10}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{11}
 }
 
 // The player left, and a bot plays their seat from now on.
@@ -927,7 +996,7 @@ type PlayerLeft struct {
 
 func (x *PlayerLeft) Reset() {
 	*x = PlayerLeft{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[11]
+	mi := &file_skyjo_v1_event_proto_msgTypes[12]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -939,7 +1008,7 @@ func (x *PlayerLeft) String() string {
 func (*PlayerLeft) ProtoMessage() {}
 
 func (x *PlayerLeft) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[11]
+	mi := &file_skyjo_v1_event_proto_msgTypes[12]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -952,7 +1021,7 @@ func (x *PlayerLeft) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerLeft.ProtoReflect.Descriptor instead.
 func (*PlayerLeft) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{11}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{12}
 }
 
 func (x *PlayerLeft) GetReason() LeaveReason {
@@ -971,7 +1040,7 @@ type PlayerAway struct {
 
 func (x *PlayerAway) Reset() {
 	*x = PlayerAway{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	mi := &file_skyjo_v1_event_proto_msgTypes[13]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -983,7 +1052,7 @@ func (x *PlayerAway) String() string {
 func (*PlayerAway) ProtoMessage() {}
 
 func (x *PlayerAway) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[12]
+	mi := &file_skyjo_v1_event_proto_msgTypes[13]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -996,7 +1065,7 @@ func (x *PlayerAway) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerAway.ProtoReflect.Descriptor instead.
 func (*PlayerAway) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{12}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{13}
 }
 
 // The player plays their own seat again.
@@ -1008,7 +1077,7 @@ type PlayerReturned struct {
 
 func (x *PlayerReturned) Reset() {
 	*x = PlayerReturned{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[13]
+	mi := &file_skyjo_v1_event_proto_msgTypes[14]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1020,7 +1089,7 @@ func (x *PlayerReturned) String() string {
 func (*PlayerReturned) ProtoMessage() {}
 
 func (x *PlayerReturned) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[13]
+	mi := &file_skyjo_v1_event_proto_msgTypes[14]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1033,7 +1102,7 @@ func (x *PlayerReturned) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use PlayerReturned.ProtoReflect.Descriptor instead.
 func (*PlayerReturned) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{13}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{14}
 }
 
 // Nobody may move, and no clock runs.
@@ -1045,7 +1114,7 @@ type GamePaused struct {
 
 func (x *GamePaused) Reset() {
 	*x = GamePaused{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[14]
+	mi := &file_skyjo_v1_event_proto_msgTypes[15]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1057,7 +1126,7 @@ func (x *GamePaused) String() string {
 func (*GamePaused) ProtoMessage() {}
 
 func (x *GamePaused) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[14]
+	mi := &file_skyjo_v1_event_proto_msgTypes[15]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1070,7 +1139,7 @@ func (x *GamePaused) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GamePaused.ProtoReflect.Descriptor instead.
 func (*GamePaused) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{14}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{15}
 }
 
 // Play goes on, and the clocks start again.
@@ -1082,7 +1151,7 @@ type GameResumed struct {
 
 func (x *GameResumed) Reset() {
 	*x = GameResumed{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[15]
+	mi := &file_skyjo_v1_event_proto_msgTypes[16]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1094,7 +1163,7 @@ func (x *GameResumed) String() string {
 func (*GameResumed) ProtoMessage() {}
 
 func (x *GameResumed) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[15]
+	mi := &file_skyjo_v1_event_proto_msgTypes[16]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1107,7 +1176,7 @@ func (x *GameResumed) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameResumed.ProtoReflect.Descriptor instead.
 func (*GameResumed) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{15}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{16}
 }
 
 // The game is over.
@@ -1120,7 +1189,7 @@ type GameEnded struct {
 
 func (x *GameEnded) Reset() {
 	*x = GameEnded{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[16]
+	mi := &file_skyjo_v1_event_proto_msgTypes[17]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1132,7 +1201,7 @@ func (x *GameEnded) String() string {
 func (*GameEnded) ProtoMessage() {}
 
 func (x *GameEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[16]
+	mi := &file_skyjo_v1_event_proto_msgTypes[17]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1145,7 +1214,7 @@ func (x *GameEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameEnded.ProtoReflect.Descriptor instead.
 func (*GameEnded) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{16}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{17}
 }
 
 func (x *GameEnded) GetOutcome() *Outcome {
@@ -1159,7 +1228,7 @@ var File_skyjo_v1_event_proto protoreflect.FileDescriptor
 
 const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xa6\t\n" +
+	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xdf\t\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x1b\n" +
@@ -1188,7 +1257,9 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\x0fplayer_returned\x18\x18 \x01(\v2\x18.skyjo.v1.PlayerReturnedH\x00R\x0eplayerReturned\x127\n" +
 	"\vgame_paused\x18\x19 \x01(\v2\x14.skyjo.v1.GamePausedH\x00R\n" +
 	"gamePaused\x12:\n" +
-	"\fgame_resumed\x18\x1a \x01(\v2\x15.skyjo.v1.GameResumedH\x00R\vgameResumedB\x06\n" +
+	"\fgame_resumed\x18\x1a \x01(\v2\x15.skyjo.v1.GameResumedH\x00R\vgameResumed\x127\n" +
+	"\vrow_cleared\x18\x1b \x01(\v2\x14.skyjo.v1.RowClearedH\x00R\n" +
+	"rowClearedB\x06\n" +
 	"\x04kind\"X\n" +
 	"\n" +
 	"RoundDealt\x12\x14\n" +
@@ -1220,6 +1291,12 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\x06column\x18\x01 \x01(\x05H\x00R\x06column\x88\x01\x01\x12\x19\n" +
 	"\x05value\x18\x02 \x01(\x11H\x01R\x05value\x88\x01\x01B\t\n" +
 	"\a_columnB\b\n" +
+	"\x06_value\"P\n" +
+	"\n" +
+	"RowCleared\x12\x15\n" +
+	"\x03row\x18\x01 \x01(\x05H\x00R\x03row\x88\x01\x01\x12\x19\n" +
+	"\x05value\x18\x02 \x01(\x11H\x01R\x05value\x88\x01\x01B\x06\n" +
+	"\x04_rowB\b\n" +
 	"\x06_value\"6\n" +
 	"\x0ePileReshuffled\x12$\n" +
 	"\x0edraw_pile_size\x18\x01 \x01(\x05R\fdrawPileSize\"\r\n" +
@@ -1259,7 +1336,7 @@ func file_skyjo_v1_event_proto_rawDescGZIP() []byte {
 }
 
 var file_skyjo_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 17)
+var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
 var file_skyjo_v1_event_proto_goTypes = []any{
 	(Actor)(0),                    // 0: skyjo.v1.Actor
 	(*Event)(nil),                 // 1: skyjo.v1.Event
@@ -1270,22 +1347,23 @@ var file_skyjo_v1_event_proto_goTypes = []any{
 	(*CardSwapped)(nil),           // 6: skyjo.v1.CardSwapped
 	(*CardDiscarded)(nil),         // 7: skyjo.v1.CardDiscarded
 	(*ColumnCleared)(nil),         // 8: skyjo.v1.ColumnCleared
-	(*PileReshuffled)(nil),        // 9: skyjo.v1.PileReshuffled
-	(*RoundClosed)(nil),           // 10: skyjo.v1.RoundClosed
-	(*TurnTimedOut)(nil),          // 11: skyjo.v1.TurnTimedOut
-	(*PlayerLeft)(nil),            // 12: skyjo.v1.PlayerLeft
-	(*PlayerAway)(nil),            // 13: skyjo.v1.PlayerAway
-	(*PlayerReturned)(nil),        // 14: skyjo.v1.PlayerReturned
-	(*GamePaused)(nil),            // 15: skyjo.v1.GamePaused
-	(*GameResumed)(nil),           // 16: skyjo.v1.GameResumed
-	(*GameEnded)(nil),             // 17: skyjo.v1.GameEnded
-	(*timestamppb.Timestamp)(nil), // 18: google.protobuf.Timestamp
-	(*RoundResult)(nil),           // 19: skyjo.v1.RoundResult
-	(LeaveReason)(0),              // 20: skyjo.v1.LeaveReason
-	(*Outcome)(nil),               // 21: skyjo.v1.Outcome
+	(*RowCleared)(nil),            // 9: skyjo.v1.RowCleared
+	(*PileReshuffled)(nil),        // 10: skyjo.v1.PileReshuffled
+	(*RoundClosed)(nil),           // 11: skyjo.v1.RoundClosed
+	(*TurnTimedOut)(nil),          // 12: skyjo.v1.TurnTimedOut
+	(*PlayerLeft)(nil),            // 13: skyjo.v1.PlayerLeft
+	(*PlayerAway)(nil),            // 14: skyjo.v1.PlayerAway
+	(*PlayerReturned)(nil),        // 15: skyjo.v1.PlayerReturned
+	(*GamePaused)(nil),            // 16: skyjo.v1.GamePaused
+	(*GameResumed)(nil),           // 17: skyjo.v1.GameResumed
+	(*GameEnded)(nil),             // 18: skyjo.v1.GameEnded
+	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
+	(*RoundResult)(nil),           // 20: skyjo.v1.RoundResult
+	(LeaveReason)(0),              // 21: skyjo.v1.LeaveReason
+	(*Outcome)(nil),               // 22: skyjo.v1.Outcome
 }
 var file_skyjo_v1_event_proto_depIdxs = []int32{
-	18, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
+	19, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
 	0,  // 1: skyjo.v1.Event.actor:type_name -> skyjo.v1.Actor
 	2,  // 2: skyjo.v1.Event.round_dealt:type_name -> skyjo.v1.RoundDealt
 	3,  // 3: skyjo.v1.Event.card_revealed:type_name -> skyjo.v1.CardRevealed
@@ -1294,23 +1372,24 @@ var file_skyjo_v1_event_proto_depIdxs = []int32{
 	6,  // 6: skyjo.v1.Event.card_swapped:type_name -> skyjo.v1.CardSwapped
 	7,  // 7: skyjo.v1.Event.card_discarded:type_name -> skyjo.v1.CardDiscarded
 	8,  // 8: skyjo.v1.Event.column_cleared:type_name -> skyjo.v1.ColumnCleared
-	9,  // 9: skyjo.v1.Event.pile_reshuffled:type_name -> skyjo.v1.PileReshuffled
-	10, // 10: skyjo.v1.Event.round_closed:type_name -> skyjo.v1.RoundClosed
-	19, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
-	11, // 12: skyjo.v1.Event.turn_timed_out:type_name -> skyjo.v1.TurnTimedOut
-	12, // 13: skyjo.v1.Event.player_left:type_name -> skyjo.v1.PlayerLeft
-	17, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
-	13, // 15: skyjo.v1.Event.player_away:type_name -> skyjo.v1.PlayerAway
-	14, // 16: skyjo.v1.Event.player_returned:type_name -> skyjo.v1.PlayerReturned
-	15, // 17: skyjo.v1.Event.game_paused:type_name -> skyjo.v1.GamePaused
-	16, // 18: skyjo.v1.Event.game_resumed:type_name -> skyjo.v1.GameResumed
-	20, // 19: skyjo.v1.PlayerLeft.reason:type_name -> skyjo.v1.LeaveReason
-	21, // 20: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
-	21, // [21:21] is the sub-list for method output_type
-	21, // [21:21] is the sub-list for method input_type
-	21, // [21:21] is the sub-list for extension type_name
-	21, // [21:21] is the sub-list for extension extendee
-	0,  // [0:21] is the sub-list for field type_name
+	10, // 9: skyjo.v1.Event.pile_reshuffled:type_name -> skyjo.v1.PileReshuffled
+	11, // 10: skyjo.v1.Event.round_closed:type_name -> skyjo.v1.RoundClosed
+	20, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
+	12, // 12: skyjo.v1.Event.turn_timed_out:type_name -> skyjo.v1.TurnTimedOut
+	13, // 13: skyjo.v1.Event.player_left:type_name -> skyjo.v1.PlayerLeft
+	18, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
+	14, // 15: skyjo.v1.Event.player_away:type_name -> skyjo.v1.PlayerAway
+	15, // 16: skyjo.v1.Event.player_returned:type_name -> skyjo.v1.PlayerReturned
+	16, // 17: skyjo.v1.Event.game_paused:type_name -> skyjo.v1.GamePaused
+	17, // 18: skyjo.v1.Event.game_resumed:type_name -> skyjo.v1.GameResumed
+	9,  // 19: skyjo.v1.Event.row_cleared:type_name -> skyjo.v1.RowCleared
+	21, // 20: skyjo.v1.PlayerLeft.reason:type_name -> skyjo.v1.LeaveReason
+	22, // 21: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
+	22, // [22:22] is the sub-list for method output_type
+	22, // [22:22] is the sub-list for method input_type
+	22, // [22:22] is the sub-list for extension type_name
+	22, // [22:22] is the sub-list for extension extendee
+	0,  // [0:22] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_event_proto_init() }
@@ -1337,6 +1416,7 @@ func file_skyjo_v1_event_proto_init() {
 		(*Event_PlayerReturned)(nil),
 		(*Event_GamePaused)(nil),
 		(*Event_GameResumed)(nil),
+		(*Event_RowCleared)(nil),
 	}
 	file_skyjo_v1_event_proto_msgTypes[1].OneofWrappers = []any{}
 	file_skyjo_v1_event_proto_msgTypes[2].OneofWrappers = []any{}
@@ -1344,13 +1424,14 @@ func file_skyjo_v1_event_proto_init() {
 	file_skyjo_v1_event_proto_msgTypes[5].OneofWrappers = []any{}
 	file_skyjo_v1_event_proto_msgTypes[6].OneofWrappers = []any{}
 	file_skyjo_v1_event_proto_msgTypes[7].OneofWrappers = []any{}
+	file_skyjo_v1_event_proto_msgTypes[8].OneofWrappers = []any{}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_event_proto_rawDesc), len(file_skyjo_v1_event_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   17,
+			NumMessages:   18,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

@@ -30,7 +30,7 @@ type Phase int32
 
 const (
 	Phase_PHASE_UNSPECIFIED Phase = 0
-	// Every player reveals two cards, in any order between players.
+	// Every player reveals Rules.opening_cards cards, in any order between players.
 	Phase_PHASE_OPENING Phase = 1
 	// The current player draws or takes the discard.
 	Phase_PHASE_CHOOSING Phase = 2
@@ -160,7 +160,7 @@ const (
 	SlotState_SLOT_STATE_UNSPECIFIED SlotState = 0
 	SlotState_SLOT_STATE_FACE_DOWN   SlotState = 1
 	SlotState_SLOT_STATE_FACE_UP     SlotState = 2
-	// Its column was removed. Other slots keep their positions.
+	// It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions.
 	SlotState_SLOT_STATE_CLEARED SlotState = 3
 )
 
@@ -311,12 +311,66 @@ func (OnLeave) EnumDescriptor() ([]byte, []int) {
 	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{4}
 }
 
+// Which lines of equal face-up cards leave the grid.
+type Clearing int32
+
+const (
+	Clearing_CLEARING_UNSPECIFIED Clearing = 0
+	// The default.
+	Clearing_CLEARING_COLUMNS          Clearing = 1
+	Clearing_CLEARING_COLUMNS_AND_ROWS Clearing = 2
+	Clearing_CLEARING_NONE             Clearing = 3
+)
+
+// Enum value maps for Clearing.
+var (
+	Clearing_name = map[int32]string{
+		0: "CLEARING_UNSPECIFIED",
+		1: "CLEARING_COLUMNS",
+		2: "CLEARING_COLUMNS_AND_ROWS",
+		3: "CLEARING_NONE",
+	}
+	Clearing_value = map[string]int32{
+		"CLEARING_UNSPECIFIED":      0,
+		"CLEARING_COLUMNS":          1,
+		"CLEARING_COLUMNS_AND_ROWS": 2,
+		"CLEARING_NONE":             3,
+	}
+)
+
+func (x Clearing) Enum() *Clearing {
+	p := new(Clearing)
+	*p = x
+	return p
+}
+
+func (x Clearing) String() string {
+	return protoimpl.X.EnumStringOf(x.Descriptor(), protoreflect.EnumNumber(x))
+}
+
+func (Clearing) Descriptor() protoreflect.EnumDescriptor {
+	return file_skyjo_v1_game_proto_enumTypes[5].Descriptor()
+}
+
+func (Clearing) Type() protoreflect.EnumType {
+	return &file_skyjo_v1_game_proto_enumTypes[5]
+}
+
+func (x Clearing) Number() protoreflect.EnumNumber {
+	return protoreflect.EnumNumber(x)
+}
+
+// Deprecated: Use Clearing.Descriptor instead.
+func (Clearing) EnumDescriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
+}
+
 // Who starts a round after the first.
 type Starter int32
 
 const (
 	Starter_STARTER_UNSPECIFIED Starter = 0
-	// The highest sum of the two opening cards, as in the first round. The default.
+	// The highest sum of the opening's cards, as in the first round. The default.
 	Starter_STARTER_HIGHEST_SUM Starter = 1
 	// The closer of the previous round.
 	Starter_STARTER_PREVIOUS_CLOSER Starter = 2
@@ -347,11 +401,11 @@ func (x Starter) String() string {
 }
 
 func (Starter) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[5].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[6].Descriptor()
 }
 
 func (Starter) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[5]
+	return &file_skyjo_v1_game_proto_enumTypes[6]
 }
 
 func (x Starter) Number() protoreflect.EnumNumber {
@@ -360,17 +414,17 @@ func (x Starter) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Starter.Descriptor instead.
 func (Starter) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{5}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
 }
 
-// What a closer pays who does not have strictly the lowest score of the round.
+// Which sums of a beaten closer are multiplied. A closer is beaten unless their sum is strictly the round's lowest.
 type Doubling int32
 
 const (
 	Doubling_DOUBLING_UNSPECIFIED Doubling = 0
-	// A score above zero is doubled. The default.
+	// A sum above zero. The default.
 	Doubling_DOUBLING_POSITIVE_ONLY Doubling = 1
-	// Any score is doubled, a negative one too.
+	// Any sum, a negative one too.
 	Doubling_DOUBLING_ALWAYS Doubling = 2
 )
 
@@ -399,11 +453,11 @@ func (x Doubling) String() string {
 }
 
 func (Doubling) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[6].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[7].Descriptor()
 }
 
 func (Doubling) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[6]
+	return &file_skyjo_v1_game_proto_enumTypes[7]
 }
 
 func (x Doubling) Number() protoreflect.EnumNumber {
@@ -412,7 +466,7 @@ func (x Doubling) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use Doubling.Descriptor instead.
 func (Doubling) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{6}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{7}
 }
 
 // Who still plays once the round is closed.
@@ -455,11 +509,11 @@ func (x LastTurns) String() string {
 }
 
 func (LastTurns) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[7].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[8].Descriptor()
 }
 
 func (LastTurns) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[7]
+	return &file_skyjo_v1_game_proto_enumTypes[8]
 }
 
 func (x LastTurns) Number() protoreflect.EnumNumber {
@@ -468,7 +522,7 @@ func (x LastTurns) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use LastTurns.Descriptor instead.
 func (LastTurns) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{7}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{8}
 }
 
 // How well a bot plays. A bot knows only what a player in its seat could know.
@@ -508,11 +562,11 @@ func (x BotLevel) String() string {
 }
 
 func (BotLevel) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[8].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[9].Descriptor()
 }
 
 func (BotLevel) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[8]
+	return &file_skyjo_v1_game_proto_enumTypes[9]
 }
 
 func (x BotLevel) Number() protoreflect.EnumNumber {
@@ -521,7 +575,7 @@ func (x BotLevel) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use BotLevel.Descriptor instead.
 func (BotLevel) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{8}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{9}
 }
 
 // Why a game ended.
@@ -582,11 +636,11 @@ func (x EndReason) String() string {
 }
 
 func (EndReason) Descriptor() protoreflect.EnumDescriptor {
-	return file_skyjo_v1_game_proto_enumTypes[9].Descriptor()
+	return file_skyjo_v1_game_proto_enumTypes[10].Descriptor()
 }
 
 func (EndReason) Type() protoreflect.EnumType {
-	return &file_skyjo_v1_game_proto_enumTypes[9]
+	return &file_skyjo_v1_game_proto_enumTypes[10]
 }
 
 func (x EndReason) Number() protoreflect.EnumNumber {
@@ -595,7 +649,7 @@ func (x EndReason) Number() protoreflect.EnumNumber {
 
 // Deprecated: Use EndReason.Descriptor instead.
 func (EndReason) EnumDescriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{9}
+	return file_skyjo_v1_game_proto_rawDescGZIP(), []int{10}
 }
 
 // One game as one viewer may see it. No viewer, the host included, sees a face-down card.
@@ -843,7 +897,7 @@ type Player struct {
 	state       protoimpl.MessageState `protogen:"open.v1"`
 	PlayerId    string                 `protobuf:"bytes,1,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	DisplayName string                 `protobuf:"bytes,2,opt,name=display_name,json=displayName,proto3" json:"display_name,omitempty"`
-	// Always 12 slots, in reading order: position = 4 * row + column.
+	// Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
 	Grid []*Slot `protobuf:"bytes,3,rep,name=grid,proto3" json:"grid,omitempty"`
 	// Sum of the face-up cards.
 	VisibleScore int32 `protobuf:"zigzag32,4,opt,name=visible_score,json=visibleScore,proto3" json:"visible_score,omitempty"`
@@ -1237,7 +1291,18 @@ type Rules struct {
 	// Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min.
 	RoundBreak *durationpb.Duration `protobuf:"bytes,15,opt,name=round_break,json=roundBreak,proto3" json:"round_break,omitempty"`
 	// Tells viewers which players are connected.
-	Presence      bool `protobuf:"varint,16,opt,name=presence,proto3" json:"presence,omitempty"`
+	Presence bool `protobuf:"varint,16,opt,name=presence,proto3" json:"presence,omitempty"`
+	// Default 3; 1 to 3.
+	Rows *int32 `protobuf:"varint,20,opt,name=rows,proto3,oneof" json:"rows,omitempty"`
+	// Default 4; 1 to 4.
+	Columns *int32 `protobuf:"varint,21,opt,name=columns,proto3,oneof" json:"columns,omitempty"`
+	// How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+	OpeningCards *int32   `protobuf:"varint,22,opt,name=opening_cards,json=openingCards,proto3,oneof" json:"opening_cards,omitempty"`
+	Clearing     Clearing `protobuf:"varint,23,opt,name=clearing,proto3,enum=skyjo.v1.Clearing" json:"clearing,omitempty"`
+	// What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+	CloserMultiplier *int32 `protobuf:"varint,24,opt,name=closer_multiplier,json=closerMultiplier,proto3,oneof" json:"closer_multiplier,omitempty"`
+	// What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+	CloserPoints  *int32 `protobuf:"varint,25,opt,name=closer_points,json=closerPoints,proto3,oneof" json:"closer_points,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1384,6 +1449,48 @@ func (x *Rules) GetPresence() bool {
 	return false
 }
 
+func (x *Rules) GetRows() int32 {
+	if x != nil && x.Rows != nil {
+		return *x.Rows
+	}
+	return 0
+}
+
+func (x *Rules) GetColumns() int32 {
+	if x != nil && x.Columns != nil {
+		return *x.Columns
+	}
+	return 0
+}
+
+func (x *Rules) GetOpeningCards() int32 {
+	if x != nil && x.OpeningCards != nil {
+		return *x.OpeningCards
+	}
+	return 0
+}
+
+func (x *Rules) GetClearing() Clearing {
+	if x != nil {
+		return x.Clearing
+	}
+	return Clearing_CLEARING_UNSPECIFIED
+}
+
+func (x *Rules) GetCloserMultiplier() int32 {
+	if x != nil && x.CloserMultiplier != nil {
+		return *x.CloserMultiplier
+	}
+	return 0
+}
+
+func (x *Rules) GetCloserPoints() int32 {
+	if x != nil && x.CloserPoints != nil {
+		return *x.CloserPoints
+	}
+	return 0
+}
+
 // A round that is over and counted.
 type RoundResult struct {
 	state    protoimpl.MessageState `protogen:"open.v1"`
@@ -1454,7 +1561,7 @@ type RoundScore struct {
 	Grid []*Slot `protobuf:"bytes,2,rep,name=grid,proto3" json:"grid,omitempty"`
 	// Sum of the grid.
 	CardSum int32 `protobuf:"zigzag32,3,opt,name=card_sum,json=cardSum,proto3" json:"card_sum,omitempty"`
-	// False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+	// True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
 	Doubled bool `protobuf:"varint,4,opt,name=doubled,proto3" json:"doubled,omitempty"`
 	// What the round adds to the total.
 	Score         int32 `protobuf:"zigzag32,5,opt,name=score,proto3" json:"score,omitempty"`
@@ -1811,7 +1918,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"keep_drawn\x18\x04 \x01(\x05H\x00R\tkeepDrawn\x12%\n" +
 	"\rdiscard_drawn\x18\x05 \x01(\x05H\x00R\fdiscardDrawn\x1a\x06\n" +
 	"\x04DrawB\x06\n" +
-	"\x04kind\"\xca\x06\n" +
+	"\x04kind\"\x87\t\n" +
 	"\x05Rules\x12&\n" +
 	"\ftarget_score\x18\x01 \x01(\x05H\x00R\vtargetScore\x88\x01\x01\x12\"\n" +
 	"\n" +
@@ -1832,10 +1939,22 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\rstart_timeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\fstartTimeout\x12:\n" +
 	"\vround_break\x18\x0f \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"roundBreak\x12\x1a\n" +
-	"\bpresence\x18\x10 \x01(\bR\bpresenceB\x0f\n" +
+	"\bpresence\x18\x10 \x01(\bR\bpresence\x12\x17\n" +
+	"\x04rows\x18\x14 \x01(\x05H\x03R\x04rows\x88\x01\x01\x12\x1d\n" +
+	"\acolumns\x18\x15 \x01(\x05H\x04R\acolumns\x88\x01\x01\x12(\n" +
+	"\ropening_cards\x18\x16 \x01(\x05H\x05R\fopeningCards\x88\x01\x01\x12.\n" +
+	"\bclearing\x18\x17 \x01(\x0e2\x12.skyjo.v1.ClearingR\bclearing\x120\n" +
+	"\x11closer_multiplier\x18\x18 \x01(\x05H\x06R\x10closerMultiplier\x88\x01\x01\x12(\n" +
+	"\rcloser_points\x18\x19 \x01(\x05H\aR\fcloserPoints\x88\x01\x01B\x0f\n" +
 	"\r_target_scoreB\r\n" +
 	"\v_max_roundsB\x0f\n" +
-	"\r_max_timeouts\"n\n" +
+	"\r_max_timeoutsB\a\n" +
+	"\x05_rowsB\n" +
+	"\n" +
+	"\b_columnsB\x10\n" +
+	"\x0e_opening_cardsB\x14\n" +
+	"\x12_closer_multiplierB\x10\n" +
+	"\x0e_closer_points\"n\n" +
 	"\vRoundResult\x12\x14\n" +
 	"\x05round\x18\x01 \x01(\x05R\x05round\x12\x1b\n" +
 	"\tcloser_id\x18\x02 \x01(\tR\bcloserId\x12,\n" +
@@ -1891,7 +2010,12 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\aOnLeave\x12\x18\n" +
 	"\x14ON_LEAVE_UNSPECIFIED\x10\x00\x12\x14\n" +
 	"\x10ON_LEAVE_PLAY_ON\x10\x01\x12\x14\n" +
-	"\x10ON_LEAVE_FORFEIT\x10\x02*X\n" +
+	"\x10ON_LEAVE_FORFEIT\x10\x02*l\n" +
+	"\bClearing\x12\x18\n" +
+	"\x14CLEARING_UNSPECIFIED\x10\x00\x12\x14\n" +
+	"\x10CLEARING_COLUMNS\x10\x01\x12\x1d\n" +
+	"\x19CLEARING_COLUMNS_AND_ROWS\x10\x02\x12\x11\n" +
+	"\rCLEARING_NONE\x10\x03*X\n" +
 	"\aStarter\x12\x17\n" +
 	"\x13STARTER_UNSPECIFIED\x10\x00\x12\x17\n" +
 	"\x13STARTER_HIGHEST_SUM\x10\x01\x12\x1b\n" +
@@ -1934,7 +2058,7 @@ func file_skyjo_v1_game_proto_rawDescGZIP() []byte {
 	return file_skyjo_v1_game_proto_rawDescData
 }
 
-var file_skyjo_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 10)
+var file_skyjo_v1_game_proto_enumTypes = make([]protoimpl.EnumInfo, 11)
 var file_skyjo_v1_game_proto_msgTypes = make([]protoimpl.MessageInfo, 11)
 var file_skyjo_v1_game_proto_goTypes = []any{
 	(Phase)(0),                    // 0: skyjo.v1.Phase
@@ -1942,61 +2066,63 @@ var file_skyjo_v1_game_proto_goTypes = []any{
 	(SlotState)(0),                // 2: skyjo.v1.SlotState
 	(OnMaxTimeouts)(0),            // 3: skyjo.v1.OnMaxTimeouts
 	(OnLeave)(0),                  // 4: skyjo.v1.OnLeave
-	(Starter)(0),                  // 5: skyjo.v1.Starter
-	(Doubling)(0),                 // 6: skyjo.v1.Doubling
-	(LastTurns)(0),                // 7: skyjo.v1.LastTurns
-	(BotLevel)(0),                 // 8: skyjo.v1.BotLevel
-	(EndReason)(0),                // 9: skyjo.v1.EndReason
-	(*GameView)(nil),              // 10: skyjo.v1.GameView
-	(*Player)(nil),                // 11: skyjo.v1.Player
-	(*Presence)(nil),              // 12: skyjo.v1.Presence
-	(*Slot)(nil),                  // 13: skyjo.v1.Slot
-	(*Move)(nil),                  // 14: skyjo.v1.Move
-	(*Rules)(nil),                 // 15: skyjo.v1.Rules
-	(*RoundResult)(nil),           // 16: skyjo.v1.RoundResult
-	(*RoundScore)(nil),            // 17: skyjo.v1.RoundScore
-	(*Outcome)(nil),               // 18: skyjo.v1.Outcome
-	(*Standing)(nil),              // 19: skyjo.v1.Standing
-	(*Move_Draw)(nil),             // 20: skyjo.v1.Move.Draw
-	(*timestamppb.Timestamp)(nil), // 21: google.protobuf.Timestamp
-	(*durationpb.Duration)(nil),   // 22: google.protobuf.Duration
+	(Clearing)(0),                 // 5: skyjo.v1.Clearing
+	(Starter)(0),                  // 6: skyjo.v1.Starter
+	(Doubling)(0),                 // 7: skyjo.v1.Doubling
+	(LastTurns)(0),                // 8: skyjo.v1.LastTurns
+	(BotLevel)(0),                 // 9: skyjo.v1.BotLevel
+	(EndReason)(0),                // 10: skyjo.v1.EndReason
+	(*GameView)(nil),              // 11: skyjo.v1.GameView
+	(*Player)(nil),                // 12: skyjo.v1.Player
+	(*Presence)(nil),              // 13: skyjo.v1.Presence
+	(*Slot)(nil),                  // 14: skyjo.v1.Slot
+	(*Move)(nil),                  // 15: skyjo.v1.Move
+	(*Rules)(nil),                 // 16: skyjo.v1.Rules
+	(*RoundResult)(nil),           // 17: skyjo.v1.RoundResult
+	(*RoundScore)(nil),            // 18: skyjo.v1.RoundScore
+	(*Outcome)(nil),               // 19: skyjo.v1.Outcome
+	(*Standing)(nil),              // 20: skyjo.v1.Standing
+	(*Move_Draw)(nil),             // 21: skyjo.v1.Move.Draw
+	(*timestamppb.Timestamp)(nil), // 22: google.protobuf.Timestamp
+	(*durationpb.Duration)(nil),   // 23: google.protobuf.Duration
 }
 var file_skyjo_v1_game_proto_depIdxs = []int32{
 	0,  // 0: skyjo.v1.GameView.phase:type_name -> skyjo.v1.Phase
-	11, // 1: skyjo.v1.GameView.players:type_name -> skyjo.v1.Player
-	14, // 2: skyjo.v1.GameView.legal_moves:type_name -> skyjo.v1.Move
-	21, // 3: skyjo.v1.GameView.deadline:type_name -> google.protobuf.Timestamp
-	15, // 4: skyjo.v1.GameView.rules:type_name -> skyjo.v1.Rules
-	18, // 5: skyjo.v1.GameView.outcome:type_name -> skyjo.v1.Outcome
-	16, // 6: skyjo.v1.GameView.last_round:type_name -> skyjo.v1.RoundResult
-	21, // 7: skyjo.v1.GameView.server_time:type_name -> google.protobuf.Timestamp
-	13, // 8: skyjo.v1.Player.grid:type_name -> skyjo.v1.Slot
-	8,  // 9: skyjo.v1.Player.bot:type_name -> skyjo.v1.BotLevel
-	21, // 10: skyjo.v1.Player.return_deadline:type_name -> google.protobuf.Timestamp
+	12, // 1: skyjo.v1.GameView.players:type_name -> skyjo.v1.Player
+	15, // 2: skyjo.v1.GameView.legal_moves:type_name -> skyjo.v1.Move
+	22, // 3: skyjo.v1.GameView.deadline:type_name -> google.protobuf.Timestamp
+	16, // 4: skyjo.v1.GameView.rules:type_name -> skyjo.v1.Rules
+	19, // 5: skyjo.v1.GameView.outcome:type_name -> skyjo.v1.Outcome
+	17, // 6: skyjo.v1.GameView.last_round:type_name -> skyjo.v1.RoundResult
+	22, // 7: skyjo.v1.GameView.server_time:type_name -> google.protobuf.Timestamp
+	14, // 8: skyjo.v1.Player.grid:type_name -> skyjo.v1.Slot
+	9,  // 9: skyjo.v1.Player.bot:type_name -> skyjo.v1.BotLevel
+	22, // 10: skyjo.v1.Player.return_deadline:type_name -> google.protobuf.Timestamp
 	1,  // 11: skyjo.v1.Player.leave_reason:type_name -> skyjo.v1.LeaveReason
 	2,  // 12: skyjo.v1.Slot.state:type_name -> skyjo.v1.SlotState
-	20, // 13: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
-	5,  // 14: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
-	6,  // 15: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
-	7,  // 16: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
-	22, // 17: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
-	22, // 18: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
-	22, // 19: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
+	21, // 13: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
+	6,  // 14: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
+	7,  // 15: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
+	8,  // 16: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
+	23, // 17: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
+	23, // 18: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
+	23, // 19: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
 	3,  // 20: skyjo.v1.Rules.on_max_timeouts:type_name -> skyjo.v1.OnMaxTimeouts
-	22, // 21: skyjo.v1.Rules.max_away:type_name -> google.protobuf.Duration
+	23, // 21: skyjo.v1.Rules.max_away:type_name -> google.protobuf.Duration
 	4,  // 22: skyjo.v1.Rules.on_leave:type_name -> skyjo.v1.OnLeave
-	22, // 23: skyjo.v1.Rules.start_timeout:type_name -> google.protobuf.Duration
-	22, // 24: skyjo.v1.Rules.round_break:type_name -> google.protobuf.Duration
-	17, // 25: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
-	13, // 26: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
-	9,  // 27: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
-	19, // 28: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
-	1,  // 29: skyjo.v1.Standing.leave_reason:type_name -> skyjo.v1.LeaveReason
-	30, // [30:30] is the sub-list for method output_type
-	30, // [30:30] is the sub-list for method input_type
-	30, // [30:30] is the sub-list for extension type_name
-	30, // [30:30] is the sub-list for extension extendee
-	0,  // [0:30] is the sub-list for field type_name
+	23, // 23: skyjo.v1.Rules.start_timeout:type_name -> google.protobuf.Duration
+	23, // 24: skyjo.v1.Rules.round_break:type_name -> google.protobuf.Duration
+	5,  // 25: skyjo.v1.Rules.clearing:type_name -> skyjo.v1.Clearing
+	18, // 26: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
+	14, // 27: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
+	10, // 28: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
+	20, // 29: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
+	1,  // 30: skyjo.v1.Standing.leave_reason:type_name -> skyjo.v1.LeaveReason
+	31, // [31:31] is the sub-list for method output_type
+	31, // [31:31] is the sub-list for method input_type
+	31, // [31:31] is the sub-list for extension type_name
+	31, // [31:31] is the sub-list for extension extendee
+	0,  // [0:31] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_proto_init() }
@@ -2021,7 +2147,7 @@ func file_skyjo_v1_game_proto_init() {
 		File: protoimpl.DescBuilder{
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_game_proto_rawDesc), len(file_skyjo_v1_game_proto_rawDesc)),
-			NumEnums:      10,
+			NumEnums:      11,
 			NumMessages:   11,
 			NumExtensions: 0,
 			NumServices:   0,

@@ -108,7 +108,7 @@ public enum BotLevel
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(8);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(9);
   }
 
   private static final BotLevel[] VALUES = values();

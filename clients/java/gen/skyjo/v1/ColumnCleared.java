@@ -6,7 +6,7 @@ package skyjo.v1;
 
 /**
  * <pre>
- * Three equal face-up cards left a column for the discard pile.
+ * The cards still in a column, all face up and equal, went to the discard pile.
  * </pre>
  *
  * Protobuf type {@code skyjo.v1.ColumnCleared}
@@ -262,7 +262,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Three equal face-up cards left a column for the discard pile.
+   * The cards still in a column, all face up and equal, went to the discard pile.
    * </pre>
    *
    * Protobuf type {@code skyjo.v1.ColumnCleared}

@@ -6,7 +6,7 @@ package skyjo.v1;
 
 /**
  * <pre>
- * What a closer pays who does not have strictly the lowest score of the round.
+ * Which sums of a beaten closer are multiplied. A closer is beaten unless their sum is strictly the round's lowest.
  * </pre>
  *
  * Protobuf enum {@code skyjo.v1.Doubling}
@@ -19,7 +19,7 @@ public enum Doubling
   DOUBLING_UNSPECIFIED(0),
   /**
    * <pre>
-   * A score above zero is doubled. The default.
+   * A sum above zero. The default.
    * </pre>
    *
    * <code>DOUBLING_POSITIVE_ONLY = 1;</code>
@@ -27,7 +27,7 @@ public enum Doubling
   DOUBLING_POSITIVE_ONLY(1),
   /**
    * <pre>
-   * Any score is doubled, a negative one too.
+   * Any sum, a negative one too.
    * </pre>
    *
    * <code>DOUBLING_ALWAYS = 2;</code>
@@ -42,7 +42,7 @@ public enum Doubling
   public static final int DOUBLING_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * A score above zero is doubled. The default.
+   * A sum above zero. The default.
    * </pre>
    *
    * <code>DOUBLING_POSITIVE_ONLY = 1;</code>
@@ -50,7 +50,7 @@ public enum Doubling
   public static final int DOUBLING_POSITIVE_ONLY_VALUE = 1;
   /**
    * <pre>
-   * Any score is doubled, a negative one too.
+   * Any sum, a negative one too.
    * </pre>
    *
    * <code>DOUBLING_ALWAYS = 2;</code>
@@ -115,7 +115,7 @@ public enum Doubling
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(6);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(7);
   }
 
   private static final Doubling[] VALUES = values();

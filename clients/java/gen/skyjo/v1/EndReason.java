@@ -201,7 +201,7 @@ public enum EndReason
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(9);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(10);
   }
 
   private static final EndReason[] VALUES = values();

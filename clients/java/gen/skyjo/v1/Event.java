@@ -69,6 +69,7 @@ private static final long serialVersionUID = 0L;
     PLAYER_RETURNED(24),
     GAME_PAUSED(25),
     GAME_RESUMED(26),
+    ROW_CLEARED(27),
     KIND_NOT_SET(0);
     private final int value;
     private KindCase(int value) {
@@ -103,6 +104,7 @@ private static final long serialVersionUID = 0L;
         case 24: return PLAYER_RETURNED;
         case 25: return GAME_PAUSED;
         case 26: return GAME_RESUMED;
+        case 27: return ROW_CLEARED;
         case 0: return KIND_NOT_SET;
         default: return null;
       }
@@ -759,6 +761,37 @@ private static final long serialVersionUID = 0L;
     return skyjo.v1.GameResumed.getDefaultInstance();
   }
 
+  public static final int ROW_CLEARED_FIELD_NUMBER = 27;
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   * @return Whether the rowCleared field is set.
+   */
+  @java.lang.Override
+  public boolean hasRowCleared() {
+    return kindCase_ == 27;
+  }
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   * @return The rowCleared.
+   */
+  @java.lang.Override
+  public skyjo.v1.RowCleared getRowCleared() {
+    if (kindCase_ == 27) {
+       return (skyjo.v1.RowCleared) kind_;
+    }
+    return skyjo.v1.RowCleared.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.RowClearedOrBuilder getRowClearedOrBuilder() {
+    if (kindCase_ == 27) {
+       return (skyjo.v1.RowCleared) kind_;
+    }
+    return skyjo.v1.RowCleared.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -835,6 +868,9 @@ private static final long serialVersionUID = 0L;
     }
     if (kindCase_ == 26) {
       output.writeMessage(26, (skyjo.v1.GameResumed) kind_);
+    }
+    if (kindCase_ == 27) {
+      output.writeMessage(27, (skyjo.v1.RowCleared) kind_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -927,6 +963,10 @@ private static final long serialVersionUID = 0L;
     if (kindCase_ == 26) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(26, (skyjo.v1.GameResumed) kind_);
+    }
+    if (kindCase_ == 27) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(27, (skyjo.v1.RowCleared) kind_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -1023,6 +1063,10 @@ private static final long serialVersionUID = 0L;
         if (!getGameResumed()
             .equals(other.getGameResumed())) return false;
         break;
+      case 27:
+        if (!getRowCleared()
+            .equals(other.getRowCleared())) return false;
+        break;
       case 0:
       default:
     }
@@ -1115,6 +1159,10 @@ private static final long serialVersionUID = 0L;
       case 26:
         hash = (37 * hash) + GAME_RESUMED_FIELD_NUMBER;
         hash = (53 * hash) + getGameResumed().hashCode();
+        break;
+      case 27:
+        hash = (37 * hash) + ROW_CLEARED_FIELD_NUMBER;
+        hash = (53 * hash) + getRowCleared().hashCode();
         break;
       case 0:
       default:
@@ -1319,6 +1367,9 @@ private static final long serialVersionUID = 0L;
       if (gameResumedBuilder_ != null) {
         gameResumedBuilder_.clear();
       }
+      if (rowClearedBuilder_ != null) {
+        rowClearedBuilder_.clear();
+      }
       kindCase_ = 0;
       kind_ = null;
       return this;
@@ -1444,6 +1495,10 @@ private static final long serialVersionUID = 0L;
       if (kindCase_ == 26 &&
           gameResumedBuilder_ != null) {
         result.kind_ = gameResumedBuilder_.build();
+      }
+      if (kindCase_ == 27 &&
+          rowClearedBuilder_ != null) {
+        result.kind_ = rowClearedBuilder_.build();
       }
     }
 
@@ -1572,6 +1627,10 @@ private static final long serialVersionUID = 0L;
         }
         case GAME_RESUMED: {
           mergeGameResumed(other.getGameResumed());
+          break;
+        }
+        case ROW_CLEARED: {
+          mergeRowCleared(other.getRowCleared());
           break;
         }
         case KIND_NOT_SET: {
@@ -1745,6 +1804,13 @@ private static final long serialVersionUID = 0L;
               kindCase_ = 26;
               break;
             } // case 210
+            case 218: {
+              input.readMessage(
+                  getRowClearedFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 27;
+              break;
+            } // case 218
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -4519,6 +4585,148 @@ private static final long serialVersionUID = 0L;
       kindCase_ = 26;
       onChanged();
       return gameResumedBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.RowCleared, skyjo.v1.RowCleared.Builder, skyjo.v1.RowClearedOrBuilder> rowClearedBuilder_;
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     * @return Whether the rowCleared field is set.
+     */
+    @java.lang.Override
+    public boolean hasRowCleared() {
+      return kindCase_ == 27;
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     * @return The rowCleared.
+     */
+    @java.lang.Override
+    public skyjo.v1.RowCleared getRowCleared() {
+      if (rowClearedBuilder_ == null) {
+        if (kindCase_ == 27) {
+          return (skyjo.v1.RowCleared) kind_;
+        }
+        return skyjo.v1.RowCleared.getDefaultInstance();
+      } else {
+        if (kindCase_ == 27) {
+          return rowClearedBuilder_.getMessage();
+        }
+        return skyjo.v1.RowCleared.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    public Builder setRowCleared(skyjo.v1.RowCleared value) {
+      if (rowClearedBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        rowClearedBuilder_.setMessage(value);
+      }
+      kindCase_ = 27;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    public Builder setRowCleared(
+        skyjo.v1.RowCleared.Builder builderForValue) {
+      if (rowClearedBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        rowClearedBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 27;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    public Builder mergeRowCleared(skyjo.v1.RowCleared value) {
+      if (rowClearedBuilder_ == null) {
+        if (kindCase_ == 27 &&
+            kind_ != skyjo.v1.RowCleared.getDefaultInstance()) {
+          kind_ = skyjo.v1.RowCleared.newBuilder((skyjo.v1.RowCleared) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 27) {
+          rowClearedBuilder_.mergeFrom(value);
+        } else {
+          rowClearedBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 27;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    public Builder clearRowCleared() {
+      if (rowClearedBuilder_ == null) {
+        if (kindCase_ == 27) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 27) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        rowClearedBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    public skyjo.v1.RowCleared.Builder getRowClearedBuilder() {
+      return getRowClearedFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.RowClearedOrBuilder getRowClearedOrBuilder() {
+      if ((kindCase_ == 27) && (rowClearedBuilder_ != null)) {
+        return rowClearedBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 27) {
+          return (skyjo.v1.RowCleared) kind_;
+        }
+        return skyjo.v1.RowCleared.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.RowCleared, skyjo.v1.RowCleared.Builder, skyjo.v1.RowClearedOrBuilder> 
+        getRowClearedFieldBuilder() {
+      if (rowClearedBuilder_ == null) {
+        if (!(kindCase_ == 27)) {
+          kind_ = skyjo.v1.RowCleared.getDefaultInstance();
+        }
+        rowClearedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.RowCleared, skyjo.v1.RowCleared.Builder, skyjo.v1.RowClearedOrBuilder>(
+                (skyjo.v1.RowCleared) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 27;
+      onChanged();
+      return rowClearedBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

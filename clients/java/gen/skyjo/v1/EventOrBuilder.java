@@ -327,5 +327,20 @@ public interface EventOrBuilder extends
    */
   skyjo.v1.GameResumedOrBuilder getGameResumedOrBuilder();
 
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   * @return Whether the rowCleared field is set.
+   */
+  boolean hasRowCleared();
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   * @return The rowCleared.
+   */
+  skyjo.v1.RowCleared getRowCleared();
+  /**
+   * <code>.skyjo.v1.RowCleared row_cleared = 27;</code>
+   */
+  skyjo.v1.RowClearedOrBuilder getRowClearedOrBuilder();
+
   skyjo.v1.Event.KindCase getKindCase();
 }

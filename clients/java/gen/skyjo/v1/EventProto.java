@@ -56,6 +56,11 @@ public final class EventProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_ColumnCleared_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_RowCleared_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_RowCleared_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_PileReshuffled_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -111,7 +116,7 @@ public final class EventProto {
     java.lang.String[] descriptorData = {
       "\n\024skyjo/v1/event.proto\022\010skyjo.v1\032\037google" +
       "/protobuf/timestamp.proto\032\023skyjo/v1/game" +
-      ".proto\"\245\007\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004tim" +
+      ".proto\"\322\007\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004tim" +
       "e\030\002 \001(\0132\032.google.protobuf.Timestamp\022\021\n\tp" +
       "layer_id\030\003 \001(\t\022\036\n\005actor\030\004 \001(\0162\017.skyjo.v1" +
       ".Actor\022+\n\013round_dealt\030\n \001(\0132\024.skyjo.v1.R" +
@@ -134,29 +139,32 @@ public final class EventProto {
       "returned\030\030 \001(\0132\030.skyjo.v1.PlayerReturned" +
       "H\000\022+\n\013game_paused\030\031 \001(\0132\024.skyjo.v1.GameP" +
       "ausedH\000\022-\n\014game_resumed\030\032 \001(\0132\025.skyjo.v1" +
-      ".GameResumedH\000B\006\n\004kind\"E\n\nRoundDealt\022\r\n\005" +
-      "round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001(\021H\000\210\001\001B\016\n" +
-      "\014_discard_top\"P\n\014CardRevealed\022\025\n\010positio" +
-      "n\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\013\n\t_pos" +
-      "itionB\010\n\006_value\"\r\n\013TurnStarted\")\n\tCardDr" +
-      "awn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"\225\001\n\013Ca" +
-      "rdSwapped\022\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n\005valu" +
-      "e\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value\030\003 \001(\021H\002\210\001" +
-      "\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_positionB\010\n\006" +
-      "_valueB\021\n\017_replaced_value\"-\n\rCardDiscard" +
-      "ed\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"M\n\rColu" +
-      "mnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030" +
-      "\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_value\"(\n\016PileR" +
-      "eshuffled\022\026\n\016draw_pile_size\030\001 \001(\005\"\r\n\013Rou" +
-      "ndClosed\"\016\n\014TurnTimedOut\"3\n\nPlayerLeft\022%" +
-      "\n\006reason\030\001 \001(\0162\025.skyjo.v1.LeaveReason\"\014\n" +
-      "\nPlayerAway\"\020\n\016PlayerReturned\"\014\n\nGamePau" +
-      "sed\"\r\n\013GameResumed\"/\n\tGameEnded\022\"\n\007outco" +
-      "me\030\001 \001(\0132\021.skyjo.v1.Outcome*a\n\005Actor\022\025\n\021" +
-      "ACTOR_UNSPECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020\001\022\016\n" +
-      "\nACTOR_HOST\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTOR_SE" +
-      "RVER\020\004B@\n\010skyjo.v1B\nEventProtoP\001Z&exampl" +
-      "e.com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      ".GameResumedH\000\022+\n\013row_cleared\030\033 \001(\0132\024.sk" +
+      "yjo.v1.RowClearedH\000B\006\n\004kind\"E\n\nRoundDeal" +
+      "t\022\r\n\005round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001(\021H\000\210" +
+      "\001\001B\016\n\014_discard_top\"P\n\014CardRevealed\022\025\n\010po" +
+      "sition\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\013\n" +
+      "\t_positionB\010\n\006_value\"\r\n\013TurnStarted\")\n\tC" +
+      "ardDrawn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"\225" +
+      "\001\n\013CardSwapped\022\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n" +
+      "\005value\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value\030\003 \001(" +
+      "\021H\002\210\001\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_positio" +
+      "nB\010\n\006_valueB\021\n\017_replaced_value\"-\n\rCardDi" +
+      "scarded\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"M\n" +
+      "\rColumnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001\022\022\n\005v" +
+      "alue\030\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_value\"D\n\n" +
+      "RowCleared\022\020\n\003row\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 " +
+      "\001(\021H\001\210\001\001B\006\n\004_rowB\010\n\006_value\"(\n\016PileReshuf" +
+      "fled\022\026\n\016draw_pile_size\030\001 \001(\005\"\r\n\013RoundClo" +
+      "sed\"\016\n\014TurnTimedOut\"3\n\nPlayerLeft\022%\n\006rea" +
+      "son\030\001 \001(\0162\025.skyjo.v1.LeaveReason\"\014\n\nPlay" +
+      "erAway\"\020\n\016PlayerReturned\"\014\n\nGamePaused\"\r" +
+      "\n\013GameResumed\"/\n\tGameEnded\022\"\n\007outcome\030\001 " +
+      "\001(\0132\021.skyjo.v1.Outcome*a\n\005Actor\022\025\n\021ACTOR" +
+      "_UNSPECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020\001\022\016\n\nACTO" +
+      "R_HOST\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTOR_SERVER\020" +
+      "\004B@\n\010skyjo.v1B\nEventProtoP\001Z&example.com" +
+      "/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -169,7 +177,7 @@ public final class EventProto {
     internal_static_skyjo_v1_Event_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Event_descriptor,
-        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "PlayerAway", "PlayerReturned", "GamePaused", "GameResumed", "Kind", });
+        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "PlayerAway", "PlayerReturned", "GamePaused", "GameResumed", "RowCleared", "Kind", });
     internal_static_skyjo_v1_RoundDealt_descriptor =
       getDescriptor().getMessageTypes().get(1);
     internal_static_skyjo_v1_RoundDealt_fieldAccessorTable = new
@@ -212,56 +220,62 @@ public final class EventProto {
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ColumnCleared_descriptor,
         new java.lang.String[] { "Column", "Value", });
-    internal_static_skyjo_v1_PileReshuffled_descriptor =
+    internal_static_skyjo_v1_RowCleared_descriptor =
       getDescriptor().getMessageTypes().get(8);
+    internal_static_skyjo_v1_RowCleared_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_RowCleared_descriptor,
+        new java.lang.String[] { "Row", "Value", });
+    internal_static_skyjo_v1_PileReshuffled_descriptor =
+      getDescriptor().getMessageTypes().get(9);
     internal_static_skyjo_v1_PileReshuffled_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_PileReshuffled_descriptor,
         new java.lang.String[] { "DrawPileSize", });
     internal_static_skyjo_v1_RoundClosed_descriptor =
-      getDescriptor().getMessageTypes().get(9);
+      getDescriptor().getMessageTypes().get(10);
     internal_static_skyjo_v1_RoundClosed_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_RoundClosed_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_TurnTimedOut_descriptor =
-      getDescriptor().getMessageTypes().get(10);
+      getDescriptor().getMessageTypes().get(11);
     internal_static_skyjo_v1_TurnTimedOut_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_TurnTimedOut_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_PlayerLeft_descriptor =
-      getDescriptor().getMessageTypes().get(11);
+      getDescriptor().getMessageTypes().get(12);
     internal_static_skyjo_v1_PlayerLeft_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_PlayerLeft_descriptor,
         new java.lang.String[] { "Reason", });
     internal_static_skyjo_v1_PlayerAway_descriptor =
-      getDescriptor().getMessageTypes().get(12);
+      getDescriptor().getMessageTypes().get(13);
     internal_static_skyjo_v1_PlayerAway_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_PlayerAway_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_PlayerReturned_descriptor =
-      getDescriptor().getMessageTypes().get(13);
+      getDescriptor().getMessageTypes().get(14);
     internal_static_skyjo_v1_PlayerReturned_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_PlayerReturned_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_GamePaused_descriptor =
-      getDescriptor().getMessageTypes().get(14);
+      getDescriptor().getMessageTypes().get(15);
     internal_static_skyjo_v1_GamePaused_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GamePaused_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_GameResumed_descriptor =
-      getDescriptor().getMessageTypes().get(15);
+      getDescriptor().getMessageTypes().get(16);
     internal_static_skyjo_v1_GameResumed_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameResumed_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_GameEnded_descriptor =
-      getDescriptor().getMessageTypes().get(16);
+      getDescriptor().getMessageTypes().get(17);
     internal_static_skyjo_v1_GameEnded_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameEnded_descriptor,

@@ -112,7 +112,7 @@ public final class GameProto {
       "lue\"\224\001\n\004Move\022\020\n\006reveal\030\001 \001(\005H\000\022#\n\004draw\030\002" +
       " \001(\0132\023.skyjo.v1.Move.DrawH\000\022\026\n\014take_disc" +
       "ard\030\003 \001(\005H\000\022\024\n\nkeep_drawn\030\004 \001(\005H\000\022\027\n\rdis" +
-      "card_drawn\030\005 \001(\005H\000\032\006\n\004DrawB\006\n\004kind\"\224\005\n\005R" +
+      "card_drawn\030\005 \001(\005H\000\032\006\n\004DrawB\006\n\004kind\"\212\007\n\005R" +
       "ules\022\031\n\014target_score\030\001 \001(\005H\000\210\001\001\022\027\n\nmax_r" +
       "ounds\030\002 \001(\005H\001\210\001\001\022\"\n\007starter\030\003 \001(\0162\021.skyj" +
       "o.v1.Starter\022$\n\010doubling\030\004 \001(\0162\022.skyjo.v" +
@@ -128,54 +128,63 @@ public final class GameProto {
       "o.v1.OnLeave\0220\n\rstart_timeout\030\016 \001(\0132\031.go" +
       "ogle.protobuf.Duration\022.\n\013round_break\030\017 " +
       "\001(\0132\031.google.protobuf.Duration\022\020\n\010presen" +
-      "ce\030\020 \001(\010B\017\n\r_target_scoreB\r\n\013_max_rounds" +
-      "B\017\n\r_max_timeouts\"U\n\013RoundResult\022\r\n\005roun" +
-      "d\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006scores\030\003 \003" +
-      "(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRoundScore\022" +
-      "\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\0132\016.skyjo" +
-      ".v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007doubled\030\004 " +
-      "\001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_score\030\006 \001(\021\"" +
-      "w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.skyjo.v1.En" +
-      "dReason\022%\n\tstandings\030\002 \003(\0132\022.skyjo.v1.St" +
-      "anding\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004seed\030\004 \001(\t" +
-      "\"\270\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t\022\014\n\004rank" +
-      "\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014left_vers" +
-      "ion\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005\022\013\n\003bot\030" +
-      "\006 \001(\010\022+\n\014leave_reason\030\007 \001(\0162\025.skyjo.v1.L" +
-      "eaveReasonB\017\n\r_left_version*\177\n\005Phase\022\025\n\021" +
-      "PHASE_UNSPECIFIED\020\000\022\021\n\rPHASE_OPENING\020\001\022\022" +
-      "\n\016PHASE_CHOOSING\020\002\022\021\n\rPHASE_HOLDING\020\003\022\022\n" +
-      "\016PHASE_FINISHED\020\004\022\021\n\rPHASE_ABORTED\020\005*\254\001\n" +
-      "\013LeaveReason\022\034\n\030LEAVE_REASON_UNSPECIFIED" +
-      "\020\000\022\031\n\025LEAVE_REASON_RESIGNED\020\001\022\030\n\024LEAVE_R" +
-      "EASON_REMOVED\020\002\022\031\n\025LEAVE_REASON_TIMEOUTS" +
-      "\020\003\022\025\n\021LEAVE_REASON_AWAY\020\004\022\030\n\024LEAVE_REASO" +
-      "N_NO_SHOW\020\005*q\n\tSlotState\022\032\n\026SLOT_STATE_U" +
-      "NSPECIFIED\020\000\022\030\n\024SLOT_STATE_FACE_DOWN\020\001\022\026" +
-      "\n\022SLOT_STATE_FACE_UP\020\002\022\026\n\022SLOT_STATE_CLE" +
-      "ARED\020\003*e\n\rOnMaxTimeouts\022\037\n\033ON_MAX_TIMEOU" +
-      "TS_UNSPECIFIED\020\000\022\031\n\025ON_MAX_TIMEOUTS_LEAV" +
-      "E\020\001\022\030\n\024ON_MAX_TIMEOUTS_AWAY\020\002*O\n\007OnLeave" +
-      "\022\030\n\024ON_LEAVE_UNSPECIFIED\020\000\022\024\n\020ON_LEAVE_P" +
-      "LAY_ON\020\001\022\024\n\020ON_LEAVE_FORFEIT\020\002*X\n\007Starte" +
-      "r\022\027\n\023STARTER_UNSPECIFIED\020\000\022\027\n\023STARTER_HI" +
-      "GHEST_SUM\020\001\022\033\n\027STARTER_PREVIOUS_CLOSER\020\002" +
-      "*U\n\010Doubling\022\030\n\024DOUBLING_UNSPECIFIED\020\000\022\032" +
-      "\n\026DOUBLING_POSITIVE_ONLY\020\001\022\023\n\017DOUBLING_A" +
-      "LWAYS\020\002*z\n\tLastTurns\022\032\n\026LAST_TURNS_UNSPE" +
-      "CIFIED\020\000\022\034\n\030LAST_TURNS_EVERYONE_ELSE\020\001\022\034" +
-      "\n\030LAST_TURNS_UP_TO_STARTER\020\002\022\025\n\021LAST_TUR" +
-      "NS_NOBODY\020\003*e\n\010BotLevel\022\031\n\025BOT_LEVEL_UNS" +
-      "PECIFIED\020\000\022\022\n\016BOT_LEVEL_EASY\020\001\022\024\n\020BOT_LE" +
-      "VEL_NORMAL\020\002\022\024\n\020BOT_LEVEL_EXPERT\020\003*\371\001\n\tE" +
-      "ndReason\022\032\n\026END_REASON_UNSPECIFIED\020\000\022\033\n\027" +
-      "END_REASON_TARGET_SCORE\020\001\022\031\n\025END_REASON_" +
-      "MAX_ROUNDS\020\002\022\036\n\032END_REASON_ABORTED_BY_HO" +
-      "ST\020\003\022\030\n\024END_REASON_ABANDONED\020\004\022\031\n\025END_RE" +
-      "ASON_MOVE_LIMIT\020\005\022\023\n\017END_REASON_IDLE\020\006\022\026" +
-      "\n\022END_REASON_FORFEIT\020\007\022\026\n\022END_REASON_NO_" +
-      "SHOW\020\010B?\n\010skyjo.v1B\tGameProtoP\001Z&example" +
-      ".com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      "ce\030\020 \001(\010\022\021\n\004rows\030\024 \001(\005H\003\210\001\001\022\024\n\007columns\030\025" +
+      " \001(\005H\004\210\001\001\022\032\n\ropening_cards\030\026 \001(\005H\005\210\001\001\022$\n" +
+      "\010clearing\030\027 \001(\0162\022.skyjo.v1.Clearing\022\036\n\021c" +
+      "loser_multiplier\030\030 \001(\005H\006\210\001\001\022\032\n\rcloser_po" +
+      "ints\030\031 \001(\005H\007\210\001\001B\017\n\r_target_scoreB\r\n\013_max" +
+      "_roundsB\017\n\r_max_timeoutsB\007\n\005_rowsB\n\n\010_co" +
+      "lumnsB\020\n\016_opening_cardsB\024\n\022_closer_multi" +
+      "plierB\020\n\016_closer_points\"U\n\013RoundResult\022\r" +
+      "\n\005round\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006scor" +
+      "es\030\003 \003(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRound" +
+      "Score\022\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\0132\016" +
+      ".skyjo.v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007doub" +
+      "led\030\004 \001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_score\030" +
+      "\006 \001(\021\"w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.skyjo" +
+      ".v1.EndReason\022%\n\tstandings\030\002 \003(\0132\022.skyjo" +
+      ".v1.Standing\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004seed" +
+      "\030\004 \001(\t\"\270\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t\022\014" +
+      "\n\004rank\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014lef" +
+      "t_version\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005\022\013" +
+      "\n\003bot\030\006 \001(\010\022+\n\014leave_reason\030\007 \001(\0162\025.skyj" +
+      "o.v1.LeaveReasonB\017\n\r_left_version*\177\n\005Pha" +
+      "se\022\025\n\021PHASE_UNSPECIFIED\020\000\022\021\n\rPHASE_OPENI" +
+      "NG\020\001\022\022\n\016PHASE_CHOOSING\020\002\022\021\n\rPHASE_HOLDIN" +
+      "G\020\003\022\022\n\016PHASE_FINISHED\020\004\022\021\n\rPHASE_ABORTED" +
+      "\020\005*\254\001\n\013LeaveReason\022\034\n\030LEAVE_REASON_UNSPE" +
+      "CIFIED\020\000\022\031\n\025LEAVE_REASON_RESIGNED\020\001\022\030\n\024L" +
+      "EAVE_REASON_REMOVED\020\002\022\031\n\025LEAVE_REASON_TI" +
+      "MEOUTS\020\003\022\025\n\021LEAVE_REASON_AWAY\020\004\022\030\n\024LEAVE" +
+      "_REASON_NO_SHOW\020\005*q\n\tSlotState\022\032\n\026SLOT_S" +
+      "TATE_UNSPECIFIED\020\000\022\030\n\024SLOT_STATE_FACE_DO" +
+      "WN\020\001\022\026\n\022SLOT_STATE_FACE_UP\020\002\022\026\n\022SLOT_STA" +
+      "TE_CLEARED\020\003*e\n\rOnMaxTimeouts\022\037\n\033ON_MAX_" +
+      "TIMEOUTS_UNSPECIFIED\020\000\022\031\n\025ON_MAX_TIMEOUT" +
+      "S_LEAVE\020\001\022\030\n\024ON_MAX_TIMEOUTS_AWAY\020\002*O\n\007O" +
+      "nLeave\022\030\n\024ON_LEAVE_UNSPECIFIED\020\000\022\024\n\020ON_L" +
+      "EAVE_PLAY_ON\020\001\022\024\n\020ON_LEAVE_FORFEIT\020\002*l\n\010" +
+      "Clearing\022\030\n\024CLEARING_UNSPECIFIED\020\000\022\024\n\020CL" +
+      "EARING_COLUMNS\020\001\022\035\n\031CLEARING_COLUMNS_AND" +
+      "_ROWS\020\002\022\021\n\rCLEARING_NONE\020\003*X\n\007Starter\022\027\n" +
+      "\023STARTER_UNSPECIFIED\020\000\022\027\n\023STARTER_HIGHES" +
+      "T_SUM\020\001\022\033\n\027STARTER_PREVIOUS_CLOSER\020\002*U\n\010" +
+      "Doubling\022\030\n\024DOUBLING_UNSPECIFIED\020\000\022\032\n\026DO" +
+      "UBLING_POSITIVE_ONLY\020\001\022\023\n\017DOUBLING_ALWAY" +
+      "S\020\002*z\n\tLastTurns\022\032\n\026LAST_TURNS_UNSPECIFI" +
+      "ED\020\000\022\034\n\030LAST_TURNS_EVERYONE_ELSE\020\001\022\034\n\030LA" +
+      "ST_TURNS_UP_TO_STARTER\020\002\022\025\n\021LAST_TURNS_N" +
+      "OBODY\020\003*e\n\010BotLevel\022\031\n\025BOT_LEVEL_UNSPECI" +
+      "FIED\020\000\022\022\n\016BOT_LEVEL_EASY\020\001\022\024\n\020BOT_LEVEL_" +
+      "NORMAL\020\002\022\024\n\020BOT_LEVEL_EXPERT\020\003*\371\001\n\tEndRe" +
+      "ason\022\032\n\026END_REASON_UNSPECIFIED\020\000\022\033\n\027END_" +
+      "REASON_TARGET_SCORE\020\001\022\031\n\025END_REASON_MAX_" +
+      "ROUNDS\020\002\022\036\n\032END_REASON_ABORTED_BY_HOST\020\003" +
+      "\022\030\n\024END_REASON_ABANDONED\020\004\022\031\n\025END_REASON" +
+      "_MOVE_LIMIT\020\005\022\023\n\017END_REASON_IDLE\020\006\022\026\n\022EN" +
+      "D_REASON_FORFEIT\020\007\022\026\n\022END_REASON_NO_SHOW" +
+      "\020\010B?\n\010skyjo.v1B\tGameProtoP\001Z&example.com" +
+      "/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -224,7 +233,7 @@ public final class GameProto {
     internal_static_skyjo_v1_Rules_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Rules_descriptor,
-        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", "OnMaxTimeouts", "MaxAway", "OnLeave", "StartTimeout", "RoundBreak", "Presence", });
+        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", "OnMaxTimeouts", "MaxAway", "OnLeave", "StartTimeout", "RoundBreak", "Presence", "Rows", "Columns", "OpeningCards", "Clearing", "CloserMultiplier", "CloserPoints", });
     internal_static_skyjo_v1_RoundResult_descriptor =
       getDescriptor().getMessageTypes().get(6);
     internal_static_skyjo_v1_RoundResult_fieldAccessorTable = new

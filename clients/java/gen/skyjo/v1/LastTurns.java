@@ -132,7 +132,7 @@ public enum LastTurns
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(7);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(8);
   }
 
   private static final LastTurns[] VALUES = values();

@@ -19,7 +19,7 @@ public enum Phase
   PHASE_UNSPECIFIED(0),
   /**
    * <pre>
-   * Every player reveals two cards, in any order between players.
+   * Every player reveals Rules.opening_cards cards, in any order between players.
    * </pre>
    *
    * <code>PHASE_OPENING = 1;</code>
@@ -66,7 +66,7 @@ public enum Phase
   public static final int PHASE_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * Every player reveals two cards, in any order between players.
+   * Every player reveals Rules.opening_cards cards, in any order between players.
    * </pre>
    *
    * <code>PHASE_OPENING = 1;</code>

@@ -133,7 +133,7 @@ private static final long serialVersionUID = 0L;
   private java.util.List<skyjo.v1.Slot> grid_;
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -144,7 +144,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -156,7 +156,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -167,7 +167,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -178,7 +178,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1222,7 +1222,7 @@ private static final long serialVersionUID = 0L;
 
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1236,7 +1236,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1250,7 +1250,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1264,7 +1264,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1285,7 +1285,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1303,7 +1303,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1323,7 +1323,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1344,7 +1344,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1362,7 +1362,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1380,7 +1380,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1399,7 +1399,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1416,7 +1416,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1433,7 +1433,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1444,7 +1444,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1458,7 +1458,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1473,7 +1473,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1484,7 +1484,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -1496,7 +1496,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * Always 12 slots, in reading order: position = 4 * row + column.
+     * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
      * </pre>
      *
      * <code>repeated .skyjo.v1.Slot grid = 3;</code>

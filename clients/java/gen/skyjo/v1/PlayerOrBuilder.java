@@ -34,7 +34,7 @@ public interface PlayerOrBuilder extends
 
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -43,7 +43,7 @@ public interface PlayerOrBuilder extends
       getGridList();
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -51,7 +51,7 @@ public interface PlayerOrBuilder extends
   skyjo.v1.Slot getGrid(int index);
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -59,7 +59,7 @@ public interface PlayerOrBuilder extends
   int getGridCount();
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>
@@ -68,7 +68,7 @@ public interface PlayerOrBuilder extends
       getGridOrBuilderList();
   /**
    * <pre>
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    * </pre>
    *
    * <code>repeated .skyjo.v1.Slot grid = 3;</code>

@@ -6,7 +6,7 @@ package skyjo.v1;
 
 /**
  * <pre>
- * Every grid holds 12 new face-down cards, and one card starts the discard pile.
+ * Every grid holds new face-down cards, and one card starts the discard pile.
  * </pre>
  *
  * Protobuf type {@code skyjo.v1.RoundDealt}
@@ -249,7 +249,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Every grid holds 12 new face-down cards, and one card starts the discard pile.
+   * Every grid holds new face-down cards, and one card starts the discard pile.
    * </pre>
    *
    * Protobuf type {@code skyjo.v1.RoundDealt}

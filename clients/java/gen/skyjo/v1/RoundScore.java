@@ -164,7 +164,7 @@ private static final long serialVersionUID = 0L;
   private boolean doubled_ = false;
   /**
    * <pre>
-   * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+   * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
    * </pre>
    *
    * <code>bool doubled = 4;</code>
@@ -1127,7 +1127,7 @@ private static final long serialVersionUID = 0L;
     private boolean doubled_ ;
     /**
      * <pre>
-     * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+     * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
      * </pre>
      *
      * <code>bool doubled = 4;</code>
@@ -1139,7 +1139,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+     * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
      * </pre>
      *
      * <code>bool doubled = 4;</code>
@@ -1155,7 +1155,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+     * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
      * </pre>
      *
      * <code>bool doubled = 4;</code>

@@ -76,7 +76,7 @@ public interface RoundScoreOrBuilder extends
 
   /**
    * <pre>
-   * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+   * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
    * </pre>
    *
    * <code>bool doubled = 4;</code>

@@ -26,6 +26,7 @@ private static final long serialVersionUID = 0L;
     lastTurns_ = 0;
     onMaxTimeouts_ = 0;
     onLeave_ = 0;
+    clearing_ = 0;
   }
 
   @java.lang.Override
@@ -481,6 +482,159 @@ private static final long serialVersionUID = 0L;
     return presence_;
   }
 
+  public static final int ROWS_FIELD_NUMBER = 20;
+  private int rows_ = 0;
+  /**
+   * <pre>
+   * Default 3; 1 to 3.
+   * </pre>
+   *
+   * <code>optional int32 rows = 20;</code>
+   * @return Whether the rows field is set.
+   */
+  @java.lang.Override
+  public boolean hasRows() {
+    return ((bitField0_ & 0x00000200) != 0);
+  }
+  /**
+   * <pre>
+   * Default 3; 1 to 3.
+   * </pre>
+   *
+   * <code>optional int32 rows = 20;</code>
+   * @return The rows.
+   */
+  @java.lang.Override
+  public int getRows() {
+    return rows_;
+  }
+
+  public static final int COLUMNS_FIELD_NUMBER = 21;
+  private int columns_ = 0;
+  /**
+   * <pre>
+   * Default 4; 1 to 4.
+   * </pre>
+   *
+   * <code>optional int32 columns = 21;</code>
+   * @return Whether the columns field is set.
+   */
+  @java.lang.Override
+  public boolean hasColumns() {
+    return ((bitField0_ & 0x00000400) != 0);
+  }
+  /**
+   * <pre>
+   * Default 4; 1 to 4.
+   * </pre>
+   *
+   * <code>optional int32 columns = 21;</code>
+   * @return The columns.
+   */
+  @java.lang.Override
+  public int getColumns() {
+    return columns_;
+  }
+
+  public static final int OPENING_CARDS_FIELD_NUMBER = 22;
+  private int openingCards_ = 0;
+  /**
+   * <pre>
+   * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+   * </pre>
+   *
+   * <code>optional int32 opening_cards = 22;</code>
+   * @return Whether the openingCards field is set.
+   */
+  @java.lang.Override
+  public boolean hasOpeningCards() {
+    return ((bitField0_ & 0x00000800) != 0);
+  }
+  /**
+   * <pre>
+   * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+   * </pre>
+   *
+   * <code>optional int32 opening_cards = 22;</code>
+   * @return The openingCards.
+   */
+  @java.lang.Override
+  public int getOpeningCards() {
+    return openingCards_;
+  }
+
+  public static final int CLEARING_FIELD_NUMBER = 23;
+  private int clearing_ = 0;
+  /**
+   * <code>.skyjo.v1.Clearing clearing = 23;</code>
+   * @return The enum numeric value on the wire for clearing.
+   */
+  @java.lang.Override public int getClearingValue() {
+    return clearing_;
+  }
+  /**
+   * <code>.skyjo.v1.Clearing clearing = 23;</code>
+   * @return The clearing.
+   */
+  @java.lang.Override public skyjo.v1.Clearing getClearing() {
+    skyjo.v1.Clearing result = skyjo.v1.Clearing.forNumber(clearing_);
+    return result == null ? skyjo.v1.Clearing.UNRECOGNIZED : result;
+  }
+
+  public static final int CLOSER_MULTIPLIER_FIELD_NUMBER = 24;
+  private int closerMultiplier_ = 0;
+  /**
+   * <pre>
+   * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+   * </pre>
+   *
+   * <code>optional int32 closer_multiplier = 24;</code>
+   * @return Whether the closerMultiplier field is set.
+   */
+  @java.lang.Override
+  public boolean hasCloserMultiplier() {
+    return ((bitField0_ & 0x00001000) != 0);
+  }
+  /**
+   * <pre>
+   * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+   * </pre>
+   *
+   * <code>optional int32 closer_multiplier = 24;</code>
+   * @return The closerMultiplier.
+   */
+  @java.lang.Override
+  public int getCloserMultiplier() {
+    return closerMultiplier_;
+  }
+
+  public static final int CLOSER_POINTS_FIELD_NUMBER = 25;
+  private int closerPoints_ = 0;
+  /**
+   * <pre>
+   * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+   * </pre>
+   *
+   * <code>optional int32 closer_points = 25;</code>
+   * @return Whether the closerPoints field is set.
+   */
+  @java.lang.Override
+  public boolean hasCloserPoints() {
+    return ((bitField0_ & 0x00002000) != 0);
+  }
+  /**
+   * <pre>
+   * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+   * </pre>
+   *
+   * <code>optional int32 closer_points = 25;</code>
+   * @return The closerPoints.
+   */
+  @java.lang.Override
+  public int getCloserPoints() {
+    return closerPoints_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -542,6 +696,24 @@ private static final long serialVersionUID = 0L;
     }
     if (presence_ != false) {
       output.writeBool(16, presence_);
+    }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      output.writeInt32(20, rows_);
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      output.writeInt32(21, columns_);
+    }
+    if (((bitField0_ & 0x00000800) != 0)) {
+      output.writeInt32(22, openingCards_);
+    }
+    if (clearing_ != skyjo.v1.Clearing.CLEARING_UNSPECIFIED.getNumber()) {
+      output.writeEnum(23, clearing_);
+    }
+    if (((bitField0_ & 0x00001000) != 0)) {
+      output.writeInt32(24, closerMultiplier_);
+    }
+    if (((bitField0_ & 0x00002000) != 0)) {
+      output.writeInt32(25, closerPoints_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -616,6 +788,30 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(16, presence_);
     }
+    if (((bitField0_ & 0x00000200) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(20, rows_);
+    }
+    if (((bitField0_ & 0x00000400) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(21, columns_);
+    }
+    if (((bitField0_ & 0x00000800) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(22, openingCards_);
+    }
+    if (clearing_ != skyjo.v1.Clearing.CLEARING_UNSPECIFIED.getNumber()) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeEnumSize(23, clearing_);
+    }
+    if (((bitField0_ & 0x00001000) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(24, closerMultiplier_);
+    }
+    if (((bitField0_ & 0x00002000) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(25, closerPoints_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -685,6 +881,32 @@ private static final long serialVersionUID = 0L;
     }
     if (getPresence()
         != other.getPresence()) return false;
+    if (hasRows() != other.hasRows()) return false;
+    if (hasRows()) {
+      if (getRows()
+          != other.getRows()) return false;
+    }
+    if (hasColumns() != other.hasColumns()) return false;
+    if (hasColumns()) {
+      if (getColumns()
+          != other.getColumns()) return false;
+    }
+    if (hasOpeningCards() != other.hasOpeningCards()) return false;
+    if (hasOpeningCards()) {
+      if (getOpeningCards()
+          != other.getOpeningCards()) return false;
+    }
+    if (clearing_ != other.clearing_) return false;
+    if (hasCloserMultiplier() != other.hasCloserMultiplier()) return false;
+    if (hasCloserMultiplier()) {
+      if (getCloserMultiplier()
+          != other.getCloserMultiplier()) return false;
+    }
+    if (hasCloserPoints() != other.hasCloserPoints()) return false;
+    if (hasCloserPoints()) {
+      if (getCloserPoints()
+          != other.getCloserPoints()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -748,6 +970,28 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + PRESENCE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getPresence());
+    if (hasRows()) {
+      hash = (37 * hash) + ROWS_FIELD_NUMBER;
+      hash = (53 * hash) + getRows();
+    }
+    if (hasColumns()) {
+      hash = (37 * hash) + COLUMNS_FIELD_NUMBER;
+      hash = (53 * hash) + getColumns();
+    }
+    if (hasOpeningCards()) {
+      hash = (37 * hash) + OPENING_CARDS_FIELD_NUMBER;
+      hash = (53 * hash) + getOpeningCards();
+    }
+    hash = (37 * hash) + CLEARING_FIELD_NUMBER;
+    hash = (53 * hash) + clearing_;
+    if (hasCloserMultiplier()) {
+      hash = (37 * hash) + CLOSER_MULTIPLIER_FIELD_NUMBER;
+      hash = (53 * hash) + getCloserMultiplier();
+    }
+    if (hasCloserPoints()) {
+      hash = (37 * hash) + CLOSER_POINTS_FIELD_NUMBER;
+      hash = (53 * hash) + getCloserPoints();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -934,6 +1178,12 @@ private static final long serialVersionUID = 0L;
         roundBreakBuilder_ = null;
       }
       presence_ = false;
+      rows_ = 0;
+      columns_ = 0;
+      openingCards_ = 0;
+      clearing_ = 0;
+      closerMultiplier_ = 0;
+      closerPoints_ = 0;
       return this;
     }
 
@@ -1037,6 +1287,29 @@ private static final long serialVersionUID = 0L;
       if (((from_bitField0_ & 0x00008000) != 0)) {
         result.presence_ = presence_;
       }
+      if (((from_bitField0_ & 0x00010000) != 0)) {
+        result.rows_ = rows_;
+        to_bitField0_ |= 0x00000200;
+      }
+      if (((from_bitField0_ & 0x00020000) != 0)) {
+        result.columns_ = columns_;
+        to_bitField0_ |= 0x00000400;
+      }
+      if (((from_bitField0_ & 0x00040000) != 0)) {
+        result.openingCards_ = openingCards_;
+        to_bitField0_ |= 0x00000800;
+      }
+      if (((from_bitField0_ & 0x00080000) != 0)) {
+        result.clearing_ = clearing_;
+      }
+      if (((from_bitField0_ & 0x00100000) != 0)) {
+        result.closerMultiplier_ = closerMultiplier_;
+        to_bitField0_ |= 0x00001000;
+      }
+      if (((from_bitField0_ & 0x00200000) != 0)) {
+        result.closerPoints_ = closerPoints_;
+        to_bitField0_ |= 0x00002000;
+      }
       result.bitField0_ |= to_bitField0_;
     }
 
@@ -1131,6 +1404,24 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getPresence() != false) {
         setPresence(other.getPresence());
+      }
+      if (other.hasRows()) {
+        setRows(other.getRows());
+      }
+      if (other.hasColumns()) {
+        setColumns(other.getColumns());
+      }
+      if (other.hasOpeningCards()) {
+        setOpeningCards(other.getOpeningCards());
+      }
+      if (other.clearing_ != 0) {
+        setClearingValue(other.getClearingValue());
+      }
+      if (other.hasCloserMultiplier()) {
+        setCloserMultiplier(other.getCloserMultiplier());
+      }
+      if (other.hasCloserPoints()) {
+        setCloserPoints(other.getCloserPoints());
       }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
@@ -1250,6 +1541,36 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00008000;
               break;
             } // case 128
+            case 160: {
+              rows_ = input.readInt32();
+              bitField0_ |= 0x00010000;
+              break;
+            } // case 160
+            case 168: {
+              columns_ = input.readInt32();
+              bitField0_ |= 0x00020000;
+              break;
+            } // case 168
+            case 176: {
+              openingCards_ = input.readInt32();
+              bitField0_ |= 0x00040000;
+              break;
+            } // case 176
+            case 184: {
+              clearing_ = input.readEnum();
+              bitField0_ |= 0x00080000;
+              break;
+            } // case 184
+            case 192: {
+              closerMultiplier_ = input.readInt32();
+              bitField0_ |= 0x00100000;
+              break;
+            } // case 192
+            case 200: {
+              closerPoints_ = input.readInt32();
+              bitField0_ |= 0x00200000;
+              break;
+            } // case 200
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2735,6 +3056,339 @@ private static final long serialVersionUID = 0L;
     public Builder clearPresence() {
       bitField0_ = (bitField0_ & ~0x00008000);
       presence_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int rows_ ;
+    /**
+     * <pre>
+     * Default 3; 1 to 3.
+     * </pre>
+     *
+     * <code>optional int32 rows = 20;</code>
+     * @return Whether the rows field is set.
+     */
+    @java.lang.Override
+    public boolean hasRows() {
+      return ((bitField0_ & 0x00010000) != 0);
+    }
+    /**
+     * <pre>
+     * Default 3; 1 to 3.
+     * </pre>
+     *
+     * <code>optional int32 rows = 20;</code>
+     * @return The rows.
+     */
+    @java.lang.Override
+    public int getRows() {
+      return rows_;
+    }
+    /**
+     * <pre>
+     * Default 3; 1 to 3.
+     * </pre>
+     *
+     * <code>optional int32 rows = 20;</code>
+     * @param value The rows to set.
+     * @return This builder for chaining.
+     */
+    public Builder setRows(int value) {
+
+      rows_ = value;
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Default 3; 1 to 3.
+     * </pre>
+     *
+     * <code>optional int32 rows = 20;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearRows() {
+      bitField0_ = (bitField0_ & ~0x00010000);
+      rows_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int columns_ ;
+    /**
+     * <pre>
+     * Default 4; 1 to 4.
+     * </pre>
+     *
+     * <code>optional int32 columns = 21;</code>
+     * @return Whether the columns field is set.
+     */
+    @java.lang.Override
+    public boolean hasColumns() {
+      return ((bitField0_ & 0x00020000) != 0);
+    }
+    /**
+     * <pre>
+     * Default 4; 1 to 4.
+     * </pre>
+     *
+     * <code>optional int32 columns = 21;</code>
+     * @return The columns.
+     */
+    @java.lang.Override
+    public int getColumns() {
+      return columns_;
+    }
+    /**
+     * <pre>
+     * Default 4; 1 to 4.
+     * </pre>
+     *
+     * <code>optional int32 columns = 21;</code>
+     * @param value The columns to set.
+     * @return This builder for chaining.
+     */
+    public Builder setColumns(int value) {
+
+      columns_ = value;
+      bitField0_ |= 0x00020000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Default 4; 1 to 4.
+     * </pre>
+     *
+     * <code>optional int32 columns = 21;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearColumns() {
+      bitField0_ = (bitField0_ & ~0x00020000);
+      columns_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int openingCards_ ;
+    /**
+     * <pre>
+     * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+     * </pre>
+     *
+     * <code>optional int32 opening_cards = 22;</code>
+     * @return Whether the openingCards field is set.
+     */
+    @java.lang.Override
+    public boolean hasOpeningCards() {
+      return ((bitField0_ & 0x00040000) != 0);
+    }
+    /**
+     * <pre>
+     * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+     * </pre>
+     *
+     * <code>optional int32 opening_cards = 22;</code>
+     * @return The openingCards.
+     */
+    @java.lang.Override
+    public int getOpeningCards() {
+      return openingCards_;
+    }
+    /**
+     * <pre>
+     * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+     * </pre>
+     *
+     * <code>optional int32 opening_cards = 22;</code>
+     * @param value The openingCards to set.
+     * @return This builder for chaining.
+     */
+    public Builder setOpeningCards(int value) {
+
+      openingCards_ = value;
+      bitField0_ |= 0x00040000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+     * </pre>
+     *
+     * <code>optional int32 opening_cards = 22;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearOpeningCards() {
+      bitField0_ = (bitField0_ & ~0x00040000);
+      openingCards_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int clearing_ = 0;
+    /**
+     * <code>.skyjo.v1.Clearing clearing = 23;</code>
+     * @return The enum numeric value on the wire for clearing.
+     */
+    @java.lang.Override public int getClearingValue() {
+      return clearing_;
+    }
+    /**
+     * <code>.skyjo.v1.Clearing clearing = 23;</code>
+     * @param value The enum numeric value on the wire for clearing to set.
+     * @return This builder for chaining.
+     */
+    public Builder setClearingValue(int value) {
+      clearing_ = value;
+      bitField0_ |= 0x00080000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.Clearing clearing = 23;</code>
+     * @return The clearing.
+     */
+    @java.lang.Override
+    public skyjo.v1.Clearing getClearing() {
+      skyjo.v1.Clearing result = skyjo.v1.Clearing.forNumber(clearing_);
+      return result == null ? skyjo.v1.Clearing.UNRECOGNIZED : result;
+    }
+    /**
+     * <code>.skyjo.v1.Clearing clearing = 23;</code>
+     * @param value The clearing to set.
+     * @return This builder for chaining.
+     */
+    public Builder setClearing(skyjo.v1.Clearing value) {
+      if (value == null) {
+        throw new NullPointerException();
+      }
+      bitField0_ |= 0x00080000;
+      clearing_ = value.getNumber();
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.Clearing clearing = 23;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearClearing() {
+      bitField0_ = (bitField0_ & ~0x00080000);
+      clearing_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int closerMultiplier_ ;
+    /**
+     * <pre>
+     * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+     * </pre>
+     *
+     * <code>optional int32 closer_multiplier = 24;</code>
+     * @return Whether the closerMultiplier field is set.
+     */
+    @java.lang.Override
+    public boolean hasCloserMultiplier() {
+      return ((bitField0_ & 0x00100000) != 0);
+    }
+    /**
+     * <pre>
+     * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+     * </pre>
+     *
+     * <code>optional int32 closer_multiplier = 24;</code>
+     * @return The closerMultiplier.
+     */
+    @java.lang.Override
+    public int getCloserMultiplier() {
+      return closerMultiplier_;
+    }
+    /**
+     * <pre>
+     * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+     * </pre>
+     *
+     * <code>optional int32 closer_multiplier = 24;</code>
+     * @param value The closerMultiplier to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCloserMultiplier(int value) {
+
+      closerMultiplier_ = value;
+      bitField0_ |= 0x00100000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+     * </pre>
+     *
+     * <code>optional int32 closer_multiplier = 24;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCloserMultiplier() {
+      bitField0_ = (bitField0_ & ~0x00100000);
+      closerMultiplier_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int closerPoints_ ;
+    /**
+     * <pre>
+     * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+     * </pre>
+     *
+     * <code>optional int32 closer_points = 25;</code>
+     * @return Whether the closerPoints field is set.
+     */
+    @java.lang.Override
+    public boolean hasCloserPoints() {
+      return ((bitField0_ & 0x00200000) != 0);
+    }
+    /**
+     * <pre>
+     * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+     * </pre>
+     *
+     * <code>optional int32 closer_points = 25;</code>
+     * @return The closerPoints.
+     */
+    @java.lang.Override
+    public int getCloserPoints() {
+      return closerPoints_;
+    }
+    /**
+     * <pre>
+     * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+     * </pre>
+     *
+     * <code>optional int32 closer_points = 25;</code>
+     * @param value The closerPoints to set.
+     * @return This builder for chaining.
+     */
+    public Builder setCloserPoints(int value) {
+
+      closerPoints_ = value;
+      bitField0_ |= 0x00200000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+     * </pre>
+     *
+     * <code>optional int32 closer_points = 25;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearCloserPoints() {
+      bitField0_ = (bitField0_ & ~0x00200000);
+      closerPoints_ = 0;
       onChanged();
       return this;
     }

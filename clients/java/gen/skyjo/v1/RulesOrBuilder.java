@@ -304,4 +304,110 @@ public interface RulesOrBuilder extends
    * @return The presence.
    */
   boolean getPresence();
+
+  /**
+   * <pre>
+   * Default 3; 1 to 3.
+   * </pre>
+   *
+   * <code>optional int32 rows = 20;</code>
+   * @return Whether the rows field is set.
+   */
+  boolean hasRows();
+  /**
+   * <pre>
+   * Default 3; 1 to 3.
+   * </pre>
+   *
+   * <code>optional int32 rows = 20;</code>
+   * @return The rows.
+   */
+  int getRows();
+
+  /**
+   * <pre>
+   * Default 4; 1 to 4.
+   * </pre>
+   *
+   * <code>optional int32 columns = 21;</code>
+   * @return Whether the columns field is set.
+   */
+  boolean hasColumns();
+  /**
+   * <pre>
+   * Default 4; 1 to 4.
+   * </pre>
+   *
+   * <code>optional int32 columns = 21;</code>
+   * @return The columns.
+   */
+  int getColumns();
+
+  /**
+   * <pre>
+   * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+   * </pre>
+   *
+   * <code>optional int32 opening_cards = 22;</code>
+   * @return Whether the openingCards field is set.
+   */
+  boolean hasOpeningCards();
+  /**
+   * <pre>
+   * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+   * </pre>
+   *
+   * <code>optional int32 opening_cards = 22;</code>
+   * @return The openingCards.
+   */
+  int getOpeningCards();
+
+  /**
+   * <code>.skyjo.v1.Clearing clearing = 23;</code>
+   * @return The enum numeric value on the wire for clearing.
+   */
+  int getClearingValue();
+  /**
+   * <code>.skyjo.v1.Clearing clearing = 23;</code>
+   * @return The clearing.
+   */
+  skyjo.v1.Clearing getClearing();
+
+  /**
+   * <pre>
+   * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+   * </pre>
+   *
+   * <code>optional int32 closer_multiplier = 24;</code>
+   * @return Whether the closerMultiplier field is set.
+   */
+  boolean hasCloserMultiplier();
+  /**
+   * <pre>
+   * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+   * </pre>
+   *
+   * <code>optional int32 closer_multiplier = 24;</code>
+   * @return The closerMultiplier.
+   */
+  int getCloserMultiplier();
+
+  /**
+   * <pre>
+   * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+   * </pre>
+   *
+   * <code>optional int32 closer_points = 25;</code>
+   * @return Whether the closerPoints field is set.
+   */
+  boolean hasCloserPoints();
+  /**
+   * <pre>
+   * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+   * </pre>
+   *
+   * <code>optional int32 closer_points = 25;</code>
+   * @return The closerPoints.
+   */
+  int getCloserPoints();
 }

@@ -27,7 +27,7 @@ public enum SlotState
   SLOT_STATE_FACE_UP(2),
   /**
    * <pre>
-   * Its column was removed. Other slots keep their positions.
+   * It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions.
    * </pre>
    *
    * <code>SLOT_STATE_CLEARED = 3;</code>
@@ -50,7 +50,7 @@ public enum SlotState
   public static final int SLOT_STATE_FACE_UP_VALUE = 2;
   /**
    * <pre>
-   * Its column was removed. Other slots keep their positions.
+   * It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions.
    * </pre>
    *
    * <code>SLOT_STATE_CLEARED = 3;</code>

@@ -7,7 +7,7 @@ package skyjo.v1;
 /**
  * <pre>
  * Cards that lie on top of a round's deck, above the shuffled rest of the 150.
- * Seat 0 is dealt the first 12 in position order, then seat 1, and so on.
+ * Seat 0 is dealt its whole grid in position order, then seat 1, and so on.
  * The next card starts the discard pile, and the rest are drawn in order.
  * </pre>
  *
@@ -253,7 +253,7 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * Cards that lie on top of a round's deck, above the shuffled rest of the 150.
-   * Seat 0 is dealt the first 12 in position order, then seat 1, and so on.
+   * Seat 0 is dealt its whole grid in position order, then seat 1, and so on.
    * The next card starts the discard pile, and the rest are drawn in order.
    * </pre>
    *

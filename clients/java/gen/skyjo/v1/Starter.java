@@ -19,7 +19,7 @@ public enum Starter
   STARTER_UNSPECIFIED(0),
   /**
    * <pre>
-   * The highest sum of the two opening cards, as in the first round. The default.
+   * The highest sum of the opening's cards, as in the first round. The default.
    * </pre>
    *
    * <code>STARTER_HIGHEST_SUM = 1;</code>
@@ -42,7 +42,7 @@ public enum Starter
   public static final int STARTER_UNSPECIFIED_VALUE = 0;
   /**
    * <pre>
-   * The highest sum of the two opening cards, as in the first round. The default.
+   * The highest sum of the opening's cards, as in the first round. The default.
    * </pre>
    *
    * <code>STARTER_HIGHEST_SUM = 1;</code>
@@ -115,7 +115,7 @@ public enum Starter
   }
   public static final com.google.protobuf.Descriptors.EnumDescriptor
       getDescriptor() {
-    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(5);
+    return skyjo.v1.GameProto.getDescriptor().getEnumTypes().get(6);
   }
 
   private static final Starter[] VALUES = values();

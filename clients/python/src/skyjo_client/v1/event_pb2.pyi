@@ -74,6 +74,7 @@ class Event(_message.Message):
     PLAYER_RETURNED_FIELD_NUMBER: _builtins.int
     GAME_PAUSED_FIELD_NUMBER: _builtins.int
     GAME_RESUMED_FIELD_NUMBER: _builtins.int
+    ROW_CLEARED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the game that this event belongs to. One move can cause several events."""
     player_id: _builtins.str
@@ -116,6 +117,8 @@ class Event(_message.Message):
     def game_paused(self) -> Global___GamePaused: ...
     @_builtins.property
     def game_resumed(self) -> Global___GameResumed: ...
+    @_builtins.property
+    def row_cleared(self) -> Global___RowCleared: ...
     def __init__(
         self,
         *,
@@ -140,12 +143,13 @@ class Event(_message.Message):
         player_returned: Global___PlayerReturned | None = ...,
         game_paused: Global___GamePaused | None = ...,
         game_resumed: Global___GameResumed | None = ...,
+        row_cleared: Global___RowCleared | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_id", b"player_id", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_id", b"player_id", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended", "player_away", "player_returned", "game_paused", "game_resumed"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended", "player_away", "player_returned", "game_paused", "game_resumed", "row_cleared"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -153,7 +157,7 @@ Global___Event: _TypeAlias = Event  # noqa: Y015
 
 @_typing.final
 class RoundDealt(_message.Message):
-    """Every grid holds 12 new face-down cards, and one card starts the discard pile."""
+    """Every grid holds new face-down cards, and one card starts the discard pile."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -316,7 +320,7 @@ Global___CardDiscarded: _TypeAlias = CardDiscarded  # noqa: Y015
 
 @_typing.final
 class ColumnCleared(_message.Message):
-    """Three equal face-up cards left a column for the discard pile."""
+    """The cards still in a column, all face up and equal, went to the discard pile."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -344,6 +348,37 @@ class ColumnCleared(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
 
 Global___ColumnCleared: _TypeAlias = ColumnCleared  # noqa: Y015
+
+@_typing.final
+class RowCleared(_message.Message):
+    """The cards still in a row, all face up and equal, went to the discard pile."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    ROW_FIELD_NUMBER: _builtins.int
+    VALUE_FIELD_NUMBER: _builtins.int
+    row: _builtins.int
+    value: _builtins.int
+    def __init__(
+        self,
+        *,
+        row: _builtins.int | None = ...,
+        value: _builtins.int | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_row", b"_row", "_value", b"_value", "row", b"row", "value", b"value"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_row", b"_row", "_value", b"_value", "row", b"row", "value", b"value"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    _WhichOneofReturnType__row: _TypeAlias = _typing.Literal["row"]  # noqa: Y015
+    _WhichOneofArgType__row: _TypeAlias = _typing.Literal["_row", b"_row"]  # noqa: Y015
+    _WhichOneofReturnType__value: _TypeAlias = _typing.Literal["value"]  # noqa: Y015
+    _WhichOneofArgType__value: _TypeAlias = _typing.Literal["_value", b"_value"]  # noqa: Y015
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__row) -> _WhichOneofReturnType__row | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__value) -> _WhichOneofReturnType__value | None: ...
+
+Global___RowCleared: _TypeAlias = RowCleared  # noqa: Y015
 
 @_typing.final
 class PileReshuffled(_message.Message):

@@ -16,7 +16,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/event.proto.
  */
 export const file_skyjo_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEipQcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSAASKwoLcGxheWVyX2F3YXkYFyABKAsyFC5za3lqby52MS5QbGF5ZXJBd2F5SAASMwoPcGxheWVyX3JldHVybmVkGBggASgLMhguc2t5am8udjEuUGxheWVyUmV0dXJuZWRIABIrCgtnYW1lX3BhdXNlZBgZIAEoCzIULnNreWpvLnYxLkdhbWVQYXVzZWRIABItCgxnYW1lX3Jlc3VtZWQYGiABKAsyFS5za3lqby52MS5HYW1lUmVzdW1lZEgAQgYKBGtpbmQiRQoKUm91bmREZWFsdBINCgVyb3VuZBgBIAEoBRIYCgtkaXNjYXJkX3RvcBgCIAEoEUgAiAEBQg4KDF9kaXNjYXJkX3RvcCJQCgxDYXJkUmV2ZWFsZWQSFQoIcG9zaXRpb24YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgsKCV9wb3NpdGlvbkIICgZfdmFsdWUiDQoLVHVyblN0YXJ0ZWQiKQoJQ2FyZERyYXduEhIKBXZhbHVlGAEgASgRSACIAQFCCAoGX3ZhbHVlIpUBCgtDYXJkU3dhcHBlZBIVCghwb3NpdGlvbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQESGwoOcmVwbGFjZWRfdmFsdWUYAyABKBFIAogBARIUCgxmcm9tX2Rpc2NhcmQYBCABKAhCCwoJX3Bvc2l0aW9uQggKBl92YWx1ZUIRCg9fcmVwbGFjZWRfdmFsdWUiLQoNQ2FyZERpc2NhcmRlZBISCgV2YWx1ZRgBIAEoEUgAiAEBQggKBl92YWx1ZSJNCg1Db2x1bW5DbGVhcmVkEhMKBmNvbHVtbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQFCCQoHX2NvbHVtbkIICgZfdmFsdWUiKAoOUGlsZVJlc2h1ZmZsZWQSFgoOZHJhd19waWxlX3NpemUYASABKAUiDQoLUm91bmRDbG9zZWQiDgoMVHVyblRpbWVkT3V0IjMKClBsYXllckxlZnQSJQoGcmVhc29uGAEgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb24iDAoKUGxheWVyQXdheSIQCg5QbGF5ZXJSZXR1cm5lZCIMCgpHYW1lUGF1c2VkIg0KC0dhbWVSZXN1bWVkIi8KCUdhbWVFbmRlZBIiCgdvdXRjb21lGAEgASgLMhEuc2t5am8udjEuT3V0Y29tZSphCgVBY3RvchIVChFBQ1RPUl9VTlNQRUNJRklFRBAAEhAKDEFDVE9SX1BMQVlFUhABEg4KCkFDVE9SX0hPU1QQAhINCglBQ1RPUl9CT1QQAxIQCgxBQ1RPUl9TRVJWRVIQBEJACghza3lqby52MUIKRXZlbnRQcm90b1ABWiZleGFtcGxlLmNvbS9za3lqby9nZW4vc2t5am8vdjE7c2t5am92MWIGcHJvdG8z", [file_google_protobuf_timestamp, file_skyjo_v1_game]);
+  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEi0gcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSAASKwoLcGxheWVyX2F3YXkYFyABKAsyFC5za3lqby52MS5QbGF5ZXJBd2F5SAASMwoPcGxheWVyX3JldHVybmVkGBggASgLMhguc2t5am8udjEuUGxheWVyUmV0dXJuZWRIABIrCgtnYW1lX3BhdXNlZBgZIAEoCzIULnNreWpvLnYxLkdhbWVQYXVzZWRIABItCgxnYW1lX3Jlc3VtZWQYGiABKAsyFS5za3lqby52MS5HYW1lUmVzdW1lZEgAEisKC3Jvd19jbGVhcmVkGBsgASgLMhQuc2t5am8udjEuUm93Q2xlYXJlZEgAQgYKBGtpbmQiRQoKUm91bmREZWFsdBINCgVyb3VuZBgBIAEoBRIYCgtkaXNjYXJkX3RvcBgCIAEoEUgAiAEBQg4KDF9kaXNjYXJkX3RvcCJQCgxDYXJkUmV2ZWFsZWQSFQoIcG9zaXRpb24YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgsKCV9wb3NpdGlvbkIICgZfdmFsdWUiDQoLVHVyblN0YXJ0ZWQiKQoJQ2FyZERyYXduEhIKBXZhbHVlGAEgASgRSACIAQFCCAoGX3ZhbHVlIpUBCgtDYXJkU3dhcHBlZBIVCghwb3NpdGlvbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQESGwoOcmVwbGFjZWRfdmFsdWUYAyABKBFIAogBARIUCgxmcm9tX2Rpc2NhcmQYBCABKAhCCwoJX3Bvc2l0aW9uQggKBl92YWx1ZUIRCg9fcmVwbGFjZWRfdmFsdWUiLQoNQ2FyZERpc2NhcmRlZBISCgV2YWx1ZRgBIAEoEUgAiAEBQggKBl92YWx1ZSJNCg1Db2x1bW5DbGVhcmVkEhMKBmNvbHVtbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQFCCQoHX2NvbHVtbkIICgZfdmFsdWUiRAoKUm93Q2xlYXJlZBIQCgNyb3cYASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgYKBF9yb3dCCAoGX3ZhbHVlIigKDlBpbGVSZXNodWZmbGVkEhYKDmRyYXdfcGlsZV9zaXplGAEgASgFIg0KC1JvdW5kQ2xvc2VkIg4KDFR1cm5UaW1lZE91dCIzCgpQbGF5ZXJMZWZ0EiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uIgwKClBsYXllckF3YXkiEAoOUGxheWVyUmV0dXJuZWQiDAoKR2FtZVBhdXNlZCINCgtHYW1lUmVzdW1lZCIvCglHYW1lRW5kZWQSIgoHb3V0Y29tZRgBIAEoCzIRLnNreWpvLnYxLk91dGNvbWUqYQoFQWN0b3ISFQoRQUNUT1JfVU5TUEVDSUZJRUQQABIQCgxBQ1RPUl9QTEFZRVIQARIOCgpBQ1RPUl9IT1NUEAISDQoJQUNUT1JfQk9UEAMSEAoMQUNUT1JfU0VSVkVSEARCQAoIc2t5am8udjFCCkV2ZW50UHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_skyjo_v1_game]);
 
 /**
  * One thing that happened, as one viewer may know it. A game's events, applied in order, rebuild its table.
@@ -155,6 +155,12 @@ export type Event = Message<"skyjo.v1.Event"> & {
      */
     value: GameResumed;
     case: "gameResumed";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.RowCleared row_cleared = 27;
+     */
+    value: RowCleared;
+    case: "rowCleared";
   } | { case: undefined; value?: undefined };
 };
 
@@ -166,7 +172,7 @@ export const EventSchema: GenMessage<Event> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 0);
 
 /**
- * Every grid holds 12 new face-down cards, and one card starts the discard pile.
+ * Every grid holds new face-down cards, and one card starts the discard pile.
  *
  * @generated from message skyjo.v1.RoundDealt
  */
@@ -305,7 +311,7 @@ export const CardDiscardedSchema: GenMessage<CardDiscarded> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 6);
 
 /**
- * Three equal face-up cards left a column for the discard pile.
+ * The cards still in a column, all face up and equal, went to the discard pile.
  *
  * @generated from message skyjo.v1.ColumnCleared
  */
@@ -329,6 +335,30 @@ export const ColumnClearedSchema: GenMessage<ColumnCleared> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 7);
 
 /**
+ * The cards still in a row, all face up and equal, went to the discard pile.
+ *
+ * @generated from message skyjo.v1.RowCleared
+ */
+export type RowCleared = Message<"skyjo.v1.RowCleared"> & {
+  /**
+   * @generated from field: optional int32 row = 1;
+   */
+  row?: number | undefined;
+
+  /**
+   * @generated from field: optional sint32 value = 2;
+   */
+  value?: number | undefined;
+};
+
+/**
+ * Describes the message skyjo.v1.RowCleared.
+ * Use `create(RowClearedSchema)` to create a new message.
+ */
+export const RowClearedSchema: GenMessage<RowCleared> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 8);
+
+/**
  * The discard pile, but for its top card, was shuffled into a new draw pile.
  *
  * @generated from message skyjo.v1.PileReshuffled
@@ -345,7 +375,7 @@ export type PileReshuffled = Message<"skyjo.v1.PileReshuffled"> & {
  * Use `create(PileReshuffledSchema)` to create a new message.
  */
 export const PileReshuffledSchema: GenMessage<PileReshuffled> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 8);
+  messageDesc(file_skyjo_v1_event, 9);
 
 /**
  * The player has no face-down card left, and is the round's closer.
@@ -360,7 +390,7 @@ export type RoundClosed = Message<"skyjo.v1.RoundClosed"> & {
  * Use `create(RoundClosedSchema)` to create a new message.
  */
 export const RoundClosedSchema: GenMessage<RoundClosed> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 9);
+  messageDesc(file_skyjo_v1_event, 10);
 
 /**
  * The player's time ran out. The moves made for them, or their leaving, follow in the same version.
@@ -375,7 +405,7 @@ export type TurnTimedOut = Message<"skyjo.v1.TurnTimedOut"> & {
  * Use `create(TurnTimedOutSchema)` to create a new message.
  */
 export const TurnTimedOutSchema: GenMessage<TurnTimedOut> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 10);
+  messageDesc(file_skyjo_v1_event, 11);
 
 /**
  * The player left, and a bot plays their seat from now on.
@@ -394,7 +424,7 @@ export type PlayerLeft = Message<"skyjo.v1.PlayerLeft"> & {
  * Use `create(PlayerLeftSchema)` to create a new message.
  */
 export const PlayerLeftSchema: GenMessage<PlayerLeft> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 11);
+  messageDesc(file_skyjo_v1_event, 12);
 
 /**
  * A bot stands in for the player until they come back.
@@ -409,7 +439,7 @@ export type PlayerAway = Message<"skyjo.v1.PlayerAway"> & {
  * Use `create(PlayerAwaySchema)` to create a new message.
  */
 export const PlayerAwaySchema: GenMessage<PlayerAway> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 12);
+  messageDesc(file_skyjo_v1_event, 13);
 
 /**
  * The player plays their own seat again.
@@ -424,7 +454,7 @@ export type PlayerReturned = Message<"skyjo.v1.PlayerReturned"> & {
  * Use `create(PlayerReturnedSchema)` to create a new message.
  */
 export const PlayerReturnedSchema: GenMessage<PlayerReturned> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 13);
+  messageDesc(file_skyjo_v1_event, 14);
 
 /**
  * Nobody may move, and no clock runs.
@@ -439,7 +469,7 @@ export type GamePaused = Message<"skyjo.v1.GamePaused"> & {
  * Use `create(GamePausedSchema)` to create a new message.
  */
 export const GamePausedSchema: GenMessage<GamePaused> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 14);
+  messageDesc(file_skyjo_v1_event, 15);
 
 /**
  * Play goes on, and the clocks start again.
@@ -454,7 +484,7 @@ export type GameResumed = Message<"skyjo.v1.GameResumed"> & {
  * Use `create(GameResumedSchema)` to create a new message.
  */
 export const GameResumedSchema: GenMessage<GameResumed> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 15);
+  messageDesc(file_skyjo_v1_event, 16);
 
 /**
  * The game is over.
@@ -473,7 +503,7 @@ export type GameEnded = Message<"skyjo.v1.GameEnded"> & {
  * Use `create(GameEndedSchema)` to create a new message.
  */
 export const GameEndedSchema: GenMessage<GameEnded> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 16);
+  messageDesc(file_skyjo_v1_event, 17);
 
 /**
  * Who changed a game.

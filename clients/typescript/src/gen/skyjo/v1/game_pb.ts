@@ -14,7 +14,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/game.proto.
  */
 export const file_skyjo_v1_game: GenFile = /*@__PURE__*/
-  fileDesc("ChNza3lqby92MS9nYW1lLnByb3RvEghza3lqby52MSKeBQoIR2FtZVZpZXcSDwoHZ2FtZV9pZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgFEh4KBXBoYXNlGAMgASgOMg8uc2t5am8udjEuUGhhc2USDQoFcm91bmQYBCABKAUSIQoHcGxheWVycxgFIAMoCzIQLnNreWpvLnYxLlBsYXllchIZChFjdXJyZW50X3BsYXllcl9pZBgGIAEoCRIRCgljbG9zZXJfaWQYByABKAkSGAoLZGlzY2FyZF90b3AYCCABKBFIAIgBARIZChFkaXNjYXJkX3BpbGVfc2l6ZRgJIAEoBRIWCg5kcmF3X3BpbGVfc2l6ZRgKIAEoBRIRCgl2aWV3ZXJfaWQYCyABKAkSFwoKZHJhd25fY2FyZBgMIAEoEUgBiAEBEiMKC2xlZ2FsX21vdmVzGA0gAygLMg4uc2t5am8udjEuTW92ZRIsCghkZWFkbGluZRgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFcnVsZXMYDyABKAsyDy5za3lqby52MS5SdWxlcxIXCg9zZWVkX2NvbW1pdG1lbnQYECABKAkSEwoLY3VzdG9tX2RlYWwYESABKAgSIgoHb3V0Y29tZRgSIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSKQoKbGFzdF9yb3VuZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0EhIKCnN0YXJ0ZXJfaWQYFCABKAkSLwoLc2VydmVyX3RpbWUYFSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3dhaXRpbmdfZm9yGBYgAygJEg4KBnBhdXNlZBgXIAEoCEIOCgxfZGlzY2FyZF90b3BCDQoLX2RyYXduX2NhcmQiwgIKBlBsYXllchIRCglwbGF5ZXJfaWQYASABKAkSFAoMZGlzcGxheV9uYW1lGAIgASgJEhwKBGdyaWQYAyADKAsyDi5za3lqby52MS5TbG90EhUKDXZpc2libGVfc2NvcmUYBCABKBESFAoMcm91bmRfc2NvcmVzGAUgAygREhMKC3RvdGFsX3Njb3JlGAYgASgREiQKA2JvdBgHIAEoDjISLnNreWpvLnYxLkJvdExldmVsSACIAQESEQoJZm9yZmVpdGVkGAggASgIEgwKBGF3YXkYCSABKAgSMwoPcmV0dXJuX2RlYWRsaW5lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIrCgxsZWF2ZV9yZWFzb24YCyABKA4yFS5za3lqby52MS5MZWF2ZVJlYXNvbkIGCgRfYm90IiEKCFByZXNlbmNlEhUKDWNvbm5lY3RlZF9pZHMYASADKAkiSAoEU2xvdBIiCgVzdGF0ZRgBIAEoDjITLnNreWpvLnYxLlNsb3RTdGF0ZRISCgV2YWx1ZRgCIAEoEUgAiAEBQggKBl92YWx1ZSKUAQoETW92ZRIQCgZyZXZlYWwYASABKAVIABIjCgRkcmF3GAIgASgLMhMuc2t5am8udjEuTW92ZS5EcmF3SAASFgoMdGFrZV9kaXNjYXJkGAMgASgFSAASFAoKa2VlcF9kcmF3bhgEIAEoBUgAEhcKDWRpc2NhcmRfZHJhd24YBSABKAVIABoGCgREcmF3QgYKBGtpbmQilAUKBVJ1bGVzEhkKDHRhcmdldF9zY29yZRgBIAEoBUgAiAEBEhcKCm1heF9yb3VuZHMYAiABKAVIAYgBARIiCgdzdGFydGVyGAMgASgOMhEuc2t5am8udjEuU3RhcnRlchIkCghkb3VibGluZxgEIAEoDjISLnNreWpvLnYxLkRvdWJsaW5nEicKCmxhc3RfdHVybnMYBSABKA4yEy5za3lqby52MS5MYXN0VHVybnMSLwoMdHVybl90aW1lb3V0GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEjIKD29wZW5pbmdfdGltZW91dBgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIZCgxtYXhfdGltZW91dHMYCCABKAVIAogBARIsCglib3RfZGVsYXkYCSABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SDQoFaGludHMYCiABKAgSMAoPb25fbWF4X3RpbWVvdXRzGAsgASgOMhcuc2t5am8udjEuT25NYXhUaW1lb3V0cxIrCghtYXhfYXdheRgMIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIjCghvbl9sZWF2ZRgNIAEoDjIRLnNreWpvLnYxLk9uTGVhdmUSMAoNc3RhcnRfdGltZW91dBgOIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtyb3VuZF9icmVhaxgPIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIQCghwcmVzZW5jZRgQIAEoCEIPCg1fdGFyZ2V0X3Njb3JlQg0KC19tYXhfcm91bmRzQg8KDV9tYXhfdGltZW91dHMiVQoLUm91bmRSZXN1bHQSDQoFcm91bmQYASABKAUSEQoJY2xvc2VyX2lkGAIgASgJEiQKBnNjb3JlcxgDIAMoCzIULnNreWpvLnYxLlJvdW5kU2NvcmUihAEKClJvdW5kU2NvcmUSEQoJcGxheWVyX2lkGAEgASgJEhwKBGdyaWQYAiADKAsyDi5za3lqby52MS5TbG90EhAKCGNhcmRfc3VtGAMgASgREg8KB2RvdWJsZWQYBCABKAgSDQoFc2NvcmUYBSABKBESEwoLdG90YWxfc2NvcmUYBiABKBEidwoHT3V0Y29tZRIjCgZyZWFzb24YASABKA4yEy5za3lqby52MS5FbmRSZWFzb24SJQoJc3RhbmRpbmdzGAIgAygLMhIuc2t5am8udjEuU3RhbmRpbmcSEgoKd2lubmVyX2lkcxgDIAMoCRIMCgRzZWVkGAQgASgJIrgBCghTdGFuZGluZxIRCglwbGF5ZXJfaWQYASABKAkSDAoEcmFuaxgCIAEoBRITCgt0b3RhbF9zY29yZRgDIAEoERIZCgxsZWZ0X3ZlcnNpb24YBCABKAVIAIgBARIQCgh0aW1lb3V0cxgFIAEoBRILCgNib3QYBiABKAgSKwoMbGVhdmVfcmVhc29uGAcgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb25CDwoNX2xlZnRfdmVyc2lvbip/CgVQaGFzZRIVChFQSEFTRV9VTlNQRUNJRklFRBAAEhEKDVBIQVNFX09QRU5JTkcQARISCg5QSEFTRV9DSE9PU0lORxACEhEKDVBIQVNFX0hPTERJTkcQAxISCg5QSEFTRV9GSU5JU0hFRBAEEhEKDVBIQVNFX0FCT1JURUQQBSqsAQoLTGVhdmVSZWFzb24SHAoYTEVBVkVfUkVBU09OX1VOU1BFQ0lGSUVEEAASGQoVTEVBVkVfUkVBU09OX1JFU0lHTkVEEAESGAoUTEVBVkVfUkVBU09OX1JFTU9WRUQQAhIZChVMRUFWRV9SRUFTT05fVElNRU9VVFMQAxIVChFMRUFWRV9SRUFTT05fQVdBWRAEEhgKFExFQVZFX1JFQVNPTl9OT19TSE9XEAUqcQoJU2xvdFN0YXRlEhoKFlNMT1RfU1RBVEVfVU5TUEVDSUZJRUQQABIYChRTTE9UX1NUQVRFX0ZBQ0VfRE9XThABEhYKElNMT1RfU1RBVEVfRkFDRV9VUBACEhYKElNMT1RfU1RBVEVfQ0xFQVJFRBADKmUKDU9uTWF4VGltZW91dHMSHwobT05fTUFYX1RJTUVPVVRTX1VOU1BFQ0lGSUVEEAASGQoVT05fTUFYX1RJTUVPVVRTX0xFQVZFEAESGAoUT05fTUFYX1RJTUVPVVRTX0FXQVkQAipPCgdPbkxlYXZlEhgKFE9OX0xFQVZFX1VOU1BFQ0lGSUVEEAASFAoQT05fTEVBVkVfUExBWV9PThABEhQKEE9OX0xFQVZFX0ZPUkZFSVQQAipYCgdTdGFydGVyEhcKE1NUQVJURVJfVU5TUEVDSUZJRUQQABIXChNTVEFSVEVSX0hJR0hFU1RfU1VNEAESGwoXU1RBUlRFUl9QUkVWSU9VU19DTE9TRVIQAipVCghEb3VibGluZxIYChRET1VCTElOR19VTlNQRUNJRklFRBAAEhoKFkRPVUJMSU5HX1BPU0lUSVZFX09OTFkQARITCg9ET1VCTElOR19BTFdBWVMQAip6CglMYXN0VHVybnMSGgoWTEFTVF9UVVJOU19VTlNQRUNJRklFRBAAEhwKGExBU1RfVFVSTlNfRVZFUllPTkVfRUxTRRABEhwKGExBU1RfVFVSTlNfVVBfVE9fU1RBUlRFUhACEhUKEUxBU1RfVFVSTlNfTk9CT0RZEAMqZQoIQm90TGV2ZWwSGQoVQk9UX0xFVkVMX1VOU1BFQ0lGSUVEEAASEgoOQk9UX0xFVkVMX0VBU1kQARIUChBCT1RfTEVWRUxfTk9STUFMEAISFAoQQk9UX0xFVkVMX0VYUEVSVBADKvkBCglFbmRSZWFzb24SGgoWRU5EX1JFQVNPTl9VTlNQRUNJRklFRBAAEhsKF0VORF9SRUFTT05fVEFSR0VUX1NDT1JFEAESGQoVRU5EX1JFQVNPTl9NQVhfUk9VTkRTEAISHgoaRU5EX1JFQVNPTl9BQk9SVEVEX0JZX0hPU1QQAxIYChRFTkRfUkVBU09OX0FCQU5ET05FRBAEEhkKFUVORF9SRUFTT05fTU9WRV9MSU1JVBAFEhMKD0VORF9SRUFTT05fSURMRRAGEhYKEkVORF9SRUFTT05fRk9SRkVJVBAHEhYKEkVORF9SRUFTT05fTk9fU0hPVxAIQj8KCHNreWpvLnYxQglHYW1lUHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
+  fileDesc("ChNza3lqby92MS9nYW1lLnByb3RvEghza3lqby52MSKeBQoIR2FtZVZpZXcSDwoHZ2FtZV9pZBgBIAEoCRIPCgd2ZXJzaW9uGAIgASgFEh4KBXBoYXNlGAMgASgOMg8uc2t5am8udjEuUGhhc2USDQoFcm91bmQYBCABKAUSIQoHcGxheWVycxgFIAMoCzIQLnNreWpvLnYxLlBsYXllchIZChFjdXJyZW50X3BsYXllcl9pZBgGIAEoCRIRCgljbG9zZXJfaWQYByABKAkSGAoLZGlzY2FyZF90b3AYCCABKBFIAIgBARIZChFkaXNjYXJkX3BpbGVfc2l6ZRgJIAEoBRIWCg5kcmF3X3BpbGVfc2l6ZRgKIAEoBRIRCgl2aWV3ZXJfaWQYCyABKAkSFwoKZHJhd25fY2FyZBgMIAEoEUgBiAEBEiMKC2xlZ2FsX21vdmVzGA0gAygLMg4uc2t5am8udjEuTW92ZRIsCghkZWFkbGluZRgOIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFcnVsZXMYDyABKAsyDy5za3lqby52MS5SdWxlcxIXCg9zZWVkX2NvbW1pdG1lbnQYECABKAkSEwoLY3VzdG9tX2RlYWwYESABKAgSIgoHb3V0Y29tZRgSIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSKQoKbGFzdF9yb3VuZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0EhIKCnN0YXJ0ZXJfaWQYFCABKAkSLwoLc2VydmVyX3RpbWUYFSABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEhMKC3dhaXRpbmdfZm9yGBYgAygJEg4KBnBhdXNlZBgXIAEoCEIOCgxfZGlzY2FyZF90b3BCDQoLX2RyYXduX2NhcmQiwgIKBlBsYXllchIRCglwbGF5ZXJfaWQYASABKAkSFAoMZGlzcGxheV9uYW1lGAIgASgJEhwKBGdyaWQYAyADKAsyDi5za3lqby52MS5TbG90EhUKDXZpc2libGVfc2NvcmUYBCABKBESFAoMcm91bmRfc2NvcmVzGAUgAygREhMKC3RvdGFsX3Njb3JlGAYgASgREiQKA2JvdBgHIAEoDjISLnNreWpvLnYxLkJvdExldmVsSACIAQESEQoJZm9yZmVpdGVkGAggASgIEgwKBGF3YXkYCSABKAgSMwoPcmV0dXJuX2RlYWRsaW5lGAogASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIrCgxsZWF2ZV9yZWFzb24YCyABKA4yFS5za3lqby52MS5MZWF2ZVJlYXNvbkIGCgRfYm90IiEKCFByZXNlbmNlEhUKDWNvbm5lY3RlZF9pZHMYASADKAkiSAoEU2xvdBIiCgVzdGF0ZRgBIAEoDjITLnNreWpvLnYxLlNsb3RTdGF0ZRISCgV2YWx1ZRgCIAEoEUgAiAEBQggKBl92YWx1ZSKUAQoETW92ZRIQCgZyZXZlYWwYASABKAVIABIjCgRkcmF3GAIgASgLMhMuc2t5am8udjEuTW92ZS5EcmF3SAASFgoMdGFrZV9kaXNjYXJkGAMgASgFSAASFAoKa2VlcF9kcmF3bhgEIAEoBUgAEhcKDWRpc2NhcmRfZHJhd24YBSABKAVIABoGCgREcmF3QgYKBGtpbmQiigcKBVJ1bGVzEhkKDHRhcmdldF9zY29yZRgBIAEoBUgAiAEBEhcKCm1heF9yb3VuZHMYAiABKAVIAYgBARIiCgdzdGFydGVyGAMgASgOMhEuc2t5am8udjEuU3RhcnRlchIkCghkb3VibGluZxgEIAEoDjISLnNreWpvLnYxLkRvdWJsaW5nEicKCmxhc3RfdHVybnMYBSABKA4yEy5za3lqby52MS5MYXN0VHVybnMSLwoMdHVybl90aW1lb3V0GAYgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEjIKD29wZW5pbmdfdGltZW91dBgHIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIZCgxtYXhfdGltZW91dHMYCCABKAVIAogBARIsCglib3RfZGVsYXkYCSABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24SDQoFaGludHMYCiABKAgSMAoPb25fbWF4X3RpbWVvdXRzGAsgASgOMhcuc2t5am8udjEuT25NYXhUaW1lb3V0cxIrCghtYXhfYXdheRgMIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIjCghvbl9sZWF2ZRgNIAEoDjIRLnNreWpvLnYxLk9uTGVhdmUSMAoNc3RhcnRfdGltZW91dBgOIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIuCgtyb3VuZF9icmVhaxgPIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIQCghwcmVzZW5jZRgQIAEoCBIRCgRyb3dzGBQgASgFSAOIAQESFAoHY29sdW1ucxgVIAEoBUgEiAEBEhoKDW9wZW5pbmdfY2FyZHMYFiABKAVIBYgBARIkCghjbGVhcmluZxgXIAEoDjISLnNreWpvLnYxLkNsZWFyaW5nEh4KEWNsb3Nlcl9tdWx0aXBsaWVyGBggASgFSAaIAQESGgoNY2xvc2VyX3BvaW50cxgZIAEoBUgHiAEBQg8KDV90YXJnZXRfc2NvcmVCDQoLX21heF9yb3VuZHNCDwoNX21heF90aW1lb3V0c0IHCgVfcm93c0IKCghfY29sdW1uc0IQCg5fb3BlbmluZ19jYXJkc0IUChJfY2xvc2VyX211bHRpcGxpZXJCEAoOX2Nsb3Nlcl9wb2ludHMiVQoLUm91bmRSZXN1bHQSDQoFcm91bmQYASABKAUSEQoJY2xvc2VyX2lkGAIgASgJEiQKBnNjb3JlcxgDIAMoCzIULnNreWpvLnYxLlJvdW5kU2NvcmUihAEKClJvdW5kU2NvcmUSEQoJcGxheWVyX2lkGAEgASgJEhwKBGdyaWQYAiADKAsyDi5za3lqby52MS5TbG90EhAKCGNhcmRfc3VtGAMgASgREg8KB2RvdWJsZWQYBCABKAgSDQoFc2NvcmUYBSABKBESEwoLdG90YWxfc2NvcmUYBiABKBEidwoHT3V0Y29tZRIjCgZyZWFzb24YASABKA4yEy5za3lqby52MS5FbmRSZWFzb24SJQoJc3RhbmRpbmdzGAIgAygLMhIuc2t5am8udjEuU3RhbmRpbmcSEgoKd2lubmVyX2lkcxgDIAMoCRIMCgRzZWVkGAQgASgJIrgBCghTdGFuZGluZxIRCglwbGF5ZXJfaWQYASABKAkSDAoEcmFuaxgCIAEoBRITCgt0b3RhbF9zY29yZRgDIAEoERIZCgxsZWZ0X3ZlcnNpb24YBCABKAVIAIgBARIQCgh0aW1lb3V0cxgFIAEoBRILCgNib3QYBiABKAgSKwoMbGVhdmVfcmVhc29uGAcgASgOMhUuc2t5am8udjEuTGVhdmVSZWFzb25CDwoNX2xlZnRfdmVyc2lvbip/CgVQaGFzZRIVChFQSEFTRV9VTlNQRUNJRklFRBAAEhEKDVBIQVNFX09QRU5JTkcQARISCg5QSEFTRV9DSE9PU0lORxACEhEKDVBIQVNFX0hPTERJTkcQAxISCg5QSEFTRV9GSU5JU0hFRBAEEhEKDVBIQVNFX0FCT1JURUQQBSqsAQoLTGVhdmVSZWFzb24SHAoYTEVBVkVfUkVBU09OX1VOU1BFQ0lGSUVEEAASGQoVTEVBVkVfUkVBU09OX1JFU0lHTkVEEAESGAoUTEVBVkVfUkVBU09OX1JFTU9WRUQQAhIZChVMRUFWRV9SRUFTT05fVElNRU9VVFMQAxIVChFMRUFWRV9SRUFTT05fQVdBWRAEEhgKFExFQVZFX1JFQVNPTl9OT19TSE9XEAUqcQoJU2xvdFN0YXRlEhoKFlNMT1RfU1RBVEVfVU5TUEVDSUZJRUQQABIYChRTTE9UX1NUQVRFX0ZBQ0VfRE9XThABEhYKElNMT1RfU1RBVEVfRkFDRV9VUBACEhYKElNMT1RfU1RBVEVfQ0xFQVJFRBADKmUKDU9uTWF4VGltZW91dHMSHwobT05fTUFYX1RJTUVPVVRTX1VOU1BFQ0lGSUVEEAASGQoVT05fTUFYX1RJTUVPVVRTX0xFQVZFEAESGAoUT05fTUFYX1RJTUVPVVRTX0FXQVkQAipPCgdPbkxlYXZlEhgKFE9OX0xFQVZFX1VOU1BFQ0lGSUVEEAASFAoQT05fTEVBVkVfUExBWV9PThABEhQKEE9OX0xFQVZFX0ZPUkZFSVQQAipsCghDbGVhcmluZxIYChRDTEVBUklOR19VTlNQRUNJRklFRBAAEhQKEENMRUFSSU5HX0NPTFVNTlMQARIdChlDTEVBUklOR19DT0xVTU5TX0FORF9ST1dTEAISEQoNQ0xFQVJJTkdfTk9ORRADKlgKB1N0YXJ0ZXISFwoTU1RBUlRFUl9VTlNQRUNJRklFRBAAEhcKE1NUQVJURVJfSElHSEVTVF9TVU0QARIbChdTVEFSVEVSX1BSRVZJT1VTX0NMT1NFUhACKlUKCERvdWJsaW5nEhgKFERPVUJMSU5HX1VOU1BFQ0lGSUVEEAASGgoWRE9VQkxJTkdfUE9TSVRJVkVfT05MWRABEhMKD0RPVUJMSU5HX0FMV0FZUxACKnoKCUxhc3RUdXJucxIaChZMQVNUX1RVUk5TX1VOU1BFQ0lGSUVEEAASHAoYTEFTVF9UVVJOU19FVkVSWU9ORV9FTFNFEAESHAoYTEFTVF9UVVJOU19VUF9UT19TVEFSVEVSEAISFQoRTEFTVF9UVVJOU19OT0JPRFkQAyplCghCb3RMZXZlbBIZChVCT1RfTEVWRUxfVU5TUEVDSUZJRUQQABISCg5CT1RfTEVWRUxfRUFTWRABEhQKEEJPVF9MRVZFTF9OT1JNQUwQAhIUChBCT1RfTEVWRUxfRVhQRVJUEAMq+QEKCUVuZFJlYXNvbhIaChZFTkRfUkVBU09OX1VOU1BFQ0lGSUVEEAASGwoXRU5EX1JFQVNPTl9UQVJHRVRfU0NPUkUQARIZChVFTkRfUkVBU09OX01BWF9ST1VORFMQAhIeChpFTkRfUkVBU09OX0FCT1JURURfQllfSE9TVBADEhgKFEVORF9SRUFTT05fQUJBTkRPTkVEEAQSGQoVRU5EX1JFQVNPTl9NT1ZFX0xJTUlUEAUSEwoPRU5EX1JFQVNPTl9JRExFEAYSFgoSRU5EX1JFQVNPTl9GT1JGRUlUEAcSFgoSRU5EX1JFQVNPTl9OT19TSE9XEAhCPwoIc2t5am8udjFCCUdhbWVQcm90b1ABWiZleGFtcGxlLmNvbS9za3lqby9nZW4vc2t5am8vdjE7c2t5am92MWIGcHJvdG8z", [file_google_protobuf_duration, file_google_protobuf_timestamp]);
 
 /**
  * One game as one viewer may see it. No viewer, the host included, sees a face-down card.
@@ -200,7 +200,7 @@ export type Player = Message<"skyjo.v1.Player"> & {
   displayName: string;
 
   /**
-   * Always 12 slots, in reading order: position = 4 * row + column.
+   * Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared.
    *
    * @generated from field: repeated skyjo.v1.Slot grid = 3;
    */
@@ -497,6 +497,46 @@ export type Rules = Message<"skyjo.v1.Rules"> & {
    * @generated from field: bool presence = 16;
    */
   presence: boolean;
+
+  /**
+   * Default 3; 1 to 3.
+   *
+   * @generated from field: optional int32 rows = 20;
+   */
+  rows?: number | undefined;
+
+  /**
+   * Default 4; 1 to 4.
+   *
+   * @generated from field: optional int32 columns = 21;
+   */
+  columns?: number | undefined;
+
+  /**
+   * How many cards each player reveals in the opening. Default 2; from 1 to one less than a grid has.
+   *
+   * @generated from field: optional int32 opening_cards = 22;
+   */
+  openingCards?: number | undefined;
+
+  /**
+   * @generated from field: skyjo.v1.Clearing clearing = 23;
+   */
+  clearing: Clearing;
+
+  /**
+   * What a beaten closer's sum is multiplied by, where `doubling` applies. Default 2; 1 to 10.
+   *
+   * @generated from field: optional int32 closer_multiplier = 24;
+   */
+  closerMultiplier?: number | undefined;
+
+  /**
+   * What a beaten closer gets on top of that, whatever their sum. Default 0; up to 100.
+   *
+   * @generated from field: optional int32 closer_points = 25;
+   */
+  closerPoints?: number | undefined;
 };
 
 /**
@@ -563,7 +603,7 @@ export type RoundScore = Message<"skyjo.v1.RoundScore"> & {
   cardSum: number;
 
   /**
-   * False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
+   * True if the sum was multiplied by more than 1. False also for a closer whom DOUBLING_POSITIVE_ONLY spared.
    *
    * @generated from field: bool doubled = 4;
    */
@@ -700,7 +740,7 @@ export enum Phase {
   UNSPECIFIED = 0,
 
   /**
-   * Every player reveals two cards, in any order between players.
+   * Every player reveals Rules.opening_cards cards, in any order between players.
    *
    * @generated from enum value: PHASE_OPENING = 1;
    */
@@ -816,7 +856,7 @@ export enum SlotState {
   FACE_UP = 2,
 
   /**
-   * Its column was removed. Other slots keep their positions.
+   * It holds no card: its line was removed, or it lies outside the grid. Other slots keep their positions.
    *
    * @generated from enum value: SLOT_STATE_CLEARED = 3;
    */
@@ -894,6 +934,41 @@ export const OnLeaveSchema: GenEnum<OnLeave> = /*@__PURE__*/
   enumDesc(file_skyjo_v1_game, 4);
 
 /**
+ * Which lines of equal face-up cards leave the grid.
+ *
+ * @generated from enum skyjo.v1.Clearing
+ */
+export enum Clearing {
+  /**
+   * @generated from enum value: CLEARING_UNSPECIFIED = 0;
+   */
+  UNSPECIFIED = 0,
+
+  /**
+   * The default.
+   *
+   * @generated from enum value: CLEARING_COLUMNS = 1;
+   */
+  COLUMNS = 1,
+
+  /**
+   * @generated from enum value: CLEARING_COLUMNS_AND_ROWS = 2;
+   */
+  COLUMNS_AND_ROWS = 2,
+
+  /**
+   * @generated from enum value: CLEARING_NONE = 3;
+   */
+  NONE = 3,
+}
+
+/**
+ * Describes the enum skyjo.v1.Clearing.
+ */
+export const ClearingSchema: GenEnum<Clearing> = /*@__PURE__*/
+  enumDesc(file_skyjo_v1_game, 5);
+
+/**
  * Who starts a round after the first.
  *
  * @generated from enum skyjo.v1.Starter
@@ -905,7 +980,7 @@ export enum Starter {
   UNSPECIFIED = 0,
 
   /**
-   * The highest sum of the two opening cards, as in the first round. The default.
+   * The highest sum of the opening's cards, as in the first round. The default.
    *
    * @generated from enum value: STARTER_HIGHEST_SUM = 1;
    */
@@ -923,10 +998,10 @@ export enum Starter {
  * Describes the enum skyjo.v1.Starter.
  */
 export const StarterSchema: GenEnum<Starter> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 5);
+  enumDesc(file_skyjo_v1_game, 6);
 
 /**
- * What a closer pays who does not have strictly the lowest score of the round.
+ * Which sums of a beaten closer are multiplied. A closer is beaten unless their sum is strictly the round's lowest.
  *
  * @generated from enum skyjo.v1.Doubling
  */
@@ -937,14 +1012,14 @@ export enum Doubling {
   UNSPECIFIED = 0,
 
   /**
-   * A score above zero is doubled. The default.
+   * A sum above zero. The default.
    *
    * @generated from enum value: DOUBLING_POSITIVE_ONLY = 1;
    */
   POSITIVE_ONLY = 1,
 
   /**
-   * Any score is doubled, a negative one too.
+   * Any sum, a negative one too.
    *
    * @generated from enum value: DOUBLING_ALWAYS = 2;
    */
@@ -955,7 +1030,7 @@ export enum Doubling {
  * Describes the enum skyjo.v1.Doubling.
  */
 export const DoublingSchema: GenEnum<Doubling> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 6);
+  enumDesc(file_skyjo_v1_game, 7);
 
 /**
  * Who still plays once the round is closed.
@@ -994,7 +1069,7 @@ export enum LastTurns {
  * Describes the enum skyjo.v1.LastTurns.
  */
 export const LastTurnsSchema: GenEnum<LastTurns> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 7);
+  enumDesc(file_skyjo_v1_game, 8);
 
 /**
  * How well a bot plays. A bot knows only what a player in its seat could know.
@@ -1027,7 +1102,7 @@ export enum BotLevel {
  * Describes the enum skyjo.v1.BotLevel.
  */
 export const BotLevelSchema: GenEnum<BotLevel> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 8);
+  enumDesc(file_skyjo_v1_game, 9);
 
 /**
  * Why a game ended.
@@ -1097,5 +1172,5 @@ export enum EndReason {
  * Describes the enum skyjo.v1.EndReason.
  */
 export const EndReasonSchema: GenEnum<EndReason> = /*@__PURE__*/
-  enumDesc(file_skyjo_v1_game, 9);
+  enumDesc(file_skyjo_v1_game, 10);
 

@@ -58,7 +58,7 @@ export const SeatSchema: GenMessage<Seat> = /*@__PURE__*/
 
 /**
  * Cards that lie on top of a round's deck, above the shuffled rest of the 150.
- * Seat 0 is dealt the first 12 in position order, then seat 1, and so on.
+ * Seat 0 is dealt its whole grid in position order, then seat 1, and so on.
  * The next card starts the discard pile, and the rest are drawn in order.
  *
  * @generated from message skyjo.v1.StackedDeck
