@@ -23,13 +23,14 @@ RULE_FLAGS = {
     "closer_multiplier": "What a beaten closer's sum is multiplied by, up to 10.",
     "closer_points": "What a beaten closer gets on top of that, up to 100.",
 }
+_ALIASES = {"max_rounds": ["--rounds"]}
 
 
 def rule_options(command: Command) -> Command:
     for rule, meaning in reversed(RULE_FLAGS.items()):
         default = Rules._field_defaults[rule]
         kind = click.Choice(type(default), case_sensitive=False) if isinstance(default, IntEnum) else int
-        option = click.option(_flag(rule), type=kind, default=as_typed(default), show_default=True, help=meaning)
+        option = click.option(*_flags(rule), type=kind, default=as_typed(default), show_default=True, help=meaning)
         command = option(command)
     return command
 
@@ -43,9 +44,10 @@ def checked_rules(rules: Rules) -> Rules:
         check_rules(rules)
     except Invalid as error:
         problem = str(error).removeprefix(f"{error.field} ")
-        raise click.BadParameter(problem, param_hint=_flag(error.field.removeprefix("rules."))) from error
+        flags = _flags(error.field.removeprefix("rules."))
+        raise click.BadParameter(problem, param_hint=" / ".join(flags)) from error
     return rules
 
 
-def _flag(rule: str) -> str:
-    return "--" + rule.replace("_", "-")
+def _flags(rule: str) -> list[str]:
+    return ["--" + rule.replace("_", "-"), *_ALIASES.get(rule, [])]

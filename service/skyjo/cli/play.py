@@ -1,8 +1,10 @@
 import secrets
+from typing import Any
 
 import click
 from click.core import ParameterSource
 
+from skyjo.cli._rules import checked_rules, rule_options
 from skyjo.cli._terminal import connection_info_from, run_in_terminal, server_option
 from skyjo.engine import BotLevel, Rules
 from skyjo.engine.deal import MAX_PLAYERS
@@ -23,26 +25,28 @@ _PAUSE_MILLIS = 600
     default=[BotLevel.NORMAL] * 2,
     help="Seat a bot; repeat for up to 7. Without it, two normal ones.",
 )
-@click.option("--rounds", type=click.IntRange(1, 100), help="Stop after this many, even if nobody has 100 points.")
 @click.option("--seed", help="Any text, for the same cards again.")
 @click.option("--fast", is_flag=True, help="Bots move without a pause.")
+@rule_options
 @click.pass_context
 def play(
     context: click.Context,
+    /,
     seat: str | None,
     server: str,
     bots: tuple[BotLevel, ...],
-    rounds: int | None,
     seed: str | None,
     fast: bool,
+    **options: Any,
 ) -> None:
     """Play in the terminal.
 
-    With no argument, against bots, and no server is needed. With a seat's link (in quotes) or token, in that seat of
-    a running game. Either can also be given in SKYJO_TOKEN, where other users of the machine cannot read it.
+    With no argument, against bots, by the rules that the flags give, and no server is needed. With a seat's link (in
+    quotes) or token, in that seat of a running game. Either can also be given in SKYJO_TOKEN, where other users of the
+    machine cannot read it.
     """
     given = [
-        parameter.opts[0]
+        " / ".join(parameter.opts)
         for parameter in context.command.params
         if context.get_parameter_source(str(parameter.name)) is ParameterSource.COMMANDLINE
         and isinstance(parameter, click.Option)
@@ -53,7 +57,7 @@ def play(
     if seat is None:
         if len(bots) >= MAX_PLAYERS:
             raise click.UsageError(f"--bot is given {len(bots)} times, but the table has room for {MAX_PLAYERS - 1}.")
-        rules = Rules(max_rounds=rounds or 0, bot_delay=0 if fast else _PAUSE_MILLIS, hints=True)
+        rules = checked_rules(Rules(**options, bot_delay=0 if fast else _PAUSE_MILLIS, hints=True))
         seed = seed.encode(errors="backslashreplace").decode() if seed else secrets.token_hex(32)
         run_in_terminal(LocalGame(bots, rules, seed), plays=True)
         return

@@ -7,14 +7,20 @@ from math import ceil
 
 from google.protobuf.timestamp_pb2 import Timestamp
 
+from skyjo.engine import Rules
 from skyjo.engine.cards import cards_in_words
 from skyjo.engine.grid import WIDTH
 from skyjo.engine.names import printable
+from skyjo.engine.rules import Clearing
+from skyjo.games.wire.requests import read_rules
 from skyjo.games.wire.times import millis
 from skyjo.v1 import game_pb2 as pb
 
 STANDS_STILL = "Everyone is away, so the game stands still."
+DOUBLED = "doubled"
 
+_STANDARD = Rules()
+_CLEARINGS = {Clearing.COLUMNS_AND_ROWS: "rows clear too", Clearing.NONE: "nothing clears"}
 _MOVE_HELP = {
     "reveal": ("reveal", "turn a card up"),
     "draw": ("draw", "take the top of the draw pile"),
@@ -36,6 +42,16 @@ def own_seat(view: pb.GameView) -> pb.Player:
     return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
 
 
+def rules_of(view: pb.GameView) -> Rules:
+    """A rule that the view lacks, because its server is older than the rule, has its default."""
+    return read_rules(view.rules)
+
+
+def cards_owed(player: pb.Player, rules: Rules) -> int:
+    """In the opening."""
+    return rules.opening_cards - sum(slot.state == pb.SLOT_STATE_FACE_UP for slot in player.grid)
+
+
 def stands_still(view: pb.GameView) -> bool:
     return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
 
@@ -51,17 +67,48 @@ def seconds_until(moment: Timestamp, view: pb.GameView, seconds_since: float = 0
     return max(0, ceil((millis(moment) - millis(view.server_time)) / 1000 - seconds_since))
 
 
+def house_rules(rules: Rules) -> str:
+    """One line, which is empty if there are none."""
+    differences = []
+    if rules.cards_per_grid != _STANDARD.cards_per_grid:
+        differences.append(f"{rules.rows} by {rules.columns} grid")
+    if rules.opening_cards != _STANDARD.opening_cards:
+        differences.append(f"open {cards_in_words(rules.opening_cards)}")
+    if rules.clearing is not _STANDARD.clearing:
+        differences.append(_CLEARINGS[rules.clearing])
+    if (cost := penalty("sum", rules.closer_multiplier, rules.closer_points)) != DOUBLED:
+        differences.append(f"penalty {cost}" if cost else "no penalty")
+    return f"House rules: {', '.join(differences)}." if differences else ""
+
+
+def penalty(card_sum: int | str, multiplier: int, points: int) -> str:
+    """What becomes of a beaten closer's sum: `DOUBLED`, a formula such as "24 x 3 + 10", or nothing."""
+    if (multiplier, points) == (2, 0):
+        return DOUBLED
+    steps = (f" x {multiplier}" if multiplier > 1 else "") + (f" + {points}" if points else "")
+    return f"{card_sum}{steps}" if steps else ""
+
+
+def penalty_paid(counted: pb.RoundScore, rules: Rules) -> str:
+    """Empty for a player who paid none."""
+    multiplier = rules.closer_multiplier if counted.doubled else 1
+    return penalty(counted.card_sum, multiplier, counted.score - multiplier * counted.card_sum)
+
+
 def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[str]:
-    lines = [f"Round {view.round}, version {view.version}. {_situation(view)}"]
+    rules = rules_of(view)
+    lines = [f"Round {view.round}, version {view.version}. {_situation(view, rules)}"]
+    if in_force := house_rules(rules):
+        lines.append(in_force)
     if view.HasField("deadline"):
         lines.append(f"Time left: {_time_until(view.deadline, view)}.")
     if view.HasField("last_round"):
-        lines.append(_last_round(view.last_round, view.rules))
+        lines.append(_last_round(view.last_round, rules))
     piles = f"Discard: {view.discard_top}. Draw pile: {view.draw_pile_size} cards."
     lines.append(f"{piles} You drew: {view.drawn_card}." if view.HasField("drawn_card") else piles)
     disconnected = [] if presence is None else disconnected_ids(view, presence)
     for player in view.players:
-        lines += ["", _heading(view, player, disconnected), *_rows(player, view.rules)]
+        lines += ["", _heading(view, player, disconnected), *_rows(player, rules)]
     if view.legal_moves:
         lines += ["", "Your moves:", *_moves(view)]
     elif not view.HasField("outcome") and own_seat(view).away:
@@ -69,7 +116,7 @@ def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[s
     return lines
 
 
-def _situation(view: pb.GameView) -> str:
+def _situation(view: pb.GameView, rules: Rules) -> str:
     current = printable(view.current_player_id)
     last_turn = f" Last turn: {printable(view.closer_id)} has closed." if view.closer_id else ""
     if view.paused:
@@ -79,9 +126,8 @@ def _situation(view: pb.GameView) -> str:
     match view.phase:
         case pb.PHASE_OPENING:
             # Not `waiting_for`, which leaves out the bots.
-            cards = view.rules.opening_cards
-            late = (player.player_id for player in view.players if _cards_face_up(player) < cards)
-            return f"Everyone reveals {cards_in_words(cards)}. Waiting for {_names(late)}."
+            late = (player.player_id for player in view.players if cards_owed(player, rules))
+            return f"Everyone reveals {cards_in_words(rules.opening_cards)}. Waiting for {_names(late)}."
         case pb.PHASE_CHOOSING:
             return f"{current} draws or takes the discard.{last_turn}"
         case pb.PHASE_HOLDING:
@@ -93,10 +139,6 @@ def _situation(view: pb.GameView) -> str:
     return f"Game over, with no winner: {reason}."
 
 
-def _cards_face_up(player: pb.Player) -> int:
-    return sum(slot.state == pb.SLOT_STATE_FACE_UP for slot in player.grid)
-
-
 def _names(player_ids: Iterable[str]) -> str:
     return " and ".join(map(printable, player_ids))
 
@@ -106,18 +148,12 @@ def _time_until(moment: Timestamp, view: pb.GameView) -> str:
     return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
 
 
-def _last_round(result: pb.RoundResult, rules: pb.Rules) -> str:
-    scores = (f"{printable(each.player_id)} {each.score}{_penalty(each, rules)}" for each in result.scores)
+def _last_round(result: pb.RoundResult, rules: Rules) -> str:
+    scores = []
+    for counted in result.scores:
+        paid = penalty_paid(counted, rules)
+        scores.append(f"{printable(counted.player_id)} {counted.score}" + (f" ({paid})" if paid else ""))
     return f"Round {result.round} scored: {', '.join(scores)}."
-
-
-def _penalty(counted: pb.RoundScore, rules: pb.Rules) -> str:
-    if counted.doubled and rules.closer_multiplier == 2 and not rules.closer_points:
-        return " (doubled)"
-    if counted.score == counted.card_sum and not counted.doubled:
-        return ""
-    times = f" x {rules.closer_multiplier}" if counted.doubled else ""
-    return f" ({counted.card_sum}{times}{f' + {rules.closer_points}' if rules.closer_points else ''})"
 
 
 def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> str:
@@ -135,7 +171,7 @@ def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> s
     return f"{name}: showing {player.visible_score}, total {player.total_score}"
 
 
-def _rows(player: pb.Player, rules: pb.Rules) -> list[str]:
+def _rows(player: pb.Player, rules: Rules) -> list[str]:
     cells = [f"{position:>4}:[{_face(slot):>2}]" for position, slot in enumerate(player.grid)]
     return ["".join(cells[start : start + rules.columns]) for start in range(0, rules.rows * WIDTH, WIDTH)]
 

@@ -1,44 +1,19 @@
 """What is typed, and what is shown."""
 
-import io
-
 import pytest
-from rich.console import Console
-from rich.text import Text
 
-from skyjo.engine import DiscardDrawn, Draw, Play, Rules, Seat, TakeDiscard, Timeout, apply, new_game
-from skyjo.games.match import Actor, Entry
-from skyjo.games.wire.events import add_events
+from skyjo.engine import DiscardDrawn, Draw, Play, Rules, Seat, TakeDiscard, Timeout, new_game
 from skyjo.games.wire.values import move_message
 from skyjo.tools.terminal.commands import NotUnderstood, as_typed, read_command
 from skyjo.tools.terminal.connection_info import read_connection_info
 from skyjo.tools.terminal.drawing import Drawing
-from skyjo.tools.terminal.event_text import describe_events
 from skyjo.tools.terminal.status import Status
 from skyjo.tools.terminal.views import view_message
-from skyjo.v1.game_service_pb2 import WatchGameResponse
 from tests.support.tables import OPENED, UNOPENED, table
+from tests.tools.terminal.showing import described, printed
 
 GRID = "- 1 ? ?  - 2 ? ?  - 3 ? ?"
 TOKEN = f"seat1.{'a' * 32}.my.game"
-
-
-def printed(draw, width=80, height=24):
-    console = Console(file=io.StringIO(), width=width, height=height, force_terminal=True, color_system="256")
-    console.print(draw(console))
-    return Text.from_ansi(console.file.getvalue()).plain
-
-
-def described(game, change, viewer=1):
-    game, events = apply(game, change, now=1000)
-    message = WatchGameResponse(game=view_message(game, viewer))
-    add_events(message.events, [Entry(game.version, 0, Actor.HOST, change, events)], game.players, viewer)
-    return [
-        each.plain
-        if isinstance(each, Text)
-        else printed(lambda console: Drawing(console, message.game).round_result(each))  # noqa: B023
-        for each in describe_events(message.events, message.game)
-    ]
 
 
 @pytest.mark.parametrize("game", [table(ana=UNOPENED), table(ana=GRID), table(ana=GRID, drawn=5)])
@@ -58,7 +33,9 @@ def test_places_are_read_by_row_and_column():
     ("game", "line", "answer"),
     [
         (table(ana=UNOPENED), "d", "First turn up two cards"),
-        (table(ana=GRID), "a1", "A1 is empty"),
+        (table(ana=UNOPENED), "a1 a2 a3", "only two cards to turn up"),
+        (table(ana="1 ? ? ?  ? ? ? ?  ? ? ? ?"), "a2 a3", "only one card to turn up"),
+        (table(ana=GRID), "a1", "A1 is empty: its column was cleared"),
         (table(ana=GRID), "a2 a3", "Name one card"),
         (table(ana=GRID), "f a3", "draw first"),
         (table(ana=GRID), "d1", "not a move"),

@@ -34,6 +34,26 @@ def test_a_game_is_played_to_its_end_in_colour_with_the_bots_moves_shown(running
     assert len(set(re.findall(r"48;5;(\d+)", person.output))) == 6  # five colours of card, and their back
 
 
+def test_a_game_is_played_by_the_house_rules_of_its_flags(running):
+    flags = "--rows 2 --columns 3 --opening-cards 4 --clearing columns_and_rows --closer-points 10 --max-rounds 1"
+    person = running(Person(*QUICK, *flags.split()))
+    person.sees("4 to go")
+    person.types("?")
+    person.sees("Everyone turns up 4 cards to open a round")
+    person.types("c1")
+    person.sees("There is no C1")
+    person.types("a1 a2, b3")
+    person.sees("1 to go")
+    person.types("b1 b2")
+    person.sees("You have only one card to turn up")
+    person.plays()
+    assert person.exit_code() == 0
+    assert re.findall(r"You turned up the \S+ at (\w+)", person.text) == ["A1", "A2", "B3", "A3"]
+    assert "House rules: 2 by 3 grid, open 4 cards, rows clear too, penalty sum x 2 + 10." in person.text
+    assert set(re.findall(r"(?m)^([A-C]) ", person.text)) == {"A", "B"}
+    assert "Round 1 is counted." in person.text and "Round 2" not in person.text
+
+
 def test_bad_input_is_asked_again_and_a_hint_can_be_typed_back(running):
     person = running(Person(*QUICK))
     person.sees(QUESTION)
@@ -100,6 +120,11 @@ def test_a_local_game_shows_no_hidden_card():
         (["--bot", "clever"], "easy"),
         (["--server", "http://127.0.0.1:1"], "--server needs a seat's token"),
         ([f"seat0.{'0' * 32}.g", "--rounds", "1"], "--rounds is for a game against bots"),
+        ([f"seat0.{'0' * 32}.g", "--rows", "3"], "--rows is for a game against bots"),
+        (["--rounds", "101"], "--rounds: must be from 0 to 100"),
+        (["--rows", "4"], "--rows: must be from 1 to 3"),
+        (["--rows", "1", "--columns", "1"], "--columns: must be 2 or more in a grid of one row"),
+        (["--rows", "1", "--columns", "2"], "--opening-cards: must be 1 in a grid of 2 cards"),
         ([f"spectator.{'0' * 32}.g"], "skyjo watch"),
         (["http://127.0.0.1:1/#game=g"], "Put it in quotes"),
     ],

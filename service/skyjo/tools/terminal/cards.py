@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from rich.text import Text
 
+from skyjo.engine import Rules
 from skyjo.engine.grid import WIDTH
 from skyjo.engine.names import printable, shown_name
 from skyjo.v1 import game_pb2 as pb
 
 ROWS = "ABC"
-GRID_WIDTH = 1 + 5 * WIDTH
+WIDEST_GRID = 1 + 5 * WIDTH
 _BACK = "grey35"
 # The highest value of each colour.
 _COLOURS = {-1: "slate_blue1", 0: "sky_blue1", 4: "green3", 8: "gold1", 12: "indian_red1"}
@@ -22,6 +23,10 @@ def colour_of(value: int) -> str:
 def card(value: int) -> Text:
     """A card inside a sentence. It has its own background, so it is legible on light and dark terminals."""
     return Text.assemble((str(value), f"bold grey0 on {colour_of(value)}"))
+
+
+def place(position: int) -> str:
+    return f"{ROWS[position // WIDTH]}{position % WIDTH + 1}"
 
 
 def name_of(view: pb.GameView, player_id: str) -> str:
@@ -39,11 +44,11 @@ def face(value: int | None, *, in_colour: bool) -> Text:
     return Text.assemble((f" {label} ", f"grey70 on {_BACK}" if value is None else f"bold grey0 on {colour_of(value)}"))
 
 
-def grid_lines(grid: Sequence[pb.Slot], *, in_colour: bool, is_tall: bool) -> list[Text]:
-    lines = [Text(" " + "".join(f"{column + 1:>4} " for column in range(WIDTH)), "dim")]
-    for row, letter in enumerate(ROWS):
+def grid_lines(grid: Sequence[pb.Slot], rules: Rules, *, in_colour: bool, is_tall: bool) -> list[Text]:
+    lines = [Text(" " + "".join(f"{column + 1:>4} " for column in range(rules.columns)), "dim")]
+    for row, letter in enumerate(ROWS[: rules.rows]):
         top, bottom = Text.assemble((letter, "dim")), Text(" ")
-        for slot in grid[row * WIDTH : (row + 1) * WIDTH]:
+        for slot in grid[row * WIDTH : row * WIDTH + rules.columns]:
             value = slot.value if slot.HasField("value") else None
             if slot.state == pb.SLOT_STATE_CLEARED:
                 top.append("   . ", "dim")

@@ -3,22 +3,14 @@
 import re
 from enum import Enum, auto
 
-from skyjo.engine.grid import WIDTH
-from skyjo.games.text import own_seat
-from skyjo.tools.terminal.cards import ROWS
+from skyjo.engine import CLEARED, Rules
+from skyjo.engine.cards import cards_in_words
+from skyjo.engine.grid import WIDTH, card_positions, new_grid
+from skyjo.engine.legality import why_empty
+from skyjo.games.text import cards_owed, own_seat, rules_of
+from skyjo.tools.terminal.cards import ROWS, place
 from skyjo.tools.terminal.people_text import PAUSED
 from skyjo.v1 import game_pb2 as pb
-
-HELP = """\
-Have the lowest total when someone reaches the target. Three equal cards in a column leave the table.
-Whoever turns up their last card first closes the round, and pays double unless they score lowest.
-  b2     the card in row B, column 2: turn it up, or swap it for the discard or for the card that you drew
-  d      draw a card
-  f b2   discard the card that you drew, and flip B2
-  h      ask for a hint
-  q      quit; on a server, your seat waits for you
-  away   on a server, let a bot play your seat until you type back
-  leave  give up your seat, for good"""
 
 AWAY_PROMPT = "You are away. Type back to take your seat again."
 
@@ -47,10 +39,6 @@ _COMMANDS = {
 _CARD = r"[a-c] ?[1-4]"
 
 
-def place(position: int) -> str:
-    return f"{ROWS[position // WIDTH]}{position % WIDTH + 1}"
-
-
 def as_typed(move: pb.Move) -> str:
     kind = str(move.WhichOneof("kind"))
     if kind == "draw":
@@ -62,7 +50,9 @@ def question(view: pb.GameView) -> str:
     """The prompt for the next move, with legal moves as examples."""
     first, last = as_typed(view.legal_moves[0]), as_typed(view.legal_moves[-1])
     if view.phase == pb.PHASE_OPENING:
-        return f"Turn up a card (such as {first})."
+        rules = rules_of(view)
+        countdown = f" {cards_owed(own_seat(view), rules)} to go." if rules.opening_cards > 2 else ""
+        return f"Turn up a card (such as {first}).{countdown}"
     if view.phase == pb.PHASE_CHOOSING:
         return f"Draw (d), or swap the {view.discard_top} for a card (such as {last})."
     return f"Swap the {view.drawn_card} for a card ({first}), or discard it and flip one ({last})."
@@ -78,7 +68,7 @@ def why_no_move(view: pb.GameView) -> str:
 
 
 def read_command(line: str, view: pb.GameView) -> Command | list[pb.Move]:
-    """A command, or legal moves: none for an empty line, and in the opening up to two."""
+    """A command, or legal moves: none for an empty line, and in the opening up to as many as are owed."""
     text = " ".join(line.lower().replace(",", " ").split())
     if text in _COMMANDS:
         return _COMMANDS[text]
@@ -86,20 +76,23 @@ def read_command(line: str, view: pb.GameView) -> Command | list[pb.Move]:
         return []
     if not view.legal_moves:
         raise NotUnderstood(why_no_move(view))
-    moves = _moves(text, view.phase)
+    rules = rules_of(view)
+    moves = _moves(text, view.phase, rules)
     for move in moves:
         if move not in view.legal_moves:
-            raise NotUnderstood(_why_not(move, view))
+            raise NotUnderstood(_why_not(move, view, rules))
+    if view.phase == pb.PHASE_OPENING and len(moves) > (owed := cards_owed(own_seat(view), rules)):
+        raise NotUnderstood(f"You have only {cards_in_words(owed)} to turn up.")
     return moves
 
 
-def _moves(text: str, phase: int) -> list[pb.Move]:
+def _moves(text: str, phase: int, rules: Rules) -> list[pb.Move]:
     if text in ("d", "draw"):
         return [pb.Move(draw=pb.Move.Draw())]
-    parts = re.fullmatch(rf"(f|flip)? ?({_CARD}) ?({_CARD})?", text)
+    parts = re.fullmatch(rf"(f|flip)?((?: ?{_CARD})+)", text)
     if parts is None:
-        raise NotUnderstood("That is not a move. Places go from a1 to c4, and ? lists what you can type.")
-    positions = [ROWS.index(card[0].upper()) * WIDTH + int(card[-1]) - 1 for card in parts.groups()[1:] if card]
+        raise NotUnderstood(f"That is not a move. {_places(rules)}, and ? lists what you can type.")
+    positions = [ROWS.index(card[0].upper()) * WIDTH + int(card[-1]) - 1 for card in re.findall(_CARD, parts[2])]
     if phase == pb.PHASE_OPENING:
         return [pb.Move(reveal=position) for position in dict.fromkeys(positions)]
     if len(positions) > 1:
@@ -109,13 +102,22 @@ def _moves(text: str, phase: int) -> list[pb.Move]:
     return [pb.Move(keep_drawn=positions[0]) if phase == pb.PHASE_HOLDING else pb.Move(take_discard=positions[0])]
 
 
-def _why_not(move: pb.Move, view: pb.GameView) -> str:
+def _places(rules: Rules) -> str:
+    last = card_positions(new_grid(rules.rows, rules.columns))[-1]
+    return f"Places go from a1 to {place(last).lower()}"
+
+
+def _why_not(move: pb.Move, view: pb.GameView, rules: Rules) -> str:
     kind = str(move.WhichOneof("kind"))
     if kind == "draw":
-        return "You have already drawn." if view.phase == pb.PHASE_HOLDING else "First turn up two cards."
+        if view.phase == pb.PHASE_HOLDING:
+            return "You have already drawn."
+        return f"First turn up {cards_in_words(rules.opening_cards)}."
     if not any(legal.WhichOneof("kind") == kind for legal in view.legal_moves):
         return "To flip a card, draw first."
     position = getattr(move, kind)
-    grid = next(player.grid for player in view.players if player.player_id == view.viewer_id)
-    is_cleared = grid[position].state == pb.SLOT_STATE_CLEARED
-    return f"{place(position)} {'is empty: its column was cleared' if is_cleared else 'is already face up'}."
+    if new_grid(rules.rows, rules.columns)[position] == CLEARED:
+        return f"There is no {place(position)}: {why_empty(position, rules)}. {_places(rules)}."
+    if own_seat(view).grid[position].state == pb.SLOT_STATE_CLEARED:
+        return f"{place(position)} is empty: {why_empty(position, rules)}."
+    return f"{place(position)} is already face up."

@@ -1,20 +1,23 @@
 """The table, the result of a round and the score sheet, drawn to fit the terminal."""
 
 from collections.abc import Iterator, Sequence
+from math import ceil
 
 from rich import box
 from rich.console import Console, Group
 from rich.table import Table
 from rich.text import Text
 
-from skyjo.games.text import STANDS_STILL, own_seat, stands_still
-from skyjo.tools.terminal.cards import GRID_WIDTH, face, grid_lines, name_of
+from skyjo.engine.cards import cards_in_words
+from skyjo.games.text import DOUBLED, STANDS_STILL, house_rules, own_seat, penalty_paid, rules_of, stands_still
+from skyjo.tools.terminal.cards import WIDEST_GRID, face, grid_lines, name_of
 from skyjo.tools.terminal.people_text import PAUSED, table_notes, who_left
 from skyjo.tools.terminal.status import Status, duration
 from skyjo.v1 import game_pb2 as pb
 
+_SEAT_WIDTH = WIDEST_GRID  # with any grid, since the name and the score need as much
 _GAP = 4
-_TALL_SEAT_LINES = 10
+_LINES_AROUND_GRID = 4  # a gap, the name, the columns' numbers and the score
 _OTHER_LINES = 12  # the heading, the piles, the prompt, and the last few moves
 
 _ENDINGS = {
@@ -29,14 +32,20 @@ _ENDINGS = {
 class Drawing:
     def __init__(self, console: Console, view: pb.GameView) -> None:
         self._view = view
+        self._rules = rules_of(view)
+        self._house_rules = Text(house_rules(self._rules), "cyan")
         self._in_colour = console.color_system is not None and not console.no_color
-        self._seats_per_row = max(1, (console.width + 1) // (GRID_WIDTH + 1 + _GAP))
-        rows = -(-len(view.players) // self._seats_per_row)
-        has_room = rows * _TALL_SEAT_LINES + _OTHER_LINES <= console.height
+        self._seats_per_row = max(1, (console.width + 1) // (_SEAT_WIDTH + 1 + _GAP))
+        rows_of_seats = ceil(len(view.players) / self._seats_per_row)
+        tall_seats = rows_of_seats * (2 * self._rules.rows + _LINES_AROUND_GRID)
+        has_room = tall_seats + ceil(len(self._house_rules) / console.width) + _OTHER_LINES <= console.height
         self._is_tall = self._in_colour and has_room and not console.options.ascii_only
 
     def table(self, status: Status) -> Group:
-        lines = [Text(), self._heading(status.seconds_left), self._piles(), *self._side_by_side(self._seats())]
+        lines = [Text(), self._heading(status.seconds_left)]
+        if self._house_rules:
+            lines.append(self._house_rules)
+        lines += [self._piles(), *self._side_by_side(self._seats())]
         if notes := " ".join(table_notes(self._view, status)):
             lines.append(Text(notes))
         return Group(*lines)
@@ -48,7 +57,7 @@ class Drawing:
         elif stands_still(view):
             turn = STANDS_STILL
         elif view.phase == pb.PHASE_OPENING:
-            turn = "Everyone turns up two cards."
+            turn = f"Everyone turns up {cards_in_words(self._rules.opening_cards)}."
         elif view.current_player_id == view.viewer_id:
             turn = "A bot plays your turn." if own_seat(view).HasField("bot") else "Your turn."
         else:
@@ -85,15 +94,14 @@ class Drawing:
             self._seat(players[each.player_id], each.grid, f"scores {each.score}, total {each.total_score}")
             for each in result.scores
         ]
-        doublings = (
-            Text(
-                f"{name_of(self._view, each.player_id)} closed the round without the lowest score:"
-                f" {each.card_sum} is doubled to {each.score}."
-            )
-            for each in result.scores
-            if each.doubled
-        )
-        return Group(Text(), Text(f"Round {result.round} is counted.", "bold"), *self._side_by_side(seats), *doublings)
+        heading = Text(f"Round {result.round} is counted.", "bold")
+        return Group(Text(), heading, *self._side_by_side(seats), *self._penalties(result))
+
+    def _penalties(self, result: pb.RoundResult) -> Iterator[Text]:
+        for each in result.scores:
+            if paid := penalty_paid(each, self._rules):
+                count = f"{each.card_sum} is doubled to {each.score}" if paid == DOUBLED else f"{paid} = {each.score}"
+                yield Text(f"{name_of(self._view, each.player_id)} closed the round without the lowest score: {count}.")
 
     def _seat(self, player: pb.Player, grid: Sequence[pb.Slot], score: str, has_turn: bool = False) -> list[Text]:
         view = self._view
@@ -107,16 +115,17 @@ class Drawing:
         else:
             remark = " (you)" if player.player_id == view.viewer_id and name != "You" else ""
         title = Text.assemble("> " if has_turn else "  ", (name, "bold reverse" if has_turn else "bold"))
-        title.truncate(GRID_WIDTH - len(remark), overflow="crop")
+        title.truncate(_SEAT_WIDTH - len(remark), overflow="crop")
         title.append(remark, "dim")
-        return [title, *grid_lines(grid, in_colour=self._in_colour, is_tall=self._is_tall), Text(f"  {score}")]
+        cards = grid_lines(grid, self._rules, in_colour=self._in_colour, is_tall=self._is_tall)
+        return [title, *cards, Text(f"  {score}")]
 
     def _side_by_side(self, seats: list[list[Text]]) -> Iterator[Text]:
         for start in range(0, len(seats), self._seats_per_row):
             yield Text()
             for parts in zip(*seats[start : start + self._seats_per_row], strict=True):
                 for part in parts[:-1]:
-                    part.truncate(GRID_WIDTH + _GAP, pad=True)
+                    part.truncate(_SEAT_WIDTH + _GAP, pad=True)
                 yield Text(" ").join(parts)
 
 

@@ -5,8 +5,7 @@ from itertools import groupby
 
 from rich.text import Text
 
-from skyjo.tools.terminal.cards import card
-from skyjo.tools.terminal.commands import place
+from skyjo.tools.terminal.cards import card, place
 from skyjo.tools.terminal.people_text import how_left, subject
 from skyjo.v1.event_pb2 import ACTOR_BOT, Event
 from skyjo.v1.game_pb2 import GameView, RoundResult
@@ -38,8 +37,8 @@ def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | 
 
 
 def _who_did(event: Event, view: GameView) -> str:
-    # At the count, anyone's column can clear in the version of a bot's move.
-    is_bots_move = event.actor == ACTOR_BOT and not event.HasField("column_cleared")
+    # When the opening ends and at the count, anyone's line can clear in the version of a bot's move.
+    is_bots_move = event.actor == ACTOR_BOT and event.WhichOneof("kind") not in ("column_cleared", "row_cleared")
     return (
         "A bot in your seat" if is_bots_move and event.player_id == view.viewer_id else subject(view, event.player_id)
     )
@@ -71,6 +70,8 @@ def _phrase(event: Event, view: GameView) -> Phrase:
             return "discarded the ", card(event.card_discarded.value)
         case "column_cleared":
             return "cleared a column of ", card(event.column_cleared.value), "s"
+        case "row_cleared":
+            return "cleared a row of ", card(event.row_cleared.value), "s"
         case "round_closed":
             return (Text.assemble(("closed the round", "bold red")),)
         case "turn_timed_out":

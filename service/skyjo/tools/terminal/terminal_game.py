@@ -12,10 +12,9 @@ from typing import TypeVar
 from rich.text import Text
 
 from skyjo.engine.names import printable
-from skyjo.games.text import own_seat
+from skyjo.games.text import own_seat, rules_of
 from skyjo.tools.terminal.commands import (
     AWAY_PROMPT,
-    HELP,
     Command,
     NotUnderstood,
     as_typed,
@@ -25,6 +24,7 @@ from skyjo.tools.terminal.commands import (
 )
 from skyjo.tools.terminal.drawing import Drawing, score_sheet
 from skyjo.tools.terminal.event_text import describe_events
+from skyjo.tools.terminal.help_text import help_text
 from skyjo.tools.terminal.people_text import PAUSED, describe_changes
 from skyjo.tools.terminal.screens import Screen
 from skyjo.tools.terminal.source import Interruption, Refused, Source
@@ -154,7 +154,7 @@ class TerminalGame:
         if command is Command.QUIT:
             self._is_done = True
         elif command is Command.HELP:
-            self._print(HELP if self._plays else "Type q to stop watching.")
+            self._print(help_text(rules_of(self._view)) if self._plays else "Type q to stop watching.")
         elif not command:
             pass
         elif not self._plays:
