@@ -27,10 +27,30 @@ async def test_a_new_game_has_the_default_rules_and_shows_no_card(api):
         bot_delay={"seconds": 10},
         on_max_timeouts=pb.ON_MAX_TIMEOUTS_LEAVE,
         on_leave=pb.ON_LEAVE_PLAY_ON,
+        rows=3,
+        columns=4,
+        opening_cards=2,
+        clearing=pb.CLEARING_COLUMNS,
+        closer_multiplier=2,
+        closer_points=0,
     )
     assert set(created.seat_tokens) == {"ana", "ben"}
     assert not (game.custom_deal or game.viewer_id or game.legal_moves or game.HasField("deadline"))
     assert kinds((await api.ListEvents(game_id=game.game_id)).events) == ["round_dealt"]
+
+
+async def test_a_smaller_grid_keeps_its_twelve_slots_and_takes_only_its_own_cards_from_a_stacked_deck(api):
+    rules = {"rows": 2, "columns": 2, "opening_cards": 1}
+    table = await deal(api, rules=rules, decks=[{"cards": [1, 2, 3, 4, 5, 6, 7, 8, 9]}])
+    view = await table.view("ben")
+    states = [pb.SLOT_STATE_FACE_DOWN if at in (0, 1, 4, 5) else pb.SLOT_STATE_CLEARED for at in range(12)]
+    assert [[slot.state for slot in player.grid] for player in view.players] == [states] * 2
+    assert (view.discard_top, view.draw_pile_size, [move.reveal for move in view.legal_moves]) == (9, 141, [0, 1, 4, 5])
+    with refused("SLOT_CLEARED"):
+        await table.move("ana", {"reveal": 2})
+    await table.move("ana", {"reveal": 4})
+    view = (await table.move("ben", {"reveal": 5})).game
+    assert ([player.visible_score for player in view.players], view.current_player_id) == ([3, 8], "ben")
 
 
 async def test_games_without_a_seed_get_secret_ones_of_their_own(api):
@@ -69,7 +89,7 @@ async def test_a_repeat_returns_the_game_as_it_is_now_with_its_current_tokens(ap
     table = await deal(api, rules={"turn_timeout": {"seconds": 60}})
     await table.move("ana", {"reveal": 0})
     rotated = await api.IssueToken(game_id=table.id, player_id="ben", rotate=True)
-    spelled_out = {"turn_timeout": {"seconds": 60}, "opening_timeout": {"seconds": 60}, "target_score": 100}
+    spelled_out = {"turn_timeout": {"seconds": 60}, "opening_timeout": {"seconds": 60}, "target_score": 100, "rows": 3}
     players = [{"player_id": "ana", "display_name": "ana"}, {"player_id": "ben"}]
     again = await api.CreateGame(game_id=table.id, players=players, rules=spelled_out)
     assert (again.game.version, again.duplicate) == (2, True)
@@ -144,8 +164,22 @@ INVALID = [
             ("opening_timeout", {"seconds": 7 * 86400 + 1}),
             ("bot_delay", {"seconds": 11}),
             ("bot_delay", {"seconds": -1}),
+            ("rows", 0),
+            ("rows", 4),
+            ("columns", 0),
+            ("columns", 5),
+            ("opening_cards", 0),
+            ("opening_cards", 12),
+            ("clearing", 4),
+            ("closer_multiplier", 0),
+            ("closer_multiplier", 11),
+            ("closer_points", -1),
+            ("closer_points", 101),
         ]
     ),
+    ("rules.columns", {"rules": {"rows": 1, "columns": 1, "opening_cards": 1}}),
+    ("rules.opening_cards", {"rules": {"rows": 1, "columns": 2}}),
+    ("rules.opening_cards", {"rules": {"rows": 2, "columns": 2, "opening_cards": 4}}),
 ]
 
 

@@ -9,16 +9,17 @@ from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened
 from tests.support.playthroughs import PLAYTHROUGHS
 
-SHORTEST_GAME, *LONGER_GAMES = sorted(PLAYTHROUGHS, key=lambda game: len(game.moves))
+# Sessions play one game only: the shortest in which both columns and rows clear.
+FIRST_GAME, *OTHER_GAMES = sorted(PLAYTHROUGHS, key=lambda game: (not game.rows_cleared, len(game.moves)))
 
 
 async def test_a_whole_game_comes_out_as_another_program_played_it(api):
-    await play_and_compare(api, SHORTEST_GAME)
+    await play_and_compare(api, FIRST_GAME)
 
 
 @pytest.mark.not_in_sessions
-@pytest.mark.parametrize("game", LONGER_GAMES, ids=lambda game: game.seed)
-async def test_longer_games_come_out_as_another_program_played_them(api, game):
+@pytest.mark.parametrize("game", OTHER_GAMES, ids=lambda game: game.seed)
+async def test_more_games_come_out_as_another_program_played_them(api, game):
     await play_and_compare(api, game)
 
 
@@ -30,8 +31,8 @@ async def play_and_compare(api, game):
     assert {player.player_id: list(player.round_scores) for player in view.players} == game.round_scores
     assert (view.phase, view.version, list(view.outcome.winner_ids)) == (pb.PHASE_FINISHED, game.version, game.winners)
     assert [event.player_id for event in events if event.HasField("round_closed")] == game.closers
-    counts = len(events), kinds(events).count("column_cleared"), kinds(events).count("pile_reshuffled")
-    assert counts == (game.events, game.columns_cleared, game.reshuffles)
+    counts = len(events), *map(kinds(events).count, ["column_cleared", "row_cleared", "pile_reshuffled"])
+    assert counts == (game.events, game.columns_cleared, game.rows_cleared, game.reshuffles)
     record = (await api.GetRecord(credential=table.spectator, game_id=table.id)).record
     assert [(step.player_id, step.move.WhichOneof("kind")) for step in record.steps] == [m[:2] for m in game.moves]
     assert [step.version for step in record.steps] == list(range(2, game.version + 1))

@@ -2,10 +2,13 @@
 
 from skyjo.engine import CLEARED, FACE_DOWN
 from skyjo.engine import events as happened
+from tests.engine.line_judge import POSITIONS, clears_due
+from tests.support.tables import positions_of
 
 
 class Onlooker:
-    def __init__(self, players):
+    def __init__(self, players, rules):
+        self.rules, self.clears_to_come = rules, []
         self.scores = [[] for _ in range(players)]
         self.left, self.away, self.paused = {}, set(), False
         self.outcome = None
@@ -14,8 +17,9 @@ class Onlooker:
         match event:
             case happened.RoundDealt(round, top):
                 self.round, self.turns, self.discards = round, 0, [top]
-                self.grids = [[FACE_DOWN] * 12 for _ in self.scores]
-                self.draw_pile_size = 149 - 12 * len(self.scores)
+                dealt = positions_of(self.rules)
+                self.grids = [[FACE_DOWN if at in dealt else CLEARED for at in range(12)] for _ in self.scores]
+                self.draw_pile_size = 149 - len(dealt) * len(self.scores)
                 self.current = self.starter = self.closer = self.drawn = None
             case happened.CardRevealed(seat, position, value):
                 assert self.grids[seat][position] == FACE_DOWN
@@ -37,15 +41,19 @@ class Onlooker:
             case happened.CardDiscarded(_, value):
                 self.drawn = None
                 self.discards.append(value)
-            case happened.ColumnCleared(seat, column, value):
-                assert self.grids[seat][column::4] == [value] * 3
-                self.grids[seat][column::4] = [CLEARED] * 3
-                self.discards += [value] * 3
+            case happened.ColumnCleared(seat, number, value) | happened.RowCleared(seat, number, value):
+                self.clears_to_come = self.clears_to_come or clears_due(self.grids, self.rules.clearing)
+                assert event == self.clears_to_come.pop(0)
+                for position in POSITIONS[type(event)][number]:
+                    if self.grids[seat][position] != CLEARED:
+                        self.discards.append(value)
+                        self.grids[seat][position] = CLEARED
             case happened.RoundClosed(seat):
                 assert self.closer is None
                 self.closer = seat
             case happened.RoundScored(result):
                 assert [list(counted.grid) for counted in result.scores] == self.grids
+                assert not clears_due(self.grids, self.rules.clearing)
                 for scores, counted in zip(self.scores, result.scores, strict=True):
                     scores.append(counted.score)
             case happened.PlayerLeft(seat, reason):
@@ -71,6 +79,8 @@ def known_from(view):
         "away": {seat for seat, player in enumerate(table.players) if player.is_away},
         "discards": list(table.discard_pile),
         "drawn": view.drawn,
+        "rules": table.rules,
+        "clears_to_come": [],
         **{
             name: getattr(table, name)
             for name in ("round", "turns", "draw_pile_size", "current", "starter", "closer", "outcome", "paused")

@@ -134,6 +134,30 @@ def test_a_closer_who_is_equalled_or_beaten_is_doubled(closer_sum, other_sum, by
         assert game.is_over == (score == 108)
 
 
+@pytest.mark.parametrize(
+    ("closer_sum", "other_sum", "multiplier", "points", "by_default", "always"),
+    [
+        (6, 8, 3, 10, (6, False), (6, False)),
+        (8, 8, 3, 0, (24, True), (24, True)),
+        (8, 6, 3, 10, (34, True), (34, True)),
+        (8, 6, 1, 10, (18, False), (18, False)),
+        (8, 6, 1, 0, (8, False), (8, False)),
+        (0, -2, 3, 10, (10, False), (10, True)),
+        (-2, -5, 3, 10, (8, False), (4, True)),
+        (-2, -5, 3, 0, (-2, False), (-6, True)),
+        (-5, -2, 3, 10, (-5, False), (-5, False)),
+    ],
+)
+def test_a_beaten_closer_is_multiplied_where_doubling_applies_and_gets_the_points_whatever_their_sum(
+    closer_sum, other_sum, multiplier, points, by_default, always
+):
+    for doubling, expected in (Doubling.POSITIVE_ONLY, by_default), (Doubling.ALWAYS, always):
+        rules = Rules(doubling=doubling, closer_multiplier=multiplier, closer_points=points)
+        closer, other = counted(closer_sum, other_sum, rules=rules).last_round.scores
+        assert (closer.score, closer.doubled) == expected
+        assert (closer.card_sum, other.score, other.doubled) == (closer_sum, other_sum, False)
+
+
 def test_any_one_other_player_is_enough_to_double_the_closer():
     assert [player.total for player in counted(20, 40, 20, 60).players] == [40, 40, 20, 60]
 

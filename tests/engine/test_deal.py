@@ -47,6 +47,13 @@ def test_each_seat_in_turn_takes_twelve_cards_in_position_order():
     assert (game.discard_pile, game.draw_pile[:2]) == ((-2,), (0, -1))
 
 
+def test_a_smaller_grid_takes_only_its_own_cards_in_position_order_and_its_other_slots_are_cleared():
+    game, _ = new_game(seats(2), Rules(rows=2, columns=3), "seed", [(*range(1, 13), -2, 0, -1)])
+    assert [player.grid for player in game.players] == [grid("? ? ? -  ? ? ? -  - - - -")] * 2
+    assert [game.card_at(seat, position) for seat in (0, 1) for position in (0, 1, 2, 4, 5, 6)] == [*range(1, 13)]
+    assert (game.discard_pile, game.draw_pile[:2], cards_in(game)) == ((-2,), (0, -1), list(DECK))
+
+
 def test_the_seed_skyjo_gives_the_published_deal():
     game, _ = new_game(seats(2), Rules(), "skyjo")
     assert game.dealt[:13] == (7, 3, 0, -2, 6, 7, 11, 3, 11, 11, 1, 7, 11)
@@ -106,6 +113,11 @@ def test_there_are_at_most_100_stacks():
         ("turn_timeout", 100, 7 * DAY),
         ("opening_timeout", 100, 7 * DAY),
         ("bot_delay", 0, 10_000),
+        ("rows", 1, 3),
+        ("columns", 1, 4),
+        ("opening_cards", 1, 11),
+        ("closer_multiplier", 1, 10),
+        ("closer_points", 0, 100),
     ],
 )
 def test_an_option_is_accepted_exactly_within_its_range(option, lowest, highest):
@@ -113,3 +125,11 @@ def test_an_option_is_accepted_exactly_within_its_range(option, lowest, highest)
         assert getattr(new_game(seats(2), Rules(**{option: value}), "seed")[0].rules, option) == value
     for value in lowest - 1, highest + 1:
         assert invalid_field(**{option: value}) == f"rules.{option}"
+
+
+def test_a_grid_needs_two_cards_and_one_more_than_are_opened():
+    assert invalid_field(rows=1, columns=1, opening_cards=1) == "rules.columns"
+    for rows, columns in (1, 2), (2, 1), (2, 3):
+        most = rows * columns - 1
+        assert new_game(seats(2), Rules(rows=rows, columns=columns, opening_cards=most), "seed")[0].version == 1
+        assert invalid_field(rows=rows, columns=columns, opening_cards=most + 1) == "rules.opening_cards"

@@ -61,6 +61,25 @@ def test_who_starts(ana, ben, cleo, starter):
     assert (game.phase, game.current, game.starter) == (Phase.CHOOSING, starter, starter)
 
 
+@pytest.mark.parametrize(
+    ("ana", "ben", "starter"),
+    [
+        pytest.param((3,), (4,), BEN, id="one card"),
+        pytest.param((12, 11, -2), (7, 8, 9), BEN, id="the sum of all three"),
+        pytest.param((5, 6, 7), (5, 4, 9), BEN, id="then the highest of them"),
+        pytest.param((9, 1, 8), (9, 4, 5), ANA, id="then the earliest seat"),
+    ],
+)
+def test_who_starts_after_another_number_of_opening_cards(ana, ben, starter):
+    ana_grid, ben_grid = (" ".join(f"?{card}" for card in cards) + " ?" * (12 - len(cards)) for cards in (ana, ben))
+    game = table(ana=ana_grid, ben=ben_grid, rules=Rules(opening_cards=len(ana)))
+    reveals = [Reveal(position) for position in range(len(ana))]
+    game = play(game, "ana", *reveals)
+    assert fault_of(game, "ana", Reveal(11)) is Fault.NOT_YOUR_TURN
+    game = play(game, "ben", *reveals)
+    assert (game.phase, game.starter) == (Phase.CHOOSING, starter)
+
+
 def second_round(rules):
     """Ben closed the first round. In the second, ana's first two cards are the highest."""
     game = table(ana=OPENED, ben=NEARLY_OPEN, turn="ben", rules=rules)._replace(stacks=((), (12, 12, *[0] * 12)))

@@ -1,28 +1,22 @@
 """Whole games come out as they did for a separate program."""
 
 import pytest
+from google.protobuf.json_format import ParseDict
 
-from skyjo.engine import Doubling, Draw, LastTurns, Play, Rules, Seat, Starter, apply, new_game
-from skyjo.engine.events import ColumnCleared, PileReshuffled, RoundScored
+from skyjo.engine import Draw, Play, Seat, apply, new_game
+from skyjo.engine.events import ColumnCleared, PileReshuffled, RoundScored, RowCleared
 from skyjo.engine.moves import MOVE_NAMES
+from skyjo.games.wire.requests import read_rules
+from skyjo.v1 import game_pb2 as pb
 from tests.engine.scenes import kinds
 from tests.support.playthroughs import PLAYTHROUGHS
 
 MOVES = {name: move for move, name in MOVE_NAMES.items()}
-OPTIONS = {
-    "targetScore": lambda value: {"target_score": value},
-    "maxRounds": lambda value: {"max_rounds": value},
-    "starter": lambda value: {"starter": Starter[value.removeprefix("STARTER_")]},
-    "doubling": lambda value: {"doubling": Doubling[value.removeprefix("DOUBLING_")]},
-    "lastTurns": lambda value: {"last_turns": LastTurns[value.removeprefix("LAST_TURNS_")]},
-}
 
 
 @pytest.mark.parametrize("given", PLAYTHROUGHS, ids=lambda given: given.seed)
 def test_a_playthrough_ends_as_given(given):
-    rules = Rules()
-    for option, value in given.rules.items():
-        rules = rules._replace(**OPTIONS[option](value))
+    rules = read_rules(ParseDict(given.rules, pb.Rules()))
     game, history = new_game([Seat(name, name) for name in given.players], rules, given.seed)
     for player, kind, position in given.moves:
         move = Draw() if position is None else MOVES[kind](position)
@@ -33,4 +27,5 @@ def test_a_playthrough_ends_as_given(given):
     assert [given.players[seat] for seat in game.outcome.winners] == given.winners
     assert (game.version, len(history)) == (given.version, given.events)
     assert kinds(history).count(ColumnCleared) == given.columns_cleared
+    assert kinds(history).count(RowCleared) == given.rows_cleared
     assert kinds(history).count(PileReshuffled) == given.reshuffles

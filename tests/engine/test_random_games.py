@@ -8,7 +8,9 @@ from typing import get_args
 import pytest
 
 from skyjo.engine import (
+    CLEARED,
     FACE_DOWN,
+    Clearing,
     DiscardDrawn,
     Doubling,
     Draw,
@@ -21,6 +23,7 @@ from skyjo.engine import (
     Phase,
     Play,
     Reveal,
+    Rules,
     Starter,
     TakeDiscard,
     apply,
@@ -31,10 +34,19 @@ from skyjo.engine import (
     view_of,
 )
 from skyjo.engine.cards import DECK
-from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, RoundScored
+from skyjo.engine.events import (
+    CardDrawn,
+    CardRevealed,
+    CardSwapped,
+    ColumnCleared,
+    RoundScored,
+    RowCleared,
+    TurnStarted,
+)
+from tests.engine.line_judge import clears_due
 from tests.engine.onlooker import Onlooker, known_from
 from tests.engine.scenes import kinds
-from tests.support.random_games import permute_hidden, random_game
+from tests.support.random_games import SHAPES, permute_hidden, random_game
 from tests.support.tables import OPENED, cards_in, table
 
 EVERY_MOVE = [
@@ -48,10 +60,11 @@ ORDER_OF_EVENTS = re.compile(
     (
         PlayerLeft, | (PlayerLeft,)* GameEnded,
       | PlayerAway, | PlayerReturned, | GamePaused, | GameResumed,
-      | (CardRevealed,){1,2} (TurnStarted,)?
+      | (CardRevealed,)+ ((ColumnCleared,|RowCleared,)* TurnStarted,)?
       | (PileReshuffled,)? CardDrawn,
-      | (CardSwapped, | ((PileReshuffled,)? CardDrawn,)? CardDiscarded,CardRevealed,) (ColumnCleared,)? (RoundClosed,)?
-        (TurnStarted, | (CardRevealed,)* (ColumnCleared,)* RoundScored, (RoundDealt,|GameEnded,))
+      | (CardSwapped, | ((PileReshuffled,)? CardDrawn,)? CardDiscarded,CardRevealed,)
+        (ColumnCleared,|RowCleared,)* (RoundClosed,)?
+        (TurnStarted, | (CardRevealed,)* (ColumnCleared,|RowCleared,)* RoundScored, (RoundDealt,|GameEnded,))
     )
     """,
     re.VERBOSE,
@@ -89,15 +102,25 @@ def test_the_games_cover_every_option_table_size_event_and_ending(games, version
     assert any(game.everyone_is_away and game.paused for game, *_ in versions)
 
 
+def test_the_games_cover_every_grid_and_every_way_to_clear(games, versions):
+    played_out = [history[-1][0].rules for history in games if history[-1][0].phase is Phase.FINISHED]
+    assert {(rules.rows, rules.columns) for rules in played_out} == set(SHAPES)
+    assert {rules.clearing for rules in played_out} == set(Clearing)
+    first_turns = [events for game, _, events, _ in versions if game.turns == 1 and TurnStarted in kinds(events)]
+    assert {ColumnCleared, RowCleared} <= {kind for events in first_turns for kind in kinds(events)}
+    assert any(game.players[game.closer].grid == (CLEARED,) * 12 for game, *_ in versions if game.closer is not None)
+
+
 def test_the_table_always_holds_the_150_cards(versions):
     for game, *_ in versions:
         assert cards_in(game) == list(DECK)
         assert game.discard_pile
 
 
-def test_no_column_of_three_equal_cards_is_ever_left_showing(versions):
+def test_no_line_of_equal_cards_is_left_showing_once_the_opening_is_over(versions):
     for game, *_ in versions:
-        assert all(triple_in(player.grid, column) is None for player in game.players for column in range(4))
+        if game.turns and game.drawn is None:  # a draw changes no grid
+            assert not clears_due([player.grid for player in game.players], game.rules.clearing)
 
 
 def test_exactly_the_legal_moves_are_accepted(versions):
@@ -127,7 +150,7 @@ def test_a_game_replays_from_how_it_ended_and_its_changes(games):
 def test_a_viewers_events_rebuild_that_viewers_table(games):
     for number, history in enumerate(games):
         players = len(history[0][0].players)
-        seat, onlooker = number % players, Onlooker(players)
+        seat, onlooker = number % players, Onlooker(players, history[0][0].rules)
         for game, _, events, _ in history:
             for event in events:
                 onlooker.hear(event_seen_by(event, seat))
@@ -193,8 +216,9 @@ def test_the_seed_is_in_no_event_before_the_end_and_a_sealed_one_in_none(version
 
 
 @pytest.mark.parametrize(("viewer", "keeps_the_hand"), [(0, True), (1, False), (None, False)])
-def test_permuting_moves_every_kind_of_hidden_card_and_loses_none(viewer, keeps_the_hand):
-    game = table(ana=OPENED, drawn=5)
+@pytest.mark.parametrize(("drawing", "rules"), [(OPENED, Rules()), ("1 2 ?  ? ? ?", Rules(rows=2, columns=3))])
+def test_permuting_moves_every_kind_of_hidden_card_and_loses_none(viewer, keeps_the_hand, drawing, rules):
+    game = table(ana=drawing, drawn=5, rules=rules)
     others = [permute_hidden(game, viewer, Random(seed)) for seed in range(10)]
     assert all(cards_in(other) == list(DECK) for other in others)
     assert all(other.dealt != game.dealt and other.draw_pile != game.draw_pile for other in others)

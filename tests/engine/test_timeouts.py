@@ -120,6 +120,19 @@ def test_in_the_opening_a_timeout_reveals_the_lowest_positions_still_owed_in_one
     assert (game.version, deadline(game)) == (3, 6000)
 
 
+def test_in_an_opening_of_one_card_a_timeout_reveals_one():
+    game = table(ana="?3 ?4  ? ?", rules=TIMED._replace(rows=2, columns=2, opening_cards=1))
+    assert time_out(game, ANA)[1] == [TurnTimedOut(ANA), CardRevealed(ANA, 0, 3), TurnStarted(ANA)]
+
+
+def test_in_an_opening_of_three_cards_a_timeout_skips_the_slots_that_a_grid_lacks_and_a_match_then_clears():
+    game = table(ana="?3 ?4  ?3 ?", rules=TIMED._replace(rows=2, columns=2, opening_cards=3))
+    game, events = time_out(game, ANA)
+    reveals = [CardRevealed(ANA, 0, 3), CardRevealed(ANA, 1, 4), CardRevealed(ANA, 4, 3)]
+    assert events == [TurnTimedOut(ANA), *reveals, ColumnCleared(ANA, 0, 3), TurnStarted(ANA)]
+    assert legal_moves(game, ANA) == (Draw(), TakeDiscard(1), TakeDiscard(5))
+
+
 def test_the_next_clock_starts_with_the_timeout_so_an_outage_costs_one_turn():
     game, _ = apply(table(ana=OPENED, rules=TIMED), Timeout(ANA), now=60_000)
     assert deadline(game) == 61_000

@@ -3,6 +3,7 @@
 import json
 import re
 from dataclasses import asdict
+from enum import Enum
 from random import Random
 
 import pytest
@@ -171,7 +172,9 @@ def test_the_event_messages_rebuild_the_view_message(seed):
             grid, what = grids.get(event.player_id), getattr(event, event.WhichOneof("kind"))
             match event.WhichOneof("kind"):
                 case "round_dealt":
-                    grids, pile = {player.player_id: ["?"] * 12 for player in message.game.players}, [what.discard_top]
+                    rules = message.game.rules
+                    dealt = ["?" if at // 4 < rules.rows and at % 4 < rules.columns else "-" for at in range(12)]
+                    grids, pile = {player.player_id: [*dealt] for player in message.game.players}, [what.discard_top]
                 case "card_revealed":
                     grid[what.position] = what.value
                 case "card_drawn":
@@ -182,7 +185,11 @@ def test_the_event_messages_rebuild_the_view_message(seed):
                 case "card_discarded":
                     pile, hand = [*pile, what.value], None
                 case "column_cleared":
-                    grid[what.column :: 4], pile = "---", pile + [what.value] * 3
+                    line = slice(what.column, None, 4)
+                    grid[line], pile = "---", pile + [what.value] * grid[line].count(what.value)
+                case "row_cleared":
+                    line = slice(4 * what.row, 4 * what.row + 4)
+                    grid[line], pile = "----", pile + [what.value] * grid[line].count(what.value)
                 case "pile_reshuffled":
                     assert what.draw_pile_size == len(pile) - 1
                     pile = pile[-1:]
@@ -217,15 +224,15 @@ def test_a_field_that_meets_ever_new_values_does_not_keep_them_all():
     ("ours", "theirs", "prefix"),
     [
         (engine.Phase, pb.Phase, "PHASE"),
-        (engine.Starter, pb.Starter, "STARTER"),
-        (engine.Doubling, pb.Doubling, "DOUBLING"),
-        (engine.LastTurns, pb.LastTurns, "LAST_TURNS"),
         (engine.BotLevel, pb.BotLevel, "BOT_LEVEL"),
         (engine.EndReason, pb.EndReason, "END_REASON"),
         (engine.LeaveReason, pb.LeaveReason, "LEAVE_REASON"),
-        (engine.OnLeave, pb.OnLeave, "ON_LEAVE"),
-        (engine.OnMaxTimeouts, pb.OnMaxTimeouts, "ON_MAX_TIMEOUTS"),
         (Actor, event_pb2.Actor, "ACTOR"),
+        *(
+            (type(default), getattr(pb, type(default).__name__), rule.upper())
+            for rule, default in engine.Rules()._asdict().items()
+            if isinstance(default, Enum)
+        ),
     ],
 )
 def test_enums_have_the_same_numbers_on_both_sides(ours, theirs, prefix):

@@ -4,6 +4,7 @@ The stored format has the same test in test_stored_format.py, and mypy holds the
 """
 
 import json
+import re
 from random import Random
 from typing import get_args, get_type_hints
 
@@ -21,6 +22,7 @@ from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 from tests.games.random_matches import random_match
 from tests.support.any_value import SEATS, any_value
+from tests.support.docs import ROOT
 from tests.support.random_games import random_game
 from tests.support.tables import OPENED, table
 from tests.transport.http.arbitrary import arbitrary
@@ -43,6 +45,20 @@ def test_the_random_games_make_every_kind_of_change_and_move():
     changes = [change for seed in range(30) for _, change, _, _ in random_game(seed) if change]
     assert set(map(type, changes)) == set(get_args(Change))
     assert {type(change.move) for change in changes if hasattr(change, "move")} == set(get_args(Move))
+
+
+def test_the_random_games_vary_every_rule():
+    drawn = [next(random_game(seed))[0].rules for seed in range(25)]  # the fewest that a suite plays
+    assert [rule for rule in Rules._fields if len({getattr(rules, rule) for rules in drawn}) == 1] == []
+
+
+def test_every_rule_has_a_row_in_the_docs():
+    page = (ROOT / "docs/rules.md").read_text(encoding="utf-8")
+    assert set(Rules._fields) - set(re.findall(r"^\| `(\w+)` \|", page, re.MULTILINE)) == set()
+
+
+def test_the_api_and_the_engine_have_the_same_rules():
+    assert {field.name for field in rules_message(Rules()).DESCRIPTOR.fields} == set(Rules._fields)
 
 
 def test_every_rule_comes_back_from_its_message():

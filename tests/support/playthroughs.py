@@ -22,6 +22,7 @@ class Playthrough(NamedTuple):
     version: int
     events: int
     columns_cleared: int
+    rows_cleared: int
     reshuffles: int
 
 
@@ -30,9 +31,15 @@ def _step(text):
     return Step(player, kind, int(position[0]) if position else None)
 
 
-def _playthrough(moves, roundScores, columnsCleared, **same):
+def _playthrough(moves, roundScores, columnsCleared, rowsCleared=0, **same):
     steps = [_step(move) for move in moves.split(",")]
-    return Playthrough(moves=steps, round_scores=roundScores, columns_cleared=columnsCleared, **same)
+    return Playthrough(
+        moves=steps, round_scores=roundScores, columns_cleared=columnsCleared, rows_cleared=rowsCleared, **same
+    )
 
 
-PLAYTHROUGHS = [_playthrough(**game) for game in json.loads(Path(__file__).with_suffix(".json").read_bytes())]
+PLAYTHROUGHS = [
+    _playthrough(**game)
+    for name in ("playthroughs.json", "house-playthroughs.json")
+    for game in json.loads(Path(__file__).with_name(name).read_bytes())
+]

@@ -6,6 +6,7 @@ from skyjo.engine import (
     FACE_DOWN,
     Abort,
     BotLevel,
+    Clearing,
     Doubling,
     Draw,
     EndReason,
@@ -32,9 +33,12 @@ from skyjo.engine.cards import DECK
 from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.grid import GRID_SIZE, WIDTH
 from skyjo.engine.legality import awaited_people
+from tests.support.tables import positions_of
 
 START = 1_800_000_000_000  # milliseconds since 1970
 NAMES = ["ana", "ben", "chloé", "dev", "eli", "fay", "gus", "花"]
+# Every grid, as rows and columns. The games with house rules take them in turn.
+SHAPES = [(rows, columns) for columns in (4, 2, 3, 1) for rows in (3, 2, 1) if rows * columns > 1]
 
 
 def random_game(seed):
@@ -42,6 +46,8 @@ def random_game(seed):
     rng = Random(seed)
     now = START
     seats, rules, stacks = _seats(rng), _rules(rng), _stacks(rng)
+    if seed % 3 == 2:
+        rules = _with_house_rules(rules, rng, *SHAPES[seed // 3 % len(SHAPES)])
     game, events = new_game(seats, rules, f"random game {seed}", stacks, now, is_sealed=seed % 5 == 4)
     yield game, None, events, now
     # Each game has its own temper, so that some are calm and others full of mishaps.
@@ -71,7 +77,8 @@ def permute_hidden(game, viewer, rng):
 
     The seed stays, because its hash is public.
     """
-    slots = [slot for player in game.players for slot in player.grid]
+    positions = positions_of(game.rules)
+    slots = [player.grid[position] for player in game.players for position in positions]
     face_down = [index for index, slot in enumerate(slots) if slot == FACE_DOWN]
     hand_is_hidden = game.drawn is not None and (viewer is None or viewer != game.current)
     hidden = [*(game.dealt[index] for index in face_down), *game.draw_pile, *([game.drawn] if hand_is_hidden else [])]
@@ -117,6 +124,18 @@ def _rules(rng):
     )
 
 
+def _with_house_rules(rules, rng, rows, columns):
+    most = rows * columns - 1
+    return rules._replace(
+        rows=rows,
+        columns=columns,
+        opening_cards=min(most, rng.choice([1, 2, 3, rng.randint(1, most), most])),
+        clearing=rng.choice([*Clearing, Clearing.COLUMNS_AND_ROWS]),
+        closer_multiplier=rng.choice([1, 2, 3, 10]),
+        closer_points=rng.choice([0, 0, 10, 100]),
+    )
+
+
 def _stacks(rng):
     """Mostly none. A stack of the lowest cards brings cleared columns, ties and negative sums."""
     return [
@@ -143,17 +162,23 @@ def _people(game):
 
 
 def _move(game, seat, rng):
-    """Any legal move, with a taste for drawing and for equal cards, so that piles run out and columns clear."""
+    """Any legal move, with a taste for drawing and for equal cards, so that piles run out and lines clear."""
     moves = legal_moves(game, seat)
     grid = game.players[seat].grid
     card = game.discard_pile[-1] if game.drawn is None else game.drawn
     matching = [
         move
         for move in moves
-        if move != Draw() and grid[move.position] != card and card in grid[move.position % WIDTH :: WIDTH]
+        if move != Draw() and grid[move.position] != card and card in _lines_through(move.position, grid, game.rules)
     ]
     if matching and rng.random() < 0.7:
         return rng.choice(matching)
     if isinstance(moves[-1], TakeDiscard) and rng.random() < 0.8:
         return Draw()
     return rng.choice(moves)
+
+
+def _lines_through(position, grid, rules):
+    row, column = divmod(position, WIDTH)
+    in_row = grid[row * WIDTH : (row + 1) * WIDTH] if rules.clearing is Clearing.COLUMNS_AND_ROWS else ()
+    return grid[column::WIDTH] + in_row

@@ -58,6 +58,16 @@ def test_the_games_are_played_by_the_rules_given():
     assert other["mean_round_turns"] == printed["mean_round_turns"] - 1
 
 
+def test_the_games_are_played_by_the_house_rules_given():
+    given = {"rows": 1, "columns": 2, "opening_cards": 1, "clearing": "none", "closer_multiplier": 1}
+    line = "easy --games 20 --max-rounds 1 " + " ".join(f"--{rule.replace('_', '-')} {given[rule]}" for rule in given)
+    printed = report(line)
+    assert given.items() <= printed["rules"].items()
+    (bot,) = printed["bots"]
+    assert bot["mean_total"] <= 24 and bot["rounds_doubled"] == 0
+    assert report(f"{line} --closer-points 100")["bots"][0]["mean_total"] > bot["mean_total"]
+
+
 def test_the_report_adds_up_the_games():
     games = [
         GameResult([BotResult("a", 1, 40, 2, 1, 10, 0.01), BotResult("b", 0, 100, 0, 0, 10, 0)], [20, 30], True),
@@ -120,6 +130,9 @@ def test_a_game_that_never_ends_is_stopped_and_nobody_wins_it():
         ("easy --games 0", "--games"),
         ("easy --seed \udcff", "--seed: must be printable"),
         ("easy --target-score 0", "--target-score: must be from 1 to 1000, not 0."),
+        ("easy --rows 4", "--rows: must be from 1 to 3, not 4."),
+        ("easy --rows 1 --columns 2", "--opening-cards: must be 1 in a grid of 2 cards, not 2."),
+        ("easy --clearing rows", "'columns', 'columns_and_rows', 'none'"),
         ("easy --doubling never", "'positive_only', 'always'"),
     ],
 )
