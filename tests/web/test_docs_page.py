@@ -47,7 +47,7 @@ def test_every_call_is_listed_with_the_comments_of_the_protos(docs):
     section = docs.locator("#CreateGame")
     section.locator("summary", has_text="rules").first.click()
     section.locator("summary", has_text="doubling").click()
-    expect(section).to_contain_text("DOUBLING_ALWAYS: Any score is doubled, a negative one too.")
+    expect(section).to_contain_text("DOUBLING_ALWAYS: Any sum, a negative one too.")
     expect(docs.locator("#Errors")).to_contain_text("NOT_YOUR_TURN")
 
 

@@ -78,6 +78,12 @@ def test_every_choice_of_the_form_reaches_the_game(server, visit):
         "doubling": "DOUBLING_ALWAYS",
         "lastTurns": "LAST_TURNS_NOBODY",
         "hints": False,
+        "rows": 3,
+        "columns": 4,
+        "openingCards": 2,
+        "clearing": "CLEARING_COLUMNS",
+        "closerMultiplier": 2,
+        "closerPoints": 0,
     }
     host.button("Invite").click()
     host.check_accessibility()

@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_until
 from tests.web.host import Game, bot, person, stacked
+from tests.web.visitor import says
 
 MINUS = "\N{MINUS SIGN}"
 MARKUP = "<img src=x onerror=alert(1)><b>"
@@ -19,11 +20,6 @@ def opened(server, then=(9,), **rules):
     game = Game(server, [person("Ana"), person("Ben")], rules=rules, decks=stacked(ANA, BEN, then=list(then)))
     game.open("ana", "ben")
     return game
-
-
-def says(*words):
-    """Names stand between invisible marks that keep their direction of writing to themselves."""
-    return re.compile(r"\W+".join(map(re.escape, " ".join(words).split())))
 
 
 def test_a_drawn_card_is_nowhere_in_the_pages_of_the_others_or_their_traffic(server, visit):

@@ -1,6 +1,7 @@
 """One person at one browser, who finds things on the page as a screen reader names them."""
 
 import json
+import re
 from pathlib import Path
 
 from playwright.sync_api import expect
@@ -23,6 +24,11 @@ window.fetch = async (...request) => {
   return new Response(response.body.pipeThrough(tap), response);
 };
 """
+
+
+def says(*words):
+    """Names stand between invisible marks that keep their direction of writing to themselves."""
+    return re.compile(r"\W+".join(map(re.escape, " ".join(words).split())))
 
 
 class Visitor:

@@ -1,5 +1,9 @@
 /** @typedef {string | number} Text */
 
+const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");
+/** @type {(count: number) => string} */
+const cardsInWords = (count) => `${NUMBERS[count]} ${count === 1 ? "card" : "cards"}`;
+
 export const en = {
   code: "en",
   language: "English",
@@ -103,10 +107,12 @@ export const en = {
   turnOf: (name) => `${name} is playing`,
   /** @type {(name: Text) => string} */
   lastTurnOf: (name) => `Last turn for ${name}`,
-  opening: "Turn up two cards",
+  /** @type {(count: number) => string} */
+  opening: (count) => `Turn up ${cardsInWords(count)}`,
   openingHelp: "Pick any of your cards.",
   othersOpening: "The round begins",
-  othersOpeningHelp: "Everyone turns up two cards.",
+  /** @type {(count: number) => string} */
+  othersOpeningHelp: (count) => `Everyone turns up ${cardsInWords(count)}.`,
   /** @type {(card: Text) => string} */
   choose: (card) => `Draw a card, or take the ${card} from the discard pile.`,
   /** @type {(card: Text) => string} */
@@ -150,7 +156,9 @@ export const en = {
   /** @type {(name: Text, card: Text) => string} */
   discarded: (name, card) => `${name} discards ${card}.`,
   /** @type {(name: Text, card: Text) => string} */
-  cleared: (name, card) => `${name} clears a column of ${card}s!`,
+  columnCleared: (name, card) => `${name} clears a column of ${card}s!`,
+  /** @type {(name: Text, card: Text) => string} */
+  rowCleared: (name, card) => `${name} clears a row of ${card}s!`,
   reshuffled: "The discards are shuffled into a new draw pile.",
   /** @type {(name: Text) => string} */
   closed: (name) => `${name} has closed the round.`,
@@ -175,14 +183,24 @@ export const en = {
   // The count and the end
   /** @type {(round: Text) => string} */
   countTitle: (round) => `Round ${round}: the count`,
-  /** @type {(name: Text, sum: Text, rival: Text, theirs: Text, score: Text) => string} */
-  doubled: (name, sum, rival, theirs, score) =>
-    `${name} closed with ${sum}, but ${rival} has ${theirs}. A closer must be strictly the lowest, so ${sum} is doubled to ${score}.`,
-  /** @type {(name: Text, sum: Text, rival: Text, theirs: Text) => string} */
-  spared: (name, sum, rival, theirs) =>
-    `${name} closed with ${sum} and ${rival} has ${theirs}, but only a score above zero is doubled.`,
-  /** @type {(name: Text, sum: Text) => string} */
-  notDoubled: (name, sum) => `${name} closed with ${sum}, the lowest of the round: no doubling.`,
+  /** @type {(name: Text, sum: Text, rival: Text, theirs: Text, price: Text) => string} */
+  beaten: (name, sum, rival, theirs, price) =>
+    `${name} closed with ${sum}, but ${rival} has ${theirs}. A closer must be strictly the lowest, so ${price}.`,
+  /** @type {(sum: Text, score: Text) => string} */
+  doubled: (sum, score) => `${sum} is doubled to ${score}`,
+  /** @type {(formula: Text, score: Text) => string} */
+  scored: (formula, score) => `the score is ${formula} = ${score}`,
+  /** @type {(name: Text, sum: Text, rival: Text, theirs: Text, reason: Text) => string} */
+  spared: (name, sum, rival, theirs, reason) => `${name} closed with ${sum} and ${rival} has ${theirs}, but ${reason}.`,
+  sparedBecause: {
+    doubling: "only a score above zero is doubled",
+    other: "only a score above zero is multiplied",
+    none: "this game has no penalty for that",
+  },
+  /** @type {(name: Text, sum: Text, result: Text) => string} */
+  unbeaten: (name, sum, result) => `${name} closed with ${sum}, the lowest of the round: ${result}.`,
+  notDoubled: "no doubling",
+  notPenalised: "no penalty",
   nextRound: "Next round",
   seeResult: "See the result",
   sheet: "Score sheet",
@@ -233,12 +251,30 @@ export const en = {
   leaveHelp: "A bot plays your seat from then on, and you cannot take it back.",
   forfeitHelp: "You forfeit: you rank after everyone who stays, and cannot take your seat back.",
   helpTitle: "How to play",
-  helpGoal: "Keep the sum of your twelve cards low. Start by turning up two of them.",
+  /** @type {(count: number, opening: number) => string} */
+  helpGoal: (count, opening) =>
+    `Keep the sum of your ${cardsInWords(count)} low. Start by turning up ${NUMBERS[opening]} of them.`,
   helpTurn:
     "In your turn, take the discard and swap it with one of your cards. Or draw: then swap that card, or discard it and turn up a hidden one.",
-  helpColumns: "Three equal cards in a column leave the table, and count nothing.",
-  helpClosing:
-    "Whoever has no hidden card left closes the round. A closer who does not have strictly the lowest sum risks having it doubled.",
+  /** @type {(rows: number) => string} */
+  helpColumns: (rows) => `${rows === 2 ? "Two" : "Three"} equal cards in a column leave the table, and count nothing.`,
+  helpLines: "A column or a row of two or more cards, all face up and equal, leaves the table, and counts nothing.",
+  helpNoClearing: "In this game, equal cards stay on the table, and count.",
+  helpClosing: "Whoever has no hidden card left closes the round.",
+  helpRisks: {
+    doubling: "A closer who does not have strictly the lowest sum risks having it doubled.",
+    other: "A closer who does not have strictly the lowest sum risks a penalty.",
+    none: "In this game, a closer risks no penalty.",
+  },
+  highestOpening: "The highest sum in the opening",
+  noPenalty: "Has no penalty",
+  /** @type {Record<string, (times: number) => string>} */
+  multiplies: {
+    DOUBLING_POSITIVE_ONLY: (times) => `Multiplies a score above zero by ${times}.`,
+    DOUBLING_ALWAYS: (times) => `Multiplies any score by ${times}.`,
+  },
+  /** @type {(points: number) => string} */
+  addsPoints: (points) => `Gets ${points} more ${points === 1 ? "point" : "points"}, whatever the score.`,
   helpKeys:
     "Keyboard: Tab goes to the piles and to your cards, the arrows move between cards, Enter plays, and Escape takes back a choice.",
 

@@ -1,3 +1,7 @@
+const NUMBERS = "aucune une deux trois quatre cinq six sept huit neuf dix onze douze".split(" ");
+/** @type {(count: number) => string} */
+const cardsInWords = (count) => `${NUMBERS[count]} ${count === 1 ? "carte" : "cartes"}`;
+
 /** @type {typeof import("./en.js").en} */
 export const fr = {
   code: "fr",
@@ -94,10 +98,10 @@ export const fr = {
   yourLastTurn: "Votre dernier tour !",
   turnOf: (name) => `${name} joue`,
   lastTurnOf: (name) => `Dernier tour pour ${name}`,
-  opening: "Retournez deux cartes",
+  opening: (count) => `Retournez ${cardsInWords(count)}`,
   openingHelp: "Choisissez parmi vos cartes.",
   othersOpening: "La manche commence",
-  othersOpeningHelp: "Chacun retourne deux cartes.",
+  othersOpeningHelp: (count) => `Chacun retourne ${cardsInWords(count)}.`,
   choose: (card) => `Piochez, ou prenez le ${card} de la défausse.`,
   placeDiscard: (card) => `Choisissez la carte que le ${card} remplace.`,
   holding: (card) => `Échangez le ${card} avec une de vos cartes, ou posez-le sur la défausse.`,
@@ -126,7 +130,8 @@ export const fr = {
   took: (name, card, old) => `${name} prend le ${card} de la défausse à la place d’un ${old}.`,
   kept: (name, card, old) => `${name} garde un ${card} à la place d’un ${old}.`,
   discarded: (name, card) => `${name} défausse un ${card}.`,
-  cleared: (name, card) => `${name} élimine une colonne de ${card} !`,
+  columnCleared: (name, card) => `${name} élimine une colonne de ${card} !`,
+  rowCleared: (name, card) => `${name} élimine une ligne de ${card} !`,
   reshuffled: "La défausse est mélangée et devient la pioche.",
   closed: (name) => `${name} a clos la manche.`,
   counted: (round) => `La manche ${round} est comptée.`,
@@ -143,11 +148,19 @@ export const fr = {
 
   // The count and the end
   countTitle: (round) => `Manche ${round} : le décompte`,
-  doubled: (name, sum, rival, theirs, score) =>
-    `${name} a clos avec ${sum}, mais ${rival} a ${theirs}. Qui clôt doit avoir strictement le plus petit score : ${sum} est donc doublé, soit ${score}.`,
-  spared: (name, sum, rival, theirs) =>
-    `${name} a clos avec ${sum} et ${rival} a ${theirs}, mais seul un score positif est doublé.`,
-  notDoubled: (name, sum) => `${name} a clos avec ${sum}, le plus petit score de la manche : rien n’est doublé.`,
+  beaten: (name, sum, rival, theirs, price) =>
+    `${name} a clos avec ${sum}, mais ${rival} a ${theirs}. Qui clôt doit avoir strictement le plus petit score : ${price}.`,
+  doubled: (sum, score) => `${sum} est donc doublé, soit ${score}`,
+  scored: (formula, score) => `cela fait donc ${formula} = ${score}`,
+  spared: (name, sum, rival, theirs, reason) => `${name} a clos avec ${sum} et ${rival} a ${theirs}, mais ${reason}.`,
+  sparedBecause: {
+    doubling: "seul un score positif est doublé",
+    other: "seul un score positif est multiplié",
+    none: "cette partie se joue sans pénalité",
+  },
+  unbeaten: (name, sum, result) => `${name} a clos avec ${sum}, le plus petit score de la manche : ${result}.`,
+  notDoubled: "rien n’est doublé",
+  notPenalised: "pas de pénalité",
   nextRound: "Manche suivante",
   seeResult: "Voir le résultat",
   sheet: "Feuille de score",
@@ -191,12 +204,28 @@ export const fr = {
   leaveHelp: "Un robot jouera à votre place, et vous ne pourrez pas la reprendre.",
   forfeitHelp: "Vous déclarez forfait : vous passez après tous ceux qui restent, sans pouvoir reprendre votre place.",
   helpTitle: "Comment jouer",
-  helpGoal: "Gardez la somme de vos douze cartes au plus bas. Commencez par en retourner deux.",
+  helpGoal: (count, opening) =>
+    `Gardez la somme de vos ${cardsInWords(count)} au plus bas. Commencez par en retourner ${NUMBERS[opening]}.`,
   helpTurn:
     "À votre tour, prenez la défausse et échangez-la avec une de vos cartes. Ou piochez : échangez alors cette carte, ou défaussez-la et retournez une carte cachée.",
-  helpColumns: "Trois cartes égales dans une colonne quittent la table et ne comptent plus.",
-  helpClosing:
-    "Qui n’a plus de carte cachée clôt la manche. Sans avoir strictement la plus petite somme, on risque alors de la voir doublée.",
+  helpColumns: (rows) =>
+    `${rows === 2 ? "Deux" : "Trois"} cartes égales dans une colonne quittent la table et ne comptent plus.`,
+  helpLines:
+    "Une colonne ou une ligne d’au moins deux cartes, toutes visibles et égales, quitte la table et ne compte plus.",
+  helpNoClearing: "Dans cette partie, les cartes égales restent sur la table et comptent.",
+  helpClosing: "Qui n’a plus de carte cachée clôt la manche.",
+  helpRisks: {
+    doubling: "Sans avoir strictement la plus petite somme, on risque alors de la voir doublée.",
+    other: "Sans avoir strictement la plus petite somme, on risque alors une pénalité.",
+    none: "Dans cette partie, on ne risque alors aucune pénalité.",
+  },
+  highestOpening: "La plus forte somme à l’ouverture",
+  noPenalty: "N’a aucune pénalité",
+  multiplies: {
+    DOUBLING_POSITIVE_ONLY: (times) => `Multiplie un score positif par ${times}.`,
+    DOUBLING_ALWAYS: (times) => `Multiplie tout score par ${times}.`,
+  },
+  addsPoints: (points) => `Prend ${points} ${points === 1 ? "point" : "points"} de plus, quel que soit le score.`,
   helpKeys:
     "Clavier : Tab mène aux piles et à vos cartes, les flèches passent d’une carte à l’autre, Entrée joue et Échap annule un choix.",
 

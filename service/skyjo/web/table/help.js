@@ -1,19 +1,21 @@
 /** @import {Face} from "./card.js" */
-/** @import {Rules} from "./types.js" */
+/** @import {HouseRules, Rules} from "./types.js" */
 import { card } from "./card.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
+import { describePenalty, houseRulesOf, penaltyKind } from "./house-rules.js";
 import { endingRule } from "./sheet.js";
 import { words } from "./words.js";
 
 /** @param {Rules} [rules] Those of the game at hand. */
 export function openHelp(rules) {
+  const house = houseRulesOf(rules);
   /** @type {[Face[], string][]} */
   const steps = [
-    [[-2, "back", 0], words.helpGoal],
+    [[-2, "back", 0], words.helpGoal(house.rows * house.columns, house.openingCards)],
     [["back", 3], words.helpTurn],
-    [[7, 7, 7], words.helpColumns],
-    [[1, 5, 12], words.helpClosing],
+    [house.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(house)],
+    [[1, 5, 12], `${words.helpClosing} ${words.helpRisks[penaltyKind(house)]}`],
   ];
   const items = steps.map(([faces, text]) =>
     h("li", {}, h("span", { class: "example" }, ...faces.map(card)), h("p", {}, text)),
@@ -23,18 +25,25 @@ export function openHelp(rules) {
     title: words.helpTitle,
     body: [
       h("ol", {}, ...items),
-      ...(rules ? houseRules(rules) : []),
+      ...(rules ? optionsOf(rules) : []),
       h("p", {}, words.helpKeys),
       h("p", {}, words.credit),
     ],
   });
 }
 
+/** @param {HouseRules} rules */
+function describeClearing({ clearing, rows }) {
+  if (clearing === "CLEARING_COLUMNS_AND_ROWS") return words.helpLines;
+  return clearing === "CLEARING_COLUMNS" && rows > 1 ? words.helpColumns(rows) : words.helpNoClearing;
+}
+
 /** @param {Rules} rules */
-function houseRules(rules) {
+function optionsOf(rules) {
+  const isByOtherOpening = rules.starter === "STARTER_HIGHEST_SUM" && houseRulesOf(rules).openingCards !== 2;
   const options = [
-    [words.starter, words.starters[rules.starter]],
-    [words.doubling, words.doublings[rules.doubling]],
+    [words.starter, isByOtherOpening ? words.highestOpening : words.starters[rules.starter]],
+    [words.doubling, describePenalty(rules)],
     [words.lastTurns, words.lastTurnsOptions[rules.lastTurns]],
   ];
   return [

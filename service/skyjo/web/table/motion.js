@@ -2,7 +2,7 @@
 /** @import {GameEvent} from "./types.js" */
 /** @import {Board} from "./board.js" */
 import { sleep } from "./api.js";
-import { positionsIn } from "./scene.js";
+import { lineClearedBy, positionsIn } from "./scene.js";
 
 const FLIGHT_MS = 460;
 const FLIP_MS = 360;
@@ -27,10 +27,11 @@ export async function animateEvent(board, event, render, pace = 1) {
   const [flight, flip] = [FLIGHT_MS * pace, FLIP_MS * pace];
   const wasHandHidden = cards.hand.dataset.face === "back";
   const isPutDown = cards.hand.dataset.face === "none";
+  const cleared = lineClearedBy(event);
 
-  if (event.columnCleared) {
-    const column = positionsIn(event.columnCleared.column).map((position) => seat.cards[position]);
-    await animateClear(column, cards.discard, pace);
+  if (cleared) {
+    const line = positionsIn(cleared).map((position) => seat.cards[position]);
+    await animateClear(line, cards.discard, pace);
     render();
   } else if (event.cardSwapped) {
     const { position, fromDiscard } = event.cardSwapped;
@@ -122,15 +123,15 @@ function turnUp(card, duration) {
 }
 
 /**
- * A column lights up, then leaves for the discard pile.
- * @param {HTMLElement[]} column
+ * A line lights up, then leaves for the discard pile.
+ * @param {HTMLElement[]} line
  * @param {HTMLElement} discard
  * @param {number} pace
  */
-async function animateClear(column, discard, pace) {
+async function animateClear(line, discard, pace) {
   const there = discard.getBoundingClientRect();
   const lit = { translate: "0 0", scale: 1.12, boxShadow: "0 0 1.5rem .3rem #ffd479", zIndex: 5 };
-  const flights = column.map((card, index) =>
+  const flights = line.map((card, index) =>
     card.animate(
       [
         { zIndex: 5 },

@@ -1,11 +1,12 @@
 // The game in words: for the prompt, the list of moves and screen readers.
-/** @import {GameEvent, Move, Outcome, RoundResult, Slot} from "./types.js" */
+/** @import {GameEvent, GameView, Move, Outcome, RoundResult, Slot} from "./types.js" */
 /** @import {Face} from "./card.js" */
 /** @import {Choices} from "./choices.js" */
 /** @import {Scene} from "./scene.js" */
 import { faceOf } from "./card.js";
 import { positionOf } from "./choices.js";
-import { COLUMNS, positionsIn } from "./scene.js";
+import { houseRulesOf, penaltyKind, penaltyPaid } from "./house-rules.js";
+import { COLUMNS, placeOf, positionsIn } from "./scene.js";
 import { formatNumber, listOf, nameOf, words } from "./words.js";
 
 /** @typedef {Pick<Scene, "players">} Table */
@@ -19,13 +20,14 @@ export function describeFace(face) {
 
 /** @param {number} position */
 export function describePlace(position) {
-  return words.place(Math.floor(position / COLUMNS) + 1, (position % COLUMNS) + 1);
+  const { row, column } = placeOf(position);
+  return words.place(row + 1, column + 1);
 }
 
-/** By column, since columns are what clears. @param {Slot[]} grid */
+/** By column, since columns are what clears in the standard game. @param {Slot[]} grid */
 export function describeGrid(grid) {
   return Array.from({ length: COLUMNS }, (_, column) => {
-    const faces = positionsIn(column).map((position) => describeFace(faceOf(grid[position])));
+    const faces = positionsIn({ column }).map((position) => describeFace(faceOf(grid[position])));
     return words.column(column + 1, faces.join(", "));
   }).join(" ");
 }
@@ -57,7 +59,8 @@ export function describeEvent(table, event) {
     return sentence(name, formatNumber(cardSwapped.value), formatNumber(cardSwapped.replacedValue));
   }
   if (event.cardDiscarded) return words.discarded(name, formatNumber(event.cardDiscarded.value));
-  if (event.columnCleared) return words.cleared(name, formatNumber(event.columnCleared.value));
+  if (event.columnCleared) return words.columnCleared(name, formatNumber(event.columnCleared.value));
+  if (event.rowCleared) return words.rowCleared(name, formatNumber(event.rowCleared.value));
   if (event.pileReshuffled) return words.reshuffled;
   if (event.roundClosed) return words.closed(name);
   if (event.roundScored) return words.counted(event.roundScored.round);
@@ -83,18 +86,25 @@ export function describeOutcome(table, { winnerIds }, viewerId) {
 }
 
 /**
- * Why the server did, or did not, double the closer's sum.
- * @param {Table} table
+ * Why the closer did, or did not, pay a penalty.
+ * @param {Pick<GameView, "players" | "rules">} table
  * @param {RoundResult} result
  */
-export function describeDoubling(table, { closerId, scores }) {
+export function describeClosing(table, { closerId, scores }) {
   const closer = scores.find((score) => score.playerId === closerId);
   if (!closer) return "";
   const [rival] = scores.filter((score) => score !== closer).sort((a, b) => a.cardSum - b.cardSum);
   const [name, sum] = [nameOf(table, closerId), formatNumber(closer.cardSum)];
   const [rivalName, theirs] = [nameOf(table, rival.playerId), formatNumber(rival.cardSum)];
-  if (closer.doubled) return words.doubled(name, sum, rivalName, theirs, formatNumber(closer.score));
-  return rival.cardSum > closer.cardSum ? words.notDoubled(name, sum) : words.spared(name, sum, rivalName, theirs);
+  const rules = houseRulesOf(table.rules);
+  const kind = penaltyKind(rules);
+  const [paid, score] = [penaltyPaid(closer, rules), formatNumber(closer.score)];
+  if (paid) {
+    const price = kind === "doubling" ? words.doubled(sum, score) : words.scored(paid, score);
+    return words.beaten(name, sum, rivalName, theirs, price);
+  }
+  if (rival.cardSum <= closer.cardSum) return words.spared(name, sum, rivalName, theirs, words.sparedBecause[kind]);
+  return words.unbeaten(name, sum, kind === "doubling" ? words.notDoubled : words.notPenalised);
 }
 
 /**
@@ -113,8 +123,9 @@ export function promptFor(scene, choices, viewerId) {
   if (viewer?.away) return { title: words.youAreAway, detail: standsStill ? words.standsStill : words.awayHelp };
   if (standsStill) return { title: words.everyoneAway, detail: words.standsStill };
   if (scene.isOpening) {
-    if (choices.slots.size) return { title: words.opening, detail: words.openingHelp, mood: "act" };
-    return { title: words.othersOpening, detail: words.othersOpeningHelp };
+    const { openingCards } = scene.rules;
+    if (choices.slots.size) return { title: words.opening(openingCards), detail: words.openingHelp, mood: "act" };
+    return { title: words.othersOpening, detail: words.othersOpeningHelp(openingCards) };
   }
   if (!currentPlayerId) return { title: words.counting, detail: "" };
   if (currentPlayerId === viewerId && !viewer?.forfeited) {

@@ -9,7 +9,7 @@ import { choicesOf } from "./choices.js";
 import { button, fill, h, set, write } from "./dom.js";
 import { icon } from "./icons.js";
 import { animateEvent } from "./motion.js";
-import { describeDoubling, describeEvent } from "./narration.js";
+import { describeClosing, describeEvent } from "./narration.js";
 import { after, sceneOf } from "./scene.js";
 import { words } from "./words.js";
 
@@ -59,7 +59,7 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
   function render(scene) {
     const { events } = steps[at];
     const counted = events.find((event) => event.roundScored)?.roundScored;
-    const told = counted ? [describeDoubling(view, counted)] : events.map((event) => describeEvent(view, event));
+    const told = counted ? [describeClosing(view, counted)] : events.map((event) => describeEvent(view, event));
     board.render(scene, NO_CHOICES, { title: words.stepOf(at + 1, steps.length), detail: told.join(" ") });
     write(caption, words.round(scene.round));
   }

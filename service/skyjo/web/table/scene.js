@@ -1,9 +1,11 @@
 // What lies on the table at one moment. An event says where cards go; nothing here decides anything.
-/** @import {GameEvent, GameView, Outcome, Player, Slot} from "./types.js" */
+/** @import {GameEvent, GameView, HouseRules, Outcome, Player, Slot} from "./types.js" */
 /** @import {Face} from "./card.js" */
+import { houseRulesOf } from "./house-rules.js";
 
 /**
  * @typedef {object} Scene
+ * @property {HouseRules} rules
  * @property {number} round
  * @property {Player[]} players
  * @property {string} currentPlayerId
@@ -16,13 +18,28 @@
  * @property {Outcome} [outcome]
  */
 
+// Every grid has these slots. A smaller one leaves some of them empty.
 export const COLUMNS = 4;
-export const ROWS = 3;
+const ROWS = 3;
+const POSITIONS = [...Array(ROWS * COLUMNS).keys()];
 const DISCARDS_KEPT = 3;
 
-/** @param {number} column */
-export function positionsIn(column) {
-  return Array.from({ length: ROWS }, (_, row) => row * COLUMNS + column);
+/** @param {number} position */
+export function placeOf(position) {
+  return { row: Math.floor(position / COLUMNS), column: position % COLUMNS };
+}
+
+/** @param {{row: number} | {column: number}} line */
+export function positionsIn(line) {
+  return POSITIONS.filter((position) => {
+    const { row, column } = placeOf(position);
+    return "row" in line ? row === line.row : column === line.column;
+  });
+}
+
+/** @param {GameEvent} event */
+export function lineClearedBy({ columnCleared, rowCleared }) {
+  return columnCleared ?? rowCleared;
 }
 
 /**
@@ -33,6 +50,7 @@ export function positionsIn(column) {
 export function sceneOf(view, seen) {
   const { round, players, currentPlayerId, closerId, outcome } = view;
   return {
+    rules: houseRulesOf(view.rules),
     round,
     players,
     currentPlayerId,
@@ -61,7 +79,8 @@ export function after(scene, event) {
  * @returns {Partial<Scene>}
  */
 function changesOf(scene, event) {
-  const { playerId, roundDealt, cardRevealed, cardSwapped, columnCleared, roundScored } = event;
+  const { playerId, roundDealt, cardRevealed, cardSwapped, roundScored } = event;
+  const line = lineClearedBy(event);
   /** @type {(change: (player: Player) => Partial<Player>) => Player[]} */
   const withPlayer = (change) =>
     scene.players.map((player) => (player.playerId === playerId ? { ...player, ...change(player) } : player));
@@ -77,7 +96,10 @@ function changesOf(scene, event) {
   const discarded = (...cards) => [...scene.discards, ...cards].slice(-DISCARDS_KEPT);
 
   if (roundDealt) {
-    const grid = Array(ROWS * COLUMNS).fill({ state: "SLOT_STATE_FACE_DOWN" });
+    const { rows, columns } = scene.rules;
+    const grid = POSITIONS.map(placeOf).map(({ row, column }) => ({
+      state: row < rows && column < columns ? "SLOT_STATE_FACE_DOWN" : "SLOT_STATE_CLEARED",
+    }));
     return {
       round: roundDealt.round,
       players: scene.players.map((player) => ({ ...player, grid })),
@@ -98,9 +120,10 @@ function changesOf(scene, event) {
     const discards = fromDiscard ? [...scene.discards.slice(0, -1), replacedValue] : discarded(replacedValue);
     return { ...laid(cardSwapped), hand: "none", discards };
   }
-  if (columnCleared) {
-    const positions = positionsIn(columnCleared.column);
-    const discards = discarded(...positions.map(() => columnCleared.value));
+  if (line) {
+    const grid = scene.players.find((player) => player.playerId === playerId)?.grid;
+    const positions = positionsIn(line).filter((position) => grid?.[position].value !== undefined);
+    const discards = discarded(...positions.map(() => line.value));
     return { players: withSlots(positions, { state: "SLOT_STATE_CLEARED" }), discards };
   }
   if (event.pileReshuffled) return { discards: scene.discards.slice(-1) };

@@ -10,8 +10,8 @@ export class Turn {
   hint;
   /** `version` is known once the server has answered. @type {{move: Move, version: number} | undefined} */
   #sent;
-  /** The second card of the opening, if it was clicked while the first was on its way. @type {number | undefined} */
-  #nextReveal;
+  /** The cards of the opening that were clicked while another was on its way. @type {number[]} */
+  #nextReveals = [];
   #isOutdated = false;
   #isAsking = false;
   #view;
@@ -61,7 +61,7 @@ export class Turn {
 
   /** @param {number} position */
   slot(position) {
-    if (this.#sent?.move.reveal !== undefined) this.#nextReveal = position;
+    if (this.#sent?.move.reveal !== undefined) this.#nextReveals.push(position);
     else this.#send(this.choices.slots.get(position));
   }
 
@@ -106,8 +106,12 @@ export class Turn {
   /** Allows the next move once the table shows the one that was sent. */
   #release() {
     if (!this.#sent || this.#sent.version > this.#view.version) return;
-    const next = this.#view.legalMoves.find((move) => move.reveal !== undefined && move.reveal === this.#nextReveal);
-    this.#sent = this.#nextReveal = undefined;
-    this.#send(next);
+    const { legalMoves } = this.#view;
+    const [next, ...later] = this.#nextReveals.filter((position) =>
+      legalMoves.some(({ reveal }) => reveal === position),
+    );
+    this.#sent = undefined;
+    this.#nextReveals = later;
+    if (next !== undefined) this.#send({ reveal: next });
   }
 }

@@ -7,7 +7,9 @@
  * @typedef {{reveal?: number, draw?: object, takeDiscard?: number, keepDrawn?: number, discardDrawn?: number}} Move
  * @typedef {{targetScore: number, maxRounds: number, starter: string, doubling: string, lastTurns: string,
  *   turnTimeout?: string, openingTimeout?: string, maxTimeouts: number, botDelay?: string, hints: boolean,
- *   startTimeout?: string, onLeave?: string}} Rules
+ *   startTimeout?: string, onLeave?: string} & Partial<HouseRules>} Rules
+ * @typedef {{rows: number, columns: number, openingCards: number, clearing: string, closerMultiplier: number,
+ *   closerPoints: number}} HouseRules
  * @typedef {{playerId: string, grid: Slot[], cardSum: number, doubled: boolean, score: number,
  *   totalScore: number}} RoundScore
  * @typedef {{round: number, closerId: string, scores: RoundScore[]}} RoundResult
@@ -48,6 +50,7 @@
  * @property {{position: number, value: number, replacedValue: number, fromDiscard: boolean}} [cardSwapped]
  * @property {{value: number}} [cardDiscarded]
  * @property {{column: number, value: number}} [columnCleared]
+ * @property {{row: number, value: number}} [rowCleared]
  * @property {object} [pileReshuffled]
  * @property {object} [roundClosed]
  * @property {RoundResult} [roundScored]
