@@ -22,17 +22,30 @@ ROWS = tuple(Line(RowCleared, row, slice(row * WIDTH, (row + 1) * WIDTH)) for ro
 
 # In the order in which they are judged.
 LINES = {Clearing.COLUMNS: COLUMNS, Clearing.COLUMNS_AND_ROWS: COLUMNS + ROWS, Clearing.NONE: ()}
+_SLOTS_THROUGH = {
+    clearing: [[line.slots for line in lines if position in line.positions] for position in range(GRID_SIZE)]
+    for clearing, lines in LINES.items()
+}
+
+
+def _is_match(slots: Grid) -> bool:
+    """Two or more cards, all face up and equal."""
+    return FACE_DOWN not in slots and len({*slots, CLEARED}) == 2 and len(slots) - slots.count(CLEARED) > 1
+
+
+def has_match_at(grid: Grid, position: int, clearing: Clearing) -> bool:
+    for slots in _SLOTS_THROUGH[clearing][position]:  # noqa: SIM110, since a generator would double the cost
+        if _is_match(grid[slots]):
+            return True
+    return False
 
 
 def without_matches(grid: Grid, clearing: Clearing) -> tuple[Grid, list[tuple[Line, list[int]]]]:
-    """The grid once no line is left of two or more equal face-up cards, and each line that went, with its cards."""
+    """The grid once no line is left that matches, and each line that went, with its cards."""
     matches = []
     for line in LINES[clearing]:
-        if FACE_DOWN in grid[line.slots]:
-            continue
-        cards = face_up_cards(grid[line.slots])
-        if len(cards) > 1 and len(set(cards)) == 1:
-            matches.append((line, cards))
+        if _is_match(grid[line.slots]):
+            matches.append((line, face_up_cards(grid[line.slots])))
             grid = tuple(CLEARED if position in line.positions else slot for position, slot in enumerate(grid))
     if not matches:
         return grid, []

@@ -8,6 +8,7 @@ from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import FACE_DOWN, face_up_cards
 from skyjo.engine.handling import clear_every_grid, clear_lines, draw, reveal, swap
 from skyjo.engine.legality import cards_to_open
+from skyjo.engine.lines import has_match_at
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.rules import LastTurns, Starter
 
@@ -24,7 +25,10 @@ def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) 
             game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
         case _:
             assert_never(move)
-    return _end_turn(clear_lines(game, seat, events), seat, now, events)
+    # No line matched before this move, so most turns need look only at those through its position.
+    if has_match_at(game.players[seat].grid, move.position, game.rules.clearing):
+        game = clear_lines(game, seat, events)
+    return _end_turn(game, seat, now, events)
 
 
 def _discard_drawn(game: Game, seat: int, events: list[Event]) -> Game:
