@@ -4,6 +4,8 @@ from hashlib import sha256
 
 import pytest
 
+from skyjo.engine import Rules
+from skyjo.games.wire.values import rules_message
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
 from tests.support.games import KNOWN_DECK, deal, kinds, seats
@@ -17,14 +19,12 @@ async def test_a_new_game_has_the_default_rules_and_shows_no_card(api):
     assert (game.version, game.round, game.phase, game.draw_pile_size) == (1, 1, pb.PHASE_OPENING, 149 - 36)
     assert all(list(player.grid) == [pb.Slot(state=pb.SLOT_STATE_FACE_DOWN)] * 12 for player in game.players)
     assert [player.display_name for player in game.players] == ["ana", "ben", "bot"]
-    assert game.rules == pb.Rules(
+    assert game.rules == rules_message(Rules(bot_delay=10_000))
+    defaults = pb.Rules(
         target_score=100,
-        max_rounds=0,
-        max_timeouts=0,
         starter=pb.STARTER_HIGHEST_SUM,
         doubling=pb.DOUBLING_POSITIVE_ONLY,
         last_turns=pb.LAST_TURNS_EVERYONE_ELSE,
-        bot_delay={"seconds": 10},
         on_max_timeouts=pb.ON_MAX_TIMEOUTS_LEAVE,
         on_leave=pb.ON_LEAVE_PLAY_ON,
         rows=3,
@@ -34,6 +34,7 @@ async def test_a_new_game_has_the_default_rules_and_shows_no_card(api):
         closer_multiplier=2,
         closer_points=0,
     )
+    assert [field for field in defaults.ListFields() if field not in game.rules.ListFields()] == []
     assert set(created.seat_tokens) == {"ana", "ben"}
     assert not (game.custom_deal or game.viewer_id or game.legal_moves or game.HasField("deadline"))
     assert kinds((await api.ListEvents(game_id=game.game_id)).events) == ["round_dealt"]
