@@ -3,11 +3,15 @@
 import shutil
 import subprocess
 import sys
+from pathlib import Path
 from typing import NamedTuple
 
 from scripts.tools import TOOLS
 from tests.support.docs import ROOT
 from tests.support.processes import Replica
+
+# These run on a release's own code.
+PROGRAMS = Path(__file__).with_name("programs")
 
 
 class Release(NamedTuple):

@@ -27,6 +27,15 @@ EVERY_RULE = {
     "bot_delay": {"nanos": 10**6},
     "hints": True,
 }
+# Naming them does not close a game to a release that lacks them.
+DEFAULT_HOUSE_RULES = {
+    "rows": 3,
+    "columns": 4,
+    "opening_cards": 2,
+    "clearing": "CLEARING_COLUMNS",
+    "closer_multiplier": 2,
+    "closer_points": 0,
+}
 
 
 @pytest.fixture
@@ -49,7 +58,8 @@ async def watched_events(api, table):
 
 
 async def test_they_take_turns_on_a_game_with_every_rule_and_every_kind_of_event(apis, as_released):
-    table = await deal(apis[0], *"abcdefg", "bot", rules=EVERY_RULE, labels={"cup": "été"}, **EVENTFUL)
+    rules = EVERY_RULE | DEFAULT_HOUSE_RULES
+    table = await deal(apis[0], *"abcdefg", "bot", rules=rules, labels={"cup": "été"}, **EVENTFUL)
     watches = [asyncio.create_task(watched_events(api, table)) for api in apis]
     await table.until(lambda view: view.current_player_id)
     await apis[1].LeaveGame(game_id=table.id, player_id="g")
