@@ -55,6 +55,34 @@ func TestAWholeGameIsPlayedThroughACrashAndARestart(t *testing.T) {
 	})
 }
 
+func TestAGameWithHouseRulesIsPlayedToItsEnd(t *testing.T) {
+	bothWays(t, "shared", func(t *testing.T, l *line) {
+		request := twoPeople()
+		request.Players[1].Bot = skyjov1.BotLevel_BOT_LEVEL_EASY.Enum()
+		request.Rules = &skyjov1.Rules{
+			MaxRounds:    new(int32(1)),
+			Rows:         new(int32(2)),
+			Columns:      new(int32(3)),
+			OpeningCards: new(int32(3)),
+			Clearing:     skyjov1.Clearing_CLEARING_COLUMNS_AND_ROWS,
+		}
+		request.Decks, request.Seed = []*skyjov1.StackedDeck{{Cards: []int32{1, 2, 3, 7, 7, 7}}}, "house rules"
+		ana := l.host.Seat(must(l.host.CreateGame(l.ctx, request)).Game.GameId, "ana")
+
+		var events []*skyjov1.Event
+		for update, err := range ana.Watch(l.ctx) {
+			events = append(events, must(update, err).Events...)
+			if moves := update.Game.GetLegalMoves(); len(moves) > 0 {
+				must(ana.Move(l.ctx, moves[len(moves)-1]))
+			}
+		}
+
+		equal(t, must(ana.View(l.ctx)).Phase, skyjov1.Phase_PHASE_FINISHED)
+		sevens := &skyjov1.RowCleared{Row: new(int32(1)), Value: new(int32(7))}
+		equal(t, slices.ContainsFunc(events, func(e *skyjov1.Event) bool { return proto.Equal(e.GetRowCleared(), sevens) }), true)
+	})
+}
+
 func TestAMoveCarriesTheVersionOfTheLastViewHandedOut(t *testing.T) {
 	bothWays(t, "shared", func(t *testing.T, l *line) {
 		id, _ := l.newGame()

@@ -20,7 +20,7 @@ import trustme
 from grpc import StatusCode
 from prometheus_client.parser import text_string_to_metric_families
 from skyjo_client import Client, SkyjoError
-from skyjo_client.v1 import BotLevel, Move, Phase, Rules, Seat
+from skyjo_client.v1 import BotLevel, Clearing, Move, Phase, RowCleared, Rules, Seat, StackedDeck
 
 from tests.clients.link import Link
 from tests.clients.remote_control import READ_KEY, Line, aging_replica
@@ -166,6 +166,17 @@ class Calls(Setting):
         client.delete_game(game_id=game)
         with raises(StatusCode.NOT_FOUND, "GAME_NOT_FOUND"):
             client.get_game(game_id=game)
+
+    def test_a_game_with_house_rules_is_played_to_its_end(self, client):
+        rules = Rules(max_rounds=1, rows=2, columns=3, opening_cards=3, clearing=Clearing.CLEARING_COLUMNS_AND_ROWS)
+        decks = [StackedDeck(cards=[1, 2, 3, 7, 7, 7])]
+        game = client.create_game(players=[PEOPLE[0], BOT], rules=rules, decks=decks, seed="house rules").game.game_id
+        seat = client.seat(game, "annabel")
+        for view in seat.turns():
+            seat.move(view.legal_moves[-1])
+        assert seat.view().phase == Phase.PHASE_FINISHED
+        events = [event for update in client.watch_game(game_id=game, after_version=0) for event in update.events]
+        assert RowCleared(row=1, value=7) in [event.row_cleared for event in events]
 
     def test_a_players_id_arrives_as_it_is(self, client):
         name = "Zoë +&=/?#%20 🂡"

@@ -10,14 +10,17 @@ import static skyjo.client.Line.assertFails;
 import static skyjo.client.Line.reveal;
 
 import java.util.ArrayList;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 import skyjo.v1.BotLevel;
+import skyjo.v1.Clearing;
 import skyjo.v1.Event;
 import skyjo.v1.GameView;
 import skyjo.v1.GetRecordRequest;
 import skyjo.v1.ListEventsRequest;
 import skyjo.v1.Phase;
+import skyjo.v1.RowCleared;
 
 class SeatClientTest {
   @BothWays
@@ -57,6 +60,31 @@ class SeatClientTest {
       var record = client.getRecord(GetRecordRequest.newBuilder().setGameId(id).build());
       var steps = record.getRecord().getStepsList().stream();
       assertEquals(moves, steps.filter(step -> step.getPlayerId().equals("ana")).count());
+    }
+  }
+
+  @BothWays
+  void playsGameWithHouseRulesToItsEnd(boolean session) {
+    try (var line = new Line("shared", session)) {
+      var request = TWO_PEOPLE.toBuilder().setSeed("house rules");
+      request.getPlayersBuilder(1).setBot(BotLevel.BOT_LEVEL_EASY);
+      request.getRulesBuilder().setMaxRounds(1).setRows(2).setColumns(3).setOpeningCards(3)
+          .setClearing(Clearing.CLEARING_COLUMNS_AND_ROWS);
+      request.addDecksBuilder().addAllCards(List.of(1, 2, 3, 7, 7, 7));
+      var ana = line.host.seat(line.host.createGame(request.build()).getGame().getGameId(), "ana");
+
+      var events = new ArrayList<Event>();
+      for (var update : ana.watch()) {
+        events.addAll(update.getEventsList());
+        var moves = update.getGame().getLegalMovesList();
+        if (!moves.isEmpty()) {
+          ana.move(moves.get(moves.size() - 1));
+        }
+      }
+
+      assertEquals(Phase.PHASE_FINISHED, ana.view().getPhase());
+      var sevens = RowCleared.newBuilder().setRow(1).setValue(7).build();
+      assertTrue(events.stream().map(Event::getRowCleared).anyMatch(sevens::equals));
     }
   }
 
