@@ -11,16 +11,14 @@ from typing import Any
 
 from skyjo.bots import expert
 from skyjo.bots.expert.encoding import symbol
+from skyjo.bots.expert.network import is_standard
 from skyjo.engine import (
     DiscardDrawn,
-    Doubling,
     Draw,
     Game,
     KeepDrawn,
-    LastTurns,
     Move,
     Play,
-    Reveal,
     Rules,
     Seat,
     TakeDiscard,
@@ -38,18 +36,17 @@ ROUNDING = 1e-4
 
 
 def replay_game(rounds: list[dict[str, Any]], checked: Counter[str]) -> None:
-    target_score, max_rounds, doubling, last_turns = rounds[0]["rules"]
-    rules = Rules(target_score, max_rounds, doubling=Doubling(doubling), last_turns=LastTurns(last_turns))
+    rules = Rules(**{name: type(Rules._field_defaults[name])(value) for name, value in rounds[0]["rules"].items()})
     bots = [player.lower() for player in rounds[0]["players"]]
     seats = [Seat(str(seat), bot) for seat, bot in enumerate(bots)]
     game, _ = new_game(seats, rules, "check", [tuple(round["deck"]) for round in rounds])
     for round in rounds:
         for seat in range(len(seats)):
-            for position in 0, 1:
-                game, _ = apply(game, Play(seat, Reveal(position)))
+            for _ in range(rules.opening_cards):
+                game, _ = apply(game, Play(seat, view_of(game, seat).legal_moves[0]))
         for turn, card, value in round["turns"]:
             assert game.current is not None
-            checked[bots[game.current]] += 1
+            checked[bots[game.current] + ("" if is_standard(rules) else " under house rules")] += 1
             kind, position = turn.rstrip(")").split("(")
             game = _replay_turn(game, game.current, KINDS[kind](int(position)), card, value)
         assert [player.round_scores[-1] for player in game.players] == round["scores"]
@@ -102,8 +99,8 @@ def main() -> None:
         if rounds[-1]["last"]:
             replay_game(rounds, checked)
             rounds.clear()
-    if rounds or len(checked) < 3:
-        sys.exit("The record is cut short, or lacks one of the three bots.")
+    if rounds or len(checked) < 4:
+        sys.exit("The record is cut short, or lacks one of the three bots, or house rules.")
     print("Turns on which the trainer and the server agree:", dict(checked))
 
 

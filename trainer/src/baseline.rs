@@ -1,7 +1,7 @@
-//! The public and the careful baseline, as in `skyjo.bots.scorer`.
+//! The public and the careful baseline, as in `skyjo.bots.scorer`. They play no house rules here.
 
 use crate::game::{Round, Turn};
-use crate::grid::{COPIES, DECK_SIZE, FACE_DOWN, GRID_SIZE, Grid, Slot, is_card, symbol};
+use crate::grid::{COPIES, Clearing, DECK_SIZE, FACE_DOWN, Grid, Slot, is_card, symbol};
 use crate::rng::Rng;
 
 const LEAST_FOR_DRAW: f64 = 1.7061;
@@ -29,8 +29,9 @@ pub fn choose(round: &mut Round, careful: bool, rng: &mut Rng) -> (Turn, Slot) {
             0.0
         }
     };
-    let placing =
-        |at: usize, card: Slot| placing_score(&grid, at, card, late_penalty) - risk(at, grid.points_saved(at, card));
+    let placing = |at: usize, card: Slot| {
+        placing_score(&grid, at, card, late_penalty) - risk(at, grid.points_saved(at, card, Clearing::Columns))
+    };
 
     let top = round.top();
     let (take, score) = first_best(grid.positions().map(|at| (Turn::TakeDiscard(at), placing(at, top))));
@@ -39,7 +40,7 @@ pub fn choose(round: &mut Round, careful: bool, rng: &mut Rng) -> (Turn, Slot) {
     }
     let drawn = round.draw(rng);
     let keeps = grid.positions().map(|at| (Turn::KeepDrawn(at), placing(at, drawn)));
-    let reveals = (0..GRID_SIZE).filter(|&at| grid.0[at] == FACE_DOWN).map(|at| {
+    let reveals = grid.face_down_positions().map(|at| {
         (
             Turn::DiscardDrawn(at),
             f64::max(LEAST_FOR_REVEALING, FOR_REVEALING + clearing_bonus(&grid, at) + late_penalty) - risk(at, 0.0),
@@ -56,7 +57,7 @@ fn placing_score(grid: &Grid, position: usize, card: Slot, late_penalty: f64) ->
     let (old, others) = (grid.0[position], grid.rest_of_column(position));
     let points = |slot: Slot| if is_card(slot) && others.contains(&slot) { slot.max(0) } else { 0 };
     let pairs = if others == [card; 2] { -card.max(0) } else { points(card) - points(old) };
-    grid.points_saved(position, card)
+    grid.points_saved(position, card, Clearing::Columns)
         + PER_PAIR_POINT * f64::from(pairs)
         + if old == FACE_DOWN { FOR_COVERING + late_penalty } else { 0.0 }
 }

@@ -1,11 +1,12 @@
 //! The expert's turn, as in `skyjo.bots.expert`.
 
 use crate::baseline::first_best;
-use crate::features::{COLUMN_FACTS, FACTS_PER_COLUMN, Input, Situation, column_rows};
+use crate::features::{Input, Situation};
 use crate::game::{Round, Turn};
 use crate::grid::*;
 use crate::network::{EVALUATION_BATCH, FIRST, Network, Row};
 use crate::rng::Rng;
+use crate::roles::{PROSPECTS, roles_in};
 
 /// As in `skyjo.bots.pace`.
 pub const FREE_LAPS: usize = 30;
@@ -15,9 +16,8 @@ pub const FREE_LAPS: usize = 30;
 struct Outcome {
     turn: Turn,
     position: usize,
-    column: Column,
+    grid: Grid,
     top: Slot,
-    face_down: usize,
 }
 
 pub struct Decision {
@@ -35,7 +35,7 @@ pub fn choose(network: &Network, round: &mut Round, exploration_percent: usize, 
     let grid = round.grids[round.current()];
     let situation = Situation::new(round);
     let context = situation.context(round);
-    let outcomes = outcomes(&grid, round.closer.is_none() && round.lap() >= FREE_LAPS);
+    let outcomes = outcomes(&grid, round.clearing(), round.closer.is_none() && round.lap() >= FREE_LAPS);
     let values = values(network, &situation, &context, &grid, &outcomes);
 
     let each = outcomes.len() / VALUES;
@@ -54,23 +54,25 @@ pub fn choose(network: &Network, round: &mut Round, exploration_percent: usize, 
         let chosen = if explores { each * symbol(drawn) + rng.below(each) } else { first_best(holding(drawn)).0 };
         (outcomes[chosen].turn, drawn, chosen)
     };
-    let inputs = inputs(&situation, context, &grid, &outcomes[chosen]);
+    let inputs = inputs(&situation, context, &outcomes[chosen]);
     Decision { turn, card, inputs, value: values[chosen], value_before_draw: take_value.max(draw_value) }
 }
 
-/// Every way to play each of the 15 values. Equal slots of a column count once.
-fn outcomes(grid: &Grid, hurry: bool) -> Vec<Outcome> {
-    let distinct = |&at: &usize| !grid.column(at)[..at / WIDTH].contains(&grid.0[at]);
+/// Every way to play each of the 15 values. Unless rows clear, equal slots of equal columns count once.
+fn outcomes(grid: &Grid, clearing: Clearing, hurry: bool) -> Vec<Outcome> {
+    let place = |at: usize| {
+        let [first, second] = grid.rest_of_column(at);
+        (grid.0[at], first.min(second), first.max(second))
+    };
+    let distinct = |&at: &usize| clearing == Clearing::ColumnsAndRows || (0..at).all(|other| place(other) != place(at));
     let positions: Vec<usize> =
         grid.positions().filter(distinct).filter(|&at| !hurry || grid.0[at] == FACE_DOWN).collect();
-    let face_down = grid.face_down();
-    let outcome = |turn, position: usize, shown: Slot, discarded: Slot| {
-        let [first, second] = grid.rest_of_column(position);
-        let clears = first == shown && second == shown;
-        let (column, top) = if clears { ([CLEARED; HEIGHT], shown) } else { ([shown, first, second], discarded) };
-        Outcome { turn, position, column, top, face_down: face_down - usize::from(grid.0[position] == FACE_DOWN) }
+    let outcome = |turn, position: usize, shown: Slot, mut top: Slot| {
+        let mut grid = *grid;
+        grid.show(position, shown, clearing, |card| top = card);
+        Outcome { turn, position, grid, top }
     };
-    let mut outcomes = Vec::with_capacity(16 * VALUES);
+    let mut outcomes = Vec::with_capacity(2 * GRID_SIZE * VALUES);
     for card in CARDS {
         for &at in &positions {
             let old = if grid.0[at] == FACE_DOWN { UNKNOWN } else { grid.0[at] };
@@ -83,49 +85,63 @@ fn outcomes(grid: &Grid, hurry: bool) -> Vec<Outcome> {
     outcomes
 }
 
-fn column_inputs(situation: &Situation, column: Column) -> [Input; HEIGHT + FACTS_PER_COLUMN] {
-    let (rows, facts) = (column_rows(column), situation.column_facts(column));
-    std::array::from_fn(
-        |at| if at < HEIGHT { (rows[at], 1.0) } else { (COLUMN_FACTS + at - HEIGHT, facts[at - HEIGHT]) },
-    )
-}
-
-fn inputs(situation: &Situation, mut inputs: Vec<Input>, grid: &Grid, outcome: &Outcome) -> Vec<Input> {
-    for at in 0..WIDTH {
-        inputs.extend(column_inputs(
-            situation,
-            if at == outcome.position % WIDTH { outcome.column } else { grid.column(at) },
-        ));
+fn inputs(situation: &Situation, mut inputs: Vec<Input>, outcome: &Outcome) -> Vec<Input> {
+    for number in 0..situation.clearing.lines().max(WIDTH) {
+        let line = outcome.grid.line(number);
+        let roles = roles_in(line, number, situation.clearing);
+        if number < WIDTH {
+            inputs.extend(situation.column(line, roles));
+        }
+        for (prospect, card) in roles.prospects_of(line) {
+            inputs.extend(situation.card(prospect, card));
+        }
     }
     inputs.extend(situation.top(outcome.top));
-    inputs.push((situation.face_down_row(outcome.face_down), 1.0));
+    inputs.push((situation.face_down_row(outcome.grid.face_down()), 1.0));
+
+    // Many cards share a row, and each row costs the same to learn from however often it occurs.
     inputs.retain(|input| input.1 != 0.0);
-    inputs
+    inputs.sort_by_key(|input| input.0);
+    inputs.chunk_by(|a, b| a.0 == b.0).map(|same| (same[0].0, same.iter().map(|input| input.1).sum())).collect()
 }
 
 /// The network's value for each outcome's `inputs`, with the parts that they share summed once.
 fn values(network: &Network, situation: &Situation, context: &[Input], grid: &Grid, outcomes: &[Outcome]) -> Vec<f32> {
-    let columns = [0, 1, 2, 3].map(|at| network.sum(&column_inputs(situation, grid.column(at))));
+    let (mut card_sums, mut known) = (Vec::with_capacity(2 * GRID_SIZE * VALUES), [[None; VALUES]; PROSPECTS]);
+    let mut add_line = |sum: &mut Row<FIRST>, line: Line, number: usize| {
+        let roles = roles_in(line, number, situation.clearing);
+        if number < WIDTH {
+            network.add_rows(sum, &situation.column(line, roles));
+        }
+        for (prospect, card) in roles.prospects_of(line) {
+            let at = known[prospect][symbol(card)].get_or_insert_with(|| {
+                card_sums.push(network.sum(&situation.card(prospect, card)));
+                card_sums.len() as u16 - 1
+            });
+            sum.add(&card_sums[usize::from(*at)], 1.0);
+        }
+    };
+    let lines = situation.clearing.lines().max(WIDTH);
+    let mut before = vec![Row::ZERO; lines];
+    before.iter_mut().enumerate().for_each(|(number, sum)| add_line(sum, grid.line(number), number));
     let mut whole = network.sum(context);
-    columns.iter().for_each(|column| whole.add(column, 1.0));
-    let without = columns.map(|column| {
-        let mut rest = whole;
-        rest.add(&column, -1.0);
-        rest
-    });
+    before.iter().for_each(|line| whole.add(line, 1.0));
     let tops: Vec<Row<FIRST>> = (LOWEST_CARD..=UNKNOWN).map(|top| network.sum(&situation.top(top))).collect();
 
     let mut values = Vec::with_capacity(outcomes.len() + EVALUATION_BATCH);
     let mut firsts = [Row::ZERO; EVALUATION_BATCH];
     for group in outcomes.chunks(EVALUATION_BATCH) {
         for (first, outcome) in firsts.iter_mut().zip(group) {
-            let mut sum = without[outcome.position % WIDTH];
-            sum.add(&tops[symbol(outcome.top)], 1.0);
-            sum.add(&network.first[situation.face_down_row(outcome.face_down)], 1.0);
-            for (row, amount) in column_inputs(situation, outcome.column) {
-                sum.add(&network.first[row], amount);
+            *first = whole;
+            first.add(&tops[symbol(outcome.top)], 1.0);
+            first.add(&network.first[situation.face_down_row(outcome.grid.face_down())], 1.0);
+            let cleared = outcome.grid.0[outcome.position] == CLEARED;
+            let changed = if cleared { &[0, 1, 2, 3, 4, 5, 6][..] } else { &lines_through(outcome.position) };
+            for &number in changed.iter().filter(|&&number| number < lines) {
+                first.add(&before[number], -1.0);
+                add_line(first, outcome.grid.line(number), number);
             }
-            *first = sum.relu();
+            *first = first.relu();
         }
         values.extend(network.values(&firsts));
     }

@@ -1,6 +1,6 @@
 //! A fast copy of the rules. `check.py` replays these games on the engine.
 
-use crate::grid::{CARDS, COPIES, DECK_SIZE, FACE_DOWN, GRID_SIZE, Grid, HEIGHT, Slot, symbol};
+use crate::grid::*;
 use crate::rng::Rng;
 
 pub const MIN_PLAYERS: usize = 2;
@@ -24,7 +24,27 @@ pub struct Rules {
     pub max_rounds: usize,
     pub always_doubles: bool,
     pub last_turns: LastTurns,
+    pub house: HouseRules,
 }
+
+#[derive(Clone, Copy, PartialEq)]
+pub struct HouseRules {
+    pub rows: usize,
+    pub columns: usize,
+    pub opening_cards: usize,
+    pub clearing: Clearing,
+    pub closer_multiplier: i32,
+    pub closer_points: i32,
+}
+
+pub const STANDARD: HouseRules = HouseRules {
+    rows: HEIGHT,
+    columns: WIDTH,
+    opening_cards: 2,
+    clearing: Clearing::Columns,
+    closer_multiplier: 2,
+    closer_points: 0,
+};
 
 /// A game between two rounds.
 #[derive(Clone)]
@@ -80,7 +100,7 @@ pub enum Turn {
 pub struct Round {
     pub standing: Standing,
     pub grids: Vec<Grid>,
-    pub dealt: Vec<Slot>,
+    pub dealt: Vec<Grid>,
     pub draw_pile: Vec<Slot>,    // top last
     pub discard_pile: Vec<Slot>, // top last
     pub turns_played: usize,
@@ -89,16 +109,22 @@ pub struct Round {
 }
 
 impl Round {
-    /// Dealt and opened: every seat shows its first two cards.
+    /// Dealt and opened: every seat shows its first cards.
     pub fn deal(standing: &Standing, rng: &mut Rng) -> Round {
         let seats = standing.totals.len();
         let mut draw_pile: Vec<Slot> = CARDS.flat_map(|card| (0..COPIES[symbol(card)]).map(move |_| card)).collect();
         rng.shuffle(&mut draw_pile);
-        let dealt = draw_pile.split_off(DECK_SIZE - GRID_SIZE * seats);
-        let discard_pile = draw_pile.split_off(draw_pile.len() - 1);
-        let opened = |cards: &[Slot]| Grid(std::array::from_fn(|at| if at < 2 { cards[at] } else { FACE_DOWN }));
-        let grids: Vec<Grid> = dealt.chunks(GRID_SIZE).map(opened).collect();
+        let house = standing.rules.house;
+        let exists = |at: usize| at / WIDTH < house.rows && at % WIDTH < house.columns;
+        let mut deal_slot = |at| if exists(at) { draw_pile.pop().unwrap() } else { CLEARED };
+        let dealt: Vec<Grid> = (0..seats).map(|_| Grid(std::array::from_fn(&mut deal_slot))).collect();
+        let mut discard_pile = draw_pile.split_off(draw_pile.len() - 1);
+        let mut grids = dealt.clone();
+        for (grid, dealt) in grids.iter_mut().zip(&dealt) {
+            dealt.positions().skip(house.opening_cards).for_each(|at| grid.0[at] = FACE_DOWN);
+        }
         let starter = (0..seats).rev().max_by_key(|&seat| (grids[seat].visible(), grids[seat].cards().max())).unwrap();
+        grids.iter_mut().for_each(|grid| grid.clear(house.clearing, |card| discard_pile.push(card)));
         let standing = standing.clone();
         Round { standing, grids, dealt, draw_pile, discard_pile, turns_played: 0, starter, closer: None }
     }
@@ -113,6 +139,10 @@ impl Round {
 
     pub fn lap(&self) -> usize {
         self.turns_played / self.seats()
+    }
+
+    pub fn clearing(&self) -> Clearing {
+        self.standing.rules.house.clearing
     }
 
     pub fn top(&self) -> Slot {
@@ -148,15 +178,13 @@ impl Round {
         let seat = self.current();
         let (Turn::TakeDiscard(position) | Turn::KeepDrawn(position) | Turn::DiscardDrawn(position)) = turn;
         let slot = self.grids[seat].0[position];
-        let old = if slot == FACE_DOWN { self.dealt[GRID_SIZE * seat + position] } else { slot };
+        let old = if slot == FACE_DOWN { self.dealt[seat].0[position] } else { slot };
         if matches!(turn, Turn::TakeDiscard(_)) {
             self.discard_pile.pop();
         }
         let (shown, discarded) = if matches!(turn, Turn::DiscardDrawn(_)) { (old, card) } else { (card, old) };
         self.discard_pile.push(discarded);
-        if self.grids[seat].show(position, shown) {
-            self.discard_pile.extend([shown; HEIGHT]);
-        }
+        self.show(seat, position, shown);
         if self.closer.is_none() && self.grids[seat].face_down() == 0 {
             self.closer = Some(seat);
         }
@@ -165,26 +193,29 @@ impl Round {
         goes_on
     }
 
+    pub fn show(&mut self, seat: usize, position: usize, card: Slot) {
+        let clearing = self.clearing();
+        self.grids[seat].show(position, card, clearing, |card| self.discard_pile.push(card));
+    }
+
     /// The scores of a round that is over, with `hidden(seat, position)` under each face-down card.
     pub fn scores(&self, mut hidden: impl FnMut(usize, usize) -> Slot) -> Vec<i32> {
         let mut scores = Vec::with_capacity(self.seats());
         for (seat, mut grid) in self.grids.iter().copied().enumerate() {
-            for position in 0..GRID_SIZE {
-                if grid.0[position] == FACE_DOWN {
-                    grid.show(position, hidden(seat, position));
-                }
-            }
+            self.grids[seat].face_down_positions().for_each(|position| grid.0[position] = hidden(seat, position));
+            grid.clear(self.clearing(), |_| ());
             scores.push(grid.visible());
         }
-        let closer = self.closer.unwrap();
+        let (closer, rules) = (self.closer.unwrap(), self.standing.rules);
         let beaten = (0..self.seats()).any(|seat| seat != closer && scores[seat] <= scores[closer]);
-        if beaten && (scores[closer] > 0 || self.standing.rules.always_doubles) {
-            scores[closer] *= 2;
+        if beaten {
+            let multiplier = if scores[closer] > 0 || rules.always_doubles { rules.house.closer_multiplier } else { 1 };
+            scores[closer] = multiplier * scores[closer] + rules.house.closer_points;
         }
         scores
     }
 
     pub fn true_scores(&self) -> Vec<i32> {
-        self.scores(|seat, position| self.dealt[GRID_SIZE * seat + position])
+        self.scores(|seat, position| self.dealt[seat].0[position])
     }
 }

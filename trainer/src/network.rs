@@ -1,7 +1,6 @@
 //! Two layers of ReLU units and one output, and how they learn.
 
-use crate::features::{COLUMN_FACTS, INPUTS, Input};
-use crate::rng::Rng;
+use crate::features::{INPUTS, Input};
 
 pub const FIRST: usize = 128;
 pub const SECOND: usize = 32;
@@ -11,7 +10,6 @@ const OUTPUT: usize = FIRST + 1;
 const FIXED_POINT: f32 = 4096.0;
 /// How many tables are valued at once, to keep the processor's multipliers busy.
 pub const EVALUATION_BATCH: usize = 4;
-const MAX_INITIAL_WEIGHT: f32 = 0.12;
 
 #[derive(Clone, Copy)]
 #[repr(align(64))]
@@ -62,13 +60,6 @@ impl Network {
         Network { first: vec![Row::ZERO; INPUTS], second: vec![Row::ZERO; FIRST + 2] }
     }
 
-    /// The rows of slots start at 0, so that those which no column uses stay there.
-    pub fn random(rng: &mut Rng) -> Network {
-        let mut network = Network::zero();
-        network.rows().skip(COLUMN_FACTS).flatten().for_each(|weight| *weight = MAX_INITIAL_WEIGHT * rng.signed());
-        network
-    }
-
     fn rows(&mut self) -> impl Iterator<Item = &mut [f32]> {
         self.first.iter_mut().map(|row| &mut row.0[..]).chain(self.second.iter_mut().map(|row| &mut row.0[..]))
     }
@@ -81,21 +72,36 @@ impl Network {
             .collect()
     }
 
+    /// New inputs come last, and start with weights of 0 in a file that is older than they are.
     pub fn from_bytes(bytes: &[u8]) -> Network {
         let mut network = Network::zero();
-        assert_eq!(bytes.len(), 2 * network.rows().flatten().count(), "these weights are of another network");
+        let inputs = (bytes.len() / 2 - network.second.len() * SECOND) / FIRST;
+        assert!(inputs <= INPUTS, "these weights are of another network");
+        network.first.truncate(inputs);
         for (weight, pair) in network.rows().flatten().zip(bytes.chunks(2)) {
             *weight = f32::from(i16::from_le_bytes([pair[0], pair[1]])) / FIXED_POINT;
         }
+        network.first.resize(INPUTS, Row::ZERO);
         network
     }
 
+    #[inline(always)]
     pub fn sum(&self, inputs: &[Input]) -> Row<FIRST> {
         let mut sum = Row::ZERO;
-        for &(row, amount) in inputs {
-            sum.add(&self.first[row], amount);
-        }
+        self.add_rows(&mut sum, inputs);
         sum
+    }
+
+    #[inline(always)]
+    pub fn add_rows(&self, sum: &mut Row<FIRST>, inputs: &[Input]) {
+        // A copy, which can stay in the processor's registers.
+        let mut copy = *sum;
+        for &(row, amount) in inputs {
+            if amount != 0.0 {
+                copy.add(&self.first[row], amount);
+            }
+        }
+        *sum = copy;
     }
 
     #[inline(never)]
@@ -110,7 +116,13 @@ impl Network {
     }
 
     pub fn values(&self, firsts: &[Row<FIRST>; EVALUATION_BATCH]) -> [f32; EVALUATION_BATCH] {
-        self.second_layer(firsts).map(|second| second.relu().dot(&self.second[OUTPUT]))
+        self.second_layer(firsts).each_ref().map(|second| self.output(second))
+    }
+
+    /// If it is inlined, the compiler gathers across the tables, which is many times slower.
+    #[inline(never)]
+    fn output(&self, second: &Row<SECOND>) -> f32 {
+        second.relu().dot(&self.second[OUTPUT])
     }
 
     /// Adds the gradient of half the squared error to `gradient`, and returns the error.

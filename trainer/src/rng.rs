@@ -14,11 +14,6 @@ impl Rng {
         (((self.next() >> 32) * limit as u64) >> 32) as usize
     }
 
-    /// From -1 to 1.
-    pub fn signed(&mut self) -> f32 {
-        self.below(1 << 24) as f32 / (1 << 23) as f32 - 1.0
-    }
-
     pub fn percent(&mut self, share: usize) -> bool {
         self.below(100) < share
     }

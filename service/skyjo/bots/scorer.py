@@ -1,14 +1,18 @@
 """A score for each move, in points saved.
 
-The formulas and six weights of `plain_scores` are those of the scorer in The-CarL/skyjo-strategy-lab.
+Under the standard rules, the formulas and six weights of `plain_scores` are those of the scorer in
+The-CarL/skyjo-strategy-lab.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from functools import lru_cache
+from itertools import permutations
 
-from skyjo.engine import CLEARED, FACE_DOWN, DiscardDrawn, Draw, Grid, Move, Slot, View
+from skyjo.engine import CLEARED, FACE_DOWN, Clearing, DiscardDrawn, Draw, Grid, Move, Rules, Slot, Table, View
 from skyjo.engine.cards import COPIES, DECK
-from skyjo.engine.grid import GRID_SIZE, WIDTH, face_up_cards, visible_score
-from skyjo.engine.lines import COLUMNS
+from skyjo.engine.grid import GRID_SIZE, face_up_cards, visible_score, with_card
+from skyjo.engine.lines import LINES, without_matches
+from skyjo.engine.scoring import multiplier
 
 MEAN_CARD = sum(DECK) / len(DECK)
 
@@ -19,13 +23,18 @@ FOR_COVERING = 0.477
 FOR_REVEALING = 2.975
 PER_LATE_CARD = -1.2447
 
-LATE_BELOW = 4  # face-down cards
+LATE_BELOW = 4  # face-down cards, of twelve
 LEAST_FOR_REVEALING = 0.05
 SAFE_LEAD = 4
+PAIR_WEIGHTS = {1: 1, 2: 0.25}  # by how many cards the line still needs
 
-_REST_OF_COLUMN = [
-    tuple(at for at in COLUMNS[position % WIDTH].positions if at != position) for position in range(GRID_SIZE)
-]
+# For each position, the lines that it is in, and its index in each.
+_LINES_THROUGH = {
+    clearing: [
+        [(line.slots, line.positions.index(at)) for line in lines if at in line.positions] for at in range(GRID_SIZE)
+    ]
+    for clearing, lines in LINES.items()
+}
 
 
 def best_move(moves: Sequence[Move], scores: list[float]) -> Move:
@@ -43,22 +52,25 @@ def expected_sum(grid: Grid) -> float:
 
 def plain_scores(view: View, moves: Sequence[Move]) -> list[float]:
     """From the seat's own grid alone."""
-    grid = view.table.players[view.seat].grid
+    grid, rules = view.table.players[view.seat].grid, view.table.rules
     card = card_to_place(view)
-    late_penalty = PER_LATE_CARD * max(0, LATE_BELOW - grid.count(FACE_DOWN))
+    late_penalty = PER_LATE_CARD * max(0, LATE_BELOW * rules.cards_per_grid / GRID_SIZE - grid.count(FACE_DOWN))
     scores = []
     for move in moves:
         if isinstance(move, Draw):
             scores.append(max(LEAST_FOR_DRAW, max(face_up_cards(grid), default=0) - DRAW_BELOW_HIGHEST))
         elif isinstance(move, DiscardDrawn):
-            scores.append(max(LEAST_FOR_REVEALING, FOR_REVEALING + _clearing_bonus(grid, move.position) + late_penalty))
+            bonus = _clearing_bonus(grid, move.position, rules.clearing)
+            scores.append(max(LEAST_FOR_REVEALING, FOR_REVEALING + bonus + late_penalty))
         else:
-            scores.append(_placing_score(grid, move.position, card, late_penalty))
+            scores.append(_placing_score(grid, move.position, card, rules.clearing, late_penalty))
     return scores
 
 
-def careful_scores(view: View, moves: Sequence[Move], per_point_of_lead: float = 0) -> list[float]:
-    """The plain scores, with a penalty for closing without a safe lead, and a bonus for each point beyond one."""
+def careful_scores(
+    view: View, moves: Sequence[Move], for_closing: Callable[[Table, float, float], float]
+) -> list[float]:
+    """The plain scores. A move that closes also gets `for_closing` of its expected sum and the lowest other one."""
     scores = plain_scores(view, moves)
     grids = [player.grid for player in view.table.players]
     grid = grids.pop(view.seat)
@@ -70,40 +82,66 @@ def careful_scores(view: View, moves: Sequence[Move], per_point_of_lead: float =
             continue
         own = expected_sum(grid)
         if not isinstance(move, DiscardDrawn):
-            own -= points_saved(grid, move.position, card_to_place(view))
-        if own + SAFE_LEAD > lowest_other:
-            scores[number] -= max(0, own)
-        else:
-            scores[number] += per_point_of_lead * (lowest_other - own - SAFE_LEAD)
+            own -= points_saved(grid, move.position, card_to_place(view), view.table.rules.clearing)
+        scores[number] += for_closing(view.table, own, lowest_other)
     return scores
 
 
-def points_saved(grid: Grid, position: int, card: int) -> float:
+def closers_penalty(card_sum: float, rules: Rules) -> float:
+    """What being beaten adds to the closer's score."""
+    return (multiplier(card_sum, rules) - 1) * card_sum + rules.closer_points
+
+
+def points_saved(grid: Grid, position: int, card: int, clearing: Clearing) -> float:
     """How far the expected sum falls when the card is placed."""
     old = grid[position]
     assert old != CLEARED
-    first, second = _rest_of_column(grid, position)
-    return (MEAN_CARD if old == FACE_DOWN else old) - card + (3 * card if first == second == card else 0)
+    saved = (MEAN_CARD if old == FACE_DOWN else old) - card
+    for line, _ in _LINES_THROUGH[clearing][position]:
+        if card in grid[line]:
+            _, matches = without_matches(with_card(grid, position, card), clearing)
+            return saved + sum(sum(cards) for _, cards in matches)
+    return saved
 
 
-def _rest_of_column(grid: Grid, position: int) -> tuple[Slot, Slot]:
-    first, second = _REST_OF_COLUMN[position]
-    return grid[first], grid[second]
+@lru_cache(maxsize=1024)
+def completions(grid: Grid, clearing: Clearing) -> list[tuple[int, int]]:
+    """Each position at which a card would clear a line, and that card."""
+    found = []
+    for line in LINES[clearing]:
+        cards = [slot for slot in grid[line.slots] if slot != CLEARED]
+        if len(set(cards)) == 2:
+            for odd, card in permutations(dict.fromkeys(cards)):
+                if cards.count(odd) == 1 and isinstance(card, int):
+                    found.append((line.positions[grid[line.slots].index(odd)], card))
+    return found
 
 
-def _placing_score(grid: Grid, position: int, card: int, late_penalty: float) -> float:
-    old = grid[position]
-    others = _rest_of_column(grid, position)
-    pairs = -max(0, card) if others == (card, card) else _pair_points(card, others) - _pair_points(old, others)
-    covering = FOR_COVERING + late_penalty if old == FACE_DOWN else 0
-    return points_saved(grid, position, card) + PER_PAIR_POINT * pairs + covering
+def _placing_score(grid: Grid, position: int, card: int, clearing: Clearing, late_penalty: float) -> float:
+    pairs = 0.0
+    for line, index in _LINES_THROUGH[clearing][position]:
+        pairs += _pair_points_gained(grid[line], index, card)
+    covering = FOR_COVERING + late_penalty if grid[position] == FACE_DOWN else 0
+    return points_saved(grid, position, card, clearing) + PER_PAIR_POINT * pairs + covering
 
 
-def _pair_points(slot: Slot, others: tuple[Slot, Slot]) -> int:
-    return slot if slot in others and isinstance(slot, int) and slot > 0 else 0
+@lru_cache(maxsize=8192)
+def _pair_points_gained(line: tuple[Slot, ...], index: int, card: int) -> float:
+    return _pair_points(with_card(line, index, card)) - _pair_points(line)
 
 
-def _clearing_bonus(grid: Grid, position: int) -> float:
-    """The points that turning up this card is expected to save by clearing its column."""
-    first, second = _rest_of_column(grid, position)
-    return 3 * first * COPIES[first] / len(DECK) if first == second and isinstance(first, int) else 0
+@lru_cache(maxsize=8192)
+def _pair_points(line: tuple[Slot, ...]) -> float:
+    """The value of the equal cards in a line that has yet to clear."""
+    size = len(line) - line.count(CLEARED)
+    pairs = (card for card in face_up_cards(line) if card > 0 and line.count(card) > 1)
+    return max((card * PAIR_WEIGHTS.get(size - line.count(card), 0) for card in pairs), default=0)
+
+
+def _clearing_bonus(grid: Grid, position: int, clearing: Clearing) -> float:
+    """The points that turning up this card is expected to save by clearing a line."""
+    bonus = 0.0
+    for line, _ in _LINES_THROUGH[clearing][position]:
+        if grid[line].count(FACE_DOWN) == 1 and len(set(cards := face_up_cards(grid[line]))) == 1:
+            bonus += (len(cards) + 1) * cards[0] * COPIES[cards[0]] / len(DECK)
+    return bonus

@@ -7,16 +7,13 @@ agree.
 from functools import lru_cache
 from typing import NamedTuple
 
-import numpy as np
-
-from skyjo.bots.expert import network
-from skyjo.bots.expert.columns import ID_OF, options_in
 from skyjo.bots.expert.encoding import symbol
-from skyjo.bots.expert.network import Floats
+from skyjo.bots.expert.network import Floats, Network, network_for
+from skyjo.bots.expert.outcomes import outcomes_of
 from skyjo.bots.expert.situation import Situation
 from skyjo.bots.pace import must_hurry
-from skyjo.engine import FACE_DOWN, DiscardDrawn, Draw, KeepDrawn, Move, Phase, Table, TakeDiscard, View
-from skyjo.engine.grid import WIDTH
+from skyjo.engine import DiscardDrawn, Draw, KeepDrawn, Move, Phase, Table, TakeDiscard, View
+from skyjo.engine.grid import GRID_SIZE
 
 
 class Evaluation(NamedTuple):
@@ -38,33 +35,15 @@ def choose_move(view: View) -> Move:
 
 def evaluate(view: View) -> Evaluation:
     # The fields that a draw changes are reset, so that both decisions of a turn share one cache entry.
-    return _evaluate(view.table._replace(version=0, phase=Phase.CHOOSING, draw_pile_size=0), view.seat)
+    table = view.table._replace(version=0, phase=Phase.CHOOSING, draw_pile_size=0)
+    return _evaluate(table, view.seat, network_for(table.rules))
 
 
 @lru_cache(maxsize=256)
-def _evaluate(table: Table, seat: int) -> Evaluation:
-    situation = Situation(table, seat)
-    grid = table.players[seat].grid
-    symbols = tuple(map(symbol, grid))
-    columns = [symbols[number::WIDTH] for number in range(WIDTH)]
-    hurry = must_hurry(table)
-    options = [
-        (number, option)
-        for number, column in enumerate(columns)
-        for option in options_in(column)
-        if option.turns_up or not hurry
-    ]
-    column_ids, tops = np.array([option.results for _, option in options]).transpose(1, 2, 0)
-    face_down = grid.count(FACE_DOWN)
-
-    # The first layer is a sum, so each move changes only the terms of what it touches.
-    before = situation.columns(np.array([ID_OF[tuple(sorted(column))] for column in columns]))
-    without = situation.context() + before.sum(axis=0) - before
-    untouched = without.take([number for number, _ in options], axis=0)
-    sums = situation.columns(column_ids)
-    sums += situation.tops().take(tops, axis=0)
-    sums += untouched + situation.face_down([face_down - option.turns_up for _, option in options])
-
-    moves = [option.kind(WIDTH * option.row + number) for number, option in options]
-    values = network.values(sums)
+def _evaluate(table: Table, seat: int, network: Network) -> Evaluation:
+    moves, grids, tops = outcomes_of(table.players[seat].grid, table.rules.clearing, must_hurry(table))
+    situation = Situation(table, seat, network)
+    sums = situation.grids(grids.reshape(-1, GRID_SIZE))
+    sums += (situation.context() + situation.tops()).take(tops.ravel(), axis=0)
+    values = network.values(sums).reshape(tops.shape)
     return Evaluation(moves, values, float(situation.chances @ values.max(axis=1)))

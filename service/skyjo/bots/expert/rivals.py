@@ -7,13 +7,13 @@ import numpy as np
 
 from skyjo.bots.expert.encoding import LOWEST_CARD, SYMBOLS, VALUES, symbol
 from skyjo.bots.expert.network import Floats
-from skyjo.bots.scorer import MEAN_CARD, points_saved
-from skyjo.engine import FACE_DOWN, Grid
+from skyjo.bots.scorer import MEAN_CARD, completions, points_saved
+from skyjo.engine import FACE_DOWN, Clearing, Grid
 from skyjo.engine.grid import face_up_cards
-from skyjo.engine.lines import COLUMNS
 
 CARDS = np.arange(LOWEST_CARD, LOWEST_CARD + VALUES, dtype=np.float32)
 _ROUNDED_MEAN_CARD = round(MEAN_CARD)
+_HIGHEST_KEPT = 4  # cards above this are worth replacing
 
 
 class Rival(NamedTuple):
@@ -22,25 +22,24 @@ class Rival(NamedTuple):
     face_down: int
     visible: int
     rough_sum: int  # the expected sum, as a whole number
+    excess: int  # the points by which its cards are worth replacing
 
 
 @lru_cache(maxsize=1024)
 def rival_with(grid: Grid) -> Rival:
     cards, face_down = face_up_cards(grid), grid.count(FACE_DOWN)
-    return Rival(grid, cards, face_down, sum(cards), sum(cards) + _ROUNDED_MEAN_CARD * face_down)
+    excess = sum(max(0, card - _HIGHEST_KEPT) for card in cards)
+    return Rival(grid, cards, face_down, sum(cards), sum(cards) + _ROUNDED_MEAN_CARD * face_down, excess)
 
 
 @lru_cache(maxsize=1024)
-def card_effects(grid: Grid) -> Floats:
-    """Two rows, by symbol: the most points that placing the card would save, and whether it would clear a column."""
+def card_effects(grid: Grid, clearing: Clearing) -> Floats:
+    """Two rows, by symbol: the most points that placing the card would save, and whether it would clear a line."""
     effects = np.zeros((2, SYMBOLS), np.float32)
     highest = max([MEAN_CARD if FACE_DOWN in grid else LOWEST_CARD, *rival_with(grid).cards])
     effects[0, :VALUES] = np.maximum(highest - CARDS, 0)
-    for top, middle, bottom in (column.positions for column in COLUMNS):
-        for odd, first, second in (top, middle, bottom), (middle, top, bottom), (bottom, top, middle):
-            card = grid[first]
-            if card == grid[second] and isinstance(card, int):
-                effects[:, symbol(card)] = max(effects.item(symbol(card)), points_saved(grid, odd, card)), 1
+    for position, card in completions(grid, clearing):
+        effects[:, symbol(card)] = max(effects.item(symbol(card)), points_saved(grid, position, card, clearing)), 1
     return effects
 
 

@@ -7,23 +7,23 @@ from math import exp, sqrt
 
 import numpy as np
 
-from skyjo.bots.expert import network, scales
-from skyjo.bots.expert.columns import PAIR_OF, SLOT_SUMS, SYMBOLS_OF
-from skyjo.bots.expert.encoding import FACE_DOWN_COUNTS, FACTS_PER_COLUMN, GONE, HIDDEN, SYMBOLS, VALUES
-from skyjo.bots.expert.network import Floats, Indices
+from skyjo.bots.expert import scales
+from skyjo.bots.expert.encoding import FACE_DOWN_COUNTS, HIDDEN, SYMBOLS, UNKNOWN, VALUES
+from skyjo.bots.expert.lines import Columns, distinct_columns, distinct_rows
+from skyjo.bots.expert.network import FIRST_UNITS, Floats, Indices, Network
 from skyjo.bots.expert.rivals import CARDS, Rival, card_effects, counts_of, rival_with
 from skyjo.bots.pace import FREE_LAPS, lap
 from skyjo.bots.scorer import MEAN_CARD
-from skyjo.engine import Doubling, LastTurns, Table
+from skyjo.engine import CLEARED, Clearing, Doubling, LastTurns, Rules, Table
 from skyjo.engine.cards import COPIES
 from skyjo.engine.deal import MAX_PLAYERS, MIN_PLAYERS
-from skyjo.engine.grid import face_up_cards
+from skyjo.engine.grid import HEIGHT, WIDTH, face_up_cards
 
 _MARKS = [0] * (SYMBOLS - VALUES)  # the symbols that are not cards have no copies and no points
 _COPIES = np.array([*COPIES.values(), *_MARKS], np.float32)
 _POINTS = np.array([*CARDS, *_MARKS], np.float32)
-_VISIBLE = _POINTS[SYMBOLS_OF].sum(axis=1)
-_UNSEEN = ((SYMBOLS_OF >= HIDDEN) & (SYMBOLS_OF < GONE)).sum(axis=1, dtype=np.float32)
+_IS_CARD = np.minimum(_COPIES, 1)
+_IS_UNSEEN = np.isin(range(SYMBOLS), [HIDDEN, UNKNOWN]).astype(np.float32)
 
 _EXTREME_VALUES = 3  # how many values count as low, and as high
 
@@ -36,8 +36,10 @@ _SPREAD_PER_ROUND = 10  # points by which one round may change a lead
 class Situation:
     """All that stays the same whichever move the seat makes. A drawn card still counts as unseen."""
 
-    def __init__(self, table: Table, seat: int) -> None:
+    def __init__(self, table: Table, seat: int, network: Network) -> None:
+        self._network = network
         self._table = table
+        self._clearing = table.rules.clearing
         self._seat = seat
         own, *others = table.players[seat:] + table.players[:seat]
         self._own_total = own.total
@@ -57,27 +59,45 @@ class Situation:
         """The chance of each value, among the cards that are neither face up nor in the discard pile."""
         return self._chances[:VALUES]
 
-    def columns(self, ids: Indices) -> Floats:
-        """A column's slots, its expected sum, and the chance that a draw completes its pair."""
-        pairs = PAIR_OF[ids]
-        chance_of_third = self._chances[pairs]
-        facts = np.empty((*ids.shape, FACTS_PER_COLUMN), np.float32)
-        facts[..., 0] = (_VISIBLE[ids] + self._mean_unseen * _UNSEEN[ids]) / scales.SUM
-        facts[..., 1] = scales.CHANCE * chance_of_third
-        facts[..., 2] = _POINTS[pairs] * chance_of_third
-        sums: Floats = SLOT_SUMS.take(ids, axis=0)
-        sums += (facts.reshape(-1, FACTS_PER_COLUMN) @ network.COLUMN_FACTS).reshape(sums.shape)
+    def grids(self, grids: Indices) -> Floats:
+        """The seat's own grid after a move: its lines, and its count of face-down cards."""
+        network = self._network
+        counts = network.face_down_before_close if self._table.closer is None else network.face_down_after_close
+        sums: Floats = counts.take((grids == HIDDEN).sum(axis=1), axis=0, mode="clip")
+        cards = self._cards()
+        columns, which = distinct_columns(grids, self._clearing is not Clearing.NONE)
+        of_columns = self._columns(columns) + _summed(cards @ network.cards_in_columns, columns.prospects.T)
+        sums += _summed(of_columns, which)
+        if self._clearing is Clearing.COLUMNS_AND_ROWS:
+            prospects, which = distinct_rows(grids)
+            sums += _summed(_summed(cards @ network.cards_in_rows, prospects.T), which)
         return sums
 
-    def face_down(self, counts: list[int]) -> Floats:
-        rows = network.FACE_DOWN_BEFORE_CLOSE if self._table.closer is None else network.FACE_DOWN_AFTER_CLOSE
-        return rows.take(counts, axis=0)
+    def _columns(self, columns: Columns) -> Floats:
+        """A column's slots, its expected sum, and the chance that a draw completes its pair."""
+        chance_of_third = self._chances[columns.pairs]
+        points = _POINTS + self._mean_unseen * _IS_UNSEEN
+        facts: list[Floats] = [
+            points[columns.symbols].sum(axis=1) / scales.SUM,
+            scales.CHANCE * chance_of_third,
+            _POINTS[columns.pairs] * chance_of_third,
+        ]
+        sums: Floats = _summed(self._network.slots, columns.roles.T) + np.array(facts).T @ self._network.column_facts
+        return sums
+
+    def _cards(self) -> Floats:
+        """By symbol: the chance to draw one, whether the previous player shows one, and whether the next wants one."""
+        _, wanted = card_effects(self._rivals[0].grid, self._clearing)
+        shown = np.minimum(counts_of(self._rivals[-1].cards), 1)
+        facts: Floats = np.array([_IS_CARD, scales.CHANCE * self._chances, shown, wanted]).T.repeat(2, axis=1)
+        facts[:, 1::2] *= _POINTS[:, np.newaxis] / scales.CARD
+        return facts
 
     def tops(self) -> Floats:
         """By symbol: the card left on the discard pile, and its use to the next player."""
-        gains, pairs = card_effects(self._rivals[0].grid)
+        gains, pairs = card_effects(self._rivals[0].grid, self._clearing)
         facts = np.array([gains / scales.CARD, pairs, np.minimum(self._next_counts, 1) * _POINTS / scales.CARD])
-        sums: Floats = network.TOPS + facts.T @ network.TOP_FACTS
+        sums: Floats = self._network.tops + facts.T @ self._network.top_facts
         return sums
 
     def context(self) -> Floats:
@@ -98,10 +118,13 @@ class Situation:
         facts.append(sum(rival.face_down for rival in rivals) / len(rivals) / scales.FACE_DOWN)
         for at in chosen:
             facts += described[at]
-        _, pairs = card_effects(rivals[0].grid)
-        copies = self._next_counts[:VALUES] / scales.COPIES
-        inputs = np.concatenate([np.array(facts, np.float32), copies, pairs[:VALUES]])
-        sums: Floats = inputs @ network.CONTEXT
+        _, pairs = card_effects(rivals[0].grid, self._clearing)
+        facts += (self._next_counts[:VALUES] / scales.COPIES).tolist() + pairs[:VALUES].tolist()
+        for at in chosen:
+            facts += [rivals[at].excess / scales.SUM, rivals[at].grid.count(CLEARED) / scales.CLEARED]
+        face_down = [rival.face_down for rival in rivals]
+        facts += [face_down.count(count) / scales.RIVALS for count in (1, 2, 3)]
+        sums: Floats = np.array(facts + _house_facts(table.rules), np.float32) @ self._network.context
         return sums
 
     def _round_facts(self) -> list[float]:
@@ -144,10 +167,10 @@ class Situation:
 
     def _rival_facts(self, at: int) -> list[float]:
         rival = self._rivals[at]
-        effects = card_effects(rival.grid)
+        effects = card_effects(rival.grid, self._clearing)
         mean_gain, chance_to_clear = (effects @ self._chances).tolist()
         face_down: list[float] = [0] * FACE_DOWN_COUNTS
-        face_down[rival.face_down] = 1
+        face_down[min(rival.face_down, FACE_DOWN_COUNTS - 1)] = 1
         return [
             *face_down,
             self._expected_sum(rival) / scales.SUM - scales.TYPICAL_GRID_SUM,
@@ -177,3 +200,24 @@ class Situation:
 
 def _clamp(value: float, lowest: float, highest: float) -> float:
     return max(lowest, min(highest, value))
+
+
+def _summed(rows: Floats, indices: Indices) -> Floats:
+    """For each column of indices, the sum of the rows that it names."""
+    sums: Floats = rows.reshape(-1, FIRST_UNITS).take(indices, axis=0).sum(axis=0)
+    return sums
+
+
+def _house_facts(rules: Rules) -> list[float]:
+    """All 0 in the standard game."""
+    points = rules.closer_points / scales.TOTAL
+    return [
+        *(rules.rows == rows for rows in range(1, HEIGHT)),
+        *(rules.columns == columns for columns in range(1, WIDTH)),
+        rules.clearing is Clearing.COLUMNS_AND_ROWS,
+        rules.clearing is Clearing.NONE,
+        rules.closer_multiplier == 1,
+        1 - 2 / rules.closer_multiplier,
+        points,
+        sqrt(points),
+    ]

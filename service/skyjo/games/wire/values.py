@@ -32,7 +32,8 @@ def move_message(move: Move) -> pb.Move:
 
 def rules_message(rules: Rules) -> pb.Rules:
     fields = rules._asdict()
-    return pb.Rules(**fields | {name: duration(fields[name]) for name in _TIMES})
+    fields.update((name, duration(fields[name])) for name in _TIMES)
+    return pb.Rules(**fields)
 
 
 def round_result_message(result: RoundResult, player_ids: Sequence[str]) -> pb.RoundResult:

@@ -1,7 +1,7 @@
 """Two fixed opponents to measure bots against. Neither has a rule that ends its rounds."""
 
-from skyjo.bots.scorer import best_move, careful_scores, plain_scores
-from skyjo.engine import Move, Phase, View
+from skyjo.bots.scorer import SAFE_LEAD, best_move, careful_scores, plain_scores
+from skyjo.engine import Move, Phase, Table, View
 
 
 def public(view: View) -> Move:
@@ -13,4 +13,8 @@ def public(view: View) -> Move:
 def careful(view: View) -> Move:
     """The public baseline, but wary of closing without a lead."""
     moves = view.legal_moves
-    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves))
+    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves, _wariness))
+
+
+def _wariness(_: Table, own: float, lowest_other: float) -> float:
+    return -max(0, own) if own + SAFE_LEAD > lowest_other else 0
