@@ -1,7 +1,7 @@
 """Replays the trainer's games on the engine, to show that it learns the game that the server plays.
 
 Reads what `trainer record` prints. Every score must be the engine's, every turn of a baseline the arena's, and every
-turn of the expert one that the shipped expert gives the same value and finds no worse than its own choice.
+turn of the expert one that the shipped network gives the same value and finds no worse than its own choice.
 """
 
 import json
@@ -9,9 +9,9 @@ import sys
 from collections import Counter
 from typing import Any
 
-from skyjo.bots import expert
 from skyjo.bots.expert.encoding import symbol
-from skyjo.bots.expert.network import is_standard
+from skyjo.bots.expert.evaluation import evaluate, most_valued_move
+from skyjo.bots.expert.network import is_standard, network_for
 from skyjo.engine import (
     DiscardDrawn,
     Draw,
@@ -37,7 +37,8 @@ ROUNDING = 1e-4
 
 def replay_game(rounds: list[dict[str, Any]], checked: Counter[str]) -> None:
     rules = Rules(**{name: type(Rules._field_defaults[name])(value) for name, value in rounds[0]["rules"].items()})
-    bots = [player.lower() for player in rounds[0]["players"]]
+    # In a record, the earlier network is the same one.
+    bots = [player.lower().replace("earlier", "expert") for player in rounds[0]["players"]]
     seats = [Seat(str(seat), bot) for seat, bot in enumerate(bots)]
     game, _ = new_game(seats, rules, "check", [tuple(round["deck"]) for round in rounds])
     for round in rounds:
@@ -78,12 +79,12 @@ def _draw(game: Game, seat: int, card: int) -> Game:
 
 
 def _compare(bot: str, view: View, move: Move) -> None:
-    own = bot_named(bot)(view)
+    own = most_valued_move(view, network_for(view.table.rules)) if bot == "expert" else bot_named(bot)(view)
     assert own == move or (bot == "expert" and _value(view, own) - _value(view, move) < ROUNDING), (view, move, own)
 
 
 def _value(view: View, move: Move) -> float:
-    moves, values, draw_value = expert.evaluate(view)
+    moves, values, draw_value = evaluate(view, network_for(view.table.rules))
     if isinstance(move, Draw):
         return draw_value
     card = view.table.discard_pile[-1] if view.drawn is None else view.drawn

@@ -7,8 +7,12 @@ HOUSE_WEIGHTS := $(CURDIR)/service/skyjo/bots/expert/house-weights.bin
 IN_TRAINER := cd trainer &&
 TRAINER := cargo run --quiet --release --locked --
 
-weights: ## Learn the expert's weights for house rules again, from seed 1; needs Rust
-	$(IN_TRAINER) $(TRAINER) learn house "$(WEIGHTS)" 1 40000 > house.new && mv house.new "$(HOUSE_WEIGHTS)"
+weights: ## Learn the expert's weights again, from those of release 1.0 and seed 1; needs Rust
+	mkdir -p trainer/target
+	$(IN_TRAINER) $(TRAINER) learn standard weights-1.0.bin 1 100000 > target/standard.bin
+	$(IN_TRAINER) $(TRAINER) learn house weights-1.0.bin 1 50000 > target/house.bin
+	mv trainer/target/standard.bin "$(WEIGHTS)"
+	mv trainer/target/house.bin "$(HOUSE_WEIGHTS)"
 
 check-trainer: $(DEV) ## Lint the trainer, and replay its games on the engine; needs Rust
 	$(IN_TRAINER) cargo fmt --check && cargo clippy --quiet --locked -- --deny warnings
@@ -16,9 +20,11 @@ check-trainer: $(DEV) ## Lint the trainer, and replay its games on the engine; n
 		| $(BIN)/python trainer/check.py
 
 bot-table: $(RUNTIME) ## Measure the expert again, for docs/bots.md
+	for seats in 2 4; do \
+		$(BIN)/skyjo arena expert trainer.earlier:expert --seats $$seats --games 4000 --seed table || exit; done
 	for rival in public careful normal; do for seats in 2 4 8; do \
 		$(BIN)/skyjo arena expert $$rival --seats $$seats --games 4000 --seed table || exit; done; done
-	for seats in 2 3 4 5 6 7 8; do $(BIN)/skyjo arena expert --seats $$seats --games 200 --seed table || exit; done
+	for seats in 2 3 4 5 6 7 8; do $(BIN)/skyjo arena expert --seats $$seats --games 50 --seed table || exit; done
 
 house-table: $(RUNTIME) ## Measure the three levels under house rules again, for docs/bots.md
 	for rules in '--clearing columns_and_rows' '--rows 2 --columns 3 --opening-cards 1' \

@@ -13,12 +13,13 @@ def records():
 
 @pytest.fixture
 def record(records):
-    """A game played to its end, with a bot's move, a person's, and a timeout after the opening."""
+    """A game on a full grid, played to its end, with a bot's move, a person's, and a timeout after the opening."""
 
     def is_eventful(record):
         has_late_timeout = any(step.HasField("timeout") for step in record.steps[20:])
         has_bot = any(step.actor == event_pb2.ACTOR_BOT for step in record.steps)
-        return record.outcome.winner_ids and has_late_timeout and has_bot
+        has_full_grid = (record.rules.rows, record.rules.columns) == (3, 4)
+        return record.outcome.winner_ids and has_full_grid and has_late_timeout and has_bot
 
     shortest = min(filter(is_eventful, records), key=lambda record: len(record.steps))
     return GameRecord.FromString(shortest.SerializeToString())

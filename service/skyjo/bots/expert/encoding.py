@@ -3,7 +3,7 @@
 Here a slot is a symbol: 0 to 14 for the cards from -2 to 12, or one of three marks.
 """
 
-from skyjo.engine import FACE_DOWN, Slot
+from skyjo.engine import CLEARED, FACE_DOWN, Slot
 
 LOWEST_CARD = -2
 VALUES = 15
@@ -20,8 +20,6 @@ FACTS_PER_CARD = 8
 FACTS_PER_TOP = 3
 CONTEXT_FACTS = 149
 
-
-def symbol(slot: Slot) -> int:
-    if isinstance(slot, int):
-        return slot - LOWEST_CARD
-    return HIDDEN if slot == FACE_DOWN else GONE
+_SYMBOL_OF: dict[Slot, int] = {LOWEST_CARD + number: number for number in range(VALUES)}
+_SYMBOL_OF[FACE_DOWN], _SYMBOL_OF[CLEARED] = HIDDEN, GONE
+symbol = _SYMBOL_OF.__getitem__

@@ -7,6 +7,7 @@ import numpy as np
 
 from skyjo.bots.expert.encoding import HIDDEN, SYMBOLS
 from skyjo.bots.expert.network import Indices
+from skyjo.bots.expert.outcomes import Symbols
 from skyjo.bots.expert.roles import Line, pair_in, prospect, role
 from skyjo.engine.grid import GRID_SIZE, HEIGHT, WIDTH
 from skyjo.engine.lines import COLUMNS, ROWS
@@ -28,14 +29,14 @@ class Columns(NamedTuple):
     pairs: Indices
 
 
-def distinct_columns(grids: Indices, clears: bool) -> tuple[Columns, Indices]:
+def distinct_columns(grids: Symbols, clears: bool) -> tuple[Columns, Indices]:
     """The columns that occur, and which of them each grid has."""
     ids, which = _distinct(_COLUMN_IDS @ grids.T.astype(np.float32))
     table = np.frombuffer(b"".join([_column(line_id, clears) for line_id in ids]), np.intp).reshape(len(ids), -1)
     return Columns(table[:, :HEIGHT], table[:, HEIGHT : 2 * HEIGHT], table[:, 2 * HEIGHT : -1], table[:, -1]), which
 
 
-def distinct_rows(grids: Indices) -> tuple[Indices, Indices]:
+def distinct_rows(grids: Symbols) -> tuple[Indices, Indices]:
     """The prospects of the rows that occur, and which of them each grid has."""
     ids, which = _distinct(_ROW_IDS @ grids.T.astype(np.float32))
     return np.frombuffer(b"".join(map(_row, ids)), np.intp).reshape(len(ids), -1), which

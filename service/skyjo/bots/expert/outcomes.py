@@ -1,47 +1,62 @@
 """What each move makes of the seat's grid and of the discard pile, for each card that the seat might hold."""
 
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
-from skyjo.bots.expert.encoding import UNKNOWN, VALUES, symbol
-from skyjo.bots.expert.network import Indices
+from skyjo.bots.expert.encoding import GONE, HIDDEN, UNKNOWN, VALUES, symbol
 from skyjo.bots.scorer import completions
 from skyjo.engine import FACE_DOWN, Clearing, DiscardDrawn, Grid, KeepDrawn
-from skyjo.engine.grid import WIDTH, card_positions, with_card
+from skyjo.engine.grid import GRID_SIZE, WIDTH, card_positions, with_card
 from skyjo.engine.lines import without_matches
 
-_HELD = np.arange(VALUES)[:, np.newaxis]
+Symbols = NDArray[np.int8]
+
+_CARDS = np.arange(VALUES, dtype=np.int8)[:, np.newaxis]
+_TURNED_UP = np.eye(GRID_SIZE, dtype=np.int8) * (UNKNOWN - HIDDEN)  # by position: what to add to a grid
+
+
+class Placements(NamedTuple):
+    """By card and position."""
+
+    grids: Symbols  # with the card face up there, and without the lines that it clears
+    cleared: Symbols  # the last card to clear, or GONE
 
 
 class Outcomes(NamedTuple):
-    """The arrays hold symbols, and have a row for each card and a column for each move."""
+    """The arrays are by card and move."""
 
     moves: list[KeepDrawn | DiscardDrawn]
-    grids: Indices
-    tops: Indices
+    grids: Symbols
+    tops: Symbols
+
+
+@lru_cache(maxsize=256)
+def placements(grid: Grid, clearing: Clearing) -> Placements:
+    grids = np.empty((VALUES, GRID_SIZE, GRID_SIZE), np.int8)
+    grids[:] = np.array([*map(symbol, grid)], np.int8)
+    grids.reshape(VALUES, -1)[:, :: GRID_SIZE + 1] = _CARDS
+    cleared = np.full((VALUES, GRID_SIZE), GONE, np.int8)
+    for position, card in completions(grid, clearing):
+        left, matches = without_matches(with_card(grid, position, card), clearing)
+        _, last_cards = matches[-1]
+        at = symbol(card), position
+        grids[at], cleared[at] = [symbol(slot) for slot in left], symbol(last_cards[0])
+    return Placements(grids, cleared)
 
 
 def outcomes_of(grid: Grid, clearing: Clearing, must_turn_up: bool) -> Outcomes:
     keeps = [at for at in _distinct_positions(grid, clearing) if grid[at] == FACE_DOWN or not must_turn_up]
     reveals = [at for at in keeps if grid[at] == FACE_DOWN]
-    moves: list[KeepDrawn | DiscardDrawn] = [*map(KeepDrawn, keeps), *map(DiscardDrawn, reveals)]
+    grids, tops = (array.take(keeps + reveals, axis=1) for array in placements(grid, clearing))
 
-    grids = np.empty((VALUES, len(moves), len(grid)), np.intp)
-    grids[:] = [symbol(slot) for slot in grid]
-    grids[:, range(len(keeps)), keeps] = _HELD
-    grids[:, range(len(keeps), len(moves)), reveals] = UNKNOWN
-    tops = np.empty((VALUES, len(moves)), np.intp)
-    tops[:, : len(keeps)] = [UNKNOWN if grid[at] == FACE_DOWN else symbol(grid[at]) for at in keeps]
-    tops[:, len(keeps) :] = _HELD
-
-    for position, card in completions(grid, clearing):
-        if position in keeps:
-            left, matches = without_matches(with_card(grid, position, card), clearing)
-            _, last_cards = matches[-1]
-            at = symbol(card), keeps.index(position)
-            grids[at], tops[at] = [symbol(slot) for slot in left], symbol(last_cards[0])
-    return Outcomes(moves, grids, tops)
+    replaced = np.array([UNKNOWN if grid[at] == FACE_DOWN else symbol(grid[at]) for at in keeps], np.int8)
+    np.copyto(tops[:, : len(keeps)], replaced, where=tops[:, : len(keeps)] == GONE)
+    grids[:, len(keeps) :] = np.array([*map(symbol, grid)], np.int8) + _TURNED_UP[reveals]
+    tops[:, len(keeps) :] = _CARDS
+    return Outcomes([*map(KeepDrawn, keeps), *map(DiscardDrawn, reveals)], grids, tops)
 
 
 def _distinct_positions(grid: Grid, clearing: Clearing) -> list[int]:

@@ -3,15 +3,18 @@
 Changing any input means learning the weights again.
 """
 
-from math import exp, sqrt
+from math import sqrt
 
 import numpy as np
 
 from skyjo.bots.expert import scales
 from skyjo.bots.expert.encoding import FACE_DOWN_COUNTS, HIDDEN, SYMBOLS, UNKNOWN, VALUES
+from skyjo.bots.expert.last_turns import seats_to_come
 from skyjo.bots.expert.lines import Columns, distinct_columns, distinct_rows
 from skyjo.bots.expert.network import FIRST_UNITS, Floats, Indices, Network
+from skyjo.bots.expert.outcomes import Symbols
 from skyjo.bots.expert.rivals import CARDS, Rival, card_effects, counts_of, rival_with
+from skyjo.bots.expert.standing import SPREAD_PER_ROUND, standing_of
 from skyjo.bots.pace import FREE_LAPS, lap
 from skyjo.bots.scorer import MEAN_CARD
 from skyjo.engine import CLEARED, Clearing, Doubling, LastTurns, Rules, Table
@@ -27,11 +30,6 @@ _IS_UNSEEN = np.isin(range(SYMBOLS), [HIDDEN, UNKNOWN]).astype(np.float32)
 
 _EXTREME_VALUES = 3  # how many values count as low, and as high
 
-# For the estimates of the rounds left and of the chance to win.
-_POINTS_PER_ROUND = 20
-_EXTRA_ROUNDS = 0.75  # the last round overshoots the target score
-_SPREAD_PER_ROUND = 10  # points by which one round may change a lead
-
 
 class Situation:
     """All that stays the same whichever move the seat makes. A drawn card still counts as unseen."""
@@ -41,6 +39,7 @@ class Situation:
         self._table = table
         self._clearing = table.rules.clearing
         self._seat = seat
+        self._turns_to_come = len(seats_to_come(table, seat))
         own, *others = table.players[seat:] + table.players[:seat]
         self._own_total = own.total
         self._totals = [player.total for player in others]
@@ -59,7 +58,7 @@ class Situation:
         """The chance of each value, among the cards that are neither face up nor in the discard pile."""
         return self._chances[:VALUES]
 
-    def grids(self, grids: Indices) -> Floats:
+    def grids(self, grids: Symbols) -> Floats:
         """The seat's own grid after a move: its lines, and its count of face-down cards."""
         network = self._network
         counts = network.face_down_before_close if self._table.closer is None else network.face_down_after_close
@@ -96,8 +95,8 @@ class Situation:
     def tops(self) -> Floats:
         """By symbol: the card left on the discard pile, and its use to the next player."""
         gains, pairs = card_effects(self._rivals[0].grid, self._clearing)
-        facts = np.array([gains / scales.CARD, pairs, np.minimum(self._next_counts, 1) * _POINTS / scales.CARD])
-        sums: Floats = self._network.tops + facts.T @ self._network.top_facts
+        facts = [gains / scales.CARD, pairs, np.minimum(self._next_counts, 1) * _POINTS / scales.CARD]
+        sums: Floats = self._network.tops + np.array(facts, np.float32).T @ self._network.top_facts
         return sums
 
     def context(self) -> Floats:
@@ -137,7 +136,7 @@ class Situation:
             rules.last_turns is LastTurns.UP_TO_STARTER,
             rules.last_turns is LastTurns.NOBODY,
             table.round == rules.max_rounds,
-            self._last_turns_to_come() / len(self._rivals),
+            self._turns_to_come / len(self._rivals),
             laps / scales.LAPS,
             max(0, laps - (FREE_LAPS - scales.LATE_LAP_COUNT)) / scales.LATE_LAPS,
             self._mean_unseen - MEAN_CARD,
@@ -146,18 +145,11 @@ class Situation:
         ]
 
     def _game_facts(self, highest_projected: int) -> list[float]:
-        rules, played = self._table.rules, self._table.round - 1
-        totals = [self._own_total, *self._totals]
-        rounds_left = (rules.target_score - max(totals)) / _POINTS_PER_ROUND + _EXTRA_ROUNDS
-        if rules.max_rounds:
-            rounds_left = min(rounds_left, rules.max_rounds - played)
-        # A lead counts for more as the end comes nearer.
-        lowest, spread = min(totals), _SPREAD_PER_ROUND * sqrt(rounds_left)
-        odds = [exp((lowest - total) / spread) for total in totals]
+        standing, played = standing_of(self._table, self._seat), self._table.round - 1
         return [
             min(played, scales.MAX_ROUNDS_PLAYED) / scales.ROUNDS,
-            _SPREAD_PER_ROUND / spread,
-            2 * odds[0] / sum(odds) - 1,  # the chance to win
+            SPREAD_PER_ROUND / standing.spread,
+            2 * standing.chance_to_win - 1,
             self._gap_to_target(self._own_total),
             self._gap_to_target(highest_projected),
         ]
@@ -177,7 +169,7 @@ class Situation:
             mean_gain / scales.MEAN_GAIN,
             scales.CHANCE * chance_to_clear,
             at / scales.SEATS,
-            at < self._last_turns_to_come(),
+            at < self._turns_to_come,
             _clamp((self._totals[at] - self._own_total) / scales.TOTAL, -scales.MAX_TOTAL_GAP, scales.MAX_TOTAL_GAP),
             effects.item(0) / scales.CARD,  # what the lowest card would save
         ]
@@ -188,14 +180,6 @@ class Situation:
     def _rival_index(self, seat: int) -> int:
         """How many rivals play before that seat does."""
         return (seat - self._seat - 1) % len(self._table.players)
-
-    def _last_turns_to_come(self) -> int:
-        """How many turns follow this one, if the round is closed by the end of it."""
-        table = self._table
-        if table.rules.last_turns is LastTurns.NOBODY:
-            return 0
-        stop = table.starter if table.rules.last_turns is LastTurns.UP_TO_STARTER else table.closer
-        return self._rival_index(self._seat if stop is None else stop)
 
 
 def _clamp(value: float, lowest: float, highest: float) -> float:
