@@ -9,9 +9,12 @@ import sys
 from collections import Counter
 from typing import Any
 
+import numpy as np
+
 from skyjo.bots.expert.encoding import symbol
 from skyjo.bots.expert.evaluation import evaluate, most_valued_move
 from skyjo.bots.expert.network import is_standard, network_for
+from skyjo.bots.expert.standing import standing_of
 from skyjo.engine import (
     DiscardDrawn,
     Draw,
@@ -21,10 +24,12 @@ from skyjo.engine import (
     Play,
     Rules,
     Seat,
+    Table,
     TakeDiscard,
     View,
     apply,
     new_game,
+    table_of,
     view_of,
 )
 from skyjo.tools.arena.loader import bot_named
@@ -42,6 +47,7 @@ def replay_game(rounds: list[dict[str, Any]], checked: Counter[str]) -> None:
     seats = [Seat(str(seat), bot) for seat, bot in enumerate(bots)]
     game, _ = new_game(seats, rules, "check", [tuple(round["deck"]) for round in rounds])
     for round in rounds:
+        _compare_rewards(table_of(game), round["scores"], round["rewards"])
         for seat in range(len(seats)):
             for _ in range(rules.opening_cards):
                 game, _ = apply(game, Play(seat, view_of(game, seat).legal_moves[0]))
@@ -52,6 +58,14 @@ def replay_game(rounds: list[dict[str, Any]], checked: Counter[str]) -> None:
             game = _replay_turn(game, game.current, KINDS[kind](int(position)), card, value)
         assert [player.round_scores[-1] for player in game.players] == round["scores"]
     assert game.is_over
+
+
+def _compare_rewards(table: Table, scores: list[int], rewards: list[float]) -> None:
+    """The reckoning sets its rewards beside the values that the network learned."""
+    for seat, reward in enumerate(rewards):
+        standing = standing_of(table, seat)
+        after = standing.outlook(np.add(standing.totals, scores, dtype=np.float32), table.round).chance_to_win
+        assert abs(standing.reward(np.array(scores, np.float32), after) - reward) < ROUNDING, (table, seat, reward)
 
 
 def _replay_turn(game: Game, seat: int, move: TakeDiscard | KeepDrawn | DiscardDrawn, card: int, value: float) -> Game:

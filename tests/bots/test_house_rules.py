@@ -13,7 +13,7 @@ HOUSES = {
     "rows clear": ROWS_CLEAR,
     "small": Rules(rows=2, columns=3, opening_cards=1),
     "nothing clears": Rules(columns=3, opening_cards=4, clearing=Clearing.NONE, closer_multiplier=1),
-    "harsh": Rules(rows=1, clearing=Clearing.COLUMNS_AND_ROWS, closer_multiplier=10, closer_points=100),
+    "harsh": Rules(rows=2, columns=2, closer_multiplier=5, closer_points=25),
 }
 
 
@@ -31,11 +31,9 @@ def test_a_sound_bot_completes_a_row_only_where_rows_clear(level):
 
 @sound_levels
 def test_a_sound_bot_builds_toward_a_row(level):
-    # With a column gone, a second 5 in the top row leaves it one card short.
-    drawing = {"ana": "5 7 - ?  0 1 - 7  1 0 - ?", "drawn": 5, "lap": 4}
-    assert move(level, **drawing, rules=ROWS_CLEAR).position in (1, 3)
-    mirrored = drawing | {"ana": "0 7 - ?  5 1 - 7  1 0 - ?"}
-    assert move(level, **mirrored, rules=ROWS_CLEAR) == KeepDrawn(7)
+    # The 5 replaces either 11, but only beside the other 5 does it leave a row one card short.
+    assert move(level, ana="5 11 ?  0 1 11  1 ? ?", drawn=5, rules=ROWS_CLEAR._replace(columns=3)) == KeepDrawn(1)
+    assert move(level, ana="0 11 1  5 ? 11  1 ? ?", drawn=5, rules=ROWS_CLEAR._replace(columns=3)) == KeepDrawn(6)
 
 
 @sound_levels
@@ -52,8 +50,8 @@ def test_a_sound_bot_builds_no_column_where_nothing_clears(level):
 
 @sound_levels
 def test_a_sound_bot_weighs_the_real_penalty_before_it_closes(level):
-    # Ana would close on 10. Ben has 22 or so, but a good draw and a low card face down would bring him to 10.
-    narrow = {"ana": "1 0 2 0  1 2 0 1  0 1 2 ?", "ben": "8 1 0 2  0 2 1 0  1 0 2 ?", "drawn": 0}
+    # Ana would close on 10. Ben has 15 or so, but a 0 in his last place would bring him to 10.
+    narrow = {"ana": "1 0 2 0  1 2 0 1  0 1 2 ?", "ben": "1 1 0 2  0 2 1 0  1 0 2 ?", "drawn": 0}
     assert move(level, **narrow, rules=Rules(closer_multiplier=1)) == KeepDrawn(11)
     assert move(level, **narrow, rules=Rules(closer_multiplier=10, closer_points=100)).position != 11
 

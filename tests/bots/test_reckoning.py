@@ -7,7 +7,7 @@ from random import Random
 import pytest
 
 from skyjo.bots import choose_move
-from skyjo.engine import FACE_DOWN, BotLevel, Draw, KeepDrawn, Phase, legal_moves, view_of
+from skyjo.engine import FACE_DOWN, BotLevel, Draw, KeepDrawn, LastTurns, Phase, Rules, legal_moves, view_of
 from tests.bots.brute_force import after_move, every_deal, every_ending, result, seats_to_come
 from tests.bots.round_ends import round_end
 from tests.support.random_games import permute_hidden
@@ -34,6 +34,19 @@ class TestDrawnTables:
     def test_in_a_lost_game_it_still_puts_its_last_card_where_it_saves_most(self, lap):
         grids = {"ana": "-1 7 1 -1  5 11 2 2  ? 3 ? ?", "ben": "0 1 0 -1  1 0 -1 0  -1 2 1 3"}
         assert self.move(lap, **grids, totals=[98, 92], closer="ben", drawn=7) == KeepDrawn(5)
+
+
+def test_it_draws_for_a_slim_chance_rather_than_take_a_sure_gain_that_cannot_win():
+    # Only with a -2 drawn and two more face down does Ana count no more than Ben, and have him doubled.
+    grids = {"ana": "12 1 2 3  4 5 6 0  1 0 ? ?", "ben": "0 1 2 3  1 2 3 0  2 0 1 1"}
+    assert move_in(table(**grids, closer="ben", discard=[-1], totals=[90, 90])) == Draw()
+
+
+def test_before_a_new_draw_pile_it_reckons_on_the_cards_that_will_be_in_it():
+    # All but Ana's face-down -2 and Ben's have been seen, so whatever she draws, she can turn hers up and win.
+    grids = {"ana": "0 1 2 3  1 2 3 0  2 0 1 ?-2", "ben": "0 1 2 3  1 2 3 0  2 1 1 ?-2"}
+    rules = Rules(max_rounds=1, last_turns=LastTurns.NOBODY)
+    assert move_in(table(**grids, rules=rules, draw_pile_size=0, discard=[-1])) == Draw()
 
 
 class Judge:
@@ -98,8 +111,8 @@ def judged(game):
         if not all(judge.is_certain(line, "won") for line in judge.lines):
             offered.add("a win")
     losses = [judge.is_certain(line, "lost") for line in judge.lines]
-    if any(losses) and not all(losses):
-        assert not judge.is_certain(judge.chosen, "lost"), "It chose a certain loss."
+    if game.closer is None and any(losses) and not all(losses):
+        assert not judge.is_certain(judge.chosen, "lost"), "It closed into a certain loss."
         offered.add("a loss")
     if game.closer is not None:
         assert not any(judge.is_worse(judge.chosen, line) for line in judge.lines), "Another move is always better."

@@ -99,3 +99,9 @@ def test_the_last_round_shows_the_penalty_that_was_paid(card, rules, scored):
     empty = "- - - -  - - - -  - - -"
     game = table(ana=f"{empty} {card}", ben=f"{empty} ?", closer="ana", turn="ben", drawn=-2, rules=rules)
     assert f"Round 1 scored: ana {scored}, ben -2." in draw_table(view_message(play(game, "ben", KeepDrawn(11)), None))
+
+
+def test_a_rule_that_only_a_later_release_knows_is_shown_as_its_default():
+    view = view_message(game_of(Seat("ana", "Ana"), Seat("ben", "Ben"), rows=2), 0)
+    view.rules.clearing = 99
+    assert "House rules: 2 by 4 grid." in draw_table(view)

@@ -93,9 +93,10 @@ fn record(network: &Network, variant: Variant, games: usize, rng: &mut Rng) {
                     .map(|decision| format!(r#"["{:?}", {}, {}]"#, decision.turn, decision.card, decision.value))
                     .collect();
             let scores = round.true_scores();
+            let rewards = samples::rewards_for(&standing, &scores);
             standing = standing.after(&scores);
             println!(
-                r#"{{"last": {}, "players": {:?}, "rules": {}, "deck": {deck:?}, "turns": [{}], "scores": {scores:?}}}"#,
+                r#"{{"last": {}, "players": {:?}, "rules": {}, "deck": {deck:?}, "turns": [{}], "scores": {scores:?}, "rewards": {rewards:?}}}"#,
                 standing.is_over(),
                 players.iter().map(|player| format!("{player:?}")).collect::<Vec<_>>(),
                 as_json(standing.rules),

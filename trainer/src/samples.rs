@@ -3,7 +3,7 @@
 use crate::baseline;
 use crate::expert::{self, Decision};
 use crate::features::Input;
-use crate::game::Round;
+use crate::game::{Round, Standing};
 use crate::grid::Slot;
 use crate::network::Network;
 use crate::rng::Rng;
@@ -74,7 +74,7 @@ pub fn collect_from_game(networks: Networks, variant: Variant, samples: &mut Vec
             randomise_position(&mut round, rng);
         }
         let decisions = play(networks, &mut round, &players, EXPLORATION_PERCENT, rng);
-        let mut targets = rewards(&round, rng);
+        let mut targets = mean_rewards(&round, rng);
         for (number, decision) in decisions.into_iter().enumerate().rev() {
             let seat = (round.starter + number) % round.seats();
             if players[seat] == Player::Expert {
@@ -109,14 +109,11 @@ fn randomise_position(round: &mut Round, rng: &mut Rng) {
     round.turns_played = round.seats() * rng.below(expert::FREE_LAPS);
 }
 
-/// What the round did for each seat's chance to win, on a scale that is alike in close and lopsided games.
-fn rewards(round: &Round, rng: &mut Rng) -> Vec<f32> {
+/// For a round that is over.
+fn mean_rewards(round: &Round, rng: &mut Rng) -> Vec<f32> {
     let seats = round.seats();
     let face_down = |seat: usize| round.grids[seat].face_down_positions().map(move |at| round.dealt[seat].0[at]);
     let mut unseen: Vec<Slot> = (0..seats).flat_map(face_down).chain(round.draw_pile.iter().copied()).collect();
-    let house = round.standing.rules.house;
-    let extra_penalty = TYPICAL_CLOSING_SUM * (house.closer_multiplier - 2).max(0) + house.closer_points;
-    let per_point = PER_POINT / (1.0 + extra_penalty as f32 / HARSHNESS);
     let mut rewards = vec![0.0; seats];
     for _ in 0..REDEALS {
         let mut left = unseen.len();
@@ -126,13 +123,24 @@ fn rewards(round: &Round, rng: &mut Rng) -> Vec<f32> {
             unseen.swap(picked, left);
             unseen[left]
         });
-        let after = round.standing.after(&scores);
-        for (seat, reward) in rewards.iter_mut().enumerate() {
-            let before = round.standing.chance_to_win(seat);
-            let gained = (after.chance_to_win(seat) - before) / ((before * (1.0 - before)).sqrt() + DEVIATION_FLOOR);
-            let lead = (scores.iter().sum::<i32>() - seats as i32 * scores[seat]) as f32 / (seats - 1) as f32;
-            *reward += (gained + per_point * lead) / REDEALS as f32;
+        for (mean, reward) in rewards.iter_mut().zip(rewards_for(&round.standing, &scores)) {
+            *mean += reward / REDEALS as f32;
         }
     }
     rewards
+}
+
+/// What a round did for each seat's chance to win, on a scale that is alike in close and lopsided games.
+pub fn rewards_for(standing: &Standing, scores: &[i32]) -> Vec<f32> {
+    let house = standing.rules.house;
+    let extra_penalty = TYPICAL_CLOSING_SUM * (house.closer_multiplier - 2).max(0) + house.closer_points;
+    let per_point = PER_POINT / (1.0 + extra_penalty as f32 / HARSHNESS);
+    let (after, seats) = (standing.after(scores), scores.len());
+    let reward = |seat: usize| {
+        let before = standing.chance_to_win(seat);
+        let gained = (after.chance_to_win(seat) - before) / ((before * (1.0 - before)).sqrt() + DEVIATION_FLOOR);
+        let lead = (scores.iter().sum::<i32>() - seats as i32 * scores[seat]) as f32 / (seats - 1) as f32;
+        gained + per_point * lead
+    };
+    (0..seats).map(reward).collect()
 }

@@ -43,8 +43,13 @@ def own_seat(view: pb.GameView) -> pb.Player:
 
 
 def rules_of(view: pb.GameView) -> Rules:
-    """A rule that the view lacks, because its server is older than the rule, has its default."""
-    return read_rules(view.rules)
+    """A rule has its default if an older server does not name it, or a newer one gives it a value unknown here."""
+    known = {
+        field.name: value
+        for field, value in view.rules.ListFields()
+        if field.enum_type is None or value in field.enum_type.values_by_number
+    }
+    return read_rules(pb.Rules(**known))
 
 
 def cards_owed(player: pb.Player, rules: Rules) -> int:

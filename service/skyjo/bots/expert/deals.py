@@ -1,4 +1,4 @@
-"""Ways in which the cards that a seat has not seen may lie. Each is really possible, and all follow from the view."""
+"""Ways in which the cards that a seat has not seen may lie. Each fits the view, and all follow from it alone."""
 
 from collections import Counter
 from functools import cache
@@ -14,7 +14,7 @@ from skyjo.engine.cards import COPIES
 from skyjo.engine.grid import face_up_cards
 
 _SHUFFLED = 540
-# The cards in order of value, cut at many places, give each seat in turn its best and worst cards, and lines that
+# The cards in order of value, cut at many places, give seats their best and their worst cards, and lines that
 # match. Such deals hardly count toward an average, but they show what is possible.
 _SORTED = 180
 _WEIGHT_OF_SORTED = 1e-5
@@ -39,7 +39,7 @@ def possible_deals(view: View, draws: int) -> Deals:
     drawable = Counter([view.drawn]) if view.drawn is not None else +(unseen if draws_unseen else recycled)
     cards = sorted(drawable)
 
-    # The seat's own cards come first, so that one cut gives it the highest cards and the next seat the lowest.
+    # The seat's own cards come first.
     grids = np.array([[*map(symbol, player.grid)] for player in table.players], np.int8)
     seats, positions = np.nonzero(np.roll(grids, -view.seat, axis=0) == HIDDEN)
     pools = _pools(unseen, cards, draws_unseen)
@@ -69,7 +69,9 @@ def _dealt(pools: Symbols, places: int, own: int) -> Symbols:
     places, shuffled, in_order = min(places, size), _SHUFFLED // cards, _SORTED // cards
     order = np.empty((places, cards, shuffled + in_order), np.intp)
     order[..., :shuffled] = _shuffles(size)[:places, : cards * shuffled].reshape(places, cards, shuffled)
-    order[..., shuffled:] = (np.arange(places).reshape(-1, 1, 1) + np.arange(in_order) * size // in_order - own) % size
+    # Each cut is dealt rising and falling. The first gives the seat the last cards, and the next seat the first.
+    rising = (np.arange(places).reshape(-1, 1, 1) + np.arange(0, in_order, 2) * size // in_order - own) % size
+    order[..., shuffled:] = np.concatenate([rising, size - 1 - rising], axis=2)[..., :in_order]
     order += size * np.arange(cards)[:, np.newaxis]
     return pools.take(order.reshape(places, -1))
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from skyjo.bots.expert.encoding import symbol
 from skyjo.bots.expert.network import Floats, Network
-from skyjo.bots.expert.outcomes import outcomes_of
+from skyjo.bots.expert.outcomes import outcomes_of, points_saved_in
 from skyjo.bots.expert.situation import Situation
 from skyjo.bots.pace import must_hurry
 from skyjo.engine import DiscardDrawn, Draw, KeepDrawn, Move, Phase, Table, TakeDiscard, View
@@ -18,8 +18,8 @@ class Evaluation(NamedTuple):
     draw_value: float  # the value of the best move, averaged over what a draw may bring
 
 
-def most_valued_move(view: View, network: Network) -> Move:
-    moves, values, draw_value = evaluate(view, network)
+def most_valued_move(view: View, network: Network, per_point_saved: float = 0) -> Move:
+    moves, values, draw_value = evaluate(view, network, per_point_saved)
     if view.drawn is not None:
         return moves[int(values[symbol(view.drawn)].argmax())]
     with_top = values[symbol(view.table.discard_pile[-1])].tolist()
@@ -27,17 +27,20 @@ def most_valued_move(view: View, network: Network) -> Move:
     return TakeDiscard(moves[best].position) if with_top[best] > draw_value else Draw()
 
 
-def evaluate(view: View, network: Network) -> Evaluation:
+def evaluate(view: View, network: Network, per_point_saved: float = 0) -> Evaluation:
     # The fields that a draw changes are reset, so that both decisions of a turn share one cache entry.
     table = view.table._replace(version=0, phase=Phase.CHOOSING, draw_pile_size=0)
-    return _evaluate(table, view.seat, network)
+    return _evaluate(table, view.seat, network, per_point_saved)
 
 
 @lru_cache(maxsize=256)
-def _evaluate(table: Table, seat: int, network: Network) -> Evaluation:
-    moves, grids, tops = outcomes_of(table.players[seat].grid, table.rules.clearing, must_hurry(table))
+def _evaluate(table: Table, seat: int, network: Network, per_point_saved: float) -> Evaluation:
+    grid = table.players[seat].grid
+    moves, grids, tops = outcomes_of(grid, table.rules.clearing, must_hurry(table))
     situation = Situation(table, seat, network)
     sums = situation.grids(grids.reshape(-1, GRID_SIZE))
     sums += (situation.context() + situation.tops()).take(tops.ravel(), axis=0)
     values = network.values(sums).reshape(tops.shape)
+    if per_point_saved:
+        values += per_point_saved * points_saved_in(grids, grid)
     return Evaluation(moves, values, float(situation.chances @ values.max(axis=1)))

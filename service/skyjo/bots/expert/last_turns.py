@@ -6,16 +6,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyjo.bots.expert.deals import Deals
-from skyjo.bots.expert.encoding import GONE, LOWEST_CARD, SYMBOLS, VALUES
+from skyjo.bots.expert.encoding import GONE, LOWEST_CARD
 from skyjo.bots.expert.network import Floats, Indices
-from skyjo.bots.expert.outcomes import Symbols, placements
-from skyjo.bots.scorer import MEAN_CARD, expected_sum
+from skyjo.bots.expert.outcomes import Symbols, placements, points_saved_in
 from skyjo.engine import CLEARED, FACE_DOWN, Clearing, Doubling, Grid, LastTurns, Table
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import GRID_SIZE, HEIGHT, WIDTH
 
 _CHANCES = np.array([*COPIES.values()]) / len(DECK)
-_EXPECTED_POINTS = np.array([*COPIES, *[MEAN_CARD] * (GONE - VALUES), *[0] * (SYMBOLS - GONE)])
 _POSITIONS = np.arange(GRID_SIZE, dtype=np.int8).reshape(-1, 1, 1)
 _AXES_OF_LINES = {Clearing.COLUMNS: (0,), Clearing.COLUMNS_AND_ROWS: (0, 1), Clearing.NONE: ()}
 
@@ -60,7 +58,7 @@ def scores_of(sums: Floats, closer: int, table: Table) -> Floats:
 @lru_cache(maxsize=256)
 def _plan(grid: Grid, clearing: Clearing) -> tuple[Indices, NDArray[np.bool], NDArray[np.bool]]:
     """By card: where a rival who plays for points would put it, if it would keep it, and if it would take it."""
-    saved = expected_sum(grid) - _EXPECTED_POINTS[placements(grid, clearing).grids].sum(axis=2)
+    saved = points_saved_in(placements(grid, clearing).grids, grid)
     saved[:, [slot == CLEARED for slot in grid]] = -np.inf
     most = saved.max(axis=1).round(6)
     best = np.where(most > 0, saved.argmax(axis=1), grid.index(FACE_DOWN))

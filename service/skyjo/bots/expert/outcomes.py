@@ -7,14 +7,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from skyjo.bots.expert.encoding import GONE, HIDDEN, UNKNOWN, VALUES, symbol
-from skyjo.bots.scorer import completions
+from skyjo.bots.scorer import MEAN_CARD, completions, expected_sum
 from skyjo.engine import FACE_DOWN, Clearing, DiscardDrawn, Grid, KeepDrawn
+from skyjo.engine.cards import COPIES
 from skyjo.engine.grid import GRID_SIZE, WIDTH, card_positions, with_card
 from skyjo.engine.lines import without_matches
 
 Symbols = NDArray[np.int8]
 
 _CARDS = np.arange(VALUES, dtype=np.int8)[:, np.newaxis]
+_EXPECTED_POINTS = np.array([*COPIES, MEAN_CARD, MEAN_CARD, 0])  # by symbol
 _TURNED_UP = np.eye(GRID_SIZE, dtype=np.int8) * (UNKNOWN - HIDDEN)  # by position: what to add to a grid
 
 
@@ -57,6 +59,12 @@ def outcomes_of(grid: Grid, clearing: Clearing, must_turn_up: bool) -> Outcomes:
     grids[:, len(keeps) :] = np.array([*map(symbol, grid)], np.int8) + _TURNED_UP[reveals]
     tops[:, len(keeps) :] = _CARDS
     return Outcomes([*map(KeepDrawn, keeps), *map(DiscardDrawn, reveals)], grids, tops)
+
+
+def points_saved_in(grids: Symbols, before: Grid) -> NDArray[np.float64]:
+    """How far the expected sum has fallen in each of the grids."""
+    saved: NDArray[np.float64] = expected_sum(before) - _EXPECTED_POINTS[grids].sum(axis=-1)
+    return saved
 
 
 def _distinct_positions(grid: Grid, clearing: Clearing) -> list[int]:

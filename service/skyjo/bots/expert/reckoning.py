@@ -24,7 +24,7 @@ class Reckoning(NamedTuple):
     cards: list[int]  # that the seat holds or may draw, as symbols
     chances: list[float]
     # Above 0 if every deal wins the game, below 0 if every deal loses it, and otherwise 0. A deal that was not tried
-    # may end otherwise, so of winning turns, that with the lowest sum at worst ranks highest.
+    # may end otherwise, so a winning turn ranks by its sum at worst, and a losing close by its sum at best.
     ranks: Floats
     values: NDArray[np.float64]  # on the network's scale
 
@@ -49,7 +49,9 @@ def reckon(view: View, turns: Sequence[Turn]) -> Reckoning:
     # In a game that is over, the chance is 1, 0, or a share of a tie.
     by_card = len(turns), len(deals.cards), -1
     is_won, is_lost = ((is_over & holds).reshape(by_card).all(axis=2) for holds in (after > 0.99, after < 0.01))
-    ranks = is_won * (_CERTAIN - sums[seat].reshape(by_card).max(axis=2)) - is_lost
+    own = sums[seat].reshape(by_card)
+    at_best = own.min(axis=2) if table.closer is None else 0
+    ranks = is_won * (_CERTAIN - own.max(axis=2)) - is_lost * (_CERTAIN + at_best)
     values = standing.reward(scores, after).reshape(by_card) @ deals.weights
     return Reckoning(deals.cards, deals.chances, ranks.T, values.T)
 

@@ -33,8 +33,6 @@ class Standing:
     def __init__(self, rules: Rules, played: int, totals: tuple[int, ...], seat: int, rivals: tuple[int, ...]) -> None:
         self._rules, self._seat, self._contenders = rules, seat, [seat, *rivals]
         self.totals = totals
-        extra_penalty = _TYPICAL_CLOSING_SUM * max(0, rules.closer_multiplier - 2) + rules.closer_points
-        self._per_point = _PER_POINT / (1 + extra_penalty / _HARSHNESS)
         _, spread, chance_to_win = self.outlook(np.array(totals, np.float32), played)
         self.spread, self.chance_to_win = float(spread), float(chance_to_win)
 
@@ -56,8 +54,18 @@ class Standing:
         before = self.chance_to_win
         gained = (chance_after - before) / (sqrt(before * (1 - before)) + _DEVIATION_FLOOR)
         lead = (scores.sum(axis=0) - len(scores) * scores[self._seat]) / (len(scores) - 1)
-        reward: Floats = gained + self._per_point * lead
+        reward: Floats = gained + _per_point(self._rules) * lead
         return reward
+
+
+def per_point_saved(rules: Rules) -> float:
+    """Under a harsh penalty the network hardly values points, and would waste them. This is what it leaves out."""
+    return _PER_POINT - _per_point(rules)
+
+
+def _per_point(rules: Rules) -> float:
+    extra_penalty = _TYPICAL_CLOSING_SUM * max(0, rules.closer_multiplier - 2) + rules.closer_points
+    return _PER_POINT / (1 + extra_penalty / _HARSHNESS)
 
 
 def standing_of(table: Table, seat: int) -> Standing:
