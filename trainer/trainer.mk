@@ -9,7 +9,7 @@ TRAINER := cargo run --quiet --release --locked --
 
 weights: ## Learn the expert's weights again, from those of release 1.0 and seed 1; needs Rust
 	mkdir -p trainer/target
-	$(IN_TRAINER) $(TRAINER) learn standard weights-1.0.bin 1 100000 > target/standard.bin
+	$(IN_TRAINER) $(TRAINER) learn standard weights-1.0.bin 1 30000 > target/standard.bin
 	$(IN_TRAINER) $(TRAINER) learn house weights-1.0.bin 1 50000 > target/house.bin
 	mv trainer/target/standard.bin "$(WEIGHTS)"
 	mv trainer/target/house.bin "$(HOUSE_WEIGHTS)"
@@ -25,6 +25,7 @@ bot-table: $(RUNTIME) ## Measure the expert again, for docs/bots.md
 	for rival in public careful normal; do for seats in 2 4 8; do \
 		$(BIN)/skyjo arena expert $$rival --seats $$seats --games 4000 --seed table || exit; done; done
 	for seats in 2 3 4 5 6 7 8; do $(BIN)/skyjo arena expert --seats $$seats --games 50 --seed table || exit; done
+	$(BIN)/python trainer/timing.py
 
 house-table: $(RUNTIME) ## Measure the three levels under house rules again, for docs/bots.md
 	for rules in '--clearing columns_and_rows' '--rows 2 --columns 3 --opening-cards 1' \
