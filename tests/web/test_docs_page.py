@@ -82,9 +82,17 @@ def test_a_players_name_stays_text_in_the_page_and_in_the_curl_command(docs):
     assert docs.locator("main img, select img").count() == 0
     command = section.locator(".command").inner_text()
     assert API_KEY not in command
+    expect(section.get_by_text("first set CREDENTIAL to the key or token")).to_be_visible()
     env = environment(CREDENTIAL=API_KEY, no_proxy="*")
     printed = subprocess.run(["bash", "-c", command], env=env, capture_output=True, check=True).stdout
     assert MARKUP in json.loads(printed)["seatTokens"]
+
+
+def test_a_long_error_stays_in_its_box(docs):
+    docs.get_by_label("API key or token").fill(API_KEY)
+    answer = send(docs, "CreateGame", {"x" * 200: 1}).locator(".answer")
+    expect(answer).to_contain_text("x" * 40)
+    assert answer.evaluate("box => box.scrollWidth <= box.clientWidth")
 
 
 def test_the_page_fits_a_phone(docs):

@@ -24,6 +24,7 @@ export class CallForm {
       ? el("textarea", { value: example, rows: example.split("\n").length + 1, spellcheck: false })
       : undefined;
     this.command = el("pre.command");
+    this.credentialNote = el("p.note", {}, "In your shell, first set CREDENTIAL to the key or token that you call as.");
     this.status = el("output");
     this.answer = el("div.answer");
     this.stop = el("button.stop", { type: "button", hidden: true, onclick: () => this.running?.abort() }, "Stop");
@@ -37,6 +38,7 @@ export class CallForm {
       ),
       this.body && el("label", {}, "Body", this.body),
       this.command,
+      this.credentialNote,
       el("div.actions", {}, el("button", {}, "Send"), this.stop, this.status),
       this.answer,
     );
@@ -63,6 +65,7 @@ export class CallForm {
   showCommand() {
     const { url, method, headers, body } = this.request();
     const lines = [`curl ${this.call.isStream ? "-N " : ""}${method === "DELETE" ? "-X DELETE " : ""}${quoted(url)}`];
+    this.credentialNote.hidden = !credential();
     if (credential()) lines.push('-H "authorization: Bearer $CREDENTIAL"');
     lines.push(...Object.entries(headers).map((header) => `-H ${quoted(header.join(": "))}`));
     if (body !== undefined) lines.push(`-d ${quoted(body.replace(/\n\s*/g, " "))}`);
