@@ -1,15 +1,12 @@
 import pytest
-from playwright.sync_api import expect
 
 from tests.support.processes import Replica
-from tests.support.waiting import WAIT_SECONDS
 from tests.web.browser import chromium
 from tests.web.visitor import Visitor
 
 
 @pytest.fixture(scope="module")
 def browser():
-    expect.set_options(timeout=WAIT_SECONDS * 1000)
     with chromium() as browser:
         yield browser
 
@@ -20,14 +17,26 @@ def server():
         yield server
 
 
+@pytest.fixture(scope="module")
+def keyless_server():
+    with Replica(api_keys=None) as server:
+        yield server
+
+
 @pytest.fixture
 def visit(browser):
-    """`visit(url)` opens a browser context of its own. Its page may raise no error, and ask no other host."""
+    """`visit(url)` opens a browser context of its own, or a tab `beside` another visitor's.
+
+    `before` gets the page while it is blank. The page may raise no error, and ask no other host.
+    """
     visitors = []
 
-    def visit(url, **options):
+    def visit(url, *, beside=None, before=None, **options):
         options = {"viewport": {"width": 1280, "height": 800}, "reduced_motion": "reduce", "locale": "en"} | options
-        visitors.append(visitor := Visitor(browser.new_context(**options), url.partition("/#")[0]))
+        context = beside.page.context if beside else browser.new_context(**options)
+        visitors.append(visitor := Visitor(context, url.partition("/#")[0]))
+        if before:
+            before(visitor.page)
         visitor.page.goto(url)
         return visitor
 

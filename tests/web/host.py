@@ -60,10 +60,15 @@ class Game:
 
     def play_until(self, player, condition):
         """Plays the one person's seat as a bot would, and returns the first view of theirs that fits."""
-        while not condition(view := wait_until(lambda: self._view_to_act_on(player))):
+        while not condition(view := wait_until(lambda: self.view_to_act_on(player))):
             self.move(player, **self.get(":suggestMove", playerId=player, level="BOT_LEVEL_NORMAL")["move"])
         return view
 
-    def _view_to_act_on(self, player):
+    def has_moved_since(self, view):
+        """Whether a person has, with their own token."""
+        events = self.get("/events", afterVersion=view["version"])["events"]
+        return any(event["actor"] == "ACTOR_PLAYER" for event in events)
+
+    def view_to_act_on(self, player):
         view = self.view(player)
         return view if view["legalMoves"] or "outcome" in view else None

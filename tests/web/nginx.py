@@ -15,6 +15,7 @@ events {}
 http {
     access_log access.log;
     client_body_temp_path .; proxy_temp_path .; fastcgi_temp_path .; uwsgi_temp_path .; scgi_temp_path .;
+    %s
     server {
         listen 127.0.0.1:%d;
         %s
@@ -29,11 +30,11 @@ def example(language):
 
 
 class Nginx(Process):
-    def __init__(self, locations):
+    def __init__(self, locations, upstreams=""):
         self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         super().__init__([tool("nginx", Source(debian="nginx")), "-e", "stderr", "-p", ".", "-c", "nginx.conf"])
-        (self.folder / "nginx.conf").write_text(_CONFIGURATION % (self.port, locations))
+        (self.folder / "nginx.conf").write_text(_CONFIGURATION % (upstreams, self.port, locations))
 
     def is_ready(self):
         with socket.socket() as probe:

@@ -8,7 +8,8 @@ from playwright.sync_api import expect
 from skyjo.games.outages import LONGEST_GAP
 from tests.support.waiting import wait_until
 from tests.web.host import Game, person
-from tests.web.test_table import opened, says
+from tests.web.test_table import opened
+from tests.web.visitor import says
 
 
 def test_being_away_a_pause_and_a_forfeit_are_told_live_and_step_by_step(server, visit):
@@ -23,9 +24,9 @@ def test_being_away_a_pause_and_a_forfeit_are_told_live_and_step_by_step(server,
     expect(ben.button("Quitter")).to_be_visible()
     expect(ana.seat("Ben").locator(".role")).to_have_text("away")
     ben.check_accessibility()
-    ben.button("Revenir").click()
+    ben.button("Me revoilà").click()
     expect(ana.journal).to_contain_text(says("Ben is back"))
-    expect(ben.button("Revenir")).to_be_hidden()
+    expect(ben.button("Me revoilà")).to_be_hidden()
 
     def pause_first(route):
         game.post(":setPaused", paused=True)

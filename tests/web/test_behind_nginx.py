@@ -12,6 +12,7 @@ from playwright.sync_api import expect
 from tests.support.processes import API_KEY, Replica, environment, free_port
 from tests.support.waiting import WAIT_SECONDS, wait_until
 from tests.tools.terminal.person import Person
+from tests.web.friends import deal_for_friends
 from tests.web.host import Game, person
 from tests.web.nginx import Nginx, example
 
@@ -64,13 +65,10 @@ def token_of(game, player):
 
 def test_the_table_its_links_and_the_docs_work_under_a_path_prefix(visit, site):
     ana = visit(site.http)
-    ana.page.get_by_label("Name of seat 2").fill("Ben")
-    ana.page.get_by_label("Who plays seat 2").select_option(label="Person")
     docs_link = ana.page.locator(".credit a").evaluate("link => link.href")
-    ana.button("Deal the cards").click()
-    ana.dialog.get_by_label("API key", exact=True).fill(API_KEY)
-    ana.page.keyboard.press("Enter")
-    link = ana.dialog.get_by_role("textbox", name="Ben").input_value()
+    deal_for_friends(ana, "Ana", "Ben")
+    ana.enter_key(API_KEY)
+    link = ana.invitation("Ben").input_value()
     assert link.startswith(f"{site.http}/#game=") and docs_link == f"{site.http}/docs"
     ana.button("Go to the table").click()
     ben = visit(link)

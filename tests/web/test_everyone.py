@@ -7,22 +7,9 @@ from playwright.sync_api import expect
 
 from tests.support.waiting import wait_until
 from tests.web.host import Game, bot, person, stacked
+from tests.web.legibility import MISPLACED
 
 SCREENS = {"phone": (360, 640), "phone on its side": (740, 360), "desktop": (1280, 720)}
-# The parts of the table that are off the screen or cut short, and the seats that lie on another.
-MISPLACED = """() => {
-  const parts = [...document.querySelectorAll(".seat, .piles, .prompt")];
-  const reaches = (a, b) => a.left < b.right - 1 && a.top < b.bottom - 1;
-  const overlap = (a, b) => reaches(a, b) && reaches(b, a);
-  const box = (part) => part.getBoundingClientRect();
-  const isOff = ({ left, top, right, bottom }) => Math.min(left, top, innerWidth - right, innerHeight - bottom) < -1;
-  const isCovered = (part) => parts.some((other) => other !== part && overlap(box(part), box(other)));
-  const isCut = (total) => box(total).right > box(total.parentElement).right + 1;
-  return [
-    ...parts.filter((part) => isOff(box(part)) || isCovered(part)),
-    ...[...document.querySelectorAll(".total")].filter(isCut),
-  ].map((part) => part.className);
-}"""
 
 
 @pytest.mark.parametrize("seats", range(2, 9))

@@ -1,4 +1,4 @@
-"""Games with house rules, made through the API and opened by link."""
+"""Games with house rules."""
 
 import pytest
 from playwright.sync_api import expect
@@ -37,6 +37,7 @@ def test_a_round_is_played_counted_and_replayed(server, visit):
     ana = visit(game.link("ana"), viewport={"width": 375, "height": 667}, reduced_motion="no-preference")
     expect(ana.prompt).to_contain_text("Turn up three cards")
     expect(ana.open_cards).to_have_count(6)
+    expect(ana.page.locator(".seat .slot:visible")).to_have_count(12)
     # Each click comes before the answer to the one before it.
     ana.cards.evaluate_all("slots => slots.slice(0, 3).forEach(slot => slot.click())")
     expect(ana.prompt).to_contain_text("Everyone turns up three cards")
@@ -57,7 +58,7 @@ def test_a_round_is_played_counted_and_replayed(server, visit):
     ana.button("Next round").click()
 
     game.post(":abort")
-    expect(ana.dialog.locator("tbody td:last-child")).to_have_text(["88", "3"])
+    expect(ana.dialog.locator(".standings strong")).to_have_text(["88", "3"])
     ana.button("Step through").click()
     slider = ana.page.get_by_role("slider")
     for step, told, anas, bens in [

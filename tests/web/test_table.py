@@ -93,22 +93,6 @@ def test_the_last_turn_is_announced_and_the_doubling_explained(server, visit):
     ben.check_accessibility()
 
 
-def test_a_finished_game_can_be_stepped_through(server, visit):
-    game = close_with_a_worse_sum(server)
-    game.turn_up("ben", 11)
-    spectator = visit(game.link())
-    spectator.button("Step through").click()
-    expect(spectator.prompt).to_contain_text(f"Step 1 of {game.view()['version']}")
-    assert spectator.faces("Ana") == ["back"] * 12
-    spectator.button("Next step").click()
-    wait_until(lambda: spectator.faces("Ana") == [9] + ["back"] * 11)
-    spectator.page.get_by_role("slider").press("End")
-    wait_until(lambda: (spectator.faces("Ana"), spectator.faces("Ben")) == (ANA, BEN))
-    spectator.button("Previous step").click()
-    wait_until(lambda: spectator.faces("Ben") == [*BEN[:11], "back"])
-    spectator.check_accessibility()
-
-
 def test_the_countdown_follows_the_server_whatever_the_clock_of_the_device_says(server, visit):
     ana = visit(opened(server, turnTimeout="500s").link("ana"))
     ana.page.clock.set_system_time("2001-01-01")
@@ -145,13 +129,27 @@ def test_a_move_whose_answer_is_lost_is_made_once(server, visit):
     ana.excuse("ERR_FAILED")
 
 
-def test_leaving_hands_the_seat_to_a_bot(server, visit):
+def test_leaving_hands_the_seat_to_a_bot_until_the_last_person_leaves(server, visit):
     game = opened(server)
-    ana = visit(game.link("ana"))
+    ana, ben = visit(game.link("ana")), visit(game.link("ben"))
     ana.button("Leave").click()
+    expect(ana.dialog).to_contain_text("A bot plays your seat")
     ana.dialog.get_by_role("button", name="Leave").click()
     expect(ana.prompt).to_contain_text("You left")
     assert game.view()["players"][0]["forfeited"]
+    expect(ben.seat("Ana").get_by_role("img", name="left", exact=True)).to_be_visible()
+    ben.button("Leave").click()
+    expect(ben.dialog).to_contain_text("You are the last person at the table, so the game ends")
+    ben.dialog.get_by_role("button", name="Leave").click()
+    expect(ben.dialog).to_contain_text("Everyone left.")
+
+
+def test_the_prompt_counts_the_cards_of_the_opening(server, visit):
+    ana = visit(Game(server, [person("Ana"), person("Ben")]).link("ana"))
+    for position, prompt in enumerate(["Turn up two cards", "Turn up one more"]):
+        expect(ana.prompt).to_contain_text(prompt)
+        ana.make({"reveal": position})
+    expect(ana.prompt).to_contain_text(says("Waiting for Ben"))
 
 
 @pytest.mark.parametrize("language", ["en", "fr"])

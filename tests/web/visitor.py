@@ -6,6 +6,8 @@ from pathlib import Path
 
 from playwright.sync_api import expect
 
+from tests.support.waiting import wait_until
+
 AXE = Path(__file__).with_name("node_modules") / "axe-core/axe.min.js"
 
 # Playwright shows a body only once it has ended, which a stream does not.
@@ -46,6 +48,7 @@ class Visitor:
         self.prompt = page.get_by_role("status")
         self.journal = page.get_by_role("log")
         self.dialog = page.get_by_role("dialog")
+        self.notice = page.get_by_role("alert")
         self.cards = page.locator(".near button.slot")
         self.open_cards = page.locator(".near [aria-disabled=false]")
         self.draw_pile, self.hand, self.discard_pile = map(page.locator, (".stack", ".hand", ".heap"))
@@ -85,6 +88,24 @@ class Visitor:
     def seat(self, name):
         return self.page.get_by_role("group", name=name, exact=True)
 
+    def invitation(self, name):
+        """The link that the open Invite dialog hands out."""
+        return self.dialog.get_by_role("textbox", name=says(name))
+
+    def enter_key(self, key):
+        self.dialog.get_by_label("API key", exact=True).fill(key)
+        self.page.keyboard.press("Enter")
+
+    def hold(self, pattern):
+        """Keeps requests from leaving. Returns a list of their routes, to be continued."""
+        routes = []
+        self.page.route(pattern, lambda route: routes.append(route))
+        return routes
+
+    def wait_for(self, condition):
+        """Playwright passes on the page's events only during one of our calls."""
+        return wait_until(lambda: self.page.evaluate("true") and condition())
+
     def click(self, slot):
         expect(slot).to_have_attribute("aria-disabled", "false")
         slot.click()
@@ -102,6 +123,11 @@ class Visitor:
         """The twelve cards of a seat: a number, "back" or "none"."""
         faces = self.seat(name).locator(".card").evaluate_all("cards => cards.map(card => card.dataset.face)")
         return [face if face.isalpha() else int(face) for face in faces]
+
+    def resize(self, width, height):
+        """Returns once the page has been drawn at that size."""
+        self.page.set_viewport_size({"width": width, "height": height})
+        self.page.evaluate("new Promise((drawn) => requestAnimationFrame(() => requestAnimationFrame(drawn)))")
 
     def check_accessibility(self):
         self.page.evaluate(AXE.read_text())

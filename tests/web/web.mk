@@ -5,7 +5,7 @@ WEB_PRETTIER := $(WEB_BIN)/prettier --log-level warn --print-width 120 '$(WEB_SO
 
 .PHONY: test-web lint-web format-web screenshots
 
-test-web: lint-web $(DEV) ## Play at the table in a real Chromium; name another browser as CHROMIUM=/path
+test-web: lint-web $(DEV) ## Play at the table in Chromium and Firefox; CHROMIUM= and FIREFOX= name other programs
 	@$(BIN)/python -m tests.web.browser
 	@$(BIN)/python scripts/tools.py grpcurl
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/web $(ARGS)

@@ -1,10 +1,12 @@
 // Calls to the server. Each one that the page makes is safe to repeat, so each is sent until it gets an answer.
 /** @import {Answers} from "./types.js" */
 /** @import {Credential, Fields, Rpc} from "./requests.js" */
+import { childOf } from "./abort.js";
 import { httpRequest, noteCall } from "./requests.js";
 
 const ATTEMPT_TIMEOUT_MS = 15_000;
 const LONGEST_PAUSE_MS = 3000;
+const OVERDUE_MS = 1500;
 
 /** @typedef {{code: number, message: string, details?: {reason?: string, retryDelay?: string}[]}} Status */
 
@@ -21,8 +23,34 @@ export class Refusal extends Error {
   }
 }
 
-/** Emits "offline" when a call has to be repeated, and "online" when the server answers. */
+/**
+ * @param {unknown} error
+ * @param {string[]} reasons
+ */
+export function isRefusal(error, ...reasons) {
+  return error instanceof Refusal && reasons.includes(error.reason ?? "");
+}
+
+/** Whether a token has been replaced, or its game is gone. @param {unknown} error */
+export function isWithdrawn(error) {
+  return isRefusal(error, "BAD_CREDENTIAL", "GAME_NOT_FOUND");
+}
+
+/** The answers that are overdue. `connection` emits "change" when they change. @type {Set<number>} */
+export const overdue = new Set();
 export const connection = new EventTarget();
+
+/** @returns {() => void} Call it when the answer has come, or is no longer wanted. */
+export function awaitAnswer() {
+  const timer = setTimeout(() => {
+    overdue.add(timer);
+    connection.dispatchEvent(new Event("change"));
+  }, OVERDUE_MS);
+  return () => {
+    clearTimeout(timer);
+    if (overdue.delete(timer)) connection.dispatchEvent(new Event("change"));
+  };
+}
 
 /** Whether it is valid in an HTTP header. @param {string} credential */
 export function isSendable(credential) {
@@ -38,21 +66,31 @@ export function randomId() {
  * @template {Rpc} R
  * @param {R} rpc
  * @param {Fields} fields
- * @param {Credential & {signal: AbortSignal, isShown?: boolean}} caller
+ * @param {Credential & {signal: AbortSignal, isShown?: boolean}} caller `isShown`: in the request panel.
  * @returns {Promise<Answers[R]>}
  */
 export async function call(rpc, fields, { signal, isShown = true, ...credential }) {
   const noteAnswer = isShown ? noteCall(rpc, fields, credential) : undefined;
-  for (let failures = 0; ; failures++) {
-    try {
-      const attempt = AbortSignal.any([signal, AbortSignal.timeout(ATTEMPT_TIMEOUT_MS)]);
-      const response = await send(rpc, fields, credential, attempt, noteAnswer);
-      const answer = await response.json();
-      noteAnswer?.(response.status, answer);
-      return answer;
-    } catch (error) {
-      await pauseOrGiveUp(error, failures, signal);
+  const stopWaiting = awaitAnswer();
+  try {
+    for (let failures = 0; ; failures++) {
+      const attempt = childOf(signal);
+      const timeout = setTimeout(() => attempt.abort(), ATTEMPT_TIMEOUT_MS);
+      try {
+        const response = await send(rpc, fields, credential, attempt.signal, noteAnswer);
+        const answer = await response.json();
+        noteAnswer?.(response.status, answer);
+        return answer;
+      } catch (error) {
+        if (error instanceof Refusal && error.isFinal) throw error;
+        await backOff(error, failures, signal);
+      } finally {
+        clearTimeout(timeout);
+        attempt.abort();
+      }
     }
+  } finally {
+    stopWaiting();
   }
 }
 
@@ -69,27 +107,22 @@ export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
   const headers = new Headers(body ? { "content-type": "application/json" } : {});
   if (token ?? apiKey) headers.set("authorization", `Bearer ${token ?? apiKey}`);
   const response = await fetch(url, { method, headers, body, signal, cache: "no-store" });
-  if (response.ok) {
-    connection.dispatchEvent(new Event("online"));
-    return response;
-  }
+  if (response.ok) return response;
   // A proxy's error page is not JSON.
   const answer = await response.json().catch(() => undefined);
   noteAnswer?.(response.status, answer);
-  throw new Refusal(answer?.error?.code ? answer.error : { code: response.status, message: `HTTP ${response.status}` });
+  const isOurs = Array.isArray(answer?.error?.details);
+  throw new Refusal(isOurs ? answer.error : { code: response.status, message: `HTTP ${response.status}` });
 }
 
 /**
- * Waits before the next attempt, or rethrows an error that is final.
+ * Waits before the next attempt.
  * @param {unknown} error
  * @param {number} failures How many came before it in a row.
  * @param {AbortSignal} signal
  */
-export async function pauseOrGiveUp(error, failures, signal) {
+export async function backOff(error, failures, signal) {
   signal.throwIfAborted();
-  const isFinal = error instanceof Refusal && error.isFinal;
-  connection.dispatchEvent(new Event(isFinal ? "online" : "offline"));
-  if (isFinal) throw error;
   const backoff = Math.min(200 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
   await sleep(Math.max(backoff, error instanceof Refusal ? error.retryAfterMs : 0));
   signal.throwIfAborted();

@@ -1,35 +1,39 @@
 // The whole table: it shows a scene and reports clicks.
-/** @import {GameView, Move} from "./types.js" */
-/** @import {Choices} from "./choices.js" */
-/** @import {Prompt} from "./narration.js" */
+/** @import {GameView} from "./types.js" */
+/** @import {Choices, Target} from "./choices.js" */
+/** @import {Prompt} from "./prompt.js" */
 /** @import {Scene} from "./scene.js" */
-import { positionOf, usesDiscard } from "./choices.js";
-import { h, set, write } from "./dom.js";
+import { h, set, writeSentence } from "./dom.js";
+import { fitting } from "./fit.js";
+import { houseRulesOf } from "./house-rules.js";
 import { journalView } from "./journal.js";
 import { pilesView } from "./piles.js";
 import { seatView } from "./seat.js";
 import { words } from "./words.js";
 
-/** @typedef {{draw: () => void, toggleDiscard: () => void, slot: (position: number) => void}} Actions */
 /** @typedef {ReturnType<typeof boardView>} Board */
 
 /**
  * @param {GameView} view
- * @param {Actions} actions
+ * @param {(target: Target) => void} onClick
  * @param {HTMLElement[]} controls They stand beside the prompt.
  */
-export function boardView({ players, viewerId }, actions, controls) {
+export function boardView({ players, viewerId, rules }, onClick, controls) {
   const viewer = players.findIndex((player) => player.playerId === viewerId);
-  const seats = players.map((player, seat) => seatView(player, seat, seat === viewer ? actions.slot : undefined));
+  const seats = players.map((player, seat) =>
+    seatView(player, seat, houseRulesOf(rules), seat === viewer ? onClick : undefined),
+  );
   // The others follow in the order of play. A spectator sees the table from the first seat.
   const nearest = Math.max(viewer, 0);
   const [near, ...others] = [...seats.slice(nearest), ...seats.slice(0, nearest)];
   near.element.classList.add("near");
   const ownSlots = viewer < 0 ? [] : near.slots;
-  const piles = pilesView(actions);
+  const piles = pilesView(onClick);
   const journal = journalView(players);
-  const [title, detail] = [h("strong"), h("span")];
-  const prompt = h("div", { class: "prompt" }, h("p", { role: "status" }, title, " ", detail), ...controls);
+  const [title, detail, advice] = [h("strong"), h("span"), h("span", { class: "advice" })];
+  const status = h("p", { role: "status" }, title, " ", detail, " ", advice);
+  const prompt = h("div", { class: "prompt" }, status, ...controls);
+  const fitPrompt = fitting(prompt, () => status);
   const element = h(
     "div",
     { class: "board", "data-others": others.length },
@@ -40,34 +44,39 @@ export function boardView({ players, viewerId }, actions, controls) {
     near.element,
     journal.element,
   );
+  /** @type {Target[]} */
+  const targets = ["draw", "discard", ...ownSlots.keys()];
+
+  /** @param {Target} target */
+  function elementOf(target) {
+    return typeof target === "number" ? ownSlots[target] : piles[target];
+  }
 
   /**
    * @param {Scene} scene
    * @param {Choices} choices
    * @param {Prompt} promptText
-   * @param {Move} [hint]
+   * @param {{hinted?: Target, pending?: Target[], connectedIds?: string[]}} marks
    */
-  function render(scene, choices, promptText, hint) {
-    for (const seat of seats) seat.render(scene);
+  function render(scene, choices, promptText, { hinted, pending = [], connectedIds }) {
+    for (const seat of seats) seat.render(scene, connectedIds);
     piles.render(scene, choices);
-    ownSlots.forEach((slot, position) =>
-      set(slot, {
-        "aria-disabled": String(!choices.slots.has(position)),
-        "data-hint": hint !== undefined && positionOf(hint) === position,
-      }),
-    );
-    set(piles.draw, { "data-hint": Boolean(hint?.draw) });
-    set(piles.discard, { "data-hint": hint !== undefined && !hint.draw && usesDiscard(hint) !== choices.viaDiscard });
+    ownSlots.forEach((slot, position) => set(slot, { "aria-disabled": String(!choices.slots.has(position)) }));
+    for (const target of targets) {
+      set(elementOf(target), { "data-hint": target === hinted, "data-pending": pending.includes(target) });
+    }
     set(prompt, { "data-mood": promptText.mood });
-    write(title, promptText.title);
-    write(detail, promptText.detail);
+    writeSentence(title, promptText.title);
+    writeSentence(detail, promptText.detail);
+    writeSentence(advice, promptText.advice ?? "");
+    fitPrompt();
   }
 
   /** Moves the keyboard focus to a slot that can be played, unless the focus is elsewhere on the page. */
   function focusNextAction() {
     const active = document.activeElement;
     if (!active?.matches(".slot:focus-visible")) return;
-    const open = [...ownSlots, piles.draw].filter((slot) => slot.ariaDisabled === "false");
+    const open = [...ownSlots, piles.draw].filter((slot) => slot.getAttribute("aria-disabled") === "false");
     if (!open.some((slot) => slot === active)) (open.find((slot) => slot.tabIndex === 0) ?? open[0])?.focus();
   }
 
@@ -76,5 +85,5 @@ export function boardView({ players, viewerId }, actions, controls) {
     return seats[players.findIndex((player) => player.playerId === playerId)];
   }
 
-  return { element, seats, seatOf, piles, journal, render, focusNextAction };
+  return { element, seats, seatOf, elementOf, piles, journal, render, focusNextAction };
 }

@@ -1,6 +1,7 @@
 // What can be clicked, read from the server's legal moves alone.
 /** @import {Move} from "./types.js" */
 
+/** A pile, or a position in the viewer's grid. @typedef {"draw" | "discard" | number} Target */
 /**
  * @typedef {object} Choices
  * @property {Move} [draw]
@@ -17,6 +18,23 @@ export function positionOf(move) {
 /** @param {Move} move */
 export function usesDiscard(move) {
   return (move.takeDiscard ?? move.discardDrawn) !== undefined;
+}
+
+/** @type {(one: Move, other: Move) => boolean} */
+export function isSameMove(one, other) {
+  return JSON.stringify(one) === JSON.stringify(other);
+}
+
+/**
+ * The one click that brings a move nearer.
+ * @param {Move} move
+ * @param {boolean} viaDiscard
+ * @returns {Target}
+ */
+export function nextClick(move, viaDiscard) {
+  const position = positionOf(move);
+  if (position === undefined) return "draw";
+  return usesDiscard(move) === viaDiscard ? position : "discard";
 }
 
 /**

@@ -3,6 +3,10 @@
 import { h, set, write } from "./dom.js";
 import { words } from "./words.js";
 
+/** @typedef {ReturnType<typeof countdown>} Countdown */
+
+/** The longest that the API allows. As the first opening's, it means "no hurry", and is not shown. */
+export const LONGEST_CLOCK = "604800s";
 const HURRY_SECONDS = 10;
 
 /** @param {number} seconds */
@@ -10,6 +14,20 @@ function digits(seconds) {
   if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
   if (seconds >= 600) return `${Math.round(seconds / 60)}′`;
   return seconds < 60 ? String(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * The clock that concerns the viewer, and its whole time.
+ * @param {GameView} view
+ */
+function clockOf({ deadline, rules, phase, round, legalMoves, players, viewerId }) {
+  const returnDeadline = players.find((player) => player.playerId === viewerId)?.returnDeadline;
+  if (returnDeadline) return { deadline: returnDeadline, times: [rules.maxAway], isOurs: true };
+  const isOurs = legalMoves.length > 0;
+  if (phase !== "PHASE_OPENING") return { deadline, times: [rules.turnTimeout], isOurs };
+  if (round > 1) return { deadline, times: [rules.roundBreak, rules.openingTimeout], isOurs };
+  const time = rules.startTimeout ?? rules.openingTimeout;
+  return { deadline: rules.startTimeout === LONGEST_CLOCK ? undefined : deadline, times: [time], isOurs };
 }
 
 /** @param {AbortSignal} signal */
@@ -32,13 +50,13 @@ export function countdown(signal) {
   }
 
   /** Call it as the view arrives. @param {GameView} view */
-  function follow({ deadline, serverTime, rules, phase, round, legalMoves }) {
+  function follow(view) {
+    const { deadline, times, isOurs } = clockOf(view);
     running = undefined;
-    if (deadline && serverTime) {
-      const forOpening = (round === 1 && rules.startTimeout) || rules.openingTimeout;
-      const seconds = parseFloat((phase === "PHASE_OPENING" ? forOpening : rules.turnTimeout) ?? "1");
-      const endsAt = Date.now() + Date.parse(deadline) - Date.parse(serverTime);
-      running = { endsAt, seconds, isOurs: legalMoves.length > 0 };
+    if (deadline && view.serverTime) {
+      const seconds = times.reduce((sum, time) => sum + parseFloat(time ?? "0"), 0);
+      const endsAt = Date.now() + Date.parse(deadline) - Date.parse(view.serverTime);
+      running = { endsAt, seconds, isOurs };
     }
     tick();
   }

@@ -1,6 +1,8 @@
-/** @import {Child} from "./dom.js" */
+/** @import {Attributes, Child} from "./dom.js" */
+import { pauseTaps } from "./clicks.js";
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
+import { raiseNotices } from "./notices.js";
 import { words } from "./words.js";
 
 /**
@@ -21,15 +23,31 @@ export function openDialog({ kind, title, body, actions = [] }) {
     actions.length > 0 && h("div", { class: "actions" }, ...actions),
   );
   actions[0]?.setAttribute("autofocus", "");
-  dialog.addEventListener("close", () => dialog.remove());
+  dialog.addEventListener("close", () => {
+    dialog.remove();
+    raiseNotices();
+    pauseTaps();
+  });
   document.body.append(dialog);
   dialog.showModal();
+  raiseNotices();
+  pauseTaps();
   return dialog;
 }
 
 /**
+ * The "close" event comes a moment later, and a tap could come first.
+ * @param {HTMLDialogElement | null | undefined} dialog
+ */
+export function closeDialog(dialog) {
+  if (!dialog?.open) return;
+  pauseTaps();
+  dialog.close();
+}
+
+/**
  * A button that closes the dialog around it.
- * @param {import("./dom.js").Attributes} attributes
+ * @param {Attributes} attributes
  * @param {Child} label
  * @param {() => unknown} [then]
  */
@@ -37,7 +55,7 @@ export function closeButton(attributes, label, then) {
   const element = button(
     attributes,
     () => {
-      element.closest("dialog")?.close();
+      closeDialog(element.closest("dialog"));
       then?.();
     },
     label,
@@ -45,7 +63,28 @@ export function closeButton(attributes, label, then) {
   return element;
 }
 
+/**
+ * Asks before something that cannot be undone. Cancel has the focus.
+ * @param {{title: string, text: string, label: string}} question
+ * @param {() => unknown} action
+ * @param {HTMLElement[]} alternatives
+ */
+export function confirm({ title, text, label }, action, ...alternatives) {
+  const [cancel, go] = [
+    closeButton({ class: "button" }, words.cancel),
+    closeButton({ class: "button danger" }, label, action),
+  ];
+  openDialog({ kind: "confirm", title, body: [h("p", {}, text)], actions: [cancel, ...alternatives, go] });
+}
+
 /** @param {HTMLDialogElement} dialog */
 export function closed(dialog) {
   return new Promise((resolve) => dialog.addEventListener("close", resolve));
+}
+
+/** Aborted when the dialog closes. @param {HTMLDialogElement} dialog */
+export function whileOpen(dialog) {
+  const open = new AbortController();
+  closed(dialog).then(() => open.abort());
+  return open.signal;
 }

@@ -56,6 +56,18 @@ export function write(element, text) {
 }
 
 /**
+ * Like `write`, but each name that `nameOf` has marked can be cut short, so that it never crowds out the rest.
+ * @template {Element} E
+ * @param {E} element
+ * @param {string} text
+ */
+export function writeSentence(element, text) {
+  if (element.textContent === text) return element;
+  const parts = text.split(/(\u2068[^\u2069]*\u2069)/);
+  return fill(element, ...parts.map((part, index) => (index % 2 ? h("bdi", { class: "mention" }, part) : part)));
+}
+
+/**
  * @param {Attributes} attributes
  * @param {() => unknown} action
  * @param {Child[]} children

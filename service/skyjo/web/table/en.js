@@ -13,6 +13,12 @@ export const en = {
   playNow: "Play against bots",
   credit: "Skyjo is a game by Magilano. This table is unofficial, and its artwork is its own.",
   apiDocs: "API reference",
+  yourGames: "Your games",
+  resumeGame: "Resume",
+  forget: "Forget",
+  forgotten: "This browser has forgotten the game.",
+  undo: "Undo",
+  asSpectator: "Watching",
   setUp: "Set up a table",
   setUpHelp: "You take the first person’s seat. The others get a link.",
   /** @type {(seat: Text) => string} */
@@ -23,6 +29,7 @@ export const en = {
   seatKind: (seat) => `Who plays seat ${seat}`,
   /** @type {(seat: Text) => string} */
   removeSeat: (seat) => `Remove seat ${seat}`,
+  nameTaken: "Another seat has this name.",
   addPerson: "Person",
   addBot: "Bot",
   addPersonLabel: "Add a person",
@@ -33,16 +40,21 @@ export const en = {
   turnTimeout: "Clock for a turn",
   openingTimeout: "Clock for the opening",
   noClock: "No clock",
+  asForATurn: "As for a turn",
+  roundBreak: "Time to read a count",
   maxRounds: "Rounds at most (0: any)",
-  maxTimeouts: "Timeouts in a row to lose a seat (0: never)",
-  moreRules: "More rules",
+  maxTimeouts: "Timeouts in a row until a bot stands in (0: never)",
+  moreRules: "More rules and house rules",
   hints: "Allow hints",
   botDelay: "Pace of the bots",
   /** @type {Record<string, string>} */
   paces: { "1.5s": "Relaxed", "0.8s": "Normal", "0.3s": "Quick", "": "Instant" },
   starter: "Who starts later rounds",
   /** @type {Record<string, string>} */
-  starters: { STARTER_HIGHEST_SUM: "The highest two cards", STARTER_PREVIOUS_CLOSER: "Whoever closed the last round" },
+  starters: {
+    STARTER_HIGHEST_SUM: "The highest sum in the opening",
+    STARTER_PREVIOUS_CLOSER: "Whoever closed the last round",
+  },
   doubling: "A closer who is not the lowest",
   /** @type {Record<string, string>} */
   doublings: { DOUBLING_POSITIVE_ONLY: "Doubles a score above zero", DOUBLING_ALWAYS: "Doubles any score" },
@@ -53,11 +65,22 @@ export const en = {
     LAST_TURNS_UP_TO_STARTER: "Those who have had fewer turns",
     LAST_TURNS_NOBODY: "Nobody",
   },
+  houseRules: "House rules",
+  rows: "Rows",
+  columns: "Columns",
+  openingCards: "Cards turned up in the opening",
+  gridTooSmall: "At least one card of the grid must stay hidden.",
+  clearing: "Equal cards that leave the table",
+  /** @type {Record<string, string>} */
+  clearings: { CLEARING_COLUMNS: "Columns", CLEARING_COLUMNS_AND_ROWS: "Columns and rows", CLEARING_NONE: "None" },
+  closerMultiplier: "Beaten closer: score times",
+  closerPoints: "Beaten closer: extra points",
   deal: "Deal the cards",
   keyTitle: "This server needs a key",
-  keyHelp: "Only its host can start games. The key is forgotten when you reload or close this page.",
+  keyHelp: "Only its host can start and manage games. The key is forgotten when you reload or close this page.",
   key: "API key",
-  keyWrong: "The server does not know this key.",
+  useKey: "Use this key",
+  keyWrong: "The server does not know this key as a host’s.",
 
   // Header
   home: "Skyjo: new game",
@@ -65,6 +88,7 @@ export const en = {
   round: (round) => `Round ${round}`,
   scores: "Scores",
   invite: "Invite",
+  players: "Players",
   help: "Rules",
   leave: "Leave",
   api: "API",
@@ -77,8 +101,8 @@ export const en = {
   // Table
   table: "The table",
   you: "you",
-  left: "left",
-  away: "away",
+  statuses: { left: "left", away: "away", connected: "connected", disconnected: "not connected" },
+  awaited: "awaited",
   closer: "Closed the round",
   showing: "Showing",
   total: "Total",
@@ -109,6 +133,8 @@ export const en = {
   lastTurnOf: (name) => `Last turn for ${name}`,
   /** @type {(count: number) => string} */
   opening: (count) => `Turn up ${cardsInWords(count)}`,
+  /** @type {(count: number) => string} */
+  openingMore: (count) => `Turn up ${NUMBERS[count]} more`,
   openingHelp: "Pick any of your cards.",
   othersOpening: "The round begins",
   /** @type {(count: number) => string} */
@@ -120,25 +146,46 @@ export const en = {
   /** @type {(card: Text) => string} */
   holding: (card) => `Swap the ${card} with one of your cards, or put it on the discard pile.`,
   turnOneUp: "Now turn up one of your hidden cards.",
+  /** @type {(names: Text) => string} */
+  waitingFor: (names) => `Waiting for ${names}`,
+  /** @type {(names: Text) => string} */
+  notConnected: (names) => `Not connected: ${names}.`,
+  /** @type {(count: Text) => string} */
+  others: (count) => `${count} others`,
+  manage: "Manage",
   watching: "You are watching.",
-  youLeft: "You left: a bot plays your seat.",
+  /** @type {Record<string, string>} */
+  youLeft: {
+    LEAVE_REASON_RESIGNED: "You left: a bot plays your seat.",
+    LEAVE_REASON_REMOVED: "The host removed you from the game.",
+    LEAVE_REASON_TIMEOUTS: "You lost your seat: too many timeouts.",
+    LEAVE_REASON_AWAY: "You lost your seat: away for too long.",
+    LEAVE_REASON_NO_SHOW: "You lost your seat: you came too late.",
+  },
+  botPlaysOn: "A bot has taken your seat.",
+  youTimedOut: "You ran out of time.",
+  movedForYou: "The clock moved for you.",
+  /** @type {(count: Text) => string} */
+  botStandsInAfter: (count) => `After ${count} in a row, a bot stands in.`,
+  /** @type {(count: Text) => string} */
+  seatLostAfter: (count) => `After ${count} in a row, you lose your seat.`,
   youAreAway: "You are away",
   awayHelp: "A bot plays your seat.",
-  comeBack: "Come back",
+  comeBack: "I’m back",
   everyoneAway: "Everyone is away",
   standsStill: "The game stands still.",
   paused: "The game is paused",
+  resume: "Resume",
   counting: "The round is over",
   hint: "Hint",
   hintDraw: "Hint: draw a card.",
   /** @type {(place: Text) => string} */
   hintReveal: (place) => `Hint: turn up ${place}.`,
+  hintTake: "Hint: take the discard.",
   /** @type {(place: Text) => string} */
-  hintTake: (place) => `Hint: take the discard for ${place}.`,
-  /** @type {(place: Text) => string} */
-  hintKeep: (place) => `Hint: keep it in ${place}.`,
-  /** @type {(place: Text) => string} */
-  hintDiscard: (place) => `Hint: discard it, and turn up ${place}.`,
+  hintPlace: (place) => `Hint: put it in ${place}.`,
+  hintDiscard: "Hint: put it on the discard pile.",
+  hintTakeBack: "Hint: take it back from the discard pile.",
 
   // What happened
   /** @type {(round: Text) => string} */
@@ -150,7 +197,7 @@ export const en = {
   /** @type {(name: Text, card: Text) => string} */
   drewCard: (name, card) => `${name} draws ${card}.`,
   /** @type {(name: Text, card: Text, old: Text) => string} */
-  took: (name, card, old) => `${name} takes the discarded ${card} in place of ${old}.`,
+  took: (name, card, old) => `${name} takes the ${card} in place of ${old}.`,
   /** @type {(name: Text, card: Text, old: Text) => string} */
   kept: (name, card, old) => `${name} keeps ${card} in place of ${old}.`,
   /** @type {(name: Text, card: Text) => string} */
@@ -171,6 +218,8 @@ export const en = {
   /** @type {Record<string, (name: Text) => string>} */
   leavings: {
     LEAVE_REASON_REMOVED: (name) => `The host removed ${name}.`,
+    LEAVE_REASON_TIMEOUTS: (name) => `${name} is out after too many timeouts.`,
+    LEAVE_REASON_AWAY: (name) => `${name} was away for too long, and is out.`,
     LEAVE_REASON_NO_SHOW: (name) => `${name} did not come in time.`,
   },
   /** @type {(name: Text) => string} */
@@ -204,7 +253,8 @@ export const en = {
   nextRound: "Next round",
   seeResult: "See the result",
   sheet: "Score sheet",
-  player: "Player",
+  doubledMark: "Doubled: the closer did not have strictly the lowest sum.",
+  penaltyMark: "With the penalty of a closer who did not have strictly the lowest sum.",
   /** @type {(round: Text) => string} */
   roundShort: (round) => `R${round}`,
   /** @type {(score: Text) => string} */
@@ -228,6 +278,15 @@ export const en = {
     END_REASON_FORFEIT: "The game ended on a forfeit.",
     END_REASON_NO_SHOW: "Somebody did not come in time.",
   },
+  leaversRankLast: "Whoever left ranks after those who stayed, whatever the totals.",
+  /** @type {Record<string, string>} */
+  leaveReasons: {
+    LEAVE_REASON_RESIGNED: "left the game",
+    LEAVE_REASON_REMOVED: "removed by the host",
+    LEAVE_REASON_TIMEOUTS: "ran out of time too often",
+    LEAVE_REASON_AWAY: "away for too long",
+    LEAVE_REASON_NO_SHOW: "did not come in time",
+  },
   result: "Result",
   newGame: "New game",
   replay: "Step through",
@@ -239,6 +298,17 @@ export const en = {
   next: "Next step",
   play: "Play",
   pause: "Pause",
+  nextDifference: "Next difference",
+  noDifference: "The expert would have played all your moves.",
+  expertAgrees: "The expert would do the same.",
+  expertIndifferent: "Any hidden card is as good.",
+  expertDraws: "The expert would draw.",
+  /** @type {(place: Text) => string} */
+  expertTakes: (place) => `The expert would take the discard for ${place}.`,
+  /** @type {(place: Text) => string} */
+  expertKeeps: (place) => `The expert would keep it in ${place}.`,
+  /** @type {(place: Text) => string} */
+  expertDiscards: (place) => `The expert would discard it, and turn up ${place}.`,
 
   // Dialogs
   inviteTitle: "Links to this table",
@@ -246,9 +316,22 @@ export const en = {
   inviteLocal:
     "This address works on this computer only. For others, start the server with --host and a key, and open it by the address that they will use.",
   spectators: "Spectators",
+  withdrawn: "This link was withdrawn.",
+  renew: "New link",
+  renewTitle: "Replace this link?",
+  /** @type {(name: Text) => string} */
+  renewHelp: (name) => `The old link for ${name} stops working at once, also for whoever has it open.`,
+  giveToBot: "Let a bot play",
+  giveBack: "Give the seat back",
+  iAmHost: "I am the host",
   toTable: "Go to the table",
+  endGame: "End the game",
+  endTitle: "End the game for everyone?",
+  endHelp: "It stops at once, with no winner, and cannot be resumed.",
   leaveTitle: "Leave the game?",
   leaveHelp: "A bot plays your seat from then on, and you cannot take it back.",
+  lastToLeaveHelp: "You are the last person at the table, so the game ends, with no winner.",
+  stepAway: "Only step away",
   forfeitHelp: "You forfeit: you rank after everyone who stays, and cannot take your seat back.",
   helpTitle: "How to play",
   /** @type {(count: number, opening: number) => string} */
@@ -261,12 +344,18 @@ export const en = {
   helpLines: "A column or a row of two or more cards, all face up and equal, leaves the table, and counts nothing.",
   helpNoClearing: "In this game, equal cards stay on the table, and count.",
   helpClosing: "Whoever has no hidden card left closes the round.",
+  /** @type {Record<string, string>} */
+  helpLastTurns: {
+    LAST_TURNS_EVERYONE_ELSE: "Everyone else then has one last turn.",
+    LAST_TURNS_UP_TO_STARTER: "Those who have had fewer turns then have a last one.",
+    LAST_TURNS_NOBODY: "Nobody has a turn after that.",
+  },
+  helpCount: "All cards are then turned up, and each sum is added to its player’s total.",
   helpRisks: {
     doubling: "A closer who does not have strictly the lowest sum risks having it doubled.",
     other: "A closer who does not have strictly the lowest sum risks a penalty.",
     none: "In this game, a closer risks no penalty.",
   },
-  highestOpening: "The highest sum in the opening",
   noPenalty: "Has no penalty",
   /** @type {Record<string, (times: number) => string>} */
   multiplies: {
@@ -275,6 +364,7 @@ export const en = {
   },
   /** @type {(points: number) => string} */
   addsPoints: (points) => `Gets ${points} more ${points === 1 ? "point" : "points"}, whatever the score.`,
+  helpPlate: "Each seat shows its total so far and, by “Showing” or an eye, the sum of its face-up cards.",
   helpKeys:
     "Keyboard: Tab goes to the piles and to your cards, the arrows move between cards, Enter plays, and Escape takes back a choice.",
 
@@ -292,6 +382,10 @@ export const en = {
   badLink: "This link does not open a game",
   badLinkHelp: "It is incomplete or was replaced, or the game is gone. Ask the host for a new one.",
   broken: "The game cannot be shown",
+  tryAgain: "Try again",
+  gameGone: "The game is gone, or this link was replaced.",
+  /** @type {(cause: Text) => string} */
+  failed: (cause) => `That did not work. Please try again. (${cause})`,
   tooLate: "The game had already moved on.",
   /** @type {(message: Text) => string} */
   refused: (message) => `The server refused: ${message}`,

@@ -1,40 +1,67 @@
 // The end of a game.
 /** @import {GameView, Outcome} from "./types.js" */
+/** @import {Game} from "./game.js" */
 import { closeButton, openDialog } from "./dialog.js";
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { describeOutcome } from "./narration.js";
+import { report } from "./notices.js";
 import { avatar } from "./seat.js";
-import { scoreSheet } from "./sheet.js";
+import { showSheet } from "./sheet.js";
 import { formatNumber, words } from "./words.js";
 
 const CONFETTI = 36;
 
 /**
- * @param {GameView} view
+ * @param {Game} game
  * @param {Outcome} outcome
- * @param {{replay: () => void, record: () => Promise<object | void>}} actions
+ * @param {() => void} replay
  */
-export function openEnding(view, outcome, { replay, record }) {
+export function openEnding(game, outcome, replay) {
+  const { view } = game;
+  const sheet = h("div", { class: "sheet", hidden: view.players[0].roundScores.length === 0 });
+  const ranksLeavers = outcome.standings.some(({ rank, leftVersion }) => rank > 0 && leftVersion !== undefined);
   const dialog = openDialog({
     kind: "ending",
     title: describeOutcome(view, outcome, view.viewerId),
     body: [
       outcome.winnerIds.length > 0 && podium(view, outcome),
-      scoreSheet(view),
-      h("p", {}, words.endReasons[outcome.reason]),
+      standingsList(view, outcome),
+      h("p", {}, words.endReasons[outcome.reason], ranksLeavers && ` ${words.leaversRankLast}`),
+      sheet,
     ],
     actions: [
       h("a", { class: "button primary", href: "#" }, words.newGame),
       closeButton({ class: "button" }, words.replay, replay),
-      button({ class: "button" }, async () => save(`skyjo-${view.gameId}.json`, await record()), words.saveRecord),
+      button({ class: "button" }, () => saveRecord(game).catch(report), words.saveRecord),
     ],
   });
+  showSheet(sheet, dialog, game);
   if (outcome.winnerIds.includes(view.viewerId)) dialog.append(confetti());
 }
 
 /**
- * Only a picture: the sheet below it says the same.
+ * @param {GameView} view
+ * @param {Outcome} outcome
+ */
+function standingsList({ players, viewerId }, { standings }) {
+  const rows = standings.map(({ playerId, rank, totalScore, leftVersion, leaveReason = "" }) => {
+    const seat = players.findIndex((player) => player.playerId === playerId);
+    const why = leftVersion !== undefined && h("small", {}, words.leaveReasons[leaveReason] ?? words.statuses.left);
+    return h(
+      "li",
+      { class: "who", "data-own": playerId === viewerId },
+      rank > 0 && h("span", { class: "rank" }, `${rank} `),
+      avatar(players[seat], seat),
+      h("p", {}, h("bdi", { class: "name" }, players[seat].displayName), " ", why),
+      h("strong", {}, formatNumber(totalScore)),
+    );
+  });
+  return h("ul", { class: "standings" }, ...rows);
+}
+
+/**
+ * Only a picture: the standings below it say the same.
  * @param {GameView} view
  * @param {Outcome} outcome
  */
@@ -63,13 +90,10 @@ function confetti() {
   return h("div", { class: "confetti" }, ...pieces);
 }
 
-/**
- * @param {string} name
- * @param {object | void} record
- */
-function save(name, record) {
-  if (!record) return;
+/** @param {Game} game */
+async function saveRecord(game) {
+  const record = await game.call("GetRecord");
   const href = URL.createObjectURL(new Blob([JSON.stringify(record)], { type: "application/json" }));
-  h("a", { href, download: name }).click();
+  h("a", { href, download: `skyjo-${game.view.gameId}.json` }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60_000);
 }

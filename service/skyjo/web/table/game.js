@@ -1,120 +1,131 @@
-// The screen of one game: it opens the link, and then shows the game live or step by step.
-/** @import {GameView} from "./types.js" */
+// What the page knows of the game that it has open, and its calls about it.
+/** @import {GameView, Presence, RoundResult} from "./types.js" */
 /** @import {Access} from "./links.js" */
-/** @import {Screen} from "./main.js" */
-import { call, Refusal } from "./api.js";
-import { closeButton, openDialog } from "./dialog.js";
-import { fill, h } from "./dom.js";
-import { openEnding } from "./ending.js";
-import { tool } from "./header.js";
-import { openHelp } from "./help.js";
-import { openInvitations } from "./invite.js";
-import { invitationsOf } from "./links.js";
-import { showLive } from "./live.js";
-import { showReplay } from "./replay.js";
-import { openSheet } from "./sheet.js";
-import { load, store } from "./storage.js";
-import { watch } from "./watch.js";
-import { words } from "./words.js";
+/** @import {Rpc} from "./requests.js" */
+import { call } from "./api.js";
+import { eventsAfter } from "./history.js";
+import { callAsHost } from "./hosting.js";
+import { report } from "./notices.js";
+import { forgetGame, savedGame, saveGame } from "./saved-games.js";
 
-/**
- * @param {Screen} screen
- * @param {Access} access
- */
-export async function openGame(screen, access) {
-  const { gameId, token } = access;
-  const closing = new AbortController();
-  const signal = AbortSignal.any([screen.signal, closing.signal]);
-  fill(screen.main, h("h1", { class: "loading" }, words.loading));
-  try {
-    // Hidden from the request panel, since the link might hold an API key. Only a key gets a summary.
-    const { game, summary } = await call("GetGame", { gameId }, { token, signal, isShown: false });
-    if (summary) showErrorScreen(screen, words.badLink, words.badLinkHelp);
-    else await follow({ ...screen, signal }, access, game);
-  } catch (error) {
-    if (signal.aborted) return;
-    if (!(error instanceof Refusal)) throw error;
-    closing.abort();
-    const isLinkWrong = ["BAD_CREDENTIAL", "GAME_NOT_FOUND", "INVALID_FIELD", "ROUTE_NOT_FOUND"].includes(
-      error.reason ?? "",
-    );
-    if (isLinkWrong) showErrorScreen(screen, words.badLink, words.badLinkHelp);
-    else showErrorScreen(screen, words.broken, words.refused(error.message));
-  }
-}
+export class Game {
+  /** The rounds whose count the page has seen, by their number. @type {Map<number, RoundResult>} */
+  results = new Map();
+  /** Undefined in a game without presence. @type {string[] | undefined} */
+  connectedIds;
+  #changes = new EventTarget();
 
-/**
- * @param {Screen} screen
- * @param {string} title
- * @param {string} text
- */
-export function showErrorScreen({ main, tools, caption }, title, text) {
-  for (const dialog of document.querySelectorAll("dialog")) dialog.close();
-  fill(tools);
-  fill(caption);
-  const back = h("a", { class: "button primary", href: "#" }, words.newGame);
-  fill(main, h("div", { class: "dead-end", role: "alert" }, h("h1", {}, title), h("p", {}, text), back));
-}
-
-/**
- * @param {Screen} screen
- * @param {Access} access
- * @param {GameView} view
- */
-async function follow(screen, access, view) {
-  const { gameId, token } = access;
-  const { signal, report } = screen;
-  const invitations = invitationsOf(access);
-  const leave = tool("leave", words.leave, confirmLeaving);
-  let replaying = new AbortController();
-
-  /** @param {GameView} next */
-  function settled(next) {
-    view = next;
-    const isPerson = view.players.some(({ playerId, bot, away }) => playerId === view.viewerId && (away || !bot));
-    leave.hidden = Boolean(view.outcome) || !isPerson;
+  /**
+   * @param {Access} access
+   * @param {GameView} view
+   * @param {AbortSignal} signal
+   */
+  constructor(access, view, signal) {
+    this.access = access;
+    this.view = view;
+    this.signal = signal;
+    this.invitations = savedGame(access)?.invitations ?? [];
+    saveGame(access, { names: view.players.map((player) => player.displayName), isNew: false });
+    this.setView(view);
   }
 
-  function confirmLeaving() {
-    const leaveGame = () => call("LeaveGame", { gameId }, { token, signal }).catch(report);
-    openDialog({
-      kind: "leave",
-      title: words.leaveTitle,
-      body: [h("p", {}, view.rules.onLeave === "ON_LEAVE_FORFEIT" ? words.forfeitHelp : words.leaveHelp)],
-      actions: [
-        closeButton({ class: "button" }, words.cancel),
-        closeButton({ class: "button danger" }, words.leave, leaveGame),
-      ],
-    });
+  get viewer() {
+    return this.view.players.find((player) => player.playerId === this.view.viewerId);
   }
 
-  function showResult() {
-    if (!view.outcome || signal.aborted) return;
-    openEnding(view, view.outcome, {
-      record: () => call("GetRecord", { gameId }, { token, signal }).catch(report),
-      replay() {
-        replaying.abort();
-        replaying = new AbortController();
-        const part = { ...screen, signal: AbortSignal.any([signal, replaying.signal]) };
-        showReplay(part, access, view, showResult).catch((error) => part.signal.aborted || report(error));
-      },
-    });
+  /** The players who were no bots from the start, and have not left. */
+  get people() {
+    return this.view.players.filter(({ bot, away }) => away || !bot);
   }
 
-  fill(
-    screen.tools,
-    tool("scores", words.scores, () => openSheet(view)),
-    invitations.length > 0 && tool("invite", words.invite, () => openInvitations(view, invitations)),
-    tool("help", words.help, () => openHelp(view.rules)),
-    leave,
-  );
-  settled(view);
-  const updates = showLive(screen, access, view, { settled, showResult });
-  if (view.outcome) return showResult();
-  const hasGuests = invitations.filter(({ playerId }) => playerId).length > 1;
-  if (hasGuests && load("sessionStorage", "invited") !== gameId) {
-    store("sessionStorage", "invited", gameId);
-    openInvitations(view, invitations);
+  get isHost() {
+    return this.invitations.length > 0;
   }
-  await watch(access, view.version, updates, signal);
+
+  /**
+   * Renders now, and after each change.
+   * @param {AbortSignal} signal
+   * @param {() => void} render
+   */
+  follow(signal, render) {
+    this.#changes.addEventListener("change", render, { signal });
+    render();
+  }
+
+  /** @param {GameView} view */
+  setView(view) {
+    this.view = view;
+    if (view.lastRound) this.results.set(view.lastRound.round, view.lastRound);
+    if (view.outcome) forgetGame(this.access);
+    this.#changed();
+  }
+
+  /** @param {Presence} [presence] */
+  setPresence(presence) {
+    if (!presence) return;
+    // The viewer is here, even if their own watch has yet to open.
+    this.connectedIds = [...presence.connectedIds, this.view.viewerId];
+    this.#changed();
+  }
+
+  /** Reads the counts that the page has missed. */
+  async loadResults() {
+    if (this.view.players[0].roundScores.every((_, index) => this.results.has(index + 1))) return;
+    for (const { roundScored } of await eventsAfter(this, 0)) {
+      if (roundScored) this.results.set(roundScored.round, roundScored);
+    }
+    this.#changed();
+  }
+
+  /**
+   * @template {Rpc} R
+   * @param {R} rpc
+   * @param {object} [fields]
+   * @param {{signal?: AbortSignal, isShown?: boolean}} [options]
+   */
+  call(rpc, fields, options) {
+    const { gameId, token } = this.access;
+    return call(rpc, { gameId, ...fields }, { token, signal: this.signal, ...options });
+  }
+
+  /**
+   * @template {Rpc} R
+   * @param {R} rpc
+   * @param {object} [fields]
+   * @param {{isShown?: boolean}} [options]
+   */
+  callAsHost(rpc, fields, options) {
+    return callAsHost(rpc, { gameId: this.access.gameId, ...fields }, { signal: this.signal, ...options });
+  }
+
+  /** @param {boolean} away */
+  setAway(away) {
+    this.call("SetAway", { away }).catch(report);
+  }
+
+  /** @param {boolean} paused */
+  setPaused(paused) {
+    this.callAsHost("SetPaused", { paused }).catch(report);
+  }
+
+  /**
+   * @param {string} playerId Empty for the spectators.
+   * @param {boolean} rotate Withdraws the link that they have.
+   */
+  async invite(playerId, rotate) {
+    const { token } = await this.callAsHost("IssueToken", { playerId, rotate });
+    this.invitations = [...this.invitations.filter((old) => old.playerId !== playerId), { playerId, token }];
+    if (!this.view.outcome) saveGame(this.access, { invitations: this.invitations });
+    this.#changed();
+    return token;
+  }
+
+  /** For a host who is at another browser than the one that dealt. */
+  async inviteEveryone() {
+    for (const playerId of [...this.people.map((player) => player.playerId), ""]) await this.invite(playerId, false);
+  }
+
+  #changed() {
+    this.#changes.dispatchEvent(new Event("change"));
+  }
 }

@@ -1,4 +1,5 @@
 /** @import {IconName} from "./icons.js" */
+/** @import {Screen} from "./main.js" */
 import { button, h } from "./dom.js";
 import { icon } from "./icons.js";
 import { lettering } from "./lettering.js";
@@ -15,15 +16,14 @@ export function tool(name, label, action) {
 }
 
 /**
+ * @param {Screen} screen
  * @param {HTMLElement} panelOpener
  * @param {() => void} onLanguage
  */
-export function pageHeader(panelOpener, onLanguage) {
+export function pageHeader({ caption, tools }, panelOpener, onLanguage) {
   const { code, language } = otherLanguage();
   const short = code.toUpperCase();
-  const caption = h("span", { class: "caption" });
-  const tools = h("div", { class: "tools" });
-  const element = h(
+  return h(
     "header",
     {},
     h(
@@ -37,5 +37,4 @@ export function pageHeader(panelOpener, onLanguage) {
     panelOpener,
     button({ class: "tool language", lang: code, "aria-label": `${short}: ${language}` }, onLanguage, short),
   );
-  return { element, caption, tools };
 }

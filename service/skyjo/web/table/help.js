@@ -7,7 +7,7 @@ import { describePenalty, houseRulesOf, penaltyKind } from "./house-rules.js";
 import { endingRule } from "./sheet.js";
 import { words } from "./words.js";
 
-/** @param {Rules} [rules] Those of the game at hand. */
+/** @param {Rules} rules */
 export function openHelp(rules) {
   const house = houseRulesOf(rules);
   /** @type {[Face[], string][]} */
@@ -15,17 +15,24 @@ export function openHelp(rules) {
     [[-2, "back", 0], words.helpGoal(house.rows * house.columns, house.openingCards)],
     [["back", 3], words.helpTurn],
     [house.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(house)],
-    [[1, 5, 12], `${words.helpClosing} ${words.helpRisks[penaltyKind(house)]}`],
+    [[4, 0, "back"], `${words.helpClosing} ${words.helpLastTurns[rules.lastTurns] ?? ""}`],
+    [[1, 5, 12], `${words.helpCount} ${words.helpRisks[penaltyKind(house)]}`],
+    [[-1, -2], endingRule(rules)],
   ];
   const items = steps.map(([faces, text]) =>
     h("li", {}, h("span", { class: "example" }, ...faces.map(card)), h("p", {}, text)),
   );
+  const options = [
+    [words.starter, words.starters[rules.starter]],
+    [words.doubling, describePenalty(rules)],
+  ];
   openDialog({
     kind: "help",
     title: words.helpTitle,
     body: [
       h("ol", {}, ...items),
-      ...(rules ? optionsOf(rules) : []),
+      h("dl", {}, ...options.flatMap(([name, choice]) => [h("dt", {}, name), h("dd", {}, choice)])),
+      h("p", {}, words.helpPlate),
       h("p", {}, words.helpKeys),
       h("p", {}, words.credit),
     ],
@@ -36,18 +43,4 @@ export function openHelp(rules) {
 function describeClearing({ clearing, rows }) {
   if (clearing === "CLEARING_COLUMNS_AND_ROWS") return words.helpLines;
   return clearing === "CLEARING_COLUMNS" && rows > 1 ? words.helpColumns(rows) : words.helpNoClearing;
-}
-
-/** @param {Rules} rules */
-function optionsOf(rules) {
-  const isByOtherOpening = rules.starter === "STARTER_HIGHEST_SUM" && houseRulesOf(rules).openingCards !== 2;
-  const options = [
-    [words.starter, isByOtherOpening ? words.highestOpening : words.starters[rules.starter]],
-    [words.doubling, describePenalty(rules)],
-    [words.lastTurns, words.lastTurnsOptions[rules.lastTurns]],
-  ];
-  return [
-    h("p", {}, endingRule(rules)),
-    h("dl", {}, ...options.flatMap(([name, choice]) => [h("dt", {}, name), h("dd", {}, choice)])),
-  ];
 }

@@ -1,9 +1,11 @@
-// Starting a game: the one call that may need the API key.
-/** @import {Rules, Seat} from "./types.js" */
-import { call, isSendable, randomId, Refusal } from "./api.js";
+// The host's calls, which may need the API key.
+/** @import {Answers, Rules, Seat} from "./types.js" */
+/** @import {Fields, Rpc} from "./requests.js" */
+import { call, isRefusal, isSendable, randomId } from "./api.js";
 import { closed, openDialog } from "./dialog.js";
 import { field, h } from "./dom.js";
-import { keepInvitations, linkTo } from "./links.js";
+import { linkTo } from "./links.js";
+import { saveGame } from "./saved-games.js";
 import { words } from "./words.js";
 
 /** Kept in memory only. @type {string | undefined} */
@@ -17,44 +19,49 @@ let apiKey;
 export async function startGame(table, signal) {
   // With an id of our own, a repeated request finds the game that the first one made.
   const gameId = randomId();
-  const created = await createAsHost({ gameId, ...table }, signal);
-  if (!created) return;
+  const created = await callAsHost("CreateGame", { gameId, ...table }, { signal });
   const people = table.players.filter((seat) => !seat.bot);
   const invitations = [
     ...people.map(({ playerId }) => ({ playerId, token: created.seatTokens[playerId] })),
-    { token: created.spectatorToken },
+    { playerId: "", token: created.spectatorToken },
   ];
   const access = { gameId, token: invitations[0].token };
-  keepInvitations(access, invitations);
+  saveGame(access, { invitations, isNew: people.length > 1 });
   location.assign(linkTo(access));
 }
 
 /**
- * Asks for the API key only once the server has refused a call. Returns undefined if the person gives none.
- * @param {import("./requests.js").Fields} request
- * @param {AbortSignal} signal
+ * Asks for the API key only once the server has refused a call. If the person gives none, the call is aborted.
+ * @template {Rpc} R
+ * @param {R} rpc
+ * @param {Fields} fields
+ * @param {{signal: AbortSignal, isShown?: boolean}} options
+ * @returns {Promise<Answers[R]>}
  */
-async function createAsHost(request, signal) {
+export async function callAsHost(rpc, fields, options) {
   for (;;) {
     try {
-      if (apiKey === undefined || isSendable(apiKey)) return await call("CreateGame", request, { apiKey, signal });
+      if (apiKey === undefined || isSendable(apiKey)) return await call(rpc, fields, { ...options, apiKey });
     } catch (error) {
-      if (!(error instanceof Refusal && error.reason === "BAD_CREDENTIAL")) throw error;
+      // A token or a read-only key is a valid credential, but not the host's.
+      const isNoKey = apiKey !== undefined && isRefusal(error, "NOT_ALLOWED");
+      if (!isNoKey && !isRefusal(error, "BAD_CREDENTIAL")) throw error;
     }
-    apiKey = await askForKey(apiKey !== undefined);
-    if (apiKey === undefined) return undefined;
+    const wasWrong = apiKey !== undefined;
+    apiKey = await askForKey(wasWrong);
+    if (apiKey === undefined) throw new DOMException("No key was given.", "AbortError");
   }
 }
 
 /** @param {boolean} wasWrong */
 async function askForKey(wasWrong) {
   const input = h("input", { type: "password", required: true, autocomplete: "off" });
-  const form = h("form", { id: "key-form", method: "dialog" }, field(words.key, input));
+  const form = h("form", { id: `key-${randomId()}`, method: "dialog" }, field(words.key, input));
   const dialog = openDialog({
     kind: "key",
     title: words.keyTitle,
     body: [h("p", {}, words.keyHelp), form, wasWrong && h("p", { class: "warning", role: "alert" }, words.keyWrong)],
-    actions: [h("button", { class: "button primary", form: form.id, value: "key" }, words.deal)],
+    actions: [h("button", { class: "button primary", form: form.id, value: "key" }, words.useKey)],
   });
   input.focus();
   await closed(dialog);

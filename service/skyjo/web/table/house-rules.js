@@ -2,8 +2,8 @@
 /** @import {HouseRules, RoundScore, Rules} from "./types.js" */
 import { formatNumber, words } from "./words.js";
 
-/** For the lobby, which has no game, and for a replica of release 1.0, which sends none. @type {HouseRules} */
-const STANDARD = {
+/** @type {HouseRules} */
+export const STANDARD = {
   rows: 3,
   columns: 4,
   openingCards: 2,
@@ -13,8 +13,9 @@ const STANDARD = {
 };
 
 /**
- * @param {Rules} [rules]
- * @returns {HouseRules}
+ * A replica of release 1.0 sends no house rules.
+ * @param {Rules} rules
+ * @returns {Rules & HouseRules}
  */
 export function houseRulesOf(rules) {
   return { ...STANDARD, ...rules };

@@ -1,28 +1,52 @@
-/** @import {GameView} from "./types.js" */
-/** @import {Invitation} from "./links.js" */
+// One link that the host hands out.
+/** @import {Game} from "./game.js" */
+import { call, isWithdrawn } from "./api.js";
 import { copyButton } from "./copy.js";
-import { closeButton, openDialog } from "./dialog.js";
-import { field, h } from "./dom.js";
+import { confirm } from "./dialog.js";
+import { button, fill, h } from "./dom.js";
 import { linkTo } from "./links.js";
+import { report } from "./notices.js";
 import { nameOf, words } from "./words.js";
 
 /**
- * @param {GameView} view
- * @param {Invitation[]} invitations
+ * The link is shown only once the server has accepted its token.
+ * @param {Game} game
+ * @param {string} playerId Empty for the spectators.
  */
-export function openInvitations(view, invitations) {
-  const rows = invitations.map(({ playerId, token }) => {
-    const holder = playerId ? nameOf(view, playerId) : words.spectators;
-    const label = playerId === view.viewerId ? `${holder} (${words.you})` : holder;
-    const link = h("input", { readonly: true, value: linkTo({ gameId: view.gameId, token }) });
+export function invitationView(game, playerId) {
+  const { gameId } = game.access;
+  const element = h("div", { class: "invitation" });
+  const holder = playerId ? nameOf(game.view, playerId) : words.spectators;
+  const renewer = { class: "button small", "aria-label": `${words.renew} ${holder}` };
+
+  /** @param {string} token */
+  function offer(token) {
+    const link = h("input", { readonly: true, value: linkTo({ gameId, token }), "aria-label": holder });
     link.addEventListener("focus", () => link.select());
-    return h("li", {}, field(label, link), copyButton(link, holder));
-  });
-  const isLocal = /^(localhost|127\.[\d.]+|\[::1\])$/.test(location.hostname);
-  openDialog({
-    kind: "invite",
-    title: words.inviteTitle,
-    body: [h("p", {}, words.inviteHelp), h("ul", {}, ...rows), isLocal && h("p", {}, words.inviteLocal)],
-    actions: [closeButton({ class: "button primary" }, words.toTable)],
-  });
+    const question = { title: words.renewTitle, text: words.renewHelp(holder), label: words.renew };
+    const replace = button(renewer, () => confirm(question, () => renew(true)), words.renew);
+    fill(element, link, copyButton(link, holder), token !== game.access.token && replace);
+  }
+
+  /** @param {unknown} error */
+  function refuse(error) {
+    if (!isWithdrawn(error)) return report(error);
+    // The token that replaced it may be in use, so it is fetched and not replaced again.
+    const fetchNew = button(renewer, () => renew(false), words.renew);
+    fill(element, h("p", {}, words.withdrawn), fetchNew);
+  }
+
+  /** @param {boolean} rotate */
+  function renew(rotate) {
+    game.invite(playerId, rotate).then(offer, report);
+  }
+
+  const token = game.invitations.find((invitation) => invitation.playerId === playerId)?.token;
+  // At version 1 no seat holds a card that the host should not see.
+  if (token)
+    call("GetGame", { gameId, atVersion: 1 }, { token, signal: game.signal, isShown: false }).then(
+      () => offer(token),
+      refuse,
+    );
+  return element;
 }

@@ -1,6 +1,7 @@
 // The latest moves, in words.
 /** @import {GameEvent, Player} from "./types.js" */
-import { h } from "./dom.js";
+import { h, writeSentence } from "./dom.js";
+import { fitting } from "./fit.js";
 import { describeEvent } from "./narration.js";
 import { words } from "./words.js";
 
@@ -9,13 +10,25 @@ const LINES_KEPT = 8;
 /** @param {Player[]} players */
 export function journalView(players) {
   const element = h("div", { class: "journal", role: "log", "aria-label": words.journal });
+  const fit = fitting(element, () => element.lastElementChild);
 
-  /** @param {GameEvent} event */
-  function add(event) {
-    const text = describeEvent({ players }, event);
-    if (!text) return;
-    element.append(h("p", { "data-seat": players.findIndex(({ playerId }) => playerId === event.playerId) }, text));
+  /**
+   * @param {string} text
+   * @param {number} [seat]
+   */
+  function say(text, seat) {
+    element.append(writeSentence(h("p", { "data-seat": seat }), text));
     if (element.children.length > LINES_KEPT) element.firstElementChild?.remove();
   }
-  return { element, add };
+
+  /** @param {GameEvent[]} events */
+  function add(...events) {
+    for (const event of events) {
+      const text = describeEvent({ players }, event);
+      const seat = players.findIndex(({ playerId }) => playerId === event.playerId);
+      if (text) say(text, seat);
+    }
+    fit();
+  }
+  return { element, say, add };
 }

@@ -1,26 +1,38 @@
 /** @import {Screen} from "./main.js" */
 /** @import {Setup} from "./setup.js" */
+import { childOf } from "./abort.js";
 import { titleCards } from "./card.js";
 import { button, fill, h } from "./dom.js";
+import { gameList } from "./game-list.js";
 import { tool } from "./header.js";
 import { openHelp } from "./help.js";
 import { startGame } from "./hosting.js";
 import { icon } from "./icons.js";
+import { report } from "./notices.js";
 import { setupForm } from "./setup-form.js";
-import { defaultSetup, tableOf } from "./setup.js";
-import { words } from "./words.js";
+import { defaultSetup, rulesOf, tableOf } from "./setup.js";
+import { inEachLanguage, words } from "./words.js";
 
 // It outlives the lobby, so the next game starts from the same choices.
 const setup = defaultSetup();
 
 /** @param {Screen} screen */
-export function openLobby({ main, tools, report, signal }) {
-  /** @param {Setup} chosen */
+export function openLobby({ main, tools, signal }) {
+  /** The table that was asked for, and is not dealt yet. @type {{json: string, request: AbortController} | undefined} */
+  let pending;
+
+  /** A different table takes the place of one that is still awaited. @param {Setup} chosen */
   async function deal(chosen) {
-    if (main.ariaBusy) return;
-    main.ariaBusy = "true";
-    await startGame(tableOf(chosen), signal).catch(report);
-    main.ariaBusy = null;
+    const table = tableOf(chosen);
+    const json = JSON.stringify(table);
+    if (pending?.json === json) return;
+    pending?.request.abort();
+    const own = (pending = { json, request: childOf(signal) });
+    main.setAttribute("aria-busy", "true");
+    await startGame(table, own.request.signal).catch(report);
+    if (pending !== own) return;
+    pending = undefined;
+    main.removeAttribute("aria-busy");
   }
 
   function playNow() {
@@ -29,26 +41,19 @@ export function openLobby({ main, tools, report, signal }) {
     deal(quick);
   }
 
-  const welcome = h(
-    "div",
-    { class: "welcome" },
-    h("h1", { class: "fan" }, h("span", { class: "unseen" }, "Skyjo"), ...titleCards()),
-    h("p", {}, words.tagline),
-    button({ class: "button primary large" }, playNow, icon("play"), words.playNow),
-  );
-  const credit = h("p", { class: "credit" }, `${words.credit} `, h("a", { href: "./docs" }, words.apiDocs));
-  fill(
-    tools,
-    tool("help", words.help, () => openHelp()),
-  );
-  fill(
-    main,
-    h(
+  inEachLanguage(signal, () => {
+    const welcome = h(
       "div",
-      { class: "lobby" },
-      welcome,
-      setupForm(setup, () => deal(setup)),
-      credit,
-    ),
-  );
+      { class: "welcome" },
+      h("h1", { class: "fan" }, h("span", { class: "unseen" }, "Skyjo"), ...titleCards()),
+      h("p", {}, words.tagline),
+      button({ class: "button primary large" }, playNow, icon("play"), words.playNow),
+      gameList(signal),
+    );
+    const form = setupForm(setup, () => deal(setup));
+    const credit = h("p", { class: "credit" }, `${words.credit} `, h("a", { href: "./docs" }, words.apiDocs));
+    const help = tool("help", words.help, () => openHelp(rulesOf(defaultSetup())));
+    fill(tools, help);
+    fill(main, h("div", { class: "lobby" }, welcome, form, credit));
+  });
 }

@@ -6,6 +6,7 @@ import { lineClearedBy, positionsIn } from "./scene.js";
 
 const FLIGHT_MS = 460;
 const FLIP_MS = 360;
+const REFUSAL_MS = 700;
 const EASING = "cubic-bezier(.3, .1, .2, 1)";
 const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
 
@@ -95,8 +96,10 @@ export function fly(card, from, duration = FLIP_MS) {
   });
 }
 
-/** Shakes the element that should have been clicked. @param {HTMLElement} element */
-export function shake(element) {
+/** Says that a click did not count, also where nothing may move. @param {HTMLElement} element */
+export function refuse(element) {
+  element.setAttribute("data-refused", "");
+  setTimeout(() => element.removeAttribute("data-refused"), REFUSAL_MS);
   if (!skipsAnimation()) element.animate({ rotate: ["0deg", "-5deg", "4deg", "-2deg", "0deg"] }, FLIP_MS);
 }
 

@@ -1,16 +1,13 @@
-// The game in words: for the prompt, the list of moves and screen readers.
-/** @import {GameEvent, GameView, Move, Outcome, RoundResult, Slot} from "./types.js" */
+// The game in words: for the list of moves, the results and screen readers.
+/** @import {GameEvent, GameView, HouseRules, Outcome, RoundResult, Slot} from "./types.js" */
 /** @import {Face} from "./card.js" */
-/** @import {Choices} from "./choices.js" */
 /** @import {Scene} from "./scene.js" */
 import { faceOf } from "./card.js";
-import { positionOf } from "./choices.js";
 import { houseRulesOf, penaltyKind, penaltyPaid } from "./house-rules.js";
-import { COLUMNS, placeOf, positionsIn } from "./scene.js";
+import { placeOf, positionsIn } from "./scene.js";
 import { formatNumber, listOf, nameOf, words } from "./words.js";
 
 /** @typedef {Pick<Scene, "players">} Table */
-/** @typedef {{title: string, detail: string, mood?: "act" | "last"}} Prompt */
 
 /** @param {Face} face */
 export function describeFace(face) {
@@ -24,22 +21,16 @@ export function describePlace(position) {
   return words.place(row + 1, column + 1);
 }
 
-/** By column, since columns are what clears in the standard game. @param {Slot[]} grid */
-export function describeGrid(grid) {
-  return Array.from({ length: COLUMNS }, (_, column) => {
-    const faces = positionsIn({ column }).map((position) => describeFace(faceOf(grid[position])));
-    return words.column(column + 1, faces.join(", "));
+/**
+ * By column, since columns are what clears in the standard game.
+ * @param {Slot[]} grid
+ * @param {HouseRules} rules
+ */
+export function describeGrid(grid, { rows, columns }) {
+  return Array.from({ length: columns }, (_, column) => {
+    const positions = positionsIn({ column }).slice(0, rows);
+    return words.column(column + 1, positions.map((position) => describeFace(faceOf(grid[position]))).join(", "));
   }).join(" ");
-}
-
-/** @param {Move} move */
-export function describeHint(move) {
-  const position = positionOf(move);
-  if (position === undefined) return words.hintDraw;
-  const place = describePlace(position);
-  if (move.reveal !== undefined) return words.hintReveal(place);
-  if (move.takeDiscard !== undefined) return words.hintTake(place);
-  return move.keepDrawn !== undefined ? words.hintKeep(place) : words.hintDiscard(place);
 }
 
 /**
@@ -105,48 +96,4 @@ export function describeClosing(table, { closerId, scores }) {
   }
   if (rival.cardSum <= closer.cardSum) return words.spared(name, sum, rivalName, theirs, words.sparedBecause[kind]);
   return words.unbeaten(name, sum, kind === "doubling" ? words.notDoubled : words.notPenalised);
-}
-
-/**
- * @param {Scene} scene
- * @param {Choices} choices
- * @param {string} viewerId
- * @returns {Prompt}
- */
-export function promptFor(scene, choices, viewerId) {
-  const { outcome, closerId, currentPlayerId } = scene;
-  const viewer = scene.players.find((player) => player.playerId === viewerId);
-  if (outcome)
-    return { title: describeOutcome(scene, outcome, viewerId), detail: words.endReasons[outcome.reason] ?? "" };
-  const standsStill = scene.players.some(({ away }) => away) && scene.players.every(({ bot }) => bot);
-  if (scene.isPaused) return { title: words.paused, detail: viewer?.away ? words.youAreAway : "" };
-  if (viewer?.away) return { title: words.youAreAway, detail: standsStill ? words.standsStill : words.awayHelp };
-  if (standsStill) return { title: words.everyoneAway, detail: words.standsStill };
-  if (scene.isOpening) {
-    const { openingCards } = scene.rules;
-    if (choices.slots.size) return { title: words.opening(openingCards), detail: words.openingHelp, mood: "act" };
-    return { title: words.othersOpening, detail: words.othersOpeningHelp(openingCards) };
-  }
-  if (!currentPlayerId) return { title: words.counting, detail: "" };
-  if (currentPlayerId === viewerId && !viewer?.forfeited) {
-    const detail = instruction(scene, choices);
-    const isLast = closerId && closerId !== viewerId;
-    return isLast
-      ? { title: words.yourLastTurn, detail, mood: "last" }
-      : { title: words.yourTurn, detail, mood: "act" };
-  }
-  const name = nameOf(scene, currentPlayerId);
-  if (closerId) return { title: words.lastTurnOf(name), detail: words.closed(nameOf(scene, closerId)), mood: "last" };
-  return { title: words.turnOf(name), detail: !viewer ? words.watching : viewer.forfeited ? words.youLeft : "" };
-}
-
-/**
- * @param {Scene} scene
- * @param {Choices} choices
- */
-function instruction({ hand, discards }, { draw, slots, viaDiscard }) {
-  if (!draw && !slots.size) return "";
-  if (typeof hand === "number") return viaDiscard ? words.turnOneUp : words.holding(formatNumber(hand));
-  const top = formatNumber(discards[discards.length - 1]);
-  return viaDiscard ? words.placeDiscard(top) : words.choose(top);
 }

@@ -6,12 +6,14 @@ import { button, field, h, set, write } from "./dom.js";
 import { tool } from "./header.js";
 import { icon } from "./icons.js";
 import { lastCalls, callEvents } from "./requests.js";
+import { load, store } from "./storage.js";
 import { words } from "./words.js";
+
+// HTTP does not tell the gRPC port, so this starts as the default one.
+const DEFAULT_ADDRESS = `${location.hostname}:50051`;
 
 // These outlive a screen, so that the panel stays as it is from the lobby to the table.
 let isOpen = false;
-// HTTP does not tell the gRPC port, so this starts as the default one.
-let grpcAddress = `${location.hostname}:50051`;
 /** @type {Rpc | undefined} */
 let shown;
 
@@ -21,7 +23,11 @@ export function requestPanel(signal) {
     h("pre", { tabindex: 0, role: "group", "aria-label": name }),
   );
   const status = h("span", { class: "status" });
-  const address = h("input", { value: grpcAddress, spellcheck: "false", autocapitalize: "off" });
+  const address = h("input", {
+    value: String(load("grpcAddress") || DEFAULT_ADDRESS),
+    spellcheck: "false",
+    autocapitalize: "off",
+  });
   const kinds = h("div", { class: "kinds", role: "group", "aria-label": words.panelCalls });
   const empty = h("p", {}, words.panelEmpty);
   const details = h(
@@ -71,13 +77,13 @@ export function requestPanel(signal) {
       set(kinds.children[index], { "aria-pressed": String(rpc === shown) });
     });
     write(curl, asCurl(call));
-    write(grpcurl, asGrpcurl(call, grpcAddress));
+    write(grpcurl, asGrpcurl(call, address.value.trim()));
     write(status, call.status ? `HTTP ${call.status}` : "");
     write(answer, call.answer ? compact(call.answer) : words.noAnswer);
   }
 
   address.addEventListener("input", () => {
-    grpcAddress = address.value.trim();
+    store("grpcAddress", address.value.trim());
     render();
   });
   element.addEventListener("keydown", (event) => event.key === "Escape" && toggle());

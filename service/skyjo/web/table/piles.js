@@ -1,16 +1,16 @@
 // The draw pile, the card in hand and the discard pile.
-/** @import {Choices} from "./choices.js" */
+/** @import {Choices, Target} from "./choices.js" */
 /** @import {Scene} from "./scene.js" */
 import { card, showFace } from "./card.js";
 import { button, h, set } from "./dom.js";
 import { describeFace } from "./narration.js";
 import { words } from "./words.js";
 
-/** @param {{draw: () => void, toggleDiscard: () => void}} actions */
-export function pilesView(actions) {
+/** @param {(target: Target) => void} onClick */
+export function pilesView(onClick) {
   const cards = { draw: card("back"), hand: card("none"), under: card("none"), discard: card("none") };
-  const draw = button({ class: "slot stack", "aria-label": words.drawPileLabel }, actions.draw, cards.draw);
-  const discard = button({ class: "slot heap" }, actions.toggleDiscard, cards.under, cards.discard);
+  const draw = button({ class: "slot stack", "aria-label": words.drawPileLabel }, () => onClick("draw"), cards.draw);
+  const discard = button({ class: "slot heap" }, () => onClick("discard"), cards.under, cards.discard);
   const hand = h("span", { class: "slot hand", role: "img" }, cards.hand);
   /** @type {(slot: HTMLElement, label: string) => HTMLElement} */
   const labelled = (slot, label) => h("div", { class: "pile" }, slot, h("span", { "aria-hidden": true }, label));

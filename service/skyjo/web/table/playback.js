@@ -1,5 +1,5 @@
 // Updates arrive from the stream and as answers to moves. Here each version is shown once, in order.
-/** @import {GameEvent, GameView, Update} from "./types.js" */
+/** @import {GameEvent, GameView, Presence, Update} from "./types.js" */
 
 // A page that is further behind than this many events skips to the present.
 const LONGEST_BACKLOG = 150;
@@ -7,8 +7,9 @@ const LONGEST_BACKLOG = 150;
 /**
  * @param {number} version The one that is displayed.
  * @param {object} stage
- * @param {(view: GameView) => void} stage.arrived A newer view has arrived, or the same with a new deadline.
+ * @param {(view: GameView, presence?: Presence) => void} stage.arrived A view has arrived, maybe of the same version.
  * @param {(event: GameEvent, pace: number) => Promise<void>} stage.showEvent
+ * @param {(event: GameEvent) => void} stage.skipEvent
  * @param {(view: GameView) => void} stage.settle The events have led to this view.
  * @param {AbortSignal} signal
  */
@@ -19,10 +20,10 @@ export function playback(version, stage, signal) {
   let isPlaying = false;
 
   /** @param {Update} update */
-  function receive({ game, events }) {
+  function receive({ game, events, presence }) {
     const newEvents = events.filter((event) => event.version > lastVersion);
     const through = game?.version ?? events.at(-1)?.version ?? 0;
-    if (game && through >= lastVersion) stage.arrived(game);
+    if (game && through >= lastVersion) stage.arrived(game, presence);
     if (through <= lastVersion) return;
     lastVersion = through;
     queue.push({ game, events: newEvents });
@@ -34,9 +35,11 @@ export function playback(version, stage, signal) {
     for (let update = queue.shift(); update && !signal.aborted; update = queue.shift()) {
       const { game, events } = update;
       const backlog = queue.reduce((count, later) => count + later.events.length, events.length);
-      for (const event of game && backlog <= LONGEST_BACKLOG ? events : []) {
+      for (const event of events) {
         const behind = lastVersion - event.version;
-        if (!signal.aborted) await stage.showEvent(event, Math.max(0.25, 1 - behind / 8));
+        if (signal.aborted) break;
+        if (!game || backlog > LONGEST_BACKLOG) stage.skipEvent(event);
+        else await stage.showEvent(event, Math.max(0.25, 1 - behind / 8));
       }
       if (game && !signal.aborted) stage.settle(game);
     }
@@ -45,7 +48,7 @@ export function playback(version, stage, signal) {
 
   return {
     receive,
-    /** A move's answer is used only if it is the very next version. @param {Required<Update>} answer */
+    /** A move's answer is used only if it is the very next version. @param {Update & {game: GameView}} answer */
     receiveAnswer(answer) {
       if (answer.game.version === lastVersion + 1) receive(answer);
     },

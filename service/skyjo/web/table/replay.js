@@ -1,67 +1,103 @@
 // A finished game, step by step, rebuilt from its events.
 /** @import {GameEvent, GameView} from "./types.js" */
-/** @import {Access} from "./links.js" */
+/** @import {Advice} from "./advice.js" */
+/** @import {Board} from "./board.js" */
+/** @import {Game} from "./game.js" */
 /** @import {Screen} from "./main.js" */
 /** @import {Scene} from "./scene.js" */
-import { call } from "./api.js";
+import { adviser, describeAdvice } from "./advice.js";
+import { sleep } from "./api.js";
 import { boardView } from "./board.js";
-import { choicesOf } from "./choices.js";
+import { choicesOf, positionOf } from "./choices.js";
 import { button, fill, h, set, write } from "./dom.js";
 import { icon } from "./icons.js";
 import { animateEvent } from "./motion.js";
 import { describeClosing, describeEvent } from "./narration.js";
+import { report } from "./notices.js";
 import { after, sceneOf } from "./scene.js";
-import { words } from "./words.js";
+import { inEachLanguage, words } from "./words.js";
 
 const STEP_MS = 700;
+const STEP_WITH_ADVICE_MS = 2500;
+const ADVICE_DELAY_MS = 150;
+const STEPS_IN_JOURNAL = 8;
 const NO_CHOICES = choicesOf([], false);
 
 /** @typedef {{events: GameEvent[], scene: Scene}} Step */
 
 /**
  * @param {Screen} screen
- * @param {Access} access
- * @param {GameView} view
+ * @param {Game} game
+ * @param {GameEvent[]} events All of the game's.
  * @param {() => void} showResult
  */
-export async function showReplay({ main, caption, signal }, access, view, showResult) {
-  const steps = stepsOf(view, await history(access, signal));
+export function showReplay({ main, caption, signal }, game, events, showResult) {
+  const { view } = game;
+  const steps = stepsOf(view, events);
+  const { adviceOn, hasAdvice } = adviser(game, events, signal);
   let at = 0;
-  // Counts the changes of step, so that an animation can tell that it was overtaken.
+  // Counts the changes of step, so that an animation or a search can tell that it was overtaken.
   let changes = 0;
   /** @type {number | undefined} */
   let timer;
-
-  const slider = h("input", { type: "range", min: 0, max: steps.length - 1, value: 0, "aria-label": words.step });
+  /** @type {Advice | "none differs" | undefined} */
+  let advice;
+  /** @type {Board} */
+  let board;
+  const slider = h("input", { type: "range", min: 0, max: steps.length - 1, value: 0 });
   const player = button({ class: "tool" }, () => setPlaying(timer === undefined));
-  const controls = h(
-    "div",
-    { class: "replay" },
-    button({ class: "tool", "aria-label": words.previous }, () => goManually(at - 1), icon("back")),
-    player,
-    button({ class: "tool", "aria-label": words.next }, () => goManually(at + 1), icon("forward")),
-    slider,
-    button(
-      { class: "button small" },
-      () => {
-        setPlaying(false);
-        showResult();
-      },
-      words.result,
-    ),
-  );
-  const ignore = () => undefined;
-  const board = boardView(view, { draw: ignore, toggleDiscard: ignore, slot: ignore }, []);
-  // The prompt says each step, so the list need not say it again.
-  set(board.journal.element, { "aria-live": "off" });
+
+  function draw() {
+    /** @type {(label: string, name: "back" | "forward", distance: number) => HTMLElement} */
+    const stepper = (label, name, distance) =>
+      button({ class: "tool", "aria-label": label, "data-repeats": true }, () => goManually(at + distance), icon(name));
+    const controls = h(
+      "div",
+      { class: "replay" },
+      stepper(words.previous, "back", -1),
+      player,
+      stepper(words.next, "forward", 1),
+      set(slider, { "aria-label": words.step }),
+      button({ class: "button small" }, backToResult, words.result),
+    );
+    const difference = button(
+      { class: "button small compact", "data-repeats": true, title: words.nextDifference, hidden: !hasAdvice },
+      () => goToDifference().catch(report),
+      icon("difference"),
+      h("span", {}, words.nextDifference),
+    );
+    board = boardView(view, () => undefined, [difference]);
+    // The prompt says each step, so the list need not say it again.
+    set(board.journal.element, { "aria-live": "off" });
+    fill(main, h("div", { class: "stage replaying" }, board.element), controls);
+    goManually(at);
+  }
+
+  function backToResult() {
+    setPlaying(false);
+    showResult();
+  }
 
   /** @param {Scene} scene */
   function render(scene) {
-    const { events } = steps[at];
-    const counted = events.find((event) => event.roundScored)?.roundScored;
-    const told = counted ? [describeClosing(view, counted)] : events.map((event) => describeEvent(view, event));
-    board.render(scene, NO_CHOICES, { title: words.stepOf(at + 1, steps.length), detail: told.join(" ") });
+    if (signal.aborted) return;
+    const shown = steps[at].events;
+    const counted = shown.find((event) => event.roundScored)?.roundScored;
+    const told = counted ? [describeClosing(view, counted)] : shown.map((event) => describeEvent(view, event));
+    const prompt = {
+      title: words.stepOf(at + 1, steps.length),
+      detail: told.join(" "),
+      advice: advice === "none differs" ? words.noDifference : advice && describeAdvice(advice),
+    };
+    const hinted = typeof advice === "object" && advice.differs ? (positionOf(advice.move) ?? "draw") : undefined;
+    board.render(scene, NO_CHOICES, prompt, { hinted });
     write(caption, words.round(scene.round));
+  }
+
+  /** A deal shares its version with the move before it. @param {number} index */
+  async function adviceAt(index) {
+    const [{ version, roundDealt }] = steps[index].events;
+    return roundDealt ? undefined : adviceOn(version);
   }
 
   /** @param {number} target */
@@ -70,11 +106,11 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
     const change = ++changes;
     const isNext = target === at + 1;
     let { scene } = steps[at];
-    at = target;
+    [at, advice] = [target, undefined];
     slider.value = String(at);
     set(slider, { "aria-valuetext": words.stepOf(at + 1, steps.length) });
     fill(board.journal.element);
-    for (const step of steps.slice(Math.max(0, at - 8), at + 1)) step.events.forEach(board.journal.add);
+    board.journal.add(...steps.slice(Math.max(0, at - STEPS_IN_JOURNAL), at + 1).flatMap((step) => step.events));
     if (isNext) render(scene);
     for (const event of isNext ? steps[at].events : []) {
       const next = (scene = after(scene, event));
@@ -82,13 +118,35 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
       if (change !== changes) return;
     }
     render(steps[at].scene);
-    if (timer !== undefined) timer = setTimeout(() => go(at + 1), STEP_MS);
+    // The slider passes many steps, and only the one that it rests on needs advice.
+    if (!isNext) await sleep(ADVICE_DELAY_MS);
+    const found = change === changes ? await adviceAt(at).catch(report) : undefined;
+    if (change !== changes) return;
+    advice = found ?? undefined;
+    render(steps[at].scene);
+    if (timer === undefined) return;
+    clearTimeout(timer);
+    timer = setTimeout(() => go(at + 1), advice?.differs ? STEP_WITH_ADVICE_MS : STEP_MS);
   }
 
   /** @param {number} target */
   function goManually(target) {
     setPlaying(false);
     go(target);
+  }
+
+  /** After the last one, it starts over. */
+  async function goToDifference() {
+    setPlaying(false);
+    const change = ++changes;
+    for (let distance = 1; distance <= steps.length; distance++) {
+      const index = (at + distance) % steps.length;
+      const found = await adviceAt(index);
+      if (change !== changes) return;
+      if (found?.differs) return go(index);
+    }
+    advice = "none differs";
+    render(steps[at].scene);
   }
 
   /** @param {boolean} isPlaying */
@@ -100,25 +158,8 @@ export async function showReplay({ main, caption, signal }, access, view, showRe
 
   slider.addEventListener("input", () => goManually(slider.valueAsNumber));
   signal.addEventListener("abort", () => setPlaying(false));
-  fill(main, h("div", { class: "stage" }, board.element), controls);
-  goManually(0);
+  inEachLanguage(signal, draw);
   slider.focus();
-}
-
-/**
- * @param {Access} access
- * @param {AbortSignal} signal
- */
-async function history({ gameId, token }, signal) {
-  /** @type {GameEvent[]} */
-  const events = [];
-  for (let hasMore = true; hasMore;) {
-    const afterVersion = events.at(-1)?.version ?? 0;
-    const page = await call("ListEvents", { gameId, afterVersion, pageSize: 1000 }, { token, signal });
-    events.push(...page.events);
-    hasMore = page.hasMore;
-  }
-  return events;
 }
 
 /**

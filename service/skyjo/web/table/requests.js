@@ -23,6 +23,9 @@ const ROUTES = {
   SuggestMove: ["GET", "/v1/games/{id}:suggestMove"],
   LeaveGame: ["POST", "/v1/games/{id}:leave"],
   SetAway: ["POST", "/v1/games/{id}:setAway"],
+  SetPaused: ["POST", "/v1/games/{id}:setPaused"],
+  AbortGame: ["POST", "/v1/games/{id}:abort"],
+  IssueToken: ["POST", "/v1/games/{id}:issueToken"],
   GetRecord: ["GET", "/v1/games/{id}/record"],
 };
 

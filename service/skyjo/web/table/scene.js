@@ -1,15 +1,16 @@
 // What lies on the table at one moment. An event says where cards go; nothing here decides anything.
-/** @import {GameEvent, GameView, HouseRules, Outcome, Player, Slot} from "./types.js" */
+/** @import {GameEvent, GameView, HouseRules, Outcome, Player, Rules, Slot} from "./types.js" */
 /** @import {Face} from "./card.js" */
 import { houseRulesOf } from "./house-rules.js";
 
 /**
  * @typedef {object} Scene
- * @property {HouseRules} rules
+ * @property {Rules & HouseRules} rules
  * @property {number} round
  * @property {Player[]} players
  * @property {string} currentPlayerId
  * @property {string} closerId
+ * @property {string[]} awaitedIds
  * @property {boolean} isOpening
  * @property {boolean} isPaused
  * @property {Face} hand
@@ -27,6 +28,15 @@ const DISCARDS_KEPT = 3;
 /** @param {number} position */
 export function placeOf(position) {
   return { row: Math.floor(position / COLUMNS), column: position % COLUMNS };
+}
+
+/**
+ * @param {HouseRules} rules
+ * @param {number} position
+ */
+export function isInGrid({ rows, columns }, position) {
+  const { row, column } = placeOf(position);
+  return row < rows && column < columns;
 }
 
 /** @param {{row: number} | {column: number}} line */
@@ -56,6 +66,7 @@ export function sceneOf(view, seen) {
     currentPlayerId,
     closerId,
     outcome,
+    awaitedIds: view.waitingFor ?? [],
     isOpening: view.phase === "PHASE_OPENING",
     isPaused: view.paused,
     hand: view.drawnCard ?? (view.phase === "PHASE_HOLDING" ? "back" : "none"),
@@ -79,7 +90,7 @@ export function after(scene, event) {
  * @returns {Partial<Scene>}
  */
 function changesOf(scene, event) {
-  const { playerId, roundDealt, cardRevealed, cardSwapped, roundScored } = event;
+  const { playerId, roundDealt, cardRevealed, cardSwapped, roundScored, playerLeft } = event;
   const line = lineClearedBy(event);
   /** @type {(change: (player: Player) => Partial<Player>) => Player[]} */
   const withPlayer = (change) =>
@@ -96,22 +107,22 @@ function changesOf(scene, event) {
   const discarded = (...cards) => [...scene.discards, ...cards].slice(-DISCARDS_KEPT);
 
   if (roundDealt) {
-    const { rows, columns } = scene.rules;
-    const grid = POSITIONS.map(placeOf).map(({ row, column }) => ({
-      state: row < rows && column < columns ? "SLOT_STATE_FACE_DOWN" : "SLOT_STATE_CLEARED",
+    const grid = POSITIONS.map((position) => ({
+      state: isInGrid(scene.rules, position) ? "SLOT_STATE_FACE_DOWN" : "SLOT_STATE_CLEARED",
     }));
     return {
       round: roundDealt.round,
       players: scene.players.map((player) => ({ ...player, grid })),
       currentPlayerId: "",
       closerId: "",
+      awaitedIds: [],
       isOpening: true,
       hand: "none",
       discards: [roundDealt.discardTop],
       lastPlayed: undefined,
     };
   }
-  if (event.turnStarted) return { currentPlayerId: playerId, isOpening: false };
+  if (event.turnStarted) return { currentPlayerId: playerId, awaitedIds: [], isOpening: false };
   if (cardRevealed) return laid(cardRevealed);
   if (event.cardDrawn) return { hand: event.cardDrawn.value ?? "back" };
   if (event.cardDiscarded) return { hand: "none", discards: discarded(event.cardDiscarded.value) };
@@ -135,7 +146,8 @@ function changesOf(scene, event) {
     });
     return { players, currentPlayerId: "", lastPlayed: undefined };
   }
-  if (event.playerLeft) return { players: withPlayer(() => ({ forfeited: true, away: false })) };
+  if (playerLeft)
+    return { players: withPlayer(() => ({ forfeited: true, away: false, leaveReason: playerLeft.reason })) };
   if (event.playerAway) return { players: withPlayer(() => ({ away: true, bot: "BOT_LEVEL_NORMAL" })) };
   if (event.playerReturned) return { players: withPlayer(() => ({ away: false, bot: undefined })) };
   if (event.gamePaused || event.gameResumed) return { isPaused: Boolean(event.gamePaused) };

@@ -1,5 +1,7 @@
 // What the lobby's form has chosen, as the fields of a CreateGame request.
 /** @import {Rules, Seat} from "./types.js" */
+import { LONGEST_CLOCK } from "./clock.js";
+import { STANDARD } from "./house-rules.js";
 import { words } from "./words.js";
 
 /** An empty `bot` is a person, and an empty `name` takes the default. @typedef {{name: string, bot: string}} SeatChoice */
@@ -13,50 +15,79 @@ export function defaultSetup() {
     seats: ["", NORMAL_BOT, NORMAL_BOT].map((bot) => ({ name: "", bot })),
     hints: true,
     rules: {
-      targetScore: "100",
-      maxRounds: "0",
+      targetScore: 100,
+      maxRounds: 0,
       starter: "STARTER_HIGHEST_SUM",
       doubling: "DOUBLING_POSITIVE_ONLY",
       lastTurns: "LAST_TURNS_EVERYONE_ELSE",
       turnTimeout: "",
-      // Long, because it starts at the deal: the links are still to be sent, or the last round's result to be read.
-      openingTimeout: "120s",
-      maxTimeouts: "0",
+      openingTimeout: "",
+      roundBreak: "30s",
+      maxTimeouts: 2,
       botDelay: "0.8s",
+      ...STANDARD,
     },
   };
 }
 
 /** @typedef {ReturnType<typeof defaultSetup>} Setup */
 
-/**
- * @param {SeatChoice} seat
- * @param {number} index
- */
-export function defaultName(seat, index) {
-  return seat.bot ? BOT_NAMES[index] : words.defaultName(index + 1);
+/** Equal for names that people would take for the same. @param {string} name */
+export function nameKey(name) {
+  return name
+    .normalize("NFKC")
+    .replace(/[\s\p{Default_Ignorable_Code_Point}]/gu, "")
+    .toLowerCase();
+}
+
+/** Each seat's name: the one typed, or else a default that no other seat has. @param {SeatChoice[]} seats */
+export function namesOf(seats) {
+  const taken = new Set(seats.map(({ name }) => nameKey(name)));
+  return seats.map(({ name, bot }, index) => {
+    if (nameKey(name)) return name.trim();
+    const nameFor = (/** @type {number} */ n) => (bot ? BOT_NAMES[n % BOT_NAMES.length] : words.defaultName(n + 1));
+    let number = index;
+    while (taken.has(nameKey(nameFor(number)))) number++;
+    taken.add(nameKey(nameFor(number)));
+    return nameFor(number);
+  });
 }
 
 /**
+ * Every rule that the form chooses.
  * @param {Setup} setup
- * @returns {{players: Seat[], rules: Rules}}
+ * @returns {Rules}
  */
-export function tableOf({ seats, hints, rules }) {
+export function rulesOf({ seats, hints, rules }) {
+  const hasFriends = seats.filter((seat) => !seat.bot).length > 1;
+  const hasClock = Boolean(rules.turnTimeout || rules.openingTimeout);
   return {
-    players: seats.map((seat, index) => ({
+    ...rules,
+    hints,
+    presence: hasFriends,
+    onMaxTimeouts: hasFriends || hasClock ? "ON_MAX_TIMEOUTS_AWAY" : "",
+    roundBreak: hasFriends || hasClock ? rules.roundBreak : "",
+    // The first opening waits for the friends, whose links are still to be sent.
+    startTimeout: hasFriends && hasClock ? LONGEST_CLOCK : "",
+  };
+}
+
+/**
+ * Rules that are unset or standard are left out, so that a plain game is one that release 1.0 can deal and read.
+ * @param {Setup} setup
+ * @returns {{players: Seat[], rules: Partial<Rules>}}
+ */
+export function tableOf(setup) {
+  const names = namesOf(setup.seats);
+  /** @type {Record<string, unknown>} */
+  const standard = { ...STANDARD, presence: false };
+  const rules = Object.entries(rulesOf(setup)).filter(([name, value]) => value !== "" && value !== standard[name]);
+  return {
+    players: setup.seats.map(({ bot }, index) => ({
       playerId: `p${index + 1}`,
-      displayName: seat.name.trim() || defaultName(seat, index),
-      bot: seat.bot || undefined,
+      displayName: names[index],
+      bot: bot || undefined,
     })),
-    rules: {
-      ...rules,
-      hints,
-      targetScore: Number(rules.targetScore),
-      maxRounds: Number(rules.maxRounds),
-      maxTimeouts: Number(rules.maxTimeouts),
-      turnTimeout: rules.turnTimeout || undefined,
-      openingTimeout: rules.turnTimeout ? rules.openingTimeout : undefined,
-      botDelay: rules.botDelay || undefined,
-    },
+    rules: Object.fromEntries(rules),
   };
 }

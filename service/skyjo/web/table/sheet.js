@@ -1,7 +1,10 @@
 // The score sheet.
-/** @import {GameView, Rules} from "./types.js" */
-import { openDialog } from "./dialog.js";
-import { h } from "./dom.js";
+/** @import {Rules} from "./types.js" */
+/** @import {Game} from "./game.js" */
+import { openDialog, whileOpen } from "./dialog.js";
+import { fill, h } from "./dom.js";
+import { houseRulesOf, penaltyKind, penaltyPaid } from "./house-rules.js";
+import { report } from "./notices.js";
 import { avatar } from "./seat.js";
 import { formatNumber, words } from "./words.js";
 
@@ -10,36 +13,57 @@ export function endingRule({ targetScore, maxRounds }) {
   return `${words.endsAt(targetScore)} ${maxRounds ? words.endsAfter(maxRounds) : ""}`.trim();
 }
 
-/** In seat order, or in the order of the standings once there are any. @param {GameView} view */
-export function scoreSheet({ players, outcome, viewerId }) {
-  const rounds = players[0].roundScores.map((_, index) =>
-    h("th", { scope: "col" }, h("abbr", { title: words.round(index + 1) }, words.roundShort(index + 1))),
-  );
-  const order = outcome?.standings ?? players.map(({ playerId }) => ({ playerId, rank: 0 }));
-  const rows = order.map(({ playerId, rank }) => {
-    const seat = players.findIndex((player) => player.playerId === playerId);
-    const player = players[seat];
-    const who = h(
-      "div",
-      { class: "who" },
-      rank > 0 && h("span", { class: "rank" }, `${rank} `),
-      avatar(player, seat),
-      h("bdi", { class: "name" }, player.displayName),
-      player.forfeited && h("small", {}, ` ${words.left}`),
-    );
-    return h(
-      "tr",
-      { "data-own": playerId === viewerId },
-      h("th", { scope: "row" }, who),
-      ...[...player.roundScores, player.totalScore].map((score) => h("td", {}, formatNumber(score))),
-    );
-  });
-  const head = h("tr", {}, h("th", { scope: "col" }, words.player), ...rounds, h("th", { scope: "col" }, words.total));
-  const table = h("table", {}, h("thead", {}, head), h("tbody", {}, ...rows));
-  return h("div", { class: "sheet", tabindex: 0, role: "group", "aria-label": words.scores }, table);
+/**
+ * Keeps an element filled with the sheet for as long as its dialog is open.
+ * @param {HTMLElement} element
+ * @param {HTMLDialogElement} dialog
+ * @param {Game} game
+ */
+export function showSheet(element, dialog, game) {
+  game.follow(whileOpen(dialog), () => fill(element, ...sheetOf(game)));
+  game.loadResults().catch(report);
 }
 
-/** @param {GameView} view */
-export function openSheet(view) {
-  openDialog({ kind: "scores", title: words.sheet, body: [scoreSheet(view), h("p", {}, endingRule(view.rules))] });
+/** @param {Game} game */
+export function openSheet(game) {
+  const sheet = h("div", { class: "sheet" });
+  const body = [sheet, h("p", {}, endingRule(game.view.rules))];
+  showSheet(sheet, openDialog({ kind: "scores", title: words.sheet, body }), game);
+}
+
+/**
+ * A column for each player, so that any number of rounds fits a phone. The totals and the latest round come first.
+ * @param {Game} game
+ */
+function sheetOf({ view: { players, viewerId, rules }, results }) {
+  const house = houseRulesOf(rules);
+  const own = players.map(({ playerId }) => ({ "data-own": playerId === viewerId }));
+  const names = players.map((player, seat) => {
+    const name = h("bdi", { class: "name" }, player.displayName);
+    return h("th", { scope: "col", title: player.displayName, ...own[seat] }, avatar(player, seat), name);
+  });
+  const totals = players.map(({ totalScore }, seat) => h("td", own[seat], formatNumber(totalScore)));
+  const rounds = players[0].roundScores.map((_, index) => {
+    const scores = players.map(({ roundScores }, seat) => {
+      const counted = results.get(index + 1)?.scores[seat];
+      const paid = counted ? penaltyPaid(counted, house) : "";
+      const penalty = { "data-penalty": paid !== "", title: paid || undefined };
+      return h("td", { ...own[seat], ...penalty }, formatNumber(roundScores[index]), paid && "*");
+    });
+    const round = h("abbr", { title: words.round(index + 1) }, words.roundShort(index + 1));
+    return h("tr", {}, h("th", { scope: "row" }, round), ...scores);
+  });
+  const table = h(
+    "table",
+    { "data-seats": players.length },
+    h("thead", {}, h("tr", {}, h("td"), ...names)),
+    h(
+      "tbody",
+      {},
+      h("tr", { class: "totals" }, h("th", { scope: "row" }, words.total), ...totals),
+      ...rounds.reverse(),
+    ),
+  );
+  const legend = penaltyKind(house) === "doubling" ? words.doubledMark : words.penaltyMark;
+  return [table, table.querySelector("[data-penalty]") !== null && h("p", {}, `* ${legend}`)];
 }

@@ -1,8 +1,10 @@
 // The viewer's side of a turn: what they have clicked so far, the move on its way, and the hint.
 /** @import {GameView, Move, Update} from "./types.js" */
-/** @import {Access} from "./links.js" */
-import { call, randomId } from "./api.js";
-import { choicesOf } from "./choices.js";
+/** @import {Target} from "./choices.js" */
+/** @import {Game} from "./game.js" */
+import { randomId } from "./api.js";
+import { choicesOf, isSameMove, positionOf } from "./choices.js";
+import { report } from "./notices.js";
 
 export class Turn {
   viaDiscard = false;
@@ -10,23 +12,21 @@ export class Turn {
   hint;
   /** `version` is known once the server has answered. @type {{move: Move, version: number} | undefined} */
   #sent;
-  /** The cards of the opening that were clicked while another was on its way. @type {number[]} */
-  #nextReveals = [];
+  /** The clicks that count as soon as the table shows the move that was sent. @type {Set<Target>} */
+  #ahead = new Set();
   #isOutdated = false;
   #isAsking = false;
   #view;
-  #access;
+  #game;
   #table;
 
   /**
-   * @param {GameView} view
-   * @param {Access} access
-   * @param {{changed: () => void, answered: (answer: Required<Update>) => void, report: (error: unknown) => void,
-   *   signal: AbortSignal}} table
+   * @param {Game} game
+   * @param {{changed: () => void, answered: (answer: Update & {game: GameView}) => void}} table
    */
-  constructor(view, access, table) {
-    this.#view = view;
-    this.#access = access;
+  constructor(game, table) {
+    this.#view = game.view;
+    this.#game = game;
     this.#table = table;
   }
 
@@ -39,6 +39,12 @@ export class Turn {
     return Boolean(this.choices.draw ?? this.choices.slots.size);
   }
 
+  /** What was clicked, and waits for the server. @returns {Target[]} */
+  get pending() {
+    if (!this.#sent) return [];
+    return this.#isOutdated ? [...this.#ahead] : [positionOf(this.#sent.move) ?? "draw", ...this.#ahead];
+  }
+
   /** The displayed table has moved past the view that the choices came from. */
   markOutdated() {
     this.#isOutdated = true;
@@ -49,56 +55,70 @@ export class Turn {
   /** @param {GameView} view */
   settle(view) {
     if (JSON.stringify(view.legalMoves) !== JSON.stringify(this.#view.legalMoves)) this.markOutdated();
-    if (view.version < this.#view.version) this.#sent = undefined;
+    if (view.version < this.#view.version) {
+      this.#sent = undefined;
+      this.#ahead.clear();
+    }
     this.#view = view;
     this.#isOutdated = false;
     this.#release();
   }
 
-  draw() {
-    this.#send(this.choices.draw);
-  }
-
-  /** @param {number} position */
-  slot(position) {
-    if (this.#sent?.move.reveal !== undefined) this.#nextReveals.push(position);
-    else this.#send(this.choices.slots.get(position));
-  }
-
-  toggleDiscard() {
-    if (!this.choices.canUseDiscard) return;
-    this.viaDiscard = !this.viaDiscard;
-    this.#table.changed();
+  /**
+   * @param {Target} target
+   * @returns {boolean} Whether the click counts.
+   */
+  click(target) {
+    if (this.#sent) return this.#clickAhead(this.#sent.move, target);
+    const { draw, canUseDiscard, slots } = this.choices;
+    if (target === "discard") {
+      if (canUseDiscard) this.viaDiscard = !this.viaDiscard;
+      this.#table.changed();
+      return canUseDiscard;
+    }
+    const move = target === "draw" ? draw : slots.get(target);
+    if (move) this.#send(move);
+    return Boolean(move);
   }
 
   async askForHint() {
     if (!this.canMove || this.#isAsking) return;
-    const { gameId, token } = this.#access;
-    const { signal, report, changed } = this.#table;
     const asked = this.#view;
     this.#isAsking = true;
-    const answer = await call("SuggestMove", { gameId }, { token, signal }).catch(report);
+    const answer = await this.#game.call("SuggestMove").catch(report);
     this.#isAsking = false;
-    const isStillOpen = this.#view.version === asked.version || answer?.move.reveal !== undefined;
-    const isLegal = this.#view.legalMoves.some((move) => JSON.stringify(move) === JSON.stringify(answer?.move));
-    if (answer && isStillOpen && isLegal && this.canMove) this.hint = answer.move;
-    changed();
+    if (!answer) return;
+    const isStillOpen = this.#view.version === asked.version || answer.move.reveal !== undefined;
+    const isLegal = this.#view.legalMoves.some((move) => isSameMove(move, answer.move));
+    if (isStillOpen && isLegal && this.canMove) this.hint = answer.move;
+    this.#table.changed();
   }
 
-  /** @param {Move | undefined} move */
+  /**
+   * Only a click whose meaning is certain may come early: the opening's next card, or the discard pile after a draw.
+   * @param {Move} sent
+   * @param {Target} target
+   */
+  #clickAhead(sent, target) {
+    const counts = sent.draw ? target === "discard" : typeof target === "number" && this.choices.slots.has(target);
+    if (counts) this.#ahead.add(target);
+    this.#table.changed();
+    return counts;
+  }
+
+  /** @param {Move} move */
   async #send(move) {
-    if (!move || this.#sent) return;
-    const { gameId, token } = this.#access;
-    const { signal, report, changed, answered } = this.#table;
+    const { changed, answered } = this.#table;
     const sent = (this.#sent = { move, version: Infinity });
     this.hint = undefined;
     if (move.draw) this.viaDiscard = false;
     changed();
     // Every attempt has the same requestId, so the move is made once however often it is sent.
-    const request = { gameId, move, requestId: randomId(), seenVersion: this.#view.version };
-    const answer = await call("MakeMove", request, { token, signal }).catch(report);
+    const request = { move, requestId: randomId(), seenVersion: this.#view.version };
+    const answer = await this.#game.call("MakeMove", request).catch(report);
     sent.version = answer ? answer.events[0].version : 0;
     if (answer) answered(answer);
+    else this.#ahead.clear();
     this.#release();
     changed();
   }
@@ -106,12 +126,11 @@ export class Turn {
   /** Allows the next move once the table shows the one that was sent. */
   #release() {
     if (!this.#sent || this.#sent.version > this.#view.version) return;
-    const { legalMoves } = this.#view;
-    const [next, ...later] = this.#nextReveals.filter((position) =>
-      legalMoves.some(({ reveal }) => reveal === position),
-    );
+    const ahead = [...this.#ahead];
+    // If the clock has played on meanwhile, those clicks were for a decision that is gone.
+    const isSameDecision = this.#view.legalMoves.some((move) => (move.reveal ?? move.keepDrawn) !== undefined);
     this.#sent = undefined;
-    this.#nextReveals = later;
-    if (next !== undefined) this.#send({ reveal: next });
+    this.#ahead.clear();
+    if (isSameDecision) for (const target of ahead) this.click(target);
   }
 }

@@ -3,18 +3,20 @@
 /**
  * @typedef {{state: string, value?: number}} Slot
  * @typedef {{playerId: string, displayName: string, grid: Slot[], roundScores: number[], totalScore: number,
- *   bot?: string, forfeited: boolean, away: boolean}} Player
+ *   bot?: string, forfeited: boolean, away: boolean, returnDeadline?: string, leaveReason?: string}} Player
  * @typedef {{reveal?: number, draw?: object, takeDiscard?: number, keepDrawn?: number, discardDrawn?: number}} Move
  * @typedef {{targetScore: number, maxRounds: number, starter: string, doubling: string, lastTurns: string,
  *   turnTimeout?: string, openingTimeout?: string, maxTimeouts: number, botDelay?: string, hints: boolean,
- *   startTimeout?: string, onLeave?: string} & Partial<HouseRules>} Rules
+ *   startTimeout?: string, roundBreak?: string, maxAway?: string, onMaxTimeouts?: string, onLeave?: string,
+ *   presence?: boolean} & Partial<HouseRules>} Rules
  * @typedef {{rows: number, columns: number, openingCards: number, clearing: string, closerMultiplier: number,
  *   closerPoints: number}} HouseRules
  * @typedef {{playerId: string, grid: Slot[], cardSum: number, doubled: boolean, score: number,
  *   totalScore: number}} RoundScore
  * @typedef {{round: number, closerId: string, scores: RoundScore[]}} RoundResult
- * @typedef {{playerId: string, rank: number, totalScore: number, leftVersion?: number, bot: boolean}} Standing
+ * @typedef {{playerId: string, rank: number, totalScore: number, leftVersion?: number, leaveReason?: string}} Standing
  * @typedef {{reason: string, standings: Standing[], winnerIds: string[]}} Outcome
+ * @typedef {{connectedIds: string[]}} Presence
  */
 
 /**
@@ -32,6 +34,7 @@
  * @property {Move[]} legalMoves
  * @property {string} [deadline]
  * @property {string} [serverTime]
+ * @property {string[]} [waitingFor]
  * @property {boolean} paused
  * @property {Rules} rules
  * @property {boolean} customDeal
@@ -43,6 +46,7 @@
  * @typedef {object} GameEvent
  * @property {number} version
  * @property {string} playerId
+ * @property {string} actor
  * @property {{round: number, discardTop: number}} [roundDealt]
  * @property {{position: number, value: number}} [cardRevealed]
  * @property {object} [turnStarted]
@@ -64,7 +68,7 @@
  */
 
 /**
- * @typedef {{game?: GameView, events: GameEvent[]}} Update
+ * @typedef {{game?: GameView, events: GameEvent[], presence?: Presence}} Update
  * @typedef {{playerId: string, displayName: string, bot?: string}} Seat
  */
 
@@ -72,13 +76,16 @@
  * The answer of each call that the page makes.
  * @typedef {object} Answers
  * @property {{game: GameView, seatTokens: Record<string, string>, spectatorToken: string}} CreateGame
- * @property {{game: GameView, summary?: object}} GetGame
+ * @property {{game: GameView, summary?: object, presence?: Presence}} GetGame
  * @property {{game: GameView, events: GameEvent[], duplicate: boolean}} MakeMove
  * @property {Update} WatchGame
  * @property {{events: GameEvent[], hasMore: boolean}} ListEvents
  * @property {{move: Move, version: number}} SuggestMove
  * @property {{game: GameView}} LeaveGame
  * @property {{game: GameView}} SetAway
+ * @property {{game: GameView}} SetPaused
+ * @property {{game: GameView}} AbortGame
+ * @property {{token: string}} IssueToken
  * @property {{record: object}} GetRecord
  */
 

@@ -1,13 +1,15 @@
-// Following a game. The events are read with fetch: unlike EventSource, it keeps the token out of the URL.
+// Following a game, over as many connections as it takes.
+// A browser has six HTTP connections to a server, and a stream holds one. So a hidden tab moves to a session, which
+// holds none and keeps its player connected. It polls if a proxy lets no WebSocket through.
 /** @import {Update} from "./types.js" */
 /** @import {Access} from "./links.js" */
-import { pauseOrGiveUp, Refusal, send } from "./api.js";
-import { noteCall } from "./requests.js";
+import { childOf } from "./abort.js";
+import { awaitAnswer, backOff, isRefusal, Refusal } from "./api.js";
+import { readEvents, readSession } from "./streams.js";
 
-// The server sends a comment every 15 s, so a stream that is silent for longer is broken.
+// The server sends a heartbeat every 15 s, so a connection that is silent for longer is broken.
 const SILENCE_MS = 40_000;
-// A browser has six connections to a server. A hidden tab polls, to leave them free for other tabs.
-const HIDDEN_PAUSE_MS = 3000;
+const POLL_MS = 3000;
 
 /**
  * Resolves when the game is over. Every event is delivered once, even across reconnections.
@@ -19,68 +21,77 @@ const HIDDEN_PAUSE_MS = 3000;
 export async function watch({ gameId, token }, version, listener, signal) {
   /** @type {number | undefined} */
   let afterVersion = version;
-  let failures = 0;
-  for (;;) {
+  let [failures, isOver, sessionsWork] = [0, false, true];
+  /** @type {(() => void) | undefined} */
+  let stopWaiting;
+  signal.addEventListener("abort", () => stopWaiting?.());
+
+  /** Resolves if the page has ended the connection, and throws if anything else has. */
+  async function connect() {
+    const connection = childOf(signal);
+    const [usesSession, polls] = [document.hidden && sessionsWork, document.hidden && !sessionsWork];
+    let [lastHeard, hasUpdate, isDone] = [Date.now(), false, false];
+    const watchdog = setInterval(() => Date.now() - lastHeard > SILENCE_MS && connection.abort(), 1000);
+
+    function finish() {
+      isDone = true;
+      connection.abort();
+    }
+
+    /** @param {Update} [update] */
+    function hear(update) {
+      lastHeard = Date.now();
+      if (!update || isDone) return;
+      stopWaiting?.();
+      [stopWaiting, failures, hasUpdate] = [undefined, 0, true];
+      afterVersion = update.game?.version ?? update.events.at(-1)?.version;
+      isOver = Boolean(update.game?.outcome);
+      listener.receive(update);
+      if (isOver || (polls && update.game)) finish();
+    }
+
+    document.addEventListener("visibilitychange", finish, { signal: connection.signal });
     try {
-      for await (const update of updates({ gameId, afterVersion }, token, signal)) {
-        failures = 0;
-        afterVersion = update.game?.version ?? update.events.at(-1)?.version;
-        listener.receive(update);
-        if (update.game?.outcome) return;
-        if (update.game && document.hidden) break;
-      }
-      if (!document.hidden) throw new Error("The stream ended before the game.");
-      await visibleOrTimeout();
+      await (usesSession ? readSession : readEvents)({ gameId, afterVersion }, token, hear, connection.signal);
+      throw new Error("The stream ended before the game.");
     } catch (error) {
-      if (error instanceof Refusal && error.reason === "VERSION_AHEAD") {
+      if (isDone) return polls && !isOver ? visibleOrTimeout(signal) : undefined;
+      // Sessions are given up only for as long as plain HTTP does better.
+      sessionsWork = !usesSession || hasUpdate;
+      throw error;
+    } finally {
+      clearInterval(watchdog);
+      connection.abort();
+    }
+  }
+
+  while (!isOver) {
+    signal.throwIfAborted();
+    stopWaiting ??= awaitAnswer();
+    try {
+      await connect();
+    } catch (error) {
+      if (isRefusal(error, "VERSION_AHEAD")) {
         afterVersion = undefined;
         listener.rewind();
-      } else await pauseOrGiveUp(error, failures++, signal);
+      } else if (isFinal(error)) throw error;
+      else await backOff(error, failures++, signal);
     }
   }
 }
 
-function visibleOrTimeout() {
-  return new Promise((resolve) => {
-    document.addEventListener("visibilitychange", resolve, { signal: AbortSignal.timeout(HIDDEN_PAUSE_MS) });
-    setTimeout(resolve, HIDDEN_PAUSE_MS);
+/** The game was there a moment ago, so only the server's own word ends the watch. @param {unknown} error */
+function isFinal(error) {
+  return error instanceof Refusal && error.isFinal && error.reason && error.reason !== "INTERNAL";
+}
+
+/** @param {AbortSignal} signal */
+async function visibleOrTimeout(signal) {
+  if (!document.hidden) return;
+  const wait = childOf(signal);
+  await new Promise((resolve) => {
+    document.addEventListener("visibilitychange", resolve, { signal: wait.signal });
+    setTimeout(resolve, POLL_MS);
   });
-}
-
-/**
- * The messages of one connection. It ends when the tab is hidden.
- * @param {{gameId: string, afterVersion?: number}} fields
- * @param {string} token
- * @param {AbortSignal} signal
- * @returns {AsyncGenerator<Update>}
- */
-async function* updates(fields, token, signal) {
-  const disconnect = new AbortController();
-  const open = AbortSignal.any([signal, disconnect.signal]);
-  let silence = setTimeout(() => disconnect.abort(), SILENCE_MS);
-  try {
-    const noteAnswer = noteCall("WatchGame", fields, { token });
-    const response = await send("WatchGame", fields, { token }, open, noteAnswer);
-    if (!response.body) return;
-    const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-    document.addEventListener("visibilitychange", () => document.hidden && reader.cancel(), { signal: open });
-    let unread = "";
-    for (let chunk = await reader.read(); !chunk.done; chunk = await reader.read()) {
-      clearTimeout(silence);
-      silence = setTimeout(() => disconnect.abort(), SILENCE_MS);
-      const blocks = (unread + chunk.value).split("\n\n");
-      unread = blocks.pop() ?? "";
-      for (const lines of blocks.map((block) => block.split("\n"))) {
-        const data = lines.find((line) => line.startsWith("data: "));
-        if (!data) continue;
-        const message = JSON.parse(data.slice("data: ".length));
-        noteAnswer(response.status, message);
-        if (lines.includes("event: status")) throw new Refusal(message.error);
-        yield message;
-      }
-    }
-  } finally {
-    clearTimeout(silence);
-    disconnect.abort();
-  }
+  wait.abort();
 }

@@ -3,8 +3,8 @@ import { en } from "./en.js";
 import { fr } from "./fr.js";
 import { load, store } from "./storage.js";
 
-const chosen = load("localStorage", "language");
-const preferred = [chosen, ...navigator.languages.map((tag) => tag.slice(0, 2))];
+const preferred = [load("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
+const switches = new EventTarget();
 
 export let words = preferred.find((code) => code === "en" || code === "fr") === "fr" ? fr : en;
 
@@ -14,7 +14,18 @@ export function otherLanguage() {
 
 export function switchLanguage() {
   words = otherLanguage();
-  store("localStorage", "language", words.code);
+  store("language", words.code);
+  switches.dispatchEvent(new Event("switch"));
+}
+
+/**
+ * Draws now, and again after each change of language. What is not drawn, such as a move on its way, goes on.
+ * @param {AbortSignal} signal
+ * @param {() => void} draw
+ */
+export function inEachLanguage(signal, draw) {
+  switches.addEventListener("switch", draw, { signal });
+  draw();
 }
 
 /** With a real minus sign. @param {number} value */
@@ -33,5 +44,6 @@ export function listOf(items) {
  * @param {string} playerId
  */
 export function nameOf(table, playerId) {
-  return `\u2068${table.players.find((player) => player.playerId === playerId)?.displayName ?? playerId}\u2069`;
+  const name = table.players.find((player) => player.playerId === playerId)?.displayName ?? playerId;
+  return `\u2068${name.replace(/[\u2066-\u2069]/g, "")}\u2069`;
 }
