@@ -18,7 +18,10 @@ from tests.support.local import local_api
 
 GOLDEN = Path(__file__).with_name("golden")
 RELEASED = sorted(int(folder.name.removeprefix("format")) for folder in GOLDEN.glob("format*"))
-GAMES = "running", "finished", "aborted"
+
+
+def games_of(golden):
+    return {name.split()[1] for name in golden[1] if name.startswith("game ")}
 
 
 def test_only_the_newest_format_may_be_without_golden_files():
@@ -58,7 +61,7 @@ async def test_every_answer_is_what_it_was_in_every_field_that_its_release_had(g
 
 async def test_the_golden_games_have_every_kind_of_event_of_their_format(golden, stored_format):
     matches, found = golden[0].service.matches, set()
-    for game_id in GAMES:
+    for game_id in games_of(golden):
         match = (await matches.load(HOST, game_id)).match
         for entry in await matches.history(HOST, match, 0, match.game.version):
             found.update(map(type, entry.events))
@@ -75,7 +78,7 @@ async def test_old_tokens_and_request_ids_still_hold(golden):
 
 async def test_what_a_release_stored_is_still_written_byte_for_byte(golden):
     store = golden[0].service.store
-    for game_id in GAMES:
+    for game_id in games_of(golden):
         snapshot = (await store.load(game_id)).snapshot
         match = decode_match(game_id, snapshot)
         assert encode_match(match) == snapshot

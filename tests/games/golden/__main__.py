@@ -11,6 +11,7 @@ import sqlite3
 import sys
 import tempfile
 from contextlib import closing
+from itertools import chain
 from pathlib import Path
 
 from google.protobuf.json_format import MessageToDict
@@ -26,23 +27,42 @@ CENTURY = 36_500 * 86_400_000
 
 
 async def play(url):
-    """A game with a card in hand, a finished one with every kind of event, and an aborted one."""
     async with local_api(url, finished_ttl=CENTURY) as api:
-        running = await deal(api, "ana", "花", game_id="running", labels={"ladder": "gold"}, seed="golden")
-        await running.open()
-        await running.move((await running.view()).current_player_id, DRAW, request_id="the-draw")
-        await api.IssueToken(game_id="running", player_id="ana", rotate=True)
-
-        rules = {"max_rounds": 1, "opening_timeout": {"nanos": 10**8}, "doubling": "DOUBLING_ALWAYS", "hints": True}
-        decks = [{"cards": [0] * 12}]
-        finished = await deal(api, *"abcdefg", "bot", game_id="finished", rules=rules, decks=decks, seed="golden")
-        await finished.until(lambda view: view.current_player_id)
-        await api.LeaveGame(game_id="finished", player_id="g")
-        await finished.play_out()
-
+        for game in with_a_card_in_hand, with_every_kind_of_event, paused_with_a_player_away:
+            await game(api)
         await deal(api, game_id="aborted")
         await api.AbortGame(game_id="aborted")
         return {name: MessageToDict(answer) for name, answer in (await answers(api)).items()}
+
+
+async def with_a_card_in_hand(api):
+    fields = {"labels": {"ladder": "gold"}, "seed": "golden", "seal_deal": True, "notify_after": {}}
+    table = await deal(api, "ana", "花", game_id="running", rules={"presence": True}, **fields)
+    await table.open()
+    await table.move((await table.view()).current_player_id, DRAW, request_id="the-draw")
+    await api.IssueToken(game_id="running", player_id="ana", rotate=True)
+
+
+async def with_every_kind_of_event(api):
+    rules = {"max_rounds": 1, "opening_timeout": {"nanos": 10**8}, "doubling": "DOUBLING_ALWAYS", "hints": True}
+    rules |= {"clearing": "CLEARING_COLUMNS_AND_ROWS", "closer_multiplier": 3, "closer_points": 5}
+    decks = [{"cards": [0] * 12 + [1, 2, 3, 4] * 3}]
+    table = await deal(api, *"abcdefg", "bot", game_id="finished", rules=rules, decks=decks, seed="golden")
+    await table.until(lambda view: view.current_player_id)
+    for is_on in True, False:
+        await api.SetAway(game_id="finished", player_id="f", away=is_on)
+        await api.SetPaused(game_id="finished", paused=is_on)
+    await api.LeaveGame(game_id="finished", player_id="g")
+    await table.play_out()
+
+
+async def paused_with_a_player_away(api):
+    rules = {name: {"seconds": 10} for name in ("bot_delay", "max_away", "start_timeout", "round_break")}
+    rules |= {"on_max_timeouts": "ON_MAX_TIMEOUTS_AWAY", "on_leave": "ON_LEAVE_FORFEIT"}
+    rules |= {"rows": 2, "columns": 3, "opening_cards": 1, "clearing": "CLEARING_NONE"}
+    await deal(api, "ana", "ben", "bot", game_id="paused", rules=rules, seed="golden")
+    await api.SetAway(game_id="paused", player_id="ana", away=True)
+    await api.SetPaused(game_id="paused", paused=True)
 
 
 def dump(client, key):
@@ -56,7 +76,7 @@ def dump(client, key):
         case b"zset":
             return [["ZADD", key, b"%d" % score, name] for name, score in client.zrange(key, 0, -1, withscores=True)]
         case b"stream":
-            return [["XADD", key, entry_id, b"r", fields[b"r"]] for entry_id, fields in client.xrange(key)]
+            return [["XADD", key, entry_id, *chain(*fields.items())] for entry_id, fields in client.xrange(key)]
 
 
 def write(name, content):

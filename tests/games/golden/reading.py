@@ -8,7 +8,10 @@ async def answers(api):
             by_game.setdefault(result.game.game_id, result)
         read |= {f"result {game_id}": result for game_id, result in by_game.items()}
     read["list"] = await api.ListGames()
-    for game_id, player_id in ("running", "ana"), ("running", "花"), ("finished", "g"), ("aborted", ""):
+    read["list ana"] = await api.ListGames(player_id="ana")
+    read["turns"] = await api.ListTurns()
+    viewers = [("running", "花"), ("finished", "g"), ("aborted", "")]
+    for game_id, player_id in viewers + [(game.game_id, "ana") for game in read["list"].games]:
         viewer = {"game_id": game_id, "player_id": player_id}
         read[f"game {game_id} {player_id}"] = await api.GetGame(**viewer)
         read[f"events {game_id} {player_id}"] = await api.ListEvents(**viewer, page_size=1000)
