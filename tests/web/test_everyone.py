@@ -52,7 +52,7 @@ def test_a_turn_can_be_played_by_keyboard_and_followed_by_ear(server, visit):
     press("Enter")
     expect(ana.cards.first).to_have_accessible_name("12, row 1, column 1")
     press("ArrowDown")
-    press("Enter")
+    press("Space")
     expect(ana.prompt).to_contain_text("Draw a card, or take the 5")
     expect(focus).to_have_accessible_name("Draw a card")
     press("Enter")

@@ -11,6 +11,11 @@ from tests.web.host import Game, bot, person
 from tests.web.test_table import close_with_a_worse_sum, opened
 from tests.web.visitor import says
 
+HIDE = """() => {
+  Object.defineProperty(document, "hidden", { value: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}"""
+
 
 def reopen(visit, visitor, url):
     """Closes the visitor's tab, and opens another in the same browser."""
@@ -129,13 +134,13 @@ def test_the_table_says_who_is_awaited_and_the_host_can_seat_a_bot_pause_or_end(
         expect(visitor.dialog).to_contain_text("The host ended it.")
 
 
-def test_a_timeout_brings_a_warning_and_then_a_bot_that_gives_the_seat_back(server, visit):
+def test_a_timeout_brings_a_warning_and_the_next_keeps_the_game_waiting_for_a_lone_player(server, visit):
     rules = {"turnTimeout": "1.5s", "openingTimeout": "600s", "maxTimeouts": 2, "onMaxTimeouts": "ON_MAX_TIMEOUTS_AWAY"}
     game = Game(server, [person("Ana"), bot("Max")], rules=rules)
     ana = visit(game.link("ana"))
     for position in 0, 1:
         ana.make({"reveal": position})
-    expect(ana.prompt).to_contain_text("You ran out of time. After 2 in a row, a bot stands in.")
+    expect(ana.prompt).to_contain_text("You ran out of time. After 2 in a row, you count as away.")
     for _ in "as it happens", "after a reload":
         expect(ana.prompt).to_contain_text("You are away You ran out of time.")
         expect(ana.journal).to_contain_text(says("Ana ran out of time"))
@@ -143,6 +148,16 @@ def test_a_timeout_brings_a_warning_and_then_a_bot_that_gives_the_seat_back(serv
     ana.button("I\N{RIGHT SINGLE QUOTATION MARK}m back").click()
     expect(ana.journal).to_contain_text(says("Ana is back"))
     expect(ana.prompt).to_contain_text("Your turn")
+
+
+def test_among_friends_a_bot_stands_in_after_the_timeouts_and_gives_the_seat_back(server, visit):
+    clock = {"turnTimeout": "3s", "openingTimeout": "600s", "maxTimeouts": 1, "onMaxTimeouts": "ON_MAX_TIMEOUTS_AWAY"}
+    game = opened(server, botDelay="0.3s", **clock)
+    ana = visit(game.link("ana"))
+    game.play_until("ben", lambda view: view["version"] > 14 and "A bot plays your seat" in ana.prompt.inner_text())
+    assert "ACTOR_BOT" in {event["actor"] for event in game.get("/events")["events"]}
+    ana.button("I\N{RIGHT SINGLE QUOTATION MARK}m back").click()
+    expect(ana.journal).to_contain_text(says("Ana is back"))
 
 
 def test_the_ending_says_why_the_lowest_total_ranks_last(server, visit):
@@ -166,13 +181,22 @@ def test_a_hidden_tab_stays_connected_and_follows_the_game(server, visit):
     ana, ben = visit(game.link("ana")), visit(game.link("ben"))
     expect(ben.prompt).to_contain_text(says("Ana is playing"))
     with ben.page.expect_websocket() as opening:
-        ben.page.evaluate(
-            """() => {
-              Object.defineProperty(document, "hidden", { value: true });
-              document.dispatchEvent(new Event("visibilitychange"));
-            }"""
-        )
+        ben.page.evaluate(HIDE)
     game.turn_up("ana", 2)
     expect(ben.page).to_have_title("● Your turn · Skyjo")
     expect(ana.seat("Ben").get_by_role("img", name="connected", exact=True)).to_be_visible()
     assert not opening.value.is_closed()
+
+
+def test_a_hidden_tab_whose_session_failed_polls_and_then_tries_a_session_again(server, visit):
+    game, sockets = opened(server), []
+
+    def fail_once(socket):
+        sockets.append(socket.connect_to_server() if sockets else socket.close())
+
+    ben = visit(game.link("ben"), before=lambda page: page.route_web_socket("**/v1/session", fail_once))
+    expect(ben.prompt).to_contain_text(says("Ana is playing"))
+    ben.page.evaluate(HIDE)
+    game.turn_up("ana", 2)
+    expect(ben.page).to_have_title("● Your turn · Skyjo")
+    assert ben.wait_for(lambda: sockets[1:])

@@ -1,5 +1,7 @@
 """No click, tap or key makes a move that the player did not mean."""
 
+import time
+
 from playwright.sync_api import expect
 
 from tests.web.friends import game_of
@@ -86,6 +88,69 @@ def test_holding_enter_on_the_draw_pile_only_draws(server, visit):
     keyboard.up("Enter")
     expect(ana.open_cards).to_have_count(12)
     assert moves_sent(ana) == 1
+
+
+def at_one_instant(visitor, *events):
+    """Returns a function that sends the events, always with one time stamp, however slow the machine."""
+    session, now = visitor.page.context.new_cdp_session(visitor.page), time.time()
+
+    def send():
+        for method, fields in events:
+            session.send(f"Input.{method}", fields | {"timestamp": now})
+
+    return send
+
+
+def test_a_second_press_of_enter_does_not_keep_the_drawn_card(server, visit):
+    ana = visit(opened(server).link("ana"))
+    enter = {"key": "Enter", "windowsVirtualKeyCode": 13, "text": "\r"}
+    press = at_one_instant(ana, *(("dispatchKeyEvent", enter | {"type": kind}) for kind in ("keyDown", "keyUp")))
+    expect(ana.prompt).to_contain_text("Your turn")
+    ana.page.keyboard.press("Tab")
+    ana.draw_pile.focus()
+    press()
+    expect(ana.cards.first).to_be_focused()
+    press()
+    assert ana.page.locator("[data-pending]").count() == 0
+    assert moves_sent(ana) == 1
+
+
+def test_a_click_that_was_refused_can_be_made_again_at_once(server, visit):
+    game = opened(server)
+    ben = visit(game.link("ben"))
+    expect(ben.prompt).to_contain_text(says("Ana is playing"))
+    ben.discard_pile.hover(force=True)
+    box = ben.discard_pile.bounding_box()
+    mouse = {"x": box["x"] + 20, "y": box["y"] + 20, "button": "left", "clickCount": 1}
+    click = at_one_instant(
+        ben, *(("dispatchMouseEvent", mouse | {"type": kind}) for kind in ("mousePressed", "mouseReleased"))
+    )
+    click()
+    game.turn_up("ana", 2)
+    expect(ben.prompt).to_contain_text("Your turn")
+    click()
+    expect(ben.prompt).to_contain_text("Pick the card that the")
+
+
+def test_the_opening_refuses_a_third_card_while_two_are_on_their_way(server, visit):
+    ana = visit(Game(server, [person("Ana"), person("Ben")]).link("ana"))
+    ana.hold("**/moves")
+    for position in range(3):
+        ana.make({"reveal": position})
+    assert ana.page.locator("[data-pending]").count() == 2
+
+
+def test_a_tap_on_a_pile_just_after_a_dialog_is_plainly_refused(server, visit):
+    ana = visit(opened(server).link("ana"))
+    box = ana.discard_pile.bounding_box()
+    ana.button("Scores").click()
+    ana.page.clock.install()
+    ana.page.clock.pause_at(time.time() + 10)
+    ana.page.keyboard.press("Escape")
+    expect(ana.page.locator("dialog")).to_have_count(0)
+    ana.page.mouse.click(box["x"] + 20, box["y"] + 20)
+    expect(ana.discard_pile).to_have_attribute("data-refused", "")
+    expect(ana.prompt).to_contain_text("Draw a card")
 
 
 def test_no_tap_falls_through_the_count(server, visit):

@@ -43,7 +43,7 @@ export const en = {
   asForATurn: "As for a turn",
   roundBreak: "Time to read a count",
   maxRounds: "Rounds at most (0: any)",
-  maxTimeouts: "Timeouts in a row until a bot stands in (0: never)",
+  maxTimeouts: "Timeouts in a row until a player is away (0: never)",
   moreRules: "More rules and house rules",
   hints: "Allow hints",
   botDelay: "Pace of the bots",
@@ -166,7 +166,7 @@ export const en = {
   youTimedOut: "You ran out of time.",
   movedForYou: "The clock moved for you.",
   /** @type {(count: Text) => string} */
-  botStandsInAfter: (count) => `After ${count} in a row, a bot stands in.`,
+  awayAfter: (count) => `After ${count} in a row, you count as away.`,
   /** @type {(count: Text) => string} */
   seatLostAfter: (count) => `After ${count} in a row, you lose your seat.`,
   youAreAway: "You are away",

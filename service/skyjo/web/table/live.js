@@ -7,6 +7,7 @@
 import { sleep } from "./api.js";
 import { boardView } from "./board.js";
 import { nextClick } from "./choices.js";
+import { forgetClick } from "./clicks.js";
 import { countdown } from "./clock.js";
 import { fill, h, write } from "./dom.js";
 import { hasTimedOut } from "./history.js";
@@ -63,6 +64,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
     if (!turn.click(target)) {
       const needsPile = typeof target === "number" && turn.choices.draw && !turn.viaDiscard;
       (needsPile ? [board.piles.draw, discard] : [board.elementOf(target)]).forEach(refuse);
+      forgetClick();
     } else if (scene.hand !== "none" && turn.viaDiscard !== wasViaDiscard) {
       if (turn.viaDiscard) fly(cards.discard, hand);
       else fly(cards.hand, discard);

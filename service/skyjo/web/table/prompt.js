@@ -122,7 +122,7 @@ function describeHint(move, viaDiscard) {
 /** @param {Scene} scene */
 function timeoutWarning({ rules: { maxTimeouts, onMaxTimeouts } }) {
   if (!maxTimeouts) return `${words.youTimedOut} ${words.movedForYou}`;
-  const price = onMaxTimeouts === "ON_MAX_TIMEOUTS_AWAY" ? words.botStandsInAfter : words.seatLostAfter;
+  const price = onMaxTimeouts === "ON_MAX_TIMEOUTS_AWAY" ? words.awayAfter : words.seatLostAfter;
   return `${words.youTimedOut} ${price(maxTimeouts)}`;
 }
 

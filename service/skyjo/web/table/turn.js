@@ -4,6 +4,7 @@
 /** @import {Game} from "./game.js" */
 import { randomId } from "./api.js";
 import { choicesOf, isSameMove, positionOf } from "./choices.js";
+import { houseRulesOf } from "./house-rules.js";
 import { report } from "./notices.js";
 
 export class Turn {
@@ -100,10 +101,19 @@ export class Turn {
    * @param {Target} target
    */
   #clickAhead(sent, target) {
-    const counts = sent.draw ? target === "discard" : typeof target === "number" && this.choices.slots.has(target);
+    const counts = sent.draw ? target === "discard" : typeof target === "number" && this.#opensToo(target);
     if (counts) this.#ahead.add(target);
     this.#table.changed();
     return counts;
+  }
+
+  /** Whether the opening has room for this card, besides those that were clicked. @param {number} position */
+  #opensToo(position) {
+    const { players, viewerId, rules } = this.#view;
+    const grid = players.find((player) => player.playerId === viewerId)?.grid ?? [];
+    const shown = grid.flatMap((slot, index) => (slot.value === undefined ? [] : [index]));
+    const opened = new Set([...shown, ...this.pending, position]);
+    return this.choices.slots.has(position) && opened.size <= houseRulesOf(rules).openingCards;
   }
 
   /** @param {Move} move */

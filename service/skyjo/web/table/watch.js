@@ -10,6 +10,7 @@ import { readEvents, readSession } from "./streams.js";
 // The server sends a heartbeat every 15 s, so a connection that is silent for longer is broken.
 const SILENCE_MS = 40_000;
 const POLL_MS = 3000;
+const RETRY_SESSION_MS = 5000;
 
 /**
  * Resolves when the game is over. Every event is delivered once, even across reconnections.
@@ -21,7 +22,7 @@ const POLL_MS = 3000;
 export async function watch({ gameId, token }, version, listener, signal) {
   /** @type {number | undefined} */
   let afterVersion = version;
-  let [failures, isOver, sessionsWork] = [0, false, true];
+  let [failures, isOver, pollsUntil] = [0, false, 0];
   /** @type {(() => void) | undefined} */
   let stopWaiting;
   signal.addEventListener("abort", () => stopWaiting?.());
@@ -29,7 +30,8 @@ export async function watch({ gameId, token }, version, listener, signal) {
   /** Resolves if the page has ended the connection, and throws if anything else has. */
   async function connect() {
     const connection = childOf(signal);
-    const [usesSession, polls] = [document.hidden && sessionsWork, document.hidden && !sessionsWork];
+    const polls = document.hidden && Date.now() < pollsUntil;
+    const usesSession = document.hidden && !polls;
     let [lastHeard, hasUpdate, isDone] = [Date.now(), false, false];
     const watchdog = setInterval(() => Date.now() - lastHeard > SILENCE_MS && connection.abort(), 1000);
 
@@ -56,8 +58,8 @@ export async function watch({ gameId, token }, version, listener, signal) {
       throw new Error("The stream ended before the game.");
     } catch (error) {
       if (isDone) return polls && !isOver ? visibleOrTimeout(signal) : undefined;
-      // Sessions are given up only for as long as plain HTTP does better.
-      sessionsWork = !usesSession || hasUpdate;
+      // A session that never opened may have met a proxy that blocks it, or only a restart.
+      pollsUntil = usesSession && !hasUpdate ? Date.now() + RETRY_SESSION_MS : 0;
       throw error;
     } finally {
       clearInterval(watchdog);
