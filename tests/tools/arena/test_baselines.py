@@ -4,7 +4,7 @@ import pytest
 
 from skyjo.bots.scorer import careful_scores, plain_scores
 from skyjo.engine import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard, view_of
-from skyjo.tools.arena.baselines import careful, public
+from skyjo.tools.arena.baselines import careful, public, wariness
 from tests.support.tables import UNOPENED, table
 
 MEAN = 760 / 150
@@ -44,7 +44,7 @@ def test_the_public_baseline_scores_by_its_formulas(grid, drawn, move, score):
 )
 def test_the_careful_baseline_penalises_closing_without_a_lead_of_four(rival, closer, move, penalty):
     view = view_of(table(ana=LATE, ben=rival, drawn=1, closer=closer), 0)
-    assert careful_scores(view, [move]) == [pytest.approx(plain_scores(view, [move])[0] - penalty)]
+    assert careful_scores(view, [move], wariness) == [pytest.approx(plain_scores(view, [move])[0] - penalty)]
 
 
 def test_only_the_public_baseline_closes_blindly():

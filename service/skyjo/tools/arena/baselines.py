@@ -13,8 +13,8 @@ def public(view: View) -> Move:
 def careful(view: View) -> Move:
     """The public baseline, but wary of closing without a lead."""
     moves = view.legal_moves
-    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves, _wariness))
+    return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves, wariness))
 
 
-def _wariness(_: Table, own: float, lowest_other: float) -> float:
+def wariness(_: Table, own: float, lowest_other: float) -> float:
     return -max(0, own) if own + SAFE_LEAD > lowest_other else 0
