@@ -37,9 +37,11 @@ function ignore(event) {
 /** By time, since not every browser counts the taps of a double tap. @param {MouseEvent} event */
 function ignoreSecondClick(event) {
   const button = buttonOf(event);
-  if (!button) return;
+  const isByPointer = event.detail > 0;
+  // Enter in a form's field and voice control click a button that has no focus.
+  if (!button || (!isByPointer && button !== document.activeElement)) return;
   // The focus moves on after a key, so its second press reaches another button.
-  const source = event.detail === 0 ? "keyboard" : button;
+  const source = isByPointer ? button : "keyboard";
   if (lastClick?.source === source && event.timeStamp - lastClick.at < DOUBLE_CLICK_MS) ignore(event);
   else lastClick = { source, at: event.timeStamp };
 }
