@@ -9,7 +9,7 @@ TRAINER := cargo run --quiet --release --locked --
 
 weights: ## Learn the expert's weights again, from those of release 1.0 and seed 1; needs Rust
 	mkdir -p trainer/target
-	$(IN_TRAINER) $(TRAINER) learn standard weights-1.0.bin 1 30000 > target/standard.bin
+	$(IN_TRAINER) $(TRAINER) learn standard weights-1.0.bin 1 80000 > target/standard.bin
 	$(IN_TRAINER) $(TRAINER) learn house weights-1.0.bin 1 50000 > target/house.bin
 	mv trainer/target/standard.bin "$(WEIGHTS)"
 	mv trainer/target/house.bin "$(HOUSE_WEIGHTS)"

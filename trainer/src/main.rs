@@ -26,7 +26,6 @@ const USAGE: &str = "usage: trainer learn standard|house WEIGHTS SEED STEPS > NE
 const TRAINING_BATCH: usize = 512;
 const NEW_SAMPLES_PER_STEP: usize = 256;
 const REPLAY_CAPACITY: usize = 1 << 15;
-const PEAK_LEARNING_RATE: f32 = 1e-3;
 const WARM_UP_STEPS: f32 = 500.0;
 const REPORTS: usize = 10;
 
@@ -46,6 +45,14 @@ fn main() -> Result<(), Box<dyn Error>> {
         _ => return Err(USAGE.into()),
     }
     Ok(())
+}
+
+/// The starting weights know the standard game already, and a high rate would wash that out.
+fn peak_learning_rate(variant: Variant) -> f32 {
+    match variant {
+        Variant::Standard => 3e-4,
+        Variant::House => 1e-3,
+    }
 }
 
 fn learn(start: &Network, variant: Variant, steps: usize, rng: &mut Rng) -> Network {
@@ -68,7 +75,7 @@ fn learn(start: &Network, variant: Variant, steps: usize, rng: &mut Rng) -> Netw
                 f64::from(network.add_gradient(&sample.inputs, sample.target, &mut optimiser.gradient).powi(2));
         }
         let share = (step as f32 / WARM_UP_STEPS).min(1.0 - step as f32 / steps as f32);
-        optimiser.step(&mut network, PEAK_LEARNING_RATE * share);
+        optimiser.step(&mut network, peak_learning_rate(variant) * share);
         if step % steps.div_ceil(REPORTS) == 0 {
             eprintln!(
                 "step {step}: error {:.4}",

@@ -52,7 +52,7 @@ pub fn random_game(variant: Variant, rng: &mut Rng) -> (Standing, Vec<Player>) {
 
 fn standard_players(rng: &mut Rng) -> Vec<Player> {
     let seats = rng.pick(&[(2, 40), (3, 8), (4, 32), (5, 4), (6, 4), (7, 2), (8, 10)]);
-    let kinds = [(Player::Careful, 32), (Player::Public, 30), (Player::Earlier, 16), (Player::Expert, 22)];
+    let kinds = [(Player::Careful, 30), (Player::Public, 20), (Player::Earlier, 40), (Player::Expert, 10)];
     let (kind, mixed) = (rng.pick(&kinds), rng.percent(20));
     let mut players: Vec<Player> = (0..seats).map(|_| if mixed { rng.pick(&kinds) } else { kind }).collect();
     players[rng.below(seats)] = Player::Expert;
