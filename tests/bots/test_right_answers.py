@@ -91,6 +91,11 @@ def test_the_expert_does_not_end_the_game_on_a_certain_loss():
     assert move(EXPERT, **ahead, totals=[95, 50]).position != 11
 
 
+def test_the_expert_closes_when_no_card_can_cost_it_the_round():
+    ahead = {"ana": "1 2 0 1  2 0 1 2  0 1 2 ?", "ben": "3 4 5 2  5 2 4 3  4 3 2 ?", "drawn": -1}
+    assert move(EXPERT, **ahead) == KeepDrawn(11)
+
+
 def test_the_expert_closes_below_zero_under_either_doubling():
     below = {"ana": "-2 -1 0 -1  0 -2 -1 0  -1 0 -2 ?", "ben": "3 4 5 2  5 2 4 3  4 3 2 ?", "drawn": -1}
     for doubling in Doubling:

@@ -41,7 +41,9 @@ def _move_at_the_end(view: View) -> Move:
     values[:, : len(after_draw)] = by_network[reckoning.cards]
     # The keeps come first, and to take the discard is worth as much as to keep its like.
     values[:, len(after_draw) :] = by_network[symbol(view.table.discard_pile[-1]), : len(takes)]
-    ranks[:, final], values[:, final] = reckoning.ranks, reckoning.values
+    # The network overrates every move of a seat that is far ahead, which would make waiting look better than closing.
+    overrating = np.maximum((values[:, final] - reckoning.values).mean(), 0) if reckoning.is_far_ahead else 0
+    ranks[:, final], values[:, final] = reckoning.ranks, reckoning.values + overrating
 
     best_by_card = (_PER_RANK * ranks + values)[:, : len(after_draw)].argmax(axis=1).tolist()
     if view.drawn is not None:

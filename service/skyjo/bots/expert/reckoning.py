@@ -27,6 +27,7 @@ class Reckoning(NamedTuple):
     # may end otherwise, so a winning turn ranks by its sum at worst, and a losing close by its sum at best.
     ranks: Floats
     values: NDArray[np.float64]  # on the network's scale
+    is_far_ahead: bool  # on every deal, every turn has the lowest sum of the round, and the game goes on
 
 
 def is_final(view: View, turn: Turn) -> bool:
@@ -53,7 +54,8 @@ def reckon(view: View, turns: Sequence[Turn]) -> Reckoning:
     at_best = own.min(axis=2) if table.closer is None else 0
     ranks = is_won * (_CERTAIN - own.max(axis=2)) - is_lost * (_CERTAIN + at_best)
     values = standing.reward(scores, after).reshape(by_card) @ deals.weights
-    return Reckoning(deals.cards, deals.chances, ranks.T, values.T)
+    is_lowest = np.delete(sums, seat, axis=0) > sums[seat]
+    return Reckoning(deals.cards, deals.chances, ranks.T, values.T, bool(is_lowest.all() and not is_over.any()))
 
 
 def _played_out(view: View, turns: Sequence[Turn], deals: Deals) -> Floats:
