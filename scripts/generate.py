@@ -1,7 +1,6 @@
 """Makes the server's stubs from proto/."""
 
 import os
-import shutil
 import subprocess
 import sys
 from collections.abc import Sequence
@@ -10,11 +9,6 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 PROTO = ROOT / "proto"
 IMPORTS = ROOT / "third_party" / "googleapis"
-
-
-def copy_imports() -> None:
-    """Release 1.0 told users to give protoc this folder, after `make generate-server`."""
-    shutil.copytree(IMPORTS, ROOT / ".tools" / "proto-imports", dirs_exist_ok=True)
 
 
 def protoc(*options: str, python: Sequence[str] = (sys.executable,)) -> None:
@@ -36,5 +30,4 @@ def generate_server() -> None:
 
 
 if __name__ == "__main__":
-    copy_imports()
     generate_server()

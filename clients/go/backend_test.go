@@ -70,7 +70,7 @@ func TestAPlayersGamesAreListed(t *testing.T) {
 func TestOnlyTheHostLearnsASealedSeed(t *testing.T) {
 	l := openLine(t, "shared")
 	request := twoPeople()
-	request.Seed, request.SealDeal = "for every table", true
+	request.Seed, request.SealDeal = "0123456789abcdef0123456789abcdef", true
 	created := must(l.host.CreateGame(l.ctx, request))
 	id := created.Game.GameId
 	must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id}))

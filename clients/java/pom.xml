@@ -5,7 +5,7 @@
 
   <groupId>skyjo</groupId>
   <artifactId>skyjo-client</artifactId>
-  <version>1.1.0</version>
+  <version>1.2.0</version>
   <name>Skyjo client</name>
   <description>A client for the Skyjo game server, with safe retries and watches that resume</description>
   <licenses>

@@ -1,3 +1,3 @@
 """A game server for the card game Skyjo."""
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"

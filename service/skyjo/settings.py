@@ -13,7 +13,7 @@ class Settings:
 
     store: str = field(default="sqlite:///skyjo.db", repr=False)
     namespace: str = "skyjo"
-    durability: str = "store"
+    durability: str = "safe"
     host: str = "127.0.0.1"
     grpc_port: int = 50051
     http_port: int = 8080
@@ -22,6 +22,7 @@ class Settings:
     api_keys: tuple[str, ...] = field(default=(), repr=False)
     read_keys: tuple[str, ...] = field(default=(), repr=False)
     no_auth: bool = False
+    no_pages: bool = False
     cors_origins: tuple[str, ...] = ()
     webhook_url: str = field(default="", repr=False)
     webhook_secrets: tuple[str, ...] = field(default=(), repr=False)

@@ -1,8 +1,12 @@
 """What a record holds for whom, and deals that stay sealed."""
 
-from tests.support.games import KNOWN_DECK, deal, result_of
+import pytest
 
-SEED = "a seed that two tables share"
+from tests.support.api import refused
+from tests.support.games import KNOWN_DECK, deal, result_of
+from tests.support.processes import READ_KEY
+
+SEED = "5eed" * 8
 
 
 async def test_a_record_has_the_rounds_and_only_the_hosts_has_the_labels(api):
@@ -14,9 +18,10 @@ async def test_a_record_has_the_rounds_and_only_the_hosts_has_the_labels(api):
     assert list(record.rounds) == counted and len(counted) == 2
     record.ClearField("labels")
     assert (await api.GetRecord(credential=table.spectator, game_id=table.id)).record == record
+    assert (await api.GetRecord(player_id="bot1", game_id=table.id)).record == record
 
 
-async def test_a_sealed_seed_is_in_no_byte_but_the_hosts_record_summary_and_result(api):
+async def test_a_sealed_seed_is_in_no_byte_but_the_hosts_own_record(api):
     table = await deal(api, "ana", "ben", "cy", seed=SEED, decks=KNOWN_DECK, seal_deal=True)
     game = {"game_id": table.id}
     shown = [await table.move("ana", {"reveal": 0}, include_text=True), await api.LeaveGame(player_id="cy", **game)]
@@ -25,21 +30,39 @@ async def test_a_sealed_seed_is_in_no_byte_but_the_hosts_record_summary_and_resu
     players = [{"player_id": name} for name in ("ana", "ben", "cy")]
     shown += [await api.CreateGame(players=players, seed=SEED, decks=KNOWN_DECK, seal_deal=True, **game)]
     tokens = [{"credential": token} for token in (table.tokens["ana"], table.spectator)]
-    for viewer in *tokens, {"player_id": "ana"}, {}:
+    others = [*tokens, {"player_id": "ana"}, {"credential": READ_KEY}, {"credential": READ_KEY, "player_id": "ana"}]
+    for viewer in *others, {}:
         shown.append(await api.ListEvents(**viewer, **game))
         for version in None, 1, shown[2].game.version:
             shown.append(answer := await api.GetGame(at_version=version, include_text=True, **viewer, **game))
-            if viewer not in tokens:
-                assert answer.summary.outcome.seed == ("" if version == 1 else SEED)
-                answer.ClearField("summary")
+            assert answer.HasField("summary") == (viewer not in tokens and "player_id" not in viewer)
         async with api.WatchGame(after_version=0, **viewer, **game) as messages:
             shown += [message async for message in messages]
     hosts = (await api.GetRecord(**game)).record
-    assert (hosts.outcome.seed, (await result_of(api, table.id)).game.outcome.seed) == (SEED, SEED)
+    shown += [await result_of(api, table.id), await api.ListResults()]
+    assert hosts.outcome.seed == SEED
     assert list(hosts.decks[0].cards) == KNOWN_DECK[0]["cards"]
     hosts.ClearField("decks")
     hosts.outcome.ClearField("seed")
-    for viewer in tokens:
+    for viewer in others:
         shown.append(answer := await api.GetRecord(**viewer, **game))
         assert answer.record == hosts
     assert not [answer for answer in shown if SEED.encode() in answer.SerializeToString()]
+
+
+async def test_a_record_is_refused_for_a_player_as_any_other_call_is(api):
+    table = await deal(api)
+    await api.AbortGame(game_id=table.id)
+    with refused("PLAYER_NOT_FOUND"):
+        await api.GetRecord(game_id=table.id, player_id="cy")
+    with refused("NOT_ALLOWED"):
+        await api.GetRecord(credential=table.tokens["ana"], game_id=table.id, player_id="ben")
+
+
+@pytest.mark.parametrize("seed", ["daily-2026-12-29", SEED[1:], f"{SEED}\n", f"0x{SEED}", "٣" * 32])
+async def test_a_sealed_deal_takes_no_seed_that_may_be_guessed(api, seed):
+    with refused("INVALID_FIELD", field="seed") as caught:
+        await deal(api, seed=seed, seal_deal=True)
+    assert "openssl rand -hex 32" in caught.value.message
+    await deal(api, seed=seed)
+    await deal(api, seed=SEED.upper(), seal_deal=True)

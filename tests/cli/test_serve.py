@@ -74,8 +74,8 @@ def test_a_bad_setting_stops_the_start_and_is_named(tmp_path, name, value):
         ("", SECRET, "SKYJO_WEBHOOK_SECRETS is set, but SKYJO_WEBHOOK_URL"),
         (URL, " , ", "SKYJO_WEBHOOK_SECRETS is set, but holds no secret"),
         *(
-            (URL, f"{SECRET},{bad}", "SKYJO_WEBHOOK_SECRETS: secret number 2 must be whsec_")
-            for bad in (SECRET[6:], "whsec_hunter2", f"{SECRET}-", f"{SECRET}a", f"{SECRET}=a")
+            (URL, f"{SECRET},{bad}", "SKYJO_WEBHOOK_SECRETS, line 1: secret number 2 must be whsec_")
+            for bad in (SECRET[6:], "whsec_hunter2", f"{SECRET}-", f"{SECRET}a")
         ),
         *(
             (bad, SECRET, "SKYJO_WEBHOOK_URL (--webhook-url) must be an http:// or https:// URL")

@@ -132,7 +132,7 @@ class Backends(Setting):
     @once
     def test_a_sealed_deal_is_kept_from_a_seat_and_not_from_the_host(self, connect, client, server):
         decks = [StackedDeck(cards=[7])]
-        created = client.create_game(players=PEOPLE, seed="cup", decks=decks, labels={"cup": "1"}, seal_deal=True)
+        created = client.create_game(players=PEOPLE, seed=CUP_SEED, decks=decks, labels={"cup": "1"}, seal_deal=True)
         game = created.game.game_id
         client.abort_game(game_id=game)
         player = connect(self.address(server), created.seat_tokens["ben"])
@@ -140,7 +140,7 @@ class Backends(Setting):
         assert (view.phase, view.outcome.seed) == (Phase.PHASE_ABORTED, "")
         sealed, whole = (each.get_record(game_id=game).record for each in (player, client))
         assert (sealed.outcome.seed, list(sealed.decks), dict(sealed.labels)) == ("", [], {})
-        assert (whole.outcome.seed, list(whole.decks), dict(whole.labels)) == ("cup", decks, {"cup": "1"})
+        assert (whole.outcome.seed, list(whole.decks), dict(whole.labels)) == (CUP_SEED, decks, {"cup": "1"})
 
     @once
     def test_a_game_is_a_duplicate_if_the_caller_or_the_client_repeats_it(self, connect, link):

@@ -9,6 +9,7 @@ from pathlib import Path
 
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import Commit, Full, store_at
 from tests.faults.deployments import says_ready
 from tests.support.api import refused
@@ -87,7 +88,7 @@ def test_a_game_that_is_larger_than_the_reserve_is_removed(running, keep_for):
 
 async def fill_with_one_game_and_remove_it(url, keep_for):
     store = store_at(url)
-    await store.open()
+    await store.open(CONVERTER)
     stamp = await store.create("long", b"", b"", 1)
     with pytest.raises(Full):
         for version in itertools.count(2):

@@ -8,6 +8,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import Misconfigured, store_at
 from tests.faults.deployments import Sentinel, TlsRedis, certificates, lone_cluster
 from tests.support.processes import free_port
@@ -16,7 +17,7 @@ from tests.support.processes import free_port
 async def use(url, ca, cert, key, options=""):
     store = store_at(f"{url}?ssl_ca_certs={ca}&ssl_certfile={cert}&ssl_keyfile={key}{options}")
     try:
-        await store.open()
+        await store.open(CONVERTER)
         assert (await store.load("g")).snapshot is None
     finally:
         await store.close()

@@ -1,23 +1,16 @@
 """What any release has stored opens whole, and can be played on."""
 
-import json
-import sqlite3
-from contextlib import closing
-from pathlib import Path
-
 import pytest
 
 from skyjo.engine import Event
 from skyjo.games.credentials import HOST
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.games.stored_format.layouts import LAYOUTS
+from tests.games.golden.loading import GOLDEN, RELEASED, load
 from tests.games.golden.reading import answers
 from tests.support.earlier_api import EarlierApi
 from tests.support.games import DRAW
 from tests.support.local import local_api
-
-GOLDEN = Path(__file__).with_name("golden")
-RELEASED = sorted(int(folder.name.removeprefix("format")) for folder in GOLDEN.glob("format*"))
 
 
 def games_of(golden):
@@ -39,18 +32,11 @@ def folder(stored_format):
 
 
 @pytest.fixture
-async def golden(request, folder, store_url, namespace):
-    """The service on a store that holds the golden games, and what it answered when they were written."""
-    kind = store_url.partition(":")[0]
-    if kind == "sqlite":
-        with closing(sqlite3.connect(store_url.removeprefix("sqlite:///"))) as db:
-            db.executescript((folder / "sqlite.sql").read_text())
-    else:
-        with request.getfixturevalue("redis_server").client() as client:
-            for verb, key, *words in json.loads((folder / "redis.json").read_text()):
-                client.execute_command(verb, key.replace("skyjo", namespace, 1), *map(bytes.fromhex, words))
+async def golden(stored_format, store_url, namespace, redis_server, running):
+    """The service on a store that held the golden games, and what it answered when they were written."""
+    expected = load(stored_format, store_url, namespace, running(redis_server.client()))
     async with local_api(store_url, namespace, scheduling=False) as api:
-        yield api, json.loads((folder / f"{kind}-answers.json").read_text())
+        yield api, expected
 
 
 async def test_every_answer_is_what_it_was_in_every_field_that_its_release_had(golden, folder):
@@ -76,11 +62,11 @@ async def test_old_tokens_and_request_ids_still_hold(golden):
     assert (await api.MakeMove(**seat, move={"keep_drawn": 5})).game.version == 7
 
 
-async def test_what_a_release_stored_is_still_written_byte_for_byte(golden):
+async def test_snapshots_are_migrated_and_the_newest_format_is_still_written_byte_for_byte(golden):
     store = golden[0].service.store
     for game_id in games_of(golden):
         snapshot = (await store.load(game_id)).snapshot
         match = decode_match(game_id, snapshot)
         assert encode_match(match) == snapshot
         for version, line in enumerate(await store.read_log(game_id, 0, match.game.version), 1):
-            assert encode_entry(match, decode_entry(match, version, line)) == line
+            assert line[0] < max(LAYOUTS) or encode_entry(match, decode_entry(match, version, line)) == line

@@ -4,36 +4,25 @@ from zlib import crc32
 import msgspec
 import pytest
 
-from skyjo.engine import Rules, Timeout
+from skyjo.engine import Timeout
 from skyjo.engine.events import PlayerLeft
-from skyjo.games import stored_format
 from skyjo.games.errors import Reason, Refusal
 from skyjo.games.match import Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
-from skyjo.games.stored_format.codec import Codec
 from skyjo.games.stored_format.layouts import LAYOUTS
-from skyjo.games.stored_format.leave_reasons import with_logged_reason
 from tests.games.random_matches import random_match
 from tests.support.any_value import any_value
 
 
 @pytest.mark.parametrize("seed", range(25))
 def test_what_is_stored_comes_back_the_same(seed):
-    departures = []
     for match, entry in random_match(seed):
-        departures += [entry] * any(isinstance(event, PlayerLeft) for event in entry.events)
-        loaded = decode_match(match.id, encode_match(match))
-        for player in loaded.game.players:
-            if player.has_left and player.leave_reason is None:
-                loaded = with_logged_reason(
-                    loaded, *(each for each in departures if each.version == player.left_version)
-                )
         # repr tells an enum from its number, which == does not.
-        assert repr(loaded) == repr(match)
+        assert repr(decode_match(match.id, encode_match(match))) == repr(match)
         assert repr(decode_entry(match, entry.version, encode_entry(match, entry))) == repr(entry)
 
 
-def test_every_kind_field_and_enum_member_has_a_place_in_some_format():
+def test_every_kind_field_and_enum_member_has_a_place_in_the_newest_format():
     rng = Random(0)
     for _ in range(1000):
         match, entry = any_value(Match, rng), any_value(Entry, rng)
@@ -43,15 +32,9 @@ def test_every_kind_field_and_enum_member_has_a_place_in_some_format():
         assert repr(decode_entry(match, entry.version, encode_entry(match, entry))) == repr(entry)
 
 
-def test_a_game_is_written_in_the_oldest_format_that_holds_it_and_each_format_is_read(monkeypatch):
-    newest = LAYOUTS[max(LAYOUTS)]
-    without_hints = newest._replace(records=newest.records | {Rules: newest.records[Rules].replace("hints", "")})
-    monkeypatch.setattr(stored_format, "_MATCH_CODECS", {1: Codec(without_hints, Match), 2: Codec(newest, Match)})
-    match, _ = next(random_match(0))
-    for hints, number in (False, 1), (True, 2):
-        match = match._replace(game=match.game._replace(rules=Rules(hints=hints)))
-        assert encode_match(match)[0] == number
-        assert decode_match("g", encode_match(match)) == match
+def test_only_the_newest_format_is_written():
+    match, entry = next(random_match(0))
+    assert encode_match(match)[0] == encode_entry(match, entry)[0] == max(LAYOUTS)
 
 
 def with_checksum(content, start=0):

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import CursorExpired, Feed, store_at
 from tests.store.test_stores import contents, publish
 
@@ -45,7 +46,7 @@ class RedisAdmin:
 @pytest.fixture
 async def store(store_url, namespace):
     store = store_at(store_url, namespace)
-    await store.open()
+    await store.open(CONVERTER)
     yield store
     await store.close()
 

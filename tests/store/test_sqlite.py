@@ -5,9 +5,12 @@ from itertools import pairwise
 
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import Commit, Feed, Full, Misconfigured, Unavailable, store_at
+from skyjo.store.migration import STORE_VERSION
 from skyjo.store.sqlite_file import SqliteFile
 from skyjo.store.sqlite_schema import MIGRATIONS
+from tests.support.local import open_store
 
 OURS = int.from_bytes(b"SKYJ")
 ADD_NOTES = ["CREATE TABLE notes (game_id)", "INSERT INTO notes SELECT id FROM games"]
@@ -26,7 +29,7 @@ async def store(path):
 
 
 async def test_only_its_owner_can_read_the_file(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     assert stat.S_IMODE(path.stat().st_mode) == 0o600
 
 
@@ -42,12 +45,12 @@ async def test_a_database_that_is_not_ours_to_read_is_left_alone(store, path, sc
         db.executescript(script)
     before = path.read_bytes()
     with pytest.raises(Misconfigured, match=cause):
-        await store.open()
+        await store.open(CONVERTER)
     assert path.read_bytes() == before
 
 
 async def test_a_locked_file_is_unavailable_until_it_is_free(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Unavailable):
@@ -56,7 +59,7 @@ async def test_a_locked_file_is_unavailable_until_it_is_free(store, path):
 
 
 async def test_a_full_file_refuses_a_write_whole(store):
-    await store.open()
+    await store.open(CONVERTER)
     await store._file.write(lambda db: db.execute("PRAGMA max_page_count = 1").fetchall())
     with pytest.raises(Full):
         await store.create("g", b"snapshot", bytes(100_000), 1)
@@ -64,20 +67,32 @@ async def test_a_full_file_refuses_a_write_whole(store):
 
 
 async def test_commits_reach_the_disk_on_macos_too(store):
-    await store.open()
+    await store.open(CONVERTER)
     assert await store._file.read(lambda db: db.execute("PRAGMA fullfsync").fetchone()) == (1,)
 
 
-async def test_opening_a_file_that_is_open_elsewhere_warns(path):
-    first, second, third, fourth = (store_at(f"sqlite:///{path}") for _ in range(4))
-    assert await first.open() == []
-    assert "Another process" in (await second.open())[0]
-    await first.close()
-    assert "Another process" in (await third.open())[0]
-    await second.close()
-    await third.close()
-    assert await fourth.open() == []
-    await fourth.close()
+async def test_a_file_has_one_server_at_a_time_under_any_name_and_other_programs_may_open_it(path, store):
+    (link := path.with_name("link.db")).symlink_to(path)
+    first = await open_store(f"sqlite:///{path}")
+    for name in path, link:
+        with pytest.raises(Misconfigured, match="another server is using it"):
+            await open_store(f"sqlite:///{name}")
+    assert await first.create("g", b"snapshot", b"entry", 1)
+    with closing(sqlite3.connect(path)) as back_up:
+        assert back_up.execute("SELECT id FROM games").fetchall() == [("g",)]
+        await first.close()
+        assert await store.open(CONVERTER) == []
+
+
+async def test_a_deleted_game_leaves_no_trace_in_the_file(store, path):
+    await store.open(CONVERTER)
+    await store.retire("g", await store.create("g", b"a name" * 2000, b"a name", 1), None, 0)
+    await store.close()
+    assert b"a name" not in path.read_bytes()
+
+
+def test_the_schema_has_a_step_for_each_store_version():
+    assert len(MIGRATIONS) == STORE_VERSION
 
 
 def fill(path, games, versions, expires_at):
@@ -93,7 +108,7 @@ def fill(path, games, versions, expires_at):
 
 
 async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     fill(path, games=10_000, versions=10_000, expires_at=2**50)
     steps = []
     await store._file.read(lambda db: db.set_progress_handler(lambda: steps.append(1), 1))
@@ -113,7 +128,7 @@ async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
 
 
 async def test_much_is_removed_in_small_transactions(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     fill(path, games=5000, versions=20_000, expires_at=1)
     changes = []
 
@@ -133,13 +148,13 @@ async def open_as_a_later_release(path, *later_migrations):
     file = SqliteFile(path, [*MIGRATIONS, *later_migrations])
     try:
         await file.open()
-        return await file.read(lambda db: db.execute("SELECT * FROM notes").fetchall())
+        return await file.migrate(lambda db, query: db.execute(query).fetchall(), "SELECT * FROM notes")
     finally:
         await file.close()
 
 
 async def test_an_older_file_takes_each_later_migration_once(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     await store.create("g", b"snapshot", b"entry", 1)
     await store.close()
     shout = ["UPDATE notes SET game_id = game_id || '!'"]
@@ -149,20 +164,20 @@ async def test_an_older_file_takes_each_later_migration_once(store, path):
 
 
 async def test_a_migration_that_fails_leaves_the_file_to_the_older_release(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     await store.create("g", b"snapshot", b"entry", 1)
     await store.close()
     with pytest.raises(Misconfigured, match="no such table: missing"):
         await open_as_a_later_release(path, ADD_NOTES, ["DELETE FROM games", "DROP TABLE missing"])
     older = store_at(f"sqlite:///{path}")
-    await older.open()
+    await older.open(CONVERTER)
     assert (await older.load("g")).snapshot == b"snapshot"
     await older.close()
     assert await open_as_a_later_release(path, ADD_NOTES) == [("g",)]
 
 
 async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, path):
-    await store.open()
+    await store.open(CONVERTER)
     await store.create("g", b"snapshot", b"entry", 1)
     await store.close()
     with pytest.raises(Misconfigured, match="without their game"):
@@ -179,7 +194,7 @@ async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, pa
 
 async def test_heartbeats_write_nothing_while_no_game_is_due_soon_and_still_count(tmp_path):
     store = store_at(f"sqlite:///{tmp_path}/skyjo.db")
-    await store.open()
+    await store.open(CONVERTER)
     await store.create("g", b"snapshot", b"entry", 2**50)
     with closing(sqlite3.connect(tmp_path / "skyjo.db")) as other:
         before = other.execute("PRAGMA data_version").fetchone()

@@ -5,7 +5,9 @@ import time
 
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import TAG_SIZE, BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
+from tests.support.local import open_store
 from tests.support.waiting import eventually
 
 HOUR = 3_600_000
@@ -15,7 +17,7 @@ NEVER = 2**50
 @pytest.fixture
 async def store(store_url, namespace):
     store = store_at(store_url, namespace)
-    assert await store.open() == []
+    assert await store.open(CONVERTER) == []
     yield store
     await store.close()
 
@@ -150,6 +152,47 @@ async def test_a_retired_game_expires_even_if_it_is_written_again(store):
     assert await create(store)
 
 
+async def test_only_what_has_expired_is_removed_and_a_reused_id_does_not_inherit_an_expiry(store):
+    names = [f"g{number}" for number in range(100)]
+    for name, keep_for in ("kept", HOUR), ("reused", 1), *((name, 1) for name in names):
+        await store.retire(name, await create(store, name), None, keep_for)
+    await store.retire("reused", (await store.load("reused")).stamp, None, 0)
+    await create(store, "reused")
+
+    async def left():
+        await store.remove_expired(1)
+        return [name for name in ("kept", "reused", *names) if await store.read_log(name, 0, 1)]
+
+    async def are_gone():
+        return len(await left()) <= 2
+
+    await eventually(are_gone)
+    assert await left() == ["kept", "reused"]
+
+
+async def test_no_redis_key_has_an_expiry_and_none_outlasts_its_game(redis_server, namespace, running):
+    store, redis = await open_store(redis_server.url, namespace), running(redis_server.client())
+    stamp = await store.create("g", b"snapshot", b"entry", NEVER, [bytes(TAG_SIZE)])
+    stamp = await store.commit("g", stamp, version(2, request_key=b"key"))
+    await store.set_presence("g", b"of a replica that has died", HOUR)
+    await store.add_to_feed(Feed.TURNS, b"turn", "key")
+    await store.heartbeat(HOUR)
+    await store.retire("g", stamp, b"result", 1)
+    assert len(redis.keys(f"{namespace}:*:g")) == 4
+    assert {redis.pttl(key) for key in redis.keys(f"{namespace}:*")} == {-1}
+
+    async def is_gone():
+        await store.remove_expired(1)
+        return not redis.keys(f"{namespace}:*:g")
+
+    await eventually(is_gone)
+    await store.set_presence("g", b"late", HOUR)
+    assert not [
+        key for name in ("g", "expiry", "tags", "ids", "schedule") for key in redis.keys(f"{namespace}:*:{name}")
+    ]
+    await store.close()
+
+
 async def test_pages_list_every_game_once(store):
     ids = [f"g{number}" for number in range(150)]
     for game_id in ids:
@@ -163,7 +206,7 @@ async def test_pages_list_every_game_once(store):
 
 async def tagged(store, tag, limit=1000):
     listed = []
-    while page := (await store.list_tagged(tag, listed[-1] if listed else "", limit))[0]:
+    while page := await store.list_tagged(tag, listed[-1] if listed else "", limit):
         assert len(page) <= limit
         listed += page
     return sorted(listed)
@@ -178,8 +221,6 @@ async def test_a_tag_finds_its_games_until_they_are_retired(store):
     await store.retire(ids[0], stamps[0], None, 0)
     await store.create(ids[1], b"", b"", NEVER, [high])
     assert (await tagged(store, low, 7), await tagged(store, high)) == (ids[2:], ids[1:])
-    assert not any([game_ids async for game_ids in store.untagged()])
-    assert (await store.list_tagged(low, "", 1))[1]
 
 
 async def test_a_key_enters_a_feed_once_and_each_entry_wakes_this_process(store):
@@ -213,6 +254,7 @@ async def test_an_outage_ends_with_the_first_heartbeat_after_a_long_gap(store):
 
 
 async def test_a_note_of_presence_is_replaced_and_removed_and_only_a_change_is_news(store):
+    await create(store)
     assert [await store.set_presence("g", note, HOUR) for note in (b"", b"a", b"a", b"b")] == [False, True, False, True]
     assert (await store.read_presence("g"), await store.read_presence("h")) == ([b"b"], [])
     assert await store.set_presence("g", b"", HOUR)
@@ -220,7 +262,8 @@ async def test_a_note_of_presence_is_replaced_and_removed_and_only_a_change_is_n
 
 
 async def test_on_redis_each_process_has_its_own_note_until_its_lease_ends(redis_server, namespace):
-    one, other = (store_at(redis_server.url, namespace) for _ in range(2))
+    one, other = [await open_store(redis_server.url, namespace) for _ in range(2)]
+    await create(one)
     await one.set_presence("g", b"brief", 300)
     await other.set_presence("g", b"lasting", HOUR)
     await other.set_presence("g", b"lasting too", HOUR)

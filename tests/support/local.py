@@ -4,20 +4,30 @@ import asyncio
 from contextlib import asynccontextmanager
 
 from skyjo.games.errors import Refusal
+from skyjo.games.migration import CONVERTER
 from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings
-from skyjo.store import store_at
+from skyjo.store import Durability, store_at
 from skyjo.transport.gate import Gate
 from skyjo.transport.statuses import STATUSES
 from tests.support.api import Api, Refused
 from tests.support.processes import API_KEY
 
 
+async def open_store(url, namespace="skyjo", durability="safe"):
+    store = store_at(url, namespace, Durability(durability))
+    try:
+        await store.open(CONVERTER)
+    except BaseException:
+        await store.close()
+        raise
+    return store
+
+
 @asynccontextmanager
 async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
-    store = store_at(url, namespace)
-    await store.open()
+    store = await open_store(url, namespace, settings.get("durability", "safe"))
     api = LocalApi(store, Settings(**{"api_keys": (API_KEY,), "token_rate": 10**6} | settings))
     if scheduling:
         await send_heartbeat(store)

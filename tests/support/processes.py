@@ -115,10 +115,13 @@ class Process:
 
 
 class RedisServer(Process):
+    """With the append-only file, as the default durability needs it. A later `"--appendonly", "no"` wins."""
+
     def __init__(self, *options, program="redis-server"):
         self.port = free_port()
         self.url = f"redis://127.0.0.1:{self.port}"
-        super().__init__([tool(program), "--port", self.port, "--bind", "127.0.0.1", "--save", "", *options])
+        options = "--save", "", "--appendonly", "yes", *options
+        super().__init__([tool(program), "--port", self.port, "--bind", "127.0.0.1", *options])
 
     def is_ready(self):
         return "Ready to accept connections" in self.output[self._earlier_output :]

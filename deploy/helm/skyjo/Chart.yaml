@@ -2,5 +2,5 @@ apiVersion: v2
 name: skyjo
 description: A stateless gRPC and REST game server for the card game Skyjo, on a Redis of yours
 type: application
-version: 1.1.0
-appVersion: "1.1.0"
+version: 1.2.0
+appVersion: "1.2.0"

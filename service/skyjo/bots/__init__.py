@@ -1,6 +1,7 @@
 """A view in, a move out.
 
-A bot keeps no state and uses no randomness, so every replica makes the same move from the same view.
+A bot keeps no state and uses no randomness, so every replica makes the same move from the same view. It reads
+only the cards, the rules and the play, so equal deals get equal moves whatever their names, versions and pauses.
 """
 
 import os

@@ -12,8 +12,8 @@ def choose_move(view: View) -> Move:
     table = view.table
     grid = table.players[view.seat].grid
     face_down = face_down_positions(grid)
-    # The version varies the choice of a face-down card without randomness.
-    any_face_down = face_down[table.version % len(face_down)]
+    # This varies the choice without randomness. It follows from the play alone, so equal deals get equal moves.
+    any_face_down = face_down[(7 * table.round + 5 * table.turns + 3 * view.seat) % len(face_down)]
     if table.phase is Phase.OPENING:
         return Reveal(any_face_down)
 

@@ -1,41 +1,37 @@
 """The server's settings as flags and environment variables, checked before anything starts."""
 
-import os
 import re
 import ssl
 from collections.abc import Callable
 from dataclasses import replace
-from json import detect_encoding
 from pathlib import Path
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, TypeVar
 from urllib.parse import unquote, urlsplit
 
 import click
 
-from skyjo.games.credentials import parse_token
+from skyjo.cli._secrets import KEY, MAKE_SECRET, SECRET, read_secrets
 from skyjo.settings import DAY, Settings, is_loopback
+from skyjo.store import Durability
 from skyjo.transport.http.origin_syntax import read_listed_origin
-from skyjo.transport.webhooks.messages import MIN_SECRET_BYTES, key_in
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-MIN_KEY_LENGTH = 16
 _UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": DAY}
 
 
-class _KeyKind(NamedTuple):
-    name: str
-    is_valid: Callable[[str], object]
-    rule: str
+class Setting(click.Option):
+    """An option that can come from a variable. White space around its value is dropped."""
 
+    def resolve_envvar_value(self, ctx: click.Context) -> str | None:
+        value = (super().resolve_envvar_value(ctx) or "").strip()
+        # An env file can pass both on as they are, and a file or a name would then silently be another.
+        if re.search(r"""^["']|["']$|\s#""", value):
+            raise click.UsageError(f"{self.envvar} has quotes or a comment around its value. Give the value alone.")
+        return value or None
 
-_KEY = _KeyKind(
-    "key",
-    lambda key: re.fullmatch(rf"[!-~]{{{MIN_KEY_LENGTH},}}", key) and not parse_token(key),
-    f"must have {MIN_KEY_LENGTH} or more ASCII characters and no space. Make one with: openssl rand -hex 24",
-)
-_MAKE_SECRET = "Make one with: echo whsec_$(openssl rand -base64 32)"
-_SECRET = _KeyKind("secret", key_in, f"must be whsec_ and {MIN_SECRET_BYTES} or more bytes in base64. {_MAKE_SECRET}")
+    def type_cast_value(self, ctx: click.Context, value: Any) -> Any:
+        return super().type_cast_value(ctx, value.strip() if isinstance(value, str) else value)
 
 
 def duration(text: str) -> int:
@@ -63,7 +59,7 @@ _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
     ("store", str, "sqlite:///<file>, memory://, or a redis://, rediss://, redis+sentinel:// or redis+cluster:// URL."),
     ("namespace", namespace, "Prefix of every Redis key."),
-    ("durability", click.Choice(["store", "replica"]), "Who must have a change before it is acknowledged."),
+    ("durability", click.Choice(list(map(str, Durability))), "What must have a change before it is answered."),
     ("host", str, "Address to listen on."),
     ("grpc_port", _PORT, "0 picks a free one."),
     ("http_port", _PORT, "0 picks a free one."),
@@ -74,6 +70,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
         bool,
         "Treat calls without a credential as the host's, on any address: something in front checks them.",
     ),
+    ("no_pages", bool, "Serve neither the table nor /docs, for a server that is only an API."),
     ("cors_origins", origins, "Comma-separated origins whose pages may call the HTTP API. *. is any subdomain.", ""),
     ("webhook_url", str, "POST every result and every turn to this http:// or https:// URL."),
     ("idle_ttl", duration, "Abort a game that has no change and no running clock for this long.", "30d"),
@@ -93,6 +90,7 @@ def setting_options(command: F) -> F:
     for name, kind, help, *typed in reversed(_OPTIONS):
         command = click.option(
             f"--{name.replace('_', '-')}",
+            cls=Setting,
             type=kind,
             is_flag=kind is bool or None,
             default=typed[0] if typed else getattr(Settings(), name),
@@ -106,10 +104,10 @@ def setting_options(command: F) -> F:
 
 def read_settings(options: dict[str, Any]) -> Settings:
     settings = Settings(
-        **options | {"webhook_url": options["webhook_url"].strip()},
-        api_keys=_keys("SKYJO_API_KEYS", _KEY),
-        read_keys=_keys("SKYJO_READ_KEYS", _KEY),
-        webhook_secrets=_keys("SKYJO_WEBHOOK_SECRETS", _SECRET),
+        **options,
+        api_keys=read_secrets("SKYJO_API_KEYS", KEY),
+        read_keys=read_secrets("SKYJO_READ_KEYS", KEY),
+        webhook_secrets=read_secrets("SKYJO_WEBHOOK_SECRETS", SECRET),
     )
     if settings.has_keys and settings.no_auth:
         keys = "SKYJO_API_KEYS" if settings.api_keys else "SKYJO_READ_KEYS"
@@ -124,30 +122,6 @@ def read_settings(options: dict[str, Any]) -> Settings:
     _check_tls(settings)
     _check_webhooks(settings)
     return replace(settings, host=settings.host.strip("[]"))
-
-
-def _keys(setting: str, kind: _KeyKind) -> tuple[str, ...]:
-    """Never from a flag, which every user of the machine could read."""
-    keys = _split_keys(setting, kind, os.environ.get(setting, ""))
-    if path := os.environ.get(f"{setting}_FILE"):
-        try:
-            content = Path(path).read_bytes()
-            text = content.decode(detect_encoding(content))
-        except (OSError, UnicodeDecodeError) as error:
-            cause = getattr(error, "strerror", "it is not text")
-            raise click.UsageError(f"{setting}_FILE: cannot read {path!r}: {cause}.") from None
-        keys += _split_keys(f"{setting}_FILE", kind, text or ",")
-    return keys
-
-
-def _split_keys(setting: str, kind: _KeyKind, text: str) -> tuple[str, ...]:
-    keys = tuple(filter(None, (key.strip() for key in re.split(r"[,\r\n]", text))))
-    if text and not keys:  # going on without a key would make every caller the host
-        raise click.UsageError(f"{setting} is set, but holds no {kind.name}.")
-    for number, key in enumerate(keys, 1):
-        if not kind.is_valid(key):
-            raise click.UsageError(f"{setting}: {kind.name} number {number} {kind.rule}")
-    return keys
 
 
 def _check_tls(settings: Settings) -> None:
@@ -170,7 +144,7 @@ def _check_webhooks(settings: Settings) -> None:
             f"{name} must be an http:// or https:// URL without spaces. A password must be ASCII, and percent-encoded."
         )
     if settings.webhook_url and not settings.webhook_secrets:
-        raise click.UsageError(f"{name} needs a secret to sign with, in SKYJO_WEBHOOK_SECRETS. {_MAKE_SECRET}")
+        raise click.UsageError(f"{name} needs a secret to sign with, in SKYJO_WEBHOOK_SECRETS. {MAKE_SECRET}")
     if settings.webhook_secrets and not settings.webhook_url:
         raise click.UsageError(f"SKYJO_WEBHOOK_SECRETS is set, but {name} is not. Set both, or neither.")
 

@@ -4,6 +4,7 @@ import sys
 
 import click
 
+from skyjo.cli._settings import Setting
 from skyjo.cli._settings import namespace as read_namespace
 from skyjo.engine.names import printable
 from skyjo.settings import Settings
@@ -19,6 +20,7 @@ _GO_ON = "Run the same command again to go on."
 @click.option(
     "--from",
     "source",
+    cls=Setting,
     metavar="URL",
     required=True,
     envvar="SKYJO_COPY_FROM",
@@ -28,6 +30,7 @@ _GO_ON = "Run the same command again to go on."
 @click.option(
     "--to",
     "destination",
+    cls=Setting,
     metavar="URL",
     required=True,
     envvar="SKYJO_COPY_TO",
@@ -36,6 +39,7 @@ _GO_ON = "Run the same command again to go on."
 )
 @click.option(
     "--namespace",
+    cls=Setting,
     metavar="NAME",
     type=read_namespace,
     default=Settings().namespace,

@@ -1,7 +1,5 @@
 import json
 import math
-import os
-import re
 import ssl
 import sys
 from pathlib import Path
@@ -9,6 +7,7 @@ from typing import Any
 
 import click
 
+from skyjo.cli._secrets import key_to_send
 from skyjo.cli._settings import duration
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.progress import progress_display
@@ -57,7 +56,10 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
     """
     thresholds = Thresholds(**{name: options.pop(name) for name in Thresholds._fields})
     plan = Plan(
-        **options, seconds=millis / 1000, api_key=_api_key(api_key_file), ca_certificates=_ca_certificates(tls_ca)
+        **options,
+        seconds=millis / 1000,
+        api_key=key_to_send(api_key_file) or None,
+        ca_certificates=_ca_certificates(tls_ca),
     )
     if plan.processes > plan.games:
         raise click.UsageError(f"--processes is {plan.processes}, which is more than --games, {plan.games}.")
@@ -77,14 +79,6 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
     report = report_of(plan, run.tally, thresholds, run.was_interrupted)
     click.echo(json.dumps(report, indent=2) if as_json else as_text(report))
     sys.exit(0 if report["passed"] else INTERRUPTED if run.was_interrupted else FAILED)
-
-
-def _api_key(file: Path | None) -> str | None:
-    key = (_read(file) if file else os.environ.get("SKYJO_API_KEY", "")).strip()
-    if (key or file) and not re.fullmatch(r"[!-+\--~]+", key):
-        source = "--api-key-file" if file else "SKYJO_API_KEY"
-        raise click.UsageError(f"{source} must hold one key: ASCII characters, with no space or comma.")
-    return key or None
 
 
 def _ca_certificates(file: Path | None) -> str | None:

@@ -60,10 +60,11 @@ def _greeting(settings: Settings, server: Server) -> str:
     flags = "" if settings.tls_cert else " -plaintext"
     if settings.has_keys:
         flags += ' -H "authorization: Bearer $SKYJO_API_KEY"'
+    pages = "" if settings.no_pages else "  (play at /, try the API at /docs)"
     return (
         f"Skyjo server {__version__}\n"
         f"  gRPC  {grpc}\n"
-        f"  HTTP  {'https' if settings.tls_cert else 'http'}://{http}  (play at /, try the API at /docs)\n"
+        f"  HTTP  {'https' if settings.tls_cert else 'http'}://{http}{pages}\n"
         f"Deal a game:\n"
         f"  grpcurl{flags} -d '{_FIRST_GAME}' {target} skyjo.v1.GameService/CreateGame"
     )

@@ -1,8 +1,6 @@
-import os
-import re
-
 import click
 
+from skyjo.cli._secrets import key_to_send
 from skyjo.cli._terminal import connection_info_from, run_in_terminal, server_option
 from skyjo.tools.terminal.remote import RemoteGame
 
@@ -17,7 +15,4 @@ def watch(game: str, server: str) -> None:
     SKYJO_API_KEY if the server has one.
     """
     info = connection_info_from(game, server)
-    api_key = "" if info.token else os.environ.get("SKYJO_API_KEY", "").strip()
-    if not re.fullmatch(r"[!-~]*", api_key):
-        raise click.UsageError("SKYJO_API_KEY must be one key, of ASCII characters and no space.")
-    run_in_terminal(RemoteGame(info, api_key), plays=False)
+    run_in_terminal(RemoteGame(info, "" if info.token else key_to_send()), plays=False)

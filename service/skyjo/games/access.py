@@ -28,6 +28,11 @@ class Grant(NamedTuple):
     request_key: bytes | None
 
     @property
+    def is_for_host(self) -> bool:
+        """A key that names a player gets just what that player's token would, so that it can pass the answer on."""
+        return self.caller.token is None and self.viewer is None
+
+    @property
     def seat(self) -> int:
         assert self.viewer is not None, "only Access.SEAT promises a seat"
         return self.viewer
@@ -50,6 +55,8 @@ async def authorize(matches: Matches, access: Access, caller: Caller, target: Ta
         message = "A spectator token can only look. This call needs a seat token or an API key."
         raise Refusal(Reason.NOT_ALLOWED, message)
     viewer = _viewer(caller, snapshot.match, target.player_id)
+    if snapshot.match.game.is_over:  # An end shows the seed and the winner, so no failover may take it back.
+        await matches.store.confirm_end(target.game_id)
     if token is None and target.request_id:  # the key needs the seat, which is known only now
         key = _request_key(viewer, target.request_id)
         snapshot = await matches.reload(caller, snapshot.match, key)

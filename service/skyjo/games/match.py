@@ -36,7 +36,7 @@ class Match(NamedTuple):
     @property
     def tags(self) -> list[bytes]:
         """By which the store finds it."""
-        return [person_tag(player.id) for player in self.game.players if player.is_person]
+        return [person_tag(player.id) for player in self.game.players if player.as_seated.bot is None]
 
 
 def person_tag(player_id: str) -> bytes:

@@ -2,7 +2,6 @@
 
 from collections import OrderedDict
 from collections.abc import Callable
-from contextlib import suppress
 from typing import NamedTuple, Protocol
 
 from skyjo.engine import Abort, Change, EndReason, apply
@@ -12,7 +11,6 @@ from skyjo.games.errors import Reason, Refusal, bad_credential, game_not_found, 
 from skyjo.games.feeds import publish_turns
 from skyjo.games.match import Actor, Entry, Match
 from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
-from skyjo.games.stored_format.leave_reasons import with_logged_reason
 from skyjo.store import Commit, Loaded, Store, Unavailable
 from skyjo.telemetry import metrics
 
@@ -80,17 +78,8 @@ class Matches:
             match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
-        for player in match.game.players:
-            if player.left_version is not None and player.leave_reason is None:
-                match = await self._with_logged_reason(match, player.left_version)
         # A game's time never runs backwards, even if a failover sets the store's clock back.
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
-
-    async def _with_logged_reason(self, match: Match, version: int) -> Match:
-        for line in await self.store.read_log(match.id, version - 1, version):
-            with suppress(Refusal):  # deleted meanwhile, or damaged: that is for a reader of the history to hear
-                match = with_logged_reason(match, decode_entry(match, version, line))
-        return match
 
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """None if the id is taken."""

@@ -16,14 +16,13 @@ from skyjo.games.feeds import publish_result
 from skyjo.games.match import Match
 from skyjo.games.matches import Committed, Matches, MatchSnapshot
 from skyjo.games.pacer import Pacer
-from skyjo.games.player_index import PlayerIndex
 from skyjo.store import Loaded, StoreError
 from skyjo.telemetry import metrics
 
 log = logging.getLogger(__name__)
 
 SWEEP_SECONDS = 0.2
-SWEEPS_PER_CLEANUP = 5
+CLEANUP_SECONDS = 1.0
 CLAIM_LIMIT = 1024
 BOT_MOVES_WITHOUT_PAUSE = 16
 # In milliseconds.
@@ -36,8 +35,7 @@ _BOTS_ALONE = object()  # all games without a person are one owner to the pacer,
 
 
 class Scheduler:
-    def __init__(self, matches: Matches, pacer: Pacer, index: PlayerIndex, finished_ttl: int) -> None:
-        self._index = index
+    def __init__(self, matches: Matches, pacer: Pacer, finished_ttl: int) -> None:
         self._matches = matches
         self._store = matches.store
         self._finished_ttl = finished_ttl
@@ -52,7 +50,7 @@ class Scheduler:
         self._loops: list[asyncio.Task[None]] = []
 
     def start(self) -> None:
-        loops = self._sweep(), outages.send_heartbeats(self._store), self._index.keep_complete()
+        loops = self._sweep(), outages.send_heartbeats(self._store), self._remove_expired()
         self._loops = [asyncio.create_task(loop) for loop in loops]
 
     async def stop(self) -> None:
@@ -80,7 +78,7 @@ class Scheduler:
             self._timers[game_id] = asyncio.get_running_loop().call_later(seconds, self._enqueue, game_id)
 
     async def _sweep(self) -> None:
-        for sweep in itertools.count():
+        while True:
             try:
                 with contextlib.suppress(StoreError):  # one shard that is down must not stop the sweep of the others
                     await self._store.renew_claims([*self._bots_alone], LEASE)
@@ -88,11 +86,18 @@ class Scheduler:
                     for game_id in await self._store.claim_due(TIMERS_HEAD_START, LEASE, CLAIM_LIMIT):
                         if game_id not in self._workers:
                             self._enqueue(game_id)
-                if sweep % SWEEPS_PER_CLEANUP == 0:
-                    await self._store.remove_expired(self._finished_ttl)
             except Exception as error:
                 metrics.DUE_FAILURES.labels(as_refusal(error).reason.name).inc()
             await asyncio.sleep(SWEEP_SECONDS)
+
+    async def _remove_expired(self) -> None:
+        """Runs beside the sweep, so that a backlog of old games delays no clock."""
+        while True:
+            try:
+                await self._store.remove_expired(self._finished_ttl)
+            except Exception as error:
+                metrics.DUE_FAILURES.labels(as_refusal(error).reason.name).inc()
+            await asyncio.sleep(CLEANUP_SECONDS)
 
     def _enqueue(self, game_id: str) -> None:
         self.cancel_timer(game_id)

@@ -5,7 +5,6 @@ from skyjo.games.followers import Followers
 from skyjo.games.long_answers import LongAnswers
 from skyjo.games.matches import Matches
 from skyjo.games.pacer import Pacer
-from skyjo.games.player_index import PlayerIndex
 from skyjo.games.presence import Presence
 from skyjo.games.scheduler import Scheduler
 from skyjo.store import Store
@@ -23,6 +22,5 @@ class Service:
         self.presence = Presence(store)
         self.followers = Followers(self.matches, self.presence, self.pacer)
         self.presence.on_change = self.followers.refresh
-        self.player_index = PlayerIndex(self.matches, self.pacer)
-        self.scheduler = Scheduler(self.matches, self.pacer, self.player_index, finished_ttl)
+        self.scheduler = Scheduler(self.matches, self.pacer, finished_ttl)
         self.matches.observers += [self.followers, self.scheduler]

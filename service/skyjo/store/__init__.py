@@ -6,6 +6,7 @@ from skyjo.store.base import (
     Commit,
     CursorExpired,
     Damaged,
+    Durability,
     Feed,
     FeedEntry,
     Full,
@@ -27,6 +28,7 @@ __all__ = [
     "Damaged",
     "Deliveries",
     "Delivery",
+    "Durability",
     "Feed",
     "FeedEntry",
     "Full",
@@ -40,15 +42,15 @@ __all__ = [
 ]
 
 
-def store_at(url: str, namespace: str = "skyjo", *, wait_for_replica: bool = False) -> Store:
+def store_at(url: str, namespace: str = "skyjo", durability: Durability = Durability.SAFE) -> Store:
     """The store that a URL names, not yet opened. Raises `Misconfigured`."""
     if url.startswith(("sqlite:", "memory:")):
         from skyjo.store.sqlite import SqliteStore
 
-        if wait_for_replica:
-            raise Misconfigured("This store has no replica to wait for: use Redis, or set SKYJO_DURABILITY=store.")
+        if durability is Durability.REPLICA:
+            raise Misconfigured("This store has no replica to wait for: use Redis, or leave SKYJO_DURABILITY out.")
         return SqliteStore(url)
 
     from skyjo.store.redis.store import RedisStore
 
-    return RedisStore(url, namespace, wait_for_replica)
+    return RedisStore(url, namespace, durability)

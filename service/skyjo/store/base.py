@@ -3,11 +3,12 @@
 import random
 import re
 import time
-from collections.abc import AsyncIterator, Callable, Collection
-from enum import Enum
+from collections.abc import Callable, Collection
+from enum import Enum, StrEnum, auto
 from typing import NamedTuple, Protocol
 
 from skyjo.store.deliveries import Deliveries
+from skyjo.store.migration import Converter
 
 STAMP_SIZE = 8
 TAG_SIZE = 8
@@ -50,6 +51,14 @@ class RoundTrips:
         return sent_at is not None and time.monotonic() - sent_at > _SLOW_SECONDS
 
 
+class Durability(StrEnum):
+    """What must have a change before it is answered."""
+
+    SAFE = auto()  # whatever makes it outlive the store's process
+    STORE = auto()  # the store alone, however that is run
+    REPLICA = auto()  # a Redis replica
+
+
 class StoreError(Exception):
     pass
 
@@ -59,7 +68,7 @@ class Unavailable(StoreError):
 
 
 class Misconfigured(Unavailable):
-    """The store's URL, credentials or version are wrong, and waiting does not help."""
+    """The store's URL, credentials, settings or version are wrong, and waiting does not help."""
 
 
 class Unsupported(Unavailable):
@@ -122,8 +131,11 @@ Unlisten = Callable[[], None]
 
 
 class Store(Protocol):
-    async def open(self) -> list[str]:
-        """Connects, and returns warnings about how the store is set up."""
+    async def open(self, converter: Converter) -> list[str]:
+        """Connects, checks the store and migrates it, which can take long. Returns warnings about how it is set up.
+
+        Until the store is up to date, all else raises `Unavailable`. After a failure, or one of `ping`, call it again.
+        """
 
     async def close(self) -> None: ...
 
@@ -149,6 +161,9 @@ class Store(Protocol):
     async def confirm(self, game_id: str) -> None:
         """Returns once what has been read of a game is as durable as an acknowledged commit."""
 
+    async def confirm_end(self, game_id: str) -> None:
+        """`confirm` for a game that is over. A retired game needs none, and so can be read while changes fail."""
+
     async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
         """The entries of the versions `after` + 1 to `through`, as far as they exist."""
 
@@ -173,14 +188,8 @@ class Store(Protocol):
     async def list_unretired(self, after_id: str, limit: int) -> list[str]:
         """Ids in an order of the store's own, which never changes. An empty `after_id` starts at the first."""
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
-        """Those of them with a tag, and maybe a few without. False if the index may lack some: see `untagged`."""
-
-    def untagged(self) -> AsyncIterator[list[str]]:
-        """The unretired games that the index lacks, such as those of release 1.0. Give each to `set_tags`."""
-
-    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
-        """Returns False if `stamp` is out of date."""
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
+        """Those of them with a tag, and maybe a few without."""
 
     async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
         """A turn can have a key, which is not added again for a minute at least. Works on a full store."""
@@ -190,8 +199,8 @@ class Store(Protocol):
 
     def deliveries(self, feed: Feed) -> Deliveries: ...
 
-    async def remove_expired(self, keep_entries_for: int) -> None:
-        """Removes the feeds' old entries, and expired games if the store does not do that by itself."""
+    async def remove_expired(self, keep_for: int) -> None:
+        """Removes a batch of the games that have expired, and of the feeds' entries that are older than this."""
 
     async def heartbeat(self, longest_gap: int) -> None:
         """Notes that a commit could be stored now, and fails like one. A longer gap since the last is an outage."""

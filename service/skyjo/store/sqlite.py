@@ -1,6 +1,6 @@
 """The store that needs nothing installed. It is for one process: it wakes no other."""
 
-from collections.abc import AsyncIterator, Callable, Collection
+from collections.abc import Callable, Collection
 from functools import partial
 from pathlib import Path
 from sqlite3 import Connection
@@ -19,10 +19,12 @@ from skyjo.store.base import (
     local_time,
     new_stamp,
 )
+from skyjo.store.migration import Converter
 from skyjo.store.sqlite_deliveries import SqliteDeliveries
 from skyjo.store.sqlite_feed import FeedTable
 from skyjo.store.sqlite_file import SqliteFile
-from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
+from skyjo.store.sqlite_migration import Migration
+from skyjo.store.sqlite_schema import MIGRATIONS
 
 _THE_GAME = "id = ? AND (expires_at IS NULL OR expires_at > ?)"
 # While nothing is due this soon, an outage that ends now restarts no clock. So the heartbeat is not written, which
@@ -49,14 +51,16 @@ def path_in(url: str) -> Path | None:
 
 class SqliteStore:
     def __init__(self, url: str) -> None:
-        self._file = SqliteFile(path_in(url), MIGRATIONS, ADDITIONS)
+        self._file = SqliteFile(path_in(url), MIGRATIONS)
         self._listeners: dict[Feed, list[Callable[[], None]]] = {feed: [] for feed in Feed}
-        self._is_index_complete = False
         self._unwritten_heartbeat = 0
         self._presence: dict[str, bytes] = {}  # it ends with the process, as the watches do
 
-    async def open(self) -> list[str]:
-        return await self._file.open()
+    async def open(self, converter: Converter) -> list[str]:
+        await self._file.open()
+        await Migration(self._file).run(converter)
+        self._file.is_migrated = True
+        return []
 
     async def close(self) -> None:
         await self._file.close()
@@ -92,7 +96,7 @@ class SqliteStore:
             if not db.execute("INSERT OR IGNORE INTO games VALUES (?, ?, ?, ?, NULL)", row).rowcount:
                 return None
             db.execute("INSERT INTO log VALUES (?, 1, ?, NULL)", (game_id, entry))
-            sqlite_index.add_tags(db, game_id, tags)
+            sqlite_index.set_tags(db, game_id, tags)
             return stamp
 
         return await self._file.write(work)
@@ -118,6 +122,9 @@ class SqliteStore:
 
     async def confirm(self, game_id: str) -> None:
         """Whatever can be read is on the disk already."""
+
+    async def confirm_end(self, game_id: str) -> None:
+        """The same holds for an end."""
 
     async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
         query = (
@@ -152,7 +159,7 @@ class SqliteStore:
             if due_at is not None:
                 if result is not None:
                     _FEEDS[Feed.RESULTS].add(db, now, result)
-                sqlite_index.remove_tags(db, game_id)
+                sqlite_index.set_tags(db, game_id, [])
                 db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))
             if keep_for == 0:  # gone from here on, even if the clock is set back
                 db.execute("UPDATE games SET expires_at = 0 WHERE id = ?", (game_id,))
@@ -192,25 +199,8 @@ class SqliteStore:
         query = "SELECT id FROM games WHERE id > ? AND expires_at IS NULL ORDER BY id LIMIT ?"
         return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (after_id, limit))])
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
-        is_complete = self._is_index_complete
-        return await self._file.read(lambda db: sqlite_index.list_tagged(db, tag, after_id, limit)), is_complete
-
-    async def untagged(self) -> AsyncIterator[list[str]]:
-        look = partial(sqlite_index.look_for_untagged, after_id="", limit=_ROWS_AT_ONCE)
-        while not self._is_index_complete and (page := await self._file.read(look)):
-            look = partial(look, after_id=page[-1][0])
-            yield [game_id for game_id, is_untagged in page if is_untagged]
-        self._is_index_complete = True  # and stays so, as no other process adds games
-
-    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
-        def work(db: Connection) -> bool:
-            game = db.execute("SELECT stamp FROM games WHERE id = ? AND expires_at IS NULL", (game_id,)).fetchone()
-            if game == (stamp,):
-                sqlite_index.add_tags(db, game_id, tags)
-            return game in (None, (stamp,))
-
-        return await self._file.write(work, even_if_full=True)
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
+        return await self._file.read(lambda db: sqlite_index.list_tagged(db, tag, after_id, limit))
 
     async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
         await self._file.write(lambda db: _FEEDS[feed].add(db, local_time(), content, key), even_if_full=True)
@@ -223,10 +213,10 @@ class SqliteStore:
     def deliveries(self, feed: Feed) -> SqliteDeliveries:
         return SqliteDeliveries(self._file, feed)
 
-    async def remove_expired(self, keep_entries_for: int) -> None:
+    async def remove_expired(self, keep_for: int) -> None:
         def trim(db: Connection) -> None:
             for table in _FEEDS.values():
-                table.trim(db, local_time() - keep_entries_for)
+                table.trim(db, local_time() - keep_for)
 
         for _ in range(_BATCHES_PER_CLEANUP):
             if not await self._remove_games("expires_at <= ?", local_time()):

@@ -1,10 +1,11 @@
 """An SQLite file, used from one thread of its own so that the event loop never waits for the disk."""
 
 import asyncio
+import fcntl
 import sqlite3
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing, contextmanager, nullcontext
+from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
@@ -12,6 +13,7 @@ from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, Roun
 from skyjo.store.sqlite_reserve import Reserve
 
 T = TypeVar("T")
+U = TypeVar("U")
 Work = Callable[[sqlite3.Connection], T]
 
 APPLICATION_ID = int.from_bytes(b"SKYJ")
@@ -19,77 +21,82 @@ _NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE
 # Once the disk has been full, a write needs one of these. A heartbeat then fails whenever a move would.
 _FREE_PAGES = 4
 _FREE_BYTES = 128 << 10
-_SHARED = (
-    "Another process has this SQLite file open. If it is a second server, each one's watchers hear of the other's"
-    " changes up to 5 s late, and presence is wrong. Use Redis for more than one."
-)
+_IN_USE = "another server is using it. Stop that one first, or use Redis for more than one"
 
 
 class SqliteFile:
-    def __init__(self, path: Path | None, migrations: Sequence[Sequence[str]], additions: Sequence[str] = ()) -> None:
+    def __init__(self, path: Path | None, migrations: Sequence[Sequence[str]]) -> None:
         """Without a path, it is kept in memory."""
         self._path = path
         self._migrations = migrations
-        self._additions = list(additions)  # those that are still to be made
+        self._lock = ExitStack()
+        self.is_migrated = False  # until then, only `migrate` works
         self._thread = ThreadPoolExecutor(1, "sqlite")
         self._db: sqlite3.Connection | None = None
         self._has_been_full = False
         self.round_trips = RoundTrips()
 
-    async def open(self) -> list[str]:
+    async def open(self) -> None:
+        """Takes the file for this process alone, and brings its tables up to date."""
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
+            if self._db is None:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
         except (OSError, sqlite3.Error) as error:
             cause = "its disk is full" if _is_full(error) else error
             raise Misconfigured(f"Cannot use {str(self._path)!r} as an SQLite file: {cause}.") from error
 
-    def _open(self) -> list[str]:
+    def _open(self) -> None:
         if self._path is None:
             self._db = sqlite3.connect(":memory:", isolation_level=None)
             self._set_up(self._db)
-            return []
+            return
         if not self._path.exists():
             self._path.touch(0o600)  # it will hold every hidden card
-        is_shared = _is_open_elsewhere(self._path)
-        self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
-        db = self._db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
-        is_tight = self._reserve.room_beside() < _FREE_BYTES
-        with self._reserve.released() if is_tight else nullcontext():
-            self._set_up(db)
-            if is_tight:
-                with _unless_full():
-                    _checkpoint(db)
-        self._reserve.take()
-        return [_SHARED] if is_shared else []
+        is_open_elsewhere = _is_open_elsewhere(self._path)
+        with ExitStack() as on_failure:
+            db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
+            on_failure.callback(db.close)
+            on_failure.callback(self._lock.close)
+            self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
+            is_tight = self._reserve.room_beside() < _FREE_BYTES
+            with self._reserve.released() if is_tight else nullcontext():
+                # Earlier releases take no lock, so whatever has their file open may be one of their servers.
+                if self._schema_version(db) < len(self._migrations) and is_open_elsewhere:
+                    raise sqlite3.DatabaseError(_IN_USE)
+                self._take_lock(Path(f"{self._path.resolve()}-lock"))
+                self._set_up(db)
+                if is_tight:
+                    with _unless_full():
+                        _checkpoint(db)
+            self._reserve.take()
+            on_failure.pop_all()
+        self._db = db
+
+    def _take_lock(self, path: Path) -> None:
+        """It is a file of its own, so that a back-up or SQLite's shell can still open the database."""
+        try:
+            fcntl.flock(self._lock.enter_context(path.open("ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise sqlite3.DatabaseError(_IN_USE) from None
 
     def _set_up(self, db: sqlite3.Connection) -> None:
-        is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
-        if not is_empty and _pragma(db, "application_id") != APPLICATION_ID:
-            raise sqlite3.DatabaseError("it belongs to another program")
         is_current = self._schema_version(db) == len(self._migrations)
         if self._path is not None:
             # On macOS, only `fullfsync` reaches the disk. A checkpoint of the whole log must fit into the reserve.
             db.executescript(
                 f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                PRAGMA secure_delete = ON;
                 PRAGMA wal_autocheckpoint = {self._reserve.size // 2 // _pragma(db, "page_size")};
                 PRAGMA journal_size_limit = {self._reserve.size};"""
             )
         if not is_current:
             self._migrate(db)
-        with _unless_full():  # games can be read without them, and the first write makes up for it
-            self._add(db)
         db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
 
-    def _add(self, db: sqlite3.Connection) -> None:
-        while self._additions:
-            try:
-                db.execute(self._additions[0])
-            except sqlite3.OperationalError as error:
-                if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS
-                    raise
-            del self._additions[0]
-
     def _schema_version(self, db: sqlite3.Connection) -> int:
+        is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+        if not is_empty and _pragma(db, "application_id") != APPLICATION_ID:
+            raise sqlite3.DatabaseError("it belongs to another program")
         version = _pragma(db, "user_version")
         if version > len(self._migrations):
             raise sqlite3.DatabaseError("a newer release wrote it")
@@ -101,7 +108,7 @@ class SqliteFile:
             db.execute("BEGIN IMMEDIATE")
             for migration in self._migrations[self._schema_version(db) :]:  # read again, now under the lock
                 for statement in migration:
-                    db.execute(statement)
+                    _execute_unless_done(db, statement)
             if db.execute("PRAGMA foreign_key_check").fetchone():
                 raise sqlite3.DatabaseError("its upgrade would leave log entries without their game")
             db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
@@ -112,17 +119,27 @@ class SqliteFile:
             db, self._db = self._db, None
             await asyncio.get_running_loop().run_in_executor(self._thread, db.close)
         self._thread.shutdown()
+        self._lock.close()
 
     async def read(self, work: Work[T]) -> T:
+        self._require_migrated()
         return await self._on_thread(lambda db: _transaction(db, "BEGIN", work))
 
     async def write(self, work: Work[T], *, even_if_full: bool = False) -> T:
         """`work` may run more than once. Only with `even_if_full` can the file grow into the reserve."""
+        self._require_migrated()
         return await self._on_thread(lambda db: self._write(db, work, even_if_full))
+
+    async def migrate(self, work: Callable[[sqlite3.Connection, U], T], argument: U) -> T:
+        """One step of a migration, which goes on even if the disk is full."""
+        return await self._on_thread(lambda db: self._write(db, lambda db: work(db, argument), even_if_full=True))
+
+    def _require_migrated(self) -> None:
+        if not self.is_migrated:
+            raise Unavailable("The store is being migrated.")
 
     def _write(self, db: sqlite3.Connection, work: Work[T], even_if_full: bool) -> T:
         def attempt() -> T:
-            self._add(db)
             return _transaction(db, "BEGIN IMMEDIATE", work)
 
         if self._path is None:
@@ -177,6 +194,14 @@ def _is_open_elsewhere(path: Path) -> bool:
     except sqlite3.Error as error:
         return _code(error) == sqlite3.SQLITE_BUSY
     return False
+
+
+def _execute_unless_done(db: sqlite3.Connection, statement: str) -> None:
+    try:
+        db.execute(statement)
+    except sqlite3.OperationalError as error:
+        if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS
+            raise
 
 
 def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:

@@ -1,7 +1,10 @@
-"""The SQLite schema, as the steps from an empty file. A file's `user_version` is the number of steps that it has had.
+"""The SQLite schema, as the steps from an empty file. A file's `user_version` counts its steps: the store version.
 
 A released step never changes: add another. A release refuses a file that has had a step that it does not know.
 """
+
+# While this table is there, the games and results may still be as an earlier release wrote them.
+UNCONVERTED = "unconverted"
 
 MIGRATIONS = [
     [
@@ -19,26 +22,28 @@ MIGRATIONS = [
         "CREATE TABLE results (number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL)",
         "CREATE INDEX results_by_time ON results (time)",
     ],
-]
-
-# What an older release can ignore takes no step, so that it still opens the file. These run at every start.
-ADDITIONS = [
-    "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time INT NOT NULL, outage_end INT NOT NULL)",
-    # Not by `due_at`, which says the same: every move would write to the index.
-    "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
-    "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
-    "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, number INT NOT NULL, stamp BLOB)",
-    """CREATE TABLE IF NOT EXISTS turns (
-        number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL, stamp BLOB, key TEXT UNIQUE
-    )""",
-    "CREATE INDEX IF NOT EXISTS turns_by_time ON turns (time)",
-    """CREATE TABLE IF NOT EXISTS tags (
-        game_id TEXT REFERENCES games ON DELETE CASCADE, tag BLOB, PRIMARY KEY (game_id, tag)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX IF NOT EXISTS games_by_tag ON tags (tag, game_id)",
-    """CREATE TABLE IF NOT EXISTS deliveries (
-        feed TEXT, number INT, due_at INT NOT NULL, failures INT NOT NULL, PRIMARY KEY (feed, number)
-    ) WITHOUT ROWID""",
-    "CREATE INDEX IF NOT EXISTS deliveries_by_due_time ON deliveries (feed, due_at)",
-    "CREATE TABLE IF NOT EXISTS delivery_cursors (feed TEXT PRIMARY KEY, number INT NOT NULL) WITHOUT ROWID",
+    # Release 1.1 made most of these without counting a step, so each allows for being there already.
+    [
+        "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time INT NOT NULL, outage_end INT NOT NULL)",
+        # Not by `due_at`, which says the same: every move would write to the index.
+        "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
+        "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
+        "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, number INT NOT NULL, stamp BLOB)",
+        """CREATE TABLE IF NOT EXISTS turns (
+            number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL, stamp BLOB,
+            key TEXT UNIQUE
+        )""",
+        "CREATE INDEX IF NOT EXISTS turns_by_time ON turns (time)",
+        """CREATE TABLE IF NOT EXISTS tags (
+            game_id TEXT REFERENCES games ON DELETE CASCADE, tag BLOB, PRIMARY KEY (game_id, tag)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX IF NOT EXISTS games_by_tag ON tags (tag, game_id)",
+        """CREATE TABLE IF NOT EXISTS deliveries (
+            feed TEXT, number INT, due_at INT NOT NULL, failures INT NOT NULL, PRIMARY KEY (feed, number)
+        ) WITHOUT ROWID""",
+        "CREATE INDEX IF NOT EXISTS deliveries_by_due_time ON deliveries (feed, due_at)",
+        "CREATE TABLE IF NOT EXISTS delivery_cursors (feed TEXT PRIMARY KEY, number INT NOT NULL) WITHOUT ROWID",
+        "DELETE FROM heartbeat",  # However short the upgrade was, the first heartbeat now ends an outage.
+        f"CREATE TABLE {UNCONVERTED} (id)",
+    ],
 ]

@@ -2,11 +2,13 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 
+from skyjo.games.migration import CONVERTER
 from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings, address
-from skyjo.store import Misconfigured, StoreError, Unsupported, store_at
+from skyjo.store import Durability, Misconfigured, StoreError, Unsupported, store_at
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.gate import Gate
@@ -19,6 +21,8 @@ log = logging.getLogger(__name__)
 
 GRACE_SECONDS = 5
 PING_SECONDS = 1
+# A migration that takes longer goes on behind open ports, so that probes see a replica that is alive and not ready.
+OPENING_SECONDS = 4
 
 
 class CannotStart(Exception):
@@ -29,9 +33,7 @@ class Server:
     def __init__(self, settings: Settings, traces: Traces | None = None) -> None:
         self._settings = settings
         try:
-            self._store = store_at(
-                settings.store, settings.namespace, wait_for_replica=settings.durability == "replica"
-            )
+            self._store = store_at(settings.store, settings.namespace, Durability(settings.durability))
         except Misconfigured as error:
             raise CannotStart(f"SKYJO_STORE (--store): {error}") from None
         self.service = Service(self._store, settings.idle_ttl, settings.finished_ttl)
@@ -40,12 +42,14 @@ class Server:
         self._http = HttpServer(App(self._gate, settings), settings)
         self._webhooks: Webhooks | None = None
         self._store_monitor: asyncio.Task[None] | None = None
+        self._warnings: set[str] = set()
         self.grpc_port = self.http_port = 0
 
     async def start(self) -> None:
         try:
             self._bind()
-            is_up = await self._open_store()
+            opening = asyncio.create_task(self._open_store())
+            is_up = await self._opens_soon(opening)
         except CannotStart:
             await self._store.close()
             raise
@@ -58,11 +62,12 @@ class Server:
         await self._grpc.start()
         await self._http.start()
         self.service.scheduler.start()
-        self._store_monitor = asyncio.create_task(self._monitor_store(is_up))
+        self._store_monitor = asyncio.create_task(self._monitor_store(opening, is_up))
 
     async def stop(self) -> None:
         if self._store_monitor is not None:
             self._store_monitor.cancel()
+            await asyncio.wait([self._store_monitor])
         await self._grpc.report(ready=False)
         self._gate.close()
         await self.service.scheduler.stop()  # a replica that takes no moves must not time anybody out
@@ -86,27 +91,29 @@ class Server:
             where = address(settings.host, port)
             raise CannotStart(f"Cannot listen on {where}: {cause}. Check {name} and SKYJO_HOST (--host).") from None
 
-    async def _open_store(self) -> bool:
+    async def _opens_soon(self, opening: asyncio.Task[None]) -> bool:
         try:
-            await self._check_store()
+            await asyncio.wait([opening], timeout=OPENING_SECONDS)
+            return opening.done() and opening.result() is None
         except Misconfigured as error:
             raise CannotStart(f"SKYJO_STORE (--store): {error}") from None
         except StoreError as error:
             log.warning("The store does not answer yet", extra={"fields": {"cause": str(error)}})
             return False
-        return True
 
-    async def _check_store(self) -> None:
-        for warning in await self._store.open():
-            log.warning(warning)
+    async def _open_store(self) -> None:
+        for warning in await self._store.open(CONVERTER):
+            if warning not in self._warnings:
+                self._warnings.add(warning)
+                log.warning(warning)
 
-    async def _monitor_store(self, was_up: bool) -> None:
-        is_checked = was_up
+    async def _monitor_store(self, opening: asyncio.Task[None], was_up: bool) -> None:
+        """Pings a store that is up, and opens one again that is not."""
         cause = ""
+        check: Awaitable[None] = opening
         while True:
-            await asyncio.sleep(PING_SECONDS)
             try:
-                await (self._store.ping() if is_checked else self._check_store())
+                await check
             except StoreError as error:
                 if was_up or (isinstance(error, (Misconfigured, Unsupported)) and str(error) != cause):
                     cause = str(error)
@@ -115,8 +122,10 @@ class Server:
             else:
                 if not was_up:
                     log.info("The store answers again")
-                was_up = is_checked = True
+                was_up = True
             await self._report(was_up)
+            await asyncio.sleep(PING_SECONDS)
+            check = self._store.ping() if was_up else self._open_store()
 
     async def _report(self, is_up: bool) -> None:
         metrics.STORE_UP.set(is_up)

@@ -842,7 +842,7 @@ class Outcome(_message.Message):
     SEED_FIELD_NUMBER: _builtins.int
     reason: Global___EndReason.ValueType
     seed: _builtins.str
-    """The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it."""
+    """The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it."""
     @_builtins.property
     def standings(self) -> _containers.RepeatedCompositeFieldContainer[Global___Standing]:
         """Best first, then in seat order. In an aborted game, in seat order and with rank 0."""

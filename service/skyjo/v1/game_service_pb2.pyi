@@ -118,7 +118,8 @@ class CreateGameRequest(_message.Message):
     """
     seed: _builtins.str
     """Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-    A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+    Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+    Without seal_deal, it is public once its game is over.
     """
     include_text: _builtins.bool
     """Also draw the table in plain text, for terminals."""
@@ -273,7 +274,7 @@ class GetGameResponse(_message.Message):
 
     @_builtins.property
     def summary(self) -> Global___GameSummary:
-        """For the host only."""
+        """For the host only, and only if the request has no player_id."""
 
     @_builtins.property
     def presence(self) -> _game_pb2.Presence:
@@ -956,15 +957,19 @@ class GetRecordRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
     GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
+    player_id: _builtins.str
+    """The record as this player's token gets it. A host leaves it empty for its own."""
     def __init__(
         self,
         *,
         game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1135,7 +1140,7 @@ class GameRecord(_message.Message):
     def outcome(self) -> _game_pb2.Outcome: ...
     @_builtins.property
     def labels(self) -> _containers.ScalarMap[_builtins.str, _builtins.str]:
-        """For the host only."""
+        """For the host only, and only if the request has no player_id."""
 
     @_builtins.property
     def create_time(self) -> _timestamp_pb2.Timestamp: ...

@@ -36,7 +36,7 @@ async def play(url):
 
 
 async def with_a_card_in_hand(api):
-    fields = {"labels": {"ladder": "gold"}, "seed": "golden", "seal_deal": True, "notify_after": {}}
+    fields = {"labels": {"ladder": "gold"}, "seed": "90" * 16, "seal_deal": True, "notify_after": {}}
     table = await deal(api, "ana", "花", game_id="running", rules={"presence": True}, **fields)
     await table.open()
     await table.move((await table.view()).current_player_id, DRAW, request_id="the-draw")

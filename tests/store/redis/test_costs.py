@@ -6,15 +6,16 @@ from zlib import crc32
 
 import pytest
 
-from skyjo.store import Feed, store_at
+from skyjo.store import Feed
 from skyjo.store.redis.pipe import Pipe
 from tests.store.test_stores import HOUR, create, publish
+from tests.support.local import open_store
 from tests.support.waiting import eventually
 
 
 @pytest.fixture
 async def stores(redis_server, namespace):
-    stores = [store_at(redis_server.url, namespace) for _ in range(2)]
+    stores = [await open_store(redis_server.url, namespace) for _ in range(2)]
     yield stores
     await asyncio.gather(*(store.close() for store in stores))
 
@@ -24,8 +25,8 @@ def round_trips(monkeypatch):
     """The replies of each."""
     batches, exchange = [], Pipe._exchange
 
-    async def recorded(pipe, commands):
-        batches.append(await exchange(pipe, commands))
+    async def recorded(pipe, *batch):
+        batches.append(await exchange(pipe, *batch))
         return batches[-1]
 
     monkeypatch.setattr(Pipe, "_exchange", recorded)
@@ -81,7 +82,7 @@ async def test_a_renewed_claim_is_never_brought_forward_and_makes_no_game_due(st
     assert await store.claim_due(0, HOUR, 9) == ["free"]
 
 
-async def test_results_are_trimmed_only_when_one_can_be_old_enough(stores, round_trips):
+async def test_games_and_results_are_looked_at_only_when_one_can_be_old_enough(stores, round_trips):
     store = stores[0]
     await publish(store, "a")
     await store.remove_expired(HOUR)

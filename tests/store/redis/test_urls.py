@@ -1,5 +1,6 @@
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import Misconfigured, store_at
 from skyjo.store.redis.url import Node, parse_url
 
@@ -65,5 +66,5 @@ def test_a_url_does_not_print_its_passwords():
 async def test_a_plain_redis_under_another_kind_of_url_is_named(redis_server, kind, path):
     store = store_at(f"redis+{kind}://127.0.0.1:{redis_server.port}{path}")
     with pytest.raises(Misconfigured, match=f"does not answer as Redis in {kind} mode"):
-        await store.open()
+        await store.open(CONVERTER)
     await store.close()

@@ -32,18 +32,23 @@ class Place:
         with closing(sqlite3.connect(self.url.removeprefix("sqlite:///"))) as db, db:
             return db.execute(query, values).fetchall()
 
+    def contents(self):
+        if not self.redis:
+            with closing(sqlite3.connect(self.url.removeprefix("sqlite:///"))) as db:
+                return [*db.iterdump(), *db.execute("PRAGMA user_version")]
+        return {
+            key: (self.redis.dump(key), self.redis.pexpiretime(key)) for key in self.redis.keys(f"{self.namespace}:*")
+        }
+
     def expiry(self, game_id):
         if not self.redis:
             return self.sql("SELECT expires_at FROM games WHERE id = ?", game_id)[0][0]
-        partition = self.keys.partition_of(game_id)
-        game, log = map(self.redis.pexpiretime, (partition.game(game_id), partition.log(game_id)))
-        assert abs(game - log) < 1000
-        return None if game == -1 else game
+        return self.redis.zscore(self.keys.partition_of(game_id).expiry, game_id)
 
     def due_time(self, game_id):
         if not self.redis:
             return self.sql("SELECT due_at FROM games WHERE id = ?", game_id)[0][0]
-        return self.redis.zscore(self.keys.partition_of(game_id).due, game_id)
+        return self.redis.zscore(self.keys.partition_of(game_id).schedule, game_id)
 
     def entry_times(self, feed):
         if not self.redis:

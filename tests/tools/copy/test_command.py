@@ -64,14 +64,9 @@ async def test_a_file_is_refused_while_its_server_runs_and_read_with_its_log_onc
 
 async def test_a_redis_source_is_not_changed(place):
     source = await with_games(place("redis", 1))
-
-    def dump():
-        keys = source.redis.keys(f"{source.namespace}:*")
-        return {key: (source.redis.dump(key), source.redis.pexpiretime(key)) for key in keys}
-
-    before = dump()
+    before = source.contents()
     await copy(source, place("sqlite", 2))
-    assert dump() == before
+    assert source.contents() == before
 
 
 async def test_a_redis_with_a_heartbeat_is_refused_at_either_end(place, tmp_path, monkeypatch):

@@ -1,17 +1,16 @@
 """Games arrive whole, and none is overwritten that should not be."""
 
-import json
-import sqlite3
-from contextlib import closing
+from operator import itemgetter
 from zlib import crc32
 
 import pytest
 
+from skyjo.games.migration import CONVERTER
 from skyjo.store import Unavailable
 from skyjo.store.transfer import Role, StoredGame, transfer_at
+from tests.games.golden.loading import GOLDEN, RELEASED, load
 from tests.games.golden.reading import answers
 from tests.support.api import refused
-from tests.support.docs import ROOT
 from tests.support.earlier_api import EarlierApi
 from tests.support.games import DRAW, deal, opened
 from tests.support.local import local_api
@@ -36,7 +35,7 @@ async def test_running_and_finished_games_arrive_with_tokens_request_ids_and_tim
 
     assert (destination.due_time("running"), destination.expiry("running")) == (source.due_time("running"), None)
     assert destination.due_time("over") is None
-    assert destination.expiry("over") == pytest.approx(source.expiry("over"), abs=1000)
+    assert destination.expiry("over") == source.expiry("over")
     async with destination.api() as api:
         assert (await table.events("ana", api), await api.GetRecord(game_id="over")) == (events, record)
         assert (await table.move("ana", DRAW, api, request_id="the-draw")).duplicate
@@ -69,9 +68,6 @@ async def test_a_destination_that_is_behind_is_brought_up_to_date_and_so_is_its_
 
     assert destination.due_time("published") is None
     async with destination.api() as api:
-        store = api.service.store
-        assert sorted([each async for ids in store.untagged() for each in ids]) == ["moved", "rotated"]
-    async with destination.api() as api:
         assert await ids_of(api, player_id="ana") == ["moved", "rotated"]
         assert (await moved.move("ana", DRAW, api, request_id="later")).duplicate
         await api.GetGame(credential=token, game_id="rotated")
@@ -82,11 +78,9 @@ async def test_an_overwritten_game_leaves_nothing_in_the_index_of_redis(place):
     async with source.api() as api:
         await deal(api, game_id="g")
     await copy(source, destination)
-    async with destination.api() as api:
-        await ids_of(api, player_id="ana")
     partition = destination.keys.partition_of("g")
-    index = partition.tags, partition.indexed, partition.unretired, partition.due
-    assert destination.redis.exists(*index) == 4
+    index = partition.tags, partition.unretired, partition.schedule
+    assert destination.redis.exists(*index) == 3
     async with source.api() as api:
         await end(api, "g")
     await copy(source, destination)
@@ -210,12 +204,12 @@ async def test_the_longest_game_goes_into_redis_and_back(place):
     game = StoredGame("g", b"a stamp.", b"snapshot", log, {b"%10d" % n: n for n in range(2, 20_001)}, 123, None)
     first, second, third = place("sqlite", 1), place("redis", 2), place("sqlite", 3)
     writer, reader = transfer_at(first.url, "", Role.DESTINATION), transfer_at(third.url, "", Role.SOURCE)
-    await writer.open()
+    await writer.open(CONVERTER)
     await writer.write_games([(game, b"")])
     await writer.close()
     await copy(first, second)
     await copy(second, third)
-    await reader.open()
+    await reader.open(CONVERTER)
     assert await reader.read_games(["g"]) == [game]
     await reader.close()
 
@@ -240,19 +234,19 @@ async def test_a_namespace_that_begins_like_another_is_kept_apart(place):
     assert destination.sql("SELECT id FROM games") == [("g0",)]
 
 
-async def test_what_release_1_0_stored_answers_as_it_did(unlike_stores):
+@pytest.mark.parametrize("stored_format", RELEASED)
+async def test_what_a_release_stored_answers_as_it_did_and_its_store_is_not_changed(unlike_stores, stored_format):
     source, destination = unlike_stores
-    folder = ROOT / "tests" / "games" / "golden" / "format1"
-    if source.redis:
-        for verb, key, *words in json.loads((folder / "redis.json").read_text()):
-            source.redis.execute_command(verb, key.replace("skyjo", source.namespace, 1), *map(bytes.fromhex, words))
-    else:
-        with closing(sqlite3.connect(source.url.removeprefix("sqlite:///"))) as db:
-            db.executescript((folder / "sqlite.sql").read_text())
-    expected = json.loads((folder / f"{source.url.partition(':')[0]}-answers.json").read_text())
+    folder, expected = (
+        GOLDEN / f"format{stored_format}",
+        load(stored_format, source.url, source.namespace, source.redis),
+    )
+    before = source.contents()
 
-    assert "Games: 3 copied.\nResults: 2 copied.\n" in await copy(source, destination)
+    assert "Results: 2 copied.\n" in await copy(source, destination)
+    assert "Games: 0 copied" in (again := await copy(source, destination)) and "Results: 0 copied" in again
 
+    assert source.contents() == before
     async with destination.api() as api:
         earlier, now = EarlierApi(folder / "api.binpb"), await answers(api)
         found = {name: earlier.read(now[name]) for name in expected}
@@ -260,7 +254,32 @@ async def test_what_release_1_0_stored_answers_as_it_did(unlike_stores):
             del found[name]["cursor"]
             with refused("CURSOR_EXPIRED"):
                 await api.ListResults(cursor=expected[name].pop("cursor"))
+        for each in found, expected:
+            for turn in each.get("turns", {}).get("turns", ()):
+                del turn["cursor"]
+            for name in {"list", "list ana"} & each.keys():  # Each store has an order of its own.
+                each[name]["games"].sort(key=itemgetter("gameId"))
         assert found == expected
         assert await ids_of(api, player_id="花") == ["running"]
-    if not source.redis:
-        assert not source.sql("SELECT 1 FROM sqlite_master WHERE name = 'turns'")
+
+
+async def test_a_destination_of_an_earlier_release_is_migrated_first(unlike_stores):
+    source, destination = unlike_stores
+    load(1, destination.url, destination.namespace, destination.redis)
+    async with source.api() as api:
+        await deal(api, "花", "ben", game_id="copied")
+    await copy(source, destination)
+    async with destination.api() as api:
+        assert await ids_of(api, player_id="花") == ["copied", "running"]
+
+
+async def test_a_redis_of_a_newer_version_is_refused_at_either_end_and_left_as_it_is(place):
+    redis, file = place("redis", 1), place("sqlite", 2)
+    for store in redis, file:
+        async with store.api() as api:
+            await deal(api)
+    redis.redis.incr(redis.keys.version)
+    before = redis.contents(), file.contents()
+    assert "The source: A newer release wrote this store" in await copy(redis, file, exit_code=1)
+    assert "The destination: A newer release wrote this store" in await copy(file, redis, exit_code=1)
+    assert (redis.contents(), file.contents()) == before

@@ -167,9 +167,9 @@ def issue_token(game_id: str, *, player_id: str = "", rotate: bool = False) -> C
     return Call(request, v1.IssueTokenResponse, is_repeatable=not rotate)
 
 
-def get_record(game_id: str) -> Call[v1.GetRecordResponse]:
-    """Returns all that is needed to replay and check a game that is over."""
-    return Call(v1.GetRecordRequest(game_id=game_id), v1.GetRecordResponse)
+def get_record(game_id: str, *, player_id: str = "") -> Call[v1.GetRecordResponse]:
+    """Returns all that is needed to replay and check a game that is over: the host's record, or one player's."""
+    return Call(v1.GetRecordRequest(game_id=game_id, player_id=player_id), v1.GetRecordResponse)
 
 
 def list_results(cursor: str = "", *, page_size: int = 0) -> Call[v1.ListResultsResponse]:

@@ -8,16 +8,13 @@ from google.protobuf.message import Message
 
 from skyjo.games.calls.listing import PAGE_BYTES
 from skyjo.games.calls.watching import Outlet
-from skyjo.games.credentials import SERVER, Caller
-from skyjo.games.errors import Refusal
+from skyjo.games.credentials import Caller
 from skyjo.games.long_answers import Step
 from skyjo.games.pacer import batches
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
-from skyjo.games.wire.summaries import summary_message
 from skyjo.games.wire.updates import Answer
 from skyjo.store import Feed, FeedEntry
-from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 Item = api.Result | api.Turn
@@ -61,7 +58,7 @@ async def _list(
         page.has_more = has_more
         for some in batches(entries, _ENTRIES_PER_STEP):
             await step()
-            getattr(page, feed.value).extend(await items_of(service, feed, some))
+            getattr(page, feed.value).extend(items_of(feed, some))
 
     is_long = len(entries) > _ENTRIES_PER_STEP
     return await service.long_answers.complete(empty, fill, caller, "", object(), is_long=is_long)
@@ -96,7 +93,7 @@ async def _watch(
             for number, some in enumerate(batches(entries, _ENTRIES_PER_STEP)):
                 if number:
                     await service.pacer.step(caller)
-                for item in await items_of(service, feed, some):
+                for item in items_of(feed, some):
                     await outlet.send(response(item))
                     cursor = item.cursor
             if len(entries) < _ENTRIES_PER_READ:
@@ -106,24 +103,11 @@ async def _watch(
         unlisten()
 
 
-async def items_of(service: Service, feed: Feed, entries: Sequence[FeedEntry]) -> Sequence[Item]:
+def items_of(feed: Feed, entries: Sequence[FeedEntry]) -> Sequence[Item]:
     """A result is stored as its summary, and a turn without its cursor."""
     if feed is Feed.TURNS:
         turns = [api.Turn.FromString(entry.content) for entry in entries]
         for turn, entry in zip(turns, entries, strict=True):
             turn.cursor = entry.cursor
         return turns
-    results = [api.Result(game=api.GameSummary.FromString(content), cursor=cursor) for cursor, content in entries]
-    await asyncio.gather(*(_complete(service, result.game) for result in results if not result.game.version))
-    return results
-
-
-async def _complete(service: Service, summary: api.GameSummary) -> None:
-    """Fills in a result of release 1.0, which has neither a version nor the reasons for leaving."""
-    for standing in summary.outcome.standings:  # all that can be told if the game has been deleted
-        if standing.left_version and not standing.timeouts:
-            standing.leave_reason = pb.LEAVE_REASON_RESIGNED
-    with suppress(Refusal):
-        match = (await service.matches.load(SERVER, summary.game_id)).match
-        if match.uid.hex() == summary.uid:
-            summary.CopyFrom(summary_message(match))
+    return [api.Result(game=api.GameSummary.FromString(content), cursor=cursor) for cursor, content in entries]

@@ -39,7 +39,7 @@ class Setup(NamedTuple):
 def check_new_game(request: api.CreateGameRequest) -> requests.Target:
     if request.game_id:
         requests.check_game_id("game_id", request.game_id)
-    requests.check_length("seed", request.seed)
+    requests.check_seed(request.seed, is_sealed=request.seal_deal)
     setup = _read_setup(request)
     check_setup(setup.players, setup.rules, setup.decks)
     return requests.Target()  # there is no game yet

@@ -7,6 +7,7 @@ from contextlib import suppress
 from skyjo.games.credentials import Caller
 from skyjo.games.errors import Refusal
 from skyjo.games.long_answers import Step
+from skyjo.games.match import person_tag
 from skyjo.games.pacer import batches
 from skyjo.games.service import Service
 from skyjo.games.wire import requests
@@ -23,7 +24,7 @@ _GAMES_PER_ROUND_TRIP = 256
 async def list_games(service: Service, caller: Caller, request: api.ListGamesRequest) -> Answer:
     page_size = requests.read_page_size(request.page_size, default=100)
     if request.player_id:
-        found = await service.player_index.games_of(request.player_id, request.page_token, page_size + 1)
+        found = await service.store.list_tagged(person_tag(request.player_id), request.page_token, page_size + 1)
     else:
         found = await service.store.list_unretired(request.page_token, page_size + 1)
     page = found[:page_size]

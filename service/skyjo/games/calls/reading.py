@@ -22,9 +22,7 @@ from skyjo.v1 import game_service_pb2 as api
 async def get_game(service: Service, grant: Grant, request: api.GetGameRequest) -> api.GetGameResponse:
     match, is_past = await past.match_at(service, grant, request), past.is_asked_for(request)
     presence = None if is_past else presence_message(await service.presence.connected(match), match.game.players)
-    response = api.GetGameResponse(
-        summary=summary_message(match) if grant.caller.token is None else None, presence=presence
-    )
+    response = api.GetGameResponse(summary=summary_message(match) if grant.is_for_host else None, presence=presence)
     fill_view(response.game, match, grant.viewer, grant.snapshot.now)
     if is_past:
         _remove_clocks(response)
@@ -73,9 +71,10 @@ async def get_record(service: Service, grant: Grant, request: api.GetRecordReque
     match, versions = grant.snapshot.match, versions_recorded(grant, request)
     if not match.game.is_over:
         raise Refusal(Reason.GAME_NOT_OVER, "The record holds the seed, so it must wait for the end. Use ListEvents.")
+    shows_deal = not match.game.is_sealed or (grant.is_for_host and not grant.caller.is_read_only)
 
     async def fill(response: api.GetRecordResponse, step: Step) -> None:
-        response.record.CopyFrom(record_without_steps(match, is_for_host=grant.caller.token is None))
+        response.record.CopyFrom(record_without_steps(match, shows_labels=grant.is_for_host, shows_deal=shows_deal))
         take = partial(add_to_record, response.record, match.game.players)
         await read_in_steps(service.matches, grant.caller, match, versions, step, take)
 
@@ -84,6 +83,6 @@ async def get_record(service: Service, grant: Grant, request: api.GetRecordReque
         fill,
         grant.caller,
         match.id,
-        grant.snapshot.stamp,
+        (grant.snapshot.stamp, grant.is_for_host),
         is_long=len(versions) > VERSIONS_PER_STEP,
     )

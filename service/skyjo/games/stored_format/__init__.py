@@ -1,6 +1,6 @@
 """Snapshots and log entries as bytes: a format number, a MessagePack array, and a CRC-32.
 
-Each is written in the oldest format that can hold it, so older releases can read a game that uses nothing new.
+The newest format is written, and every format is read.
 """
 
 from contextlib import suppress
@@ -10,39 +10,37 @@ from zlib import crc32
 
 import msgspec
 
-from skyjo.engine import Change, Move, Play
+from skyjo.engine import Change, LeaveReason, Move, Play, Timeout
+from skyjo.engine.events import PlayerLeft
 from skyjo.games.errors import unreadable
 from skyjo.games.match import Entry, Match
-from skyjo.games.stored_format import leave_reasons
-from skyjo.games.stored_format.codec import Codec, DoesNotFit
+from skyjo.games.stored_format.codec import Codec
 from skyjo.games.stored_format.layouts import LAYOUTS, StoredEntry
 
 T = TypeVar("T")
 
 _CHECKSUM_SIZE = 4
+_NEWEST = max(LAYOUTS)
 _MATCH_CODECS = {number: Codec(layout, Match) for number, layout in LAYOUTS.items()}
 _ENTRY_CODECS = {number: Codec(layout, StoredEntry) for number, layout in LAYOUTS.items()}
 
 
 def encode_match(match: Match) -> bytes:
-    return _pack(_MATCH_CODECS, match, leave_reasons.without_reasons(match), 0)
+    return _pack(_MATCH_CODECS, match, 0)
 
 
 def decode_match(game_id: str, snapshot: bytes) -> Match:
-    """A player who has left can lack their reason. The log's entry of that version has it."""
     match = _unpack(_MATCH_CODECS, snapshot, 0)
     if match.id != game_id:
         raise unreadable("What is stored belongs to another game.")
-    return leave_reasons.with_reasons(match) if snapshot[0] == 1 else match
+    return match
 
 
 def encode_entry(match: Match, entry: Entry) -> bytes:
     change = entry.change
     mover, what = (change.seat, change.move) if isinstance(change, Play) else (None, change)
-    stored = StoredEntry(
-        entry.time, entry.actor, mover, what, leave_reasons.events_without_reasons(change, entry.events)
-    )
-    return _pack(_ENTRY_CODECS, stored, stored, _checksum_start(match, entry.version))
+    stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events)
+    return _pack(_ENTRY_CODECS, stored, _checksum_start(match, entry.version))
 
 
 def decode_entry(match: Match, version: int, content: bytes) -> Entry:
@@ -52,8 +50,10 @@ def decode_entry(match: Match, version: int, content: bytes) -> Entry:
 @lru_cache(maxsize=2048)  # a follower reads each version twice: as the new one, and then as the last that it knows
 def _decode_entry(version: int, content: bytes, checksum_start: int) -> Entry:
     time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, checksum_start)
+    if isinstance(what, Timeout):  # Releases 1.0 and 1.1 did not store the reason for leaving that this implies.
+        events = [PlayerLeft(e.seat, LeaveReason.TIMEOUTS) if isinstance(e, PlayerLeft) else e for e in events]
     change = cast("Change | None", what) if mover is None else Play(mover, cast(Move, what))
-    return Entry(version, time, actor, change, leave_reasons.events_with_reasons(change, events))
+    return Entry(version, time, actor, change, events)
 
 
 def _checksum_start(match: Match, version: int) -> int:
@@ -61,15 +61,9 @@ def _checksum_start(match: Match, version: int) -> int:
     return crc32(match.uid, version)
 
 
-def _pack(codecs: dict[int, Codec[T]], value: T, for_format_1: T, checksum_start: int) -> bytes:
-    for number, codec in codecs.items():
-        try:
-            content = b"%c%b" % (number, codec.encode(for_format_1 if number == 1 else value))
-        except DoesNotFit as error:
-            missing = str(error)
-        else:
-            return content + crc32(content, checksum_start).to_bytes(_CHECKSUM_SIZE)
-    raise DoesNotFit(f"No stored format holds {missing}. Add it to a new format in layouts.py.")
+def _pack(codecs: dict[int, Codec[T]], value: T, checksum_start: int) -> bytes:
+    content = b"%c%b" % (_NEWEST, codecs[_NEWEST].encode(value))
+    return content + crc32(content, checksum_start).to_bytes(_CHECKSUM_SIZE)
 
 
 def _unpack(codecs: dict[int, Codec[T]], stored: bytes, checksum_start: int) -> T:
@@ -80,6 +74,6 @@ def _unpack(codecs: dict[int, Codec[T]], stored: bytes, checksum_start: int) -> 
     if number in codecs:
         with suppress(msgspec.DecodeError):
             return codecs[number].decode(content[1:])
-    elif number > max(codecs):
-        raise unreadable(f"A newer release stored this game, in format {number}; this one reads up to {max(codecs)}.")
+    elif number > _NEWEST:
+        raise unreadable(f"A newer release stored this game, in format {number}; this one reads up to {_NEWEST}.")
     raise unreadable("The stored game is damaged.")

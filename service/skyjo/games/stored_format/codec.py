@@ -1,6 +1,7 @@
-"""Values as MessagePack, by a layout that names every field, kind and enum number that it can hold."""
+"""Values as MessagePack, by a layout that names every field and kind that it can hold."""
 
 from collections.abc import Callable
+from enum import IntEnum
 from inspect import Parameter, signature
 from operator import attrgetter
 from types import NoneType, UnionType
@@ -17,18 +18,11 @@ _encode = msgspec.msgpack.Encoder().encode
 class Layout(NamedTuple):
     records: dict[type, str]  # each is an array of these fields, in this order
     kinds: dict[int, tuple[type, str]]  # the same for the members of a union, whose arrays start with their number
-    enums: dict[type, int]  # the highest number of each enum
 
-    def extended(
-        self, records: dict[type, str], kinds: dict[int, tuple[type, str]], enums: dict[type, int]
-    ) -> "Layout":
-        """With fields appended to records, and with kinds and enums added or replaced."""
+    def extended(self, records: dict[type, str], kinds: dict[int, tuple[type, str]]) -> "Layout":
+        """With fields appended to records, and with kinds added or replaced."""
         longer = {kind: f"{self.records.get(kind, '')} {names}" for kind, names in records.items()}
-        return Layout(self.records | longer, self.kinds | kinds, self.enums | enums)
-
-
-class DoesNotFit(Exception):
-    """The value has a kind, an enum number, or a field away from its default, that the layout lacks."""
+        return Layout(self.records | longer, self.kinds | kinds)
 
 
 class Codec(Generic[T]):
@@ -37,7 +31,7 @@ class Codec(Generic[T]):
         self._decode = msgspec.msgpack.Decoder(stored_type).decode
 
     def encode(self, value: T) -> bytes:
-        """Raises `DoesNotFit`."""
+        """Only for a layout that has every field and kind of the value."""
         return _encode(self._write(value) if self._write else value)
 
     def decode(self, content: bytes) -> T:
@@ -59,8 +53,6 @@ def _mapping(layout: Layout, hint: Any) -> _Mapping:
     origin, members = get_origin(hint), get_args(hint)
     if hint in layout.records:
         return _record(layout, hint, layout.records[hint].split())
-    if hint in layout.enums:
-        return _enum(hint, layout.enums[hint])
     if origin is list or (origin is tuple and members[-1] is ...):
         return _sequence(origin, _mapping(layout, members[0]))
     if origin in (Union, UnionType):
@@ -73,20 +65,11 @@ def _mapping(layout: Layout, hint: Any) -> _Mapping:
 
 
 def _require_plain(hint: Any) -> None:
-    """msgspec would store a record or an enum too, but by whatever the code says today."""
-    if isinstance(hint, type) and hint not in (bool, bytes, int, str, NoneType):
+    """msgspec would store a record too, but by whatever the code says today. An enum is stored as its number."""
+    if isinstance(hint, type) and not issubclass(hint, IntEnum) and hint not in (bool, bytes, int, str, NoneType):
         raise TypeError(f"The layout does not say how {hint.__name__} is stored.")
     for member in get_args(hint):
         _require_plain(member)
-
-
-def _enum(kind: Any, highest: int) -> _Mapping:
-    def write(member: int) -> int:
-        if member > highest:
-            raise DoesNotFit(f"{kind.__name__} {member}")
-        return member
-
-    return _Mapping(kind, write if max(kind) > highest else None)
 
 
 def _sequence(kind: Any, item: _Mapping) -> _Mapping:
@@ -107,8 +90,8 @@ def _optional(inner: _Mapping) -> _Mapping:
 
 def _record(layout: Layout, kind: type, names: list[str]) -> _Mapping:
     hints, parameters = get_type_hints(kind), signature(kind).parameters
-    defaults = [(name, parameter.default) for name, parameter in parameters.items() if name not in names]
-    if required := [name for name, default in defaults if default is Parameter.empty]:
+    absent = [parameter for name, parameter in parameters.items() if name not in names]
+    if required := [parameter.name for parameter in absent if parameter.default is Parameter.empty]:
         raise TypeError(f"{kind.__name__}.{required[0]} needs a default, for what was stored without it.")
     fields = [_mapping(layout, hints[name]) for name in names]
     writers = [(index, field.write) for index, field in enumerate(fields) if field.write]
@@ -117,25 +100,15 @@ def _record(layout: Layout, kind: type, names: list[str]) -> _Mapping:
     is_in_order = names == list(parameters)[: len(names)]
 
     def write(record: Any) -> Any:
-        for name, default in defaults:
-            if getattr(record, name) != default:
-                raise DoesNotFit(f"{kind.__name__}.{name}")
         return _converted(values_of(record), writers) if writers else values_of(record)
 
     def read(stored: Any) -> Any:
         values = _converted(stored, readers) if readers else stored
         return kind(*values) if is_in_order else kind(**dict(zip(names, values, strict=True)))
 
-    size, unstored = len(names), tuple(default for _, default in defaults)
-
-    def write_tuple(record: Any) -> Any:
-        if record[size:] != unstored:
-            return write(record)  # raises, and names the field
-        return _converted(record[:size], writers) if writers else record[:size]
-
     # While a named tuple's own order is the layout's, msgspec converts it by itself, in half the time.
     if issubclass(kind, tuple) and is_in_order and not readers:
-        return _Mapping(kind, write_tuple if defaults or writers else None)
+        return _Mapping(kind, (lambda record: _converted(record, writers)) if writers else None)
     return _Mapping(tuple.__class_getitem__(tuple(field.stored_type for field in fields)), write, read)
 
 
@@ -154,9 +127,7 @@ def _one_of(layout: Layout, members: tuple[Any, ...]) -> _Mapping:
             numbers[kind], records[number] = number, _record(layout, kind, names.split())
 
     def write(record: Any) -> list[Any]:
-        number = numbers.get(type(record))
-        if number is None:
-            raise DoesNotFit(type(record).__name__)
+        number = numbers[type(record)]
         convert = records[number].write
         return [number, *(convert(record) if convert else record)]
 

@@ -60,15 +60,6 @@ FORMAT_1 = Layout(
         19: (ev.PlayerLeft, "seat"),
         20: (ev.GameEnded, "outcome"),
     },
-    enums={
-        Actor: 4,
-        engine.BotLevel: 3,
-        engine.Doubling: 2,
-        engine.EndReason: 6,
-        engine.LastTurns: 3,
-        engine.Phase: 5,
-        engine.Starter: 2,
-    },
 )
 
 FORMAT_2 = FORMAT_1.extended(
@@ -90,7 +81,6 @@ FORMAT_2 = FORMAT_1.extended(
         26: (ev.GameResumed, ""),
         27: (ev.RowCleared, "seat row value"),
     },
-    enums={engine.Clearing: 3, engine.EndReason: 8, engine.LeaveReason: 5, engine.OnLeave: 2, engine.OnMaxTimeouts: 2},
 )
 
 # By number, oldest first.

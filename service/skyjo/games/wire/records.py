@@ -14,10 +14,9 @@ from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 
 
-def record_without_steps(match: Match, *, is_for_host: bool) -> api.GameRecord:
+def record_without_steps(match: Match, *, shows_labels: bool, shows_deal: bool) -> api.GameRecord:
     game = match.game
     assert game.outcome is not None
-    shows_deal = is_for_host or not game.is_sealed
     return api.GameRecord(
         game_id=match.id,
         players=[_seat_message(player.as_seated) for player in game.players],
@@ -27,7 +26,7 @@ def record_without_steps(match: Match, *, is_for_host: bool) -> api.GameRecord:
         outcome=outcome_message(game.outcome._replace(seed=game.seed if shows_deal else ""), game.players),
         custom_deal=match.custom_deal,
         uid=match.uid.hex(),
-        labels=match.labels if is_for_host else None,
+        labels=match.labels if shows_labels else None,
         create_time=timestamp(match.created_at),
     )
 

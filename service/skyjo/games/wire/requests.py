@@ -81,6 +81,16 @@ def check_length(field: str, text: str, longest: int = MAX_ID_LENGTH) -> None:
         raise Invalid(field, f"may have up to {longest} characters, not {len(text)}.")
 
 
+def check_seed(seed: str, *, is_sealed: bool) -> None:
+    check_length("seed", seed)
+    if is_sealed and seed and not re.fullmatch(r"[0-9a-fA-F]{32,}", seed):
+        raise Invalid(
+            "seed",
+            "must be 32 or more random hex digits with seal_deal, or players could guess it from seed_commitment."
+            " Make one with: openssl rand -hex 32",
+        )
+
+
 def _check_not_negative(field: str, number: int) -> None:
     if number < 0:
         raise Invalid(field, f"must be 0 or more, not {number}.")

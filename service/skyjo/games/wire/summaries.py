@@ -1,4 +1,4 @@
-"""What the host is told of a game: everything but its cards. Once it is over, that includes a sealed seed."""
+"""What the host is told of a game: everything but its cards, and never a sealed seed."""
 
 from skyjo.engine.clocks import deadline
 from skyjo.engine.legality import awaited_people
@@ -20,7 +20,7 @@ def summary_message(match: Match) -> api.GameSummary:
         round=game.round,
         create_time=timestamp(match.created_at),
         update_time=timestamp(match.updated_at),
-        outcome=outcome_message(game.outcome._replace(seed=game.seed), game.players) if game.outcome else None,
+        outcome=outcome_message(game.outcome, game.players) if game.outcome else None,
         uid=match.uid.hex(),
         custom_deal=match.custom_deal,
         version=game.version,

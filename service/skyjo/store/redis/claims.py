@@ -2,7 +2,9 @@
 
 import math
 import time
-from collections.abc import Awaitable, Collection
+from collections.abc import Awaitable, Callable, Collection
+from functools import partial
+from operator import attrgetter
 
 from skyjo.store.base import Unsupported
 from skyjo.store.redis import scripts
@@ -25,32 +27,35 @@ class Claims:
         now = time.monotonic()
         if now < min(self.known_until, self._first_due + overdue_by / 1000):
             return []
-        waits = await self._waits()
+        waits = await self.waits(attrgetter("schedule"))
         self.known_until = now + _KNOWN_SECONDS
         self._first_due = now + min(waits.values(), default=math.inf) / 1000
         overdue = [partition for partition, wait in waits.items() if wait <= -overdue_by]
 
         def claim(partition: Partition) -> Awaitable[list[bytes]]:
             share = max(1, limit // len(overdue))
-            return self._router.run(scripts.CLAIM, partition.slot, (partition.due,), overdue_by, lease, share)
+            return self._router.run(scripts.CLAIM, partition.slot, (partition.schedule,), overdue_by, lease, share)
 
         claims = await self._router.on_each(overdue, claim)
         return [game_id.decode(errors="replace") for ids in claims for game_id in ids]
 
-    async def _waits(self) -> dict[Partition, int]:
-        """For each partition that has games, the time until its first is due."""
+    async def waits(self, key_of: Callable[[Partition], str]) -> dict[Partition, int]:
+        """For each partition that has games in this sorted set of its own, the time until the first one's score."""
         partitions = self._keys.partitions
         groups = [[partition] for partition in partitions] if self._is_proxy else self._router.by_node(partitions)
         try:
-            return dict(pair for pairs in await self._router.on_each(groups, self._waits_in) for pair in pairs)
+            answers = await self._router.on_each(groups, partial(self._waits_in, key_of))
+            return dict(pair for pairs in answers for pair in pairs)
         except Unsupported:
             if self._is_proxy:
                 raise
             self._is_proxy = True
-            return await self._waits()
+            return await self.waits(key_of)
 
-    async def _waits_in(self, group: list[Partition]) -> list[tuple[Partition, int]]:
-        keys = tuple(partition.due for partition in group)
+    async def _waits_in(
+        self, key_of: Callable[[Partition], str], group: list[Partition]
+    ) -> list[tuple[Partition, int]]:
+        keys = tuple(map(key_of, group))
         declared = 1 if self._router.is_cluster else len(keys)
         waits = await self._router.run(scripts.FIND_DUE, group[0].slot, keys[:declared], *keys[declared:])
         return [(partition, wait) for partition, wait in zip(group, waits, strict=True) if wait is not None]
@@ -61,6 +66,7 @@ class Claims:
             ids_in.setdefault(self._keys.partition_of(game_id), []).append(game_id)
 
         def renew(partition: Partition) -> Awaitable[None]:
-            return self._router.run(scripts.RENEW_CLAIMS, partition.slot, (partition.due,), lease, *ids_in[partition])
+            keys = (partition.schedule,)
+            return self._router.run(scripts.RENEW_CLAIMS, partition.slot, keys, lease, *ids_in[partition])
 
         await self._router.on_each(ids_in, renew)

@@ -31,8 +31,8 @@ class FeedStream:
         self._next_trim = 0.0
 
     async def add(self, content: bytes, key: str) -> None:
-        keys = (self._keys.stream, self._keys.added(key)) if key else (self._keys.stream,)
-        await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, content, self._sender_id, new_id_step())
+        keys, entry = (self._keys.stream, self._keys.added), (content, key, self._sender_id, new_id_step())
+        await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, *entry)
 
     async def read(self, cursor: str, limit: int) -> list[FeedEntry]:
         check_cursor(cursor, of_redis=True)

@@ -15,8 +15,11 @@ class Heartbeats:
 
     async def send(self, longest_gap: int) -> None:
         firsts = [group[0] for group in self._router.by_node(self._keys.partitions)]
-        beat = self._record_previous if self._router.wait_for_replica else self._record
-        await self._router.on_each(firsts, partial(beat, longest_gap))
+        await self._router.on_each(firsts, partial(self._send_to, longest_gap))
+
+    async def _send_to(self, longest_gap: int, partition: Partition) -> None:
+        beat = self._record_previous if self._router.waits_for_replica(partition.slot) else self._record
+        await beat(longest_gap, partition)
 
     async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool) -> int:
         needed = {self._keys.partition_of(game_id)}
@@ -26,7 +29,9 @@ class Heartbeats:
         return max([await self._record(longest_gap, group[0]) for group in groups if needed.intersection(group)])
 
     async def _record(self, longest_gap: int, partition: Partition) -> int:
-        if self._router.wait_for_replica:  # first, since a write that no Redis replica confirms stays in the primary
+        self._router.require_changes(partition.slot)
+        # The fence comes first, since a write that no Redis replica confirms stays in the primary.
+        if self._router.waits_for_replica(partition.slot):
             await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
         _, outage_end = await self._router.run(scripts.HEARTBEAT, partition.slot, (partition.heartbeat,), longest_gap)
         return int(outage_end)

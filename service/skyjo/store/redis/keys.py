@@ -1,10 +1,11 @@
-"""The names of the keys. Replicas of other releases use them too, so they never change."""
+"""The names of the keys. Changing one takes a new store version, and its migration."""
 
 from zlib import crc32
 
 from redis.crc import key_slot
 
 from skyjo.store.base import Feed
+from skyjo.store.migration import STORE_VERSION
 
 PARTITIONS = 64
 TURNS_PARTITION = 0
@@ -17,12 +18,17 @@ class Partition:
         self.number = number
         self._prefix = f"{namespace}:{{{number}}}:"
         self.slot = key_slot(self._prefix.encode())
-        self.due = f"{self._prefix}due"  # sorted set: game id by due time
+        self.schedule = f"{self._prefix}schedule"  # sorted set: the ids of the unretired games, by due time
         self.unretired = f"{self._prefix}ids"  # sorted set: the same ids by name, for paging
         self.tags = f"{self._prefix}tags"  # sorted set: each tag of each of them, followed by the id
-        self.indexed = f"{self._prefix}indexed"  # string: how many of them `tags` covers
+        self.expiry = f"{self._prefix}expiry"  # sorted set: the ids of the retired games, by the time of their removal
         self.fence = f"{self._prefix}fence"
-        self.heartbeat = f"{self._prefix}heartbeat"  # string: the time of the last, and when the last outage ended
+        # A string: the time of the last, and when the last outage ended. Another version's heartbeat hides no outage.
+        self.heartbeat = f"{self._prefix}heartbeat:{STORE_VERSION}"
+        # Store version 1 had these.
+        self.old_due = f"{self._prefix}due"
+        self.old_count = f"{self._prefix}indexed"
+        self.old_heartbeat = f"{self._prefix}heartbeat"
 
     def game(self, game_id: str) -> str:
         """A string: the stamp, then the snapshot. Also the name of the game's wake-up channel."""
@@ -40,9 +46,13 @@ class Partition:
         """A sorted set: each process's note, by the end of its lease."""
         return f"{self._prefix}presence:{game_id}"
 
+    def own(self, game_id: str) -> tuple[str, ...]:
+        """The keys that go with a game when it is removed."""
+        return self.game(game_id), self.log(game_id), self.requests(game_id), self.presence(game_id)
+
     def all_of(self, game_id: str) -> tuple[str, ...]:
-        own = self.game(game_id), self.log(game_id), self.requests(game_id)
-        return *own, self.due, self.unretired, self.tags, self.indexed
+        """Its own keys, and those that list it."""
+        return *self.own(game_id), self.schedule, self.unretired, self.tags, self.expiry
 
 
 class FeedKeys:
@@ -54,13 +64,10 @@ class FeedKeys:
         self.delivery_cursor = f"{self._prefix}cursor"  # string: the last entry that was given a due time
         self.owed = f"{self._prefix}owed"  # sorted set: the undelivered entries up to it, by the time they were added
         self.due = f"{self._prefix}due"  # sorted set: the same, each followed by its count of failures, by due time
+        self.added = f"{self._prefix}added"  # sorted set: the keys of recent entries, by the time they were added
 
     def for_deliveries(self) -> tuple[str, ...]:
         return self.stream, self.delivery_cursor, self.owed, self.due
-
-    def added(self, key: str) -> str:
-        """An empty string, for as long as an entry with this key is not added again."""
-        return f"{self._prefix}added:{key}"
 
 
 class Keys:
@@ -72,6 +79,11 @@ class Keys:
             Feed.RESULTS: FeedKeys(results, f"{namespace}:{{{results}}}:"),
             Feed.TURNS: FeedKeys(turns, f"{turns}:"),
         }
+        # These share the slot of the results, so that a migration's last step can write all three at once.
+        self.version = f"{namespace}:{{{results}}}:version"
+        self.rewritten_results = f"{namespace}:{{{results}}}:rewritten"
+        # No namespace has a brace or a wildcard, so this pattern matches no key of another.
+        self.every_game = f"{namespace}:{{*}}:game:*"
 
     def partition_of(self, game_id: str) -> Partition:
         return self.partitions[crc32(game_id.encode()) % PARTITIONS]

@@ -9,6 +9,8 @@ from redis.asyncio.connection import Connection
 from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, ResponseError
 
 from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, RoundTrips, Unavailable
+from skyjo.store.redis.durability import Primary, Verdict, is_in_file
+from skyjo.store.redis.scripts import Stake
 from skyjo.store.redis.tls import certificate_fault
 
 Reply = asyncio.Future[Any]
@@ -18,7 +20,10 @@ def pack(*words: str | bytes | int) -> bytes:
     return pack_command(words)  # type: ignore[arg-type, no-any-return]  # its stub allows one word only
 
 
-_WAIT_FOR_REPLICA = pack("WAIT", 1, 800)
+_INFO = pack("INFO")
+_INFO_PERSISTENCE = pack("INFO", "persistence")
+_REPLICA_WAIT = 800  # milliseconds
+_NOTHING_TO_WAIT_FOR = Verdict()
 
 # A batch may wait a few steps for more commands. The larger the batch just before it was, the more steps it may wait,
 # so a quiet server never waits and a short burst hardly does.
@@ -33,9 +38,11 @@ _BUSY_SHARE = 0.5
 class Pipe:
     """Never sends a command twice: a repeated commit would fail its stamp check, as if it had lost a race."""
 
-    def __init__(self, connection: Connection, *, wait_for_replica: bool = False) -> None:
+    def __init__(self, connection: Connection, primary: Primary | None = None) -> None:
+        """With a `primary`, answers wait as its verdict says, and each new connection first brings that up to date."""
         self._connection = connection
-        self._wait_for_replica = wait_for_replica
+        self._primary = primary
+        self._stake = Stake.NONE  # the highest of the next batch
         self._commands: list[bytes] = []
         self._replies: list[Reply] = []
         self._sender: asyncio.Task[None] | None = None
@@ -44,11 +51,13 @@ class Pipe:
         self._loop = asyncio.get_running_loop()
         self.round_trips = RoundTrips()
 
-    def send(self, command: bytes) -> Reply:
+    def send(self, command: bytes, stake: Stake = Stake.NONE) -> Reply:
         """The reply to a packed command. It raises Redis's own `ResponseError`, or `Unavailable`."""
         reply = self._loop.create_future()
         self._commands.append(command)
         self._replies.append(reply)
+        if stake > self._stake:
+            self._stake = stake
         if self._sender is None:
             self._sender = self._loop.create_task(self._send_all())
         return reply
@@ -64,24 +73,27 @@ class Pipe:
                 was_idle = self._loop.time() - self._last_answered_at > _IDLE_SECONDS
                 if not was_idle:
                     await self._wait_for_more()
-                commands, replies = self._commands, self._replies
-                self._commands, self._replies = [], []
+                commands, replies, stake = self._take_batch()
                 try:
                     with self.round_trips:
                         async with asyncio.timeout(TIMEOUT_SECONDS):
                             if was_idle:
                                 await self._drop_if_closed()
-                            answers = await self._exchange(commands)
+                            answers = await self._exchange(commands, stake)
                 except Exception as error:  # any error must reach the callers, or they would wait for ever
                     await self._connection.disconnect(nowait=True)
                     # The commands queued behind this batch fail with it, so that no call waits out two timeouts.
-                    replies += self._replies
-                    self._commands, self._replies = [], []
+                    replies += self._take_batch()[1]
                     answers = [self._failure(error) for _ in replies]
                 self._last_batch_size, self._last_answered_at = len(replies), self._loop.time()
                 _deliver(replies, answers)
         finally:
             self._sender = None
+
+    def _take_batch(self) -> tuple[list[bytes], list[Reply], Stake]:
+        batch = self._commands, self._replies, self._stake
+        self._commands, self._replies, self._stake = [], [], Stake.NONE
+        return batch
 
     async def _wait_for_more(self) -> None:
         """Lets more commands join the batch, for as long as the process has other work and within bounds.
@@ -96,25 +108,44 @@ class Pipe:
             if time.process_time() - cpu_time < _BUSY_SHARE * _STEP_SECONDS:
                 return
 
-    async def _exchange(self, commands: list[bytes]) -> list[Any]:
+    async def _exchange(self, commands: list[bytes], stake: Stake) -> list[Any]:
+        """The answers, once they are as durable as the batch's stake needs."""
+        if not self._connection.is_connected:
+            await self._connect()
+        verdict = self._primary.verdict if self._primary and stake else _NOTHING_TO_WAIT_FOR
+        if stake is Stake.CHANGES and verdict.refusal:
+            return [Unavailable(verdict.refusal) for _ in commands]
+        replicas = verdict.replicas if stake is Stake.CHANGES else 0
+        if replicas:
+            commands.append(pack("WAIT", replicas, _REPLICA_WAIT))  # WAIT covers only the writes of its own connection
+        if verdict.needs_file:
+            commands.append(_INFO_PERSISTENCE)
+        answers = await self._round_trip(commands)
+        persistence = answers.pop() if verdict.needs_file else None
+        while not is_in_file(persistence):
+            await asyncio.sleep(_STEP_SECONDS)
+            (persistence,) = await self._round_trip([_INFO_PERSISTENCE])
+        if replicas and (lost := _why_unconfirmed(answers.pop(), replicas)):
+            answers = [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
+        if any(isinstance(answer, ReadOnlyError) for answer in answers):
+            await self._connection.disconnect(nowait=True)  # The host name may lead to the new primary by now.
+        return answers
+
+    async def _connect(self) -> None:
+        await self._connection.connect()  # type: ignore[no-untyped-call]
+        if self._primary:
+            (report,) = await self._round_trip([_INFO])
+            self._primary.learn(b"" if isinstance(report, ResponseError) else report)
+
+    async def _round_trip(self, commands: list[bytes]) -> list[Any]:
         connection = self._connection
-        if not connection.is_connected:
-            await connection.connect()  # type: ignore[no-untyped-call]
-        if self._wait_for_replica:
-            commands.append(_WAIT_FOR_REPLICA)  # WAIT covers only the writes of its own connection
         await connection.send_packed_command(b"".join(commands), check_health=False)
         answers: list[Any] = []
-        is_demoted = False
         for _ in commands:
             try:
                 answers.append(await connection.read_response())
             except ResponseError as error:
                 answers.append(error)
-                is_demoted |= isinstance(error, ReadOnlyError)
-        if is_demoted:  # reconnect, since the host name may lead to the new primary by now
-            await connection.disconnect(nowait=True)
-        if self._wait_for_replica and (lost := _why_unconfirmed(answers.pop())):
-            return [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
         return answers
 
     async def _drop_if_closed(self) -> None:
@@ -136,10 +167,10 @@ def cause_of(error: Exception) -> str:
     return str(error).partition(", with args")[0]
 
 
-def _why_unconfirmed(replicas: int | ResponseError) -> str | None:
-    if isinstance(replicas, ResponseError):
-        return f"Redis refused WAIT: {cause_of(replicas)}"
-    return None if replicas else "No Redis replica confirmed the change."
+def _why_unconfirmed(confirmed: int | ResponseError, needed: int) -> str | None:
+    if isinstance(confirmed, ResponseError):
+        return f"Redis refused WAIT: {cause_of(confirmed)}"
+    return None if confirmed >= needed else f"Only {confirmed} of {needed} Redis replicas confirmed the change."
 
 
 def _deliver(replies: list[Reply], answers: list[Any]) -> None:

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
+from functools import partial
 from typing import Any, TypeVar
 
 from redis.exceptions import (
@@ -17,10 +18,20 @@ from redis.exceptions import (
 )
 from redis.exceptions import TryAgainError as SlotIsMoving
 
-from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, StoreError, Unavailable, Unsupported
+from skyjo.store.base import (
+    TIMEOUT_SECONDS,
+    Damaged,
+    Durability,
+    Full,
+    Misconfigured,
+    StoreError,
+    Unavailable,
+    Unsupported,
+)
+from skyjo.store.redis.durability import Primary
 from skyjo.store.redis.keys import Partition
 from skyjo.store.redis.pipe import Pipe, cause_of, pack
-from skyjo.store.redis.scripts import Script
+from skyjo.store.redis.scripts import Script, Stake
 from skyjo.store.redis.topology import Topology
 from skyjo.store.redis.url import Node, RedisUrl
 
@@ -35,12 +46,14 @@ U = TypeVar("U")
 
 
 class Router:
-    def __init__(self, url: RedisUrl, wait_for_replica: bool) -> None:
+    def __init__(self, url: RedisUrl, durability: Durability) -> None:
         self.url = url
         self.topology = Topology(url)
         self.is_cluster = url.mode == "cluster"
-        self.wait_for_replica = wait_for_replica
+        self._durability = durability
+        self.why_closed = ""  # set while the store is not of this version
         self.why_no_changes = ""  # set while Redis lacks a command, so that no script stops half way
+        self._primaries: dict[Node, Primary] = {}
         self._pipes: dict[tuple[Node, bool], Pipe] = {}
         self._refresher: asyncio.Task[None] | None = None
 
@@ -58,6 +71,24 @@ class Router:
 
     def is_slow(self) -> bool:
         return any(pipe.round_trips.are_slow() for pipe in self._pipes.values())
+
+    def primary_of(self, slot: int) -> Primary:
+        return self._primary_at(self.topology.node_for(slot))
+
+    def _primary_at(self, node: Node) -> Primary:
+        if node not in self._primaries:
+            self._primaries[node] = Primary(str(node), self._durability, partial(self.topology.heirs_of, node))
+        return self._primaries[node]
+
+    def waits_for_replica(self, slot: int) -> bool:
+        return self.primary_of(slot).verdict.replicas > 0
+
+    def require_changes(self, slot: int) -> None:
+        """Raises while a change in this slot would be refused unsent."""
+        if self.why_no_changes:
+            raise Unsupported(self.why_no_changes)
+        if refusal := self.primary_of(slot).verdict.refusal:
+            raise Unavailable(refusal)
 
     def by_node(self, partitions: list[Partition]) -> list[list[Partition]]:
         if not self.is_cluster:
@@ -97,10 +128,13 @@ class Router:
 
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
         """Sends again only after an answer that says that the command did not run."""
-        is_durable = script is not None and script.durable
-        if is_durable and self.why_no_changes:
-            raise Unsupported(self.why_no_changes)
-        waits = is_durable and self.wait_for_replica
+        stake = script.stake if script else Stake.NONE
+        if self.why_closed and script and not script.opens:
+            raise Unavailable(self.why_closed)
+        waits = False
+        if stake is Stake.CHANGES:
+            self.require_changes(slot)
+            waits = self.waits_for_replica(slot)
         give_up_at = time.monotonic() + TIMEOUT_SECONDS
         ask_node: Node | None = None
         while True:
@@ -109,7 +143,7 @@ class Router:
             if ask_node:
                 pipe.send(pack("ASKING")).cancel()  # sent all the same; only its reply is of no interest
             try:
-                return await pipe.send(pack(*words))
+                return await pipe.send(pack(*words), stake)
             except Unavailable:
                 self.topology.mark_stale()
                 raise
@@ -132,7 +166,7 @@ class Router:
 
     def _new_pipe(self, node: Node, waits: bool) -> Pipe:
         # WAIT blocks its connection, so durable writes and reads use different ones.
-        pipe = self._pipes[node, waits] = Pipe(self.url.connection(node), wait_for_replica=waits)
+        pipe = self._pipes[node, waits] = Pipe(self.url.connection(node), self._primary_at(node))
         return pipe
 
     async def _refresh_regularly(self) -> None:

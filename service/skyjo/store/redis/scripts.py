@@ -1,38 +1,56 @@
 """The Lua scripts. Each is atomic but does not roll back, so each checks everything before it writes."""
 
+from enum import IntEnum
 from hashlib import sha1
 from importlib.resources import files
+
+
+class Stake(IntEnum):
+    """What a command's answer stands for, and so what it has to wait for."""
+
+    NONE = 0
+    SHOWS = 1  # a game, to a caller
+    CHANGES = 2
 
 
 class Script:
     """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
 
-    def __init__(self, name: str, flags: str = "", *, durable: bool = False, includes: str = "") -> None:
+    def __init__(
+        self, name: str, flags: str = "", stake: Stake = Stake.NONE, *, opens: bool = False, includes: str = ""
+    ) -> None:
+        """A script that `opens` the store may run before that is up to date."""
         parts = *includes.split(), name
         body = "".join(files(__package__).joinpath("lua", f"{part}.lua").read_text() for part in parts)
         self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
-        self.durable = durable
+        self.stake = stake
+        self.opens = opens
 
+
+# What the server's scripts and connections use. A cluster and a Redis replica each need one more.
+SERVERS_COMMANDS = (
+    *("DEL", "EVAL", "EVALSHA", "EXISTS", "GET", "GETRANGE", "HGET", "HSET", "LLEN", "LRANGE", "PING", "PUBLISH"),
+    *("RPUSH", "SET", "SUBSCRIBE", "TIME", "UNLINK", "UNSUBSCRIBE", "XADD", "XDEL", "XINFO", "XRANGE", "ZADD"),
+    *("ZRANGE", "ZREM", "ZSCORE"),
+)
 
 # These only read, but lack `no-writes`, so that a Redis that takes no writes refuses them: one whose disk has failed,
 # or a Redis replica, whose data may be old or missing.
-CHECK_COMMANDS = Script("check_commands", "allow-oom")
+CHECK_COMMANDS = Script("check_commands", "allow-oom", opens=True)
 FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
-LOAD = Script("load", "allow-oom")
-LOAD_WITH_LOG = Script("load_with_log", "allow-oom")
+LOAD = Script("load", "allow-oom", Stake.SHOWS)
+LOAD_WITH_LOG = Script("load_with_log", "allow-oom", Stake.SHOWS)
 READ = Script("read", "allow-oom")
 READ_FEED = Script("read_feed", "allow-oom", includes="feed")
-LIST_TAGGED = Script("list_tagged", "allow-oom")
 READ_PRESENCE = Script("read_presence", "allow-oom")
-CREATE = Script("create", durable=True, includes="tagging")
-COMMIT = Script("commit", durable=True)
-COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", durable=True)
-FENCE = Script("fence", "allow-oom", durable=True)
-ADD_TO_FEED = Script("add_to_feed", "allow-oom", durable=True, includes="feed")
-RETIRE = Script("retire", "allow-oom", durable=True, includes="tagging")
-FIND_UNTAGGED = Script("find_untagged", "allow-oom", includes="tagging")
-SET_TAGS = Script("set_tags", "allow-oom", includes="tagging")
+CREATE = Script("create", stake=Stake.CHANGES, includes="tagging")
+COMMIT = Script("commit", stake=Stake.CHANGES)
+COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", Stake.CHANGES)
+FENCE = Script("fence", "allow-oom", Stake.CHANGES)
+ADD_TO_FEED = Script("add_to_feed", "allow-oom", Stake.CHANGES, includes="feed")
+RETIRE = Script("retire", "allow-oom", Stake.CHANGES, includes="tagging removing")
+EXPIRE = Script("expire", "allow-oom", includes="removing")
 CLAIM = Script("claim", "allow-oom")
 RENEW_CLAIMS = Script("renew_claims", "allow-oom")
 POSTPONE = Script("postpone", "allow-oom")
@@ -41,5 +59,5 @@ BEGIN_DELIVERIES = Script("begin_deliveries", "allow-oom", includes="feed delive
 CLAIM_DELIVERIES = Script("claim_deliveries", "allow-oom", includes="feed deliveries")
 SETTLE_DELIVERIES = Script("settle_deliveries", "allow-oom", includes="feed deliveries")
 HEARTBEAT = Script("heartbeat")
-HEARTBEAT_AS_FENCE = Script("heartbeat", durable=True)
+HEARTBEAT_AS_FENCE = Script("heartbeat", stake=Stake.CHANGES)
 SET_PRESENCE = Script("set_presence", "allow-oom")

@@ -2,48 +2,88 @@
 
 import asyncio
 import secrets
-from collections.abc import AsyncIterator, Callable, Collection
+import time
+from collections.abc import Callable, Collection
 from typing import Any
 
-from skyjo.store.base import STAMP_SIZE, Commit, Damaged, Feed, FeedEntry, Loaded, Unlisten, new_stamp
+from skyjo.store.base import (
+    STAMP_SIZE,
+    TAG_SIZE,
+    Commit,
+    Damaged,
+    Durability,
+    Feed,
+    FeedEntry,
+    Loaded,
+    StoreError,
+    Unavailable,
+    Unlisten,
+    new_stamp,
+)
+from skyjo.store.migration import Converter
 from skyjo.store.redis import scripts
 from skyjo.store.redis.claims import Claims
 from skyjo.store.redis.deliveries import RedisDeliveries
+from skyjo.store.redis.expiry import Expiry
 from skyjo.store.redis.feed import FeedStream
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.heartbeats import Heartbeats
-from skyjo.store.redis.index import Index
 from skyjo.store.redis.keys import PARTITIONS, Keys, Partition
-from skyjo.store.redis.router import Router
+from skyjo.store.redis.migration import Migration
+from skyjo.store.redis.router import Router, Word
 from skyjo.store.redis.subscriber import Subscriber
 from skyjo.store.redis.url import parse_url
 
 # How many partitions a listing reads in each round trip. They are about equally large, so a wider step is taken only
 # when they have proved to be small.
 _LISTING_STEPS = 2, 8, PARTITIONS
+_VERSION_CHECK_SECONDS = 2.0
 
 
 class RedisStore:
-    def __init__(self, url: str, namespace: str, wait_for_replica: bool) -> None:
+    def __init__(self, url: str, namespace: str, durability: Durability) -> None:
         keys = self._keys = Keys(namespace)
-        router = self._router = Router(parse_url(url), wait_for_replica)
+        router = self._router = Router(parse_url(url), durability)
+        router.why_closed = "The store has not been opened yet."
         self._sender_id = secrets.token_bytes(8)
         self._subscriber = Subscriber(router, self._sender_id)
         self._feeds = {feed: FeedStream(router, keys.feeds[feed], self._sender_id) for feed in Feed}
-        self._index = Index(router, keys)
         self._claims = Claims(router, keys)
+        self._expiry = Expiry(router, self._claims)
         self._heartbeats = Heartbeats(router, keys)
         self._health = Health(router, keys)
+        self._migration = Migration(router, keys)
+        self._fault = ""  # why the last `open` failed
+        self._next_version_check_at = 0.0
 
-    async def open(self) -> list[str]:
-        return await self._health.inspect()
+    async def open(self, converter: Converter) -> list[str]:
+        try:
+            await self._router.open()
+            # These run side by side, so that a store of this version opens for games while one shard is down.
+            checks = asyncio.create_task(self._health.inspect()), asyncio.create_task(self._migration.is_needed())
+            await asyncio.gather(*checks, return_exceptions=True)
+            _, is_outdated = (check.result() for check in checks)
+            warnings = await self._health.check(in_depth=True)
+            if is_outdated:
+                await self._migration.run(converter)
+        except StoreError as error:
+            self._fault = str(error)
+            raise
+        self._fault = ""
+        return warnings
 
     async def close(self) -> None:
         await self._subscriber.close()
         await self._router.close()
 
     async def ping(self) -> None:
-        await self._health.ping()
+        if fault := self._fault or self._router.why_closed:
+            raise Unavailable(fault)
+        await self._health.check()
+        if time.monotonic() >= self._next_version_check_at:
+            if await self._migration.is_needed():
+                raise Unavailable("The store has no version any more: Redis has lost its data, or was restored.")
+            self._next_version_check_at = time.monotonic() + _VERSION_CHECK_SECONDS
 
     def is_slow(self) -> bool:
         return self._router.is_slow()
@@ -53,7 +93,7 @@ class RedisStore:
         keys = partition.game(game_id), partition.requests(game_id)
         load = scripts.LOAD, partition.slot, keys, request_key or b""
         now, stored, request_version = await self._router.run(*load)
-        if stored is None and self._router.wait_for_replica:
+        if stored is None and self._router.waits_for_replica(partition.slot):
             # A former primary may lack the game, and callers give up on one that is gone. So confirm, and read again.
             await self.confirm(game_id)
             now, stored, request_version = await self._router.run(*load)
@@ -84,7 +124,7 @@ class RedisStore:
         written = await self._router.run(
             scripts.COMMIT_EVEN_IF_FULL if commit.even_if_full else scripts.COMMIT,
             partition.slot,
-            (partition.game(game_id), partition.log(game_id), partition.requests(game_id), partition.due),
+            (partition.game(game_id), partition.log(game_id), partition.requests(game_id), partition.schedule),
             game_id,
             stamp,
             next_stamp + commit.snapshot,
@@ -99,9 +139,17 @@ class RedisStore:
         return next_stamp if written else None
 
     async def confirm(self, game_id: str) -> None:
-        if self._router.wait_for_replica:
-            partition = self._keys.partition_of(game_id)
+        partition = self._keys.partition_of(game_id)
+        if self._router.waits_for_replica(partition.slot):
             await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
+
+    async def confirm_end(self, game_id: str) -> None:
+        partition = self._keys.partition_of(game_id)
+        if self._router.waits_for_replica(partition.slot) and await self._is_unretired(partition, game_id):
+            await self.confirm(game_id)
+
+    async def _is_unretired(self, partition: Partition, game_id: str) -> bool:
+        return await self._read(partition, "ZSCORE", partition.schedule, game_id) is not None
 
     async def read_log(self, game_id: str, after: int, through: int) -> list[bytes]:
         if after >= through:
@@ -109,7 +157,7 @@ class RedisStore:
         partition = self._keys.partition_of(game_id)
         return list(await self._read(partition, "LRANGE", partition.log(game_id), after, through - 1))
 
-    async def _read(self, partition: Partition, command: str, key: str, *arguments: str | int) -> Any:
+    async def _read(self, partition: Partition, command: str, key: str, *arguments: Word) -> Any:
         return await self._router.run(scripts.READ, partition.slot, (key,), command, *arguments)
 
     async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
@@ -120,14 +168,14 @@ class RedisStore:
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         partition = self._keys.partition_of(game_id)
-        keys = partition.game(game_id), partition.due
+        keys = partition.game(game_id), partition.schedule
         self._claims.known_until = 0
         await self._router.run(scripts.POSTPONE, partition.slot, keys, game_id, stamp, due_at)
 
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
         partition = self._keys.partition_of(game_id)
         # The feed may be on another shard, so this takes two steps. A crash between them repeats the result.
-        if result is not None and await self._read(partition, "ZSCORE", partition.due, game_id):
+        if result is not None and await self._is_unretired(partition, game_id):
             await self.confirm(game_id)  # no result for an ending that a failover could still undo
             await self.add_to_feed(Feed.RESULTS, result)
         keys = partition.all_of(game_id)
@@ -151,14 +199,15 @@ class RedisStore:
                 unread = unread[step:]
         return [game_id.decode(errors="replace") for game_id in ids[:limit]]
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> tuple[list[str], bool]:
-        return await self._index.list_tagged(tag, after_id, limit)
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
+        first = self._keys.partition_of(after_id) if after_id else self._keys.partitions[0]
 
-    def untagged(self) -> AsyncIterator[list[str]]:
-        return self._index.untagged()
+        async def read(partition: Partition) -> Any:
+            start, end = b"(" + tag + (after_id.encode() if partition is first else b""), b"(" + tag + b"\xff"
+            return await self._read(partition, "ZRANGE", partition.tags, start, end, "BYLEX", "LIMIT", 0, limit)
 
-    async def set_tags(self, game_id: str, stamp: bytes, tags: Collection[bytes]) -> bool:
-        return await self._index.set_tags(game_id, stamp, tags)
+        found = await asyncio.gather(*map(read, self._keys.partitions[first.number :]))
+        return [member[TAG_SIZE:].decode(errors="replace") for members in found for member in members][:limit]
 
     async def add_to_feed(self, feed: Feed, content: bytes, key: str = "") -> None:
         await self._feeds[feed].add(content, key)
@@ -170,9 +219,10 @@ class RedisStore:
     def deliveries(self, feed: Feed) -> RedisDeliveries:
         return RedisDeliveries(self._router, self._keys.feeds[feed])
 
-    async def remove_expired(self, keep_entries_for: int) -> None:
+    async def remove_expired(self, keep_for: int) -> None:
+        await self._expiry.remove_expired(keep_for)
         for stream in self._feeds.values():
-            await stream.trim(keep_entries_for)
+            await stream.trim(keep_for)
 
     async def heartbeat(self, longest_gap: int) -> None:
         await self._heartbeats.send(longest_gap)

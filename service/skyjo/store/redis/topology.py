@@ -1,7 +1,9 @@
 """Which Redis server holds which hash slot."""
 
 import asyncio
+import time
 from collections.abc import Awaitable, Callable, Iterable
+from contextlib import suppress
 from typing import Any
 
 from redis.asyncio.connection import Connection
@@ -14,6 +16,7 @@ from skyjo.store.redis.url import Node, RedisUrl
 
 # How long one sentinel or cluster node may take before the next is asked.
 _SEED_TIMEOUT_SECONDS = 0.3
+_HEIRS_SECONDS = 2.0  # between two questions to a sentinel about the replicas
 
 
 class Topology:
@@ -24,12 +27,22 @@ class Topology:
         self._seed_nodes = list(url.nodes)  # asked in this order; the last to answer comes first
         self._pipes: dict[Node, Pipe] = {}
         self._is_stale = False
+        self._heirs: dict[Node, int] = {}
+        self._next_heirs_at = 0.0
 
     def node_for(self, slot: int) -> Node:
         node = self._owners[slot] if self._owners else self._primary
         if node is None:
             raise Unavailable("It is not known yet which Redis is the primary.")
         return node
+
+    def heirs_of(self, node: Node) -> int:
+        """How many Redis replicas must have a change, so that whichever the sentinels or the cluster promote has it.
+
+        A primary cannot tell: it no longer counts a replica that is cut off from it, or that has just been promoted.
+        """
+        # A node that is not known as a primary may be a former one.
+        return 0 if self._url.mode == "single" else self._heirs.get(node, 1)
 
     def moved(self, slot: int, node: Node) -> None:
         if not self._owners:
@@ -48,9 +61,11 @@ class Topology:
             self._primary = await self._first_answer(self._ask_sentinel)
         elif self._url.mode == "cluster":
             ranges = await self._first_answer(self._ask_cluster_node)
-            for first, last, node in ranges:
+            for first, last, node, _ in ranges:
                 self._owners[first : last + 1] = [node] * (last + 1 - first)
-            self._seed_nodes = _distinct([self._seed_nodes[0], *(node for _, _, node in ranges), *self._url.nodes])
+            # One is enough, since a cluster promotes the replica that has the most.
+            self._heirs = {node: min(replicas, 1) for _, _, node, replicas in ranges}
+            self._seed_nodes = _distinct([self._seed_nodes[0], *self._heirs, *self._url.nodes])
 
     async def close(self) -> None:
         await asyncio.gather(*(pipe.close() for pipe in self._pipes.values()))
@@ -77,22 +92,39 @@ class Topology:
         address = await pipe.send(pack("SENTINEL", "GET-MASTER-ADDR-BY-NAME", self._url.master_name))
         if address is None:
             raise Misconfigured(f"The sentinel at {sentinel} knows no master named {self._url.master_name!r}.")
-        return Node(address[0].decode(), int(address[1]))
+        primary = Node(address[0].decode(), int(address[1]))
+        if primary not in self._heirs or time.monotonic() >= self._next_heirs_at:
+            replicas = []
+            with suppress(ResponseError):  # If the sentinel's ACL forbids this, the primary's own word has to do.
+                replicas = await pipe.send(pack("SENTINEL", "REPLICAS", self._url.master_name))
+            # All of them count, since SENTINEL FAILOVER promotes one while the others still confirm changes.
+            self._heirs = {primary: sum(map(_can_be_promoted, replicas))}
+            self._next_heirs_at = time.monotonic() + _HEIRS_SECONDS
+        return primary
 
-    async def _ask_cluster_node(self, node: Node) -> list[tuple[int, int, Node]]:
+    async def _ask_cluster_node(self, node: Node) -> list[tuple[int, int, Node, int]]:
+        """Each range of slots, with its primary and the number of that one's replicas which have not failed."""
         ranges = await self._pipe(node, self._url.connection).send(pack("CLUSTER", "SLOTS"))
         if not ranges:
             raise Unavailable(f"The cluster node at {node} knows of no slots.")
         # An empty host means the one that was asked.
         return [
-            (first, last, Node(host.decode() if host else node.host, port))
-            for first, last, (host, port, *_), *_ in ranges
+            (first, last, Node(host.decode() if host else node.host, port), len(replicas))
+            for first, last, (host, port, *_), *replicas in ranges
         ]
 
     def _pipe(self, node: Node, connect: Callable[[Node], Connection]) -> Pipe:
         if node not in self._pipes:
             self._pipes[node] = Pipe(connect(node))
         return self._pipes[node]
+
+
+def _can_be_promoted(words: list[bytes]) -> bool:
+    """Takes a sentinel's description of a replica. One that has yet to finish its first sync does not count."""
+    fields = dict(zip(words[::2], words[1::2], strict=True))
+    is_down = {b"s_down", b"o_down", b"disconnected"}.intersection(fields[b"flags"].split(b","))
+    has_synced = not fields.get(b"master-link-down-time", b"").startswith(b"-")
+    return has_synced and not is_down and fields.get(b"slave-priority") != b"0"
 
 
 def _distinct(nodes: Iterable[Node]) -> list[Node]:

@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple, Protocol
 
 from skyjo.store.base import Damaged, Feed, StoreError
+from skyjo.store.migration import Converter
 
 
 class Role(StrEnum):
@@ -30,6 +31,7 @@ class StoredGame(NamedTuple):
     requests: dict[bytes, int]  # version by request key; may be left out when a destination is read
     due_at: int | None
     expires_at: int | None
+    tags: Sequence[bytes] = ()  # to be written; a store does not give them back
 
 
 class StoredEntry(NamedTuple):
@@ -48,8 +50,11 @@ class Transfer(Protocol):
     async def is_in_use(self, longest_gap: int) -> bool:
         """By a server, whose heartbeats are at most this far apart. Ask before `open`."""
 
-    async def open(self) -> list[str]:
-        """Returns warnings. Only a destination is created or brought up to date."""
+    async def open(self, converter: Converter) -> list[str]:
+        """Returns warnings. Only a destination is created or migrated. A store of a newer version is refused."""
+
+    async def is_current(self) -> bool:
+        """False for a source of an earlier store version, or one whose migration has not ended."""
 
     async def close(self) -> None: ...
 
@@ -63,10 +68,7 @@ class Transfer(Protocol):
         """None for one that is not there, or has expired."""
 
     async def write_games(self, games: Sequence[tuple[StoredGame, bytes]]) -> None:
-        """Each whole or not at all, and only in place of the game with the given stamp, which is empty for none.
-
-        They are left out of the index by tag, which a server completes.
-        """
+        """Each whole or not at all, and only in place of the game with the given stamp, which is empty for none."""
 
     async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
         """An empty position starts at the oldest."""

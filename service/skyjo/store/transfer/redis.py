@@ -5,13 +5,14 @@ import re
 import time
 from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import suppress
-from itertools import chain
 from typing import Any, TypeVar
 
-from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Misconfigured, Unavailable, Unsupported, local_time
+from skyjo.store.base import STAMP_SIZE, Damaged, Durability, Feed, Misconfigured, Unavailable, Unsupported, local_time
+from skyjo.store.migration import Converter
 from skyjo.store.redis.feed import new_id_step
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.keys import Keys, Partition
+from skyjo.store.redis.migration import Migration, lacking_commands, scan_games
 from skyjo.store.redis.router import Router, Word
 from skyjo.store.redis.scripts import READ, Script
 from skyjo.store.redis.url import parse_url
@@ -20,7 +21,6 @@ from skyjo.store.transfer.base import Role, StoredEntry, StoredGame
 T = TypeVar("T")
 
 # As with the server's own, a Redis replica refuses those that only read: its data may be old or missing.
-_CHECK_COMMANDS = Script("transfer/check_commands", "allow-oom")
 _READ_ACTIVITY = Script("transfer/read_activity", "allow-oom")
 _READ_LENGTHS = Script("transfer/read_lengths", "allow-oom")
 _READ_GAME = Script("transfer/read_game", "allow-oom")
@@ -28,25 +28,23 @@ _READ_FEED = Script("transfer/read_feed", "allow-oom", includes="feed deliveries
 _WRITE_GAME = Script("transfer/write_game", includes="tagging")
 _EXTEND_FEED = Script("transfer/extend_feed", includes="feed deliveries")
 
-_KEYS_PER_SCAN = 5000
+# A destination is also checked as a server checks its store.
+_DESTINATIONS_COMMANDS = "EXISTS", "GET", "LRANGE", "TIME", "XINFO", "XRANGE", "ZSCORE"
+_SOURCES_COMMANDS = *_DESTINATIONS_COMMANDS, "HGETALL", "LLEN", "PTTL", "SCAN", "ZRANGE"
 _POLL_SECONDS = 0.1
 _FOR_EVER = 100 * 365 * 24 * 3_600_000
 
 
 class RedisTransfer:
     def __init__(self, url: str, namespace: str, role: Role) -> None:
-        self._router = Router(parse_url(url), wait_for_replica=False)
-        self._namespace = namespace
+        self._router = Router(parse_url(url), Durability.STORE)
         self._keys = Keys(namespace)
         self._role = role
+        self._migration = Migration(self._router, self._keys)
 
     async def _run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Any:
         with self._role.named_in_errors():
             return await self._router.run(script, slot, keys, *arguments)
-
-    def _one_per_node(self) -> list[Partition]:
-        with self._role.named_in_errors():
-            return [group[0] for group in self._router.by_node(self._keys.partitions)]
 
     async def identity(self) -> object:
         router, slot = self._router, self._keys.partitions[0].slot
@@ -74,20 +72,32 @@ class RedisTransfer:
 
     async def _activity(self, *arguments: Word) -> list[tuple[int, int, bytes]]:
         return await _all(
-            self._run(_READ_ACTIVITY, each.slot, (each.heartbeat, each.due), *arguments)
+            self._run(
+                _READ_ACTIVITY, each.slot, (each.heartbeat, each.old_heartbeat, each.schedule, each.old_due), *arguments
+            )
             for each in self._keys.partitions
         )
 
     async def _check_commands(self) -> None:
-        checks = (self._run(_CHECK_COMMANDS, each.slot, (each.due,), self._role.value) for each in self._one_per_node())
-        if lacking := sorted({name.decode() for names in await _all(checks) for name in names}):
-            raise Misconfigured(f"The {self._role}: Redis lacks or forbids {', '.join(lacking)}, which copying needs.")
+        commands = _SOURCES_COMMANDS if self._role is Role.SOURCE else _DESTINATIONS_COMMANDS
+        with self._role.named_in_errors():
+            if lacking := await lacking_commands(self._router, self._keys, *commands):
+                raise Misconfigured(f"Redis lacks or forbids {', '.join(lacking)}, which copying needs.")
 
-    async def open(self) -> list[str]:
+    async def open(self, converter: Converter) -> list[str]:
+        is_current, health = await self.is_current(), Health(self._router, self._keys)
         if self._role is Role.SOURCE:
             return []
         with self._role.named_in_errors():
-            return await Health(self._router, self._keys).inspect()
+            dangers = [primary.restart_danger() for primary in await health.inspect()]
+            warnings = await health.check()
+            if not is_current:
+                await self._migration.run(converter)
+        return [*filter(None, dangers), *warnings]
+
+    async def is_current(self) -> bool:
+        with self._role.named_in_errors():
+            return not await self._migration.is_needed()
 
     async def close(self) -> None:
         await self._router.close()
@@ -98,8 +108,10 @@ class RedisTransfer:
 
     async def list_games(self) -> dict[str, int]:
         found: dict[Partition, dict[str, None]] = {partition: {} for partition in self._keys.partitions}
-        for game_id in chain(*await _all(map(self._scan, self._one_per_node()))):
-            found[self._keys.partition_of(game_id)][game_id] = None
+        with self._role.named_in_errors():
+            async for game_ids in scan_games(self._router, self._keys):
+                for game_id in game_ids:
+                    found[self._keys.partition_of(game_id)][game_id] = None
         lengths: dict[str, int] = {}
         for partition, ids in found.items():
             # So that a running game is missed neither while its slot moves nor because its snapshot was evicted.
@@ -109,30 +121,22 @@ class RedisTransfer:
             lengths.update(zip(ids, counts, strict=True))
         return lengths
 
-    async def _scan(self, partition: Partition) -> list[str]:
-        """The games on this partition's node. Retired ones are in no index."""
-        # No namespace has a brace or a wildcard, so this matches no key of another.
-        options = "MATCH", f"{self._namespace}:{{*}}:game:*", "COUNT", _KEYS_PER_SCAN
-        ids, cursor = [], None
-        while cursor != b"0":
-            with self._role.named_in_errors():
-                cursor, keys = await self._router.command(partition.slot, "SCAN", cursor or 0, *options)
-            ids += [key.partition(b"}:game:")[2].decode(errors="replace") for key in keys]
-        return ids
-
     async def read_games(self, game_ids: Sequence[str]) -> list[StoredGame | Damaged | None]:
         return await _all(map(self._read_game, game_ids))
 
     async def _read_game(self, game_id: str) -> StoredGame | Damaged | None:
         partition = self._keys.partition_of(game_id)
         try:
-            found = await self._run(_READ_GAME, partition.slot, partition.all_of(game_id), game_id, self._role.value)
+            keys = *partition.all_of(game_id), partition.old_due
+            found = await self._run(_READ_GAME, partition.slot, keys, game_id, self._role.value)
         except Damaged:
             return Damaged("One of its keys holds the wrong kind of value.")
         stored, due_at, log, fields, expires_at = found
         if stored is None:
             is_lost = due_at is not None and self._role is Role.SOURCE
             return Damaged("Its snapshot is gone.") if is_lost else None
+        if expires_at and expires_at <= local_time():
+            return None
         versions = zip(fields[::2], fields[1::2], strict=True)
         requests = {key: int(version) for key, version in versions if key != b"tags" and version.isdigit()}
         expires_at = (expires_at or local_time() + _FOR_EVER) if due_at is None else None
@@ -144,7 +148,8 @@ class RedisTransfer:
     async def _write_game(self, game: StoredGame, stamp: bytes) -> None:
         partition = self._keys.partition_of(game.id)
         times = ("" if at is None else at for at in (game.due_at, game.expires_at))
-        words: list[Word] = [game.id, stamp, game.stamp + game.snapshot, *times, len(game.log), *game.log]
+        words: list[Word] = [game.id, stamp, game.stamp + game.snapshot, *times, b"".join(game.tags)]
+        words += len(game.log), *game.log
         for request in game.requests.items():
             words += request
         if not await self._run(_WRITE_GAME, partition.slot, partition.all_of(game.id), *words):

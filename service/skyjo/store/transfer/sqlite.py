@@ -8,9 +8,12 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
+from skyjo.store import sqlite_index
 from skyjo.store.base import Damaged, Feed, Misconfigured, Unavailable, local_time, new_stamp
+from skyjo.store.migration import Converter
 from skyjo.store.sqlite_file import APPLICATION_ID, SqliteFile
-from skyjo.store.sqlite_schema import ADDITIONS, MIGRATIONS
+from skyjo.store.sqlite_migration import Migration
+from skyjo.store.sqlite_schema import MIGRATIONS, UNCONVERTED
 from skyjo.store.transfer.base import Role, StoredEntry, StoredGame
 
 _FLOCK = struct.Struct("h30x" if sys.platform == "linux" else "20xh10x")  # its type; zeros mean the whole file
@@ -45,14 +48,19 @@ class SqliteTransfer:
             return _FLOCK.unpack(fcntl.fcntl(file, fcntl.F_GETLK, _FLOCK.pack(fcntl.F_WRLCK))) != (fcntl.F_UNLCK,)
         return False
 
-    async def open(self) -> list[str]:
+    async def open(self, converter: Converter) -> list[str]:
         with self._errors():
             if self._role is Role.SOURCE:
                 self._open_to_read()
             else:
-                await self._open_to_write()
+                await self._open_to_write(converter)
             self._tables = {name for (name,) in self._db.execute("SELECT name FROM sqlite_master")}
         return []
+
+    async def is_current(self) -> bool:
+        with self._errors():
+            (version,) = self._db.execute("PRAGMA user_version").fetchone()
+        return version == len(MIGRATIONS) and UNCONVERTED not in self._tables
 
     def _open_to_read(self) -> None:
         self._path.stat()  # for a plainer error than SQLite's
@@ -68,10 +76,11 @@ class SqliteTransfer:
         if db.execute("PRAGMA user_version").fetchone()[0] > len(MIGRATIONS):
             raise Misconfigured(f"A newer release wrote {str(self._path)!r}. Copy with that release.")
 
-    async def _open_to_write(self) -> None:
-        file = SqliteFile(self._path, MIGRATIONS, ADDITIONS)
+    async def _open_to_write(self, converter: Converter) -> None:
+        file = SqliteFile(self._path, MIGRATIONS)
         try:
             await file.open()
+            await Migration(file).run(converter)
         finally:
             await file.close()
         self._db = sqlite3.connect(self._path, isolation_level=None)
@@ -139,6 +148,7 @@ class SqliteTransfer:
                 keys = {version: key for key, version in game.requests.items()}
                 rows = ((game.id, version, entry, keys.get(version)) for version, entry in enumerate(game.log, 1))
                 db.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", rows)
+                sqlite_index.set_tags(db, game.id, game.tags if game.expires_at is None else [])
 
     async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
         if feed.value not in self._tables:  # a file of release 1.0

@@ -9,11 +9,12 @@ from skyjo.store import Feed
 from skyjo.store.transfer import StoredEntry, Transfer
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import FeedTally, Report
+from skyjo.tools.copy.source import Source
 
 _ENTRIES_AT_ONCE = 500
 
 
-async def copy_feed(feed: Feed, source: Transfer, destination: Transfer, report: Report, display: Display) -> None:
+async def copy_feed(feed: Feed, source: Source, destination: Transfer, report: Report, display: Display) -> None:
     tally = report.feeds[feed] = FeedTally()
     # Counted, since a feed can hold an entry twice.
     present = Counter([_digest(entry) async for page in pages(destination, feed) for entry in page])
@@ -36,7 +37,7 @@ async def copy_feed(feed: Feed, source: Transfer, destination: Transfer, report:
     tally.is_finished = True
 
 
-async def _removed_since_copied(feed: Feed, source: Transfer, destination: Transfer) -> int:
+async def _removed_since_copied(feed: Feed, source: Source, destination: Transfer) -> int:
     """If the destination's oldest entry is a copy, those before it were copied too, and have been removed as old."""
     for oldest in await destination.read_feed(feed, "", 1):
         count = 0
@@ -48,7 +49,7 @@ async def _removed_since_copied(feed: Feed, source: Transfer, destination: Trans
     return 0
 
 
-async def pages(store: Transfer, feed: Feed) -> AsyncIterator[list[StoredEntry]]:
+async def pages(store: Source | Transfer, feed: Feed) -> AsyncIterator[list[StoredEntry]]:
     after = ""
     while page := await store.read_feed(feed, after, _ENTRIES_AT_ONCE):
         yield page

@@ -1,4 +1,4 @@
-"""Copies the games as the bytes that they are. They are decoded only to be judged."""
+"""Copies the games, and judges what to do where the destination has one of the same id."""
 
 import asyncio
 from collections.abc import Iterator
@@ -15,6 +15,7 @@ from skyjo.store.transfer import StoredGame, Transfer
 from skyjo.tools.copy.feeds import pages
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import Outcome, Report
+from skyjo.tools.copy.source import Source
 from skyjo.v1.game_service_pb2 import GameSummary
 
 # A batch is one sync of SQLite, or one round trip to Redis, which must end within the store's timeout.
@@ -26,7 +27,7 @@ class _NotCopied(Exception):
     pass
 
 
-async def copy_games(source: Transfer, destination: Transfer, report: Report, display: Display) -> None:
+async def copy_games(source: Source, destination: Transfer, report: Report, display: Display) -> None:
     lengths = await source.list_games()
     report.game_count = len(lengths)
     ended = await _uids_with_a_result(destination)

@@ -2,6 +2,7 @@
 
 from contextlib import AsyncExitStack
 
+from skyjo.games.migration import CONVERTER
 from skyjo.games.outages import LONGEST_GAP
 from skyjo.store import Feed, Misconfigured, Unavailable
 from skyjo.store.transfer import Role, transfer_at
@@ -9,6 +10,7 @@ from skyjo.tools.copy.feeds import copy_feed
 from skyjo.tools.copy.games import copy_games
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import Report
+from skyjo.tools.copy.source import Source
 
 
 async def copy_store(source_url: str, destination_url: str, namespace: str, report: Report, display: Display) -> None:
@@ -26,12 +28,13 @@ async def copy_store(source_url: str, destination_url: str, namespace: str, repo
         if await destination.is_in_use(LONGEST_GAP):
             raise Unavailable("The destination is in use. Stop every server on it until the copy has ended.")
         for store in source, destination:
-            for warning in await store.open():
+            for warning in await store.open(CONVERTER):
                 display.note(f"Warning: {warning}")
 
         before = await source.fingerprint()
-        await copy_games(source, destination, report, display)
+        converted = Source(source, await source.is_current())
+        await copy_games(converted, destination, report, display)
         for feed in Feed:
-            await copy_feed(feed, source, destination, report, display)
+            await copy_feed(feed, converted, destination, report, display)
         if await source.fingerprint() != before:
             raise Unavailable("The source changed during the copy. Stop every server on it.")

@@ -28,7 +28,9 @@ class App:
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._gate = gate
         self._origins = Origins(settings)
-        self._pages = {"/openapi.json": page(msgspec.json.encode(openapi_document()), ".json"), **static_pages()}
+        self._pages = {"/openapi.json": page(msgspec.json.encode(openapi_document()), ".json")}
+        if not settings.no_pages:
+            self._pages |= static_pages()
         probes = Probes(gate)
         self._open_to_all: dict[str, Callable[[Exchange], Awaitable[Response]]] = {
             "/healthz": probes.alive,

@@ -34,7 +34,7 @@ def find_route(path: str) -> tuple[Mapping[str, Method], Parameters]:
     for pattern, methods in _ROUTES:
         if found := pattern.fullmatch(path):
             return methods, list(found.groupdict().items())
-    raise Refusal(Reason.ROUTE_NOT_FOUND, "There is nothing at this path. /docs lists the routes.")
+    raise Refusal(Reason.ROUTE_NOT_FOUND, "There is nothing at this path. /openapi.json lists the routes.")
 
 
 def read_query(query: str) -> Parameters:

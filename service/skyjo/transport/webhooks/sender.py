@@ -131,7 +131,7 @@ class Sender:
         await self._service.pacer.step(Sender)  # one owner for both feeds
         message = None
         try:
-            (item,) = await items_of(self._service, self._feed, [FeedEntry(delivery.cursor, delivery.content)])
+            (item,) = items_of(self._feed, [FeedEntry(delivery.cursor, delivery.content)])
             message = message_of(self._feed, item)
             answer = await self._endpoint.post(message)
         except Exception as error:

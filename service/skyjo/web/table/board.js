@@ -5,7 +5,6 @@
 /** @import {Scene} from "./scene.js" */
 import { h, set, writeSentence } from "./dom.js";
 import { fitting } from "./fit.js";
-import { houseRulesOf } from "./house-rules.js";
 import { journalView } from "./journal.js";
 import { pilesView } from "./piles.js";
 import { seatView } from "./seat.js";
@@ -21,7 +20,7 @@ import { words } from "./words.js";
 export function boardView({ players, viewerId, rules }, onClick, controls) {
   const viewer = players.findIndex((player) => player.playerId === viewerId);
   const seats = players.map((player, seat) =>
-    seatView(player, seat, houseRulesOf(rules), seat === viewer ? onClick : undefined),
+    seatView(player, seat, rules, seat === viewer ? onClick : undefined),
   );
   // The others follow in the order of play. A spectator sees the table from the first seat.
   const nearest = Math.max(viewer, 0);

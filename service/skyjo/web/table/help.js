@@ -3,20 +3,19 @@
 import { card } from "./card.js";
 import { openDialog } from "./dialog.js";
 import { h } from "./dom.js";
-import { describePenalty, houseRulesOf, penaltyKind } from "./house-rules.js";
+import { describePenalty, penaltyKind } from "./house-rules.js";
 import { endingRule } from "./sheet.js";
 import { words } from "./words.js";
 
 /** @param {Rules} rules */
 export function openHelp(rules) {
-  const house = houseRulesOf(rules);
   /** @type {[Face[], string][]} */
   const steps = [
-    [[-2, "back", 0], words.helpGoal(house.rows * house.columns, house.openingCards)],
+    [[-2, "back", 0], words.helpGoal(rules.rows * rules.columns, rules.openingCards)],
     [["back", 3], words.helpTurn],
-    [house.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(house)],
+    [rules.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(rules)],
     [[4, 0, "back"], `${words.helpClosing} ${words.helpLastTurns[rules.lastTurns] ?? ""}`],
-    [[1, 5, 12], `${words.helpCount} ${words.helpRisks[penaltyKind(house)]}`],
+    [[1, 5, 12], `${words.helpCount} ${words.helpRisks[penaltyKind(rules)]}`],
     [[-1, -2], endingRule(rules)],
   ];
   const items = steps.map(([faces, text]) =>

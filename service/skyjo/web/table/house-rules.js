@@ -12,15 +12,6 @@ export const STANDARD = {
   closerPoints: 0,
 };
 
-/**
- * A replica of release 1.0 sends no house rules.
- * @param {Rules} rules
- * @returns {Rules & HouseRules}
- */
-export function houseRulesOf(rules) {
-  return { ...STANDARD, ...rules };
-}
-
 /** What a beaten closer risks. @param {HouseRules} rules */
 export function penaltyKind({ closerMultiplier, closerPoints }) {
   if (closerPoints) return "other";
@@ -40,10 +31,9 @@ export function penaltyPaid({ cardSum, doubled, score }, { closerMultiplier }) {
 
 /** @param {Rules} rules */
 export function describePenalty(rules) {
-  const house = houseRulesOf(rules);
-  const { closerMultiplier, closerPoints } = house;
-  if (penaltyKind(house) === "none") return words.noPenalty;
-  if (penaltyKind(house) === "doubling") return words.doublings[rules.doubling];
+  const { closerMultiplier, closerPoints } = rules;
+  if (penaltyKind(rules) === "none") return words.noPenalty;
+  if (penaltyKind(rules) === "doubling") return words.doublings[rules.doubling];
   const multiplies = closerMultiplier > 1 && words.multiplies[rules.doubling](closerMultiplier);
   return [multiplies, closerPoints && words.addsPoints(closerPoints)].filter(Boolean).join(" ");
 }

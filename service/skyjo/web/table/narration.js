@@ -3,7 +3,7 @@
 /** @import {Face} from "./card.js" */
 /** @import {Scene} from "./scene.js" */
 import { faceOf } from "./card.js";
-import { houseRulesOf, penaltyKind, penaltyPaid } from "./house-rules.js";
+import { penaltyKind, penaltyPaid } from "./house-rules.js";
 import { placeOf, positionsIn } from "./scene.js";
 import { formatNumber, listOf, nameOf, words } from "./words.js";
 
@@ -87,7 +87,7 @@ export function describeClosing(table, { closerId, scores }) {
   const [rival] = scores.filter((score) => score !== closer).sort((a, b) => a.cardSum - b.cardSum);
   const [name, sum] = [nameOf(table, closerId), formatNumber(closer.cardSum)];
   const [rivalName, theirs] = [nameOf(table, rival.playerId), formatNumber(rival.cardSum)];
-  const rules = houseRulesOf(table.rules);
+  const rules = table.rules;
   const kind = penaltyKind(rules);
   const [paid, score] = [penaltyPaid(closer, rules), formatNumber(closer.score)];
   if (paid) {

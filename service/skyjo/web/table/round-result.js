@@ -6,7 +6,7 @@ import { card, faceOf } from "./card.js";
 import { closeButton, closed, closeDialog, openDialog } from "./dialog.js";
 import { h, writeSentence } from "./dom.js";
 import { gridView } from "./grid.js";
-import { houseRulesOf, penaltyPaid } from "./house-rules.js";
+import { penaltyPaid } from "./house-rules.js";
 import { icon } from "./icons.js";
 import { describeClosing, describeGrid } from "./narration.js";
 import { avatar } from "./seat.js";
@@ -54,7 +54,7 @@ export function roundResults(game, clock, goOn) {
  * @param {HTMLElement} dial Of the next round's clock, which is already running.
  */
 function openRoundResult(view, result, dial) {
-  const rules = houseRulesOf(view.rules);
+  const rules = view.rules;
   const lowest = Math.min(...result.scores.map(({ score }) => score));
   const penalties = result.scores.map((counted) => penaltyPaid(counted, rules));
   const tallies = result.scores.map(({ playerId, grid, score, totalScore }, seat) => {

@@ -1,7 +1,6 @@
 // What lies on the table at one moment. An event says where cards go; nothing here decides anything.
 /** @import {GameEvent, GameView, HouseRules, Outcome, Player, Rules, Slot} from "./types.js" */
 /** @import {Face} from "./card.js" */
-import { houseRulesOf } from "./house-rules.js";
 
 /**
  * @typedef {object} Scene
@@ -60,7 +59,7 @@ export function lineClearedBy({ columnCleared, rowCleared }) {
 export function sceneOf(view, seen) {
   const { round, players, currentPlayerId, closerId, outcome } = view;
   return {
-    rules: houseRulesOf(view.rules),
+    rules: view.rules,
     round,
     players,
     currentPlayerId,

@@ -73,7 +73,7 @@ export function rulesOf({ seats, hints, rules }) {
 }
 
 /**
- * Rules that are unset or standard are left out, so that a plain game is one that release 1.0 can deal and read.
+ * Rules that are unset or standard are left out.
  * @param {Setup} setup
  * @returns {{players: Seat[], rules: Partial<Rules>}}
  */

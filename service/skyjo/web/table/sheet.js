@@ -3,7 +3,7 @@
 /** @import {Game} from "./game.js" */
 import { openDialog, whileOpen } from "./dialog.js";
 import { fill, h } from "./dom.js";
-import { houseRulesOf, penaltyKind, penaltyPaid } from "./house-rules.js";
+import { penaltyKind, penaltyPaid } from "./house-rules.js";
 import { report } from "./notices.js";
 import { avatar } from "./seat.js";
 import { formatNumber, words } from "./words.js";
@@ -36,7 +36,6 @@ export function openSheet(game) {
  * @param {Game} game
  */
 function sheetOf({ view: { players, viewerId, rules }, results }) {
-  const house = houseRulesOf(rules);
   const own = players.map(({ playerId }) => ({ "data-own": playerId === viewerId }));
   const names = players.map((player, seat) => {
     const name = h("bdi", { class: "name" }, player.displayName);
@@ -46,7 +45,7 @@ function sheetOf({ view: { players, viewerId, rules }, results }) {
   const rounds = players[0].roundScores.map((_, index) => {
     const scores = players.map(({ roundScores }, seat) => {
       const counted = results.get(index + 1)?.scores[seat];
-      const paid = counted ? penaltyPaid(counted, house) : "";
+      const paid = counted ? penaltyPaid(counted, rules) : "";
       const penalty = { "data-penalty": paid !== "", title: paid || undefined };
       return h("td", { ...own[seat], ...penalty }, formatNumber(roundScores[index]), paid && "*");
     });
@@ -64,6 +63,6 @@ function sheetOf({ view: { players, viewerId, rules }, results }) {
       ...rounds.reverse(),
     ),
   );
-  const legend = penaltyKind(house) === "doubling" ? words.doubledMark : words.penaltyMark;
+  const legend = penaltyKind(rules) === "doubling" ? words.doubledMark : words.penaltyMark;
   return [table, table.querySelector("[data-penalty]") !== null && h("p", {}, `* ${legend}`)];
 }

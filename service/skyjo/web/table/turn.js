@@ -4,7 +4,6 @@
 /** @import {Game} from "./game.js" */
 import { randomId } from "./api.js";
 import { choicesOf, isSameMove, positionOf } from "./choices.js";
-import { houseRulesOf } from "./house-rules.js";
 import { report } from "./notices.js";
 
 export class Turn {
@@ -113,7 +112,7 @@ export class Turn {
     const grid = players.find((player) => player.playerId === viewerId)?.grid ?? [];
     const shown = grid.flatMap((slot, index) => (slot.value === undefined ? [] : [index]));
     const opened = new Set([...shown, ...this.pending, position]);
-    return this.choices.slots.has(position) && opened.size <= houseRulesOf(rules).openingCards;
+    return this.choices.slots.has(position) && opened.size <= rules.openingCards;
   }
 
   /** @param {Move} move */

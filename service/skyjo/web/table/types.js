@@ -8,7 +8,7 @@
  * @typedef {{targetScore: number, maxRounds: number, starter: string, doubling: string, lastTurns: string,
  *   turnTimeout?: string, openingTimeout?: string, maxTimeouts: number, botDelay?: string, hints: boolean,
  *   startTimeout?: string, roundBreak?: string, maxAway?: string, onMaxTimeouts?: string, onLeave?: string,
- *   presence?: boolean} & Partial<HouseRules>} Rules
+ *   presence?: boolean} & HouseRules} Rules
  * @typedef {{rows: number, columns: number, openingCards: number, clearing: string, closerMultiplier: number,
  *   closerPoints: number}} HouseRules
  * @typedef {{playerId: string, grid: Slot[], cardSum: number, doubled: boolean, score: number,

@@ -1650,7 +1650,7 @@ type Outcome struct {
 	Standings []*Standing `protobuf:"bytes,2,rep,name=standings,proto3" json:"standings,omitempty"`
 	// Everyone of rank 1.
 	WinnerIds []string `protobuf:"bytes,3,rep,name=winner_ids,json=winnerIds,proto3" json:"winner_ids,omitempty"`
-	// The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+	// The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
 	Seed          string `protobuf:"bytes,4,opt,name=seed,proto3" json:"seed,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache

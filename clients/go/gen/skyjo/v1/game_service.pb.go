@@ -148,7 +148,8 @@ type CreateGameRequest struct {
 	// The host's notes, returned with the result and never shown to players. Up to 16, of 256 characters each.
 	Labels map[string]string `protobuf:"bytes,4,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	// Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-	// A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+	// Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+	// Without seal_deal, it is public once its game is over.
 	Seed string `protobuf:"bytes,5,opt,name=seed,proto3" json:"seed,omitempty"`
 	// One per round from the first, up to 100, for tutorials and tests.
 	Decks []*StackedDeck `protobuf:"bytes,6,rep,name=decks,proto3" json:"decks,omitempty"`
@@ -411,7 +412,7 @@ type GetGameResponse struct {
 	Game  *GameView              `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
 	// The table, one line each, if it was asked for.
 	Text []string `protobuf:"bytes,2,rep,name=text,proto3" json:"text,omitempty"`
-	// For the host only.
+	// For the host only, and only if the request has no player_id.
 	Summary *GameSummary `protobuf:"bytes,3,opt,name=summary,proto3" json:"summary,omitempty"`
 	// Set if the game has Rules.presence.
 	Presence      *Presence `protobuf:"bytes,4,opt,name=presence,proto3" json:"presence,omitempty"`
@@ -1862,8 +1863,10 @@ func (x *IssueTokenResponse) GetToken() string {
 }
 
 type GetRecordRequest struct {
-	state         protoimpl.MessageState `protogen:"open.v1"`
-	GameId        string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	state  protoimpl.MessageState `protogen:"open.v1"`
+	GameId string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	// The record as this player's token gets it. A host leaves it empty for its own.
+	PlayerId      string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1901,6 +1904,13 @@ func (*GetRecordRequest) Descriptor() ([]byte, []int) {
 func (x *GetRecordRequest) GetGameId() string {
 	if x != nil {
 		return x.GameId
+	}
+	return ""
+}
+
+func (x *GetRecordRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
 	}
 	return ""
 }
@@ -1963,7 +1973,7 @@ type GameRecord struct {
 	CustomDeal bool `protobuf:"varint,8,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
 	// As in GameSummary.
 	Uid string `protobuf:"bytes,9,opt,name=uid,proto3" json:"uid,omitempty"`
-	// For the host only.
+	// For the host only, and only if the request has no player_id.
 	Labels     map[string]string      `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	// Every round that was counted, for statistics without a replay.
@@ -3026,9 +3036,10 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12\x16\n" +
 	"\x06rotate\x18\x03 \x01(\bR\x06rotate\"*\n" +
 	"\x12IssueTokenResponse\x12\x14\n" +
-	"\x05token\x18\x01 \x01(\tR\x05token\"+\n" +
+	"\x05token\x18\x01 \x01(\tR\x05token\"H\n" +
 	"\x10GetRecordRequest\x12\x17\n" +
-	"\agame_id\x18\x01 \x01(\tR\x06gameId\"A\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\"A\n" +
 	"\x11GetRecordResponse\x12,\n" +
 	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\x9b\b\n" +
 	"\n" +

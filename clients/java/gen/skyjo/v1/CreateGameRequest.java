@@ -293,7 +293,8 @@ java.lang.String defaultValue) {
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+   * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+   * Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -315,7 +316,8 @@ java.lang.String defaultValue) {
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+   * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+   * Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -1838,7 +1840,8 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+     * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+     * Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1859,7 +1862,8 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+     * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+     * Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1881,7 +1885,8 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+     * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+     * Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1899,7 +1904,8 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+     * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+     * Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>
@@ -1914,7 +1920,8 @@ java.lang.String defaultValue) {
     /**
      * <pre>
      * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-     * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+     * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+     * Without seal_deal, it is public once its game is over.
      * </pre>
      *
      * <code>string seed = 5;</code>

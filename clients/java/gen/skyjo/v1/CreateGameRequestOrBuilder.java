@@ -146,7 +146,8 @@ java.lang.String defaultValue);
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+   * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+   * Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>
@@ -156,7 +157,8 @@ java.lang.String defaultValue);
   /**
    * <pre>
    * Any text of up to 128 characters, for repeatable deals. Left empty, the server picks a secret one.
-   * A short seed can be guessed from seed_commitment. Without seal_deal, it is public once its game is over.
+   * Players can guess a short one, so with seal_deal it must be 32 or more hex digits, which you pick at random.
+   * Without seal_deal, it is public once its game is over.
    * </pre>
    *
    * <code>string seed = 5;</code>

@@ -3469,7 +3469,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -3490,7 +3490,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -3501,7 +3501,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -3519,7 +3519,7 @@ java.lang.String defaultValue) {
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5757,7 +5757,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5778,7 +5778,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5789,7 +5789,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5807,7 +5807,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5831,7 +5831,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5854,7 +5854,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -5871,7 +5871,7 @@ java.lang.String defaultValue) {
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>map&lt;string, string&gt; labels = 10;</code>

@@ -166,7 +166,7 @@ public interface GameRecordOrBuilder extends
 
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -174,7 +174,7 @@ public interface GameRecordOrBuilder extends
   int getLabelsCount();
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -189,7 +189,7 @@ public interface GameRecordOrBuilder extends
   getLabels();
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -198,7 +198,7 @@ public interface GameRecordOrBuilder extends
   getLabelsMap();
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>
@@ -210,7 +210,7 @@ java.lang.String getLabelsOrDefault(
 java.lang.String defaultValue);
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>map&lt;string, string&gt; labels = 10;</code>

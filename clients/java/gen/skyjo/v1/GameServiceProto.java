@@ -350,96 +350,97 @@ public final class GameServiceProto {
       "Entry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"G\n" +
       "\021IssueTokenRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tp" +
       "layer_id\030\002 \001(\t\022\016\n\006rotate\030\003 \001(\010\"#\n\022IssueT" +
-      "okenResponse\022\r\n\005token\030\001 \001(\t\"#\n\020GetRecord" +
-      "Request\022\017\n\007game_id\030\001 \001(\t\"9\n\021GetRecordRes" +
-      "ponse\022$\n\006record\030\001 \001(\0132\024.skyjo.v1.GameRec" +
-      "ord\"\320\006\n\nGameRecord\022\017\n\007game_id\030\001 \001(\t\022\037\n\007p" +
-      "layers\030\002 \003(\0132\016.skyjo.v1.Seat\022\036\n\005rules\030\003 " +
-      "\001(\0132\017.skyjo.v1.Rules\022$\n\005decks\030\004 \003(\0132\025.sk" +
-      "yjo.v1.StackedDeck\022\027\n\017seed_commitment\030\005 " +
-      "\001(\t\022(\n\005steps\030\006 \003(\0132\031.skyjo.v1.GameRecord" +
-      ".Step\022\"\n\007outcome\030\007 \001(\0132\021.skyjo.v1.Outcom" +
-      "e\022\023\n\013custom_deal\030\010 \001(\010\022\013\n\003uid\030\t \001(\t\0220\n\006l" +
-      "abels\030\n \003(\0132 .skyjo.v1.GameRecord.Labels" +
-      "Entry\022/\n\013create_time\030\013 \001(\0132\032.google.prot" +
-      "obuf.Timestamp\022%\n\006rounds\030\014 \003(\0132\025.skyjo.v" +
-      "1.RoundResult\032\207\003\n\004Step\022\017\n\007version\030\001 \001(\005\022" +
-      "(\n\004time\030\002 \001(\0132\032.google.protobuf.Timestam" +
-      "p\022\036\n\005actor\030\003 \001(\0162\017.skyjo.v1.Actor\022\021\n\tpla" +
-      "yer_id\030\004 \001(\t\022\036\n\004move\030\005 \001(\0132\016.skyjo.v1.Mo" +
-      "veH\000\0220\n\005leave\030\006 \001(\0132\037.skyjo.v1.GameRecor" +
-      "d.Step.LeaveH\000\0224\n\007timeout\030\007 \001(\0132!.skyjo." +
-      "v1.GameRecord.Step.TimeoutH\000\022$\n\005abort\030\010 " +
-      "\001(\0162\023.skyjo.v1.EndReasonH\000\022\016\n\004away\030\t \001(\010" +
-      "H\000\022\020\n\006paused\030\n \001(\010H\000\032.\n\005Leave\022%\n\006reason\030" +
-      "\001 \001(\0162\025.skyjo.v1.LeaveReason\032\t\n\007TimeoutB" +
-      "\006\n\004kind\032-\n\013LabelsEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005v" +
-      "alue\030\002 \001(\t:\0028\001\"%\n\023WatchResultsRequest\022\016\n" +
-      "\006cursor\030\001 \001(\t\"K\n\024WatchResultsResponse\022#\n" +
-      "\004game\030\001 \001(\0132\025.skyjo.v1.GameSummary\022\016\n\006cu" +
-      "rsor\030\002 \001(\t\"7\n\022ListResultsRequest\022\016\n\006curs" +
-      "or\030\001 \001(\t\022\021\n\tpage_size\030\002 \001(\005\"J\n\023ListResul" +
-      "tsResponse\022!\n\007results\030\001 \003(\0132\020.skyjo.v1.R" +
-      "esult\022\020\n\010has_more\030\002 \001(\010\"=\n\006Result\022#\n\004gam" +
-      "e\030\001 \001(\0132\025.skyjo.v1.GameSummary\022\016\n\006cursor" +
-      "\030\002 \001(\t\"Z\n\004Turn\022\n\n\002id\030\001 \001(\t\022\021\n\tplayer_id\030" +
-      "\002 \001(\t\022#\n\004game\030\003 \001(\0132\025.skyjo.v1.GameSumma" +
-      "ry\022\016\n\006cursor\030\004 \001(\t\"#\n\021WatchTurnsRequest\022" +
-      "\016\n\006cursor\030\001 \001(\t\"2\n\022WatchTurnsResponse\022\034\n" +
-      "\004turn\030\001 \001(\0132\016.skyjo.v1.Turn\"5\n\020ListTurns" +
-      "Request\022\016\n\006cursor\030\001 \001(\t\022\021\n\tpage_size\030\002 \001" +
-      "(\005\"D\n\021ListTurnsResponse\022\035\n\005turns\030\001 \003(\0132\016" +
-      ".skyjo.v1.Turn\022\020\n\010has_more\030\002 \001(\0102\203\017\n\013Gam" +
-      "eService\022]\n\nCreateGame\022\033.skyjo.v1.Create" +
-      "GameRequest\032\034.skyjo.v1.CreateGameRespons" +
-      "e\"\024\202\323\344\223\002\016\"\t/v1/games:\001*\022^\n\007GetGame\022\030.sky" +
-      "jo.v1.GetGameRequest\032\031.skyjo.v1.GetGameR" +
-      "esponse\"\036\220\002\001\202\323\344\223\002\025\022\023/v1/games/{game_id}\022" +
-      "g\n\010MakeMove\022\031.skyjo.v1.MakeMoveRequest\032\032" +
-      ".skyjo.v1.MakeMoveResponse\"$\202\323\344\223\002\036\"\031/v1/" +
-      "games/{game_id}/moves:\001*\022l\n\tWatchGame\022\032." +
-      "skyjo.v1.WatchGameRequest\032\033.skyjo.v1.Wat" +
-      "chGameResponse\"$\220\002\001\202\323\344\223\002\033\022\031/v1/games/{ga" +
-      "me_id}:watch0\001\022n\n\nListEvents\022\033.skyjo.v1." +
-      "ListEventsRequest\032\034.skyjo.v1.ListEventsR" +
-      "esponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game_id}/" +
-      "events\022v\n\013SuggestMove\022\034.skyjo.v1.Suggest" +
-      "MoveRequest\032\035.skyjo.v1.SuggestMoveRespon" +
-      "se\"*\220\002\001\202\323\344\223\002!\022\037/v1/games/{game_id}:sugge" +
-      "stMove\022m\n\tLeaveGame\022\032.skyjo.v1.LeaveGame" +
-      "Request\032\033.skyjo.v1.LeaveGameResponse\"\'\220\002" +
-      "\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:leave:\001*\022i\n" +
-      "\007SetAway\022\030.skyjo.v1.SetAwayRequest\032\031.sky" +
-      "jo.v1.SetAwayResponse\")\220\002\002\202\323\344\223\002 \"\033/v1/ga" +
-      "mes/{game_id}:setAway:\001*\022q\n\tSetPaused\022\032." +
-      "skyjo.v1.SetPausedRequest\032\033.skyjo.v1.Set" +
-      "PausedResponse\"+\220\002\002\202\323\344\223\002\"\"\035/v1/games/{ga" +
-      "me_id}:setPaused:\001*\022m\n\tAbortGame\022\032.skyjo" +
-      ".v1.AbortGameRequest\032\033.skyjo.v1.AbortGam" +
-      "eResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id" +
-      "}:abort:\001*\022g\n\nDeleteGame\022\033.skyjo.v1.Dele" +
-      "teGameRequest\032\034.skyjo.v1.DeleteGameRespo" +
-      "nse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/games/{game_id}\022Z\n\tL" +
-      "istGames\022\032.skyjo.v1.ListGamesRequest\032\033.s" +
-      "kyjo.v1.ListGamesResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v" +
-      "1/games\022r\n\nIssueToken\022\033.skyjo.v1.IssueTo" +
-      "kenRequest\032\034.skyjo.v1.IssueTokenResponse" +
-      "\")\202\323\344\223\002#\"\036/v1/games/{game_id}:issueToken" +
-      ":\001*\022k\n\tGetRecord\022\032.skyjo.v1.GetRecordReq" +
-      "uest\032\033.skyjo.v1.GetRecordResponse\"%\220\002\001\202\323" +
-      "\344\223\002\034\022\032/v1/games/{game_id}/record\022m\n\014Watc" +
-      "hResults\022\035.skyjo.v1.WatchResultsRequest\032" +
-      "\036.skyjo.v1.WatchResultsResponse\"\034\220\002\001\202\323\344\223" +
-      "\002\023\022\021/v1/results:watch0\001\022b\n\013ListResults\022\034" +
-      ".skyjo.v1.ListResultsRequest\032\035.skyjo.v1." +
-      "ListResultsResponse\"\026\220\002\001\202\323\344\223\002\r\022\013/v1/resu" +
-      "lts\022e\n\nWatchTurns\022\033.skyjo.v1.WatchTurnsR" +
-      "equest\032\034.skyjo.v1.WatchTurnsResponse\"\032\220\002" +
-      "\001\202\323\344\223\002\021\022\017/v1/turns:watch0\001\022Z\n\tListTurns\022" +
-      "\032.skyjo.v1.ListTurnsRequest\032\033.skyjo.v1.L" +
-      "istTurnsResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/turnsBF" +
-      "\n\010skyjo.v1B\020GameServiceProtoP\001Z&example." +
-      "com/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      "okenResponse\022\r\n\005token\030\001 \001(\t\"6\n\020GetRecord" +
+      "Request\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 " +
+      "\001(\t\"9\n\021GetRecordResponse\022$\n\006record\030\001 \001(\013" +
+      "2\024.skyjo.v1.GameRecord\"\320\006\n\nGameRecord\022\017\n" +
+      "\007game_id\030\001 \001(\t\022\037\n\007players\030\002 \003(\0132\016.skyjo." +
+      "v1.Seat\022\036\n\005rules\030\003 \001(\0132\017.skyjo.v1.Rules\022" +
+      "$\n\005decks\030\004 \003(\0132\025.skyjo.v1.StackedDeck\022\027\n" +
+      "\017seed_commitment\030\005 \001(\t\022(\n\005steps\030\006 \003(\0132\031." +
+      "skyjo.v1.GameRecord.Step\022\"\n\007outcome\030\007 \001(" +
+      "\0132\021.skyjo.v1.Outcome\022\023\n\013custom_deal\030\010 \001(" +
+      "\010\022\013\n\003uid\030\t \001(\t\0220\n\006labels\030\n \003(\0132 .skyjo.v" +
+      "1.GameRecord.LabelsEntry\022/\n\013create_time\030" +
+      "\013 \001(\0132\032.google.protobuf.Timestamp\022%\n\006rou" +
+      "nds\030\014 \003(\0132\025.skyjo.v1.RoundResult\032\207\003\n\004Ste" +
+      "p\022\017\n\007version\030\001 \001(\005\022(\n\004time\030\002 \001(\0132\032.googl" +
+      "e.protobuf.Timestamp\022\036\n\005actor\030\003 \001(\0162\017.sk" +
+      "yjo.v1.Actor\022\021\n\tplayer_id\030\004 \001(\t\022\036\n\004move\030" +
+      "\005 \001(\0132\016.skyjo.v1.MoveH\000\0220\n\005leave\030\006 \001(\0132\037" +
+      ".skyjo.v1.GameRecord.Step.LeaveH\000\0224\n\007tim" +
+      "eout\030\007 \001(\0132!.skyjo.v1.GameRecord.Step.Ti" +
+      "meoutH\000\022$\n\005abort\030\010 \001(\0162\023.skyjo.v1.EndRea" +
+      "sonH\000\022\016\n\004away\030\t \001(\010H\000\022\020\n\006paused\030\n \001(\010H\000\032" +
+      ".\n\005Leave\022%\n\006reason\030\001 \001(\0162\025.skyjo.v1.Leav" +
+      "eReason\032\t\n\007TimeoutB\006\n\004kind\032-\n\013LabelsEntr" +
+      "y\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"%\n\023Wat" +
+      "chResultsRequest\022\016\n\006cursor\030\001 \001(\t\"K\n\024Watc" +
+      "hResultsResponse\022#\n\004game\030\001 \001(\0132\025.skyjo.v" +
+      "1.GameSummary\022\016\n\006cursor\030\002 \001(\t\"7\n\022ListRes" +
+      "ultsRequest\022\016\n\006cursor\030\001 \001(\t\022\021\n\tpage_size" +
+      "\030\002 \001(\005\"J\n\023ListResultsResponse\022!\n\007results" +
+      "\030\001 \003(\0132\020.skyjo.v1.Result\022\020\n\010has_more\030\002 \001" +
+      "(\010\"=\n\006Result\022#\n\004game\030\001 \001(\0132\025.skyjo.v1.Ga" +
+      "meSummary\022\016\n\006cursor\030\002 \001(\t\"Z\n\004Turn\022\n\n\002id\030" +
+      "\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022#\n\004game\030\003 \001(\0132\025" +
+      ".skyjo.v1.GameSummary\022\016\n\006cursor\030\004 \001(\t\"#\n" +
+      "\021WatchTurnsRequest\022\016\n\006cursor\030\001 \001(\t\"2\n\022Wa" +
+      "tchTurnsResponse\022\034\n\004turn\030\001 \001(\0132\016.skyjo.v" +
+      "1.Turn\"5\n\020ListTurnsRequest\022\016\n\006cursor\030\001 \001" +
+      "(\t\022\021\n\tpage_size\030\002 \001(\005\"D\n\021ListTurnsRespon" +
+      "se\022\035\n\005turns\030\001 \003(\0132\016.skyjo.v1.Turn\022\020\n\010has" +
+      "_more\030\002 \001(\0102\203\017\n\013GameService\022]\n\nCreateGam" +
+      "e\022\033.skyjo.v1.CreateGameRequest\032\034.skyjo.v" +
+      "1.CreateGameResponse\"\024\202\323\344\223\002\016\"\t/v1/games:" +
+      "\001*\022^\n\007GetGame\022\030.skyjo.v1.GetGameRequest\032" +
+      "\031.skyjo.v1.GetGameResponse\"\036\220\002\001\202\323\344\223\002\025\022\023/" +
+      "v1/games/{game_id}\022g\n\010MakeMove\022\031.skyjo.v" +
+      "1.MakeMoveRequest\032\032.skyjo.v1.MakeMoveRes" +
+      "ponse\"$\202\323\344\223\002\036\"\031/v1/games/{game_id}/moves" +
+      ":\001*\022l\n\tWatchGame\022\032.skyjo.v1.WatchGameReq" +
+      "uest\032\033.skyjo.v1.WatchGameResponse\"$\220\002\001\202\323" +
+      "\344\223\002\033\022\031/v1/games/{game_id}:watch0\001\022n\n\nLis" +
+      "tEvents\022\033.skyjo.v1.ListEventsRequest\032\034.s" +
+      "kyjo.v1.ListEventsResponse\"%\220\002\001\202\323\344\223\002\034\022\032/" +
+      "v1/games/{game_id}/events\022v\n\013SuggestMove" +
+      "\022\034.skyjo.v1.SuggestMoveRequest\032\035.skyjo.v" +
+      "1.SuggestMoveResponse\"*\220\002\001\202\323\344\223\002!\022\037/v1/ga" +
+      "mes/{game_id}:suggestMove\022m\n\tLeaveGame\022\032" +
+      ".skyjo.v1.LeaveGameRequest\032\033.skyjo.v1.Le" +
+      "aveGameResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{g" +
+      "ame_id}:leave:\001*\022i\n\007SetAway\022\030.skyjo.v1.S" +
+      "etAwayRequest\032\031.skyjo.v1.SetAwayResponse" +
+      "\")\220\002\002\202\323\344\223\002 \"\033/v1/games/{game_id}:setAway" +
+      ":\001*\022q\n\tSetPaused\022\032.skyjo.v1.SetPausedReq" +
+      "uest\032\033.skyjo.v1.SetPausedResponse\"+\220\002\002\202\323" +
+      "\344\223\002\"\"\035/v1/games/{game_id}:setPaused:\001*\022m" +
+      "\n\tAbortGame\022\032.skyjo.v1.AbortGameRequest\032" +
+      "\033.skyjo.v1.AbortGameResponse\"\'\220\002\002\202\323\344\223\002\036\"" +
+      "\031/v1/games/{game_id}:abort:\001*\022g\n\nDeleteG" +
+      "ame\022\033.skyjo.v1.DeleteGameRequest\032\034.skyjo" +
+      ".v1.DeleteGameResponse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/g" +
+      "ames/{game_id}\022Z\n\tListGames\022\032.skyjo.v1.L" +
+      "istGamesRequest\032\033.skyjo.v1.ListGamesResp" +
+      "onse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/games\022r\n\nIssueToken" +
+      "\022\033.skyjo.v1.IssueTokenRequest\032\034.skyjo.v1" +
+      ".IssueTokenResponse\")\202\323\344\223\002#\"\036/v1/games/{" +
+      "game_id}:issueToken:\001*\022k\n\tGetRecord\022\032.sk" +
+      "yjo.v1.GetRecordRequest\032\033.skyjo.v1.GetRe" +
+      "cordResponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game" +
+      "_id}/record\022m\n\014WatchResults\022\035.skyjo.v1.W" +
+      "atchResultsRequest\032\036.skyjo.v1.WatchResul" +
+      "tsResponse\"\034\220\002\001\202\323\344\223\002\023\022\021/v1/results:watch" +
+      "0\001\022b\n\013ListResults\022\034.skyjo.v1.ListResults" +
+      "Request\032\035.skyjo.v1.ListResultsResponse\"\026" +
+      "\220\002\001\202\323\344\223\002\r\022\013/v1/results\022e\n\nWatchTurns\022\033.s" +
+      "kyjo.v1.WatchTurnsRequest\032\034.skyjo.v1.Wat" +
+      "chTurnsResponse\"\032\220\002\001\202\323\344\223\002\021\022\017/v1/turns:wa" +
+      "tch0\001\022Z\n\tListTurns\022\032.skyjo.v1.ListTurnsR" +
+      "equest\032\033.skyjo.v1.ListTurnsResponse\"\024\220\002\001" +
+      "\202\323\344\223\002\013\022\t/v1/turnsBF\n\010skyjo.v1B\020GameServi" +
+      "ceProtoP\001Z&example.com/skyjo/gen/skyjo/v" +
+      "1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -647,7 +648,7 @@ public final class GameServiceProto {
     internal_static_skyjo_v1_GetRecordRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetRecordRequest_descriptor,
-        new java.lang.String[] { "GameId", });
+        new java.lang.String[] { "GameId", "PlayerId", });
     internal_static_skyjo_v1_GetRecordResponse_descriptor =
       getDescriptor().getMessageTypes().get(30);
     internal_static_skyjo_v1_GetRecordResponse_fieldAccessorTable = new

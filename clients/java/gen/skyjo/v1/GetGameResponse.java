@@ -125,7 +125,7 @@ private static final long serialVersionUID = 0L;
   private skyjo.v1.GameSummary summary_;
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -137,7 +137,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -149,7 +149,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -932,7 +932,7 @@ private static final long serialVersionUID = 0L;
         skyjo.v1.GameSummary, skyjo.v1.GameSummary.Builder, skyjo.v1.GameSummaryOrBuilder> summaryBuilder_;
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -943,7 +943,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -958,7 +958,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -978,7 +978,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -996,7 +996,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -1021,7 +1021,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -1038,7 +1038,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -1050,7 +1050,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -1065,7 +1065,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * For the host only.
+     * For the host only, and only if the request has no player_id.
      * </pre>
      *
      * <code>.skyjo.v1.GameSummary summary = 3;</code>

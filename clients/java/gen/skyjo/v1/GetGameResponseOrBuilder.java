@@ -66,7 +66,7 @@ public interface GetGameResponseOrBuilder extends
 
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -75,7 +75,7 @@ public interface GetGameResponseOrBuilder extends
   boolean hasSummary();
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>
@@ -84,7 +84,7 @@ public interface GetGameResponseOrBuilder extends
   skyjo.v1.GameSummary getSummary();
   /**
    * <pre>
-   * For the host only.
+   * For the host only, and only if the request has no player_id.
    * </pre>
    *
    * <code>.skyjo.v1.GameSummary summary = 3;</code>

@@ -18,6 +18,7 @@ private static final long serialVersionUID = 0L;
   }
   private GetRecordRequest() {
     gameId_ = "";
+    playerId_ = "";
   }
 
   @java.lang.Override
@@ -79,6 +80,53 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int PLAYER_ID_FIELD_NUMBER = 2;
+  @SuppressWarnings("serial")
+  private volatile java.lang.Object playerId_ = "";
+  /**
+   * <pre>
+   * The record as this player's token gets it. A host leaves it empty for its own.
+   * </pre>
+   *
+   * <code>string player_id = 2;</code>
+   * @return The playerId.
+   */
+  @java.lang.Override
+  public java.lang.String getPlayerId() {
+    java.lang.Object ref = playerId_;
+    if (ref instanceof java.lang.String) {
+      return (java.lang.String) ref;
+    } else {
+      com.google.protobuf.ByteString bs = 
+          (com.google.protobuf.ByteString) ref;
+      java.lang.String s = bs.toStringUtf8();
+      playerId_ = s;
+      return s;
+    }
+  }
+  /**
+   * <pre>
+   * The record as this player's token gets it. A host leaves it empty for its own.
+   * </pre>
+   *
+   * <code>string player_id = 2;</code>
+   * @return The bytes for playerId.
+   */
+  @java.lang.Override
+  public com.google.protobuf.ByteString
+      getPlayerIdBytes() {
+    java.lang.Object ref = playerId_;
+    if (ref instanceof java.lang.String) {
+      com.google.protobuf.ByteString b = 
+          com.google.protobuf.ByteString.copyFromUtf8(
+              (java.lang.String) ref);
+      playerId_ = b;
+      return b;
+    } else {
+      return (com.google.protobuf.ByteString) ref;
+    }
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -96,6 +144,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(gameId_)) {
       com.google.protobuf.GeneratedMessageV3.writeString(output, 1, gameId_);
     }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
+      com.google.protobuf.GeneratedMessageV3.writeString(output, 2, playerId_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -107,6 +158,9 @@ private static final long serialVersionUID = 0L;
     size = 0;
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(gameId_)) {
       size += com.google.protobuf.GeneratedMessageV3.computeStringSize(1, gameId_);
+    }
+    if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
+      size += com.google.protobuf.GeneratedMessageV3.computeStringSize(2, playerId_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -125,6 +179,8 @@ private static final long serialVersionUID = 0L;
 
     if (!getGameId()
         .equals(other.getGameId())) return false;
+    if (!getPlayerId()
+        .equals(other.getPlayerId())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -138,6 +194,8 @@ private static final long serialVersionUID = 0L;
     hash = (19 * hash) + getDescriptor().hashCode();
     hash = (37 * hash) + GAME_ID_FIELD_NUMBER;
     hash = (53 * hash) + getGameId().hashCode();
+    hash = (37 * hash) + PLAYER_ID_FIELD_NUMBER;
+    hash = (53 * hash) + getPlayerId().hashCode();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -270,6 +328,7 @@ private static final long serialVersionUID = 0L;
       super.clear();
       bitField0_ = 0;
       gameId_ = "";
+      playerId_ = "";
       return this;
     }
 
@@ -305,6 +364,9 @@ private static final long serialVersionUID = 0L;
       int from_bitField0_ = bitField0_;
       if (((from_bitField0_ & 0x00000001) != 0)) {
         result.gameId_ = gameId_;
+      }
+      if (((from_bitField0_ & 0x00000002) != 0)) {
+        result.playerId_ = playerId_;
       }
     }
 
@@ -357,6 +419,11 @@ private static final long serialVersionUID = 0L;
         bitField0_ |= 0x00000001;
         onChanged();
       }
+      if (!other.getPlayerId().isEmpty()) {
+        playerId_ = other.playerId_;
+        bitField0_ |= 0x00000002;
+        onChanged();
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -388,6 +455,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000001;
               break;
             } // case 10
+            case 18: {
+              playerId_ = input.readStringRequireUtf8();
+              bitField0_ |= 0x00000002;
+              break;
+            } // case 18
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -473,6 +545,98 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       gameId_ = value;
       bitField0_ |= 0x00000001;
+      onChanged();
+      return this;
+    }
+
+    private java.lang.Object playerId_ = "";
+    /**
+     * <pre>
+     * The record as this player's token gets it. A host leaves it empty for its own.
+     * </pre>
+     *
+     * <code>string player_id = 2;</code>
+     * @return The playerId.
+     */
+    public java.lang.String getPlayerId() {
+      java.lang.Object ref = playerId_;
+      if (!(ref instanceof java.lang.String)) {
+        com.google.protobuf.ByteString bs =
+            (com.google.protobuf.ByteString) ref;
+        java.lang.String s = bs.toStringUtf8();
+        playerId_ = s;
+        return s;
+      } else {
+        return (java.lang.String) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The record as this player's token gets it. A host leaves it empty for its own.
+     * </pre>
+     *
+     * <code>string player_id = 2;</code>
+     * @return The bytes for playerId.
+     */
+    public com.google.protobuf.ByteString
+        getPlayerIdBytes() {
+      java.lang.Object ref = playerId_;
+      if (ref instanceof String) {
+        com.google.protobuf.ByteString b = 
+            com.google.protobuf.ByteString.copyFromUtf8(
+                (java.lang.String) ref);
+        playerId_ = b;
+        return b;
+      } else {
+        return (com.google.protobuf.ByteString) ref;
+      }
+    }
+    /**
+     * <pre>
+     * The record as this player's token gets it. A host leaves it empty for its own.
+     * </pre>
+     *
+     * <code>string player_id = 2;</code>
+     * @param value The playerId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPlayerId(
+        java.lang.String value) {
+      if (value == null) { throw new NullPointerException(); }
+      playerId_ = value;
+      bitField0_ |= 0x00000002;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The record as this player's token gets it. A host leaves it empty for its own.
+     * </pre>
+     *
+     * <code>string player_id = 2;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearPlayerId() {
+      playerId_ = getDefaultInstance().getPlayerId();
+      bitField0_ = (bitField0_ & ~0x00000002);
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The record as this player's token gets it. A host leaves it empty for its own.
+     * </pre>
+     *
+     * <code>string player_id = 2;</code>
+     * @param value The bytes for playerId to set.
+     * @return This builder for chaining.
+     */
+    public Builder setPlayerIdBytes(
+        com.google.protobuf.ByteString value) {
+      if (value == null) { throw new NullPointerException(); }
+      checkByteStringIsUtf8(value);
+      playerId_ = value;
+      bitField0_ |= 0x00000002;
       onChanged();
       return this;
     }

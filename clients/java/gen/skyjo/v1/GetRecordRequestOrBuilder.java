@@ -19,4 +19,24 @@ public interface GetRecordRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getGameIdBytes();
+
+  /**
+   * <pre>
+   * The record as this player's token gets it. A host leaves it empty for its own.
+   * </pre>
+   *
+   * <code>string player_id = 2;</code>
+   * @return The playerId.
+   */
+  java.lang.String getPlayerId();
+  /**
+   * <pre>
+   * The record as this player's token gets it. A host leaves it empty for its own.
+   * </pre>
+   *
+   * <code>string player_id = 2;</code>
+   * @return The bytes for playerId.
+   */
+  com.google.protobuf.ByteString
+      getPlayerIdBytes();
 }

@@ -185,7 +185,7 @@ private static final long serialVersionUID = 0L;
   private volatile java.lang.Object seed_ = "";
   /**
    * <pre>
-   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
    * </pre>
    *
    * <code>string seed = 4;</code>
@@ -206,7 +206,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
    * </pre>
    *
    * <code>string seed = 4;</code>
@@ -1205,7 +1205,7 @@ private static final long serialVersionUID = 0L;
     private java.lang.Object seed_ = "";
     /**
      * <pre>
-     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
      * </pre>
      *
      * <code>string seed = 4;</code>
@@ -1225,7 +1225,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
      * </pre>
      *
      * <code>string seed = 4;</code>
@@ -1246,7 +1246,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
      * </pre>
      *
      * <code>string seed = 4;</code>
@@ -1263,7 +1263,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
      * </pre>
      *
      * <code>string seed = 4;</code>
@@ -1277,7 +1277,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+     * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
      * </pre>
      *
      * <code>string seed = 4;</code>

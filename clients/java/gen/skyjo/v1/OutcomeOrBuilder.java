@@ -106,7 +106,7 @@ public interface OutcomeOrBuilder extends
 
   /**
    * <pre>
-   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
    * </pre>
    *
    * <code>string seed = 4;</code>
@@ -115,7 +115,7 @@ public interface OutcomeOrBuilder extends
   java.lang.String getSeed();
   /**
    * <pre>
-   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
    * </pre>
    *
    * <code>string seed = 4;</code>

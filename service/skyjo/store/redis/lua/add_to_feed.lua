@@ -1,12 +1,18 @@
 local added = KEYS[2]
-local content, sender, random = unpack(ARGV)
+local content, key, sender, random = unpack(ARGV)
 
-if added and redis.call('SET', added, '', 'PX', 60000, 'GET') then
-  return
-end
--- Redis's own ids can come twice: after a restore while the clock is behind, or in two copies of a store.
 local time = redis.call('TIME')
 local ms, sequence = time[1] * 1000 + math.floor(time[2] / 1000), 0
+if key ~= '' then
+  if redis.call('ZADD', added, 'NX', ms, key) == 0 then
+    return
+  end
+  -- Each key that comes takes a few with it that are over a minute old.
+  for _, old in ipairs(redis.call('ZRANGE', added, '-inf', ms - 60000, 'BYSCORE', 'LIMIT', 0, 4)) do
+    redis.call('ZREM', added, old)
+  end
+end
+-- Redis's own ids can come twice: after a restore while the clock is behind, or in two copies of a store.
 local is_known, last_id = pcall(feed_id, 'last-generated-id') -- XINFO may be missing
 local last_ms, last_sequence = string.match(is_known and last_id or '0-0', '(%d+)-(%d+)')
 if tonumber(last_ms) >= ms then

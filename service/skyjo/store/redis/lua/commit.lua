@@ -1,4 +1,4 @@
-local game, log, requests, due = unpack(KEYS)
+local game, log, requests, schedule = unpack(KEYS)
 local id, stamp, stored, version, entry, due_at, request_key, sender = unpack(ARGV)
 
 if redis.call('GETRANGE', game, '0', '7') ~= stamp then
@@ -9,12 +9,12 @@ if entry ~= '' and redis.call('LLEN', log) ~= version - 1 then
 end
 -- Pub/sub may be missing. No subscriber can read the game until this script has ended.
 redis.pcall('PUBLISH', game, sender)
-redis.call('ZADD', due, 'XX', due_at, id)
+redis.call('ZADD', schedule, 'XX', due_at, id)
 if request_key ~= '' then
   redis.call('HSET', requests, request_key, version)
 end
 if entry ~= '' then
   redis.call('RPUSH', log, entry)
 end
-redis.call('SET', game, stored, 'KEEPTTL')
+redis.call('SET', game, stored)
 return 1

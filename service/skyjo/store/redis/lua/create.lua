@@ -1,13 +1,15 @@
-local game, log, requests, due, unretired, tags, indexed = unpack(KEYS)
+local game, log, requests, _, schedule, unretired, tags, expiry = unpack(KEYS)
 local id, stored, entry, due_at, own_tags = unpack(ARGV)
 
 if redis.call('EXISTS', game) == 1 then
   return 0
 end
-redis.call('ZADD', due, due_at, id)
+redis.call('ZADD', schedule, due_at, id)
 redis.call('ZADD', unretired, 0, id)
+-- An earlier game of this id may have lost only its snapshot.
+redis.call('ZREM', expiry, id)
 redis.call('DEL', log, requests)
-add_tags(requests, tags, indexed, id, own_tags)
+add_tags(requests, tags, id, own_tags)
 redis.call('RPUSH', log, entry)
 redis.call('SET', game, stored)
 return 1

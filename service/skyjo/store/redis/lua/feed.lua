@@ -1,8 +1,9 @@
 -- Included by the scripts of a feed, whose stream is their first key.
 local feed = KEYS[1]
 
-local function feed_id(name)
-  local info = redis.call('EXISTS', feed) == 1 and redis.call('XINFO', 'STREAM', feed) or {}
+local function feed_id(name, stream)
+  stream = stream or feed
+  local info = redis.call('EXISTS', stream) == 1 and redis.call('XINFO', 'STREAM', stream) or {}
   for i = 1, #info, 2 do
     if info[i] == name then
       return info[i + 1]

@@ -1,23 +1,16 @@
-local game, log, requests, due, unretired, tags, indexed = unpack(KEYS)
+local game, log, requests, presence, schedule, unretired, tags, expiry = unpack(KEYS)
 local id, stamp, keep_for, sender = unpack(ARGV)
 
 local current = redis.pcall('GETRANGE', game, 0, 7)
 if type(current) == 'string' and current ~= stamp then
   return 0
 end
-local own_tags = tags_of(requests)
+unlist(requests, schedule, unretired, tags, id)
 if keep_for == '0' then
   redis.pcall('PUBLISH', game, sender)
-  if type(redis.pcall('UNLINK', game, log, requests)) == 'table' then
-    redis.call('DEL', game, log, requests)
-  end
+  remove(expiry, id, game, log, requests, presence)
 else
-  for _, key in ipairs({ game, log, requests }) do
-    redis.call('PEXPIRE', key, keep_for, 'NX')
-  end
-end
-redis.call('ZREM', due, id)
-if redis.call('ZREM', unretired, id) == 1 and own_tags then
-  remove_tags(tags, indexed, id, own_tags)
+  local time = redis.call('TIME')
+  redis.call('ZADD', expiry, 'NX', time[1] * 1000 + math.floor(time[2] / 1000) + keep_for, id)
 end
 return 1

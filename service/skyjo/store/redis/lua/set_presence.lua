@@ -1,5 +1,5 @@
 -- A member is a process's id and its note. Its score is the end of its lease.
-local presence, channel = unpack(KEYS)
+local presence, game = unpack(KEYS)
 local sender, note, lease = unpack(ARGV)
 
 local time = redis.call('TIME')
@@ -13,11 +13,11 @@ for i = 1, #members, 2 do
     is_news = true
   end
 end
-if note ~= '' then
+-- The notes are removed with their game, so one that came later would stay for ever.
+if note ~= '' and redis.call('EXISTS', game) == 1 then
   is_news = redis.call('ZADD', presence, now + lease, sender .. note) == 1 or is_news
-  redis.call('PEXPIRE', presence, lease)
 end
 if is_news then
-  redis.pcall('PUBLISH', channel, sender)
+  redis.pcall('PUBLISH', game, sender)
 end
 return is_news and 1 or 0

@@ -655,7 +655,7 @@ export type Outcome = Message<"skyjo.v1.Outcome"> & {
   winnerIds: string[];
 
   /**
-   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's records, summaries and results have it.
+   * The text whose SHA-256 is seed_commitment. With seal_deal, only the host's own GetRecord has it.
    *
    * @generated from field: string seed = 4;
    */

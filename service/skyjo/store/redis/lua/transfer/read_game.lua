@@ -1,11 +1,16 @@
-local game, log, requests, due, unretired = unpack(KEYS)
+-- Also reads store version 1, which has its due times in the last key and leaves expiry to Redis.
+local game, log, requests, _, schedule, unretired, _, expiry, old_due = unpack(KEYS)
 local id, role = unpack(ARGV)
 
-local due_at = tonumber(redis.call('ZSCORE', due, id)) or redis.call('ZSCORE', unretired, id) and 0
-local fields, expires_at = {}, false
+local function score(key)
+  return tonumber(redis.pcall('ZSCORE', key, id) or '')
+end
+
+local due_at = redis.call('ZSCORE', unretired, id) and (score(schedule) or score(old_due) or 0)
+local fields, expires_at = {}, score(expiry) or false
 if role == 'source' then -- so that the server's own ACL is enough for a destination
   local time, left = redis.call('TIME'), redis.call('PTTL', game)
   fields = redis.call('HGETALL', requests)
-  expires_at = left >= 0 and time[1] * 1000 + math.floor(time[2] / 1000) + left
+  expires_at = expires_at or left >= 0 and time[1] * 1000 + math.floor(time[2] / 1000) + left
 end
 return { redis.call('GET', game), due_at, redis.call('LRANGE', log, 0, -1), fields, expires_at }

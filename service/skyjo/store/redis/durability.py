@@ -1,0 +1,96 @@
+"""What must happen before a change on one Redis primary is answered, judged by what that primary reports."""
+
+import re
+from collections.abc import Callable
+from typing import NamedTuple
+
+from skyjo.store.base import Durability, Unavailable
+
+_ALTERNATIVE = "To accept that, set SKYJO_DURABILITY=store."
+_FIELDS = {
+    "connected_slaves": "replicas",
+    "aof_enabled": "append-only file",
+    "maxmemory": "eviction policy",
+    "maxmemory_policy": "eviction policy",
+}
+
+
+class Verdict(NamedTuple):
+    replicas: int = 0  # how many Redis replicas must have a change
+    needs_file: bool = False  # whether it must have reached the append-only file
+    refusal: str = ""  # why no change may be made
+    warning: str = ""
+
+
+class Primary:
+    """One Redis server, as it last described itself."""
+
+    def __init__(self, name: str, durability: Durability, heirs: Callable[[], int]) -> None:
+        """`heirs` says how many Redis replicas a change must reach so that no failover can lose it."""
+        self._name = name
+        self._durability = durability
+        self._heirs = heirs
+        self.info: dict[str, str] = {}
+        self.verdict = Verdict(replicas=int(durability is Durability.REPLICA))
+
+    def learn(self, report: bytes) -> None:
+        """Takes the answer to INFO, which is empty if Redis lacks or forbids that."""
+        info = dict(re.findall(r"^(\w+):(.*?)\r?$", report.decode(errors="replace"), re.MULTILINE))
+        if info.get("loading") == "1":  # Until it is done, Redis reports that it has no append-only file.
+            raise Unavailable("it is loading its data")
+        is_rewriting = "1" in (info.get("aof_rewrite_in_progress"), info.get("aof_rewrite_scheduled"))
+        if is_rewriting and self.info.get("aof_enabled") == "0":  # A new file holds nothing until it is first written.
+            info["aof_enabled"] = "0"
+        self.info = info
+        self.verdict = self._judge()
+
+    def _judge(self) -> Verdict:
+        info, danger = self.info, self.eviction_danger()
+        if self._durability is Durability.STORE:
+            return Verdict(warning=danger)
+        refusal = danger and f"{danger} {_ALTERNATIVE}"
+        if self._durability is Durability.REPLICA:
+            warning = self._unchecked("maxmemory", "maxmemory_policy")
+            if info.get("connected_slaves") == "0":
+                warning = f"Redis has no replica, so changes fail under SKYJO_DURABILITY=replica. {warning}".strip()
+            return Verdict(1, False, refusal, warning)
+        # A server that is a replica now may be promoted before it is asked again.
+        has_replica = info.get("connected_slaves", "0") != "0" or info.get("role") == "slave"
+        replicas = max(self._heirs(), int(has_replica))
+        if not replicas and info.get("connected_slaves") == info.get("aof_enabled") == "0":
+            replicas = self.verdict.replicas  # What its last replica did not confirm stays unconfirmed.
+            refusal = f"{self.restart_danger()} {refusal or _ALTERNATIVE}"
+        return Verdict(replicas, info.get("aof_enabled") == "1", refusal, self._unchecked(*_FIELDS))
+
+    def restart_danger(self) -> str:
+        """Empty unless Redis says that it keeps its data nowhere but in its own memory."""
+        if not self.info.get("connected_slaves") == self.info.get("aof_enabled") == "0":
+            return ""
+        return (
+            f"Redis at {self._name} has no replica and no append-only file, so it loses games when it stops."
+            " Set `appendonly yes` in Redis."
+        )
+
+    def eviction_danger(self) -> str:
+        """Empty unless Redis says that it may evict keys that have no expiry."""
+        policy = self.info.get("maxmemory_policy", "")
+        if not policy.startswith("allkeys-") or self.info.get("maxmemory", "0") == "0":
+            return ""
+        return (
+            f"Redis at {self._name} has the maxmemory-policy {policy}, so it drops games when it is full."
+            " Set `maxmemory-policy noeviction` in Redis, or any volatile-* policy."
+        )
+
+    def _unchecked(self, *fields: str) -> str:
+        missing = dict.fromkeys(_FIELDS[field] for field in fields if field not in self.info)
+        return f"Redis's INFO does not tell of these, so they are taken on trust: {', '.join(missing)}." * bool(missing)
+
+
+def is_in_file(persistence: object) -> bool:
+    """Whether what ran before this answer to INFO PERSISTENCE was written to the append-only file before it was sent.
+
+    Under `appendfsync everysec`, Redis answers at once but holds its writes back while a sync of the disk goes on.
+    """
+    if not isinstance(persistence, bytes) or b"aof_pending_bio_fsync:" not in persistence:
+        return True
+    return b"aof_pending_bio_fsync:0\r" in persistence or b"aof_buffer_length:0\r" in persistence

@@ -1,0 +1,21 @@
+local game, log, requests, presence, schedule, unretired, tags, expiry = unpack(KEYS)
+local id, stamp, snapshot, own_tags = unpack(ARGV)
+
+local current = redis.pcall('GETRANGE', game, 0, 7)
+if type(current) == 'string' and current ~= stamp then
+  return -- It has expired, or another replica has finished the migration and changed it since.
+end
+local time, left = redis.call('TIME'), redis.call('PTTL', game)
+if left >= 0 then
+  redis.call('ZADD', expiry, time[1] * 1000 + math.floor(time[2] / 1000) + left, id)
+end
+for _, key in ipairs({ game, log, requests, presence }) do
+  redis.call('PERSIST', key)
+end
+if snapshot ~= '' then
+  redis.call('SET', game, stamp .. snapshot)
+end
+if redis.call('ZSCORE', unretired, id) then
+  redis.call('ZADD', schedule, 'NX', 0, id)
+  add_tags(requests, tags, id, own_tags)
+end

@@ -1,0 +1,179 @@
+"""Brings a Redis from store version 1 to the present one.
+
+Every step can be run again, and by several replicas at once. The last one writes the version.
+"""
+
+import asyncio
+import logging
+import time
+from collections.abc import AsyncIterator
+from contextlib import suppress
+from typing import Any
+
+from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Misconfigured, Unavailable
+from skyjo.store.migration import STEP_SIZE, STORE_VERSION, Converter, Progress
+from skyjo.store.redis import scripts
+from skyjo.store.redis.keys import Keys, Partition
+from skyjo.store.redis.router import Router
+from skyjo.store.redis.scripts import Script, Stake
+
+log = logging.getLogger(__name__)
+
+_READ = Script("migration/read", "allow-oom", opens=True)
+_TAKE_OVER = Script("migration/take_over", "allow-oom", Stake.CHANGES, opens=True)
+_REWRITE_GAME = Script("migration/rewrite_game", "allow-oom", Stake.CHANGES, opens=True, includes="tagging")
+_READ_RESULTS = Script("migration/read_results", "allow-oom", opens=True, includes="feed")
+_REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", Stake.CHANGES, opens=True, includes="feed")
+_FINISH = Script("migration/finish", "allow-oom", Stake.CHANGES, opens=True, includes="feed")
+
+# A store without games needs none of these.
+_COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN", "UNLINK", "XDEL", "XINFO", "XRANGE"
+_KEYS_PER_SCAN = 1000
+# A replica of release 1.1 sends four heartbeats in this time.
+SILENCE_SECONDS = 2.0
+_POLL_SECONDS = 0.1
+_SECONDS_BETWEEN_WARNINGS = 10
+
+
+class Migration:
+    """Also the `OldStore` of its converter."""
+
+    def __init__(self, router: Router, keys: Keys) -> None:
+        self._router = router
+        self._keys = keys
+        results = keys.feeds[Feed.RESULTS]
+        self._results_slot = results.slot
+        self._results_keys = keys.rewritten_results, results.stream, keys.version
+
+    async def is_needed(self) -> bool:
+        """Opens the router to a store of this version. For a newer one, it closes it and raises `Misconfigured`."""
+        version = await self._read(self._results_slot, "GET", self._keys.version)
+        if version is None:
+            return True
+        if version == b"%d" % STORE_VERSION:
+            self._router.why_closed = ""
+            return False
+        self._router.why_closed = (
+            f"A newer release wrote this store, in version {version.decode(errors='replace')[:9]!r}."
+            f" This one has version {STORE_VERSION}, and leaves it as it is."
+        )
+        raise Misconfigured(self._router.why_closed)
+
+    async def run(self, converter: Converter) -> None:
+        if await self._has_games():
+            await self._require_commands()
+        await self._wait_for_older_replicas()
+        await asyncio.gather(*map(self._take_over, self._keys.partitions))
+        if not await self._has_games():  # It is asked again, since release 1.0 could deal a game until now.
+            if not await self._finish():
+                raise Unavailable("A game ended while the store was being set up.")
+        else:
+            await self._convert(converter)
+        self._router.why_closed = ""
+
+    async def _convert(self, converter: Converter) -> None:
+        self._router.why_closed = "The store is being migrated."
+        progress = Progress()
+        async for game_ids in scan_games(self._router, self._keys):
+            await asyncio.gather(*(self._rewrite_game(converter, game_id) for game_id in game_ids))
+            progress.add(games=len(game_ids))
+        while not await self._finish():
+            progress.add(results=await self._rewrite_next_results(converter))
+        progress.end()
+
+    async def snapshot(self, game_id: str) -> bytes:
+        return (await self._stored(game_id))[STAMP_SIZE:]
+
+    async def log_entry(self, game_id: str, version: int) -> bytes:
+        partition = self._keys.partition_of(game_id)
+        return b"".join(await self._read(partition.slot, "LRANGE", partition.log(game_id), *[version - 1] * 2) or [])
+
+    async def _stored(self, game_id: str) -> bytes:
+        partition = self._keys.partition_of(game_id)
+        return await self._read(partition.slot, "GET", partition.game(game_id)) or b""
+
+    async def _read(self, slot: int, command: str, key: str, *arguments: int) -> Any:
+        return await self._router.run(_READ, slot, (key,), command, *arguments)
+
+    async def _has_games(self) -> bool:
+        """A game is either listed as unretired or has a result, and the stream of results stays when it is empty."""
+        keys = [(partition.slot, partition.unretired) for partition in self._keys.partitions]
+        keys.append((self._results_slot, self._keys.feeds[Feed.RESULTS].stream))
+        return any(await asyncio.gather(*(self._read(slot, "EXISTS", key) for slot, key in keys)))
+
+    async def _require_commands(self) -> None:
+        if lacking := await lacking_commands(self._router, self._keys, *_COMMANDS):
+            raise Misconfigured(
+                f"Redis lacks or forbids {', '.join(lacking)}, which the migration of this store needs."
+                " Allow them in the Redis user's ACL. Nothing was changed."
+            )
+
+    async def _wait_for_older_replicas(self) -> None:
+        """An old heartbeat is no proof that they have stopped, since Redis itself may just have been away."""
+
+        def heartbeats() -> asyncio.Future[list[bytes | None]]:
+            return asyncio.gather(*(self._read(p.slot, "GET", p.old_heartbeat) for p in self._keys.partitions))
+
+        last, changed_at, next_warning_at = await heartbeats(), time.monotonic(), 0.0
+        while any(last) and time.monotonic() < changed_at + SILENCE_SECONDS:
+            await asyncio.sleep(_POLL_SECONDS)
+            before, last = last, await heartbeats()
+            if last != before and any(last):
+                changed_at = time.monotonic()
+                self._router.why_closed = "Waiting for the replicas of an older release to stop"
+                if changed_at >= next_warning_at:
+                    next_warning_at = changed_at + _SECONDS_BETWEEN_WARNINGS
+                    log.warning(self._router.why_closed)
+
+    async def _take_over(self, partition: Partition) -> None:
+        keys = partition.old_due, partition.schedule, partition.old_heartbeat, partition.tags, partition.old_count
+        await self._router.run(_TAKE_OVER, partition.slot, keys)
+
+    async def _rewrite_game(self, converter: Converter, game_id: str) -> None:
+        partition, stored = self._keys.partition_of(game_id), await self._stored(game_id)
+        snapshot, tags = await converter.game(self, game_id, stored[STAMP_SIZE:])
+        changed = snapshot if snapshot != stored[STAMP_SIZE:] else b""
+        game = game_id, stored[:STAMP_SIZE], changed, b"".join(tags)
+        with suppress(Damaged):  # Then it is in nobody's list, as it was before.
+            await self._router.run(_REWRITE_GAME, partition.slot, partition.all_of(game_id), *game)
+
+    async def _rewrite_next_results(self, converter: Converter) -> int:
+        """A stream's entries cannot be changed. So they go into a second one, under the ids that are their cursors."""
+        after, entries = await self._router.run(_READ_RESULTS, self._results_slot, self._results_keys, STEP_SIZE)
+        contents = await asyncio.gather(*(converter.result(self, fields[1]) for _, fields in entries))
+        words = [word for (cursor, _), content in zip(entries, contents, strict=True) for word in (cursor, content)]
+        return int(await self._router.run(_REWRITE_RESULTS, self._results_slot, self._results_keys, after, *words))
+
+    async def _finish(self) -> bool:
+        """False while results are left to rewrite."""
+        return bool(await self._router.run(_FINISH, self._results_slot, self._results_keys, STORE_VERSION))
+
+
+async def lacking_commands(router: Router, keys: Keys, *commands: str) -> list[str]:
+    """Those that some node lacks or forbids."""
+    firsts = [group[0] for group in router.by_node(keys.partitions)]
+    checks = (router.run(scripts.CHECK_COMMANDS, first.slot, (first.schedule,), *commands) for first in firsts)
+    return sorted({name.decode() for lists in await asyncio.gather(*checks) for names in lists for name in names})
+
+
+async def scan_games(router: Router, keys: Keys) -> AsyncIterator[list[str]]:
+    """The ids of all games, a step's worth at a time and maybe some twice. Version 1 has no index of retired games."""
+
+    def servers() -> list[object]:
+        return [
+            (router.topology.node_for(p.slot), router.primary_of(p.slot).info.get("run_id")) for p in keys.partitions
+        ]
+
+    groups = router.by_node(keys.partitions)
+    await asyncio.gather(*(router.command(group[0].slot, "TIME") for group in groups))  # Connecting tells `run_id`.
+    before = servers()
+    for group in groups:
+        cursor = None
+        while cursor != b"0":
+            options = "MATCH", keys.every_game, "COUNT", _KEYS_PER_SCAN
+            cursor, found = await router.command(group[0].slot, "SCAN", cursor or 0, *options)
+            ids = [key.partition(b"}:game:")[2].decode(errors="replace") for key in found]
+            for first in range(0, len(ids), STEP_SIZE):
+                yield ids[first : first + STEP_SIZE]
+    if servers() != before:  # A cursor of one server skips keys on another.
+        raise Unavailable("Redis failed over, or moved slots, while its games were being listed.")

@@ -1,0 +1,49 @@
+"""Reads the source of a copy. One of an earlier store version is converted as it is read, and never changed."""
+
+from collections.abc import Sequence
+
+from skyjo.games.migration import CONVERTER
+from skyjo.store import Damaged, Feed
+from skyjo.store.transfer import StoredEntry, StoredGame, Transfer
+
+
+class Source:
+    """Also the `OldStore` of the converter."""
+
+    def __init__(self, store: Transfer, is_current: bool) -> None:
+        self._store = store
+        self._is_current = is_current
+        self._at_hand: dict[str, StoredGame] = {}
+
+    async def list_games(self) -> dict[str, int]:
+        return await self._store.list_games()
+
+    async def read_games(self, game_ids: Sequence[str]) -> list[StoredGame | Damaged | None]:
+        """Each has its tags, and its snapshot in the newest format."""
+        games = await self._store.read_games(game_ids)
+        self._at_hand = {game.id: game for game in games if isinstance(game, StoredGame)}
+        return [await self._converted(game) if isinstance(game, StoredGame) else game for game in games]
+
+    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
+        entries = await self._store.read_feed(feed, after, limit)
+        if self._is_current or feed is not Feed.RESULTS:
+            return entries
+        return [entry._replace(content=await CONVERTER.result(self, entry.content)) for entry in entries]
+
+    async def snapshot(self, game_id: str) -> bytes:
+        game = await self._game(game_id)
+        return game.snapshot if game else b""
+
+    async def log_entry(self, game_id: str, version: int) -> bytes:
+        game = await self._game(game_id)
+        return b"".join(game.log[version - 1 : version] if game else [])
+
+    async def _converted(self, game: StoredGame) -> StoredGame:
+        snapshot, tags = await CONVERTER.game(self, game.id, game.snapshot)
+        return game._replace(snapshot=snapshot, tags=tags)
+
+    async def _game(self, game_id: str) -> StoredGame | None:
+        if game_id not in self._at_hand:
+            (game,) = await self._store.read_games([game_id])
+            self._at_hand = {game_id: game} if isinstance(game, StoredGame) else {}
+        return self._at_hand.get(game_id)
