@@ -14,6 +14,8 @@ from tests.clients.promises import AT_ONCE, BOT, PEOPLE, Setting, once, raises
 from tests.clients.remote_control import READ_KEY
 from tests.support.waiting import wait_until
 
+CUP_SEED = "5f0c9a7e31d84b62a0c7e9f1b3d52846"
+
 
 def add_a_turn(client):
     """Puts one entry into the feed of turns, and returns its game's id."""
@@ -141,6 +143,7 @@ class Backends(Setting):
         sealed, whole = (each.get_record(game_id=game).record for each in (player, client))
         assert (sealed.outcome.seed, list(sealed.decks), dict(sealed.labels)) == ("", [], {})
         assert (whole.outcome.seed, list(whole.decks), dict(whole.labels)) == (CUP_SEED, decks, {"cup": "1"})
+        assert client.get_record(game_id=game, player_id="ben").record == sealed
 
     @once
     def test_a_game_is_a_duplicate_if_the_caller_or_the_client_repeats_it(self, connect, link):

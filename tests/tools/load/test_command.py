@@ -153,7 +153,7 @@ def test_a_target_that_does_not_answer_is_named(start, replica):
         ("--max-watcher-p99 5ms", "needs --watchers"),
         ("--session-json {http}", "needs --session"),
         ("--session --session-json", "an http:// or https:// target"),
-        ("--api-key-file empty", "must hold one key"),
+        ("--api-key-file empty", "--api-key-file is set, but holds no key"),
         ("--api-key-file two", "must hold one key"),
         ("--tls-ca two", "PEM certificates"),
         ("--tls-ca empty", "PEM certificates"),

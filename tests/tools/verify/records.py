@@ -21,7 +21,7 @@ def record_of(versions, host_chose_seed=True):
             actor = Actor.SERVER if isinstance(change, Timeout) or is_by_a_clock else Actor.HOST
         entries.append(Entry(game.version, now, actor, change, events))
     match = Match("g", b"uid", b"", (), {}, host_chose_seed, START, now, game)
-    record = record_without_steps(match, is_for_host=True)
+    record = record_without_steps(match, shows_labels=True, shows_deal=True)
     add_to_record(record, game.players, entries)
     return record
 
