@@ -10,15 +10,19 @@ import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 
+from tests.support.api import Refused
 from tests.support.processes import Process, RedisServer, free_port
-from tests.support.waiting import WAIT_SECONDS, wait_until
+from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
 
 PERSISTENT = "--appendonly", "yes", "--appendfsync", "always"
+NO_FILE = "--appendonly", "no"
 _QUICK_SYNC = "--repl-diskless-sync-delay", 0
 
 
 def has_replica_in_sync(server, **login):
-    return server.client(**login).info("replication").get("slave0", {}).get("state") == "online"
+    """Whether it has any, and all are in sync."""
+    info = server.client(**login).info("replication")
+    return {info[f"slave{number}"]["state"] for number in range(info["connected_slaves"])} == {"online"}
 
 
 def certificates(folder, name="127.0.0.1"):
@@ -59,14 +63,19 @@ class Sentinel(RedisServer):
 
 
 class Sentinels(ExitStack):
-    """A primary, its replica and three sentinels. The servers have one password, and the sentinels another."""
+    """A primary, its replicas and three sentinels. The servers have one password, and the sentinels another."""
+
+    def __init__(self, *options, replicas=1):
+        super().__init__()
+        self._options = options
+        self._replicas = replicas
 
     def __enter__(self):
         with ExitStack() as stack:
-            options = "--requirepass", "for-redis", "--masterauth", "for-redis", *_QUICK_SYNC
+            options = "--requirepass", "for-redis", "--masterauth", "for-redis", *_QUICK_SYNC, *self._options
             primary = stack.enter_context(RedisServer(*options))
-            replica = stack.enter_context(RedisServer(*options, "--replicaof", "127.0.0.1", primary.port))
-            self.servers = [primary, replica]
+            options += "--replicaof", "127.0.0.1", primary.port
+            self.servers = [primary, *(stack.enter_context(RedisServer(*options)) for _ in range(self._replicas))]
             self.wait_for_replica(primary)
             settings = f"""
                 requirepass for-sentinels
@@ -83,7 +92,7 @@ class Sentinels(ExitStack):
         return self
 
     def _knows_everybody(self, sentinel):
-        return sentinel.output.count("+sentinel sentinel") >= 2 and "+slave" in sentinel.output
+        return sentinel.output.count("+sentinel sentinel") >= 2 and sentinel.output.count("+slave") >= self._replicas
 
     def wait_for_replica(self, server):
         wait_until(lambda: has_replica_in_sync(server, password="for-redis"))
@@ -96,14 +105,15 @@ class Sentinels(ExitStack):
 class Cluster(ExitStack):
     """Three shards, with or without a replica each."""
 
-    def __init__(self, *, replicas=False):
+    def __init__(self, *options, replicas=False):
         super().__init__()
+        self._options = options
         self._size = 6 if replicas else 3
 
     def __enter__(self):
         with ExitStack() as stack:
             options = "--cluster-enabled", "yes", "--cluster-node-timeout", 2000, *_QUICK_SYNC
-            options += "--cluster-replica-validity-factor", 0
+            options += "--cluster-replica-validity-factor", 0, *self._options
             buses = [free_port() for _ in range(self._size)]
             self.nodes = [stack.enter_context(RedisServer(*options, "--cluster-port", bus)) for bus in buses]
             self.shards, self.replicas = self.nodes[:3], self.nodes[3:]
@@ -224,3 +234,15 @@ async def says_ready(replica, api, expected):
         and await metric(replica, "skyjo_store_up") == expected
         and (await get(replica, "/readyz")).status_code == (200 if expected else 503)
     )
+
+
+async def once_available(call):
+    """The call's answer, once the store gives one."""
+
+    async def answer():
+        try:
+            return await call()
+        except Refused as refusal:
+            assert refusal.reason == "STORE_UNAVAILABLE"
+
+    return await eventually(answer)

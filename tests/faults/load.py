@@ -166,13 +166,17 @@ class Load:
         return list(page.events)
 
     async def audit_results(self):
-        missing = {ledger.game_id for ledger in self.ledgers}
+        """Each game has a result, and no other than the end that its watchers saw."""
+        outcomes = {ledger.game_id: ledger.streams[""][-1].game_ended.outcome for ledger in self.ledgers}
+        missing = set(outcomes)
         async with asyncio.timeout(WAIT_SECONDS):
             while missing:
                 try:
                     async with random.choice(self.apis).WatchResults() as results:
                         while missing:
-                            missing.discard((await anext(results)).game.game_id)
+                            game = (await anext(results)).game
+                            assert game.outcome == outcomes.get(game.game_id, game.outcome), "a result has changed"
+                            missing.discard(game.game_id)
                 except Refused as refusal:
                     await self._back_off(refusal)
 

@@ -19,7 +19,7 @@ from skyjo.store.transfer import redis as scripts
 from tests.faults.deployments import Cluster, Sentinels, ask, metric
 from tests.faults.programs import redis_7
 from tests.faults.test_redis_setups import LEAST_ACL, PASSWORD
-from tests.support.api import Refused, refused
+from tests.support.api import refused
 from tests.support.games import DRAW, deal, opened
 from tests.support.local import local_api
 from tests.support.processes import RedisServer, Replica, environment
@@ -157,14 +157,9 @@ async def test_ten_thousand_games_play_on_after_a_copy_that_was_killed_halfway(r
         for match in some[::20]:
             assert (await reveal(match, 0, request_id="first")).duplicate
 
-    async def games_of_a_guest():
-        try:
-            return {game.game_id for game in (await api.ListGames(player_id="guest-7")).games}
-        except Refused as refusal:  # while the games are being indexed
-            assert refusal.reason == "OVERLOADED"
-
     await asyncio.gather(*(play_on(matches[first::50]) for first in range(50)))
-    assert await eventually(games_of_a_guest) == {match.id for match in matches[7::100]}
+    listed = (await api.ListGames(player_id="guest-7")).games
+    assert {game.game_id for game in listed} == {match.id for match in matches[7::100]}
 
 
 async def test_games_go_through_a_cluster_and_sentinels_and_back(running, tmp_path):

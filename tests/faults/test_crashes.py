@@ -76,14 +76,14 @@ async def test_a_frozen_redis_is_named_within_three_seconds_and_the_server_recov
 
 
 async def test_a_server_that_starts_before_its_redis_gets_ready_by_itself(running, connect):
-    redis = running(RedisServer("--maxmemory-policy", "allkeys-lru"))
+    redis = running(RedisServer("--rename-command", "INFO", ""))
     redis.kill()
     replica = running(Replica(store=redis.url))
     api = connect(replica)
     assert await says_ready(replica, api, False)
     redis.start()
     await eventually(lambda: says_ready(replica, api, True))
-    assert "maxmemory-policy is allkeys-lru" in replica.output
+    assert "taken on trust" in replica.output
 
 
 async def test_a_move_whose_reply_was_lost_is_made_once(running):

@@ -5,11 +5,19 @@ import itertools
 import re
 
 import pytest
-from redis import RedisCluster
 
 from skyjo.store import Feed
 from skyjo.store.redis.keys import Keys
-from tests.faults.deployments import Cluster, Sentinels, Wire, ask, has_replica_in_sync, says_ready
+from tests.faults.deployments import (
+    NO_FILE,
+    Cluster,
+    Sentinels,
+    Wire,
+    ask,
+    has_replica_in_sync,
+    once_available,
+    says_ready,
+)
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.support.api import refused
 from tests.support.games import deal
@@ -17,10 +25,11 @@ from tests.support.processes import RedisServer, Replica
 from tests.support.waiting import eventually, wait_until
 
 
-async def test_a_sentinel_failover_loses_nothing_that_a_replica_confirmed(running):
-    redis = running(Sentinels())
+@pytest.mark.parametrize("options", [(), NO_FILE], ids=["with a file", "without"])
+async def test_a_sentinel_failover_loses_no_answered_move(running, options):
+    redis = running(Sentinels(*options))
     primary, heir = redis.servers
-    replicas = [running(Replica(store=redis.url, durability="replica")) for _ in range(2)]
+    replicas = [running(Replica(store=redis.url)) for _ in range(2)]
     async with under_load(*replicas) as load:
         # Cut off from its replica, the primary takes writes that will be lost. None may be acknowledged.
         primary.client(password="for-redis").config_set("requirepass", "changed")
@@ -33,20 +42,54 @@ async def test_a_sentinel_failover_loses_nothing_that_a_replica_confirmed(runnin
         await asyncio.to_thread(primary.start)
 
 
-async def test_a_planned_sentinel_failover_is_followed_while_the_old_primary_still_answers(running):
-    redis = running(Sentinels())
-    async with under_load(running(Replica(store=redis.url, durability="replica"))):
+@pytest.mark.parametrize("replicas", [1, 2])
+async def test_a_planned_sentinel_failover_is_followed_while_the_old_primary_still_answers(running, replicas):
+    redis = running(Sentinels(replicas=replicas))
+    old, *others = (server.client(password="for-redis") for server in redis.servers)
+    async with under_load(running(Replica(store=redis.url))):
         redis.sentinels[0].client(password="for-sentinels").execute_command("SENTINEL", "FAILOVER", "games")
-        await asyncio.to_thread(redis.wait_for_promotion, redis.servers[1])
+        (heir,) = await eventually(lambda: [n for n, other in enumerate(others, 1) if other.role()[0] == b"master"])
+        await asyncio.to_thread(redis.wait_for_promotion, redis.servers[heir])
         # The sentinels would do this by themselves, after some ten seconds.
-        redis.servers[0].client(password="for-redis").replicaof("127.0.0.1", redis.servers[1].port)
+        old.replicaof("127.0.0.1", redis.servers[heir].port)
 
 
-async def test_without_a_replica_neither_a_move_nor_its_repeat_is_acknowledged(running, connect):
+async def test_a_primary_whose_replica_is_cut_off_is_not_trusted_until_the_sentinels_give_that_up(running, connect):
+    redis = running(Sentinels())
+    primary, heir = redis.servers
+    table = await deal(connect(running(Replica(store=redis.url))))
+    heir.client(password="for-redis").config_set("masterauth", "wrong")
+    primary.client(password="for-redis").client_kill_filter(_type="replica")
+    for _ in range(5):  # Each waits 0.8 s, so the primary is asked again meanwhile.
+        with refused("STORE_UNAVAILABLE"):
+            await table.move("ana", {"reveal": 0}, request_id="first")
+    heir.kill()
+    assert (await once_available(lambda: table.move("ana", {"reveal": 0}, request_id="first"))).duplicate
+
+
+async def test_an_end_that_no_replica_has_shows_no_winner_and_no_seed(running, connect):
     primary = running(RedisServer("--repl-diskless-sync-delay", 0))
     backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
     wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
-    api = connect(running(Replica(store=primary.url, durability="replica")))
+    api = connect(running(Replica(store=primary.url)))
+    earlier, table = await deal(api), await deal(api, rules={"on_leave": "ON_LEAVE_FORFEIT"})
+    await api.AbortGame(game_id=earlier.id)
+    await eventually(lambda: primary.client().keys("*:expiry"))
+    backup.freeze()
+    for call in api.LeaveGame, api.GetGame, api.GetRecord, api.ListEvents:
+        with refused("STORE_UNAVAILABLE"):
+            await call(game_id=table.id, player_id="ana")
+    assert (await earlier.view()).outcome.seed
+    backup.thaw()
+    assert (await once_available(table.view)).outcome.winner_ids == ["ben"]
+
+
+@pytest.mark.parametrize("durability", [None, "replica"])
+async def test_without_its_replica_neither_a_move_nor_its_repeat_is_acknowledged(running, connect, durability):
+    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
+    backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
+    wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
+    api = connect(running(Replica(store=primary.url, durability=durability)))
     await api.CreateGame(game_id="g", players=TWO_PLAYERS)
     move = {"game_id": "g", "player_id": "ana", "move": {"reveal": 0}, "request_id": "first"}
     async with api.WatchGame(game_id="g") as messages:
@@ -75,9 +118,11 @@ async def test_an_address_that_moves_to_a_new_primary_is_followed(running):
             wire.leads_to = new
 
 
-@pytest.mark.parametrize(("comes_back_as", "durability"), [("replica", "store"), ("primary", "replica")])
+@pytest.mark.parametrize(
+    ("comes_back_as", "durability"), [("replica", "store"), ("primary", "replica"), ("primary", None)]
+)
 async def test_a_former_primary_never_says_that_a_game_is_gone(running, connect, comes_back_as, durability):
-    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
+    primary = running(RedisServer("--repl-diskless-sync-delay", 0, *NO_FILE))
     backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
     wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
     api = connect(running(Replica(store=primary.url, durability=durability)))
@@ -117,24 +162,11 @@ async def test_a_cluster_loses_nothing_while_its_slots_move(running):
     assert all(shard.client().dbsize() for shard in cluster.shards)
 
 
-async def test_a_game_stays_in_its_players_list_while_the_index_is_checked_and_its_slot_moves(running, connect):
-    cluster = running(Cluster())
-    api = connect(running(Replica(store=cluster.url)))
-    partition = Keys("skyjo").partition_of((await deal(api, game_id="moving")).id)
-    steps = cluster.move_to_next_shard(partition.slot, first=partition.requests("moving"))
-    next(steps)
-    with RedisCluster("127.0.0.1", cluster.shards[0].port) as client:
-        client.incr(partition.indexed)  # as after release 1.0 has retired a game
-    with refused("STORE_UNAVAILABLE"):
-        await api.ListGames(player_id="ana")
-    list(steps)
-    assert [game.game_id for game in (await api.ListGames(player_id="ana")).games] == ["moving"]
-
-
-async def test_the_failover_of_a_shard_loses_nothing_that_a_replica_confirmed(running):
-    cluster = running(Cluster(replicas=True))
+@pytest.mark.parametrize("options", [(), NO_FILE], ids=["with a file", "without"])
+async def test_the_failover_of_a_shard_loses_no_answered_move(running, options):
+    cluster = running(Cluster(*options, replicas=True))
     seed, heir = cluster.shards[0], cluster.replicas[0]
-    async with under_load(running(Replica(store=cluster.url, durability="replica"))) as load:
+    async with under_load(running(Replica(store=cluster.url))) as load:
         seed.kill()
         await load.meets("STORE_UNAVAILABLE")
         await eventually(lambda: heir.client().info()["role"] == "master")

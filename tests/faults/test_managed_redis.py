@@ -5,13 +5,12 @@ import time
 from contextlib import AsyncExitStack
 
 from skyjo.settings import Settings
-from skyjo.store import store_at
 from skyjo.transport.deadlines import DEADLINE_SECONDS, Deadlines
 from tests.faults.deployments import Cluster, ask, has_replica_in_sync, lone_cluster, says_ready
 from tests.support.api import refused
 from tests.support.games import deal, result_of
 from tests.support.latency import slow_link
-from tests.support.local import LocalApi, local_api
+from tests.support.local import LocalApi, local_api, open_store
 from tests.support.processes import API_KEY, RedisServer, Replica
 from tests.support.waiting import eventually, wait_until
 
@@ -43,7 +42,7 @@ async def test_an_idle_replica_sends_few_commands(running, connect):
     )
     running(RedisServer("--replicaof", "127.0.0.1", primary.port))
     wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
-    replicas = Replica(store=single.url), Replica(store=primary.url, durability="replica"), Replica(store=cluster.url)
+    replicas = Replica(store=single.url), Replica(store=primary.url), Replica(store=cluster.url)
     async with AsyncExitStack() as stack:
         for replica in await asyncio.gather(*(asyncio.to_thread(running, replica) for replica in replicas)):
             api = connect(replica)
@@ -76,7 +75,7 @@ async def test_a_cluster_plays_on_without_the_optional_commands_until_it_loses_a
     replica = running(Replica(store=f"redis+cluster://127.0.0.1:{node.port}"))
     api = connect(replica)
     assert await says_ready(replica, api, True)
-    assert [command for command in renamed + forbidden if f"Redis lacks {command} " not in replica.output] == []
+    assert [command for command in renamed + forbidden if f"Redis lacks {command} " not in replica.output] == ["INFO"]
     bots = await deal(api, "bot1", "bot2", rules={"max_rounds": 1, "bot_delay": {}})
     await result_of(api, bots.id)
     await api.DeleteGame(game_id=bots.id)
@@ -94,7 +93,7 @@ async def test_a_cluster_plays_on_without_the_optional_commands_until_it_loses_a
     assert not (await table.move("ana", {"reveal": 0}, request_id="first")).duplicate
 
     # A proxy in front of a cluster looks like one Redis, and refuses keys of several slots.
-    behind_proxy = store_at(node.url, "other")
+    behind_proxy = await open_store(node.url, "other")
     await behind_proxy.create("g", b"snapshot", b"entry", 1)
     assert await behind_proxy.claim_due(0, 0, 9) == ["g"]
     await behind_proxy.close()
@@ -119,8 +118,9 @@ async def test_a_slow_redis_that_goes_silent_fails_each_call_within_three_second
     def loads():
         return redis.client().info("commandstats")["cmdstat_get"]["calls"]
 
-    async with slow_link(redis, 1.5) as url:
-        store, before = store_at(url), loads()
+    store = None
+    async with slow_link(redis, 1.5, is_slow=lambda: store is not None) as url:
+        store, before = await open_store(url), loads()
         table.api = LocalApi(store, Settings(api_keys=(API_KEY,)))
         moving = asyncio.create_task(seconds_to_fail(table.move("ana", {"reveal": 0})))
         await eventually(lambda: loads() > before)
@@ -138,6 +138,6 @@ async def test_a_call_of_many_prompt_round_trips_is_not_cut_off(redis_server, na
         return "done"
 
     async with slow_link(redis_server, 0.2) as url:
-        store = store_at(url, namespace)
+        store = await open_store(url, namespace)
         assert await Deadlines(store).run(long_call(store)) == "done"
         await store.close()

@@ -31,10 +31,10 @@ def test_the_metrics_are_those_of_the_server():
 def test_the_redis_keys_are_those_of_the_store():
     keys = Keys("skyjo")
     partition = keys.partitions[7]
-    owners = partition, *keys.feeds.values()
+    owners = keys, partition, *keys.feeds.values()
     fixed = [name for owner in owners for attribute, name in vars(owner).items() if attribute[0] != "_"]
-    of_a_game = *partition.all_of("<id>"), partition.presence("<id>"), keys.feeds[Feed.TURNS].added("<id>")
-    names = {name.replace("{7}", "{n}") for name in (*fixed, *of_a_game) if isinstance(name, str)}
+    names = {name.replace("{7}", "{n}") for name in (*fixed, *partition.own("<id>")) if isinstance(name, str)}
+    names -= {keys.every_game, keys.feeds[Feed.RESULTS].added, "skyjo:{n}:indexed", "skyjo:{n}:heartbeat"}
     assert set(re.findall(r"`(skyjo:[^`]+)`", PAGE)) == names
 
 

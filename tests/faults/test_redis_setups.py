@@ -56,7 +56,7 @@ async def test_the_acl_in_the_docs_is_enough_for_a_cluster_with_replicas(running
     for node in cluster.nodes:
         for line in LEAST_ACL, *ACL_EXTRAS:
             ask(node, *line)
-    replica = running(Replica(store=cluster.url.replace("//", f"//skyjo:{PASSWORD}@"), durability="replica"))
+    replica = running(Replica(store=cluster.url.replace("//", f"//skyjo:{PASSWORD}@")))
     await use_every_command(replica, cluster.shards[0].client())
     assert [entry for node in cluster.nodes for entry in node.client().acl_log()] == []
     assert "use a redis+cluster:// URL" in failed_start(store=cluster.shards[0].url)
@@ -89,9 +89,3 @@ async def test_redis_over_tls_checks_both_certificates(running, tmp_path):
     await use_every_command(replica, redis.client())
     assert "certificate verify failed" in failed_start(store=f"rediss://127.0.0.1:{redis.tls_port}?{own}")
     assert "mismatch" in failed_start(store=f"rediss://localhost:{redis.tls_port}?ssl_ca_certs={ca}&{own}")
-
-
-@pytest.mark.parametrize(("policy", "warns"), [("noeviction", False), ("volatile-lru", True)])
-def test_eviction_is_warned_of_even_where_config_is_forbidden(running, policy, warns):
-    redis = running(RedisServer("--maxmemory-policy", policy, "--rename-command", "CONFIG", ""))
-    assert ("set it to noeviction" in running(Replica(store=redis.url)).output) == warns

@@ -11,7 +11,7 @@ from skyjo.v1 import event_pb2 as ev
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
 from tests.support.games import DRAW, deal, kinds, opened, result_of
-from tests.support.local import local_api
+from tests.support.local import lasting_keys, local_api
 from tests.support.long_games import long_game
 from tests.support.waiting import eventually
 
@@ -36,16 +36,14 @@ async def test_a_longer_idle_time_spares_games_that_were_stored_under_a_shorter_
         assert table.id not in await api.service.store.claim_due(-60_000, 0, 6400)
 
 
-async def test_expiry_leaves_nothing_but_the_emptied_feed_and_the_heartbeat(store_url, namespace, redis_server):
+async def test_expiry_leaves_nothing_but_the_emptied_feed_and_the_stores_own_keys(store_url, namespace, redis_server):
     def leftovers():
         if store_url.startswith("sqlite"):
             with closing(sqlite3.connect(store_url.removeprefix("sqlite:///"))) as db:
                 return sum(len(db.execute(f"SELECT * FROM {t}").fetchall()) for t in ("games", "log", "results"))
         with redis_server.client() as client:
-            feed = f"{namespace}:results".encode()
-            return len(
-                set(client.keys(f"{namespace}:*")) - {feed, f"{namespace}:{{0}}:heartbeat".encode()}
-            ) + client.xlen(feed)
+            keys = {key.decode() for key in client.keys(f"{namespace}:*")}
+            return len(keys - lasting_keys(namespace)) + client.xlen(f"{namespace}:results")
 
     async with local_api(store_url, namespace, finished_ttl=500) as api:
         first, second = await deal(api, rules={"presence": True}), await deal(api)

@@ -16,13 +16,13 @@ SWAP = {"take_discard": 0}
 
 @pytest.fixture
 def redis(running):
-    return running(RedisServer())
+    return running(RedisServer("--appendonly", "no"))
 
 
 @pytest.fixture
 async def replicas(redis, monkeypatch):
     """The first reads a watched game only when told to, as if the game had gone on before it could reconnect."""
-    async with local_api(redis.url) as here, local_api(redis.url) as there:
+    async with local_api(redis.url, durability="store") as here, local_api(redis.url, durability="store") as there:
         monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
         monkeypatch.setattr(here.service.store, "listen", lambda game_id, wake: lambda: None)
         yield here, there

@@ -10,6 +10,7 @@ import uvloop
 from tests.faults.deployments import metric
 from tests.faults.load import Load
 from tests.support.api import GrpcApi, HttpApi
+from tests.support.local import lasting_keys
 from tests.support.processes import RedisServer, Replica
 from tests.support.waiting import eventually
 
@@ -50,10 +51,10 @@ async def soak(games, redis, replicas):
     for api in apis:
         await api.close()
 
-    lasting = {b"skyjo:results", b"skyjo:{0}:heartbeat"}
+    lasting = {key.encode() for key in lasting_keys("skyjo")}
     await eventually(lambda: set(redis.keys()) == lasting and not redis.xlen("skyjo:results"), 120)
     assert not redis.pubsub_channels()
-    print(f"Redis holds only the empty results stream and the heartbeat. Refusals: {dict(load.refusals) or 'none'}.")
+    print(f"Redis holds only the store's fixed keys. Refusals: {dict(load.refusals) or 'none'}.")
     for replica, warm, last in zip(replicas, memory[WARM_UP_STAGES - 1], memory[-1], strict=True):
         assert last < warm * (1 + MOST_GROWTH), f"memory grew from {warm:.1f} to {last:.1f} MiB"
         for transport in "grpc", "http":

@@ -5,8 +5,9 @@ import time
 
 import pytest
 
-from skyjo.store import Attempt, Feed, store_at
+from skyjo.store import Attempt, Feed
 from tests.store.test_stores import HOUR, store  # noqa: F401
+from tests.support.local import open_store
 from tests.support.waiting import eventually
 
 FROM_NOW_ON = -HOUR  # 0 could reach back by a round trip
@@ -139,7 +140,7 @@ async def test_the_removal_of_what_is_not_owed_is_no_loss(deliveries, add, trim)
 
 
 async def test_a_stream_of_another_history_is_owed_from_its_start(redis_server, namespace):
-    redis_store = store_at(redis_server.url, namespace)
+    redis_store = await open_store(redis_server.url, namespace)
     deliveries, client = redis_store.deliveries(Feed.RESULTS), redis_server.client()
     await redis_store.add_to_feed(Feed.RESULTS, b"lost")
     await deliveries.settle([Attempt(each, None) for each in (await deliveries.claim(HOUR, 9)).deliveries])

@@ -5,8 +5,8 @@ from contextlib import asynccontextmanager, suppress
 
 
 @asynccontextmanager
-async def slow_link(redis_server, round_trip_seconds):
-    """The URL of a relay that holds each reply back for that long."""
+async def slow_link(redis_server, round_trip_seconds, is_slow=lambda: True):
+    """The URL of a relay that holds each reply back for that long, while it `is_slow`."""
     loop, relays = asyncio.get_running_loop(), set()
 
     async def forward(reader, writer, delay):
@@ -16,7 +16,7 @@ async def slow_link(redis_server, round_trip_seconds):
 
         with suppress(ConnectionError):
             while data := await reader.read(1 << 20):
-                loop.call_later(delay, write, data)
+                loop.call_later(delay * is_slow(), write, data)
         writer.close()
 
     async def relay(from_caller, to_caller):

@@ -8,7 +8,8 @@ from skyjo.games.migration import CONVERTER
 from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
 from skyjo.settings import Settings
-from skyjo.store import Durability, store_at
+from skyjo.store import Durability, Feed, store_at
+from skyjo.store.redis.keys import Keys
 from skyjo.transport.gate import Gate
 from skyjo.transport.statuses import STATUSES
 from tests.support.api import Api, Refused
@@ -99,3 +100,10 @@ def count_calls(monkeypatch, owner, name):
     calls, method = [], getattr(owner, name)
     monkeypatch.setattr(owner, name, lambda *arguments: (calls.append(arguments), method(*arguments))[1])
     return calls
+
+
+def lasting_keys(namespace):
+    """Those that a single Redis keeps when all its games have gone."""
+    keys = Keys(namespace)
+    own = keys.version, keys.feeds[Feed.RESULTS].stream, keys.partitions[0].heartbeat
+    return {*own, *(partition.old_due for partition in keys.partitions)}

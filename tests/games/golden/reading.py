@@ -13,7 +13,8 @@ async def answers(api):
     viewers = [("running", "花"), ("finished", "g"), ("aborted", "")]
     for game_id, player_id in viewers + [(game.game_id, "ana") for game in read["list"].games]:
         viewer = {"game_id": game_id, "player_id": player_id}
-        read[f"game {game_id} {player_id}"] = await api.GetGame(**viewer)
+        game = read[f"game {game_id} {player_id}"] = await api.GetGame(**viewer)
+        game.summary.CopyFrom((await api.GetGame(game_id=game_id)).summary)  # The golden files have both in one.
         read[f"events {game_id} {player_id}"] = await api.ListEvents(**viewer, page_size=1000)
         read[f"token {game_id} {player_id}"] = await api.IssueToken(**viewer)
     for game_id in "finished", "aborted":

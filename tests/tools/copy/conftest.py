@@ -11,7 +11,7 @@ def place(tmp_path, redis_server, namespace, running):
 
     def place(kind, number):
         if kind == "sqlite":
-            return Place(f"sqlite:///{tmp_path}/{number} #?%.db", namespace)
+            return Place(f"sqlite:///{tmp_path}/{number}#? %.db", namespace)
         return Place(f"{redis_server.url}/{number}", namespace, running(redis_server.client(db=number)))
 
     return place

@@ -15,16 +15,16 @@ from skyjo.store.migration import STEP_SIZE, STORE_VERSION, Converter, Progress
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import Keys, Partition
 from skyjo.store.redis.router import Router
-from skyjo.store.redis.scripts import Script, Stake
+from skyjo.store.redis.scripts import CHANGES, Script
 
 log = logging.getLogger(__name__)
 
 _READ = Script("migration/read", "allow-oom", opens=True)
-_TAKE_OVER = Script("migration/take_over", "allow-oom", Stake.CHANGES, opens=True)
-_REWRITE_GAME = Script("migration/rewrite_game", "allow-oom", Stake.CHANGES, opens=True, includes="tagging")
+_TAKE_OVER = Script("migration/take_over", "allow-oom", CHANGES, opens=True)
+_REWRITE_GAME = Script("migration/rewrite_game", "allow-oom", CHANGES, opens=True, includes="tagging")
 _READ_RESULTS = Script("migration/read_results", "allow-oom", opens=True, includes="feed")
-_REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", Stake.CHANGES, opens=True, includes="feed")
-_FINISH = Script("migration/finish", "allow-oom", Stake.CHANGES, opens=True, includes="feed")
+_REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", CHANGES, opens=True, includes="feed")
+_FINISH = Script("migration/finish", "allow-oom", CHANGES, opens=True, includes="feed")
 
 # A store without games needs none of these.
 _COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN", "UNLINK", "XDEL", "XINFO", "XRANGE"

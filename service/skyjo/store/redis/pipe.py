@@ -10,7 +10,7 @@ from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, Res
 
 from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, RoundTrips, Unavailable
 from skyjo.store.redis.durability import Primary, Verdict, is_in_file
-from skyjo.store.redis.scripts import Stake
+from skyjo.store.redis.scripts import NOTHING, Stake
 from skyjo.store.redis.tls import certificate_fault
 
 Reply = asyncio.Future[Any]
@@ -23,7 +23,6 @@ def pack(*words: str | bytes | int) -> bytes:
 _INFO = pack("INFO")
 _INFO_PERSISTENCE = pack("INFO", "persistence")
 _REPLICA_WAIT = 800  # milliseconds
-_NOTHING_TO_WAIT_FOR = Verdict()
 
 # A batch may wait a few steps for more commands. The larger the batch just before it was, the more steps it may wait,
 # so a quiet server never waits and a short burst hardly does.
@@ -42,7 +41,7 @@ class Pipe:
         """With a `primary`, answers wait as its verdict says, and each new connection first brings that up to date."""
         self._connection = connection
         self._primary = primary
-        self._stake = Stake.NONE  # the highest of the next batch
+        self._stakes: set[Stake] = set()
         self._commands: list[bytes] = []
         self._replies: list[Reply] = []
         self._sender: asyncio.Task[None] | None = None
@@ -51,13 +50,12 @@ class Pipe:
         self._loop = asyncio.get_running_loop()
         self.round_trips = RoundTrips()
 
-    def send(self, command: bytes, stake: Stake = Stake.NONE) -> Reply:
+    def send(self, command: bytes, stake: Stake = NOTHING) -> Reply:
         """The reply to a packed command. It raises Redis's own `ResponseError`, or `Unavailable`."""
         reply = self._loop.create_future()
         self._commands.append(command)
         self._replies.append(reply)
-        if stake > self._stake:
-            self._stake = stake
+        self._stakes.add(stake)
         if self._sender is None:
             self._sender = self._loop.create_task(self._send_all())
         return reply
@@ -73,13 +71,13 @@ class Pipe:
                 was_idle = self._loop.time() - self._last_answered_at > _IDLE_SECONDS
                 if not was_idle:
                     await self._wait_for_more()
-                commands, replies, stake = self._take_batch()
+                commands, replies, stakes = self._take_batch()
                 try:
                     with self.round_trips:
                         async with asyncio.timeout(TIMEOUT_SECONDS):
                             if was_idle:
                                 await self._drop_if_closed()
-                            answers = await self._exchange(commands, stake)
+                            answers = await self._exchange(commands, stakes)
                 except Exception as error:  # any error must reach the callers, or they would wait for ever
                     await self._connection.disconnect(nowait=True)
                     # The commands queued behind this batch fail with it, so that no call waits out two timeouts.
@@ -90,9 +88,9 @@ class Pipe:
         finally:
             self._sender = None
 
-    def _take_batch(self) -> tuple[list[bytes], list[Reply], Stake]:
-        batch = self._commands, self._replies, self._stake
-        self._commands, self._replies, self._stake = [], [], Stake.NONE
+    def _take_batch(self) -> tuple[list[bytes], list[Reply], set[Stake]]:
+        batch = self._commands, self._replies, self._stakes
+        self._commands, self._replies, self._stakes = [], [], set()
         return batch
 
     async def _wait_for_more(self) -> None:
@@ -108,20 +106,22 @@ class Pipe:
             if time.process_time() - cpu_time < _BUSY_SHARE * _STEP_SECONDS:
                 return
 
-    async def _exchange(self, commands: list[bytes], stake: Stake) -> list[Any]:
-        """The answers, once they are as durable as the batch's stake needs."""
+    async def _exchange(self, commands: list[bytes], stakes: set[Stake]) -> list[Any]:
+        """The answers, once they are as durable as the batch's stakes need."""
         if not self._connection.is_connected:
             await self._connect()
-        verdict = self._primary.verdict if self._primary and stake else _NOTHING_TO_WAIT_FOR
-        if stake is Stake.CHANGES and verdict.refusal:
+        verdict = self._primary.verdict if self._primary else Verdict()
+        has_change = any(stake.replica for stake in stakes)
+        if has_change and verdict.refusal:
             return [Unavailable(verdict.refusal) for _ in commands]
-        replicas = verdict.replicas if stake is Stake.CHANGES else 0
+        replicas = verdict.replicas if has_change else 0
+        needs_file = verdict.needs_file and any(stake.file for stake in stakes)
         if replicas:
             commands.append(pack("WAIT", replicas, _REPLICA_WAIT))  # WAIT covers only the writes of its own connection
-        if verdict.needs_file:
+        if needs_file:
             commands.append(_INFO_PERSISTENCE)
         answers = await self._round_trip(commands)
-        persistence = answers.pop() if verdict.needs_file else None
+        persistence = answers.pop() if needs_file else None
         while not is_in_file(persistence):
             await asyncio.sleep(_STEP_SECONDS)
             (persistence,) = await self._round_trip([_INFO_PERSISTENCE])

@@ -31,7 +31,7 @@ from skyjo.store.base import (
 from skyjo.store.redis.durability import Primary
 from skyjo.store.redis.keys import Partition
 from skyjo.store.redis.pipe import Pipe, cause_of, pack
-from skyjo.store.redis.scripts import Script, Stake
+from skyjo.store.redis.scripts import NOTHING, Script
 from skyjo.store.redis.topology import Topology
 from skyjo.store.redis.url import Node, RedisUrl
 
@@ -128,11 +128,11 @@ class Router:
 
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
         """Sends again only after an answer that says that the command did not run."""
-        stake = script.stake if script else Stake.NONE
+        stake = script.stake if script else NOTHING
         if self.why_closed and script and not script.opens:
             raise Unavailable(self.why_closed)
         waits = False
-        if stake is Stake.CHANGES:
+        if stake.replica:
             self.require_changes(slot)
             waits = self.waits_for_replica(slot)
         give_up_at = time.monotonic() + TIMEOUT_SECONDS

@@ -1,23 +1,27 @@
 """The Lua scripts. Each is atomic but does not roll back, so each checks everything before it writes."""
 
-from enum import IntEnum
 from hashlib import sha1
 from importlib.resources import files
+from typing import NamedTuple
 
 
-class Stake(IntEnum):
-    """What a command's answer stands for, and so what it has to wait for."""
+class Stake(NamedTuple):
+    """What a command's answer waits for, where the verdict on its primary asks for that."""
 
-    NONE = 0
-    SHOWS = 1  # a game, to a caller
-    CHANGES = 2
+    file: bool = False  # A read must not show what Redis still holds back from its append-only file.
+    replica: bool = False  # Such a command is also refused while its primary is unsafe.
+
+
+NOTHING = Stake()
+SHOWS = Stake(file=True)
+CHANGES = Stake(file=True, replica=True)
 
 
 class Script:
     """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
 
     def __init__(
-        self, name: str, flags: str = "", stake: Stake = Stake.NONE, *, opens: bool = False, includes: str = ""
+        self, name: str, flags: str = "", stake: Stake = NOTHING, *, opens: bool = False, includes: str = ""
     ) -> None:
         """A script that `opens` the store may run before that is up to date."""
         parts = *includes.split(), name
@@ -39,17 +43,17 @@ SERVERS_COMMANDS = (
 # or a Redis replica, whose data may be old or missing.
 CHECK_COMMANDS = Script("check_commands", "allow-oom", opens=True)
 FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
-LOAD = Script("load", "allow-oom", Stake.SHOWS)
-LOAD_WITH_LOG = Script("load_with_log", "allow-oom", Stake.SHOWS)
+LOAD = Script("load", "allow-oom", SHOWS)
+LOAD_WITH_LOG = Script("load_with_log", "allow-oom", SHOWS)
 READ = Script("read", "allow-oom")
 READ_FEED = Script("read_feed", "allow-oom", includes="feed")
 READ_PRESENCE = Script("read_presence", "allow-oom")
-CREATE = Script("create", stake=Stake.CHANGES, includes="tagging")
-COMMIT = Script("commit", stake=Stake.CHANGES)
-COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", Stake.CHANGES)
-FENCE = Script("fence", "allow-oom", Stake.CHANGES)
-ADD_TO_FEED = Script("add_to_feed", "allow-oom", Stake.CHANGES, includes="feed")
-RETIRE = Script("retire", "allow-oom", Stake.CHANGES, includes="tagging removing")
+CREATE = Script("create", stake=CHANGES, includes="tagging")
+COMMIT = Script("commit", stake=CHANGES)
+COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", CHANGES)
+FENCE = Script("fence", "allow-oom", CHANGES)
+ADD_TO_FEED = Script("add_to_feed", "allow-oom", CHANGES, includes="feed")
+RETIRE = Script("retire", "allow-oom", CHANGES, includes="tagging removing")
 EXPIRE = Script("expire", "allow-oom", includes="removing")
 CLAIM = Script("claim", "allow-oom")
 RENEW_CLAIMS = Script("renew_claims", "allow-oom")
@@ -59,5 +63,5 @@ BEGIN_DELIVERIES = Script("begin_deliveries", "allow-oom", includes="feed delive
 CLAIM_DELIVERIES = Script("claim_deliveries", "allow-oom", includes="feed deliveries")
 SETTLE_DELIVERIES = Script("settle_deliveries", "allow-oom", includes="feed deliveries")
 HEARTBEAT = Script("heartbeat")
-HEARTBEAT_AS_FENCE = Script("heartbeat", stake=Stake.CHANGES)
+HEARTBEAT_AS_FENCE = Script("heartbeat", stake=Stake(replica=True))
 SET_PRESENCE = Script("set_presence", "allow-oom")
