@@ -24,7 +24,8 @@ x-replica: &replica
   restart: unless-stopped
 
 services:
-  # Two services, not one scaled to two, so that each can be upgraded while the other plays on.
+  # These are two services, so that one can be replaced while the other plays on, by a release of the same store version.
+  # A plain `up --build` replaces both, which is the upgrade to any later release.
   skyjo-1: *replica
   skyjo-2: *replica
 

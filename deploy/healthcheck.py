@@ -5,9 +5,9 @@ import ssl
 import sys
 from http.client import HTTPConnection, HTTPSConnection
 
-port = int(os.environ.get("SKYJO_HTTP_PORT", "8080"))
+port = int(os.environ.get("SKYJO_HTTP_PORT", "").strip() or "8080")
 connection = HTTPConnection("127.0.0.1", port, timeout=4)
-if os.environ.get("SKYJO_TLS_CERT"):
+if os.environ.get("SKYJO_TLS_CERT", "").strip():
     # The certificate is for a public name, and nothing secret is sent.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     context.check_hostname = False

@@ -1,4 +1,5 @@
 import re
+import subprocess
 from contextlib import closing
 
 import httpx
@@ -7,9 +8,11 @@ import trustme
 import yaml
 
 import skyjo
+from scripts.tools import tool
 from skyjo.settings import Settings
+from skyjo.store.migration import STORE_VERSION
 from tests.deploy.cluster import ApiServer, Etcd
-from tests.deploy.programs import DEPLOY, attempt, run
+from tests.deploy.programs import DEPLOY, ROOT, attempt, run
 from tests.support.processes import API_KEY, Replica
 from tests.support.webhook_receiver import Receiver
 
@@ -17,6 +20,8 @@ CHART = DEPLOY / "helm/skyjo"
 ALERTS = DEPLOY / "monitoring/alerts.yaml"
 IMAGE = "--set=image.repository=registry.example.com/skyjo"
 EVERY_OPTION = f"--values={DEPLOY.parent / 'tests/deploy/every_option.yaml'}"
+DEPLOYMENT = f"skyjo-store-{STORE_VERSION}"
+RELEASE_1_1 = "74c023e13989ed9bfdabb7b5ba7bf321573be467"
 
 
 def rendered(*flags):
@@ -25,7 +30,7 @@ def rendered(*flags):
 
 
 def pod_of(objects):
-    return objects["Deployment", "skyjo"]["spec"]["template"]
+    return objects["Deployment", DEPLOYMENT]["spec"]["template"]
 
 
 @pytest.fixture(scope="module")
@@ -52,10 +57,50 @@ def test_kubernetes_takes_the_chart_and_admits_its_pod_as_restricted(kubernetes,
     target = "--kubeconfig", kubernetes.kubeconfig, "--namespace", namespace
     done = attempt("helm", "install", "skyjo", CHART, IMAGE, *flags, *target)
     assert (done.returncode, done.stderr) == (0, "")
-    template = client.get(f"/apis/apps/v1/namespaces/{namespace}/deployments/skyjo").json()["spec"]["template"]
+    template = client.get(f"/apis/apps/v1/namespaces/{namespace}/deployments/{DEPLOYMENT}").json()["spec"]["template"]
     template["metadata"]["name"] = "skyjo"
     admitted = client.post(f"/api/v1/namespaces/{namespace}/pods", json=template)
     assert admitted.status_code == 201, admitted.text
+
+
+def test_helm_upgrade_replaces_the_deployment_of_an_older_store_version_and_rolls_its_own(
+    kubernetes, namespace, tmp_path
+):
+    def get(api, path):
+        return kubernetes.client.get(f"/{api}/namespaces/{namespace}/{path}").raise_for_status().json()
+
+    def deployments():
+        return {each["metadata"]["name"]: each for each in get("apis/apps/v1", "deployments")["items"]}
+
+    archive = subprocess.check_output([tool("git"), "archive", f"{RELEASE_1_1}:deploy/helm"], cwd=ROOT)
+    subprocess.run(["tar", "-x"], input=archive, cwd=tmp_path, check=True)
+    flags = IMAGE, "--kubeconfig", kubernetes.kubeconfig, "--namespace", namespace
+    run("helm", "install", "skyjo", tmp_path / "skyjo", "--create-namespace", *flags)
+    assert list(deployments()) == ["skyjo"]
+    address = get("api/v1", "services/skyjo")["spec"]["clusterIP"]
+
+    run("helm", "upgrade", "skyjo", CHART, *flags)
+    assert list(deployments()) == [DEPLOYMENT]
+    assert get("apis/autoscaling/v2", "horizontalpodautoscalers/skyjo")["spec"]["scaleTargetRef"]["name"] == DEPLOYMENT
+    assert get("api/v1", "services/skyjo")["spec"]["clusterIP"] == address
+    before = deployments()[DEPLOYMENT]
+    assert before["spec"]["template"]["spec"]["containers"][0]["image"].endswith(f":{skyjo.__version__}")
+
+    run("helm", "upgrade", "skyjo", CHART, "--set=image.tag=next", *flags)
+    (after,) = deployments().values()
+    assert after["metadata"]["uid"] == before["metadata"]["uid"]
+    assert after["spec"]["template"]["spec"]["containers"][0]["image"].endswith(":next")
+    assert after["spec"]["strategy"]["rollingUpdate"]["maxUnavailable"] == 0
+
+
+def test_the_deployment_is_named_for_the_servers_store_version_and_selects_only_its_pods():
+    ((name, deployment),) = ((name, each) for (kind, name), each in rendered().items() if kind == "Deployment")
+    assert name == f"skyjo-store-{STORE_VERSION}"
+    assert deployment["spec"]["selector"]["matchLabels"]["skyjo/store-version"] == str(STORE_VERSION)
+
+
+def test_the_docs_name_the_deployment():
+    assert set(re.findall(r"deployment/([\w-]+)", (ROOT / "docs/deploy.md").read_text())) == {DEPLOYMENT}
 
 
 def test_everything_selects_the_pods_and_their_ports():
@@ -71,13 +116,13 @@ def test_everything_selects_the_pods_and_their_ports():
         selectors.append(service["selector"])
         assert all(ports[port["targetPort"]] == port["port"] for port in service["ports"])
     assert all(selector and selector.items() <= pod["metadata"]["labels"].items() for selector in selectors)
-    assert objects["HorizontalPodAutoscaler", "skyjo"]["spec"]["scaleTargetRef"]["name"] == "skyjo"
+    assert objects["HorizontalPodAutoscaler", "skyjo"]["spec"]["scaleTargetRef"]["name"] == DEPLOYMENT
 
 
 def test_the_number_of_replicas_is_either_the_autoscalers_or_the_charts():
-    assert "replicas" not in rendered()["Deployment", "skyjo"]["spec"]
+    assert "replicas" not in rendered()["Deployment", DEPLOYMENT]["spec"]
     fixed = rendered(EVERY_OPTION)
-    assert fixed["Deployment", "skyjo"]["spec"]["replicas"] == 3
+    assert fixed["Deployment", DEPLOYMENT]["spec"]["replicas"] == 3
     assert ("HorizontalPodAutoscaler", "skyjo") not in fixed
 
 

@@ -9,7 +9,7 @@ from tests.deploy.image import Image
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import ROOT
 from tests.support.api import GrpcApi, HttpApi
-from tests.support.processes import Replica, environment
+from tests.support.processes import Replica, environment, free_port
 
 pytestmark = pytest.mark.timeout(900)  # the first test downloads and installs every dependency
 
@@ -74,3 +74,8 @@ def test_the_health_check_passes_only_while_the_server_answers(image, running, t
     assert is_healthy(image, replica)
     replica.kill()
     assert not is_healthy(image, replica)
+
+
+def test_the_health_check_drops_white_space_as_the_server_does(image, running):
+    replica = running(container(image, http_port=f" {free_port()}\r\n", tls_cert=" \n"))
+    assert is_healthy(image, replica)

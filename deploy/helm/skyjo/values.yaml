@@ -1,11 +1,12 @@
 image:
   # Required: where you pushed the image that deploy/Dockerfile builds.
   repository: ""
-  # Empty for the chart's appVersion.
+  # Empty for the chart's appVersion. Another tag must be of a release with the same store version.
   tag: ""
   pullSecrets: []
 
 # A Secret of yours, with the keys `store` (the Redis URL) and `api-keys` (comma-separated).
+# That Redis needs a replica or `appendonly yes`, and must not evict by an allkeys-* policy.
 secretName: skyjo
 # Also take `read-keys` from that Secret.
 readKeys: false
@@ -14,7 +15,7 @@ webhooks: false
 # A kubernetes.io/tls Secret, to serve both ports over TLS.
 tlsSecretName: ""
 
-# Any other setting, such as SKYJO_DURABILITY: replica, or OTEL_EXPORTER_OTLP_ENDPOINT.
+# Any other setting, such as SKYJO_FINISHED_TTL: 30d, or OTEL_EXPORTER_OTLP_ENDPOINT.
 env: {}
 
 # Without autoscaling, there are minReplicas. A pod that is added gets only the sessions that are opened after it.

@@ -8,7 +8,7 @@ metadata:
   name: {{ include "skyjo.name" . }}
   labels: {{- include "skyjo.labels" . | nindent 4 }}
 spec:
-  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ include "skyjo.name" . }}}
+  scaleTargetRef: {apiVersion: apps/v1, kind: Deployment, name: {{ include "skyjo.deployment" . }}}
   minReplicas: {{ .Values.minReplicas }}
   maxReplicas: {{ .Values.autoscaling.maxReplicas }}
   metrics:

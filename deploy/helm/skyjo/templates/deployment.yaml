@@ -2,7 +2,7 @@
 apiVersion: apps/v1
 kind: Deployment
 metadata:
-  name: {{ include "skyjo.name" . }}
+  name: {{ include "skyjo.deployment" . }}
   labels: {{- include "skyjo.labels" . | nindent 4 }}
 spec:
   {{- if not .Values.autoscaling.enabled }}
@@ -12,9 +12,11 @@ spec:
     rollingUpdate: {maxUnavailable: 0, maxSurge: 25%}
   selector:
     matchLabels: {{- include "skyjo.selector" . | nindent 6 }}
+      skyjo/store-version: {{ include "skyjo.storeVersion" . | quote }}
   template:
     metadata:
       labels: {{- include "skyjo.labels" . | nindent 8 }}
+        skyjo/store-version: {{ include "skyjo.storeVersion" . | quote }}
       annotations: {{ toJson .Values.podAnnotations }}
     spec:
       # Or a Service named skyjo-grpc would set SKYJO_GRPC_PORT to a URL.
@@ -82,7 +84,7 @@ spec:
             httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}
             periodSeconds: 1
             failureThreshold: 60
-          # A store that is away is no reason to restart.
+          # A store that is away, or being migrated, is no reason to restart.
           livenessProbe:
             httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}
             timeoutSeconds: 5
