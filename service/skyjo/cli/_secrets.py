@@ -35,15 +35,20 @@ SECRET = Kind("secret", key_in, f"must be whsec_ and {MIN_SECRET_BYTES} or more 
 # Text that others can know or guess, or that is not what its writer meant. Each pattern leads to its message.
 _AMBIGUOUS = {
     r"""^["'`]|["'`]$""": "is in quotes, which may or may not be part of it. Take them away.",
-    r"^(#|;|//)|\s(#|;|//)": "has a comment in it. Give a comment a line of its own, which begins with #.",
+    # Base64 can begin with //. Its padding then shows that these two are part of it.
+    r"(^|\s)(#|;|/\*)|\s//|^(?!([A-Za-z0-9+/=]{4})+(?<==)$)//": (
+        "has what looks like a comment in it. Give a comment a line of its own, which begins with #."
+    ),
     r"^\$|\$[{(]|\{\{|%\w+%|<[\w -]+>|^(<.*>|\[.*\]|\{.*\}|\(.*\)|__.*__|@.*@)$": "is a placeholder. Fill it in.",
     r"(?i)(change|replace|fill)[-_]?(me|this|in[-_]|with)|placeholder|(^|[-_])your[-_]|[-_]here$|x{12}|\*{8}": (
         "is a placeholder. Fill it in."
     ),
-    r"^(export )?[A-Za-z_][\w.-]*\s*=[^=]|^[A-Z]+(_[A-Z]+)+(_?\d{1,2})?($|[:=])": (
+    r"^(export )?[A-Za-z_][\w.-]*\s*=[^=]|^[A-Z]+(_[A-Z]+)+(_?\d{1,2})?($|[:=])|^[a-z]+(_[a-z]+)+[:=]$": (
         "has a variable's name in it. Give the value alone."
     ),
-    r"^[a-z]+://|^arn:|^(\.|~|/run|/etc|/var)/": "says where to find one. Give the value itself.",
+    r"^[a-z+]+://|^(arn|vault):|^(\.\.?|~|/run|/etc|/var|/Users)/|^(/[a-z0-9._-]+){2,}$|^[A-Za-z]:\\": (
+        "says where to find one. Give the value itself."
+    ),
 }
 
 
@@ -59,11 +64,11 @@ def read_secrets(setting: str, kind: Kind) -> tuple[str, ...]:
 def read_text(setting: str, path: Path) -> str:
     try:
         content = path.read_bytes()
-        return content.decode(detect_encoding(content))
-    except (OSError, UnicodeDecodeError) as error:
+    except OSError as error:
         # The path is left out, since a key is easily put in its place.
-        cause = getattr(error, "strerror", "it is not text")
-        raise click.UsageError(f"{setting}: cannot read the file that it names: {cause}.") from None
+        raise click.UsageError(f"{setting}: cannot read the file that it names: {error.strerror}.") from None
+    # A comment may be in any code page. A key is ASCII, so one with a replaced byte is refused.
+    return content.decode(detect_encoding(content), errors="replace")
 
 
 def secrets_in(setting: str, kind: Kind, text: str) -> tuple[str, ...]:

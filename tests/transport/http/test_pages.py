@@ -10,8 +10,11 @@ import pytest
 
 from skyjo.settings import Settings
 from skyjo.transport.http import probes
+from skyjo.transport.http.pages import static_pages
 from skyjo.transport.server import Server
-from tests.transport.http.calling import assert_refused
+from tests.support.processes import API_KEY, Replica
+from tests.transport.http.calling import assert_refused, create_game
+from tests.transport.http.conftest import client_of
 
 
 def test_a_page_has_a_content_policy_and_a_date(stranger):
@@ -58,6 +61,21 @@ def test_a_pages_links_stay_under_a_path_prefix(stranger, path):
 def test_the_openapi_documents_routes_stay_under_a_path_prefix(stranger):
     [server] = stranger.get("/openapi.json").json()["servers"]
     assert urljoin("https://games.example/skyjo/openapi.json", server["url"]) == "https://games.example/skyjo/"
+
+
+def test_with_no_pages_the_table_and_the_docs_are_gone_and_the_api_stays(running, stranger):
+    replica = running(Replica(no_pages=1))
+    assert {"/", "/docs"} < static_pages().keys()
+    with client_of(replica) as visitor, client_of(replica, authorization=f"Bearer {API_KEY}") as host:
+        for path in static_pages():
+            assert stranger.get(path).status_code == 200
+            for client in visitor, host:
+                assert_refused(client.get(path), 404, "ROUTE_NOT_FOUND")
+        assert "/docs" not in visitor.get("/v1/nothing").text + replica.output
+        assert visitor.get("/openapi.json").json() == stranger.get("/openapi.json").json()
+        assert [visitor.get(path).status_code for path in ("/healthz", "/readyz", "/metrics")] == [200] * 3
+        create_game(host)
+        assert len(host.get("/v1/games").json()["games"]) == 1
 
 
 @pytest.mark.parametrize("path", ["/metrics", "/readyz"])
