@@ -27,7 +27,7 @@ groups:
         for: 1m
         labels: {severity: critical}
         annotations:
-          summary: The store does not answer {{ $value }} of the replicas.
+          summary: The store is down or unsafe or being migrated for {{ $value }} of the replicas.
 
       - alert: SkyjoStoreFull
         expr: |

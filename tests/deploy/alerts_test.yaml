@@ -62,7 +62,7 @@ tests:
         eval_time: 3m
         exp_alerts:
           - exp_labels: {job: s, severity: critical}
-            exp_annotations: {summary: The store does not answer 2 of the replicas.}
+            exp_annotations: {summary: The store is down or unsafe or being migrated for 2 of the replicas.}
       - {alertname: SkyjoStoreDown, eval_time: 7m}
 
   - name: the first event of its kind is noticed, is forgotten, and so is the next

@@ -15,5 +15,18 @@ def sqlite():
     return tool("sqlite3", Source(conda="sqlite", debian="sqlite3"))
 
 
+def jq():
+    return tool("jq", Source(conda="jq", debian="jq", brew="jq"))
+
+
+def openssl():
+    return tool("openssl", Source(conda="openssl", debian="openssl"))
+
+
+def redis_cli():
+    return tool("redis-cli", Source(conda="redis-server", debian="redis-tools", brew="redis"))
+
+
 if __name__ == "__main__":
     print(tool("redis-server"), tool("valkey-server"), redis_7(), sqlite(), sep="\n")
+    print(tool("curl"), jq(), openssl(), redis_cli(), sep="\n")

@@ -17,7 +17,7 @@ from tests.support.local import local_api
 from tests.support.processes import RedisServer, Replica, environment
 from tests.support.waiting import WAIT_SECONDS, eventually
 
-STEPS = read_steps((ROOT / "docs" / "operations.md").read_text(encoding="utf-8"))
+STEPS = read_steps((ROOT / "docs" / "production.md").read_text(encoding="utf-8"))
 BACK_UP, RESTORE = (step.commands for step in STEPS if "copy.db" in step.commands)
 
 
@@ -54,21 +54,21 @@ async def test_the_documented_back_up_of_a_busy_file_finishes_and_restores(runni
     run(RESTORE, server.folder)
     await asyncio.to_thread(server.start)
     api = table.api = connect(server)
-    assert "Another process" not in server.output
     assert (await table.move("ana", {"reveal": 0})).game.version == 2
     first, *_, last = await end_games(api, 8)
     assert await result_of(api, first.game.game_id, kept.cursor) == first
     with refused("CURSOR_EXPIRED"):
         await result_of(api, last.game.game_id, lost.cursor)
 
-    second = running(Replica(store=f"sqlite:///{server.folder}/skyjo.db"))
-    assert "Another process has this SQLite file open" in second.output
+    with pytest.raises(AssertionError, match="another server is using it"):
+        running(Replica(store=f"sqlite:///{server.folder}/skyjo.db"))
 
 
 @pytest.mark.parametrize("fault", ["restart from a save", "flush", "failover"])
 async def test_an_open_stream_of_results_ends_when_redis_goes_back(running, fault):
-    redis, heir = (running(RedisServer("--repl-diskless-sync-delay", 0)) for _ in range(2))
-    async with Wire(redis) as wire, local_api(wire.url, scheduling=False) as api, api.WatchResults() as results:
+    redis, heir = (running(RedisServer("--repl-diskless-sync-delay", 0, "--appendonly", "no")) for _ in range(2))
+    settings = {"scheduling": False, "durability": "store"}
+    async with Wire(redis) as wire, local_api(wire.url, **settings) as api, api.WatchResults() as results:
         await end_games(api, 1)
         if fault == "failover":
             ask(heir, "REPLICAOF", "127.0.0.1", redis.port)
@@ -84,7 +84,7 @@ async def test_an_open_stream_of_results_ends_when_redis_goes_back(running, faul
         else:
             redis.kill()
             wire.leads_to = heir if fault == "failover" else redis.start()
-        async with local_api(wire.url, scheduling=False) as other:
+        async with local_api(wire.url, **settings) as other:
             await end_games(other, 2)
         with refused("CURSOR_EXPIRED"):
             await anext(results)
