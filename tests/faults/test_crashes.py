@@ -6,7 +6,7 @@ import time
 import pytest
 
 from skyjo.store.redis import scripts
-from tests.faults.deployments import PERSISTENT, Wire, metric, says_ready
+from tests.faults.deployments import NO_FILE, PERSISTENT, Wire, metric, says_ready
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.support.api import HttpApi, refused
 from tests.support.processes import RedisServer, Replica
@@ -139,9 +139,9 @@ async def test_a_full_redis_refuses_changes_whole_while_reads_and_deletes_go_on(
 
 
 async def test_the_audit_notices_a_store_that_forgets(running):
-    redis = running(RedisServer())
+    redis = running(RedisServer(*NO_FILE))
     with pytest.raises(ExceptionGroup) as caught:
-        async with under_load(running(Replica(store=redis.url))) as load:
+        async with under_load(running(Replica(store=redis.url, durability="store"))) as load:
             redis.client().save()
             await load.goes_on()
             redis.kill()

@@ -1,6 +1,7 @@
 """With no setting but its URL, a Redis loses no game, or else it is refused by name."""
 
 import asyncio
+import socket
 import subprocess
 from pathlib import Path
 
@@ -100,6 +101,16 @@ async def test_killing_redis_under_load_loses_no_answered_move(running):
             redis.kill()
             await asyncio.to_thread(redis.start)
             await load.goes_on()
+
+
+async def test_a_back_up_that_poses_as_a_replica_holds_up_no_change(running, connect):
+    redis = running(RedisServer("--repl-diskless-sync-delay", 60))
+    with socket.create_connection(("127.0.0.1", redis.port)) as back_up:
+        back_up.sendall(b"REPLCONF capa eof\r\n")  # This is how `redis-cli --rdb` begins.
+        assert back_up.recv(5) == b"+OK\r\n"
+        back_up.sendall(b"SYNC\r\n")
+        await eventually(lambda: redis.client().info("replication")["connected_slaves"])
+        assert (await deal(connect(running(Replica(store=redis.url))))).tokens
 
 
 @pytest.fixture

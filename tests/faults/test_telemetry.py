@@ -102,7 +102,7 @@ async def test_no_key_token_seed_or_card_is_in_a_log_line_a_metric_or_a_trace(ru
         async with api.WatchResults() as results:
             await anext(results)
     store.append(partition.game("one"), "damage")
-    store.zadd(partition.due, {"one": 0})
+    store.zadd(partition.schedule, {"one": 0})
     await eventually(lambda: "A game cannot go on" in replica.output)
     redis.kill()
     with refused("STORE_UNAVAILABLE"):

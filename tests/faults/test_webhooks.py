@@ -203,7 +203,7 @@ async def test_sending_begins_with_the_first_url_and_goes_on_in_a_full_redis_7(r
     client, without_url = redis.client(), running(Replica(store=redis.url))
     await end_games(without_url, "before")
     await eventually(lambda: client.xlen("skyjo:results") and not client.keys("skyjo:*:ids"))  # and it is retired
-    assert client.keys("skyjo:{skyjo:*") == []
+    assert client.keys("skyjo:{skyjo:*") == [b"skyjo:{skyjo:results}:version"]
     before = client.xlen("skyjo:results")
 
     redis.kill()

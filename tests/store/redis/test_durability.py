@@ -6,6 +6,8 @@ from skyjo.store import Durability, Unavailable
 from skyjo.store.redis.durability import Primary
 
 STOCK = {"connected_slaves": 0, "aof_enabled": 0, "maxmemory": 0, "maxmemory_policy": "noeviction"}
+SYNCING = {"connected_slaves": 1, "slave0": "ip=127.0.0.1,port=6380,state=wait_bgsave,offset=0,lag=0"}
+BACK_UP = {"connected_slaves": 1, "slave0": "ip=127.0.0.1,port=0,state=online,offset=0,lag=0"}
 
 
 def verdict_after(*reports, durability="safe", heirs=0):
@@ -22,6 +24,9 @@ def verdict_after(*reports, durability="safe", heirs=0):
         ({"connected_slaves": 2}, 1, False, "", ""),
         ({"connected_slaves": 1, "aof_enabled": 1}, 1, True, "", ""),
         ({"aof_enabled": 1}, 0, True, "", ""),
+        (SYNCING, 1, False, "", ""),
+        (SYNCING | {"aof_enabled": 1}, 0, True, "", ""),
+        (BACK_UP, 0, False, "appendonly yes", ""),
         ({}, 0, False, "appendonly yes", ""),
         ({"aof_enabled": 1, "maxmemory": 9, "maxmemory_policy": "allkeys-random"}, 0, True, "noeviction", ""),
         ({"aof_enabled": 1, "maxmemory_policy": "allkeys-lru"}, 0, True, "", ""),

@@ -41,6 +41,8 @@ class Primary:
         is_rewriting = "1" in (info.get("aof_rewrite_in_progress"), info.get("aof_rewrite_scheduled"))
         if is_rewriting and self.info.get("aof_enabled") == "0":  # A new file holds nothing until it is first written.
             info["aof_enabled"] = "0"
+        if "connected_slaves" in info:
+            info["connected_slaves"] = str(_count_replicas(info))
         self.info = info
         self.verdict = self._judge()
 
@@ -84,6 +86,14 @@ class Primary:
     def _unchecked(self, *fields: str) -> str:
         missing = dict.fromkeys(_FIELDS[field] for field in fields if field not in self.info)
         return f"Redis's INFO does not tell of these, so they are taken on trust: {', '.join(missing)}." * bool(missing)
+
+
+def _count_replicas(info: dict[str, str]) -> int:
+    """`redis-cli --rdb` is listed too, without a port. Where the file will do, one in its first sync is not awaited."""
+    listed = [replica for name, replica in info.items() if re.fullmatch(r"slave\d+", name)]
+    has_file = info.get("aof_enabled") == "1"
+    ignored = [replica for replica in listed if ",port=0," in replica or (has_file and "state=online" not in replica)]
+    return int(info["connected_slaves"]) - len(ignored)
 
 
 def is_in_file(persistence: object) -> bool:
