@@ -50,7 +50,7 @@ def main() -> None:
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     try:
-        host = Client(flags.server, os.environ.get("SKYJO_API_KEY"))
+        host = Client(flags.server, os.environ.get("SKYJO_API_KEY", "").strip() or None)
         host.list_games(page_size=1)  # a wrong address or key shows now, and not at the first match
         matchmaker = Matchmaker(host, Ledger(flags.ledger), flags.seats, flags.patience, rules)
         lobby = open_lobby(matchmaker, flags.port)

@@ -220,6 +220,7 @@ def test_a_tournament_deals_equal_cards_and_only_the_hosts_record_has_the_seed(r
         assert ana.seat("heats-1").view().outcome.reason == EndReason.END_REASON_ABORTED_BY_HOST
         for answer in ana.get_game("heats-1"), ana.list_events("heats-1"), ana.get_record("heats-1"):
             assert page.seeds["heats"] not in str(answer)
+        assert page.record_for("heats-1", "ana") == ana.get_record("heats-1").record
     command = [sys.executable, "-m", "skyjo", "verify", "--commitment", tables[0].game.seed_commitment]
     record = MessageToJson(page.host.get_record("heats-1"))
     assert "verifies" in subprocess.check_output(command, input=record, text=True)

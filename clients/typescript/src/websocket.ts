@@ -66,7 +66,7 @@ function open(url: string): WebSocket {
 function notOpened(): SkyjoError {
   return new SkyjoError(
     "UNAVAILABLE",
-    "The session could not be opened, and a WebSocket does not tell why. The server may be out of reach, or be 1.0 " +
-      "and have no sessions. Or the page is not in SKYJO_CORS_ORIGINS, a proxy does not pass WebSockets on, or TLS failed.",
+    "The session could not be opened, and a WebSocket does not tell why. The server may be out of reach. " +
+      "Or the page is not in SKYJO_CORS_ORIGINS, a proxy does not pass WebSockets on, or TLS failed.",
   );
 }
