@@ -2,11 +2,11 @@ import re
 
 import pytest
 
-pytest.register_assert_rewrite("tests.faults.load")
+pytest.register_assert_rewrite("tests.upgrade.old_store")
 
-from tests.support.earlier_api import EarlierApi  # noqa: E402
 from tests.support.processes import RedisServer  # noqa: E402
-from tests.upgrade.releases import RELEASES  # noqa: E402
+from tests.upgrade.releases import MIGRATION_COMMANDS, RELEASES  # noqa: E402
+from tests.upgrade.stores import RedisStore, SqliteStore  # noqa: E402
 
 
 @pytest.fixture(params=RELEASES, ids=lambda release: release.version)
@@ -15,23 +15,30 @@ def release(request):
 
 
 @pytest.fixture
-def as_released(release):
-    """A message, with only the fields that the release has."""
-    return EarlierApi(release.folder / "tests" / "promised-api.binpb").read
-
-
-@pytest.fixture
-def redis_url(release, running):
-    """Of a Redis user with the ACL that the release documents. No command may be refused during the test."""
+def redis_as_documented(release, running):
+    """Its user has the ACL that the release documents."""
     page = (release.folder / "docs" / "operations.md").read_text(encoding="utf-8")
     acl = re.search(r"^ACL SETUSER skyjo on >(\S+) .*", page, re.MULTILINE)
     redis = running(RedisServer())
-    with redis.client() as client:
-        client.execute_command(*acl[0].split())
-        yield f"redis://skyjo:{acl[1]}@127.0.0.1:{redis.port}"
-        assert client.acl_log() == []
+    client = running(redis.client())
+    client.execute_command(*acl[0].split())
+    return RedisStore(f"redis://skyjo:{acl[1]}@127.0.0.1:{redis.port}", client, operator_url=redis.url)
+
+
+@pytest.fixture
+def redis_store(redis_as_documented):
+    """The user may also run what a migration needs. No command may be refused during the test."""
+    (client,) = redis_as_documented.clients
+    client.execute_command("ACL", "SETUSER", "skyjo", *(f"+{command}" for command in MIGRATION_COMMANDS))
+    yield redis_as_documented
+    assert client.acl_log() == []
 
 
 @pytest.fixture(params=["sqlite", "redis"])
-def store_url(request, tmp_path):
-    return f"sqlite:///{tmp_path}/skyjo.db" if request.param == "sqlite" else request.getfixturevalue("redis_url")
+def store(request, tmp_path):
+    return SqliteStore(tmp_path / "skyjo.db") if request.param == "sqlite" else request.getfixturevalue("redis_store")
+
+
+@pytest.fixture
+def store_url(store):
+    return store.url

@@ -3,15 +3,21 @@
 import shutil
 import subprocess
 import sys
+from functools import cache
 from pathlib import Path
 from typing import NamedTuple
 
 from scripts.tools import TOOLS
 from tests.support.docs import ROOT
+from tests.support.earlier_api import EarlierApi
 from tests.support.processes import Replica
 
 # These run on a release's own code.
 PROGRAMS = Path(__file__).with_name("programs")
+# The ACL that releases 1.0 and 1.1 document lacks these.
+MIGRATION_COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN"
+
+_api_in = cache(EarlierApi)
 
 
 class Release(NamedTuple):
@@ -25,6 +31,11 @@ class Release(NamedTuple):
     @property
     def skyjo(self):
         return self.folder / ".venv" / "bin" / "skyjo"
+
+    @property
+    def api(self):
+        """Its `read` gives a message with only the fields that the release has."""
+        return _api_in(self.folder / "tests" / "promised-api.binpb")
 
     def replica(self, **settings):
         assert self.skyjo.exists(), f"Release {self.version} is not installed: run make test-upgrade."
@@ -48,7 +59,8 @@ class Release(NamedTuple):
         unfinished.rename(self.folder)
 
 
-RELEASES = [Release("1.0.0", "0caaceb6ce075359b400e90a17ad452cee8cba6c")]
+RELEASE_1_1 = Release("1.1.0", "74c023e13989ed9bfdabb7b5ba7bf321573be467")
+RELEASES = [Release("1.0.0", "0caaceb6ce075359b400e90a17ad452cee8cba6c"), RELEASE_1_1]
 
 if __name__ == "__main__":
     for release in RELEASES:

@@ -22,10 +22,19 @@ pytestmark = pytest.mark.timeout(900)  # the first run also downloads and compil
 PLUGINS = Path(__file__).with_name("plugins")
 # These wait for a client's own timers, with a server that is cut off.
 WITHOUT_A_SERVER = "dead_connection or give_up or handshake"
-# These expect a page of ListGames of over 4 MiB, which a default gRPC client cannot take.
-WITHOUT_LONG_PAGES = {
-    "GOFLAGS": "-skip=TestAnAnswerMayBeLargerThanFourMiB",
-    "MAVEN_OPTS": "-Dtest=!SkyjoClientTest#answersMayBeLargerThanFourMebibytes",
+# This one of release 1.1 seals a seed that is not 32 hex digits.
+WITH_A_SHORT_SEALED_SEED = "test_a_sealed_deal_is_kept_from_a_seat_and_not_from_the_host"
+# For Go and Java, by release. Those of 1.0 expect a page of ListGames of over 4 MiB, which a default gRPC client cannot
+# take. Those of 1.1 seal a short seed.
+LEFT_OUT = {
+    "1.0.0": {
+        "GOFLAGS": "-skip=TestAnAnswerMayBeLargerThanFourMiB",
+        "MAVEN_OPTS": "-Dtest=!SkyjoClientTest#answersMayBeLargerThanFourMebibytes",
+    },
+    "1.1.0": {
+        "GOFLAGS": "-skip=TestOnlyTheHostLearnsASealedSeed",
+        "MAVEN_OPTS": "-Dtest=!BackendTest#onlyTheHostLearnsSealedSeeds",
+    },
 }
 SUITES = {
     "python": ["tests/clients/test_python.py"],
@@ -55,7 +64,7 @@ def python_in(release, *arguments, **variables):
     """In the release's folder, with its tests and its Python client. But `skyjo`, which they start, is the new one."""
     paths = release.folder / "clients" / "python" / "src", PLUGINS, PROGRAMS
     env = environment(PYTHONPATH=":".join(map(str, paths)), **variables)
-    env |= {name: f"{env.get(name, '')} {flag}" for name, flag in WITHOUT_LONG_PAGES.items()}
+    env |= {name: f"{env.get(name, '')} {flag}" for name, flag in LEFT_OUT[release.version].items()}
     return output_of([sys.executable, *arguments], release.folder, env)
 
 
@@ -82,7 +91,8 @@ def test_the_suites_below_have_the_earlier_client_and_the_new_server(release):
 
 @pytest.mark.parametrize("client", SUITES)
 def test_its_client_passes_its_own_tests(release, client, tmp_path):
-    options = "-q", "-p", "known_fields_only", f"--basetemp={tmp_path}/pytest", "-k", f"not ({WITHOUT_A_SERVER})"
+    chosen = f"not ({WITHOUT_A_SERVER} or {WITH_A_SHORT_SEALED_SEED})"
+    options = "-q", "-p", "known_fields_only", f"--basetemp={tmp_path}/pytest", "-k", chosen
     assert " passed" in python_in(release, "-m", "pytest", *options, *SUITES[client])
 
 
@@ -93,11 +103,12 @@ async def test_its_client_plays_a_game_with_house_rules(release, client, running
         output = await asyncio.to_thread(play_seat, release, client, replica, table.id, tmp_path / client)
         rows_cleared = [str(event.version) for event in await table.events() if event.HasField("row_cleared")]
         assert (await table.view()).phase == pb.PHASE_FINISHED
-    assert rows_cleared and re.findall(r"unknown (\d+)", output) == rows_cleared
+    assert rows_cleared
+    assert re.findall(r"unknown (\d+)", output) == (rows_cleared if release.version == "1.0.0" else [])
 
 
-def test_its_load_test_passes_over_both_transports(release, redis_url, running):
-    replica = running(Replica(store=redis_url))
+def test_its_load_test_passes_over_both_transports(release, redis_as_documented, running):
+    replica = running(Replica(store=redis_as_documented.url))
     targets, flags = (replica.grpc, replica.http), ("--games=8", "--watchers=5", "--duration=3s", "--max-errors=0")
     command = [release.skyjo, "load", *targets, *flags, "--json"]
     assert json.loads(output_of(command, release.folder, environment(SKYJO_API_KEY=API_KEY)))["games_checked"] >= 8

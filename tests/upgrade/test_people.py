@@ -1,11 +1,10 @@
-"""What release 1.0 stored gains its reasons for leaving, and what it cannot play it refuses."""
-
-import pytest
+"""Format 1 has no place for why a player left, so a migration works that out."""
 
 from skyjo.v1 import game_pb2 as pb
-from tests.support.api import GrpcApi, refused
-from tests.support.games import deal, opened, result_of
+from tests.support.api import GrpcApi
+from tests.support.games import deal, result_of
 from tests.support.processes import Replica
+from tests.upgrade.old_store import ready
 
 
 async def game_with_both_reasons(api):
@@ -30,19 +29,13 @@ async def game_with_both_reasons(api):
             await table.until(lambda later, view=view: later.version > view.version)
 
 
-@pytest.mark.parametrize("writer", ["old", "new"])
-async def test_reasons_for_leaving_are_found_in_a_game_that_both_releases_read(release, store_url, running, writer):
-    old, new = (lambda: release.replica(store=store_url)), (lambda: Replica(store=store_url))
-    replica = running(old() if writer == "old" else new())
-    async with GrpcApi(replica) as api:
+async def test_both_reasons_for_leaving_are_found_in_an_old_game(release, store_url, running):
+    async with GrpcApi(old := running(release.replica(store=store_url))) as api:
         table = await game_with_both_reasons(api)
-        await result_of(api, table.id)
-    replica.kill()
-    async with GrpcApi(replica := running(old())) as api:
-        assert [standing.timeouts for standing in (await table.view(api=api)).outcome.standings][:2] == [2, 2]
-        assert await table.events(api=api)
-    replica.kill()
-    async with GrpcApi(running(new())) as api:
+        standings = (await result_of(api, table.id)).game.outcome.standings
+        assert [standing.timeouts for standing in standings][:2] == [2, 2]
+    old.kill()
+    async with GrpcApi(await ready(running(Replica(store=store_url)))) as api:
         view, result = await table.view(api=api), (await result_of(api, table.id)).game
         left = {e.player_id: e.player_left.reason for e in await table.events(api=api) if e.HasField("player_left")}
         steps = (await api.GetRecord(game_id=table.id)).record.steps
@@ -53,28 +46,12 @@ async def test_reasons_for_leaving_are_found_in_a_game_that_both_releases_read(r
     assert [step.leave.reason for step in steps if step.HasField("leave")] == [pb.LEAVE_REASON_RESIGNED]
 
 
-@pytest.mark.parametrize("use", ["a rule", "SetAway", "SetPaused", "remove"])
-async def test_a_game_that_uses_something_new_is_unreadable_to_1_0_and_never_wrong(release, redis_url, running, use):
-    replicas = running(release.replica(store=redis_url)), running(Replica(store=redis_url))
-    async with GrpcApi(replicas[0]) as old, GrpcApi(replicas[1]) as new:
-        table = await opened(new, rules={"presence": use == "a rule"})
-        if use == "SetAway":
-            await new.SetAway(game_id=table.id, player_id="ben", away=True)
-        elif use == "SetPaused":
-            await new.SetPaused(game_id=table.id, paused=True)
-        elif use == "remove":
-            await new.LeaveGame(game_id=table.id, player_id="ben", remove=True)
-        with refused("UNREADABLE_GAME"):
-            await table.move("ana", {"take_discard": 0}, old)
-        assert (await table.view()).current_player_id == "ana"
-
-
 async def test_the_result_of_a_deleted_game_still_tells_who_resigned(release, store_url, running):
     async with GrpcApi(old := running(release.replica(store=store_url))) as api:
         table = await deal(api)
         await api.LeaveGame(game_id=table.id, player_id="ben")
         await api.DeleteGame(game_id=table.id)
     old.kill()
-    async with GrpcApi(running(Replica(store=store_url))) as api:
+    async with GrpcApi(await ready(running(Replica(store=store_url)))) as api:
         standings = (await result_of(api, table.id)).game.outcome.standings
     assert [standing.leave_reason for standing in standings] == [0, pb.LEAVE_REASON_RESIGNED]

@@ -1,114 +1,117 @@
 """What an earlier release stored opens whole, and plays on."""
 
-import itertools
-import subprocess
-import sys
+import asyncio
+import time
+from random import Random
 
-from google.protobuf.json_format import MessageToJson
+import pytest
 
-from tests.support.api import GrpcApi, refused
+from tests.faults.deployments import Cluster, Sentinels
+from tests.support.api import GrpcApi
 from tests.support.docs import ROOT
-from tests.support.games import DRAW, deal, opened, result_of, seats
-from tests.support.local import local_api
-from tests.support.processes import Replica
+from tests.support.games import deal, result_of
+from tests.support.processes import RedisServer, Replica
+from tests.support.waiting import eventually
+from tests.upgrade.old_store import SKYJO, OldStore, ready, refusal_of, run_copy, verify
+from tests.upgrade.releases import RELEASE_1_1
+from tests.upgrade.stores import RedisStore, SqliteStore
+
+BALLAST = 1500
 
 
-async def everything_in(api, tables):
-    answers = [await api.ListGames()]
-    for table in tables:
-        for player in "", *sorted(table.tokens):
-            viewer = {"game_id": table.id, "player_id": player}
-            answers += [await api.GetGame(**viewer), await api.ListEvents(**viewer), await api.IssueToken(**viewer)]
-    return answers
+class Migrating(Replica):
+    """It counts as started once its migration has begun, which is before it listens."""
+
+    def is_ready(self):
+        return "Migrating the store" in self.output[self._earlier_output :]
 
 
-async def test_games_tokens_request_ids_page_tokens_and_cursors_hold(release, store_url, running, as_released):
-    old = running(release.replica(store=store_url))
+async def test_a_store_with_every_feature_in_use_opens_whole(release, store, running):
+    old = await OldStore(release, store, running).write()
+    new = await ready(running(Replica(store=store.url, **old.receiver.settings)))
+    async with GrpcApi(new) as api:
+        await old.check(api)
+        records = await old.records(api)
+    assert "The store is up to date" in new.output and '"level": "error"' not in new.output
+    for record in records.values():
+        assert b"verifies" in verify(SKYJO, record)
+    assert b"verifies" in verify([release.skyjo], records["holding"])
+    assert await asyncio.to_thread(new.terminate) == 0
+    assert "Migrating" not in (await ready(running(Replica(store=store.url)))).output
+
+
+async def test_it_opens_whole_after_migrations_that_were_killed(release, store, running):
+    old = await OldStore(release, store, running).write(BALLAST)
+    progress, rng = store.progress_meter(), Random(f"{release.version} {type(store).__name__}")
+    at_once = 2 if isinstance(store, RedisStore) else 1
+    # Each point is the share of the games and the share of the results that must be done.
+    points = (0, 0), (rng.uniform(0.1, 0.4), 0), (rng.uniform(0.5, 0.9), 0), (0, rng.uniform(0.01, 0.3))
+    for games, results in points:
+        replicas = []
+        for _ in range(at_once):  # The first waits for the second, so that both are at work when they are killed.
+            replicas.append(running(Migrating(store=store.url)))
+            replicas[-1].freeze()
+        for replica in replicas:
+            replica.thaw()
+        while (done := progress())[0] < games or done[1] < results:
+            assert all(replica.popen.poll() is None for replica in replicas) and not store.is_migrated()
+            await asyncio.sleep(0.002)
+        for replica in replicas:
+            replica.kill()
+        assert not store.is_migrated()
+    replicas = await asyncio.gather(*(asyncio.to_thread(running, Replica(store=store.url)) for _ in range(at_once)))
+    for replica in replicas:
+        await ready(replica)
+    async with GrpcApi(replicas[-1]) as api:
+        await old.check(api)
+
+
+@pytest.mark.parametrize("kind", [Sentinels, Cluster])
+async def test_it_opens_whole_through_sentinel_and_on_a_cluster(kind, running):
+    redis = running(kind())
+    clients = (
+        [redis.servers[0].client(password="for-redis")]
+        if kind is Sentinels
+        else [shard.client() for shard in redis.shards]
+    )
+    old = await OldStore(RELEASE_1_1, RedisStore(redis.url, *map(running, clients)), running).write()
+    async with GrpcApi(await ready(running(Replica(store=redis.url, **old.receiver.settings)))) as api:
+        await old.check(api)
+
+
+async def test_a_copy_changes_nothing_in_an_old_source_and_has_no_sealed_seed(release, store, running, tmp_path):
+    old = await OldStore(release, store, running).write()
+    if isinstance(store, RedisStore):
+        copy = SqliteStore(tmp_path / "copy.db")
+    else:
+        redis = running(RedisServer())
+        copy = RedisStore(redis.url, running(redis.client()))
+    before = store.contents()
+    done = run_copy(store.operator_url, copy.url)
+    assert done.returncode == 0, done.stderr
+    assert store.contents() == before
+    async with GrpcApi(await ready(running(Replica(store=copy.url)))) as api:
+        await old.check_contents(api, copy)
+        await old.play_on(api)
+
+
+async def test_an_ended_game_goes_when_the_release_said_that_it_would(release, store, running):
+    old = running(release.replica(store=store.url, finished_ttl="12s"))
     async with GrpcApi(old) as api:
-        one_round = {"rules": {"max_rounds": 1}}
-        holding = await opened(api, labels={"ladder": "gold"}, **one_round)
-        drawn = await holding.move("ana", DRAW, request_id="the-draw")
-        opening = await deal(api, "ana", "花", **one_round)
-        replaced = opening.tokens["ana"]
-        opening.tokens["ana"] = (await api.IssueToken(game_id=opening.id, player_id="ana", rotate=True)).token
-        finished = await deal(api, "ana", "ben", "bot", **one_round)
-        await api.LeaveGame(game_id=finished.id, player_id="ben")
-        await finished.play_out()
-        first_result = await result_of(api, finished.id)
-        aborted = await deal(api)
-        await api.AbortGame(game_id=aborted.id)
-        second_result = await result_of(api, aborted.id)
-        tables = holding, opening, finished, aborted
-        before = await everything_in(api, tables)
-        record = await api.GetRecord(game_id=finished.id)
-        first_page = await api.ListGames(page_size=1)
-    assert old.terminate() == 0
+        table = await deal(api)
+        await api.AbortGame(game_id=table.id)
+        await result_of(api, table.id)
+    goes_at = (await eventually(store.expiries))[table.id] / 1000
+    old.kill()
+    async with GrpcApi(await ready(running(Replica(store=store.url)))) as api:
+        assert store.left_to_redis() == [] and list(store.expiries()) == [table.id]
 
-    async with GrpcApi(running(Replica(store=store_url))) as api:
-        assert list(map(as_released, await everything_in(api, tables))) == list(map(as_released, before))
-        assert as_released(await api.GetRecord(game_id=finished.id)) == as_released(record)
-        assert as_released(await result_of(api, aborted.id, first_result.cursor)) == as_released(second_result)
-        second_page = await api.ListGames(page_token=first_page.next_page_token)
-        assert sorted(game.game_id for game in (*first_page.games, *second_page.games)) == sorted(
-            [holding.id, opening.id]
-        )
-        assert [game.game_id for game in (await api.ListGames(player_id="花")).games] == [opening.id]
-        assert [result.game.version for result in (await api.ListResults()).results][1:] == [2]
-        then = (await api.GetGame(game_id=holding.id, player_id="ana", at_version=5)).game
-        assert (then.version, then.current_player_id, then.HasField("drawn_card")) == (5, "ana", False)
-        last_turn = await api.GetGame(game_id=finished.id, at_version=len(record.record.steps))
-        assert last_turn.game.players[1].leave_reason and not last_turn.game.HasField("outcome")
-        repeat = await holding.move("ana", DRAW, api, request_id="the-draw")
-        assert repeat.duplicate and list(map(as_released, repeat.events)) == list(map(as_released, drawn.events))
-        again = await api.CreateGame(game_id=opening.id, players=seats("ana", "花"), **one_round)
-        assert dict(again.seat_tokens) == opening.tokens
-        with refused("BAD_CREDENTIAL"):
-            await api.GetGame(credential=replaced, game_id=opening.id)
-        for table in holding, opening:
-            table.api = api
-            assert (await table.play_out()).outcome.winner_ids
-            assert await result_of(api, table.id, second_result.cursor)
-        records = record, await api.GetRecord(game_id=holding.id)
-    for skyjo in [release.skyjo], [sys.executable, "-m", "skyjo"]:
-        for each in records:
-            assert b"verifies" in verify(skyjo, each)
+        async def is_gone():
+            return await refusal_of(api.GetGame(game_id=table.id)) == "GAME_NOT_FOUND"
 
-
-async def test_replicas_of_both_releases_take_each_others_cursors(release, redis_url, running):
-    async with GrpcApi(running(release.replica(store=redis_url))) as old, local_api(redis_url) as new:
-        ids = []
-        for api in old, new, new, old, old, new:
-            ids.append((await deal(api)).id)
-            await api.DeleteGame(game_id=ids[-1])
-        for readers in (old, new), (new, old):
-            cursor = ""
-            for game_id, api in zip(ids, itertools.cycle(readers)):
-                async with api.WatchResults(cursor=cursor) as results:
-                    result = await anext(results)
-                assert result.game.game_id == game_id
-                cursor = result.cursor
-
-
-async def test_an_sqlite_file_can_go_back_to_the_release_and_forward_again(release, running, tmp_path):
-    url = f"sqlite:///{tmp_path}/skyjo.db"
-    async with local_api(url) as new:
-        await new.DeleteGame(game_id=(await deal(new, game_id="first")).id)
-        first = await result_of(new, "first")
-    replica = running(release.replica(store=url))
-    async with GrpcApi(replica) as old:
-        await old.DeleteGame(game_id=(await deal(old, game_id="second")).id)
-        second = await result_of(old, "second")
-        with refused("CURSOR_EXPIRED"):
-            await result_of(old, "second", first.cursor)
-    replica.kill()
-    async with local_api(url) as new:
-        await new.DeleteGame(game_id=(await deal(new, game_id="third")).id)
-        assert await result_of(new, "second", first.cursor)
-        assert await result_of(new, "third", second.cursor)
-
-
-def verify(skyjo, record):
-    return subprocess.check_output([*skyjo, "verify"], input=MessageToJson(record).encode())
+        await eventually(is_gone)
+        assert goes_at - 0.1 < time.time() < goes_at + 5
+        await eventually(lambda: not store.expiries())
 
 
 async def test_bots_and_clocks_that_were_running_go_on(release, store_url, running):
@@ -117,7 +120,7 @@ async def test_bots_and_clocks_that_were_running_go_on(release, store_url, runni
         bots = await deal(api, "bot1", "bot2", rules={"bot_delay": {"seconds": 2}})
         clock = await deal(api, rules={"opening_timeout": {"seconds": 2}, "max_timeouts": 1})
     old.kill()
-    async with GrpcApi(running(Replica(store=store_url))) as api:
+    async with GrpcApi(await ready(running(Replica(store=store_url)))) as api:
         version = (await bots.view(api=api)).version
         await bots.until(lambda view: view.version > version, api=api)
         assert all(player.forfeited for player in (await clock.until_over(api)).players)

@@ -1,6 +1,6 @@
 .PHONY: test-upgrade
 
-test-upgrade: $(DEV) ## Test against release 1.0, from git's history: its stores, its replicas and its clients
+test-upgrade: $(DEV) ## Test against releases 1.0 and 1.1, from git's history: their stores and their clients
 	@$(BIN)/python scripts/tools.py redis-server
 	@$(BIN)/python -m tests.upgrade.releases
 	$(MAVEN_ENV) $(BIN)/pytest -q -n 2 --dist worksteal tests/upgrade $(ARGS)
