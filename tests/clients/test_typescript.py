@@ -120,4 +120,4 @@ class TestFetchInChromium(Calls, Watches, Absences, Backends, Sessions):
         with raises(StatusCode.UNAVAILABLE, "") as caught:
             next(iter(connect(f"{url}/games/", timeout=0.1).watch_game(game_id="any")))
         assert paths == {"/games/v1/session"}
-        assert "no sessions" in caught.value.message and "proxy" in caught.value.message
+        assert "out of reach" in caught.value.message and "proxy" in caught.value.message
