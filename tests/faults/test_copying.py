@@ -215,7 +215,7 @@ async def test_the_servers_acl_is_enough_for_a_destination_and_a_source_names_wh
         await end(api, (await deal(api)).id)
     await copy(first, url)
     assert "2 already there" in await copy(first, url)
-    assert "Redis lacks or forbids HGETALL, PTTL, SCAN, which copying needs." in await copy(url, last, 1)
-    ask(redis, "ACL", "SETUSER", "skyjo", "+hgetall", "+pttl", "+scan")
+    assert "Redis lacks or forbids HGETALL, which copying needs." in await copy(url, last, 1)
+    ask(redis, "ACL", "SETUSER", "skyjo", "+hgetall")
     assert "Games: 2 copied.\nResults: 1 copied." in await copy(url, last)
     assert redis.client().acl_log() == []

@@ -11,6 +11,7 @@ from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import NO_FILE, Cluster, ask, once_available, says_ready
 from tests.faults.load import under_load
 from tests.faults.test_redis_setups import failed_start
+from tests.games.golden.loading import load
 from tests.support.api import Refused, refused
 from tests.support.games import deal, result_of
 from tests.support.processes import RedisServer, Replica, environment
@@ -96,11 +97,11 @@ async def test_a_redis_that_is_still_loading_its_file_is_waited_for(running, con
 
 async def test_killing_redis_under_load_loses_no_answered_move(running):
     redis = running(RedisServer())
-    async with under_load(running(Replica(store=redis.url))) as load:
+    async with under_load(running(Replica(store=redis.url))) as players:
         for _ in range(3):
             redis.kill()
             await asyncio.to_thread(redis.start)
-            await load.goes_on()
+            await players.goes_on()
 
 
 async def test_a_back_up_that_poses_as_a_replica_holds_up_no_change(running, connect):
@@ -132,7 +133,7 @@ async def test_only_under_store_is_a_move_answered_that_a_lagging_disk_keeps_out
     slow.touch()
     await eventually(lambda: client.info("persistence")["aof_buffer_length"])
     move = asyncio.create_task(table.move("ana", {"reveal": 0}))
-    await eventually(lambda: client.llen(Keys("skyjo").partition_of("g").log("g")) == 2)
+    await eventually(lambda: move.done() or client.llen(Keys("skyjo").partition_of("g").log("g")) == 2)
     redis.kill()
     (answer,) = await asyncio.gather(move, return_exceptions=True)
     slow.unlink()
@@ -174,3 +175,18 @@ async def test_a_store_that_becomes_newer_or_empty_under_a_running_replica_is_no
     ask(redis, "FLUSHALL")
     assert (await once_available(lambda: deal(table.api))).tokens
     assert redis.client().get(version) == ours
+
+
+@pytest.mark.parametrize(
+    ("policy", "share", "advice"), [("volatile-lru", 1.1, "would evict ended games"), ("noeviction", 0.5, "is full")]
+)
+def test_a_migration_that_could_lose_games_or_miss_a_replica_does_not_begin(running, policy, share, advice):
+    redis = running(RedisServer("--maxmemory-policy", policy))
+    client = redis.client()
+    load(2, redis.url, "skyjo", client)
+    client.set(Keys("skyjo").partitions[0].old_heartbeat, "1 1")
+    client.setrange("ballast", 10_000_000, "x")
+    client.config_set("maxmemory", int(client.info("memory")["used_memory"] * share))
+    before = {key: client.dump(key) for key in client.keys("skyjo:*")}
+    assert advice in failed_start(store=redis.url)
+    assert {key: client.dump(key) for key in client.keys("skyjo:*")} == before

@@ -57,14 +57,35 @@ async def test_a_planned_sentinel_failover_is_followed_while_the_old_primary_sti
 async def test_a_primary_whose_replica_is_cut_off_is_not_trusted_until_the_sentinels_give_that_up(running, connect):
     redis = running(Sentinels())
     primary, heir = redis.servers
-    table = await deal(connect(running(Replica(store=redis.url))))
+    replica = running(Replica(store=redis.url))
+    table = await deal(connect(replica))
     heir.client(password="for-redis").config_set("masterauth", "wrong")
     primary.client(password="for-redis").client_kill_filter(_type="replica")
     for _ in range(5):  # Each waits 0.8 s, so the primary is asked again meanwhile.
         with refused("STORE_UNAVAILABLE"):
             await table.move("ana", {"reveal": 0}, request_id="first")
+    await eventually(lambda: says_ready(replica, table.api, False))
+    assert "has 0 of the 1 replicas that could be promoted" in replica.output
     heir.kill()
     assert (await once_available(lambda: table.move("ana", {"reveal": 0}, request_id="first"))).duplicate
+
+
+async def test_play_goes_on_with_one_of_two_replicas_cut_off_and_with_no_sentinel_left(running, connect):
+    redis = running(Sentinels(replicas=2))
+    primary, broken, _ = redis.servers
+    replica = running(Replica(store=redis.url))
+    table = await deal(connect(replica))
+    broken.client(password="for-redis").config_set("masterauth", "wrong")
+    broken.client(password="for-redis").client_kill_filter(_type="master")
+    await eventually(lambda: says_ready(replica, table.api, False))
+    await eventually(lambda: says_ready(replica, table.api, True))
+    for process in redis.sentinels:
+        process.kill()
+    primary.freeze()
+    await eventually(lambda: says_ready(replica, table.api, False))
+    primary.thaw()
+    await eventually(lambda: says_ready(replica, table.api, True))
+    assert (await table.move("ana", {"reveal": 0})).game.version == 2
 
 
 async def test_an_end_that_no_replica_has_shows_no_winner_and_no_seed(running, connect):

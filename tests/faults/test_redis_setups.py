@@ -5,6 +5,7 @@ from pathlib import Path
 
 import pytest
 
+from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import Cluster, TlsRedis, ask, certificates
 from tests.faults.load import TWO_PLAYERS, under_load
 from tests.faults.programs import redis_7
@@ -43,6 +44,7 @@ async def test_the_acl_in_the_docs_is_enough(running, program):
     ask(redis, *LEAST_ACL)
     url = f"redis://skyjo:{PASSWORD}@127.0.0.1:{redis.port}"
     await use_every_command(running(Replica(store=url)), redis.client())
+    redis.client().delete(Keys("skyjo").version)  # So the next start migrates the store.
     running(Replica(store=url, finished_ttl="1ms"))
     await eventually(lambda: redis.client().xlen("skyjo:results") == 0)
     assert redis.client().acl_log() == []

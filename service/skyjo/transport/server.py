@@ -4,6 +4,7 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
+from skyjo.games.errors import as_refusal
 from skyjo.games.migration import CONVERTER
 from skyjo.games.outages import send_heartbeat
 from skyjo.games.service import Service
@@ -114,9 +115,10 @@ class Server:
         while True:
             try:
                 await check
-            except StoreError as error:
-                if was_up or (isinstance(error, (Misconfigured, Unsupported)) and str(error) != cause):
-                    cause = str(error)
+            except Exception as error:  # A bug must not end the checks, and leave the replica as it last was.
+                found = str(error) if isinstance(error, StoreError) else as_refusal(error).message
+                if was_up or (isinstance(error, (Misconfigured, Unsupported)) and found != cause):
+                    cause = found
                     log.error("The store does not answer", extra={"fields": {"cause": cause}})
                 was_up = False
             else:

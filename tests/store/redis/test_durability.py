@@ -10,8 +10,8 @@ SYNCING = {"connected_slaves": 1, "slave0": "ip=127.0.0.1,port=6380,state=wait_b
 BACK_UP = {"connected_slaves": 1, "slave0": "ip=127.0.0.1,port=0,state=online,offset=0,lag=0"}
 
 
-def verdict_after(*reports, durability="safe", heirs=0):
-    primary = Primary("redis:6379", Durability(durability), lambda: heirs)
+def verdict_after(*reports, durability="safe", promotable=0):
+    primary = Primary("redis:6379", Durability(durability), lambda: promotable)
     for report in reports:
         lines = (f"{name}:{value}\r\n" for name, value in (STOCK | report).items() if value is not None)
         primary.learn("".join(lines).encode())
@@ -21,10 +21,10 @@ def verdict_after(*reports, durability="safe", heirs=0):
 @pytest.mark.parametrize(
     ("report", "replicas", "needs_file", "refusal", "warning"),
     [
-        ({"connected_slaves": 2}, 1, False, "", ""),
+        ({"connected_slaves": 2}, 1, False, "", "appendonly yes"),
         ({"connected_slaves": 1, "aof_enabled": 1}, 1, True, "", ""),
         ({"aof_enabled": 1}, 0, True, "", ""),
-        (SYNCING, 1, False, "", ""),
+        (SYNCING, 1, False, "", "appendonly yes"),
         (SYNCING | {"aof_enabled": 1}, 0, True, "", ""),
         (BACK_UP, 0, False, "appendonly yes", ""),
         ({}, 0, False, "appendonly yes", ""),
@@ -50,7 +50,7 @@ def test_store_accepts_anything_and_replica_always_waits():
 
 
 def test_a_replica_that_could_be_promoted_counts_even_if_the_primary_has_lost_it():
-    assert verdict_after({"aof_enabled": 1}, heirs=2).replicas == 2
+    assert verdict_after({"aof_enabled": 1}, promotable=2).replicas == 2
 
 
 def test_a_new_append_only_file_counts_once_it_is_written():

@@ -7,6 +7,11 @@ from typing import NamedTuple
 from skyjo.store.base import Durability, Unavailable
 
 _ALTERNATIVE = "To accept that, set SKYJO_DURABILITY=store."
+_NO_FILE = (
+    "Redis has no append-only file. If its primary is restarted before a failover, it empties its replicas too."
+    " Set `appendonly yes` in Redis, where that can be set."
+)
+_CROWDED = 0.8  # of `maxmemory`; a migration holds the results twice, and adds an entry for each ended game
 _FIELDS = {
     "connected_slaves": "replicas",
     "aof_enabled": "append-only file",
@@ -25,11 +30,11 @@ class Verdict(NamedTuple):
 class Primary:
     """One Redis server, as it last described itself."""
 
-    def __init__(self, name: str, durability: Durability, heirs: Callable[[], int]) -> None:
-        """`heirs` says how many Redis replicas a change must reach so that no failover can lose it."""
+    def __init__(self, name: str, durability: Durability, promotable: Callable[[], int]) -> None:
+        """`promotable` says how many Redis replicas a change must reach so that no failover can lose it."""
         self._name = name
         self._durability = durability
-        self._heirs = heirs
+        self._promotable = promotable
         self.info: dict[str, str] = {}
         self.verdict = Verdict(replicas=int(durability is Durability.REPLICA))
 
@@ -58,11 +63,28 @@ class Primary:
             return Verdict(1, False, refusal, warning)
         # A server that is a replica now may be promoted before it is asked again.
         has_replica = info.get("connected_slaves", "0") != "0" or info.get("role") == "slave"
-        replicas = max(self._heirs(), int(has_replica))
+        replicas = max(self._promotable(), int(has_replica))
         if not replicas and info.get("connected_slaves") == info.get("aof_enabled") == "0":
             replicas = self.verdict.replicas  # What its last replica did not confirm stays unconfirmed.
             refusal = f"{self.restart_danger()} {refusal or _ALTERNATIVE}"
-        return Verdict(replicas, info.get("aof_enabled") == "1", refusal, self._unchecked(*_FIELDS))
+        warning = self._unchecked(*_FIELDS) or _NO_FILE * bool(replicas and info.get("aof_enabled") == "0")
+        return Verdict(replicas, info.get("aof_enabled") == "1", refusal, warning)
+
+    def missing_replicas(self) -> str:
+        """Empty unless changes wait for more Redis replicas than it has, since one is cut off from it."""
+        connected = int(self.info.get("connected_slaves", self.verdict.replicas))
+        if self._durability is not Durability.SAFE or connected >= self.verdict.replicas:
+            return ""
+        return (
+            f"Redis at {self._name} has {connected} of the {self.verdict.replicas} replicas that could be promoted."
+            " Changes fail until the others follow it again, or are down."
+        )
+
+    def may_evict_soon(self) -> bool:
+        """Whether a little more data would cost keys that have an expiry, and that loss has not been accepted."""
+        limit, used = (int(self.info.get(field, 0)) for field in ("maxmemory", "used_memory"))
+        is_volatile = self.info.get("maxmemory_policy", "").startswith("volatile-")
+        return self._durability is not Durability.STORE and is_volatile and 0 < limit * _CROWDED < used
 
     def restart_danger(self) -> str:
         """Empty unless Redis says that it keeps its data nowhere but in its own memory."""

@@ -4,7 +4,7 @@ import asyncio
 import time
 from contextlib import suppress
 
-from skyjo.store.base import Misconfigured, Unsupported
+from skyjo.store.base import Misconfigured, Unavailable, Unsupported
 from skyjo.store.redis import scripts
 from skyjo.store.redis.durability import Primary
 from skyjo.store.redis.keys import Keys
@@ -47,12 +47,14 @@ class Health:
         """Returns warnings, and raises while changes cannot be made, or not safely."""
         router, slots = self._router, list(self._one_key_per_node())
         primaries = [router.primary_of(slot) for slot in slots]
-        if time.monotonic() >= self._next_info_at or any(primary.verdict.refusal for primary in primaries):
+        if time.monotonic() >= self._next_info_at or any(map(_is_amiss, primaries)):
             await self._ask_primaries()
         lacking = await self._check_commands()
         for slot, primary in zip(slots, primaries, strict=True):
             if primary.verdict.refusal:
                 raise Misconfigured(primary.verdict.refusal)
+            if missing := primary.missing_replicas():
+                raise Unavailable(missing)
             if in_depth and primary.verdict.replicas:  # A proxy can refuse a command that the Redis behind it has.
                 await self._try_waiting(slot)
         warnings = [primary.verdict.warning for primary in primaries if primary.verdict.warning]
@@ -104,3 +106,7 @@ class Health:
             raise Unsupported(router.why_no_changes)
         router.why_no_changes = ""
         return forbidden + missing
+
+
+def _is_amiss(primary: Primary) -> bool:
+    return bool(primary.verdict.refusal or primary.missing_replicas())

@@ -8,9 +8,10 @@ import logging
 import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
+from itertools import compress
 from typing import Any
 
-from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Misconfigured, Unavailable
+from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Full, Misconfigured, Unavailable
 from skyjo.store.migration import STEP_SIZE, STORE_VERSION, Converter, Progress
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import Keys, Partition
@@ -19,12 +20,13 @@ from skyjo.store.redis.scripts import CHANGES, Script
 
 log = logging.getLogger(__name__)
 
-_READ = Script("migration/read", "allow-oom", opens=True)
-_TAKE_OVER = Script("migration/take_over", "allow-oom", CHANGES, opens=True)
-_REWRITE_GAME = Script("migration/rewrite_game", "allow-oom", CHANGES, opens=True, includes="tagging")
-_READ_RESULTS = Script("migration/read_results", "allow-oom", opens=True, includes="feed")
-_REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", CHANGES, opens=True, includes="feed")
-_FINISH = Script("migration/finish", "allow-oom", CHANGES, opens=True, includes="feed")
+_READ = Script("migration/read", "allow-oom", runs_while_closed=True)
+_READ_UNLESS_FULL = Script("migration/read", runs_while_closed=True)
+_TAKE_OVER = Script("migration/take_over", "allow-oom", CHANGES, runs_while_closed=True)
+_REWRITE_GAME = Script("migration/rewrite_game", "allow-oom", CHANGES, runs_while_closed=True, includes="tagging")
+_READ_RESULTS = Script("migration/read_results", "allow-oom", runs_while_closed=True, includes="feed")
+_REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", CHANGES, runs_while_closed=True, includes="feed")
+_FINISH = Script("migration/finish", "allow-oom", CHANGES, runs_while_closed=True, includes="feed")
 
 # A store without games needs none of these.
 _COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN", "UNLINK", "XDEL", "XINFO", "XRANGE"
@@ -62,6 +64,7 @@ class Migration:
     async def run(self, converter: Converter) -> None:
         if await self._has_games():
             await self._require_commands()
+            self._require_room()
         await self._wait_for_older_replicas()
         await asyncio.gather(*map(self._take_over, self._keys.partitions))
         if not await self._has_games():  # It is asked again, since release 1.0 could deal a game until now.
@@ -105,14 +108,26 @@ class Migration:
         if lacking := await lacking_commands(self._router, self._keys, *_COMMANDS):
             raise Misconfigured(
                 f"Redis lacks or forbids {', '.join(lacking)}, which the migration of this store needs."
-                " Allow them in the Redis user's ACL. Nothing was changed."
+                " Allow them in the Redis user's ACL, or in `rename-command`. Nothing was changed."
             )
+
+    def _require_room(self) -> None:
+        for partition in self._keys.partitions:
+            if self._router.primary_of(partition.slot).may_evict_soon():
+                raise Misconfigured(
+                    "Redis is near its maxmemory, and would evict ended games while they are migrated. Until the"
+                    " migration has ended, set `maxmemory-policy noeviction` or raise `maxmemory`."
+                )
 
     async def _wait_for_older_replicas(self) -> None:
         """An old heartbeat is no proof that they have stopped, since Redis itself may just have been away."""
 
-        def heartbeats() -> asyncio.Future[list[bytes | None]]:
-            return asyncio.gather(*(self._read(p.slot, "GET", p.old_heartbeat) for p in self._keys.partitions))
+        async def heartbeats() -> list[bytes | None]:
+            partitions = self._keys.partitions
+            found = await asyncio.gather(*(self._read(each.slot, "GET", each.old_heartbeat) for each in partitions))
+            for partition in compress(partitions, found):
+                await self._require_writable(partition)
+            return found
 
         last, changed_at, next_warning_at = await heartbeats(), time.monotonic(), 0.0
         while any(last) and time.monotonic() < changed_at + SILENCE_SECONDS:
@@ -124,6 +139,15 @@ class Migration:
                 if changed_at >= next_warning_at:
                     next_warning_at = changed_at + _SECONDS_BETWEEN_WARNINGS
                     log.warning(self._router.why_closed)
+
+    async def _require_writable(self, partition: Partition) -> None:
+        try:
+            await self._router.run(_READ_UNLESS_FULL, partition.slot, (partition.old_heartbeat,), "EXISTS")
+        except Full:
+            raise Misconfigured(
+                "Redis is full and takes no heartbeat, so a replica of an older release may still be alive."
+                " Raise `maxmemory`, and start again."
+            ) from None
 
     async def _take_over(self, partition: Partition) -> None:
         keys = partition.old_due, partition.schedule, partition.old_heartbeat, partition.tags, partition.old_count

@@ -59,7 +59,8 @@ class Router:
 
     async def open(self) -> None:
         try:
-            await self.topology.refresh()
+            if not self.topology.is_known:  # From then on, games go on even while no sentinel answers.
+                await self.topology.refresh()
         finally:
             if self.url.mode != "single" and self._refresher is None:
                 self._refresher = asyncio.create_task(self._refresh_regularly())
@@ -77,7 +78,9 @@ class Router:
 
     def _primary_at(self, node: Node) -> Primary:
         if node not in self._primaries:
-            self._primaries[node] = Primary(str(node), self._durability, partial(self.topology.heirs_of, node))
+            self._primaries[node] = Primary(
+                str(node), self._durability, partial(self.topology.promotable_replicas, node)
+            )
         return self._primaries[node]
 
     def waits_for_replica(self, slot: int) -> bool:
@@ -129,7 +132,7 @@ class Router:
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
         """Sends again only after an answer that says that the command did not run."""
         stake = script.stake if script else NOTHING
-        if self.why_closed and script and not script.opens:
+        if self.why_closed and script and not script.runs_while_closed:
             raise Unavailable(self.why_closed)
         waits = False
         if stake.replica:

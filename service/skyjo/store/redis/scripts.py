@@ -21,15 +21,15 @@ class Script:
     """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
 
     def __init__(
-        self, name: str, flags: str = "", stake: Stake = NOTHING, *, opens: bool = False, includes: str = ""
+        self, name: str, flags: str = "", stake: Stake = NOTHING, *, runs_while_closed: bool = False, includes: str = ""
     ) -> None:
-        """A script that `opens` the store may run before that is up to date."""
+        """The store is closed until it is known to be of this version."""
         parts = *includes.split(), name
         body = "".join(files(__package__).joinpath("lua", f"{part}.lua").read_text() for part in parts)
         self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
         self.stake = stake
-        self.opens = opens
+        self.runs_while_closed = runs_while_closed
 
 
 # What the server's scripts and connections use. A cluster and a Redis replica each need one more.
@@ -41,7 +41,7 @@ SERVERS_COMMANDS = (
 
 # These only read, but lack `no-writes`, so that a Redis that takes no writes refuses them: one whose disk has failed,
 # or a Redis replica, whose data may be old or missing.
-CHECK_COMMANDS = Script("check_commands", "allow-oom", opens=True)
+CHECK_COMMANDS = Script("check_commands", "allow-oom", runs_while_closed=True)
 FIND_DUE = Script("find_due", "allow-oom,allow-cross-slot-keys")
 LOAD = Script("load", "allow-oom", SHOWS)
 LOAD_WITH_LOG = Script("load_with_log", "allow-oom", SHOWS)

@@ -59,7 +59,7 @@ class RedisStore:
     async def open(self, converter: Converter) -> list[str]:
         try:
             await self._router.open()
-            # These run side by side, so that a store of this version opens for games while one shard is down.
+            # These run side by side, so that games can be played while any shard but the version's is down.
             checks = asyncio.create_task(self._health.inspect()), asyncio.create_task(self._migration.is_needed())
             await asyncio.gather(*checks, return_exceptions=True)
             _, is_outdated = (check.result() for check in checks)

@@ -16,7 +16,7 @@ from skyjo.store.redis.url import Node, RedisUrl
 
 # How long one sentinel or cluster node may take before the next is asked.
 _SEED_TIMEOUT_SECONDS = 0.3
-_HEIRS_SECONDS = 2.0  # between two questions to a sentinel about the replicas
+_REPLICAS_SECONDS = 2.0  # between two questions to a sentinel about the replicas
 
 
 class Topology:
@@ -27,8 +27,8 @@ class Topology:
         self._seed_nodes = list(url.nodes)  # asked in this order; the last to answer comes first
         self._pipes: dict[Node, Pipe] = {}
         self._is_stale = False
-        self._heirs: dict[Node, int] = {}
-        self._next_heirs_at = 0.0
+        self._promotable: dict[Node, int] = {}
+        self._next_replicas_at = 0.0
 
     def node_for(self, slot: int) -> Node:
         node = self._owners[slot] if self._owners else self._primary
@@ -36,13 +36,17 @@ class Topology:
             raise Unavailable("It is not known yet which Redis is the primary.")
         return node
 
-    def heirs_of(self, node: Node) -> int:
+    def promotable_replicas(self, node: Node) -> int:
         """How many Redis replicas must have a change, so that whichever the sentinels or the cluster promote has it.
 
         A primary cannot tell: it no longer counts a replica that is cut off from it, or that has just been promoted.
         """
-        # A node that is not known as a primary may be a former one.
-        return 0 if self._url.mode == "single" else self._heirs.get(node, 1)
+        # A server that the sentinels no longer name is a former primary. In a cluster, it is a new shard.
+        return self._promotable.get(node, int(self._url.mode == "sentinel"))
+
+    @property
+    def is_known(self) -> bool:
+        return self._primary is not None or any(self._owners)
 
     def moved(self, slot: int, node: Node) -> None:
         if not self._owners:
@@ -64,8 +68,8 @@ class Topology:
             for first, last, node, _ in ranges:
                 self._owners[first : last + 1] = [node] * (last + 1 - first)
             # One is enough, since a cluster promotes the replica that has the most.
-            self._heirs = {node: min(replicas, 1) for _, _, node, replicas in ranges}
-            self._seed_nodes = _distinct([self._seed_nodes[0], *self._heirs, *self._url.nodes])
+            self._promotable = {node: min(replicas, 1) for _, _, node, replicas in ranges}
+            self._seed_nodes = _distinct([self._seed_nodes[0], *self._promotable, *self._url.nodes])
 
     async def close(self) -> None:
         await asyncio.gather(*(pipe.close() for pipe in self._pipes.values()))
@@ -93,13 +97,12 @@ class Topology:
         if address is None:
             raise Misconfigured(f"The sentinel at {sentinel} knows no master named {self._url.master_name!r}.")
         primary = Node(address[0].decode(), int(address[1]))
-        if primary not in self._heirs or time.monotonic() >= self._next_heirs_at:
+        if primary not in self._promotable or time.monotonic() >= self._next_replicas_at:
             replicas = []
             with suppress(ResponseError):  # If the sentinel's ACL forbids this, the primary's own word has to do.
                 replicas = await pipe.send(pack("SENTINEL", "REPLICAS", self._url.master_name))
-            # All of them count, since SENTINEL FAILOVER promotes one while the others still confirm changes.
-            self._heirs = {primary: sum(map(_can_be_promoted, replicas))}
-            self._next_heirs_at = time.monotonic() + _HEIRS_SECONDS
+            self._promotable = {primary: _count_promotable([dict(zip(r[::2], r[1::2], strict=True)) for r in replicas])}
+            self._next_replicas_at = time.monotonic() + _REPLICAS_SECONDS
         return primary
 
     async def _ask_cluster_node(self, node: Node) -> list[tuple[int, int, Node, int]]:
@@ -119,12 +122,21 @@ class Topology:
         return self._pipes[node]
 
 
-def _can_be_promoted(words: list[bytes]) -> bool:
-    """Takes a sentinel's description of a replica. One that has yet to finish its first sync does not count."""
-    fields = dict(zip(words[::2], words[1::2], strict=True))
-    is_down = {b"s_down", b"o_down", b"disconnected"}.intersection(fields[b"flags"].split(b","))
-    has_synced = not fields.get(b"master-link-down-time", b"").startswith(b"-")
-    return has_synced and not is_down and fields.get(b"slave-priority") != b"0"
+def _count_promotable(replicas: list[dict[bytes, bytes]]) -> int:
+    """Takes a sentinel's description of each replica.
+
+    All that follow the primary count, since SENTINEL FAILOVER promotes one while the others still confirm changes. One
+    that is cut off is behind those, and so is promoted only if none of them is left.
+    """
+    candidates = list(filter(_can_be_promoted, replicas))
+    return max(sum(each.get(b"master-link-status") == b"ok" for each in candidates), min(len(candidates), 1))
+
+
+def _can_be_promoted(replica: dict[bytes, bytes]) -> bool:
+    """By the sentinels' own rules, except that a replica which has never synced does not count."""
+    is_down = {b"s_down", b"o_down", b"disconnected"}.intersection(replica[b"flags"].split(b","))
+    cut_off_for, limit = int(replica[b"master-link-down-time"]), 10 * int(replica[b"down-after-milliseconds"])
+    return 0 <= cut_off_for <= limit and not is_down and replica[b"slave-priority"] != b"0"
 
 
 def _distinct(nodes: Iterable[Node]) -> list[Node]:
