@@ -9,6 +9,7 @@ from statistics import median
 from typing import Any
 
 from benchmarks.floor_side import floor_side
+from benchmarks.migration_rows import migration
 from benchmarks.neighbours import crowd, distance, reader, rest
 from benchmarks.peer_rows import SHAPES, peer
 from benchmarks.rig import Rig, Row, Side, extra_memory, play, ratio
@@ -183,6 +184,7 @@ _MEASURES: dict[str, Measure] = {
         (session_floor, session_memory, session_latency),
         (grpc, watch, http, memory, stored, old, idle, tail),
         (reader, crowd, distance, rest),
+        (migration,),
     )
     for measure in group
 }
