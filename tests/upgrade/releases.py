@@ -59,8 +59,9 @@ class Release(NamedTuple):
         unfinished.rename(self.folder)
 
 
+RELEASE_1_0 = Release("1.0.0", "0caaceb6ce075359b400e90a17ad452cee8cba6c")
 RELEASE_1_1 = Release("1.1.0", "74c023e13989ed9bfdabb7b5ba7bf321573be467")
-RELEASES = [Release("1.0.0", "0caaceb6ce075359b400e90a17ad452cee8cba6c"), RELEASE_1_1]
+RELEASES = [RELEASE_1_0, RELEASE_1_1]
 
 if __name__ == "__main__":
     for release in RELEASES:

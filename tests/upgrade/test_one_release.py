@@ -11,7 +11,7 @@ from tests.support.games import DRAW, deal, kinds, opened, result_of
 from tests.support.processes import Replica
 from tests.support.waiting import WAIT_SECONDS, eventually
 from tests.upgrade.old_store import ready, run_copy
-from tests.upgrade.releases import MIGRATION_COMMANDS, RELEASE_1_1
+from tests.upgrade.releases import MIGRATION_COMMANDS, RELEASE_1_0, RELEASE_1_1
 from tests.upgrade.stores import SqliteStore
 
 only_1_1 = pytest.mark.parametrize("release", [RELEASE_1_1], ids=["1.1.0"])
@@ -60,6 +60,17 @@ async def test_a_new_replica_waits_for_the_old_one_and_the_gap_costs_no_turn(rel
         await hurried.move("ana", DRAW, api)
         assert "turn_timed_out" not in kinds(await hurried.events(api=api))
         assert (await table.move("ana", {"keep_drawn": 0}, api)).game.current_player_id == "ben"
+
+
+@pytest.mark.parametrize("release", [RELEASE_1_0], ids=["1.0.0"])
+async def test_a_live_1_0_has_no_heartbeat_to_wait_for_and_is_shut_out(release, redis_store, running):
+    async with GrpcApi(running(release.replica(store=redis_store.url))) as old:
+        table = await running_and_ended_games(old, redis_store)
+        await table.move("ana", DRAW)
+        async with GrpcApi(await ready(running(Replica(store=redis_store.url)))) as new:
+            with refused("UNREADABLE_GAME"):
+                await table.move("ana", {"keep_drawn": 0}, old)
+            assert (await table.move("ana", {"keep_drawn": 0}, new)).game.version == 7
 
 
 async def test_a_file_that_an_old_server_has_open_is_refused(release, running, tmp_path):
