@@ -95,8 +95,7 @@ class _Worker:
                 raise CannotRun(f"{target} failed the first call. {failure}{advice}") from None
             if self._deployment.plan.session and (cause := await self._try_session(number)):
                 raise CannotRun(
-                    f"{target} gave no session. {cause} --session needs a server that is newer than 1.0,"
-                    " and any proxy must pass on gRPC streams or WebSockets."
+                    f"{target} gave no session. {cause} For --session, a proxy must pass on gRPC streams or WebSockets."
                 )
 
     async def _try_session(self, target: int) -> Failure | None:
