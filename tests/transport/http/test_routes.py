@@ -15,9 +15,9 @@ def test_every_route_leads_to_its_own_call(host, game, method):
 
 
 @pytest.mark.parametrize("path", ["/v1", "/v2/games", "/v1/games/g:dance", "/v1/games/a%2Fb", "/docs/../settings.py"])
-def test_a_path_that_is_no_route_points_to_the_docs(replica, path):
+def test_a_path_that_is_no_route_points_to_the_list_of_routes(replica, path):
     with Wire(replica, head(f"GET {path}")) as wire:
-        assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND", "/docs")
+        assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND", "/openapi.json")
 
 
 @pytest.mark.parametrize(
