@@ -19,9 +19,7 @@ import { words } from "./words.js";
  */
 export function boardView({ players, viewerId, rules }, onClick, controls) {
   const viewer = players.findIndex((player) => player.playerId === viewerId);
-  const seats = players.map((player, seat) =>
-    seatView(player, seat, rules, seat === viewer ? onClick : undefined),
-  );
+  const seats = players.map((player, seat) => seatView(player, seat, rules, seat === viewer ? onClick : undefined));
   // The others follow in the order of play. A spectator sees the table from the first seat.
   const nearest = Math.max(viewer, 0);
   const [near, ...others] = [...seats.slice(nearest), ...seats.slice(0, nearest)];

@@ -93,13 +93,13 @@ class BackendTest {
   void onlyTheHostLearnsSealedSeeds() {
     try (var line = new Line("shared")) {
       var created = line.host.createGame(
-          TWO_PEOPLE.toBuilder().setSeed("0123456789abcdef0123456789abcdef").setSealDeal(true).build());
+          TWO_PEOPLE.toBuilder().setSeed("5eed".repeat(8)).setSealDeal(true).build());
       String id = created.getGame().getGameId();
       line.host.abortGame(AbortGameRequest.newBuilder().setGameId(id).build());
       var ana = line.client(created.getSeatTokensOrThrow("ana"));
       var record = GetRecordRequest.newBuilder().setGameId(id).build();
       assertEquals(
-          "0123456789abcdef0123456789abcdef", line.host.getRecord(record).getRecord().getOutcome().getSeed());
+          "5eed".repeat(8), line.host.getRecord(record).getRecord().getOutcome().getSeed());
       assertEquals("", ana.getRecord(record).getRecord().getOutcome().getSeed());
     }
   }
