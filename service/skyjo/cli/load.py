@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from skyjo.cli._secrets import key_to_send
+from skyjo.cli._secrets import key_to_send, read_text
 from skyjo.cli._settings import duration
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.progress import progress_display
@@ -84,14 +84,10 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
 def _ca_certificates(file: Path | None) -> str | None:
     if file is None:
         return None
-    certificates = _read(file).encode("ascii", errors="ignore").decode()  # bundles have comments in any language
+    # Bundles have comments in any language.
+    certificates = read_text("--tls-ca", file).encode("ascii", errors="ignore").decode()
     try:
         ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT).load_verify_locations(cadata=certificates)
     except (OSError, ValueError):
         raise click.UsageError("--tls-ca must be a file of PEM certificates.") from None
     return certificates
-
-
-def _read(file: Path) -> str:
-    content = file.read_bytes()
-    return content.decode(json.detect_encoding(content), errors="replace")

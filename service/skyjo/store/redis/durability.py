@@ -64,9 +64,9 @@ class Primary:
         # A server that is a replica now may be promoted before it is asked again.
         has_replica = info.get("connected_slaves", "0") != "0" or info.get("role") == "slave"
         replicas = max(self._promotable(), int(has_replica))
-        if not replicas and info.get("connected_slaves") == info.get("aof_enabled") == "0":
+        if not replicas and (restart_danger := self.restart_danger()):
             replicas = self.verdict.replicas  # What its last replica did not confirm stays unconfirmed.
-            refusal = f"{self.restart_danger()} {refusal or _ALTERNATIVE}"
+            refusal = f"{restart_danger} {refusal or _ALTERNATIVE}"
         warning = self._unchecked(*_FIELDS) or _NO_FILE * bool(replicas and info.get("aof_enabled") == "0")
         return Verdict(replicas, info.get("aof_enabled") == "1", refusal, warning)
 

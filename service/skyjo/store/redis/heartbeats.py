@@ -14,7 +14,7 @@ class Heartbeats:
         self._confirmed_at: dict[Partition, int] = {}
 
     async def send(self, longest_gap: int) -> None:
-        firsts = [group[0] for group in self._router.by_node(self._keys.partitions)]
+        firsts = self._router.first_on_each_node(self._keys.partitions)
         await self._router.on_each(firsts, partial(self._send_to, longest_gap))
 
     async def _send_to(self, longest_gap: int, partition: Partition) -> None:

@@ -175,7 +175,7 @@ class Migration:
 
 async def lacking_commands(router: Router, keys: Keys, *commands: str) -> list[str]:
     """Those that some node lacks or forbids."""
-    firsts = [group[0] for group in router.by_node(keys.partitions)]
+    firsts = router.first_on_each_node(keys.partitions)
     checks = (router.run(scripts.CHECK_COMMANDS, first.slot, (first.schedule,), *commands) for first in firsts)
     return sorted({name.decode() for lists in await asyncio.gather(*checks) for names in lists for name in names})
 
@@ -188,14 +188,14 @@ async def scan_games(router: Router, keys: Keys) -> AsyncIterator[list[str]]:
             (router.topology.node_for(p.slot), router.primary_of(p.slot).info.get("run_id")) for p in keys.partitions
         ]
 
-    groups = router.by_node(keys.partitions)
-    await asyncio.gather(*(router.command(group[0].slot, "TIME") for group in groups))  # Connecting tells `run_id`.
+    slots = [first.slot for first in router.first_on_each_node(keys.partitions)]
+    await asyncio.gather(*(router.command(slot, "TIME") for slot in slots))  # Connecting tells `run_id`.
     before = servers()
-    for group in groups:
+    for slot in slots:
         cursor = None
         while cursor != b"0":
             options = "MATCH", keys.every_game, "COUNT", _KEYS_PER_SCAN
-            cursor, found = await router.command(group[0].slot, "SCAN", cursor or 0, *options)
+            cursor, found = await router.command(slot, "SCAN", cursor or 0, *options)
             ids = [key.partition(b"}:game:")[2].decode(errors="replace") for key in found]
             for first in range(0, len(ids), STEP_SIZE):
                 yield ids[first : first + STEP_SIZE]

@@ -101,6 +101,9 @@ class Router:
             groups.setdefault(self.topology.node_for(partition.slot), []).append(partition)
         return list(groups.values())
 
+    def first_on_each_node(self, partitions: list[Partition]) -> list[Partition]:
+        return [group[0] for group in self.by_node(partitions)]
+
     async def on_each(self, parts: Iterable[U], work: Callable[[U], Awaitable[T]]) -> list[T]:
         """The answers that came. Raises only if a part failed and the others had nothing to give."""
         answers: list[T] = []
