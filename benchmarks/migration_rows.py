@@ -26,7 +26,7 @@ from tests.support.processes import RedisServer, Replica
 from tests.support.waiting import wait_until
 
 # Release 1.0 wrote these games. They are the most work, since every snapshot and result has to change.
-_GOLDEN = HERE.parent / "tests" / "games" / "golden" / "format1" / "sqlite.sql"
+_GOLDEN = HERE.parent / "tests" / "model" / "golden" / "format1" / "sqlite.sql"
 _MIX = "running", "finished", "finished", "finished", "aborted"
 # A migration reads a log only where a player left, and that is within these entries.
 _LOG_ENTRIES = 24

@@ -4,7 +4,7 @@ import ipaddress
 from dataclasses import dataclass, field
 from pathlib import Path
 
-DAY = 24 * 3600 * 1000
+from skyjo.units import DAY
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@ import re
 
 import pytest
 
-from skyjo.games.calls import CALLS
+from skyjo.api.calls import CALLS
 from skyjo.transport.methods import METHODS, proto_files
 from tests.support.api import Refused, refused
 from tests.support.docs import ROOT

@@ -5,7 +5,7 @@ from hashlib import sha256
 import pytest
 
 from skyjo.engine import Rules
-from skyjo.games.wire.values import rules_message
+from skyjo.messages.values import rules_message
 from skyjo.v1 import game_pb2 as pb
 from tests.support.api import refused
 from tests.support.games import KNOWN_DECK, deal, kinds, seats

@@ -36,7 +36,7 @@ def aging_replica():
 
 def long_pages_replica():
     """Only a record can pass 4 MiB otherwise, and such a game takes long to play."""
-    return patched_replica("from skyjo.games.calls import listing; listing.PAGE_BYTES = 8 << 20")
+    return patched_replica("from skyjo.api import listing; listing.PAGE_BYTES = 8 << 20")
 
 
 class Line:

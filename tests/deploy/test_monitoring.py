@@ -8,8 +8,8 @@ from collections import defaultdict
 import pytest
 import yaml
 
-from skyjo.games.due import Duty
-from skyjo.games.errors import Reason
+from skyjo.model.duties import Duty
+from skyjo.model.refusals import Reason
 from skyjo.transport.methods import METHODS, OPEN_SESSION
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import DEPLOY, ROOT, run

@@ -8,7 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from skyjo.engine import Clearing, Play, Rules, Seat, apply, awaited_seats, legal_moves, new_game
 from skyjo.engine.cards import DECK
-from skyjo.games.wire.values import move_message
+from skyjo.messages.values import move_message
 from tests.support.games import deal
 from tests.support.local_server import local_server
 from tests.support.random_games import permute_hidden

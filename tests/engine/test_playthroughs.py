@@ -6,7 +6,7 @@ from google.protobuf.json_format import ParseDict
 from skyjo.engine import Draw, Play, Seat, apply, new_game
 from skyjo.engine.events import ColumnCleared, PileReshuffled, RoundScored, RowCleared
 from skyjo.engine.moves import MOVE_NAMES
-from skyjo.games.wire.requests import read_rules
+from skyjo.messages.requests import read_rules
 from skyjo.v1 import game_pb2 as pb
 from tests.engine.scenes import kinds
 from tests.support.playthroughs import PLAYTHROUGHS

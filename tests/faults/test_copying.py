@@ -12,10 +12,10 @@ from subprocess import PIPE, STDOUT
 
 import pytest
 
-from skyjo.games.credentials import token_for
-from skyjo.games.stored_format import decode_entry, decode_match, encode_entry, encode_match
+from skyjo.model.credentials import token_for
+from skyjo.model.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.store import Feed
-from skyjo.store.transfer import redis as scripts
+from skyjo.tools.copy.transfer import redis as scripts
 from tests.faults.deployments import Cluster, Sentinels, ask, metric
 from tests.faults.programs import redis_7
 from tests.faults.test_redis_setups import LEAST_ACL, PASSWORD

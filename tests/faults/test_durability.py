@@ -11,7 +11,7 @@ from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import NO_FILE, Cluster, ask, once_available, says_ready
 from tests.faults.load import under_load
 from tests.faults.test_redis_setups import failed_start
-from tests.games.golden.loading import load
+from tests.model.golden.loading import load
 from tests.support.api import Refused, refused
 from tests.support.games import deal, result_of
 from tests.support.processes import RedisServer, Replica, environment

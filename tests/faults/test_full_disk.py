@@ -9,7 +9,7 @@ from pathlib import Path
 
 import pytest
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import Commit, Full, store_at
 from tests.faults.deployments import says_ready
 from tests.support.api import refused

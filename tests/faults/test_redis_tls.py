@@ -8,7 +8,7 @@ from cryptography import x509
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import Misconfigured, store_at
 from tests.faults.deployments import Sentinel, TlsRedis, certificates, lone_cluster
 from tests.support.processes import free_port

@@ -13,8 +13,8 @@ import pytest
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from prometheus_client.parser import text_string_to_metric_families
 
-from skyjo.games.due import Duty
-from skyjo.games.errors import Reason
+from skyjo.model.duties import Duty
+from skyjo.model.refusals import Reason
 from skyjo.store.redis.keys import Keys
 from skyjo.telemetry.traces import Traces, wanted_exporters
 from skyjo.transport.methods import METHODS, SERVICE

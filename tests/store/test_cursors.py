@@ -5,7 +5,7 @@ from contextlib import closing
 
 import pytest
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import CursorExpired, Feed, store_at
 from tests.store.test_stores import contents, publish
 

@@ -5,7 +5,7 @@ import time
 
 import pytest
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import TAG_SIZE, BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
 from tests.support.local import open_store
 from tests.support.waiting import eventually

@@ -3,10 +3,10 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from skyjo.games.errors import Refusal
-from skyjo.games.migration import CONVERTER
-from skyjo.games.outages import send_heartbeat
-from skyjo.games.service import Service
+from skyjo.api.service import Service
+from skyjo.matches.converter import CONVERTER
+from skyjo.matches.outages import send_heartbeat
+from skyjo.model.refusals import Refusal
 from skyjo.settings import Settings
 from skyjo.store import Durability, Feed, store_at
 from skyjo.store.redis.keys import Keys

@@ -3,9 +3,9 @@
 import asyncio
 from contextlib import asynccontextmanager
 
-from skyjo.games.calls import CALLS
+from skyjo.api.calls import CALLS
+from skyjo.server import Server
 from skyjo.settings import Settings
-from skyjo.transport.server import Server
 from tests.support.api import GrpcApi
 from tests.support.processes import API_KEY
 

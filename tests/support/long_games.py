@@ -1,8 +1,8 @@
 """Games of thousands of versions, played on the engine and put straight into Redis."""
 
 from skyjo.engine import Play, TakeDiscard, apply
-from skyjo.games.match import Actor, Entry
-from skyjo.games.stored_format import decode_match, encode_entry, encode_match
+from skyjo.model.match import Actor, Entry
+from skyjo.model.stored_format import decode_match, encode_entry, encode_match
 from skyjo.store.base import STAMP_SIZE, new_stamp
 from skyjo.store.redis.keys import Keys
 from tests.support.games import opened

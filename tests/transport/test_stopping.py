@@ -2,10 +2,10 @@ import asyncio
 import socket
 import struct
 
-from skyjo.games.access import Access
-from skyjo.games.calls import CALLS, Call
+from skyjo.api.access import Access
+from skyjo.api.calls import CALLS, Call
+from skyjo.server import Server
 from skyjo.settings import Settings
-from skyjo.transport.server import Server
 from skyjo.v1.game_service_pb2 import DeleteGameResponse
 
 

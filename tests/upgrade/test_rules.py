@@ -3,8 +3,8 @@
 import subprocess
 
 from skyjo.engine import Play, Seat, apply, new_game
-from skyjo.games.migration import convert_game
-from skyjo.games.stored_format import decode_entry, decode_match
+from skyjo.matches.converter import convert_game
+from skyjo.model.stored_format import decode_entry, decode_match
 from tests.support.processes import environment
 from tests.upgrade.releases import PROGRAMS
 

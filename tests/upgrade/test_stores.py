@@ -127,6 +127,6 @@ async def test_bots_and_clocks_that_were_running_go_on(release, store_url, runni
 
 
 def test_the_golden_files_of_a_release_are_as_it_had_them(release):
-    released = list(release.folder.glob("tests/games/golden/format*/*"))
+    released = list(release.folder.glob("tests/model/golden/format*/*"))
     changed = [file for file in released if (ROOT / file.relative_to(release.folder)).read_bytes() != file.read_bytes()]
     assert released and not changed

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 import click
 
-from skyjo.games.credentials import parse_token
-from skyjo.transport.webhooks.messages import MIN_SECRET_BYTES, key_in
+from skyjo.model.credentials import parse_token
+from skyjo.transport.webhooks.webhook import MIN_SECRET_BYTES, key_in
 
 MIN_KEY_LENGTH = 16
 MAKE_SECRET = "Make one with: echo whsec_$(openssl rand -base64 32)"

@@ -11,13 +11,14 @@ from urllib.parse import unquote, urlsplit
 import click
 
 from skyjo.cli._secrets import KEY, MAKE_SECRET, SECRET, read_secrets
-from skyjo.settings import DAY, Settings, is_loopback
+from skyjo.settings import Settings, is_loopback
 from skyjo.store import Durability
 from skyjo.transport.http.origin_syntax import read_listed_origin
+from skyjo.units import DAY, HOUR, MINUTE, SECOND
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_UNITS = {"ms": 1, "s": 1000, "m": 60_000, "h": 3_600_000, "d": DAY}
+_UNITS = {"ms": 1, "s": SECOND, "m": MINUTE, "h": HOUR, "d": DAY}
 
 
 class Setting(click.Option):

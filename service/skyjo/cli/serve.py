@@ -9,10 +9,10 @@ import uvloop
 from skyjo import __version__
 from skyjo.cli._settings import read_settings, setting_options
 from skyjo.process import allow_many_connections, keep_pauses_short
+from skyjo.server import CannotStart, Server
 from skyjo.settings import Settings, address
 from skyjo.telemetry.logs import log_as_json
 from skyjo.telemetry.traces import Traces, has_endpoint, wanted_exporters
-from skyjo.transport.server import CannotStart, Server
 
 log = logging.getLogger(__name__)
 

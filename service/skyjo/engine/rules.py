@@ -5,9 +5,7 @@ from typing import NamedTuple
 
 from skyjo.engine.errors import Invalid, require_between
 from skyjo.engine.grid import HEIGHT, WIDTH
-
-SECOND = 1000
-DAY = 24 * 3600 * SECOND
+from skyjo.units import DAY, MINUTE, SECOND
 
 
 class Starter(IntEnum):
@@ -100,5 +98,5 @@ def check_rules(rules: Rules) -> None:
             raise Invalid(f"rules.{name}", "must be from 0.1 s to 7 days. Leave it out for no clock.")
     if not 0 <= rules.bot_delay <= 10 * SECOND:
         raise Invalid("rules.bot_delay", "must be from 0 to 10 s.")
-    if not 0 <= rules.round_break <= 600 * SECOND:
+    if not 0 <= rules.round_break <= 10 * MINUTE:
         raise Invalid("rules.round_break", "must be from 0 to 10 min.")

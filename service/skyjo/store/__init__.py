@@ -45,7 +45,7 @@ __all__ = [
 def store_at(url: str, namespace: str = "skyjo", durability: Durability = Durability.SAFE) -> Store:
     """The store that a URL names, not yet opened. Raises `Misconfigured`."""
     if url.startswith(("sqlite:", "memory:")):
-        from skyjo.store.sqlite import SqliteStore
+        from skyjo.store.sqlite.store import SqliteStore
 
         if durability is Durability.REPLICA:
             raise Misconfigured("This store has no replica to wait for: use Redis, or leave SKYJO_DURABILITY out.")

@@ -11,13 +11,12 @@ from typing import Any
 from google.protobuf.message import Message
 from prometheus_client import Counter, Histogram
 
-from skyjo.games.access import Grant, authorize
-from skyjo.games.calls import CALLS
-from skyjo.games.calls.watching import Outlet
-from skyjo.games.credentials import Caller, Credentials
-from skyjo.games.errors import Reason, Refusal, as_refusal
-from skyjo.games.service import Service
-from skyjo.games.wire.updates import Answer
+from skyjo.api.access import Grant, authorize
+from skyjo.api.calls import CALLS
+from skyjo.api.service import Service
+from skyjo.messages.updates import Answer
+from skyjo.model.credentials import Caller, Credentials
+from skyjo.model.refusals import Reason, Refusal, as_refusal
 from skyjo.settings import Settings
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
@@ -33,6 +32,7 @@ from skyjo.transport.limits import (
 from skyjo.transport.methods import OPEN_SESSION, Method
 from skyjo.transport.spans import record_span
 from skyjo.transport.streams import Stream, Streams
+from skyjo.watch.watcher import Outlet
 
 log = logging.getLogger(__name__)
 

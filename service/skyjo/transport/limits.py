@@ -5,7 +5,7 @@ import math
 import time
 from collections.abc import Hashable
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 
 MAX_REQUEST_BYTES = 64 * 1024
 VERSIONS_PER_CALL = 200  # reading this many of a game's history counts as one call

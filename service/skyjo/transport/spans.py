@@ -5,7 +5,7 @@ from collections.abc import Mapping
 
 from grpc import StatusCode
 
-from skyjo.games.errors import Reason
+from skyjo.model.refusals import Reason
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.methods import Method
 from skyjo.transport.statuses import STATUSES, Status

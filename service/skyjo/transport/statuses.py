@@ -8,7 +8,7 @@ from google.protobuf.message import Message
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from grpc import StatusCode
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 
 DOMAIN = "skyjo"
 

@@ -5,8 +5,8 @@ from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from skyjo.games.credentials import Token
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.credentials import Token
+from skyjo.model.refusals import Reason, Refusal
 
 
 @dataclass(eq=False)

@@ -1,6 +1,6 @@
 import pytest
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import Misconfigured, store_at
 from skyjo.store.redis.url import Node, parse_url
 

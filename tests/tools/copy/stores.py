@@ -7,8 +7,8 @@ from contextlib import closing
 from click.testing import CliRunner
 
 from skyjo.cli import main
-from skyjo.games.credentials import HOST
-from skyjo.games.feeds import publish_result
+from skyjo.matches.publishing import publish_result
+from skyjo.model.credentials import HOST
 from skyjo.store.redis.keys import Keys
 from tests.support.local import local_api
 

@@ -9,7 +9,7 @@ from contextlib import closing
 import pexpect
 import pytest
 
-from skyjo.games.outages import send_heartbeats
+from skyjo.matches.outages import send_heartbeats
 from skyjo.tools.copy import run as copy_run
 from tests.support.api import GrpcApi
 from tests.support.games import deal

@@ -5,11 +5,11 @@ from zlib import crc32
 
 import pytest
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import Unavailable
-from skyjo.store.transfer import Role, StoredGame, transfer_at
-from tests.games.golden.loading import GOLDEN, RELEASED, load
-from tests.games.golden.reading import answers
+from skyjo.tools.copy.transfer import Role, StoredGame, transfer_at
+from tests.model.golden.loading import GOLDEN, RELEASED, load
+from tests.model.golden.reading import answers
 from tests.support.api import refused
 from tests.support.earlier_api import EarlierApi
 from tests.support.games import DRAW, deal, opened

@@ -6,8 +6,8 @@ from rich.console import Console
 from rich.text import Text
 
 from skyjo.engine import apply
-from skyjo.games.match import Actor, Entry
-from skyjo.games.wire.events import add_events
+from skyjo.messages.events import add_events
+from skyjo.model.match import Actor, Entry
 from skyjo.tools.terminal.drawing import Drawing
 from skyjo.tools.terminal.event_text import describe_events
 from skyjo.tools.terminal.views import view_message

@@ -6,8 +6,8 @@ import pytest
 
 from skyjo.engine import KeepDrawn, Play, Reveal, Rules, Seat, TakeDiscard, new_game
 from skyjo.engine.rules import Clearing, Doubling, LastTurns, Starter
-from skyjo.games.match import Actor
-from skyjo.games.text import rules_of
+from skyjo.messages.text import rules_of
+from skyjo.model.match import Actor
 from skyjo.tools.terminal.commands import NotUnderstood, read_command
 from skyjo.tools.terminal.drawing import Drawing
 from skyjo.tools.terminal.help_text import help_text

@@ -3,7 +3,7 @@
 import pytest
 
 from skyjo.engine import DiscardDrawn, Draw, Play, Rules, Seat, TakeDiscard, Timeout, new_game
-from skyjo.games.wire.values import move_message
+from skyjo.messages.values import move_message
 from skyjo.tools.terminal.commands import NotUnderstood, as_typed, read_command
 from skyjo.tools.terminal.connection_info import read_connection_info
 from skyjo.tools.terminal.drawing import Drawing

@@ -4,8 +4,8 @@ from click.testing import CliRunner
 
 from skyjo.cli import main
 from skyjo.engine import Abort, EndReason, Play, Rules, Seat, Timeout, apply, new_game
-from skyjo.games.match import Actor, Entry, Match
-from skyjo.games.wire.records import add_to_record, record_without_steps
+from skyjo.messages.records import add_to_record, record_without_steps
+from skyjo.model.match import Actor, Entry, Match
 from skyjo.v1.game_service_pb2 import GameRecord
 from tests.support.random_games import START
 

@@ -119,7 +119,7 @@ def test_a_record_with_a_uid_needs_its_rounds_and_create_time(record):
 @pytest.mark.parametrize("store", ["redis", "sqlite"])
 @pytest.mark.parametrize("game_id", ["finished", "aborted"])
 def test_the_records_of_release_1_0_verify(store, game_id):
-    answer = json.loads((ROOT / f"tests/games/golden/format1/{store}-answers.json").read_bytes())[f"record {game_id}"]
+    answer = json.loads((ROOT / f"tests/model/golden/format1/{store}-answers.json").read_bytes())[f"record {game_id}"]
     assert not answer["record"].keys() & {"uid", "createTime", "rounds"}
     result = skyjo_verify(json.dumps(answer))
     assert (result.exit_code, result.stderr) == (0, "")

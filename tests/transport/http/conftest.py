@@ -15,7 +15,7 @@ OTHER_LISTED_ORIGINS = "https://*.preview.example, HTTP://Bücher.example.:80/, 
 HASTY_SKYJO = """
 import asyncio, os
 from skyjo.cli import main
-from skyjo.games.calls import CALLS
+from skyjo.api.calls import CALLS
 from skyjo.transport.http import connection, sse
 connection.ARRIVAL_SECONDS = connection.STALL_SECONDS = 2
 sse.HEARTBEAT_SECONDS = 0.1

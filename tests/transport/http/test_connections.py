@@ -31,7 +31,7 @@ main()
 """
 SHORT_GRACE = """
 from skyjo.cli import main
-from skyjo.transport import server
+from skyjo import server
 server.GRACE_SECONDS = 0.2
 main()
 """

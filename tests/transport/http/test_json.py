@@ -9,9 +9,9 @@ from google.protobuf import json_format
 from google.protobuf.descriptor import FieldDescriptor
 
 from skyjo.engine import Invalid
-from skyjo.games.credentials import HOST
-from skyjo.games.long_answers import LongAnswers
-from skyjo.games.pacer import Pacer
+from skyjo.model.credentials import HOST
+from skyjo.pacing.long_answers import LongAnswers
+from skyjo.pacing.pacer import Pacer
 from skyjo.transport.http import json_out
 from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.http.routes import read_request

@@ -17,7 +17,7 @@ from skyjo.store import Feed
 from skyjo.transport.http.json_out import to_json
 from skyjo.transport.http.openapi import openapi_document
 from skyjo.transport.methods import METHODS
-from skyjo.transport.webhooks.messages import message_of, signed_headers
+from skyjo.transport.webhooks.webhook import message_of, signed_headers
 from skyjo.v1.game_service_pb2 import Result, Turn
 from tests.support.processes import API_KEY
 from tests.transport.http.arbitrary import arbitrary

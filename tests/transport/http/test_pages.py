@@ -8,10 +8,10 @@ from urllib.parse import urljoin
 import aiohttp
 import pytest
 
+from skyjo.server import Server
 from skyjo.settings import Settings
 from skyjo.transport.http import probes
 from skyjo.transport.http.pages import static_pages
-from skyjo.transport.server import Server
 from tests.support.processes import API_KEY, Replica
 from tests.transport.http.calling import assert_refused, create_game
 from tests.transport.http.conftest import client_of

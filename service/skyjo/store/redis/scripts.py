@@ -21,11 +21,18 @@ class Script:
     """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
 
     def __init__(
-        self, name: str, flags: str = "", stake: Stake = NOTHING, *, runs_while_closed: bool = False, includes: str = ""
+        self,
+        name: str,
+        flags: str = "",
+        stake: Stake = NOTHING,
+        *,
+        runs_while_closed: bool = False,
+        includes: str = "",
+        package: str = __package__,
     ) -> None:
         """The store is closed until it is known to be of this version."""
-        parts = *includes.split(), name
-        body = "".join(files(__package__).joinpath("lua", f"{part}.lua").read_text() for part in parts)
+        parts = [*((__package__, part) for part in includes.split()), (package, name)]
+        body = "".join(files(owner).joinpath("lua", f"{part}.lua").read_text() for owner, part in parts)
         self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
         self.stake = stake

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator
 from hashlib import blake2b
 
 from skyjo.store import Feed
-from skyjo.store.transfer import StoredEntry, Transfer
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import FeedTally, Report
 from skyjo.tools.copy.source import Source
+from skyjo.tools.copy.transfer import StoredEntry, Transfer
 
 _ENTRIES_AT_ONCE = 500
 

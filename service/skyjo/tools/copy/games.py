@@ -7,15 +7,15 @@ from contextlib import suppress
 from google.protobuf.message import DecodeError
 
 from skyjo.engine.names import quoted
-from skyjo.games.errors import Refusal
-from skyjo.games.match import Match
-from skyjo.games.stored_format import decode_match
+from skyjo.model.match import Match
+from skyjo.model.refusals import Refusal
+from skyjo.model.stored_format import decode_match
 from skyjo.store import Damaged, Feed
-from skyjo.store.transfer import StoredGame, Transfer
 from skyjo.tools.copy.feeds import pages
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import Outcome, Report
 from skyjo.tools.copy.source import Source
+from skyjo.tools.copy.transfer import StoredGame, Transfer
 from skyjo.v1.game_service_pb2 import GameSummary
 
 # A batch is one sync of SQLite, or one round trip to Redis, which must end within the store's timeout.

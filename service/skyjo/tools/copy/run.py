@@ -2,15 +2,15 @@
 
 from contextlib import AsyncExitStack
 
-from skyjo.games.migration import CONVERTER
-from skyjo.games.outages import LONGEST_GAP
+from skyjo.matches.converter import CONVERTER
+from skyjo.matches.outages import LONGEST_GAP
 from skyjo.store import Feed, Misconfigured, Unavailable
-from skyjo.store.transfer import Role, transfer_at
 from skyjo.tools.copy.feeds import copy_feed
 from skyjo.tools.copy.games import copy_games
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import Report
 from skyjo.tools.copy.source import Source
+from skyjo.tools.copy.transfer import Role, transfer_at
 
 
 async def copy_store(source_url: str, destination_url: str, namespace: str, report: Report, display: Display) -> None:

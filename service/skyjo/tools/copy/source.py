@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from skyjo.games.migration import CONVERTER
+from skyjo.matches.converter import CONVERTER
 from skyjo.store import Damaged, Feed
-from skyjo.store.transfer import StoredEntry, StoredGame, Transfer
+from skyjo.tools.copy.transfer import StoredEntry, StoredGame, Transfer
 
 
 class Source:

@@ -7,7 +7,7 @@ from skyjo.engine import CLEARED, Rules
 from skyjo.engine.cards import cards_in_words
 from skyjo.engine.grid import WIDTH, card_positions, new_grid
 from skyjo.engine.legality import why_empty
-from skyjo.games.text import cards_owed, own_seat, rules_of
+from skyjo.messages.text import cards_owed, own_seat, rules_of
 from skyjo.tools.terminal.cards import ROWS, place
 from skyjo.tools.terminal.people_text import PAUSED
 from skyjo.v1 import game_pb2 as pb

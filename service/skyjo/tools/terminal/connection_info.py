@@ -4,8 +4,8 @@ import re
 from typing import NamedTuple
 from urllib.parse import SplitResult, parse_qs, urlsplit
 
-from skyjo.games.credentials import Token, parse_token
-from skyjo.games.wire.requests import GAME_ID
+from skyjo.messages.requests import GAME_ID
+from skyjo.model.credentials import Token, parse_token
 
 DEFAULT_SERVER = "http://localhost:8080"
 

@@ -9,7 +9,7 @@ from rich.table import Table
 from rich.text import Text
 
 from skyjo.engine.cards import cards_in_words
-from skyjo.games.text import DOUBLED, STANDS_STILL, house_rules, own_seat, penalty_paid, rules_of, stands_still
+from skyjo.messages.text import DOUBLED, STANDS_STILL, house_rules, own_seat, penalty_paid, rules_of, stands_still
 from skyjo.tools.terminal.cards import WIDEST_GRID, face, grid_lines, name_of
 from skyjo.tools.terminal.people_text import PAUSED, table_notes, who_left
 from skyjo.tools.terminal.status import Status, duration

@@ -3,7 +3,7 @@
 from skyjo.engine import Rules
 from skyjo.engine.cards import cards_in_words
 from skyjo.engine.rules import Clearing, Doubling, LastTurns, Starter
-from skyjo.games.text import DOUBLED, penalty
+from skyjo.messages.text import DOUBLED, penalty
 from skyjo.tools.terminal.cards import ROWS
 
 _COMMANDS = """\

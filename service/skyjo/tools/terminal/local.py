@@ -8,10 +8,10 @@ from queue import Empty, SimpleQueue
 from skyjo.bots import choose_move
 from skyjo.engine import BotLevel, Change, Event, Illegal, Leave, Phase, Play, Rules, Seat, apply, new_game, view_of
 from skyjo.engine.legality import awaited_seats
-from skyjo.games.match import Actor, Entry
-from skyjo.games.wire.events import add_events
-from skyjo.games.wire.requests import read_move
-from skyjo.games.wire.values import move_message
+from skyjo.messages.events import add_events
+from skyjo.messages.requests import read_move
+from skyjo.messages.values import move_message
+from skyjo.model.match import Actor, Entry
 from skyjo.tools.terminal.source import Refused
 from skyjo.tools.terminal.views import view_message
 from skyjo.v1.game_pb2 import Move

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from skyjo.games.text import STANDS_STILL, stands_still
+from skyjo.messages.text import STANDS_STILL, stands_still
 from skyjo.tools.terminal.cards import name_of
 from skyjo.tools.terminal.status import Status, duration, status_of
 from skyjo.v1 import game_pb2 as pb

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skyjo.games.text import disconnected_ids, seconds_until
+from skyjo.messages.text import disconnected_ids, seconds_until
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 

@@ -12,7 +12,7 @@ from typing import TypeVar
 from rich.text import Text
 
 from skyjo.engine.names import printable
-from skyjo.games.text import own_seat, rules_of
+from skyjo.messages.text import own_seat, rules_of
 from skyjo.tools.terminal.commands import (
     AWAY_PROMPT,
     Command,

@@ -1,8 +1,8 @@
 """Builds the `GameView` message of a game that is not on a server."""
 
 from skyjo.engine import Game
-from skyjo.games.match import Match
-from skyjo.games.wire.views import fill_view
+from skyjo.messages.views import fill_view
+from skyjo.model.match import Match
 from skyjo.v1.game_pb2 import GameView
 
 

@@ -26,11 +26,11 @@ from skyjo.engine import (
 from skyjo.engine.cards import commitment
 from skyjo.engine.events import RoundScored
 from skyjo.engine.names import quoted
-from skyjo.games.match import Actor
-from skyjo.games.wire import requests
-from skyjo.games.wire.steps import BadStep, read_step
-from skyjo.games.wire.times import millis
-from skyjo.games.wire.values import outcome_message, round_result_message
+from skyjo.messages import requests
+from skyjo.messages.steps import BadStep, read_step
+from skyjo.messages.times import millis
+from skyjo.messages.values import outcome_message, round_result_message
+from skyjo.model.match import Actor
 from skyjo.v1.game_service_pb2 import GameRecord
 
 _SERVERS_SEED = re.compile(r"[0-9a-f]{64}")

@@ -9,8 +9,8 @@ import grpc
 from google.protobuf.message import Message
 
 from skyjo.engine import Invalid
-from skyjo.games.errors import Refusal
-from skyjo.games.wire.updates import Answer
+from skyjo.messages.updates import Answer
+from skyjo.model.refusals import Refusal
 from skyjo.transport.gate import Gate, Headers
 from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.pending import PendingRequests

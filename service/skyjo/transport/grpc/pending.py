@@ -5,7 +5,7 @@ import contextlib
 
 import grpc
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 from skyjo.transport.grpc.refusals import Context, refuse
 
 REQUEST_SECONDS = 10

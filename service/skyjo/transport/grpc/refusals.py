@@ -5,7 +5,7 @@ from typing import NoReturn
 import grpc
 from google.rpc import status_pb2
 
-from skyjo.games.errors import Refusal
+from skyjo.model.refusals import Refusal
 from skyjo.transport.statuses import STATUSES, details_of
 
 Context = grpc.aio.ServicerContext[bytes, bytes]

@@ -4,7 +4,7 @@ from typing import Any
 
 import grpc
 
-from skyjo.games.errors import Refusal
+from skyjo.model.refusals import Refusal
 from skyjo.transport.gate import Gate
 from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.handlers import Writer, headers_of

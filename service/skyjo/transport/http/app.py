@@ -7,7 +7,7 @@ from functools import partial
 import msgspec
 from aiohttp.web import Response, StreamResponse
 
-from skyjo.games.errors import Reason, Refusal, as_refusal
+from skyjo.model.refusals import Reason, Refusal, as_refusal
 from skyjo.settings import Settings
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import JSON, Exchange

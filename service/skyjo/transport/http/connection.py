@@ -8,7 +8,7 @@ from typing import cast
 from aiohttp import web
 from aiohttp.http_exceptions import InvalidURLError
 
-from skyjo.games.errors import Reason, Refusal, as_refusal
+from skyjo.model.refusals import Reason, Refusal, as_refusal
 from skyjo.transport.http.exchange import Exchange, PendingBody, refusal_response
 from skyjo.transport.http.framing import MAX_HEAD_BYTES, MAX_HEADERS, Body, Head, bad_request, bad_url, read_requests
 from skyjo.transport.http.transport_proxy import TransportProxy

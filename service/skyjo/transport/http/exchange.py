@@ -12,7 +12,7 @@ from aiohttp import HttpVersion11, web
 from google.protobuf.json_format import MessageToDict
 
 from skyjo.engine import Invalid
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 from skyjo.transport.statuses import STATUSES, details_of
 
 PendingBody = asyncio.Future[bytes | Refusal]

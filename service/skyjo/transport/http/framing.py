@@ -9,7 +9,7 @@ from collections.abc import Generator, Iterator
 from typing import NamedTuple, TypeVar
 
 from skyjo.engine import Invalid
-from skyjo.games.errors import Reason, Refusal, as_refusal
+from skyjo.model.refusals import Reason, Refusal, as_refusal
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 
 T = TypeVar("T")

@@ -12,8 +12,8 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from skyjo.games.long_answers import LongAnswer, Step
-from skyjo.games.wire.updates import Answer, Update
+from skyjo.messages.updates import Answer, Update
+from skyjo.pacing.long_answers import LongAnswer, Step
 from skyjo.v1.game_pb2 import GameView, Presence
 from skyjo.v1.game_service_pb2 import GameRecord, WatchGameResponse
 

@@ -6,14 +6,14 @@ from typing import Any
 from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from skyjo import __version__
-from skyjo.games.errors import Reason
+from skyjo.model.refusals import Reason
 from skyjo.store import Feed
 from skyjo.transport.http import schemas
 from skyjo.transport.http.schemas import Schema, comment, described, reference
 from skyjo.transport.http.sse import HEARTBEAT_SECONDS
 from skyjo.transport.methods import METHODS, SERVICE, Method
 from skyjo.transport.statuses import DOMAIN, STATUSES
-from skyjo.transport.webhooks.messages import TYPES
+from skyjo.transport.webhooks.webhook import TYPES
 from skyjo.v1.game_service_pb2 import Result, Turn
 
 _TEXT: Schema = {"type": "string"}

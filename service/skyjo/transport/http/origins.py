@@ -4,7 +4,7 @@ import re
 from functools import lru_cache
 from urllib.parse import urlsplit
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 from skyjo.settings import Settings, is_loopback
 from skyjo.transport.http.exchange import Exchange
 from skyjo.transport.http.origin_syntax import read_listed_origin, read_origin

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from aiohttp.web import Response
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 from skyjo.transport.http.exchange import Exchange
 
 _HOMES = {"table": "/", "docs": "/docs"}

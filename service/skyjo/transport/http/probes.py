@@ -8,7 +8,7 @@ from typing import Generic, TypeVar
 from aiohttp.web import Response
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
-from skyjo.games.errors import Refusal
+from skyjo.model.refusals import Refusal
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import JSON, NO_STORE, Exchange
 

@@ -7,7 +7,7 @@ from urllib.parse import parse_qsl
 
 from google.protobuf.message import Message
 
-from skyjo.games.errors import Reason, Refusal
+from skyjo.model.refusals import Reason, Refusal
 from skyjo.transport.http.json_in import read_body, read_fields
 from skyjo.transport.methods import METHODS, OPEN_SESSION, Method
 

@@ -7,8 +7,8 @@ from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
 from skyjo.engine import Invalid
-from skyjo.games.long_answers import LongAnswer
-from skyjo.games.wire.updates import Update
+from skyjo.messages.updates import Update
+from skyjo.pacing.long_answers import LongAnswer
 from skyjo.transport.http.json_in import Members, read_body, read_fields, read_object
 from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large

@@ -8,11 +8,11 @@ from typing import cast
 from aiohttp.web import StreamResponse
 
 from skyjo.engine import Invalid
-from skyjo.games.credentials import parse_token
-from skyjo.games.errors import Reason, Refusal, version_ahead
-from skyjo.games.long_answers import LongAnswer
-from skyjo.games.wire.requests import check_request
-from skyjo.games.wire.updates import Answer, Update
+from skyjo.messages.requests import check_request
+from skyjo.messages.updates import Answer, Update
+from skyjo.model.credentials import parse_token
+from skyjo.model.refusals import Reason, Refusal, version_ahead
+from skyjo.pacing.long_answers import LongAnswer
 from skyjo.transport.gate import Gate, Headers, ReadRequest
 from skyjo.transport.http.exchange import Exchange, error_json
 from skyjo.transport.http.json_out import json_of

@@ -6,7 +6,7 @@ from typing import Literal
 from aiohttp import WSCloseCode, WSMsgType, web
 
 from skyjo.engine import Invalid
-from skyjo.games.errors import Refusal
+from skyjo.model.refusals import Refusal
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import Exchange
 from skyjo.transport.http.session_json import Json

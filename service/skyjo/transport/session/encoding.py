@@ -6,9 +6,9 @@ from typing import NamedTuple, Protocol
 from google.protobuf.message import Message
 
 from skyjo.engine import Invalid
-from skyjo.games.long_answers import LongAnswer
-from skyjo.games.wire.fields import LengthDelimitedField
-from skyjo.games.wire.updates import Answer, Update
+from skyjo.messages.fields import LengthDelimitedField
+from skyjo.messages.updates import Answer, Update
+from skyjo.pacing.long_answers import LongAnswer
 from skyjo.transport.methods import METHODS, parse
 from skyjo.v1 import session_service_pb2 as pb
 

@@ -9,9 +9,9 @@ from typing import NoReturn, Protocol
 from google.protobuf.message import Message
 
 from skyjo.engine import Invalid
-from skyjo.games.errors import Reason, Refusal
-from skyjo.games.long_answers import LongAnswer
-from skyjo.games.wire.updates import Answer, Update
+from skyjo.messages.updates import Answer, Update
+from skyjo.model.refusals import Reason, Refusal
+from skyjo.pacing.long_answers import LongAnswer
 from skyjo.transport.gate import Gate, Headers, ReadRequest
 from skyjo.transport.session.encoding import METHOD_OF, Call, Encoding
 from skyjo.transport.session.outbox import Outbox

@@ -7,14 +7,14 @@ import time
 from contextlib import suppress
 from typing import get_args
 
-from skyjo.games.calls.feeds import items_of
-from skyjo.games.errors import as_refusal
-from skyjo.games.service import Service
+from skyjo.api.feeds import items_of
+from skyjo.api.service import Service
+from skyjo.model.refusals import as_refusal
 from skyjo.settings import Settings
 from skyjo.store import Attempt, Delivery, Feed, FeedEntry, StoreError
 from skyjo.telemetry import metrics
-from skyjo.transport.webhooks.endpoint import ATTEMPT_SECONDS, Answer, Endpoint, Outcome
-from skyjo.transport.webhooks.messages import TYPES, message_of
+from skyjo.transport.webhooks.receiver import ATTEMPT_SECONDS, Answer, Endpoint, Outcome
+from skyjo.transport.webhooks.webhook import TYPES, message_of
 
 log = logging.getLogger(__name__)
 

@@ -1,0 +1,1 @@
+"""The API's calls: who may make each, and what it does."""

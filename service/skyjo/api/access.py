@@ -1,0 +1,85 @@
+"""Who may make a call. The gate asks here before any handler runs."""
+
+from enum import Enum, auto
+from hashlib import blake2b
+from typing import NamedTuple
+
+from skyjo.engine import Invalid
+from skyjo.engine.names import quoted
+from skyjo.matches.repository import Matches, MatchSnapshot
+from skyjo.messages.requests import Target
+from skyjo.model.credentials import Caller
+from skyjo.model.match import Match
+from skyjo.model.refusals import Reason, Refusal
+
+
+class Access(Enum):
+    HOST = auto()  # an API key
+    SEAT = auto()  # a seat token, or the host as a player
+    VIEWER = auto()  # any token of the game, or the host as a player or as the public
+
+
+class Grant(NamedTuple):
+    """A caller who may see a game, and that game as it was loaded for the check."""
+
+    caller: Caller
+    snapshot: MatchSnapshot
+    viewer: int | None  # a seat, or None for the public
+    request_key: bytes | None
+
+    @property
+    def is_for_host(self) -> bool:
+        """A key that names a player gets just what that player's token would, so that it can pass the answer on."""
+        return self.caller.token is None and self.viewer is None
+
+    @property
+    def seat(self) -> int:
+        assert self.viewer is not None, "only Access.SEAT promises a seat"
+        return self.viewer
+
+
+async def authorize(matches: Matches, access: Access, caller: Caller, target: Target) -> Caller | Grant:
+    """What the handler is given: the caller under `Access.HOST`, or else a `Grant`. Loading a game checks a token."""
+    token = caller.token
+    if access is Access.HOST:
+        if token is None:
+            return caller
+        await matches.load(caller, target.game_id or token.game_id)
+        raise Refusal(Reason.NOT_ALLOWED, "Only the host may make this call: send an API key, not a token.")
+    if access is Access.SEAT and token is None and not target.player_id:
+        raise Invalid("player_id", "is missing. Name the player, or send that player's seat token.")
+
+    key = _request_key(token.seat, target.request_id) if token else None
+    snapshot = await matches.load(caller, target.game_id, key)
+    if access is Access.SEAT and token and token.seat is None:
+        message = "A spectator token can only look. This call needs a seat token or an API key."
+        raise Refusal(Reason.NOT_ALLOWED, message)
+    viewer = _viewer(caller, snapshot.match, target.player_id)
+    if snapshot.match.game.is_over:  # An end shows the seed and the winner, so no failover may take it back.
+        await matches.store.confirm_end(target.game_id)
+    if token is None and target.request_id:  # the key needs the seat, which is known only now
+        key = _request_key(viewer, target.request_id)
+        snapshot = await matches.reload(caller, snapshot.match, key)
+    return Grant(caller, snapshot, viewer, key)
+
+
+def seat_of(match: Match, player_id: str) -> int:
+    for seat, player in enumerate(match.game.players):
+        if player.id == player_id:
+            return seat
+    players = ", ".join(quoted(player.id) for player in match.game.players)
+    raise Refusal(Reason.PLAYER_NOT_FOUND, f"{quoted(player_id)} is not in this game. Its players are {players}.")
+
+
+def _viewer(caller: Caller, match: Match, player_id: str) -> int | None:
+    if caller.token is None:
+        return seat_of(match, player_id) if player_id else None
+    seat = caller.token.seat
+    if player_id and (seat is None or match.game.players[seat].id != player_id):
+        raise Refusal(Reason.NOT_ALLOWED, f"This token is not that of {quoted(player_id)}. Leave player_id out.")
+    return seat
+
+
+def _request_key(seat: int | None, request_id: str) -> bytes | None:
+    """The same whether the host or the player sends the id. It is stored, so it must never change."""
+    return blake2b(f"{seat}:{request_id}".encode(), digest_size=10).digest() if request_id else None

@@ -1,0 +1,56 @@
+"""Every RPC: who may make it, and its handler."""
+
+from collections.abc import Awaitable, Callable
+from typing import Any, NamedTuple
+
+from skyjo.api import feeds, hosting, listing, past, playing, reading
+from skyjo.api.access import Access
+from skyjo.messages.requests import Target, check_request
+from skyjo.watch import watcher as watching
+
+
+def _never(request: object) -> bool:
+    return False
+
+
+def _always(request: object) -> bool:
+    return True
+
+
+class Call(NamedTuple):
+    """The gate runs `check`, enforces `access`, and only then runs `handler`, so errors come in the API's order."""
+
+    access: Access
+    # Takes the service, what `authorize` returns, and the request. A stream's also takes its outlet.
+    handler: Callable[..., Awaitable[Any]]
+    check: Callable[[Any], Target] = check_request
+    # Whether a request may wait for the pacer, and so be in flight for long.
+    is_paced: Callable[[Any], bool] = _never
+    # Takes what the handler takes but the service, and gives the versions that it will read. A token pays for them.
+    versions: Callable[[Any, Any], range] | None = None
+
+
+CALLS = {
+    "CreateGame": Call(Access.HOST, hosting.create_game, check=hosting.check_new_game),
+    "AbortGame": Call(Access.HOST, hosting.abort_game),
+    "SetPaused": Call(Access.HOST, hosting.set_paused),
+    "DeleteGame": Call(Access.HOST, hosting.delete_game),
+    "ListGames": Call(Access.HOST, listing.list_games, is_paced=_always),
+    "IssueToken": Call(Access.HOST, hosting.issue_token),
+    "WatchResults": Call(Access.HOST, feeds.watch_results),
+    "ListResults": Call(Access.HOST, feeds.list_results, is_paced=_always),
+    "WatchTurns": Call(Access.HOST, feeds.watch_turns),
+    "ListTurns": Call(Access.HOST, feeds.list_turns, is_paced=_always),
+    "MakeMove": Call(Access.SEAT, playing.make_move),
+    "SuggestMove": Call(
+        Access.SEAT, playing.suggest_move, past.check, is_paced=_always, versions=past.versions_replayed
+    ),
+    "LeaveGame": Call(Access.SEAT, playing.leave_game),
+    "SetAway": Call(Access.SEAT, playing.set_away),
+    "GetGame": Call(
+        Access.VIEWER, reading.get_game, past.check, is_paced=past.is_asked_for, versions=past.versions_replayed
+    ),
+    "ListEvents": Call(Access.VIEWER, reading.list_events, is_paced=_always, versions=reading.versions_listed),
+    "GetRecord": Call(Access.VIEWER, reading.get_record, is_paced=_always, versions=reading.versions_recorded),
+    "WatchGame": Call(Access.VIEWER, watching.watch_game),
+}

@@ -1,0 +1,62 @@
+"""What releases 1.0 and 1.1 stored, as this release stores it. A store's migration and `skyjo copy` both ask here.
+
+Log entries stay as they were written, so a migration takes time by the game and not by the move. What cannot be read
+is left as it is. Converting twice gives the same as converting once.
+"""
+
+from contextlib import suppress
+
+from google.protobuf.message import DecodeError
+
+from skyjo.engine.events import PlayerLeft
+from skyjo.messages.summaries import summary_message
+from skyjo.model.match import Match
+from skyjo.model.refusals import Refusal
+from skyjo.model.stored_format import decode_entry, decode_match, encode_match
+from skyjo.store.migration import Converted, Converter, OldStore
+from skyjo.v1 import game_pb2 as pb
+from skyjo.v1.game_service_pb2 import GameSummary
+
+
+async def convert_game(store: OldStore, game_id: str, snapshot: bytes) -> Converted:
+    """The snapshot in the newest format, and the tags that release 1.0 did not give it."""
+    match = await _read_match(store, game_id, snapshot)
+    return Converted(snapshot, []) if match is None else Converted(encode_match(match), match.tags)
+
+
+async def convert_result(store: OldStore, content: bytes) -> bytes:
+    """The result without a sealed seed, and with the fields that release 1.0 lacked."""
+    try:
+        summary = GameSummary.FromString(content)
+    except DecodeError:
+        return content
+    match = await _read_match(store, summary.game_id, await store.snapshot(summary.game_id))
+    if match is not None and match.uid.hex() == summary.uid and match.game.is_over:
+        summary = summary_message(match)
+    elif summary.version:
+        # Only the game says whether its deal was sealed, and it is gone. Other tables may still be playing that deal.
+        summary.outcome.ClearField("seed")
+    else:  # This is a result of release 1.0, in which a player who never timed out can only have resigned.
+        for standing in summary.outcome.standings:
+            if standing.left_version and not standing.timeouts:
+                standing.leave_reason = pb.LEAVE_REASON_RESIGNED
+    return summary.SerializeToString(deterministic=True)
+
+
+CONVERTER = Converter(convert_game, convert_result)
+
+
+async def _read_match(store: OldStore, game_id: str, snapshot: bytes) -> Match | None:
+    """None if it cannot be read. Format 1 has no place for why a player left, so that comes from the log."""
+    try:
+        match = decode_match(game_id, snapshot)
+    except Refusal:
+        return None
+    game = match.game
+    for seat, player in enumerate(game.players):
+        if (version := player.left_version) is not None and player.leave_reason is None:
+            with suppress(Refusal):
+                for event in decode_entry(match, version, await store.log_entry(game_id, version)).events:
+                    if isinstance(event, PlayerLeft):
+                        game = game.with_player(seat, player._replace(leave_reason=event.reason))
+    return match._replace(game=game)

@@ -1,0 +1,26 @@
+"""Milliseconds as protobuf's well-known types, and back."""
+
+from google.protobuf.duration_pb2 import Duration
+from google.protobuf.timestamp_pb2 import Timestamp
+
+from skyjo.messages.fields import CachedField
+
+_NANOS_PER_MILLI = 1_000_000
+_SECONDS = CachedField(Timestamp, "seconds")
+_NANOS = CachedField(Timestamp, "nanos")
+
+
+def timestamp(millis: int) -> Timestamp:
+    return Timestamp(seconds=millis // 1000, nanos=millis % 1000 * _NANOS_PER_MILLI)
+
+
+def encode_time(millis: int) -> bytes:
+    return _SECONDS[millis // 1000] + _NANOS[millis % 1000 * _NANOS_PER_MILLI]
+
+
+def duration(millis: int | None) -> Duration | None:
+    return Duration(seconds=millis // 1000, nanos=millis % 1000 * _NANOS_PER_MILLI) if millis else None
+
+
+def millis(time: Duration | Timestamp) -> int:
+    return time.seconds * 1000 + time.nanos // _NANOS_PER_MILLI

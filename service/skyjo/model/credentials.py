@@ -1,0 +1,77 @@
+"""Who is calling: API keys, read-only keys and tokens."""
+
+import re
+from collections.abc import Iterable
+from hashlib import blake2b
+from hmac import compare_digest
+from typing import NamedTuple
+
+from skyjo.model.match import Actor, Match
+from skyjo.model.refusals import bad_credential
+
+_TOKEN = re.compile(r"(?:seat([0-7])|spectator)\.[0-9a-f]{32}\.([A-Za-z0-9._-]{1,128})")
+
+
+class Token(NamedTuple):
+    """A token that is well formed, and may still be false. It names its game, for calls that name none."""
+
+    text: str
+    game_id: str
+    seat: int | None  # None for a spectator
+
+
+class Caller(NamedTuple):
+    actor: Actor
+    token: Token | None = None
+    is_read_only: bool = False
+
+
+HOST = Caller(Actor.HOST)
+READER = Caller(Actor.HOST, is_read_only=True)
+BOT = Caller(Actor.BOT)
+SERVER = Caller(Actor.SERVER)
+
+
+class Credentials:
+    def __init__(self, api_keys: Iterable[str], read_keys: Iterable[str] = ()) -> None:
+        self._keys = [(key.encode(), HOST) for key in api_keys] + [(key.encode(), READER) for key in read_keys]
+
+    def identify(self, authorization: str | None) -> Caller:
+        """The caller behind an `authorization` header. A token is checked later, against its game."""
+        if authorization is None and not self._keys:
+            return HOST
+        scheme, _, credential = (authorization or "").strip().partition(" ")
+        credential = credential.lstrip()
+        if scheme.lower() == "bearer" and credential.isascii():
+            if token := parse_token(credential):
+                return Caller(Actor.PLAYER, token)
+            for key, caller in self._keys:
+                if compare_digest(key, credential.encode()):
+                    return caller
+        raise bad_credential()
+
+
+def parse_token(text: str) -> Token | None:
+    parts = _TOKEN.fullmatch(text)
+    return Token(text, parts[2], int(parts[1]) if parts[1] else None) if parts else None
+
+
+def token_for(match: Match, seat: int | None) -> str:
+    holder = "spectator" if seat is None else f"seat{seat}"
+    signature = blake2b(f"{holder}:{match.rotations[_rotation_index(seat)]}".encode(), key=match.secret, digest_size=16)
+    return f"{holder}.{signature.hexdigest()}.{match.id}"
+
+
+def with_token_replaced(match: Match, seat: int | None) -> Match:
+    rotations = list(match.rotations)
+    rotations[_rotation_index(seat)] += 1
+    return match._replace(rotations=tuple(rotations))
+
+
+def _rotation_index(seat: int | None) -> int:
+    return -1 if seat is None else seat
+
+
+def is_valid(token: Token, match: Match) -> bool:
+    is_seated = token.seat is None or token.seat < len(match.game.players)
+    return is_seated and compare_digest(token.text, token_for(match, token.seat))

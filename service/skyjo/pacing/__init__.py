@@ -1,0 +1,1 @@
+"""Shares the core: work that is long or can wait runs in short slices between the calls."""

@@ -1,0 +1,247 @@
+"""An SQLite file, used from one thread of its own so that the event loop never waits for the disk."""
+
+import asyncio
+import fcntl
+import sqlite3
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing, contextmanager, nullcontext
+from pathlib import Path
+from typing import TypeVar
+
+from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, RoundTrips, Unavailable
+from skyjo.store.sqlite.reserve import Reserve
+
+T = TypeVar("T")
+U = TypeVar("U")
+Work = Callable[[sqlite3.Connection], T]
+
+APPLICATION_ID = int.from_bytes(b"SKYJ")
+_NO_ROOM = sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR_SHMSIZE
+# Once the disk has been full, a write needs one of these. A heartbeat then fails whenever a move would.
+_FREE_PAGES = 4
+_FREE_BYTES = 128 << 10
+_IN_USE = "another server is using it. Stop that one first, or use Redis for more than one"
+
+
+class SqliteFile:
+    def __init__(self, path: Path | None, migrations: Sequence[Sequence[str]]) -> None:
+        """Without a path, it is kept in memory."""
+        self._path = path
+        self._migrations = migrations
+        self._lock = ExitStack()
+        self.is_migrated = False  # until then, only `migrate` works
+        self._thread = ThreadPoolExecutor(1, "sqlite")
+        self._db: sqlite3.Connection | None = None
+        self._has_been_full = False
+        self.round_trips = RoundTrips()
+
+    async def open(self) -> None:
+        """Takes the file for this process alone, and brings its tables up to date."""
+        try:
+            if self._db is None:
+                await asyncio.get_running_loop().run_in_executor(self._thread, self._open)
+        except (OSError, sqlite3.Error) as error:
+            cause = "its disk is full" if _is_full(error) else error
+            raise Misconfigured(f"Cannot use {str(self._path)!r} as an SQLite file: {cause}.") from error
+
+    def _open(self) -> None:
+        if self._path is None:
+            self._db = sqlite3.connect(":memory:", isolation_level=None)
+            self._set_up(self._db)
+            return
+        if not self._path.exists():
+            self._path.touch(0o600)  # it will hold every hidden card
+        is_open_elsewhere = _is_open_elsewhere(self._path)
+        with ExitStack() as on_failure:
+            db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
+            on_failure.callback(db.close)
+            on_failure.callback(self._lock.close)
+            self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
+            is_tight = self._reserve.room_beside() < _FREE_BYTES
+            with self._reserve.released() if is_tight else nullcontext():
+                # Earlier releases take no lock, so whatever has their file open may be one of their servers.
+                if self._schema_version(db) < len(self._migrations) and is_open_elsewhere:
+                    raise sqlite3.DatabaseError(_IN_USE)
+                self._take_lock(Path(f"{self._path.resolve()}-lock"))
+                self._set_up(db)
+                if is_tight:
+                    with _unless_full():
+                        _checkpoint(db)
+            self._reserve.take()
+            on_failure.pop_all()
+        self._db = db
+
+    def _take_lock(self, path: Path) -> None:
+        """It is a file of its own, so that a back-up or SQLite's shell can still open the database."""
+        try:
+            fcntl.flock(self._lock.enter_context(path.open("ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)
+        except BlockingIOError:
+            raise sqlite3.DatabaseError(_IN_USE) from None
+
+    def _set_up(self, db: sqlite3.Connection) -> None:
+        is_current = self._schema_version(db) == len(self._migrations)
+        if self._path is not None:
+            # On macOS, only `fullfsync` reaches the disk. A checkpoint of the whole log must fit into the reserve.
+            db.executescript(
+                f"""PRAGMA journal_mode = WAL; PRAGMA synchronous = FULL; PRAGMA fullfsync = ON;
+                PRAGMA secure_delete = ON;
+                PRAGMA wal_autocheckpoint = {self._reserve.size // 2 // _pragma(db, "page_size")};
+                PRAGMA journal_size_limit = {self._reserve.size};"""
+            )
+        if not is_current:
+            self._migrate(db)
+        db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
+
+    def _schema_version(self, db: sqlite3.Connection) -> int:
+        is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
+        if not is_empty and _pragma(db, "application_id") != APPLICATION_ID:
+            raise sqlite3.DatabaseError("it belongs to another program")
+        version = _pragma(db, "user_version")
+        if version > len(self._migrations):
+            raise sqlite3.DatabaseError("a newer release wrote it")
+        return version
+
+    def _migrate(self, db: sqlite3.Connection) -> None:
+        """In one transaction, so a failure leaves the file as the older release had it."""
+        with db:
+            db.execute("BEGIN IMMEDIATE")
+            for migration in self._migrations[self._schema_version(db) :]:  # read again, now under the lock
+                for statement in migration:
+                    _execute_unless_done(db, statement)
+            if db.execute("PRAGMA foreign_key_check").fetchone():
+                raise sqlite3.DatabaseError("its upgrade would leave log entries without their game")
+            db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
+            db.execute(f"PRAGMA user_version = {len(self._migrations)}")
+
+    async def close(self) -> None:
+        if self._db is not None:
+            db, self._db = self._db, None
+            await asyncio.get_running_loop().run_in_executor(self._thread, db.close)
+        self._thread.shutdown()
+        self._lock.close()
+
+    async def read(self, work: Work[T]) -> T:
+        self._require_migrated()
+        return await self._on_thread(lambda db: _transaction(db, "BEGIN", work))
+
+    async def write(self, work: Work[T], *, even_if_full: bool = False) -> T:
+        """`work` may run more than once. Only with `even_if_full` can the file grow into the reserve."""
+        self._require_migrated()
+        return await self._on_thread(lambda db: self._write(db, work, even_if_full))
+
+    async def migrate(self, work: Callable[[sqlite3.Connection, U], T], argument: U) -> T:
+        """One step of a migration, which goes on even if the disk is full."""
+        return await self._on_thread(lambda db: self._write(db, lambda db: work(db, argument), even_if_full=True))
+
+    def _require_migrated(self) -> None:
+        if not self.is_migrated:
+            raise Unavailable("The store is being migrated.")
+
+    def _write(self, db: sqlite3.Connection, work: Work[T], even_if_full: bool) -> T:
+        def attempt() -> T:
+            return _transaction(db, "BEGIN IMMEDIATE", work)
+
+        if self._path is None:
+            return attempt()
+        if self._has_been_full and not even_if_full:
+            self._require_room(db)
+        with _unless_full():
+            return attempt()
+        self._has_been_full = True
+        with self._reserve.released():
+            with _unless_full():
+                _checkpoint(db)
+            try:
+                if even_if_full:
+                    return attempt()
+                self._require_room(db)
+                with _growing_at_most(db, self._reserve.room_beside()):
+                    return attempt()
+            finally:
+                with _unless_full():
+                    _checkpoint(db)
+
+    def _require_room(self, db: sqlite3.Connection) -> None:
+        if _pragma(db, "freelist_count") < _FREE_PAGES and self._reserve.room_beside() < _FREE_BYTES:
+            raise Full("SQLite: the disk is full")
+
+    async def _on_thread(self, work: Work[T]) -> T:
+        db = self._db
+        if db is None:
+            raise Unavailable("The SQLite file is closed.")
+
+        def run() -> T:
+            with self.round_trips:
+                return work(db)
+
+        try:
+            async with asyncio.timeout(TIMEOUT_SECONDS):
+                return await asyncio.get_running_loop().run_in_executor(self._thread, run)
+        except TimeoutError as error:
+            raise Unavailable("SQLite did not answer in time.") from error
+        except sqlite3.IntegrityError as error:
+            raise Damaged(str(error)) from error
+        except sqlite3.DatabaseError as error:
+            raise (Full if _is_full(error) else Unavailable)(f"SQLite: {error}") from error
+
+
+def _is_open_elsewhere(path: Path) -> bool:
+    """In WAL mode, a connection holds a shared lock for as long as it is open."""
+    try:
+        with closing(sqlite3.connect(path, timeout=0)) as probe:
+            probe.executescript("PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_master LIMIT 1;")
+    except sqlite3.Error as error:
+        return _code(error) == sqlite3.SQLITE_BUSY
+    return False
+
+
+def _execute_unless_done(db: sqlite3.Connection, statement: str) -> None:
+    try:
+        db.execute(statement)
+    except sqlite3.OperationalError as error:
+        if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS
+            raise
+
+
+def _transaction(db: sqlite3.Connection, begin: str, work: Work[T]) -> T:
+    with db:
+        db.execute(begin)
+        return work(db)
+
+
+def _pragma(db: sqlite3.Connection, name: str) -> int:
+    return int(db.execute(f"PRAGMA {name}").fetchone()[0])
+
+
+def _checkpoint(db: sqlite3.Connection) -> None:
+    """Moves the log into the file, and gives the log's space back to the disk."""
+    _pragma(db, "wal_checkpoint(TRUNCATE)")
+
+
+@contextmanager
+def _growing_at_most(db: sqlite3.Connection, size: int) -> Iterator[None]:
+    before = _pragma(db, "max_page_count")
+    pages = _pragma(db, "page_count") + max(0, size) // _pragma(db, "page_size")
+    _pragma(db, f"max_page_count = {min(before, pages)}")
+    try:
+        yield
+    finally:
+        _pragma(db, f"max_page_count = {before}")
+
+
+@contextmanager
+def _unless_full() -> Iterator[None]:
+    try:
+        yield
+    except sqlite3.DatabaseError as error:
+        if not _is_full(error):
+            raise
+
+
+def _is_full(error: Exception) -> bool:
+    return _code(error) in _NO_ROOM
+
+
+def _code(error: Exception) -> int | None:
+    return getattr(error, "sqlite_errorcode", None)

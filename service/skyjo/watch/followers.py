@@ -1,0 +1,238 @@
+"""Keeps this process up to date with the games that are being watched. Each change is read once for all watchers."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass, field, replace
+
+from skyjo.matches.repository import Committed, Matches, MatchSnapshot
+from skyjo.messages.updates import UpdateEncoder
+from skyjo.model.credentials import SERVER
+from skyjo.model.match import Entry, Match
+from skyjo.model.refusals import as_refusal
+from skyjo.pacing.pacer import Pacer
+from skyjo.watch.presence import Presence, Seats
+
+# Wake-ups can be lost, so each game is also read this often.
+RECHECK_SECONDS = 5.0
+RETRY_SECONDS = 0.5
+# A follower keeps a version for each of its watchers, within these bounds: a larger crowd takes longer to tell.
+FEWEST_RECENT, MOST_RECENT = 8, 256
+# Of one seat, or of the public. Later ones are a crowd, and are told at the pacer's pace.
+PROMPT_WATCHERS = 8
+
+
+@dataclass(slots=True)
+class GameState:
+    snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
+    recent: tuple[Entry, ...] = ()  # its last versions, one at least, for watchers who are nearly up to date
+    connected: Seats | None = None  # None without the rule of presence
+    _encoder: UpdateEncoder | None = field(default=None, init=False)
+
+    @property
+    def encoder(self) -> UpdateEncoder:
+        if self._encoder is None:  # `cached_property` takes a lock
+            assert self.snapshot is not None
+            self._encoder = UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
+        return self._encoder
+
+    def entry(self, version: int) -> Entry | None:
+        """None if it is not among the recent ones."""
+        if self.recent and 0 <= (place := version - self.recent[0].version) < len(self.recent):
+            return self.recent[place]
+        return None
+
+
+# Hands a new state to a watcher that is waiting, which costs less than to wake it. False if it must be woken.
+Offer = Callable[[GameState], bool]
+
+
+class Follower:
+    """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
+
+    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer, match: Match) -> None:
+        self._matches = matches
+        self._presence = presence
+        self._pacer = pacer
+        self.game_id = match.id
+        self._first_version = match.game.version  # as its first watcher knows it
+        self._loop = asyncio.get_running_loop()
+        self.state: GameState | None = None
+        self._endings: dict[bytes, GameState] = {}  # by uid, for watchers who have yet to hear of a deleted game's end
+        self._waiters: dict[asyncio.Future[None], Offer | None] = {}
+        self._crowd: dict[asyncio.Future[None], Offer | None] = {}
+        self._is_stale = False
+        self._reader: asyncio.Task[None] | None = None
+        self._unlisten = matches.store.listen(match.id, self.refresh)
+        self._recheck = self._loop.call_later(RECHECK_SECONDS * random.random(), self._check_again)
+        self.watchers = 0
+        self.prompt_watchers: Counter[int | None] = Counter()  # by viewer
+        self.refresh()
+
+    def close(self) -> None:
+        self._unlisten()
+        self._recheck.cancel()
+        if self._reader is not None:
+            self._reader.cancel()
+
+    async def state_after(self, seen: GameState | None, uid: bytes, is_prompt: bool, offer: Offer | None) -> GameState:
+        waiters = self._waiters if is_prompt else self._crowd
+        if not is_prompt and self.state is not seen:
+            await self._pacer.step(self)
+        while self.state is None or self.state is seen:
+            waiter = self._loop.create_future()
+            waiters[waiter] = offer
+            try:
+                await waiter
+            finally:
+                waiters.pop(waiter, None)
+        return self._endings.get(uid, self.state)
+
+    def refresh(self) -> None:
+        self._is_stale = True
+        self._reader = self._reader or self._loop.create_task(self._read_while_stale())
+
+    def on_commit(self, commit: Committed) -> None:
+        """A commit that directly follows the known state need not be read back from the store."""
+        state = self.state
+        if state and state.snapshot and state.snapshot.stamp == commit.previous_stamp:
+            recent = (*state.recent, commit.entry)[-self._recent_limit :] if commit.entry else state.recent
+            self._set_state(GameState(commit.snapshot, recent, state.connected))
+        else:
+            self.refresh()
+
+    def _set_state(self, state: GameState) -> None:
+        before, self.state = self.state, state
+        if before and before.snapshot and before.snapshot.match.game.is_over:
+            uid = before.snapshot.match.uid
+            if state.snapshot is None or state.snapshot.match.uid != uid:
+                self._endings[uid] = before
+        for waiter, offer in self._waiters.items():
+            try:
+                if not (waiter.done() or (offer and offer(state))):
+                    waiter.set_result(None)
+            except Exception as error:  # ends that watch, and not the move or the follower
+                waiter.set_exception(error)
+        if self._crowd:
+            self._pacer.let_through(self, self._crowd)
+            self._crowd.clear()
+
+    @property
+    def _recent_limit(self) -> int:
+        return min(max(self.watchers, FEWEST_RECENT), MOST_RECENT)
+
+    def _check_again(self) -> None:
+        self._recheck = self._loop.call_later(RECHECK_SECONDS, self._check_again)
+        self.refresh()
+
+    async def _read_while_stale(self) -> None:
+        while self._is_stale:
+            self._is_stale = False
+            known = self.state
+            try:
+                state = await self._read(known)
+            except Exception as error:
+                if as_refusal(error).retry_after is not None:  # the streams stay open while the store is away
+                    self._is_stale = True
+                    await asyncio.sleep(RETRY_SECONDS)
+                    continue
+                state = GameState(None)
+            if state is None:
+                continue
+            if self.state is known:
+                self._set_state(state)
+            else:  # this process committed during the read, and either may be the newer
+                self._is_stale = True
+                # Presence is new all the same, and must not wait for a lull in the moves.
+                if self.state and state.connected not in (None, self.state.connected):
+                    self._set_state(replace(self.state, connected=state.connected))
+        self._reader = None
+
+    async def _read(self, known: GameState | None) -> GameState | None:
+        """None if nothing has changed."""
+        last = known.recent[-1].version if known and known.recent else self._first_version
+        loaded, lines = await self._matches.store.load_with_log(self.game_id, last - 1, last - 1 + FEWEST_RECENT)
+        before = known.snapshot if known else None
+        if known and before and before.stamp == loaded.stamp:
+            connected = await self._presence.connected(before.match)
+            if connected == known.connected:
+                return None
+            return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
+        snapshot = await self._matches.open(SERVER, self.game_id, loaded)
+        await self._matches.store.confirm(self.game_id)
+        recent = await self._recent_of(snapshot.match, known.recent if known else (), last, lines)
+        return GameState(snapshot, recent, await self._presence.connected(snapshot.match))
+
+    async def _recent_of(
+        self, match: Match, known: tuple[Entry, ...], last: int, lines: list[bytes]
+    ) -> tuple[Entry, ...]:
+        """`lines` start with the `last` known version. If that has changed, the store went back, and none is known."""
+        version, limit = match.game.version, self._recent_limit
+        versions = range(max(min(last, version), version - limit + 1), version + 1)
+        if versions.start == last and len(lines) == len(versions):
+            entries = await self._matches.decode_log(SERVER, match, versions, lines)
+        else:
+            entries = await self._matches.history(SERVER, match, versions.start - 1, version)
+        return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
+
+
+class Subscription:
+    """One watcher's use of a follower, until `close`."""
+
+    __slots__ = "_follower", "_is_prompt", "_on_close", "_uid", "_viewer"
+
+    def __init__(
+        self, follower: Follower, uid: bytes, viewer: int | None, on_close: Callable[[Follower], None]
+    ) -> None:
+        self._follower = follower
+        self._uid = uid
+        self._viewer = viewer
+        self._on_close = on_close
+        self._is_prompt = follower.prompt_watchers[viewer] < PROMPT_WATCHERS
+        follower.watchers += 1
+        follower.prompt_watchers[viewer] += self._is_prompt
+
+    def state_after(self, seen: GameState | None, offer: Offer | None = None) -> Awaitable[GameState]:
+        """Waits for a state other than `seen`, and other than those that `offer` takes."""
+        return self._follower.state_after(seen, self._uid, self._is_prompt, offer)
+
+    def close(self) -> None:
+        self._follower.watchers -= 1
+        self._follower.prompt_watchers[self._viewer] -= self._is_prompt
+        self._on_close(self._follower)
+
+
+class Followers:
+    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer) -> None:
+        self._matches = matches
+        self._presence = presence
+        self._pacer = pacer
+        self._by_game: dict[str, Follower] = {}
+
+    def follow(self, match: Match, viewer: int | None) -> Subscription:
+        if match.id not in self._by_game:
+            self._by_game[match.id] = Follower(self._matches, self._presence, self._pacer, match)
+        return Subscription(self._by_game[match.id], match.uid, viewer, self._close_if_unwatched)
+
+    def _close_if_unwatched(self, follower: Follower) -> None:
+        if not follower.watchers:
+            self._by_game.pop(follower.game_id).close()
+
+    def on_commit(self, commit: Committed) -> None:
+        if follower := self._by_game.get(commit.snapshot.match.id):
+            follower.on_commit(commit)
+
+    def on_uncertain_commit(self, game_id: str) -> None:
+        self.refresh(game_id)
+
+    def refresh(self, game_id: str) -> None:
+        if follower := self._by_game.get(game_id):
+            follower.refresh()
+
+    def encoder_for(self, snapshot: MatchSnapshot, entry: Entry) -> UpdateEncoder:
+        """Shared with the game's watchers if they are being sent this same commit."""
+        follower = self._by_game.get(snapshot.match.id)
+        if follower and follower.state and follower.state.snapshot is snapshot:
+            return follower.state.encoder
+        return UpdateEncoder(snapshot.match, entry, snapshot.now)

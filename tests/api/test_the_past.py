@@ -1,0 +1,37 @@
+from random import Random
+
+import pytest
+
+from skyjo.messages.views import fill_view
+from skyjo.model.credentials import HOST, token_for
+from skyjo.v1 import game_pb2 as pb
+from tests.support.local import local_api
+from tests.support.random_matches import random_match
+
+
+async def stored(api, versions):
+    """Makes the changes of a random game in the service."""
+    snapshot = await api.service.matches.create(*versions[0])
+    for _, entry in versions[1:]:
+        snapshot, _ = await api.service.matches.change(
+            HOST, snapshot._replace(now=entry.time), lambda _, change=entry.change: change
+        )
+    return snapshot.match
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_any_version_of_a_random_game_is_seen_as_it_was_then(seed):
+    rng, versions = Random(seed), list(random_match(seed))
+    async with local_api("memory://", scheduling=False) as api:
+        await stored(api, versions)
+        for match, entry in [versions[0], *rng.choices(versions, k=3), versions[-1]]:
+            viewer = rng.choice([None, match.game.current, 0])
+            fill_view(then := pb.GameView(), match, viewer, entry.time)
+            for message, field in (
+                (then, "deadline"),
+                (then, "server_time"),
+                *((player, "return_deadline") for player in then.players),
+            ):
+                message.ClearField(field)
+            past = await api.GetGame(credential=token_for(match, viewer), game_id="g", at_version=entry.version)
+            assert past.game == then
