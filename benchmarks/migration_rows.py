@@ -19,7 +19,7 @@ from zlib import crc32
 import msgspec
 
 from benchmarks.rig import HERE, Rig, Row
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.v1.game_service_pb2 import GameSummary
 from tests.support.processes import RedisServer, Replica

@@ -6,14 +6,14 @@ from contextlib import suppress
 
 
 def allow_many_connections() -> None:
-    """The usual soft limit of 1,024 open files is fewer than the watchers of 300 games."""
+    """Raises the limit on open files, since the usual 1,024 is fewer than the watchers of 300 games."""
     _, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
     with suppress(ValueError, OSError):
         resource.setrlimit(resource.RLIMIT_NOFILE, (hard, hard))
 
 
 def keep_pauses_short() -> None:
-    """Call it once the process has started up.
+    """Tunes the garbage collector for short pauses. Call it once the process has started up.
 
     grpc.aio leaves a few cycles a call. Young objects are searched often, so that a pause takes a millisecond or two
     and stays out of the latency's tail. Old ones, such as those of a closed stream, are searched a hundredth as often.

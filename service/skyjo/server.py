@@ -4,12 +4,16 @@ import asyncio
 import logging
 from collections.abc import Awaitable
 
+from skyjo import timing
 from skyjo.api.service import Service
 from skyjo.matches.converter import CONVERTER
 from skyjo.matches.outages import send_heartbeat
 from skyjo.model.refusals import as_refusal
 from skyjo.settings import Settings, address
-from skyjo.store import Durability, Misconfigured, StoreError, Unsupported, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import Misconfigured, StoreError, Unsupported
+from skyjo.store.interface import Durability
+from skyjo.tasks import Tasks
 from skyjo.telemetry import metrics
 from skyjo.telemetry.traces import Traces
 from skyjo.transport.gate import Gate
@@ -17,20 +21,23 @@ from skyjo.transport.grpc.server import GrpcServer
 from skyjo.transport.http.app import App
 from skyjo.transport.http.server import HttpServer, listening_socket
 from skyjo.transport.webhooks.sender import Webhooks
+from skyjo.units import SECOND
 
 log = logging.getLogger(__name__)
 
-GRACE_SECONDS = 5
-PING_SECONDS = 1
+GRACE = 5 * SECOND
+PING_INTERVAL = 1 * SECOND
 # A migration that takes longer goes on behind open ports, so that probes see a replica that is alive and not ready.
-OPENING_SECONDS = 4
+OPENING_WAIT = 4 * SECOND
 
 
 class CannotStart(Exception):
-    """The message names the setting that is at fault."""
+    """The server cannot start. The message names the setting that is at fault."""
 
 
 class Server:
+    """Puts the parts together, and owns every task that runs for as long as the replica does."""
+
     def __init__(self, settings: Settings, traces: Traces | None = None) -> None:
         self._settings = settings
         try:
@@ -41,12 +48,12 @@ class Server:
         self._gate = Gate(self.service, settings, traces)
         self._grpc = GrpcServer(self._gate, settings)
         self._http = HttpServer(App(self._gate, settings), settings)
-        self._webhooks: Webhooks | None = None
-        self._store_monitor: asyncio.Task[None] | None = None
+        self._background = Tasks()
         self._warnings: set[str] = set()
         self.grpc_port = self.http_port = 0
 
     async def start(self) -> None:
+        """Opens the store and both ports. Raises `CannotStart`, but not for a store that only does not answer yet."""
         try:
             self._bind()
             opening = asyncio.create_task(self._open_store())
@@ -56,26 +63,25 @@ class Server:
             raise
         await self._report(is_up)
         if is_up:
-            await send_heartbeat(self._store)  # before any call, so that new clocks begin after the outage's end
+            await send_heartbeat(self._store)  # This comes before any call, so that new clocks begin after an outage.
         if self._settings.webhook_url:
-            self._webhooks = Webhooks(self.service, self._settings)
-            await self._webhooks.start(is_up)  # before any call too, so that no result comes before its cursor
+            webhooks = Webhooks(self.service, self._settings)
+            if is_up:
+                await webhooks.begin()  # So does this, so that no result comes before the webhooks' cursor.
+            self._background.start(webhooks.run())
         await self._grpc.start()
         await self._http.start()
-        self.service.scheduler.start()
-        self._store_monitor = asyncio.create_task(self._monitor_store(opening, is_up))
+        for work in *self.service.background_work(), *self._grpc.background_work(), self._monitor_store(opening, is_up):
+            self._background.start(work)
 
     async def stop(self) -> None:
-        if self._store_monitor is not None:
-            self._store_monitor.cancel()
-            await asyncio.wait([self._store_monitor])
-        await self._grpc.report(ready=False)
-        self._gate.close()
-        await self.service.scheduler.stop()  # a replica that takes no moves must not time anybody out
-        stops = [self._grpc.stop(GRACE_SECONDS), self._http.stop(GRACE_SECONDS), self._gate.drain(GRACE_SECONDS)]
-        if self._webhooks is not None:
-            stops.append(self._webhooks.stop())
-        await asyncio.gather(*stops)
+        """Lets nobody in any more, gives the calls in flight a few seconds, and closes the store."""
+        admission = self._gate.admission
+        admission.close()
+        # The background stops at once, since a replica that takes no moves must not time anybody out.
+        await asyncio.gather(
+            self._background.stop(), self._grpc.stop(GRACE), self._http.stop(GRACE), admission.drain(GRACE)
+        )
         await self.service.presence.close()
         await self._store.close()
 
@@ -83,7 +89,7 @@ class Server:
         settings = self._settings
         name, port = "SKYJO_GRPC_PORT (--grpc-port)", settings.grpc_port
         try:
-            listening_socket(settings.host, port).close()  # a trial, because gRPC does not say why it cannot bind
+            listening_socket(settings.host, port).close()  # gRPC would not say why it cannot bind.
             self.grpc_port = self._grpc.bind()
             name, port = "SKYJO_HTTP_PORT (--http-port)", settings.http_port
             self.http_port = self._http.bind()
@@ -94,7 +100,7 @@ class Server:
 
     async def _opens_soon(self, opening: asyncio.Task[None]) -> bool:
         try:
-            await asyncio.wait([opening], timeout=OPENING_SECONDS)
+            await timing.wait_at_most(OPENING_WAIT, asyncio.wait([opening]))
             return opening.done() and opening.result() is None
         except Misconfigured as error:
             raise CannotStart(f"SKYJO_STORE (--store): {error}") from None
@@ -126,7 +132,7 @@ class Server:
                     log.info("The store answers again")
                 was_up = True
             await self._report(was_up)
-            await asyncio.sleep(PING_SECONDS)
+            await timing.sleep(PING_INTERVAL)
             check = self._store.ping() if was_up else self._open_store()
 
     async def _report(self, is_up: bool) -> None:

@@ -9,7 +9,7 @@ from skyjo.units import DAY
 
 @dataclass(frozen=True)
 class Settings:
-    """Times are in milliseconds, and limits hold for each process."""
+    """Every setting, with its default. Limits hold for each process."""
 
     store: str = field(default="sqlite:///skyjo.db", repr=False)
     namespace: str = "skyjo"
@@ -39,11 +39,12 @@ class Settings:
 
     @property
     def has_keys(self) -> bool:
-        """Then every call needs a credential."""
+        """Whether any key is set. Every call then needs a credential."""
         return bool(self.api_keys or self.read_keys)
 
 
 def is_loopback(host: str) -> bool:
+    """Whether a name or an address can only mean this machine."""
     try:
         return ipaddress.ip_address(host).is_loopback
     except ValueError:
@@ -51,4 +52,5 @@ def is_loopback(host: str) -> bool:
 
 
 def address(host: str, port: int) -> str:
+    """A host and a port as a URL has them."""
     return f"[{host}]:{port}" if ":" in host else f"{host}:{port}"

@@ -7,7 +7,7 @@ import pytest
 
 from skyjo.api.access import Access
 from skyjo.api.calls import CALLS
-from skyjo.matches.history import VERSIONS_PER_STEP
+from skyjo.matches.history import VERSIONS_PER_SLICE
 from skyjo.matches.outages import send_heartbeat
 from skyjo.messages.values import rules_message
 from skyjo.transport.methods import METHODS
@@ -150,7 +150,7 @@ async def test_a_key_that_names_a_player_gets_the_tokens_answer_and_no_secret(nu
             monkeypatch.setattr("skyjo.engine.game.VERSION_LIMIT", (await table.view()).version + 1)
             await table.step()
         await send_heartbeat(api.service.store)
-        api.service.scheduler.start()
+        api.start_scheduling()
         last = await table.until_over()
         assert last.outcome.reason == ending
         await comparison.look()
@@ -160,7 +160,7 @@ async def test_a_key_that_names_a_player_gets_the_tokens_answer_and_no_secret(nu
         assert sha256(seed.encode()).hexdigest() == last.seed_commitment
         assert [list(deck.cards) for deck in whole.decks] == [list(deck["cards"]) for deck in setup["decks"]]
         assert whole.labels == LABELS
-        assert len(whole.steps) > VERSIONS_PER_STEP or ending == pb.END_REASON_NO_SHOW
+        assert len(whole.steps) > VERSIONS_PER_SLICE or ending == pb.END_REASON_NO_SHOW
 
         for_players = b"".join(answer.SerializeToString() for answer in comparison.answers)
         assert b"private-" not in for_players

@@ -14,7 +14,7 @@ import pytest
 
 from skyjo.model.credentials import token_for
 from skyjo.model.stored_format import decode_entry, decode_match, encode_entry, encode_match
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.tools.copy.transfer import redis as scripts
 from tests.faults.deployments import Cluster, Sentinels, ask, metric
 from tests.faults.programs import redis_7

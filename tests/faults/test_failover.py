@@ -6,7 +6,7 @@ import re
 
 import pytest
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import (
     NO_FILE,

@@ -10,7 +10,9 @@ from pathlib import Path
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Commit, Full, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import Full
+from skyjo.store.interface import Commit
 from tests.faults.deployments import says_ready
 from tests.support.api import refused
 from tests.support.docs import ROOT
@@ -89,20 +91,20 @@ def test_a_game_that_is_larger_than_the_reserve_is_removed(running, keep_for):
 async def fill_with_one_game_and_remove_it(url, keep_for):
     store = store_at(url)
     await store.open(CONVERTER)
-    stamp = await store.create("long", b"", b"", 1)
+    stamp = await store.games.create("long", b"", b"", 1)
     with pytest.raises(Full):
         for version in itertools.count(2):
-            stamp = await store.commit("long", stamp, Commit(b"", version, bytes(800), 1, os.urandom(10)))
+            stamp = await store.games.commit("long", stamp, Commit(b"", version, bytes(800), 1, os.urandom(10)))
     assert version > 400
     with pytest.raises(Full):  # or players would time out while they cannot move
-        await store.heartbeat(2000)
-    assert await store.retire("long", stamp, b"result", keep_for)
+        await store.heartbeats.send(2000)
+    assert await store.games.retire("long", stamp, b"result", keep_for)
 
     async def is_gone():
         await store.remove_expired(0)
-        return not await store.read_log("long", 0, version)
+        return not await store.games.read_log("long", 0, version)
 
     await eventually(is_gone)
-    await store.heartbeat(2000)
-    assert await store.create("next", b"", bytes(100_000), 1)
+    await store.heartbeats.send(2000)
+    assert await store.games.create("next", b"", bytes(100_000), 1)
     await store.close()

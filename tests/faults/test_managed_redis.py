@@ -4,8 +4,12 @@ import asyncio
 import time
 from contextlib import AsyncExitStack
 
+import pytest
+
 from skyjo.settings import Settings
-from skyjo.transport.deadlines import DEADLINE_SECONDS, Deadlines
+from skyjo.store.errors import Misconfigured
+from skyjo.store.redis.scripts import NEEDED_COMMANDS
+from skyjo.transport.deadlines import DEADLINE, Deadlines
 from tests.faults.deployments import Cluster, ask, has_replica_in_sync, lone_cluster, says_ready
 from tests.support.api import refused
 from tests.support.games import deal, result_of
@@ -68,14 +72,11 @@ async def test_without_wait_games_are_read_but_not_changed_and_the_replica_is_no
     assert (await table.view()).version == 1
 
 
-async def test_a_cluster_plays_on_without_the_optional_commands_until_it_loses_another(running, connect):
-    renamed, forbidden = ("ASKING", "INFO", "UNLINK", "XDEL"), ("PING", "PUBLISH", "SUBSCRIBE", "UNSUBSCRIBE")
-    node = lone_cluster(lambda *options: running(RedisServer(*options)), *without(*renamed))
-    ask(node, "ACL", "SETUSER", "default", *(f"-{command}" for command in forbidden))
+async def test_a_cluster_plays_on_without_info_and_asking_until_it_loses_another_command(running, connect):
+    node = lone_cluster(lambda *options: running(RedisServer(*options)), *without("ASKING", "INFO"))
     replica = running(Replica(store=f"redis+cluster://127.0.0.1:{node.port}"))
     api = connect(replica)
     assert await says_ready(replica, api, True)
-    assert [command for command in renamed + forbidden if f"Redis lacks {command} " not in replica.output] == ["INFO"]
     bots = await deal(api, "bot1", "bot2", rules={"max_rounds": 1, "bot_delay": {}})
     await result_of(api, bots.id)
     await api.DeleteGame(game_id=bots.id)
@@ -94,9 +95,17 @@ async def test_a_cluster_plays_on_without_the_optional_commands_until_it_loses_a
 
     # A proxy in front of a cluster looks like one Redis, and refuses keys of several slots.
     behind_proxy = await open_store(node.url, "other")
-    await behind_proxy.create("g", b"snapshot", b"entry", 1)
-    assert await behind_proxy.claim_due(0, 0, 9) == ["g"]
+    await behind_proxy.games.create("g", b"snapshot", b"entry", 1)
+    assert await behind_proxy.schedule.claim_due(0, 0, 9) == ["g"]
     await behind_proxy.close()
+
+
+@pytest.mark.parametrize("command", sorted(set(NEEDED_COMMANDS) - {"EVAL", "EVALSHA"}))
+async def test_a_redis_that_forbids_a_needed_command_is_refused_by_its_name(redis_server, namespace, command):
+    rules = "on", ">secret", "~*", "&*", "+@all", f"-{command}"
+    ask(redis_server, "ACL", "SETUSER", namespace, *rules)
+    with pytest.raises(Misconfigured, match=f"may not run {command} on this namespace"):
+        await open_store(redis_server.url.replace("//", f"//{namespace}:secret@"), namespace)
 
 
 async def test_a_slow_redis_that_goes_silent_fails_each_call_within_three_seconds(running):
@@ -133,8 +142,8 @@ async def test_a_slow_redis_that_goes_silent_fails_each_call_within_three_second
 async def test_a_call_of_many_prompt_round_trips_is_not_cut_off(redis_server, namespace):
     async def long_call(store):
         started = time.monotonic()
-        while time.monotonic() < started + DEADLINE_SECONDS + 0.5:
-            await store.load("g")
+        while time.monotonic() < started + DEADLINE / 1000 + 0.5:
+            await store.games.load("g")
         return "done"
 
     async with slow_link(redis_server, 0.2) as url:

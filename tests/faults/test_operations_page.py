@@ -7,7 +7,7 @@ from click.testing import CliRunner
 from prometheus_client.metrics import MetricWrapperBase
 
 from skyjo.cli.serve import serve
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.telemetry import metrics
 

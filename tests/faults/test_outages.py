@@ -8,7 +8,7 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from skyjo.matches.outages import LONGEST_GAP
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.v1 import game_pb2 as pb
 from tests.faults.deployments import PERSISTENT, Cluster, ask, has_replica_in_sync, metric

@@ -9,7 +9,8 @@ from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Misconfigured, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import Misconfigured
 from tests.faults.deployments import Sentinel, TlsRedis, certificates, lone_cluster
 from tests.support.processes import free_port
 
@@ -18,7 +19,7 @@ async def use(url, ca, cert, key, options=""):
     store = store_at(f"{url}?ssl_ca_certs={ca}&ssl_certfile={cert}&ssl_keyfile={key}{options}")
     try:
         await store.open(CONVERTER)
-        assert (await store.load("g")).snapshot is None
+        assert (await store.games.load("g")).snapshot is None
     finally:
         await store.close()
 

@@ -47,7 +47,7 @@ async def test_an_unreadable_game_can_only_be_deleted(redis_server, namespace, c
         sound = await deal(api, "ana", "bot")
         HARMS[harm](client, key(client, namespace, "game"))
         before = dump(client, namespace)
-        api.service.scheduler.start()
+        api.start_scheduling()
         for call in (
             broken.view(),
             broken.move("ana", {"reveal": 0}, request_id="r"),
@@ -64,7 +64,7 @@ async def test_an_unreadable_game_can_only_be_deleted(redis_server, namespace, c
         assert dump(client, namespace) == before
         await api.DeleteGame(game_id="broken")
         assert not dump(client, namespace)
-        assert await api.service.store.list_unretired("", 9) == [sound.id]
+        assert await api.service.store.games.list_unretired("", 9) == [sound.id]
 
 
 @pytest.mark.parametrize("harm", [lambda client, log: client.delete(log), lambda client, log: client.set(log, "x")])
@@ -90,7 +90,7 @@ async def test_the_same_holds_on_sqlite(tmp_path, snapshot):
         with refused("UNREADABLE_GAME"):
             await broken.view()
         await api.DeleteGame(game_id=broken.id)
-        assert await api.service.store.list_unretired("", 9) == [sound.id]
+        assert await api.service.store.games.list_unretired("", 9) == [sound.id]
 
 
 async def test_a_bug_gives_an_id_that_finds_its_log_line_and_no_detail(tmp_path, monkeypatch, caplog):

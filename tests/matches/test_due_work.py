@@ -33,7 +33,7 @@ async def test_a_longer_idle_time_spares_games_that_were_stored_under_a_shorter_
     async with local_api(store_url, namespace) as api:
         await witness.until(lambda view: view.version > 1, api=api)
         assert (await table.view(api=api)).version == 1
-        assert table.id not in await api.service.store.claim_due(-60_000, 0, 6400)
+        assert table.id not in await api.service.store.schedule.claim_due(-60_000, 0, 6400)
 
 
 async def test_expiry_leaves_nothing_but_the_emptied_feed_and_the_stores_own_keys(store_url, namespace, redis_server):
@@ -111,14 +111,14 @@ async def test_a_player_cannot_use_up_a_games_versions_by_going_away_and_coming_
 
 async def test_a_bots_move_that_was_chosen_before_the_players_return_is_dropped(store_url, namespace, monkeypatch):
     async with local_api(store_url, namespace) as api:
-        table, step, has_returned = await opened(api), api.service.pacer.step, asyncio.Event()
+        table, step, has_returned = await opened(api), api.service.pacer.next_slice, asyncio.Event()
 
         async def wait_while_ana_returns(owner):
             await api.SetAway(game_id=table.id, player_id="ana", away=False)
             has_returned.set()
             await step(owner)
 
-        monkeypatch.setattr(api.service.pacer, "step", wait_while_ana_returns)
+        monkeypatch.setattr(api.service.pacer, "next_slice", wait_while_ana_returns)
         await api.SetAway(game_id=table.id, player_id="ana", away=True)
         await has_returned.wait()
         await eventually(lambda: not api.service.scheduler._workers)

@@ -2,7 +2,8 @@
 
 import asyncio
 
-from skyjo.store import Unavailable
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Feed
 from tests.support.api import refused
 from tests.support.games import deal, opened
 from tests.support.local import count_calls, local_api
@@ -15,7 +16,8 @@ async def waited_for(api):
 
 async def test_a_game_without_notices_makes_one_commit_a_move_and_writes_to_no_feed(monkeypatch):
     async with local_api("memory://") as api:
-        commits, entries = (count_calls(monkeypatch, api.service.store, name) for name in ("commit", "add_to_feed"))
+        commits = count_calls(monkeypatch, api.service.store.games, "commit")
+        entries = count_calls(monkeypatch, api.service.store.feeds[Feed.TURNS], "add")
         await opened(api)
         assert (len(commits), entries) == (4, [])
 
@@ -28,9 +30,9 @@ async def test_a_turn_is_neither_lost_nor_doubled_by_a_failure_before_or_after_i
 
     async with local_api(store_url, namespace, scheduling=False) as api:
         table = await deal(api, notify_after={})
-        for name in "add_to_feed", "commit":
+        for part, name in (api.service.store.feeds[Feed.TURNS], "add"), (api.service.store.games, "commit"):
             with monkeypatch.context() as broken, refused("STORE_UNAVAILABLE"):
-                broken.setattr(api.service.store, name, fail)
+                broken.setattr(part, name, fail)
                 await table.move("ana", {"reveal": 0})
         await table.move("ana", {"reveal": 0})
         assert await waited_for(api) == [("ana", 1), ("ben", 1)]

@@ -65,8 +65,8 @@ async def test_old_tokens_and_request_ids_still_hold(golden):
 async def test_snapshots_are_migrated_and_the_newest_format_is_still_written_byte_for_byte(golden):
     store = golden[0].service.store
     for game_id in games_of(golden):
-        snapshot = (await store.load(game_id)).snapshot
+        snapshot = (await store.games.load(game_id)).snapshot
         match = decode_match(game_id, snapshot)
         assert encode_match(match) == snapshot
-        for version, line in enumerate(await store.read_log(game_id, 0, match.game.version), 1):
+        for version, line in enumerate(await store.games.read_log(game_id, 0, match.game.version), 1):
             assert line[0] < max(LAYOUTS) or encode_entry(match, decode_entry(match, version, line)) == line

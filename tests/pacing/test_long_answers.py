@@ -39,7 +39,7 @@ def reasons(answers):
 @pytest.mark.parametrize("api", [{"token_rate": 200}], indirect=True)
 async def test_a_token_pays_for_each_200_versions_and_its_callers_share_one_reading(api, ended_game, monkeypatch):
     table = await ended_game(20_000)
-    reads = count_calls(monkeypatch, api.service.store, "read_log")
+    reads = count_calls(monkeypatch, api.service.store.games, "read_log")
     calls = (api.GetRecord(credential=table.spectator, game_id=table.id) for _ in range(500))
     answers = await asyncio.gather(*calls, return_exceptions=True)
     assert reasons(answers).keys() == {"OK", "RATE_LIMITED"}
@@ -52,7 +52,7 @@ async def test_a_token_pays_for_each_200_versions_and_its_callers_share_one_read
 @pytest.mark.parametrize("name", ["GetGame", "SuggestMove"])
 async def test_a_token_pays_for_the_versions_that_the_past_replays(api, ended_game, monkeypatch, name):
     table = await ended_game(1100)
-    reads = count_calls(monkeypatch, api.service.store, "read_log")
+    reads = count_calls(monkeypatch, api.service.store.games, "read_log")
     player = (await api.GetGame(game_id=table.id, at_version=1003)).game.current_player_id
     calls = (getattr(api, name)(credential=table.tokens[player], game_id=table.id, at_version=1003) for _ in range(6))
     assert 0 < reasons(await asyncio.gather(*calls, return_exceptions=True))["OK"] < 4
@@ -127,7 +127,7 @@ async def test_streams_that_wait_for_their_history_count_toward_their_seats_limi
 async def test_spectators_who_join_together_share_the_history(api, ended_game, monkeypatch):
     table = await ended_game(340)
     expected = len(await table.events())
-    reads = count_calls(monkeypatch, api.service.store, "read_log")
+    reads = count_calls(monkeypatch, api.service.store.games, "read_log")
 
     async def watch():
         async with api.WatchGame(credential=table.spectator, game_id=table.id, after_version=0) as messages:
@@ -151,7 +151,7 @@ async def test_those_who_share_a_credential_share_no_card(api, redis_server, nam
 
 async def test_work_stops_when_the_last_of_its_callers_has_gone(api, ended_game, monkeypatch):
     table = await ended_game(10_000)
-    reads = count_calls(monkeypatch, api.service.store, "read_log")
+    reads = count_calls(monkeypatch, api.service.store.games, "read_log")
     first, second = (asyncio.ensure_future(api.GetRecord(game_id=table.id)) for _ in range(2))
     await eventually(lambda: reads)
     first.cancel()

@@ -6,7 +6,9 @@ from contextlib import closing
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import CursorExpired, Feed, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import CursorExpired
+from skyjo.store.interface import Feed
 from tests.store.test_stores import contents, publish
 
 
@@ -59,14 +61,14 @@ def admin(store, store_url, namespace, tmp_path, request):
 
 
 async def cursors(store):
-    return [result.cursor for result in await store.read_feed(Feed.RESULTS, "", 100)]
+    return [result.cursor for result in await store.feeds[Feed.RESULTS].read("", 100)]
 
 
 async def expired(store, candidates):
     found = []
     for cursor in candidates:
         try:
-            await store.read_feed(Feed.RESULTS, cursor, 1)
+            await store.feeds[Feed.RESULTS].read(cursor, 1)
         except CursorExpired:
             found.append(cursor)
     return found

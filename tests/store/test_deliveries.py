@@ -5,7 +5,8 @@ import time
 
 import pytest
 
-from skyjo.store import Attempt, Feed
+from skyjo.store.deliveries import Attempt
+from skyjo.store.interface import Feed
 from tests.store.test_stores import HOUR, store  # noqa: F401
 from tests.support.local import open_store
 from tests.support.waiting import eventually
@@ -15,7 +16,7 @@ FROM_NOW_ON = -HOUR  # 0 could reach back by a round trip
 
 @pytest.fixture
 def deliveries(store):  # noqa: F811
-    return store.deliveries(Feed.RESULTS)
+    return store.feeds[Feed.RESULTS].deliveries
 
 
 @pytest.fixture
@@ -23,14 +24,14 @@ def add(store):  # noqa: F811
     async def add(*contents, feed=Feed.RESULTS):
         """Returns their cursors, once a millisecond has passed."""
         for content in contents:
-            await store.add_to_feed(feed, content)
-        added = (await store.load("g")).now
+            await store.feeds[feed].add(content)
+        added = (await store.games.load("g")).now
 
         async def is_later():
-            return (await store.load("g")).now > added + 1
+            return (await store.games.load("g")).now > added + 1
 
         await eventually(is_later)
-        return [entry.cursor for entry in await store.read_feed(feed, "", 1000)][-len(contents) :]
+        return [entry.cursor for entry in await store.feeds[feed].read("", 1000)][-len(contents) :]
 
     return add
 
@@ -68,7 +69,7 @@ async def test_each_feed_has_its_own(store, deliveries, add):  # noqa: F811
     await add(b"result")
     await add(b"turn", feed=Feed.TURNS)
     assert await claim(deliveries) == [b"result"]
-    assert await claim(store.deliveries(Feed.TURNS)) == [b"turn"]
+    assert await claim(store.feeds[Feed.TURNS].deliveries) == [b"turn"]
 
 
 async def test_claims_at_once_share_the_entries_out(deliveries, add):
@@ -141,8 +142,8 @@ async def test_the_removal_of_what_is_not_owed_is_no_loss(deliveries, add, trim)
 
 async def test_a_stream_of_another_history_is_owed_from_its_start(redis_server, namespace):
     redis_store = await open_store(redis_server.url, namespace)
-    deliveries, client = redis_store.deliveries(Feed.RESULTS), redis_server.client()
-    await redis_store.add_to_feed(Feed.RESULTS, b"lost")
+    deliveries, client = redis_store.feeds[Feed.RESULTS].deliveries, redis_server.client()
+    await redis_store.feeds[Feed.RESULTS].add(b"lost")
     await deliveries.settle([Attempt(each, None) for each in (await deliveries.claim(HOUR, 9)).deliveries])
     client.delete(f"{namespace}:results")
     client.xadd(f"{namespace}:results", {"r": b"restored"}, "1-1")

@@ -6,7 +6,9 @@ import time
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import TAG_SIZE, BadCursor, Commit, CursorExpired, Damaged, Feed, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import BadCursor, CursorExpired, Damaged
+from skyjo.store.interface import TAG_SIZE, Commit, Feed
 from tests.support.local import open_store
 from tests.support.waiting import eventually
 
@@ -23,7 +25,7 @@ async def store(store_url, namespace):
 
 
 async def create(store, game_id="g", due_at=NEVER):
-    return await store.create(game_id, b"snapshot 1", b"entry 1", due_at)
+    return await store.games.create(game_id, b"snapshot 1", b"entry 1", due_at)
 
 
 def version(number, due_at=NEVER, request_key=None):
@@ -31,75 +33,75 @@ def version(number, due_at=NEVER, request_key=None):
 
 
 async def due(store, lease=HOUR):
-    return sorted(await store.claim_due(0, lease, 6400))
+    return sorted(await store.schedule.claim_due(0, lease, 6400))
 
 
 async def contents(store, cursor=""):
-    return [result.content for result in await store.read_feed(Feed.RESULTS, cursor, 100)]
+    return [result.content for result in await store.feeds[Feed.RESULTS].read(cursor, 100)]
 
 
 async def test_a_missing_game_loads_as_none_with_the_time(store):
-    loaded = await store.load("g")
+    loaded = await store.games.load("g")
     assert loaded.snapshot is None
     assert loaded.now == pytest.approx(time.time() * 1000, abs=60_000)
 
 
 async def test_any_bytes_come_back_as_they_went_in(store):
     content = bytes(range(256))
-    stamp = await store.create("g", content, content, NEVER)
-    assert (await store.load("g"))[1:] == (stamp, content, None)
-    assert await store.read_log("g", 0, 1) == [content]
+    stamp = await store.games.create("g", content, content, NEVER)
+    assert (await store.games.load("g"))[1:] == (stamp, content, None)
+    assert await store.games.read_log("g", 0, 1) == [content]
 
 
 async def test_an_id_is_created_once(store):
     stamps = await asyncio.gather(*(create(store) for _ in range(5)))
     assert sum(stamp is not None for stamp in stamps) == 1
-    assert await store.read_log("g", 0, 9) == [b"entry 1"]
+    assert await store.games.read_log("g", 0, 9) == [b"entry 1"]
 
 
 async def test_a_commit_writes_snapshot_entry_request_and_due_time_together(store):
-    stamp = await store.commit("g", await create(store), version(2, due_at=1, request_key=b"key"))
-    assert (await store.load("g", b"key"))[1:] == (stamp, b"snapshot 2", 2)
-    assert (await store.load("g", b"another key")).request_version is None
-    assert await store.read_log("g", 1, 2) == [b"entry 2"]
+    stamp = await store.games.commit("g", await create(store), version(2, due_at=1, request_key=b"key"))
+    assert (await store.games.load("g", b"key"))[1:] == (stamp, b"snapshot 2", 2)
+    assert (await store.games.load("g", b"another key")).request_version is None
+    assert await store.games.read_log("g", 1, 2) == [b"entry 2"]
     assert await due(store) == ["g"]
 
 
 async def test_a_commit_that_lost_the_race_writes_nothing(store):
     first = await create(store)
-    winner = await store.commit("g", first, version(2))
-    assert await store.commit("g", first, Commit(b"late", 2, b"late", 1, b"key")) is None
-    assert (await store.load("g", b"key"))[1:] == (winner, b"snapshot 2", None)
-    assert await store.read_log("g", 0, 9) == [b"entry 1", b"entry 2"]
+    winner = await store.games.commit("g", first, version(2))
+    assert await store.games.commit("g", first, Commit(b"late", 2, b"late", 1, b"key")) is None
+    assert (await store.games.load("g", b"key"))[1:] == (winner, b"snapshot 2", None)
+    assert await store.games.read_log("g", 0, 9) == [b"entry 1", b"entry 2"]
     assert await due(store) == []
 
 
 async def test_a_commit_that_does_not_follow_the_log_is_refused_whole(store):
     stamp = await create(store)
     with pytest.raises(Damaged):
-        await store.commit("g", stamp, version(3))
-    assert (await store.load("g"))[1:3] == (stamp, b"snapshot 1")
+        await store.games.commit("g", stamp, version(3))
+    assert (await store.games.load("g"))[1:3] == (stamp, b"snapshot 1")
 
 
 async def test_a_reused_id_inherits_nothing(store):
     first = await create(store)
-    await store.retire("g", await store.commit("g", first, version(2, request_key=b"key")), None, 0)
+    await store.games.retire("g", await store.games.commit("g", first, version(2, request_key=b"key")), None, 0)
     await create(store)
-    assert await store.commit("g", first, version(2)) is None
-    assert (await store.load("g", b"key")).request_version is None
-    assert await store.read_log("g", 0, 9) == [b"entry 1"]
+    assert await store.games.commit("g", first, version(2)) is None
+    assert (await store.games.load("g", b"key")).request_version is None
+    assert await store.games.read_log("g", 0, 9) == [b"entry 1"]
 
 
 @pytest.mark.parametrize(("after", "through", "versions"), [(0, 0, []), (2, 2, []), (1, 3, [2, 3]), (2, 9, [3, 4])])
 async def test_the_log_is_read_by_version(store, after, through, versions):
     stamp = await create(store)
     for number in 2, 3, 4:
-        stamp = await store.commit("g", stamp, version(number))
-    assert await store.read_log("g", after, through) == [b"entry %d" % number for number in versions]
+        stamp = await store.games.commit("g", stamp, version(number))
+    assert await store.games.read_log("g", after, through) == [b"entry %d" % number for number in versions]
     if after < through:
-        loaded, entries = await store.load_with_log("g", after, through)
-        assert (loaded[1:], entries) == ((stamp, b"snapshot 4", None), await store.read_log("g", after, through))
-        loaded, entries = await store.load_with_log("missing", after, through)
+        loaded, entries = await store.games.load_with_log("g", after, through)
+        assert (loaded[1:], entries) == ((stamp, b"snapshot 4", None), await store.games.read_log("g", after, through))
+        loaded, entries = await store.games.load_with_log("missing", after, through)
         assert (loaded[1:], entries) == ((b"", None, None), [])
 
 
@@ -113,40 +115,40 @@ async def test_a_claimed_game_is_due_again_only_after_its_lease(store):
 
 async def test_only_the_current_stamp_postpones(store):
     stamp = await create(store)
-    await store.postpone("g", b"outdated", 1)
+    await store.schedule.postpone("g", b"outdated", 1)
     assert await due(store) == []
-    await store.postpone("g", stamp, 1)
+    await store.schedule.postpone("g", stamp, 1)
     assert await due(store) == ["g"]
 
 
 async def test_a_retired_game_is_in_the_feed_once_and_is_never_due_again(store):
     stamp = await create(store, due_at=1)
-    assert await store.retire("g", stamp, b"result", HOUR)
-    stamp = await store.commit("g", stamp, Commit(b"a new token", 1, None, 1))
-    await store.postpone("g", stamp, 1)
-    assert await store.retire("g", stamp, b"result", HOUR)
-    assert (await store.load("g")).snapshot == b"a new token"
-    assert (await contents(store), await due(store), await store.list_unretired("", 9)) == ([b"result"], [], [])
+    assert await store.games.retire("g", stamp, b"result", HOUR)
+    stamp = await store.games.commit("g", stamp, Commit(b"a new token", 1, None, 1))
+    await store.schedule.postpone("g", stamp, 1)
+    assert await store.games.retire("g", stamp, b"result", HOUR)
+    assert (await store.games.load("g")).snapshot == b"a new token"
+    assert (await contents(store), await due(store), await store.games.list_unretired("", 9)) == ([b"result"], [], [])
 
 
 async def test_an_outdated_stamp_deletes_nothing(store):
     await create(store)
-    assert not await store.retire("g", b"outdated", None, 0)
-    assert await store.list_unretired("", 9) == ["g"]
+    assert not await store.games.retire("g", b"outdated", None, 0)
+    assert await store.games.list_unretired("", 9) == ["g"]
 
 
 async def test_a_missing_game_can_be_deleted(store):
-    assert await store.retire("g", (await store.load("g")).stamp, None, 0)
+    assert await store.games.retire("g", (await store.games.load("g")).stamp, None, 0)
 
 
 async def test_a_retired_game_expires_even_if_it_is_written_again(store):
     stamp = await create(store)
-    await store.retire("g", stamp, b"result", 300)
-    await store.commit("g", stamp, Commit(b"a new token", 1, None, 1))
+    await store.games.retire("g", stamp, b"result", 300)
+    await store.games.commit("g", stamp, Commit(b"a new token", 1, None, 1))
 
     async def is_gone():
         await store.remove_expired(HOUR)
-        return (await store.load("g")).snapshot is None and not await store.read_log("g", 0, 1)
+        return (await store.games.load("g")).snapshot is None and not await store.games.read_log("g", 0, 1)
 
     await eventually(is_gone)
     assert await create(store)
@@ -155,13 +157,13 @@ async def test_a_retired_game_expires_even_if_it_is_written_again(store):
 async def test_only_what_has_expired_is_removed_and_a_reused_id_does_not_inherit_an_expiry(store):
     names = [f"g{number}" for number in range(100)]
     for name, keep_for in ("kept", HOUR), ("reused", 1), *((name, 1) for name in names):
-        await store.retire(name, await create(store, name), None, keep_for)
-    await store.retire("reused", (await store.load("reused")).stamp, None, 0)
+        await store.games.retire(name, await create(store, name), None, keep_for)
+    await store.games.retire("reused", (await store.games.load("reused")).stamp, None, 0)
     await create(store, "reused")
 
     async def left():
         await store.remove_expired(1)
-        return [name for name in ("kept", "reused", *names) if await store.read_log(name, 0, 1)]
+        return [name for name in ("kept", "reused", *names) if await store.games.read_log(name, 0, 1)]
 
     async def are_gone():
         return len(await left()) <= 2
@@ -172,12 +174,12 @@ async def test_only_what_has_expired_is_removed_and_a_reused_id_does_not_inherit
 
 async def test_no_redis_key_has_an_expiry_and_none_outlasts_its_game(redis_server, namespace, running):
     store, redis = await open_store(redis_server.url, namespace), running(redis_server.client())
-    stamp = await store.create("g", b"snapshot", b"entry", NEVER, [bytes(TAG_SIZE)])
-    stamp = await store.commit("g", stamp, version(2, request_key=b"key"))
-    await store.set_presence("g", b"of a replica that has died", HOUR)
-    await store.add_to_feed(Feed.TURNS, b"turn", "key")
-    await store.heartbeat(HOUR)
-    await store.retire("g", stamp, b"result", 1)
+    stamp = await store.games.create("g", b"snapshot", b"entry", NEVER, [bytes(TAG_SIZE)])
+    stamp = await store.games.commit("g", stamp, version(2, request_key=b"key"))
+    await store.presence.write("g", b"of a replica that has died", HOUR)
+    await store.feeds[Feed.TURNS].add(b"turn", "key")
+    await store.heartbeats.send(HOUR)
+    await store.games.retire("g", stamp, b"result", 1)
     assert len(redis.keys(f"{namespace}:*:g")) == 4
     assert {redis.pttl(key) for key in redis.keys(f"{namespace}:*")} == {-1}
 
@@ -186,7 +188,7 @@ async def test_no_redis_key_has_an_expiry_and_none_outlasts_its_game(redis_serve
         return not redis.keys(f"{namespace}:*:g")
 
     await eventually(is_gone)
-    await store.set_presence("g", b"late", HOUR)
+    await store.presence.write("g", b"late", HOUR)
     assert not [
         key for name in ("g", "expiry", "tags", "ids", "schedule") for key in redis.keys(f"{namespace}:*:{name}")
     ]
@@ -198,7 +200,7 @@ async def test_pages_list_every_game_once(store):
     for game_id in ids:
         await create(store, game_id)
     listed = []
-    while page := await store.list_unretired(listed[-1] if listed else "", 7):
+    while page := await store.games.list_unretired(listed[-1] if listed else "", 7):
         assert len(page) == min(7, len(ids) - len(listed))
         listed += page
     assert sorted(listed) == sorted(ids)
@@ -206,7 +208,7 @@ async def test_pages_list_every_game_once(store):
 
 async def tagged(store, tag, limit=1000):
     listed = []
-    while page := await store.list_tagged(tag, listed[-1] if listed else "", limit):
+    while page := await store.games.list_tagged(tag, listed[-1] if listed else "", limit):
         assert len(page) <= limit
         listed += page
     return sorted(listed)
@@ -214,81 +216,86 @@ async def tagged(store, tag, limit=1000):
 
 async def test_a_tag_finds_its_games_until_they_are_retired(store):
     low, high, ids = bytes(TAG_SIZE), b"\xff" * TAG_SIZE, [f"g{number:02}" for number in range(20)]
-    stamps = [await store.create(game_id, b"", b"", NEVER, [low, high]) for game_id in ids]
-    await store.create("other", b"", b"", NEVER, [low[:-1] + b"\x01"])
-    await store.retire(ids[0], stamps[0], None, HOUR)
-    await store.retire(ids[1], stamps[1], None, 0)
-    await store.retire(ids[0], stamps[0], None, 0)
-    await store.create(ids[1], b"", b"", NEVER, [high])
+    stamps = [await store.games.create(game_id, b"", b"", NEVER, [low, high]) for game_id in ids]
+    await store.games.create("other", b"", b"", NEVER, [low[:-1] + b"\x01"])
+    await store.games.retire(ids[0], stamps[0], None, HOUR)
+    await store.games.retire(ids[1], stamps[1], None, 0)
+    await store.games.retire(ids[0], stamps[0], None, 0)
+    await store.games.create(ids[1], b"", b"", NEVER, [high])
     assert (await tagged(store, low, 7), await tagged(store, high)) == (ids[2:], ids[1:])
 
 
 async def test_a_key_enters_a_feed_once_and_each_entry_wakes_this_process(store):
     wakes = []
-    store.listen(Feed.TURNS, lambda: wakes.append(True))
+    store.feeds[Feed.TURNS].listen(lambda: wakes.append(True))
     for content, key in (b"first", "a"), (b"again", "a"), (b"second", "b"):
-        await store.add_to_feed(Feed.TURNS, content, key)
-    first, second = await store.read_feed(Feed.TURNS, "", 9)
+        await store.feeds[Feed.TURNS].add(content, key)
+    first, second = await store.feeds[Feed.TURNS].read("", 9)
     assert (first.content, second.content, await contents(store)) == (b"first", b"second", []) and wakes
     await store.remove_expired(0)
-    assert await store.read_feed(Feed.TURNS, "", 9) == await store.read_feed(Feed.TURNS, second.cursor, 9) == []
+    assert await store.feeds[Feed.TURNS].read("", 9) == await store.feeds[Feed.TURNS].read(second.cursor, 9) == []
 
 
 async def publish(store, *names):
     for name in names:
-        await store.retire(name, await create(store, name), name.encode(), 0)
+        await store.games.retire(name, await create(store, name), name.encode(), 0)
 
 
 async def test_an_outage_ends_with_the_first_heartbeat_after_a_long_gap(store):
     await create(store, due_at=0)
-    first = await store.last_outage_end("g", HOUR)
-    assert abs(first - (await store.load("g")).now) < HOUR
+    first = await store.heartbeats.last_outage_end("g", HOUR)
+    assert abs(first - (await store.games.load("g")).now) < HOUR
 
     async def has_waited():
-        return (await store.load("g")).now > first + 20
+        return (await store.games.load("g")).now > first + 20
 
     await eventually(has_waited)
-    assert await store.last_outage_end("h", HOUR) == first
-    await store.heartbeat(-1)
-    assert await store.last_outage_end("g", HOUR) > first + 20
+    assert await store.heartbeats.last_outage_end("h", HOUR) == first
+    await store.heartbeats.send(-1)
+    assert await store.heartbeats.last_outage_end("g", HOUR) > first + 20
 
 
 async def test_a_note_of_presence_is_replaced_and_removed_and_only_a_change_is_news(store):
     await create(store)
-    assert [await store.set_presence("g", note, HOUR) for note in (b"", b"a", b"a", b"b")] == [False, True, False, True]
-    assert (await store.read_presence("g"), await store.read_presence("h")) == ([b"b"], [])
-    assert await store.set_presence("g", b"", HOUR)
-    assert await store.read_presence("g") == []
+    assert [await store.presence.write("g", note, HOUR) for note in (b"", b"a", b"a", b"b")] == [
+        False,
+        True,
+        False,
+        True,
+    ]
+    assert (await store.presence.read("g"), await store.presence.read("h")) == ([b"b"], [])
+    assert await store.presence.write("g", b"", HOUR)
+    assert await store.presence.read("g") == []
 
 
 async def test_on_redis_each_process_has_its_own_note_until_its_lease_ends(redis_server, namespace):
     one, other = [await open_store(redis_server.url, namespace) for _ in range(2)]
     await create(one)
-    await one.set_presence("g", b"brief", 300)
-    await other.set_presence("g", b"lasting", HOUR)
-    await other.set_presence("g", b"lasting too", HOUR)
+    await one.presence.write("g", b"brief", 300)
+    await other.presence.write("g", b"lasting", HOUR)
+    await other.presence.write("g", b"lasting too", HOUR)
 
     async def notes():
-        return sorted(await one.read_presence("g"))
+        return sorted(await one.presence.read("g"))
 
     async def has_ended():
         return await notes() == [b"lasting too"]
 
     await eventually(has_ended)
-    await one.set_presence("g", b"again", HOUR)
+    await one.presence.write("g", b"again", HOUR)
     assert await notes() == [b"again", b"lasting too"]
     await asyncio.gather(one.close(), other.close())
 
 
 async def test_a_cursor_skips_its_result_and_all_before(store):
     await publish(store, "a", "b", "c")
-    a, b = await store.read_feed(Feed.RESULTS, "", 2)
+    a, b = await store.feeds[Feed.RESULTS].read("", 2)
     assert (a.content, b.content, await contents(store, b.cursor)) == (b"a", b"b", [b"c"])
 
 
 async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
     await publish(store, "a", "b")
-    a, b = await store.read_feed(Feed.RESULTS, "", 2)
+    a, b = await store.feeds[Feed.RESULTS].read("", 2)
     await store.remove_expired(HOUR)
     assert await contents(store, a.cursor) == [b"b"]
     await store.remove_expired(0)
@@ -304,4 +311,4 @@ async def test_a_cursor_expires_only_if_a_result_after_it_is_gone(store):
 @pytest.mark.parametrize("cursor", ["x", "-1", "1 OR 1", "$", "9" * 40, "1\n", "٣"])
 async def test_a_cursor_that_the_store_never_gave_is_refused(store, cursor):
     with pytest.raises(BadCursor):
-        await store.read_feed(Feed.RESULTS, cursor, 1)
+        await store.feeds[Feed.RESULTS].read(cursor, 1)

@@ -8,10 +8,13 @@ from skyjo.matches.converter import CONVERTER
 from skyjo.matches.outages import send_heartbeat
 from skyjo.model.refusals import Refusal
 from skyjo.settings import Settings
-from skyjo.store import Durability, Feed, store_at
+from skyjo.store import store_at
+from skyjo.store.interface import Durability, Feed
 from skyjo.store.redis.keys import Keys
+from skyjo.tasks import Tasks
 from skyjo.transport.gate import Gate
 from skyjo.transport.statuses import STATUSES
+from skyjo.units import SECOND
 from tests.support.api import Api, Refused
 from tests.support.processes import API_KEY
 
@@ -32,11 +35,11 @@ async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
     api = LocalApi(store, Settings(**{"api_keys": (API_KEY,), "token_rate": 10**6} | settings))
     if scheduling:
         await send_heartbeat(store)
-        api.service.scheduler.start()
+        api.start_scheduling()
     try:
         yield api
     finally:
-        await api.service.scheduler.stop()
+        await api.stop_scheduling()
         await api.service.presence.close()
         await store.close()
 
@@ -45,6 +48,14 @@ class LocalApi(Api):
     def __init__(self, store, settings):
         self.service = Service(store, settings.idle_ttl, settings.finished_ttl)
         self._gate = Gate(self.service, settings)
+        self._background = Tasks()
+
+    def start_scheduling(self):
+        for work in self.service.background_work():
+            self._background.start(work)
+
+    async def stop_scheduling(self):
+        await self._background.stop()
 
     async def _call(self, method, request, headers):
         try:
@@ -92,7 +103,8 @@ def _received(method, answer):
 
 def _refused(refusal):
     status = STATUSES[refusal.reason].grpc.name
-    return Refused(status, refusal.message, refusal.reason.name, refusal.metadata, refusal.retry_after)
+    retry_after = refusal.retry_after and refusal.retry_after / SECOND
+    return Refused(status, refusal.message, refusal.reason.name, refusal.metadata, retry_after)
 
 
 def count_calls(monkeypatch, owner, name):

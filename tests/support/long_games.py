@@ -3,7 +3,7 @@
 from skyjo.engine import Play, TakeDiscard, apply
 from skyjo.model.match import Actor, Entry
 from skyjo.model.stored_format import decode_match, encode_entry, encode_match
-from skyjo.store.base import STAMP_SIZE, new_stamp
+from skyjo.store.interface import STAMP_SIZE, new_stamp
 from skyjo.store.redis.keys import Keys
 from tests.support.games import opened
 

@@ -12,7 +12,7 @@ from tests.support.sessions import SESSIONS
 @pytest.fixture
 async def serve(redis_server, namespace, monkeypatch, caplog):
     """`await serve(**settings)` starts a server in this process. It must log no error."""
-    monkeypatch.setattr(backlog, "_IDLE_SECONDS", 0)  # shortens each stop
+    monkeypatch.setattr(backlog, "_IDLE_AFTER", 0)  # shortens each stop
     async with AsyncExitStack() as stack:
         yield lambda **settings: stack.enter_async_context(local_server(redis_server.url, namespace, **settings))
     assert not [record for record in caplog.get_records("call") if record.levelno >= logging.ERROR]

@@ -15,7 +15,7 @@ async def test_a_stop_waits_for_a_change_whose_sender_has_gone(tmp_path, monkeyp
     async def slow_call(service, *_):
         started.set()
         await may_finish.wait()
-        reads.append(await service.store.load("g"))
+        reads.append(await service.store.games.load("g"))
         return DeleteGameResponse()
 
     monkeypatch.setitem(CALLS, "DeleteGame", Call(Access.HOST, slow_call))

@@ -3,7 +3,7 @@
 import sqlite3
 from contextlib import closing
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 
 KEYS = Keys("skyjo")

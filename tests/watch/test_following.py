@@ -28,11 +28,11 @@ async def there(redis_server, namespace):
 
 @pytest.fixture
 def deaf(here, monkeypatch):
-    monkeypatch.setattr(here.service.store, "listen", lambda game_id, wake: lambda: None)
+    monkeypatch.setattr(here.service.store.games, "listen", lambda game_id, wake: lambda: None)
 
 
 async def test_a_wake_up_alone_brings_another_replicas_move(here, there, monkeypatch):
-    monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
+    monkeypatch.setattr(followers, "RECHECK_INTERVAL", 10**12)
     table = await deal(there)
     async with here.WatchGame(game_id=table.id) as messages:
         await anext(messages)
@@ -42,7 +42,7 @@ async def test_a_wake_up_alone_brings_another_replicas_move(here, there, monkeyp
 
 
 async def test_a_lost_wake_up_loses_nothing(here, there, deaf, monkeypatch):
-    monkeypatch.setattr(followers, "RECHECK_SECONDS", 0.05)
+    monkeypatch.setattr(followers, "RECHECK_INTERVAL", 50)
     table = await deal(there)
     async with here.WatchGame(game_id=table.id) as messages:
         await anext(messages)
@@ -126,7 +126,7 @@ async def test_a_crowd_on_another_replica_shares_its_reads_of_the_log(here, ther
     seen = []
     crowd = asyncio.gather(*(watch() for _ in range(1000)))
     await eventually(lambda: len(seen) == 1000)
-    reads = count_calls(monkeypatch, here.service.store, "read_log")
+    reads = count_calls(monkeypatch, here.service.store.games, "read_log")
     for player in ["ana", "ben"] * 20:
         await table.move(player, {"take_discard": 0})
     await there.AbortGame(game_id=table.id)
@@ -155,7 +155,7 @@ async def test_a_seat_hears_of_a_move_before_a_crowd_of_spectators(here):
 
 
 async def test_presence_reaches_another_replica_by_its_wake_up(here, there, monkeypatch):
-    monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
+    monkeypatch.setattr(followers, "RECHECK_INTERVAL", 10**12)
     table = await deal(here, rules={"presence": True})
     async with here.WatchGame(game_id=table.id, player_id="ana") as ana:
         await anext(ana)
@@ -168,15 +168,15 @@ async def test_the_watchers_of_a_deleted_game_are_not_connected_to_the_next_with
     first = await deal(there, rules={"presence": True})
     async with here.WatchGame(game_id=first.id, player_id="ana") as ana:
         await anext(ana)
-        await eventually(lambda: there.service.store.read_presence(first.id))
+        await eventually(lambda: there.service.store.presence.read(first.id))
         await there.DeleteGame(game_id=first.id)
         second = await deal(there, game_id=first.id, rules={"presence": True})
         assert not (await there.GetGame(game_id=second.id)).presence.connected_ids
 
 
 async def test_a_game_without_the_rule_never_asks_the_store_about_presence(here, monkeypatch):
-    for name in "set_presence", "read_presence":
-        monkeypatch.delattr(type(here.service.store), name)
+    for name in "write", "read":
+        monkeypatch.setattr(here.service.store.presence, name, None)
     table = await deal(here)
     async with here.WatchGame(game_id=table.id, player_id="ana") as messages:
         await anext(messages)

@@ -23,8 +23,8 @@ def redis(running):
 async def replicas(redis, monkeypatch):
     """The first reads a watched game only when told to, as if the game had gone on before it could reconnect."""
     async with local_api(redis.url, durability="store") as here, local_api(redis.url, durability="store") as there:
-        monkeypatch.setattr(followers, "RECHECK_SECONDS", 10**9)
-        monkeypatch.setattr(here.service.store, "listen", lambda game_id, wake: lambda: None)
+        monkeypatch.setattr(followers, "RECHECK_INTERVAL", 10**12)
+        monkeypatch.setattr(here.service.store.games, "listen", lambda game_id, wake: lambda: None)
         yield here, there
 
 

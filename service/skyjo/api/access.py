@@ -14,6 +14,8 @@ from skyjo.model.refusals import Reason, Refusal
 
 
 class Access(Enum):
+    """Who may make a call."""
+
     HOST = auto()  # an API key
     SEAT = auto()  # a seat token, or the host as a player
     VIEWER = auto()  # any token of the game, or the host as a player or as the public
@@ -29,17 +31,21 @@ class Grant(NamedTuple):
 
     @property
     def is_for_host(self) -> bool:
-        """A key that names a player gets just what that player's token would, so that it can pass the answer on."""
+        """Whether the answer may hold what only the host sees. A key that names a player gets that player's answer."""
         return self.caller.token is None and self.viewer is None
 
     @property
     def seat(self) -> int:
+        """The seat that the call is made for."""
         assert self.viewer is not None, "only Access.SEAT promises a seat"
         return self.viewer
 
 
 async def authorize(matches: Matches, access: Access, caller: Caller, target: Target) -> Caller | Grant:
-    """What the handler is given: the caller under `Access.HOST`, or else a `Grant`. Loading a game checks a token."""
+    """Refuses a caller who may not make the call. Gives the caller under `Access.HOST`, and else a `Grant`.
+
+    A token is checked by loading its game.
+    """
     token = caller.token
     if access is Access.HOST:
         if token is None:
@@ -56,14 +62,15 @@ async def authorize(matches: Matches, access: Access, caller: Caller, target: Ta
         raise Refusal(Reason.NOT_ALLOWED, message)
     viewer = _viewer(caller, snapshot.match, target.player_id)
     if snapshot.match.game.is_over:  # An end shows the seed and the winner, so no failover may take it back.
-        await matches.store.confirm_end(target.game_id)
-    if token is None and target.request_id:  # the key needs the seat, which is known only now
+        await matches.store.games.confirm_end(target.game_id)
+    if token is None and target.request_id:  # The key needs the seat, which is known only now.
         key = _request_key(viewer, target.request_id)
         snapshot = await matches.reload(caller, snapshot.match, key)
     return Grant(caller, snapshot, viewer, key)
 
 
 def seat_of(match: Match, player_id: str) -> int:
+    """The seat of a player. Raises `PLAYER_NOT_FOUND`."""
     for seat, player in enumerate(match.game.players):
         if player.id == player_id:
             return seat
@@ -81,5 +88,5 @@ def _viewer(caller: Caller, match: Match, player_id: str) -> int | None:
 
 
 def _request_key(seat: int | None, request_id: str) -> bytes | None:
-    """The same whether the host or the player sends the id. It is stored, so it must never change."""
+    """The hash by which a repeat is found, whoever sends the player's move. It is stored, so it must never change."""
     return blake2b(f"{seat}:{request_id}".encode(), digest_size=10).digest() if request_id else None

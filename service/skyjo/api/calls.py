@@ -1,4 +1,4 @@
-"""Every RPC: who may make it, and its handler."""
+"""The table of calls: for each RPC, who may make it and what answers it."""
 
 from collections.abc import Awaitable, Callable
 from typing import Any, NamedTuple
@@ -6,7 +6,6 @@ from typing import Any, NamedTuple
 from skyjo.api import feeds, hosting, listing, past, playing, reading
 from skyjo.api.access import Access
 from skyjo.messages.requests import Target, check_request
-from skyjo.watch import watcher as watching
 
 
 def _never(request: object) -> bool:
@@ -18,15 +17,15 @@ def _always(request: object) -> bool:
 
 
 class Call(NamedTuple):
-    """The gate runs `check`, enforces `access`, and only then runs `handler`, so errors come in the API's order."""
+    """One RPC. The gate runs `check`, enforces `access` and then runs `handler`, so errors come in that order."""
 
     access: Access
-    # Takes the service, what `authorize` returns, and the request. A stream's also takes its outlet.
+    # This takes the service, what `authorize` returns, and the request. A stream's also takes its outlet.
     handler: Callable[..., Awaitable[Any]]
     check: Callable[[Any], Target] = check_request
-    # Whether a request may wait for the pacer, and so be in flight for long.
+    # This tells whether a request may wait for the pacer, and so be in flight for long.
     is_paced: Callable[[Any], bool] = _never
-    # Takes what the handler takes but the service, and gives the versions that it will read. A token pays for them.
+    # This takes the grant and the request, and gives the versions that the handler will read. A token pays for them.
     versions: Callable[[Any, Any], range] | None = None
 
 
@@ -52,5 +51,5 @@ CALLS = {
     ),
     "ListEvents": Call(Access.VIEWER, reading.list_events, is_paced=_always, versions=reading.versions_listed),
     "GetRecord": Call(Access.VIEWER, reading.get_record, is_paced=_always, versions=reading.versions_recorded),
-    "WatchGame": Call(Access.VIEWER, watching.watch_game),
+    "WatchGame": Call(Access.VIEWER, reading.watch_game),
 }

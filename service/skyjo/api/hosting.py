@@ -18,7 +18,8 @@ from skyjo.messages.views import fill_view
 from skyjo.model.credentials import HOST, Caller, token_for, with_token_replaced
 from skyjo.model.match import Actor, Entry, Match
 from skyjo.model.refusals import Reason, Refusal
-from skyjo.store import Damaged, Loaded
+from skyjo.store.errors import Damaged
+from skyjo.store.interface import Loaded
 from skyjo.v1 import game_service_pb2 as api
 
 log = logging.getLogger(__name__)
@@ -37,15 +38,17 @@ class Setup(NamedTuple):
 
 
 def check_new_game(request: api.CreateGameRequest) -> requests.Target:
+    """Refuses a `CreateGameRequest` that no game can be made from."""
     if request.game_id:
         requests.check_game_id("game_id", request.game_id)
     requests.check_seed(request.seed, is_sealed=request.seal_deal)
     setup = _read_setup(request)
     check_setup(setup.players, setup.rules, setup.decks)
-    return requests.Target()  # there is no game yet
+    return requests.Target()  # There is no game yet.
 
 
 async def create_game(service: Service, caller: Caller, request: api.CreateGameRequest) -> api.CreateGameResponse:
+    """Deals a new game, and gives its tokens."""
     snapshot, is_duplicate = await _create_once(service, request.game_id or secrets.token_hex(10), _read_setup(request))
     match, _, now, _ = snapshot
     response = api.CreateGameResponse(spectator_token=token_for(match, None), duplicate=is_duplicate)
@@ -71,13 +74,13 @@ def _read_setup(request: api.CreateGameRequest) -> Setup:
 
 
 async def _create_once(service: Service, game_id: str, setup: Setup) -> tuple[MatchSnapshot, bool]:
-    """With whether the game was there already."""
+    """Creates the game, or finds it if a repeat made it. Returns it, and whether it was found."""
     for _ in range(ATTEMPTS):
-        loaded = await service.store.load(game_id)
+        loaded = await service.store.games.load(game_id)
         if loaded.snapshot is not None:
             existing = await service.matches.open(HOST, game_id, loaded)
             _require_same_setup(existing.match, setup)
-            await service.store.confirm(game_id)
+            await service.store.games.confirm(game_id)
             return existing, True
         if created := await service.matches.create(*_new_match(game_id, setup, loaded.now)):
             return created, False
@@ -118,6 +121,8 @@ def _as_shown(seat: Seat) -> Seat:
 
 
 async def abort_game(service: Service, caller: Caller, request: api.AbortGameRequest) -> api.AbortGameResponse:
+    """Ends a game with no winner."""
+
     def decide(snapshot: MatchSnapshot) -> Abort | None:
         return None if snapshot.match.game.phase is Phase.ABORTED else Abort(EndReason.ABORTED_BY_HOST)
 
@@ -131,6 +136,8 @@ async def abort_game(service: Service, caller: Caller, request: api.AbortGameReq
 
 
 async def set_paused(service: Service, caller: Caller, request: api.SetPausedRequest) -> api.SetPausedResponse:
+    """Pauses a game, or lets it go on."""
+
     def decide(snapshot: MatchSnapshot) -> SetPaused | None:
         return None if snapshot.match.game.paused == request.paused else SetPaused(request.paused)
 
@@ -144,8 +151,9 @@ async def set_paused(service: Service, caller: Caller, request: api.SetPausedReq
 
 
 async def delete_game(service: Service, caller: Caller, request: api.DeleteGameRequest) -> api.DeleteGameResponse:
+    """Removes a game at once. One that is running is aborted first, so that it has a result."""
     for _ in range(ATTEMPTS):
-        loaded = await service.store.load(request.game_id)
+        loaded = await service.store.games.load(request.game_id)
         if await _delete(service, request.game_id, loaded):
             if loaded.snapshot is not None:
                 _log("Game deleted", request.game_id)
@@ -154,6 +162,8 @@ async def delete_game(service: Service, caller: Caller, request: api.DeleteGameR
 
 
 async def _delete(service: Service, game_id: str, loaded: Loaded) -> bool:
+    """Tries to delete the game as it was loaded. Returns False if it has changed since."""
+
     def abort_if_running(snapshot: MatchSnapshot) -> Abort | None:
         return None if snapshot.match.game.is_over else Abort(EndReason.ABORTED_BY_HOST)
 
@@ -164,12 +174,14 @@ async def _delete(service: Service, game_id: str, loaded: Loaded) -> bool:
     except (Refusal, Damaged) as error:
         if isinstance(error, Refusal) and error.reason not in (Reason.GAME_NOT_FOUND, Reason.UNREADABLE_GAME):
             raise
-        return await service.store.retire(game_id, loaded.stamp, None, 0)
-    service.scheduler.cancel_timer(game_id)  # so that the scheduler does not publish the result too
+        return await service.store.games.retire(game_id, loaded.stamp, None, 0)
+    service.scheduler.cancel_timer(game_id)  # The scheduler would publish the result too.
     return await publish_result(service.store, snapshot.match, snapshot.stamp, keep_for=0)
 
 
 async def issue_token(service: Service, caller: Caller, request: api.IssueTokenRequest) -> api.IssueTokenResponse:
+    """Gives a seat's token or the spectators', and replaces it first if asked to."""
+
     def holder(match: Match) -> int | None:
         if not request.player_id:
             return None

@@ -5,21 +5,23 @@ from collections.abc import Sequence
 from skyjo.api.access import Grant
 from skyjo.api.service import Service
 from skyjo.engine import Invalid, apply, new_game
-from skyjo.matches.history import read_in_steps
+from skyjo.matches.history import read_in_slices
 from skyjo.messages.requests import Target, check_request
 from skyjo.model.match import Entry, Match
 from skyjo.model.refusals import version_ahead
-from skyjo.pacing.long_answers import Step
+from skyjo.pacing.long_answers import Pace
 from skyjo.v1 import game_service_pb2 as api
 
 Request = api.GetGameRequest | api.SuggestMoveRequest
 
 
 def is_asked_for(request: Request) -> bool:
+    """Whether a request names a version, and so is about the past."""
     return request.HasField("at_version")
 
 
 def check(request: Request) -> Target:
+    """Checks a request that may name a version."""
     target = check_request(request)
     if is_asked_for(request) and request.at_version < 1:
         raise Invalid("at_version", f"must be 1 or more, not {request.at_version}. Leave it out for the present.")
@@ -27,19 +29,22 @@ def check(request: Request) -> Target:
 
 
 def versions_replayed(grant: Grant, request: Request) -> range:
-    """Empty for the present."""
+    """The versions that must be played again for a request. There are none for the present."""
     return range(2, request.at_version + 1 if request.at_version < grant.snapshot.match.game.version else 2)
 
 
 async def match_at(service: Service, grant: Grant, request: Request) -> Match:
-    """Its clocks mean nothing: the log does not tell of those that an outage restarted."""
+    """The match at the version that a request names, or else as it is now.
+
+    The clocks of the past mean nothing, since the log does not tell of those that an outage restarted.
+    """
     present = grant.snapshot.match
     if request.at_version > present.game.version:
         raise version_ahead("at_version", request.at_version, present.game.version)
     if request.at_version == present.game.version or not is_asked_for(request):
         return present
 
-    async def replay(step: Step) -> Match:
+    async def replay(pace: Pace) -> Match:
         last, now = present.game, present.created_at
         seats = [player.as_seated for player in last.players]
         game, _ = new_game(seats, last.rules, last.seed, last.stacks, now, is_sealed=last.is_sealed)
@@ -50,7 +55,7 @@ async def match_at(service: Service, grant: Grant, request: Request) -> Match:
                 assert entry.change is not None, "only the first deal has none"
                 game, now = apply(game, entry.change, entry.time)[0], entry.time
 
-        await read_in_steps(service.matches, grant.caller, present, versions_replayed(grant, request), step, take)
+        await read_in_slices(service.matches, grant.caller, present, versions_replayed(grant, request), pace, take)
         return present._replace(game=game, updated_at=now)
 
     key = grant.snapshot.stamp, request.at_version

@@ -12,21 +12,22 @@ from skyjo.engine.legality import require_own_play, require_turn
 from skyjo.matches.repository import MatchSnapshot
 from skyjo.messages import requests
 from skyjo.messages.text import draw_table
-from skyjo.messages.updates import Answer
 from skyjo.messages.values import move_message
 from skyjo.messages.views import fill_view
 from skyjo.model.credentials import Caller
 from skyjo.model.match import Entry
 from skyjo.model.refusals import Reason, Refusal, version_ahead
+from skyjo.pacing.long_answers import Answer
 from skyjo.v1 import game_service_pb2 as api
 
 log = logging.getLogger(__name__)
 
-# Or a player who is losing could go away and come back until the game is aborted for its length.
+# Without this, a player who is losing could go away and come back until the game is aborted for its length.
 _LAST_VERSION_TO_GO_AWAY = VERSION_LIMIT // 2
 
 
 async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest) -> Answer:
+    """Makes a player's move, and gives their view with its events. A repeat gets the first answer's events."""
     play = Play(grant.seat, requests.read_move(request.move))
 
     def decide(current: MatchSnapshot) -> Play | None:
@@ -49,6 +50,7 @@ async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest
 
 
 def _require_decision(game: Game, seat: int, seen_version: int) -> None:
+    """Refuses a move that is not the player's own to make, or was chosen for an earlier decision."""
     if seen_version > game.version:
         raise version_ahead("seen_version", seen_version, game.version)
     require_own_play(game, seat)
@@ -63,6 +65,7 @@ def _require_decision(game: Game, seat: int, seen_version: int) -> None:
 
 
 async def _first_attempt(service: Service, caller: Caller, snapshot: MatchSnapshot, play: Play) -> Entry:
+    """Reads the version that this request id has made, and refuses the id if that was another move."""
     version = snapshot.request_version
     assert version is not None
     (entry,) = await service.matches.history(caller, snapshot.match, version - 1, version)
@@ -73,6 +76,7 @@ async def _first_attempt(service: Service, caller: Caller, snapshot: MatchSnapsh
 
 
 async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveRequest) -> api.SuggestMoveResponse:
+    """Gives the move that a bot would make in a player's place, from that player's view alone."""
     game = grant.snapshot.match.game
     if grant.caller.token is not None and not game.rules.hints and not (game.is_over and past.is_asked_for(request)):
         message = "This game has no hints. The host allows them with rules.hints. Once it is over, use at_version."
@@ -80,12 +84,13 @@ async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveR
     game = (await past.match_at(service, grant, request)).game
     require_own_play(game, grant.seat)
     require_turn(game, grant.seat)
-    await service.pacer.step(grant.caller)
+    await service.pacer.next_slice(grant.caller)
     move = choose_move(requests.read_level(request.level), view_of(game, grant.seat))
     return api.SuggestMoveResponse(move=move_message(move), version=game.version)
 
 
 async def leave_game(service: Service, grant: Grant, request: api.LeaveGameRequest) -> api.LeaveGameResponse:
+    """Resigns a player or, for the host, removes one."""
     if request.remove and grant.caller.token is not None:
         raise Refusal(Reason.NOT_ALLOWED, "Only the host may remove a player. To resign, leave `remove` out.")
     leave = Leave(grant.seat, LeaveReason.REMOVED if request.remove else LeaveReason.RESIGNED)
@@ -102,6 +107,8 @@ async def leave_game(service: Service, grant: Grant, request: api.LeaveGameReque
 
 
 async def set_away(service: Service, grant: Grant, request: api.SetAwayRequest) -> api.SetAwayResponse:
+    """Hands a player's seat to a bot for a while, or takes it back."""
+
     def decide(current: MatchSnapshot) -> SetAway | None:
         game = current.match.game
         player = game.players[grant.seat]

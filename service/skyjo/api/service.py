@@ -1,17 +1,20 @@
-"""The parts of the service, put together."""
+"""The parts that the handlers work with, put together."""
+
+from collections.abc import Coroutine
+from typing import Any
 
 from skyjo import bots
+from skyjo.matches.outages import send_heartbeats
 from skyjo.matches.repository import Matches
 from skyjo.matches.scheduler import Scheduler
 from skyjo.pacing.long_answers import LongAnswers
 from skyjo.pacing.pacer import Pacer
-from skyjo.store import Store
+from skyjo.store.interface import Store
 from skyjo.watch.followers import Followers
-from skyjo.watch.presence import Presence
 
 
 class Service:
-    """Times are in milliseconds. Nothing in here is needed by another process, or after a restart."""
+    """One process's share of the game service. Nothing in it is needed by another process, or after a restart."""
 
     def __init__(self, store: Store, idle_ttl: int, finished_ttl: int) -> None:
         bots.load_expert()
@@ -19,8 +22,11 @@ class Service:
         self.matches = Matches(store, idle_ttl)
         self.pacer = Pacer()
         self.long_answers = LongAnswers(self.pacer)
-        self.presence = Presence(store)
-        self.followers = Followers(self.matches, self.presence, self.pacer)
-        self.presence.on_change = self.followers.refresh
+        self.followers = Followers(self.matches, self.pacer)
+        self.presence = self.followers.presence
         self.scheduler = Scheduler(self.matches, self.pacer, finished_ttl)
         self.matches.observers += [self.followers, self.scheduler]
+
+    def background_work(self) -> list[Coroutine[Any, Any, None]]:
+        """What the server must keep running for the games, and cancel when it stops."""
+        return [self.scheduler.run(), self.scheduler.remove_expired(), send_heartbeats(self.store)]

@@ -18,6 +18,8 @@ _MAKE_KEY = "Make one with: openssl rand -hex 24"
 
 
 class Kind(NamedTuple):
+    """A sort of secret, and the rule that one must meet."""
+
     name: str
     is_valid: Callable[[str], object]
     rule: str
@@ -53,7 +55,7 @@ _AMBIGUOUS = {
 
 
 def read_secrets(setting: str, kind: Kind) -> tuple[str, ...]:
-    """From this variable, and from the file that its _FILE names. Every user of the machine could read a flag."""
+    """Reads a variable, and the file that its _FILE names. There is no flag, since other users could read that."""
     text, path = os.environ.get(setting), os.environ.get(f"{setting}_FILE")
     secrets = secrets_in(setting, kind, text) if text else ()
     if path:
@@ -62,6 +64,7 @@ def read_secrets(setting: str, kind: Kind) -> tuple[str, ...]:
 
 
 def read_text(setting: str, path: Path) -> str:
+    """Reads a file that a setting names, in any Unicode encoding."""
     try:
         content = path.read_bytes()
     except OSError as error:
@@ -72,7 +75,7 @@ def read_text(setting: str, path: Path) -> str:
 
 
 def secrets_in(setting: str, kind: Kind, text: str) -> tuple[str, ...]:
-    """They are separated by commas or lines. Blank lines, and lines that begin with #, are skipped."""
+    """Finds the secrets in a text, between commas or lines. Blank lines, and lines that begin with #, are skipped."""
     secrets: list[str] = []
     for number, line in enumerate(map(str.strip, re.split(r"\r\n?|\n", text)), 1):
         for secret in () if line.startswith("#") else filter(None, map(str.strip, line.split(","))):

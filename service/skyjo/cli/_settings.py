@@ -12,8 +12,8 @@ import click
 
 from skyjo.cli._secrets import KEY, MAKE_SECRET, SECRET, read_secrets
 from skyjo.settings import Settings, is_loopback
-from skyjo.store import Durability
-from skyjo.transport.http.origin_syntax import read_listed_origin
+from skyjo.store.interface import Durability
+from skyjo.transport.http.origins import read_listed_origin
 from skyjo.units import DAY, HOUR, MINUTE, SECOND
 
 F = TypeVar("F", bound=Callable[..., Any])
@@ -36,7 +36,7 @@ class Setting(click.Option):
 
 
 def duration(text: str) -> int:
-    """Milliseconds."""
+    """Reads a time with its unit."""
     parts = re.fullmatch(r"([0-9]+(?:\.[0-9]+)?) ?(ms|s|m|h|d)", text.strip().lower())
     if parts is None or not 1 <= (millis := float(parts[1]) * _UNITS[parts[2]]) <= 36_500 * DAY:
         raise ValueError(f"{text!r} is not a time above 0 with its unit, such as 90s, 15m, 12h or 30d.")
@@ -44,12 +44,14 @@ def duration(text: str) -> int:
 
 
 def namespace(text: str) -> str:
+    """Checks the prefix of the Redis keys."""
     if not re.fullmatch(r"[A-Za-z0-9._:-]{1,64}", text):
         raise ValueError(f"{text!r} is not 1 to 64 of A-Z a-z 0-9 . _ : -")
     return text
 
 
 def origins(text: str) -> tuple[str, ...]:
+    """Reads a list of origins, and spells each as a browser does."""
     return tuple(str(read_listed_origin(origin)) for origin in map(str.strip, text.split(",")) if origin)
 
 
@@ -88,6 +90,7 @@ _OPTIONS: list[tuple[str, Any, str, *tuple[str, ...]]] = [
 
 
 def setting_options(command: F) -> F:
+    """Gives a command a flag and a variable for each setting."""
     for name, kind, help, *typed in reversed(_OPTIONS):
         command = click.option(
             f"--{name.replace('_', '-')}",
@@ -104,6 +107,7 @@ def setting_options(command: F) -> F:
 
 
 def read_settings(options: dict[str, Any]) -> Settings:
+    """Adds the secrets to the options, and refuses settings that do not go together."""
     settings = Settings(
         **options,
         api_keys=read_secrets("SKYJO_API_KEYS", KEY),
@@ -138,7 +142,7 @@ def _check_tls(settings: Settings) -> None:
 
 
 def _check_webhooks(settings: Settings) -> None:
-    """No message quotes the URL, which can hold a password."""
+    """Checks the URL and its secrets. No message quotes the URL, which can hold a password."""
     name = "SKYJO_WEBHOOK_URL (--webhook-url)"
     if settings.webhook_url and not _is_http_url(settings.webhook_url):
         raise click.UsageError(

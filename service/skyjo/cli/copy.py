@@ -8,9 +8,9 @@ from skyjo.cli._settings import Setting
 from skyjo.cli._settings import namespace as read_namespace
 from skyjo.engine.names import printable
 from skyjo.settings import Settings
-from skyjo.store import StoreError
+from skyjo.store.errors import StoreError
 from skyjo.tools.copy.progress import Display
-from skyjo.tools.copy.report import Outcome, Report
+from skyjo.tools.copy.report import Fate, Report
 from skyjo.tools.copy.run import copy_store
 
 _GO_ON = "Run the same command again to go on."
@@ -73,5 +73,5 @@ def copy(source: str, destination: str, namespace: str) -> None:
     if report.game_count == 0:
         hint = "" if source.startswith("sqlite:") else f" under the namespace {namespace!r}"
         display.note(f"Warning: the source has no games{hint}.")
-    if report.games[Outcome.NOT_COPIED]:
+    if report.games[Fate.NOT_COPIED]:
         raise click.ClickException("The games named above were not copied. Everything else was.")

@@ -1,3 +1,5 @@
+"""`skyjo serve`: runs one replica until a signal stops it."""
+
 import asyncio
 import logging
 import signal

@@ -19,13 +19,13 @@ from skyjo.v1.game_service_pb2 import GameSummary
 
 
 async def convert_game(store: OldStore, game_id: str, snapshot: bytes) -> Converted:
-    """The snapshot in the newest format, and the tags that release 1.0 did not give it."""
+    """Gives a snapshot in the newest format, and the tags that release 1.0 did not give it."""
     match = await _read_match(store, game_id, snapshot)
     return Converted(snapshot, []) if match is None else Converted(encode_match(match), match.tags)
 
 
 async def convert_result(store: OldStore, content: bytes) -> bytes:
-    """The result without a sealed seed, and with the fields that release 1.0 lacked."""
+    """Gives a result without a sealed seed, and with the fields that release 1.0 lacked."""
     try:
         summary = GameSummary.FromString(content)
     except DecodeError:
@@ -47,7 +47,7 @@ CONVERTER = Converter(convert_game, convert_result)
 
 
 async def _read_match(store: OldStore, game_id: str, snapshot: bytes) -> Match | None:
-    """None if it cannot be read. Format 1 has no place for why a player left, so that comes from the log."""
+    """Decodes a match, or gives None if it cannot. Format 1 has no place for why a player left, so the log tells."""
     try:
         match = decode_match(game_id, snapshot)
     except Refusal:

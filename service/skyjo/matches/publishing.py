@@ -3,13 +3,15 @@
 from skyjo.messages.summaries import summary_message
 from skyjo.model.duties import seats_to_notify
 from skyjo.model.match import Match
-from skyjo.store import Feed, Store
+from skyjo.store.interface import Feed, Store
 from skyjo.v1 import game_service_pb2 as api
 
 
 async def publish_result(store: Store, match: Match, stamp: bytes, keep_for: int) -> bool:
-    """Also lets the game expire, or with 0 deletes it. False if it has changed meanwhile."""
-    return await store.retire(match.id, stamp, summary_message(match).SerializeToString(deterministic=True), keep_for)
+    """Publishes an ended game's result and lets the game expire, or with 0 deletes it. False if it has changed."""
+    return await store.games.retire(
+        match.id, stamp, summary_message(match).SerializeToString(deterministic=True), keep_for
+    )
 
 
 async def publish_turns(store: Store, before: Match, after: Match, now: int) -> Match:
@@ -19,10 +21,10 @@ async def publish_turns(store: Store, before: Match, after: Match, now: int) -> 
     """
     game, seats = before.game, seats_to_notify(before, now)
     if seats:
-        await store.confirm(before.id)  # no notice of a turn that a failover could still undo
+        await store.games.confirm(before.id)  # A turn that a failover could still undo must have no notice.
     for seat in seats:
         turn_id = f"{before.uid.hex()}-{game.round}-{game.turns}-{seat}"
         turn = api.Turn(id=turn_id, player_id=game.players[seat].id, game=summary_message(before))
-        await store.add_to_feed(Feed.TURNS, turn.SerializeToString(deterministic=True), turn_id)
+        await store.feeds[Feed.TURNS].add(turn.SerializeToString(deterministic=True), turn_id)
     is_same_turn = (after.game.round, after.game.turns) == (game.round, game.turns)
     return after._replace(notified=(*before.notified, *seats) if is_same_turn else ())

@@ -11,7 +11,8 @@ from skyjo.model.duties import Due, bot_waiting_since, next_due
 from skyjo.model.match import Actor, Entry, Match
 from skyjo.model.refusals import Reason, Refusal, bad_credential, game_not_found, unreadable
 from skyjo.model.stored_format import decode_entry, decode_match, encode_entry, encode_match
-from skyjo.store import Commit, Loaded, Store, Unavailable
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Commit, Loaded, Store
 from skyjo.telemetry import metrics
 
 # A race is lost only when another change has won, so only a flood of changes to one game uses these up.
@@ -38,38 +39,44 @@ class Committed(NamedTuple):
 
 
 class Observer(Protocol):
-    def on_commit(self, commit: Committed) -> None: ...
+    """A part of this process that hears of its commits without asking the store."""
+
+    def on_commit(self, commit: Committed) -> None:
+        """Hears of a commit that was stored."""
 
     def on_uncertain_commit(self, game_id: str) -> None:
-        """The commit was cancelled or got no answer, and may still have been stored."""
+        """Hears of a commit that was cancelled or got no answer, and may still have been stored."""
 
 
-# What to do with a match: change its game, replace it without making a version, or nothing.
+# This says what to do with a match: change its game, replace it without making a version, or nothing.
 Decide = Callable[[MatchSnapshot], Change | Match | None]
 
 
 class Matches:
+    """Loads, creates and changes the matches in a store."""
+
     def __init__(self, store: Store, idle_ttl: int) -> None:
         self.store = store
         self.idle_ttl = idle_ttl
         self.observers: list[Observer] = []
-        # What this process has lately committed, to save decoding it when a load returns the very same bytes.
+        # What this process has lately committed need not be decoded, if a load returns the very same bytes.
         self._written: OrderedDict[str, tuple[bytes, Match]] = OrderedDict()
 
     async def load(self, caller: Caller, game_id: str, request_key: bytes | None = None) -> MatchSnapshot:
-        """Checks the caller's token too."""
+        """Reads a match from the store, and checks the caller's token against it."""
         if caller.token is not None and caller.token.game_id != game_id:
             raise bad_credential()
-        return await self.open(caller, game_id, await self.store.load(game_id, request_key))
+        return await self.open(caller, game_id, await self.store.games.load(game_id, request_key))
 
     async def reload(self, caller: Caller, match: Match, request_key: bytes | None = None) -> MatchSnapshot:
-        """The same match as it is now, never a later one with its id."""
+        """Reads the same match as it is now, and never a later one with its id."""
         snapshot = await self.load(caller, match.id, request_key)
         if snapshot.match.uid != match.uid:
             raise game_not_found(match.id)
         return snapshot
 
     async def open(self, caller: Caller, game_id: str, loaded: Loaded) -> MatchSnapshot:
+        """Decodes what the store has given, and checks the caller's token against it."""
         if loaded.snapshot is None:
             raise bad_credential() if caller.token else game_not_found(game_id)
         encoding, match = self._written.get(game_id, (None, None))
@@ -82,9 +89,11 @@ class Matches:
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
 
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
-        """None if the id is taken."""
+        """Stores a new match with its first deal, or returns None if the id is taken."""
         due = next_due(match, self.idle_ttl)
-        stamp = await self.store.create(match.id, encode_match(match), encode_entry(match, entry), due.at, match.tags)
+        stamp = await self.store.games.create(
+            match.id, encode_match(match), encode_entry(match, entry), due.at, match.tags
+        )
         if stamp is None:
             return None
         return self._notify(Committed(MatchSnapshot(match, stamp, entry.time), b"", entry, due)).snapshot
@@ -97,13 +106,16 @@ class Matches:
         request_key: bytes | None = None,
         even_if_full: bool = False,
     ) -> tuple[MatchSnapshot, Entry | None]:
-        """The match afterwards, and the new version if there is one. `decide` is asked again after each lost race."""
+        """Makes the change that `decide` asks for. After each lost race, it loads the match and asks again.
+
+        Returns the match afterwards, and the new version if there is one.
+        """
         for _ in range(ATTEMPTS):
             if before.match.game.is_too_long:
                 await self._commit(before, Abort(EndReason.MOVE_LIMIT), Actor.SERVER, None, even_if_full)
             elif (decision := decide(before)) is None:
                 # The caller is told that it is done already, so what was read must be as durable as a commit.
-                await self.store.confirm(before.match.id)
+                await self.store.games.confirm(before.match.id)
                 return before, None
             elif commit := await self._commit(before, decision, caller.actor, request_key, even_if_full):
                 return commit.snapshot, commit.entry
@@ -127,13 +139,13 @@ class Matches:
             since = bot_waiting_since(before.match, decision)
             match = before.match._replace(game=game, updated_at=before.now, bot_waiting_since=since)
             entry = Entry(game.version, before.now, actor, decision, events)
-        if match.notify_after is not None:  # here, so that no move can overtake a notice that is due
+        if match.notify_after is not None:  # Every commit does this, so no move overtakes a notice that is due.
             match = await publish_turns(self.store, before.match, match, before.now)
         due = next_due(match, self.idle_ttl)
-        line = None if entry is None else encode_entry(match, entry)
-        commit = Commit(encode_match(match), match.game.version, line, due.at, request_key, even_if_full)
+        encoded_entry = None if entry is None else encode_entry(match, entry)
+        commit = Commit(encode_match(match), match.game.version, encoded_entry, due.at, request_key, even_if_full)
         try:
-            stamp = await self.store.commit(match.id, before.stamp, commit)
+            stamp = await self.store.games.commit(match.id, before.stamp, commit)
         except BaseException:
             for observer in self.observers:
                 observer.on_uncertain_commit(match.id)
@@ -156,21 +168,23 @@ class Matches:
         return commit
 
     async def history(self, caller: Caller, match: Match, after: int, through: int) -> list[Entry]:
-        """The versions `after` + 1 to `through` of a match that has been loaded."""
-        lines = await self.store.read_log(match.id, after, through)
-        return await self.decode_log(caller, match, range(after + 1, through + 1), lines)
+        """Reads the versions `after` + 1 to `through` of a match that has been loaded."""
+        log = await self.store.games.read_log(match.id, after, through)
+        return await self.decode_log(caller, match, range(after + 1, through + 1), log)
 
-    async def decode_log(self, caller: Caller, match: Match, versions: range, lines: list[bytes]) -> list[Entry]:
+    async def decode_log(self, caller: Caller, match: Match, versions: range, log: list[bytes]) -> list[Entry]:
+        """Decodes these versions from what the store has given of a match's log."""
         try:
-            if len(lines) < len(versions):
+            if len(log) < len(versions):
                 raise unreadable("Part of the game's history is missing.")
-            return [decode_entry(match, version, line) for version, line in zip(versions, lines, strict=True)]
+            return [decode_entry(match, version, stored) for version, stored in zip(versions, log, strict=True)]
         except Refusal:
-            # Not damage if the game was deleted since it was loaded, or a failover took it back.
+            # It is no damage if the game was deleted since it was loaded, or a failover took it back.
             if (await self.reload(caller, match)).match.game.version < versions[-1]:
                 raise Unavailable("The game went back to an earlier version while it was being read.") from None
             raise
 
 
 def too_busy() -> Refusal:
-    return Refusal(Reason.OVERLOADED, "Too many calls are changing this game at once. Try again.", retry_after=0.1)
+    """Refuses a change that has lost every one of its races."""
+    return Refusal(Reason.OVERLOADED, "Too many calls are changing this game at once. Try again.", retry_after=100)

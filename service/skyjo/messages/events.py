@@ -41,12 +41,14 @@ def add_events(
     players: Players,
     viewer: int | None,
 ) -> None:
+    """Appends the events of these versions to a message, as a seat or the public may see them."""
     for entry in entries:
         for event in encode_events(entry, players, viewer):
             messages.add().MergeFromString(event)
 
 
 def encode_events(entry: Entry, players: Players, viewer: int | None) -> list[bytes]:
+    """Encodes each event of one version, as a seat or the public may see it."""
     common = _VERSION[entry.version] + _TIME.of(encode_time(entry.time)) + _ACTOR[entry.actor]
     return [common + _encode_event(event_seen_by(event, viewer), players) for event in entry.events]
 

@@ -36,6 +36,7 @@ class LengthDelimitedField(dict[int, bytes]):
         return prefix
 
     def of(self, content: bytes) -> bytes:
+        """Encodes the field with this content."""
         return self[len(content)] + content
 
 

@@ -15,6 +15,7 @@ from skyjo.v1 import game_service_pb2 as api
 
 
 def record_without_steps(match: Match, *, shows_labels: bool, shows_deal: bool) -> api.GameRecord:
+    """The record of a game that is over, but for what `add_to_record` takes from its log."""
     game = match.game
     assert game.outcome is not None
     return api.GameRecord(
@@ -32,6 +33,7 @@ def record_without_steps(match: Match, *, shows_labels: bool, shows_deal: bool) 
 
 
 def add_to_record(record: api.GameRecord, players: Players, entries: Sequence[Entry]) -> None:
+    """Appends the steps of these versions to a record, and the rounds that they scored."""
     for entry in entries:
         record.steps.append(step_message(entry, players))
         for event in entry.events:

@@ -47,7 +47,7 @@ class Target(NamedTuple):
 
 
 def check_request(request: Message) -> Target:
-    """A field is checked by its name, since that means the same in every request."""
+    """Checks each field by its name, which means the same in every request. Returns what the request is about."""
     values = {}
     for field, check in _checks_for(request.DESCRIPTOR):
         values[field] = getattr(request, field)
@@ -72,16 +72,19 @@ def _checks_for(descriptor: Descriptor) -> list[tuple[str, Check]]:
 
 
 def check_game_id(field: str, game_id: str) -> None:
+    """Refuses text that cannot be a game's id."""
     if not GAME_ID.fullmatch(game_id):
         raise Invalid(field, "must be 1 to 128 of A-Z a-z 0-9 . _ -, starting with a letter or digit.")
 
 
 def check_length(field: str, text: str, longest: int = MAX_ID_LENGTH) -> None:
+    """Refuses text that is too long."""
     if len(text) > longest:
         raise Invalid(field, f"may have up to {longest} characters, not {len(text)}.")
 
 
 def check_seed(seed: str, *, is_sealed: bool) -> None:
+    """Refuses a seed that is too long or, for a sealed deal, could be guessed."""
     check_length("seed", seed)
     if is_sealed and seed and not re.fullmatch(r"[0-9a-fA-F]{32,}", seed):
         raise Invalid(
@@ -102,10 +105,12 @@ def _check_page_token(field: str, token: str) -> None:
 
 
 def read_page_size(page_size: int, default: int) -> int:
+    """How many items a page gets: as many as were asked for, up to the limit."""
     return min(page_size or default, MAX_PAGE_SIZE)
 
 
 def read_enum(field: str, number: int, default: E) -> E:
+    """The member of the default's enum that has this number. 0 means the default."""
     kind = type(default)
     try:
         return kind(number) if number else default
@@ -115,10 +120,12 @@ def read_enum(field: str, number: int, default: E) -> E:
 
 
 def read_level(level: int) -> BotLevel:
+    """The level of the bot that gives a hint."""
     return read_enum("level", level, BotLevel.EXPERT)
 
 
 def read_move(move: pb.Move) -> Move:
+    """The engine's move for a message."""
     name = move.WhichOneof("kind")
     if name is None:
         raise Invalid("move", f"is missing. Set one of {', '.join(MOVE_NAMES.values())}, as in legal_moves.")
@@ -130,6 +137,7 @@ def read_move(move: pb.Move) -> Move:
 
 
 def read_seats(seats: Iterable[api.Seat]) -> list[Seat]:
+    """The engine's seats for the players of a new game."""
     return [_read_seat(f"players[{number}]", seat) for number, seat in enumerate(seats)]
 
 
@@ -137,7 +145,7 @@ def _read_seat(field: str, seat: api.Seat) -> Seat:
     if not seat.player_id:
         raise Invalid(f"{field}.player_id", "is missing. Give each seat an id, a bot's too.")
     check_length(f"{field}.player_id", seat.player_id)
-    if seat.display_name != seat.player_id:  # a record gives the id as the name, and an id may be longer
+    if seat.display_name != seat.player_id:  # A record gives the id as the name, and an id may be longer.
         check_length(f"{field}.display_name", seat.display_name, MAX_NAME_LENGTH)
     if seat.HasField("bot") and not seat.bot:
         raise Invalid(f"{field}.bot", "needs a level, such as BOT_LEVEL_NORMAL. Leave it out for a person.")
@@ -146,7 +154,7 @@ def _read_seat(field: str, seat: api.Seat) -> Seat:
 
 
 def read_rules(rules: pb.Rules) -> Rules:
-    """With every default filled in. A rule has the same name in the engine, which checks the ranges."""
+    """The engine's rules for a message, with every default filled in. The engine checks the ranges."""
     given = {field.name: _read_rule(field.name, value) for field, value in rules.ListFields()}
     given.setdefault("opening_timeout", given.get("turn_timeout"))
     return Rules(**given)
@@ -160,6 +168,7 @@ def _read_rule(name: str, value: Any) -> Any:
 
 
 def read_notify_after(request: api.CreateGameRequest) -> int | None:
+    """How long a new game waits for a person before it gives notice, or None if it never does."""
     if not request.HasField("notify_after"):
         return None
     if not 0 <= millis(request.notify_after) <= 7 * DAY:
@@ -168,10 +177,12 @@ def read_notify_after(request: api.CreateGameRequest) -> int | None:
 
 
 def read_stacks(decks: Iterable[api.StackedDeck]) -> tuple[Cards, ...]:
+    """The cards that the host has put on top of each round's deck."""
     return tuple(tuple(deck.cards) for deck in decks)
 
 
 def read_labels(labels: Mapping[str, str]) -> dict[str, str]:
+    """The host's labels, sorted so that equal ones are stored alike."""
     if len(labels) > MAX_LABELS:
         raise Invalid("labels", f"may hold up to {MAX_LABELS} entries, not {len(labels)}.")
     if any(len(text) > MAX_LABEL_LENGTH for label in labels.items() for text in label):

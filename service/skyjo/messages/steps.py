@@ -19,6 +19,7 @@ class BadStep(Exception):
 
 
 def step_message(entry: Entry, players: Players) -> Step:
+    """One version of a game as a step of its record."""
     assert entry.change is not None, "the first deal is no step"
     match entry.change:
         case Play(seat, move):
@@ -41,7 +42,7 @@ def step_message(entry: Entry, players: Players) -> Step:
 
 
 def read_step(step: Step, players: Players) -> Change:
-    """Raises `BadStep` or `Invalid`."""
+    """The change that a step stands for. Raises `BadStep` or `Invalid`."""
     kind = step.WhichOneof("kind")
     match kind:
         case "move":

@@ -10,6 +10,7 @@ from skyjo.v1 import game_service_pb2 as api
 
 
 def summary_message(match: Match) -> api.GameSummary:
+    """A match as lists and both feeds show it."""
     game = match.game
     time_is_up = deadline(game)
     return api.GameSummary(

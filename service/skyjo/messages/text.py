@@ -38,12 +38,12 @@ _LEAVE_REASONS = {
 
 
 def own_seat(view: pb.GameView) -> pb.Player:
-    """Empty for a spectator."""
+    """The viewer's own player, which is empty for a spectator."""
     return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
 
 
 def rules_of(view: pb.GameView) -> Rules:
-    """A rule has its default if an older server does not name it, or a newer one gives it a value unknown here."""
+    """The engine's rules for a view. A value that only a newer server knows counts as the default."""
     known = {
         field.name: value
         for field, value in view.rules.ListFields()
@@ -53,27 +53,28 @@ def rules_of(view: pb.GameView) -> Rules:
 
 
 def cards_owed(player: pb.Player, rules: Rules) -> int:
-    """In the opening."""
+    """How many cards a player must still reveal in the opening."""
     return rules.opening_cards - sum(slot.state == pb.SLOT_STATE_FACE_UP for slot in player.grid)
 
 
 def stands_still(view: pb.GameView) -> bool:
+    """Whether nobody moves because every person is away."""
     return any(player.away for player in view.players) and all(player.HasField("bot") for player in view.players)
 
 
 def disconnected_ids(view: pb.GameView, presence: pb.Presence) -> list[str]:
-    """Of the people: nobody expects a bot, or a player who has left."""
+    """The people who have no watch open. Bots, and players who have left, are not among them."""
     people = (player.player_id for player in view.players if player.away or not player.HasField("bot"))
     return [player_id for player_id in people if player_id not in presence.connected_ids]
 
 
 def seconds_until(moment: Timestamp, view: pb.GameView, seconds_since: float = 0) -> int:
-    """Counts from the server's time, so it is right even if this machine's clock is wrong."""
+    """The whole seconds left to show. They count from the server's time, so this machine's clock may be wrong."""
     return max(0, ceil((millis(moment) - millis(view.server_time)) / 1000 - seconds_since))
 
 
 def house_rules(rules: Rules) -> str:
-    """One line, which is empty if there are none."""
+    """A line that says how these rules differ from the standard game, or an empty one."""
     differences = []
     if rules.cards_per_grid != _STANDARD.cards_per_grid:
         differences.append(f"{rules.rows} by {rules.columns} grid")
@@ -95,12 +96,13 @@ def penalty(card_sum: int | str, multiplier: int, points: int) -> str:
 
 
 def penalty_paid(counted: pb.RoundScore, rules: Rules) -> str:
-    """Empty for a player who paid none."""
+    """The `penalty` in a player's score for a round, which is empty if they paid none."""
     multiplier = rules.closer_multiplier if counted.doubled else 1
     return penalty(counted.card_sum, multiplier, counted.score - multiplier * counted.card_sum)
 
 
 def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[str]:
+    """The lines of text that `include_text` adds to an answer."""
     rules = rules_of(view)
     lines = [f"Round {view.round}, version {view.version}. {_situation(view, rules)}"]
     if in_force := house_rules(rules):
@@ -130,7 +132,7 @@ def _situation(view: pb.GameView, rules: Rules) -> str:
         return STANDS_STILL
     match view.phase:
         case pb.PHASE_OPENING:
-            # Not `waiting_for`, which leaves out the bots.
+            # `waiting_for` would leave out the bots.
             late = (player.player_id for player in view.players if cards_owed(player, rules))
             return f"Everyone reveals {cards_in_words(rules.opening_cards)}. Waiting for {_names(late)}."
         case pb.PHASE_CHOOSING:

@@ -2,15 +2,12 @@
 
 from typing import NamedTuple
 
-from google.protobuf.message import Message
-
 from skyjo.engine import event_seen_by, table_of, view_of
 from skyjo.engine.events import PublicEvent
 from skyjo.messages.events import encode_events
 from skyjo.messages.fields import LengthDelimitedField
 from skyjo.messages.views import encode_seat, encode_table
 from skyjo.model.match import Entry, Match
-from skyjo.pacing.long_answers import LongAnswer
 from skyjo.v1 import game_service_pb2 as api
 
 _GAME = LengthDelimitedField(api.WatchGameResponse, "game")
@@ -28,11 +25,9 @@ class Update(NamedTuple):
     presence: bytes | None = None  # for watchers only
 
     def SerializeToString(self) -> bytes:
+        """Encodes it, under the name that a message has for that."""
         encoded = _GAME.of(self.table + self.seat) + self.events
         return encoded if self.presence is None else encoded + _PRESENCE.of(self.presence)
-
-
-Answer = Message | Update | LongAnswer
 
 
 class UpdateEncoder:
@@ -45,9 +40,10 @@ class UpdateEncoder:
         self._encoded_table = encode_table(match, self._table, now)
         self._public_events = b""
         self._private_events = [event for event in entry.events if not isinstance(event, PublicEvent)]
-        self._updates: dict[int | None, Update] = {}  # a mover is usually a watcher too
+        self._updates: dict[int | None, Update] = {}  # A mover is usually a watcher too.
 
     def update_for(self, viewer: int | None, presence: bytes | None = None) -> Update:
+        """The update for a seat or, with None, for the public."""
         update = self._updates.get(viewer)
         if update is None:
             seat = b"" if viewer is None else encode_seat(view_of(self._game, viewer, self._table))

@@ -19,24 +19,27 @@ _TIMES = {field.name for field in pb.Rules.DESCRIPTOR.fields if field.message_ty
 
 @cache
 def slot_message(slot: Slot) -> pb.Slot:
-    """The message is cached: copy it into another, and never change it."""
+    """A slot as a message. That is cached, so copy it into another and never change it."""
     if isinstance(slot, int):
         return pb.Slot(state=pb.SLOT_STATE_FACE_UP, value=slot)
     return pb.Slot(state=pb.SLOT_STATE_CLEARED if slot == CLEARED else pb.SLOT_STATE_FACE_DOWN)
 
 
 def move_message(move: Move) -> pb.Move:
+    """A move as a message."""
     kind: dict[str, Any] = {MOVE_NAMES[type(move)]: pb.Move.Draw() if isinstance(move, Draw) else move.position}
     return pb.Move(**kind)
 
 
 def rules_message(rules: Rules) -> pb.Rules:
+    """The rules as a message, in which each has the same name."""
     fields = rules._asdict()
     fields.update((name, duration(fields[name])) for name in _TIMES)
     return pb.Rules(**fields)
 
 
 def round_result_message(result: RoundResult, player_ids: Sequence[str]) -> pb.RoundResult:
+    """A scored round as a message."""
     scores = [
         pb.RoundScore(
             player_id=player_id,
@@ -52,6 +55,7 @@ def round_result_message(result: RoundResult, player_ids: Sequence[str]) -> pb.R
 
 
 def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
+    """A game's outcome as a message."""
     standings = [
         pb.Standing(
             player_id=players[standing.seat].id,
@@ -70,6 +74,7 @@ def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
 
 
 def presence_message(connected: Collection[int] | None, players: Players) -> pb.Presence | None:
+    """The seats that have a watch open as a message, or None for a game without presence."""
     if connected is None:
         return None
     return pb.Presence(connected_ids=[player.id for seat, player in enumerate(players) if seat in connected])

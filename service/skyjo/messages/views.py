@@ -61,7 +61,7 @@ def fill_view(message: pb.GameView, match: Match, viewer: int | None, now: int) 
 
 
 def encode_table(match: Match, table: Table, now: int) -> bytes:
-    """The public's view."""
+    """Encodes the `GameView` that everyone may see."""
     players = table.players
     parts = [
         _GAME_ID.of(match.id.encode()),
@@ -97,10 +97,10 @@ def encode_table(match: Match, table: Table, now: int) -> bytes:
 
 
 def encode_seat(view: View) -> bytes:
-    """What a seat's view has beyond the public's."""
+    """Encodes the fields that a seat's `GameView` has beyond the public's."""
     player = view.table.players[view.seat]
     parts = [_VIEWER_ID.of(player.id.encode()), _DRAWN_CARD[view.drawn]]
-    if player.bot is None:  # nobody may send a move for a bot
+    if player.bot is None:  # Nobody may send a move for a bot.
         parts += [
             _DRAW if isinstance(move, Draw) else _MOVES_AT[type(move)][move.position] for move in view.legal_moves
         ]

@@ -7,7 +7,6 @@ from hmac import compare_digest
 from typing import NamedTuple
 
 from skyjo.model.match import Actor, Match
-from skyjo.model.refusals import bad_credential
 
 _TOKEN = re.compile(r"(?:seat([0-7])|spectator)\.[0-9a-f]{32}\.([A-Za-z0-9._-]{1,128})")
 
@@ -21,6 +20,8 @@ class Token(NamedTuple):
 
 
 class Caller(NamedTuple):
+    """Who makes a call: the host, the read-only keys, one token, all strangers together, or the server itself."""
+
     actor: Actor
     token: Token | None = None
     is_read_only: bool = False
@@ -30,14 +31,17 @@ HOST = Caller(Actor.HOST)
 READER = Caller(Actor.HOST, is_read_only=True)
 BOT = Caller(Actor.BOT)
 SERVER = Caller(Actor.SERVER)
+STRANGER = Caller(Actor.PLAYER, is_read_only=True)  # stands for all who have no credential, and is never let in
 
 
 class Credentials:
+    """The keys that a server takes."""
+
     def __init__(self, api_keys: Iterable[str], read_keys: Iterable[str] = ()) -> None:
         self._keys = [(key.encode(), HOST) for key in api_keys] + [(key.encode(), READER) for key in read_keys]
 
     def identify(self, authorization: str | None) -> Caller:
-        """The caller behind an `authorization` header. A token is checked later, against its game."""
+        """The caller behind an `authorization` header, or `STRANGER`. A token is checked later, against its game."""
         if authorization is None and not self._keys:
             return HOST
         scheme, _, credential = (authorization or "").strip().partition(" ")
@@ -48,21 +52,24 @@ class Credentials:
             for key, caller in self._keys:
                 if compare_digest(key, credential.encode()):
                     return caller
-        raise bad_credential()
+        return STRANGER
 
 
 def parse_token(text: str) -> Token | None:
+    """Reads a token, or gives None for text that is none. It does not check the signature."""
     parts = _TOKEN.fullmatch(text)
     return Token(text, parts[2], int(parts[1]) if parts[1] else None) if parts else None
 
 
 def token_for(match: Match, seat: int | None) -> str:
+    """The current token of a seat or, with None, of the spectators."""
     holder = "spectator" if seat is None else f"seat{seat}"
     signature = blake2b(f"{holder}:{match.rotations[_rotation_index(seat)]}".encode(), key=match.secret, digest_size=16)
     return f"{holder}.{signature.hexdigest()}.{match.id}"
 
 
 def with_token_replaced(match: Match, seat: int | None) -> Match:
+    """The match with a new token for a seat or the spectators, so that the old one no longer works."""
     rotations = list(match.rotations)
     rotations[_rotation_index(seat)] += 1
     return match._replace(rotations=tuple(rotations))
@@ -73,5 +80,6 @@ def _rotation_index(seat: int | None) -> int:
 
 
 def is_valid(token: Token, match: Match) -> bool:
+    """Whether a token is the current one of its seat in this match."""
     is_seated = token.seat is None or token.seat < len(match.game.players)
     return is_seated and compare_digest(token.text, token_for(match, token.seat))

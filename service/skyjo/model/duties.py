@@ -14,6 +14,8 @@ _TIME = attrgetter("at")
 
 
 class Duty(StrEnum):
+    """Each thing that the server does for a game by itself."""
+
     BOT_MOVE = auto()
     TURN_NOTICE = auto()
     TIMEOUT = auto()
@@ -25,12 +27,15 @@ class Duty(StrEnum):
 
 
 class Due(NamedTuple):
+    """A duty, and when it must be done."""
+
     at: int
     duty: Duty
     seat: int = 0  # of the bot, or of the person whose time runs out
 
 
 def next_due(match: Match, idle_ttl: int) -> Due:
+    """The one duty that comes next for a match."""
     game = match.game
     if game.is_over:
         return Due(match.updated_at, Duty.RESULT)
@@ -53,7 +58,7 @@ def next_due(match: Match, idle_ttl: int) -> Due:
                 duties.append(Due(has_left_at, Duty.AWAY_LEAVE, seat))
     if match.notify_after is not None and seats_to_notify(match, notice_at := game.clock_started + match.notify_after):
         duties.insert(0, Due(notice_at, Duty.TURN_NOTICE))
-    return min(duties, key=_TIME)  # of equals, the first
+    return min(duties, key=_TIME)  # Of equal times, this takes the first.
 
 
 def seats_to_notify(match: Match, now: int) -> list[int]:
@@ -65,7 +70,10 @@ def seats_to_notify(match: Match, now: int) -> list[int]:
 
 
 def bot_waiting_since(before: Match, change: Change) -> int | None:
-    """Going away and coming back does not restart another seat's `bot_delay`, or it could hold that bot for ever."""
+    """When a bot's delay began, if a change must not restart it.
+
+    Another player's going away and coming back must not, or they could hold that bot up for ever.
+    """
     game = before.game
     if isinstance(change, SetAway) and any(game.players[seat].bot for seat in set(awaited_seats(game)) - {change.seat}):
         return before.bot_waiting_since or before.updated_at

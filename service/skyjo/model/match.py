@@ -5,10 +5,12 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from skyjo.engine import Change, Event, Game
-from skyjo.store import TAG_SIZE
+from skyjo.store.interface import TAG_SIZE
 
 
 class Actor(IntEnum):
+    """Who made a change."""
+
     PLAYER = 1
     HOST = 2
     BOT = 3
@@ -16,6 +18,8 @@ class Actor(IntEnum):
 
 
 class Match(NamedTuple):
+    """A game with what the service adds to it. Its snapshot is what the store keeps."""
+
     id: str
     uid: bytes  # never used twice, unlike the id
     secret: bytes  # the tokens are derived from it
@@ -31,16 +35,17 @@ class Match(NamedTuple):
 
     @property
     def custom_deal(self) -> bool:
+        """Whether the host could know hidden cards, by a seed or a stacked deck."""
         return self.host_chose_seed or any(self.game.stacks)
 
     @property
     def tags(self) -> list[bytes]:
-        """By which the store finds it."""
+        """The tags by which the store finds the games of each person who was seated."""
         return [person_tag(player.id) for player in self.game.players if player.as_seated.bot is None]
 
 
 def person_tag(player_id: str) -> bytes:
-    """It is stored, so it must never change."""
+    """The hash of a player's id by which the store finds their games. It is stored, so it must never change."""
     return blake2b(player_id.encode(), digest_size=TAG_SIZE).digest()
 
 

@@ -4,13 +4,16 @@ import logging
 import secrets
 from enum import Enum, auto
 
-from skyjo import store
 from skyjo.engine import Illegal, Invalid
+from skyjo.store import errors as store
+from skyjo.units import SECOND
 
 log = logging.getLogger(__name__)
 
 
 class Reason(Enum):
+    """Why a call was refused. Programs read its name."""
+
     INVALID_FIELD = auto()
     BAD_CREDENTIAL = auto()
     NOT_ALLOWED = auto()
@@ -43,7 +46,7 @@ class Reason(Enum):
 
 
 class Refusal(Exception):
-    """`retry_after` is in seconds, and is set if the same call may succeed later."""
+    """The error of a call. It has `retry_after` if the same call may succeed that much later."""
 
     def __init__(self, reason: Reason, message: str, *, retry_after: float | None = None, **metadata: str) -> None:
         super().__init__(message)
@@ -54,7 +57,7 @@ class Refusal(Exception):
 
 
 def bad_credential() -> Refusal:
-    """One answer for every cause, so that it tells nothing about which games exist."""
+    """Refuses a credential in the same words for every cause, which tell nothing about which games exist."""
     return Refusal(
         Reason.BAD_CREDENTIAL,
         "The credential is missing or not valid here. Send the header authorization: Bearer <credential>,"
@@ -63,24 +66,29 @@ def bad_credential() -> Refusal:
 
 
 def game_not_found(game_id: str) -> Refusal:
+    """Refuses a key's call for a game that is not there."""
     return Refusal(Reason.GAME_NOT_FOUND, f"There is no game {game_id!r}. Check the id: it may also have expired.")
 
 
 def version_ahead(field: str, known: int, current: int) -> Refusal:
+    """Refuses a version that the game has not reached."""
     message = f"{field} is {known}, but the game is at version {current}. Read the game again and go on from there."
     return Refusal(Reason.VERSION_AHEAD, message, version=str(current))
 
 
 def versions_lost(current: int) -> Refusal:
+    """Ends a watch that has shown changes which the store no longer has."""
     message = "The store lost changes that this stream has shown. Read the game again and go on from there."
     return Refusal(Reason.VERSION_AHEAD, message, version=str(current))
 
 
 def unreadable(why: str) -> Refusal:
+    """Refuses a call for a game whose stored bytes cannot be read."""
     return Refusal(Reason.UNREADABLE_GAME, f"{why} The game is left as it is, and the host can delete it.")
 
 
 def as_refusal(error: Exception) -> Refusal:
+    """What a caller is told of any error. One that is not expected is a bug, and is logged."""
     match error:
         case Refusal():
             return error
@@ -99,11 +107,13 @@ def as_refusal(error: Exception) -> Refusal:
         case store.Damaged():
             return unreadable("The stored game is damaged.")
         case store.Full():
-            return Refusal(Reason.STORE_FULL, "The store is full, and nothing was changed. Try later.", retry_after=5)
+            return Refusal(
+                Reason.STORE_FULL, "The store is full, and nothing was changed. Try later.", retry_after=5 * SECOND
+            )
         case store.Unavailable():
             log.debug("The store failed a call", extra={"fields": {"cause": str(error)}})
             message = "The store did not answer, so a change may or may not have been made. Send it again, with its id."
-            return Refusal(Reason.STORE_UNAVAILABLE, message, retry_after=0.25)
+            return Refusal(Reason.STORE_UNAVAILABLE, message, retry_after=250)
     error_id = secrets.token_hex(8)
     log.error("Internal error", exc_info=error, extra={"fields": {"error_id": error_id}})
     return Refusal(Reason.INTERNAL, f"The server hit a bug. Its log has it under {error_id}.", error_id=error_id)

@@ -1,4 +1,4 @@
-"""Answers that grow with a game or a page. Each is made in paced steps, and once for all who ask for it together."""
+"""Answers that grow with a game or a page. Each is made in slices, and once for all who ask for it together."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Coroutine, Hashable
@@ -8,22 +8,25 @@ from weakref import WeakValueDictionary
 
 from google.protobuf.message import Message
 
+from skyjo import timing
+from skyjo.messages.updates import Update
 from skyjo.model.credentials import Caller
 from skyjo.pacing.pacer import Pacer
+from skyjo.units import SECOND
 
 T = TypeVar("T")
 M = TypeVar("M", bound=Message)
 
-Step = Callable[[], Awaitable[None]]  # to be awaited before each step of the work
+Pace = Callable[[], Awaitable[None]]  # Work awaits this before each of its slices.
 
-# A crowd takes a while to arrive. Memory needs no other bound, as the pacer limits what can be made in this time.
-_KEEP_SECONDS = 1.0
-# For one credential and game. The others wait, so that few answers lie half made.
+# An answer is kept this long, since a crowd takes a while to arrive. The pacer bounds how many that can be.
+_KEEP_FOR = 1 * SECOND
+# One caller has this many answers made at once for a game. The others wait, so that few lie half made.
 _MADE_AT_ONCE = 8
 
 
 async def unpaced() -> None:
-    """The `Step` of work that is short."""
+    """The `Pace` of work that is short, which waits for nothing."""
 
 
 class LongAnswer(NamedTuple):
@@ -36,21 +39,28 @@ class LongAnswer(NamedTuple):
     key: Hashable
 
     def SerializeToString(self) -> bytes:
+        """Encodes it, under the name that a message has for that."""
         return self.own.SerializeToString() + self.shared.SerializeToString()
 
-    async def converted(self, convert: Callable[[Message, Step], Coroutine[Any, Any, T]]) -> T:
-        """`shared` in another form, which is also made in steps and once."""
+    async def converted(self, convert: Callable[[Message, Pace], Coroutine[Any, Any, T]]) -> T:
+        """Converts `shared`, such as to JSON. That too is done in slices, and once for all."""
         return await self.source.once(self.caller, (self.key, convert), partial(convert, self.shared))
+
+
+# What a handler gives, for a transport to encode.
+Answer = Message | Update | LongAnswer
 
 
 class _Job:
     def __init__(self, task: "asyncio.Task[Any]") -> None:
         self.task = task
         self.callers = 0
-        self.handover = asyncio.Lock()  # one caller at a time, so that a crowd takes one place in the pacer's queue
+        self.handover = asyncio.Lock()  # With this, a crowd takes only one place in the pacer's queue.
 
 
 class LongAnswers:
+    """Runs the work of long answers, and shares it between equal calls of one caller."""
+
     def __init__(self, pacer: Pacer) -> None:
         self._pacer = pacer
         self._jobs: dict[tuple[Caller, Hashable], _Job] = {}
@@ -59,48 +69,48 @@ class LongAnswers:
     async def complete(
         self,
         own: M,
-        fill: Callable[[M, Step], Awaitable[None]],
+        fill: Callable[[M, Pace], Awaitable[None]],
         caller: Caller,
         game_id: str,
         key: Hashable,
         *,
         is_long: bool,
     ) -> M | LongAnswer:
-        """`own` with the fields that `fill` sets. Calls with equal keys must fill in the same."""
+        """Adds the fields that `fill` sets to `own`: at once, or if `is_long` in slices. Equal keys must fill alike."""
         if not is_long:
             await fill(own, unpaced)
             return own
 
-        async def make(step: Step) -> M:
-            await fill(shared := type(own)(), step)
+        async def make(pace: Pace) -> M:
+            await fill(shared := type(own)(), pace)
             return shared
 
         name = own.DESCRIPTOR.name, game_id, key
         return LongAnswer(await self.once_for_game(caller, game_id, name, make), own, self, caller, name)
 
     async def once_for_game(
-        self, caller: Caller, game_id: str, key: Hashable, work: Callable[[Step], Awaitable[T]]
+        self, caller: Caller, game_id: str, key: Hashable, work: Callable[[Pace], Awaitable[T]]
     ) -> T:
-        """`once`, with only a few at a time for one caller and game."""
+        """Does `once`, but only a few at a time for one caller and game."""
 
-        async def work_in_slot(step: Step) -> T:
+        async def work_in_slot(pace: Pace) -> T:
             async with self._slots.setdefault((caller, game_id), asyncio.Semaphore(_MADE_AT_ONCE)):
-                return await work(step)
+                return await work(pace)
 
         return await self.once(caller, key, work_in_slot)
 
-    async def once(self, caller: Caller, key: Hashable, work: Callable[[Step], Coroutine[Any, Any, T]]) -> T:
+    async def once(self, caller: Caller, key: Hashable, work: Callable[[Pace], Coroutine[Any, Any, T]]) -> T:
         """Does the work, or joins it if it has begun. It stops when the last of its callers has gone."""
         job = self._jobs.get((caller, key))
         if job is None:
-            job = self._jobs[caller, key] = _Job(asyncio.create_task(work(partial(self._pacer.step, caller))))
+            job = self._jobs[caller, key] = _Job(asyncio.create_task(work(partial(self._pacer.next_slice, caller))))
             job.task.add_done_callback(lambda _: self._on_done(caller, key, job))
         job.callers += 1
         try:
             async with job.handover:
                 if not job.task.done():
                     await asyncio.wait([job.task])
-                await self._pacer.step(caller)  # sending it is work too
+                await self._pacer.next_slice(caller)  # Sending it is work too.
         finally:
             job.callers -= 1
             if not job.callers and job.task.cancel():
@@ -112,7 +122,7 @@ class LongAnswers:
         if job.task.cancelled() or job.task.exception():
             self._forget(caller, key, job)
         else:
-            asyncio.get_running_loop().call_later(_KEEP_SECONDS, self._forget, caller, key, job)
+            timing.call_later(_KEEP_FOR, self._forget, caller, key, job)
 
     def _forget(self, caller: Caller, key: Hashable, job: _Job) -> None:
         if self._jobs.get((caller, key)) is job:

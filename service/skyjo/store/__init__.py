@@ -1,49 +1,12 @@
-"""Opaque bytes in Redis or SQLite, behind one interface."""
+"""Opaque bytes in Redis or SQLite, behind the one interface in `interface.py`."""
 
-from skyjo.store.base import (
-    TAG_SIZE,
-    BadCursor,
-    Commit,
-    CursorExpired,
-    Damaged,
-    Durability,
-    Feed,
-    FeedEntry,
-    Full,
-    Loaded,
-    Misconfigured,
-    Store,
-    StoreError,
-    Unavailable,
-    Unsupported,
-)
-from skyjo.store.deliveries import Attempt, Deliveries, Delivery
-
-__all__ = [
-    "TAG_SIZE",
-    "Attempt",
-    "BadCursor",
-    "Commit",
-    "CursorExpired",
-    "Damaged",
-    "Deliveries",
-    "Delivery",
-    "Durability",
-    "Feed",
-    "FeedEntry",
-    "Full",
-    "Loaded",
-    "Misconfigured",
-    "Store",
-    "StoreError",
-    "Unavailable",
-    "Unsupported",
-    "store_at",
-]
+from skyjo.store.errors import Misconfigured
+from skyjo.store.interface import Durability, Store
 
 
 def store_at(url: str, namespace: str = "skyjo", durability: Durability = Durability.SAFE) -> Store:
     """The store that a URL names, not yet opened. Raises `Misconfigured`."""
+    # Each kind is imported only when it is used, which shortens the start.
     if url.startswith(("sqlite:", "memory:")):
         from skyjo.store.sqlite.store import SqliteStore
 

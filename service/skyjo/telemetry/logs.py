@@ -7,7 +7,7 @@ from datetime import UTC, datetime
 
 
 class JsonFormatter(logging.Formatter):
-    """Pass more fields as `extra={"fields": {...}}`."""
+    """Prints a log record as JSON, with any fields that were passed as `extra={"fields": {...}}`."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {
@@ -18,7 +18,7 @@ class JsonFormatter(logging.Formatter):
             **getattr(record, "fields", {}),
         }
         if record.name == "asyncio":
-            line["message"] = record.getMessage().partition("\n")[0]  # the rest is the values of tasks and futures
+            line["message"] = record.getMessage().partition("\n")[0]  # The rest quotes values.
         if record.exc_info and (error := record.exc_info[1]):
             # The exception's own text is left out: it can quote any value, a hidden card too.
             line["error"] = type(error).__qualname__
@@ -27,6 +27,7 @@ class JsonFormatter(logging.Formatter):
 
 
 def log_as_json(level: str) -> None:
+    """Sets up the process's logging, from this level up."""
     handler = logging.StreamHandler()
     handler.setFormatter(JsonFormatter())
     # Libraries log only from WARNING up: below that, their lines can hold requests and credentials.

@@ -11,26 +11,28 @@ from collections.abc import Collection, Mapping
 from importlib.metadata import entry_points
 
 from skyjo import __version__
+from skyjo.units import SECOND
 
 log = logging.getLogger(__name__)
 
-_FLUSH_SECONDS = 1.0
+_FLUSH_LIMIT = 1 * SECOND
 _PROTOCOL = "http/protobuf"
 
 
 def has_endpoint() -> bool:
+    """Whether a variable names a collector."""
     return any(map(_variable, ["OTEL_EXPORTER_OTLP_ENDPOINT", "OTEL_EXPORTER_OTLP_TRACES_ENDPOINT"]))
 
 
 def wanted_exporters() -> list[str]:
-    """Empty unless a variable asks for traces."""
+    """The exporters that the variables ask for. There are none unless they ask for traces."""
     if _variable("OTEL_SDK_DISABLED") == "true":
         return []
     return _choices("OTEL_TRACES_EXPORTER", ["otlp", "console"], default=["otlp"] if has_endpoint() else [])
 
 
 class Traces:
-    """Raises ImportError without the extra, and ValueError for a variable that the SDK cannot read."""
+    """Records spans and exports them. Raises ImportError without the extra, and ValueError for a bad variable."""
 
     def __init__(self, exporters: Collection[str]) -> None:
         from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
@@ -68,7 +70,7 @@ class Traces:
         """Adds the span of a call that has just ended, under the caller's span if the headers name one."""
         from opentelemetry.trace import SpanKind, StatusCode
 
-        carrier: dict[str, list[str]] = {}  # `tracestate` may come in several lines
+        carrier: dict[str, list[str]] = {}  # `tracestate` may come in several lines.
         for name, value in headers.items():
             carrier.setdefault(name.lower(), []).append(value)
         parent = self._propagator.extract(carrier)
@@ -81,11 +83,11 @@ class Traces:
         """Sends what is left, but does not let a dead collector hold up the exit."""
         flush = threading.Thread(target=self._provider.shutdown, daemon=True)
         flush.start()
-        flush.join(_FLUSH_SECONDS)
+        flush.join(_FLUSH_LIMIT / SECOND)
 
 
 def _variable(name: str) -> str:
-    """Choices are the same in any case, and an empty variable is one that is not set."""
+    """Reads a choice, which is the same in any case. An empty variable counts as one that is not set."""
     return os.environ.get(name, "").strip().lower()
 
 

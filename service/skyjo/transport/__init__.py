@@ -1,1 +1,1 @@
-"""gRPC and HTTP. Both take every call through one gate to the same handlers."""
+"""gRPC, HTTP and sessions, which take every call through one gate to the same handlers, and webhooks."""

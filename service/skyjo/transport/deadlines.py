@@ -5,20 +5,21 @@ such as a long history, goes on for as long as the store answers promptly.
 """
 
 import asyncio
-import time
 from collections.abc import Awaitable
 from typing import Any, TypeVar
 
-from skyjo.store import Store, Unavailable
+from skyjo import timing
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Store
 
 T = TypeVar("T")
 
-DEADLINE_SECONDS = 2.7
-_CHECK_SECONDS = 0.1
+DEADLINE = 2700
+_CHECK_INTERVAL = 100
 
 
 class Deadlines:
-    """One timer serves all calls, since a timer for each would cost every move."""
+    """Times the calls in flight. One timer serves all, since a timer for each would cost every move."""
 
     def __init__(self, store: Store) -> None:
         self._store = store
@@ -26,14 +27,15 @@ class Deadlines:
         self._timer: asyncio.TimerHandle | None = None
 
     async def run(self, work: Awaitable[T]) -> T:
+        """Awaits a call's work, and raises `Unavailable` if a slow store holds it past the deadline."""
         task = asyncio.current_task()
         assert task is not None
-        self._started[task] = time.monotonic()
-        self._timer = self._timer or task.get_loop().call_later(_CHECK_SECONDS, self._check)
+        self._started[task] = timing.monotonic()
+        self._timer = self._timer or timing.call_later(_CHECK_INTERVAL, self._check)
         try:
             return await work
         except asyncio.CancelledError:
-            if task not in self._started and task.uncancel() == 0:  # cancelled by `_check`, and by nobody else
+            if task not in self._started and task.uncancel() == 0:  # Only `_check` has cancelled it.
                 raise Unavailable("The store is too slow.") from None
             raise
         finally:
@@ -42,7 +44,7 @@ class Deadlines:
     def _check(self) -> None:
         if self._store.is_slow():
             for task, started in list(self._started.items()):
-                if time.monotonic() - started >= DEADLINE_SECONDS:
+                if timing.monotonic() - started >= DEADLINE:
                     del self._started[task]
                     task.cancel()
-        self._timer = asyncio.get_running_loop().call_later(_CHECK_SECONDS, self._check) if self._started else None
+        self._timer = timing.call_later(_CHECK_INTERVAL, self._check) if self._started else None

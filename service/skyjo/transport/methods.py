@@ -20,6 +20,8 @@ SESSION_SERVICE = session_service_pb2.DESCRIPTOR.services_by_name["SessionServic
 
 
 class Method(NamedTuple):
+    """One RPC: its messages, and its route in HTTP."""
+
     name: str
     request: type[Message]
     response: type[Message]
@@ -54,6 +56,7 @@ OPEN_SESSION = Method(
 
 
 def parse(kind: type[M], request: bytes) -> M:
+    """Decodes a request. Refuses one that is too large or malformed."""
     if len(request) > MAX_REQUEST_BYTES:
         raise too_large()
     try:

@@ -1,6 +1,5 @@
 """The one table from reason to status."""
 
-from datetime import timedelta
 from typing import NamedTuple
 
 from google.protobuf.duration_pb2 import Duration
@@ -14,6 +13,8 @@ DOMAIN = "skyjo"
 
 
 class Status(NamedTuple):
+    """What a reason is in each transport."""
+
     grpc: StatusCode
     http: int
 
@@ -52,6 +53,7 @@ STATUSES = {
 
 
 def details_of(refusal: Refusal) -> list[Message]:
+    """The standard messages that tell a program why a call was refused, and when to try again."""
     details: list[Message] = [ErrorInfo(reason=refusal.reason.name, domain=DOMAIN, metadata=refusal.metadata)]
     if refusal.retry_after is not None:
         details.append(RetryInfo(retry_delay=retry_delay_of(refusal)))
@@ -59,8 +61,9 @@ def details_of(refusal: Refusal) -> list[Message]:
 
 
 def retry_delay_of(refusal: Refusal) -> Duration | None:
+    """How long a caller should wait, or None if trying again does not help."""
     if refusal.retry_after is None:
         return None
     delay = Duration()
-    delay.FromTimedelta(timedelta(seconds=round(refusal.retry_after, 3)))
+    delay.FromMilliseconds(round(refusal.retry_after))
     return delay

@@ -6,25 +6,29 @@ from collections import Counter
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field, replace
 
-from skyjo.matches.repository import Committed, Matches, MatchSnapshot
+from skyjo import timing
+from skyjo.matches.repository import Committed, Matches, MatchSnapshot, Observer
 from skyjo.messages.updates import UpdateEncoder
 from skyjo.model.credentials import SERVER
 from skyjo.model.match import Entry, Match
 from skyjo.model.refusals import as_refusal
 from skyjo.pacing.pacer import Pacer
+from skyjo.units import SECOND
 from skyjo.watch.presence import Presence, Seats
 
 # Wake-ups can be lost, so each game is also read this often.
-RECHECK_SECONDS = 5.0
-RETRY_SECONDS = 0.5
+RECHECK_INTERVAL = 5 * SECOND
+RETRY_PAUSE = 500
 # A follower keeps a version for each of its watchers, within these bounds: a larger crowd takes longer to tell.
 FEWEST_RECENT, MOST_RECENT = 8, 256
-# Of one seat, or of the public. Later ones are a crowd, and are told at the pacer's pace.
+# This many watchers of one seat, or of the public, are told at once. Later ones are a crowd, which the pacer tells.
 PROMPT_WATCHERS = 8
 
 
 @dataclass(slots=True)
 class GameState:
+    """What a follower knows of its game at one moment. All its watchers share it."""
+
     snapshot: MatchSnapshot | None  # None if the game is gone or cannot be read
     recent: tuple[Entry, ...] = ()  # its last versions, one at least, for watchers who are nearly up to date
     connected: Seats | None = None  # None without the rule of presence
@@ -32,24 +36,25 @@ class GameState:
 
     @property
     def encoder(self) -> UpdateEncoder:
-        if self._encoder is None:  # `cached_property` takes a lock
+        """Encodes the last version, once for all its viewers."""
+        if self._encoder is None:  # `cached_property` would take a lock.
             assert self.snapshot is not None
             self._encoder = UpdateEncoder(self.snapshot.match, self.recent[-1], self.snapshot.now)
         return self._encoder
 
     def entry(self, version: int) -> Entry | None:
-        """None if it is not among the recent ones."""
+        """One of the recent versions, or None if it is not among them."""
         if self.recent and 0 <= (place := version - self.recent[0].version) < len(self.recent):
             return self.recent[place]
         return None
 
 
-# Hands a new state to a watcher that is waiting, which costs less than to wake it. False if it must be woken.
+# This hands a new state to a waiting watcher, which costs less than to wake it. It gives False if it must be woken.
 Offer = Callable[[GameState], bool]
 
 
 class Follower:
-    """Holds only the latest state. A slow watcher skips to it, and gets the versions between from the store."""
+    """Keeps the latest state of one game. A slow watcher skips to it, and reads the versions between."""
 
     def __init__(self, matches: Matches, presence: Presence, pacer: Pacer, match: Match) -> None:
         self._matches = matches
@@ -64,22 +69,24 @@ class Follower:
         self._crowd: dict[asyncio.Future[None], Offer | None] = {}
         self._is_stale = False
         self._reader: asyncio.Task[None] | None = None
-        self._unlisten = matches.store.listen(match.id, self.refresh)
-        self._recheck = self._loop.call_later(RECHECK_SECONDS * random.random(), self._check_again)
+        self._unlisten = matches.store.games.listen(match.id, self.refresh)
+        self._recheck = timing.call_later(RECHECK_INTERVAL * random.random(), self._check_again)
         self.watchers = 0
         self.prompt_watchers: Counter[int | None] = Counter()  # by viewer
         self.refresh()
 
     def close(self) -> None:
+        """Stops following the game."""
         self._unlisten()
         self._recheck.cancel()
         if self._reader is not None:
             self._reader.cancel()
 
     async def state_after(self, seen: GameState | None, uid: bytes, is_prompt: bool, offer: Offer | None) -> GameState:
+        """Waits for a state other than `seen`. A watcher who is not prompt also waits for the pacer."""
         waiters = self._waiters if is_prompt else self._crowd
         if not is_prompt and self.state is not seen:
-            await self._pacer.step(self)
+            await self._pacer.next_slice(self)
         while self.state is None or self.state is seen:
             waiter = self._loop.create_future()
             waiters[waiter] = offer
@@ -90,11 +97,12 @@ class Follower:
         return self._endings.get(uid, self.state)
 
     def refresh(self) -> None:
+        """Reads the game from the store again: now, or after the read that is going on."""
         self._is_stale = True
         self._reader = self._reader or self._loop.create_task(self._read_while_stale())
 
     def on_commit(self, commit: Committed) -> None:
-        """A commit that directly follows the known state need not be read back from the store."""
+        """Takes a commit of this process. One that directly follows the known state need not be read back."""
         state = self.state
         if state and state.snapshot and state.snapshot.stamp == commit.previous_stamp:
             recent = (*state.recent, commit.entry)[-self._recent_limit :] if commit.entry else state.recent
@@ -112,7 +120,7 @@ class Follower:
             try:
                 if not (waiter.done() or (offer and offer(state))):
                     waiter.set_result(None)
-            except Exception as error:  # ends that watch, and not the move or the follower
+            except Exception as error:  # It ends that watch, and not the move or the follower.
                 waiter.set_exception(error)
         if self._crowd:
             self._pacer.let_through(self, self._crowd)
@@ -123,7 +131,7 @@ class Follower:
         return min(max(self.watchers, FEWEST_RECENT), MOST_RECENT)
 
     def _check_again(self) -> None:
-        self._recheck = self._loop.call_later(RECHECK_SECONDS, self._check_again)
+        self._recheck = timing.call_later(RECHECK_INTERVAL, self._check_again)
         self.refresh()
 
     async def _read_while_stale(self) -> None:
@@ -133,16 +141,16 @@ class Follower:
             try:
                 state = await self._read(known)
             except Exception as error:
-                if as_refusal(error).retry_after is not None:  # the streams stay open while the store is away
+                if as_refusal(error).retry_after is not None:  # The streams stay open while the store is away.
                     self._is_stale = True
-                    await asyncio.sleep(RETRY_SECONDS)
+                    await timing.sleep(RETRY_PAUSE)
                     continue
                 state = GameState(None)
             if state is None:
                 continue
             if self.state is known:
                 self._set_state(state)
-            else:  # this process committed during the read, and either may be the newer
+            else:  # This process committed during the read, and either state may be the newer.
                 self._is_stale = True
                 # Presence is new all the same, and must not wait for a lull in the moves.
                 if self.state and state.connected not in (None, self.state.connected):
@@ -150,9 +158,9 @@ class Follower:
         self._reader = None
 
     async def _read(self, known: GameState | None) -> GameState | None:
-        """None if nothing has changed."""
+        """Reads the game's state, or gives None if nothing has changed."""
         last = known.recent[-1].version if known and known.recent else self._first_version
-        loaded, lines = await self._matches.store.load_with_log(self.game_id, last - 1, last - 1 + FEWEST_RECENT)
+        loaded, log = await self._matches.store.games.load_with_log(self.game_id, last - 1, last - 1 + FEWEST_RECENT)
         before = known.snapshot if known else None
         if known and before and before.stamp == loaded.stamp:
             connected = await self._presence.connected(before.match)
@@ -160,18 +168,18 @@ class Follower:
                 return None
             return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
         snapshot = await self._matches.open(SERVER, self.game_id, loaded)
-        await self._matches.store.confirm(self.game_id)
-        recent = await self._recent_of(snapshot.match, known.recent if known else (), last, lines)
+        await self._matches.store.games.confirm(self.game_id)
+        recent = await self._recent_of(snapshot.match, known.recent if known else (), last, log)
         return GameState(snapshot, recent, await self._presence.connected(snapshot.match))
 
     async def _recent_of(
-        self, match: Match, known: tuple[Entry, ...], last: int, lines: list[bytes]
+        self, match: Match, known: tuple[Entry, ...], last: int, log: list[bytes]
     ) -> tuple[Entry, ...]:
-        """`lines` start with the `last` known version. If that has changed, the store went back, and none is known."""
+        """The recent versions. `log` starts with the `last` known one, and if that differs, the store went back."""
         version, limit = match.game.version, self._recent_limit
         versions = range(max(min(last, version), version - limit + 1), version + 1)
-        if versions.start == last and len(lines) == len(versions):
-            entries = await self._matches.decode_log(SERVER, match, versions, lines)
+        if versions.start == last and len(log) == len(versions):
+            entries = await self._matches.decode_log(SERVER, match, versions, log)
         else:
             entries = await self._matches.history(SERVER, match, versions.start - 1, version)
         return (*known[:-1], *entries)[-limit:] if known and known[-1] == entries[0] else tuple(entries)
@@ -198,21 +206,25 @@ class Subscription:
         return self._follower.state_after(seen, self._uid, self._is_prompt, offer)
 
     def close(self) -> None:
+        """Gives up the watcher's place, which closes a follower that has no other."""
         self._follower.watchers -= 1
         self._follower.prompt_watchers[self._viewer] -= self._is_prompt
         self._on_close(self._follower)
 
 
-class Followers:
-    def __init__(self, matches: Matches, presence: Presence, pacer: Pacer) -> None:
-        self._matches = matches
-        self._presence = presence
+class Followers(Observer):
+    """This process's followers, one for each game that is watched here."""
+
+    def __init__(self, matches: Matches, pacer: Pacer) -> None:
+        self.matches = matches
+        self.presence = Presence(matches.store.presence, on_change=self.refresh)
         self._pacer = pacer
         self._by_game: dict[str, Follower] = {}
 
     def follow(self, match: Match, viewer: int | None) -> Subscription:
+        """Subscribes a watcher to a game."""
         if match.id not in self._by_game:
-            self._by_game[match.id] = Follower(self._matches, self._presence, self._pacer, match)
+            self._by_game[match.id] = Follower(self.matches, self.presence, self._pacer, match)
         return Subscription(self._by_game[match.id], match.uid, viewer, self._close_if_unwatched)
 
     def _close_if_unwatched(self, follower: Follower) -> None:
@@ -227,11 +239,12 @@ class Followers:
         self.refresh(game_id)
 
     def refresh(self, game_id: str) -> None:
+        """Has a game read again, if it is watched here."""
         if follower := self._by_game.get(game_id):
             follower.refresh()
 
     def encoder_for(self, snapshot: MatchSnapshot, entry: Entry) -> UpdateEncoder:
-        """Shared with the game's watchers if they are being sent this same commit."""
+        """The encoder for a mover's answer, which is that of the game's watchers if they are sent the same commit."""
         follower = self._by_game.get(snapshot.match.id)
         if follower and follower.state and follower.state.snapshot is snapshot:
             return follower.state.encoder

@@ -3,16 +3,20 @@
 import asyncio
 from collections import Counter
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 
+from skyjo import timing
 from skyjo.model.match import Match
-from skyjo.store import Store, StoreError
+from skyjo.store.errors import StoreError
+from skyjo.store.interface import PresenceStore
+from skyjo.tasks import Tasks
+from skyjo.units import SECOND
 
 # A dead replica's players are gone once its lease has ended and a follower has looked again: 17 s at most.
-LEASE = 12_000
-RENEW_SECONDS = 4.0
-RETRY_SECONDS = 0.5
-CLOSE_SECONDS = 1.0
+LEASE = 12 * SECOND
+RENEW_INTERVAL = 4 * SECOND
+RETRY_PAUSE = 500
+CLOSE_GRACE = 1 * SECOND
 
 Seats = frozenset[int]
 
@@ -21,7 +25,7 @@ class _Watches:
     """This process's open watches of one game."""
 
     def __init__(self) -> None:
-        self.by_seat: Counter[tuple[bytes, int]] = Counter()  # with the uid, since a game's id can be used again
+        self.by_seat: Counter[tuple[bytes, int]] = Counter()  # The uid is in it, since an id can be used again.
         self.has_changed = asyncio.Event()
 
     def note(self) -> bytes:
@@ -29,22 +33,24 @@ class _Watches:
 
 
 class Presence:
-    def __init__(self, store: Store) -> None:
+    """Writes this process's notes, and reads those of all."""
+
+    def __init__(self, store: PresenceStore, on_change: Callable[[str], None]) -> None:
         self._store = store
+        self._on_change = on_change  # The store wakes only the other processes.
         self._watches: dict[str, _Watches] = {}
-        self._writers: set[asyncio.Task[None]] = set()
-        self.on_change: Callable[[str], None] = lambda game_id: None  # the store wakes only other processes
+        self._writers = Tasks()
 
     async def connected(self, match: Match) -> Seats | None:
-        """None for a game without the rule."""
+        """The seats that have a watch open on any replica, or None for a game without the rule."""
         if not match.game.rules.presence:
             return None
-        notes = b"".join(await self._store.read_presence(match.id))
+        notes = b"".join(await self._store.read(match.id))
         return frozenset(seat for seat in range(len(match.game.players)) if match.uid + bytes([seat]) in notes)
 
     @contextmanager
     def watching(self, match: Match, seat: int | None) -> Iterator[None]:
-        """For a game with the rule."""
+        """Counts a seat as connected for as long as its watch is inside this."""
         if seat is None:
             yield
             return
@@ -59,32 +65,25 @@ class Presence:
             watches.has_changed.set()
 
     async def close(self) -> None:
-        """Once the watches have ended: gives their notes a moment to be taken back."""
-        if self._writers:
-            await asyncio.wait(self._writers, timeout=CLOSE_SECONDS)
-        for writer in self._writers:
-            writer.cancel()
+        """Gives the notes of the watches that have ended a moment to be taken back."""
+        await self._writers.stop(CLOSE_GRACE)
 
     def _start(self, game_id: str) -> _Watches:
         watches = self._watches[game_id] = _Watches()
-        writer = asyncio.create_task(self._keep_noted(game_id, watches))
-        self._writers.add(writer)
-        writer.add_done_callback(self._writers.discard)
+        self._writers.start(self._keep_noted(game_id, watches))
         return watches
 
     async def _keep_noted(self, game_id: str, watches: _Watches) -> None:
         try:
             while watches.by_seat or watches.has_changed.is_set():
                 watches.has_changed.clear()
-                pause = RENEW_SECONDS
+                pause = RENEW_INTERVAL
                 try:
-                    if await self._store.set_presence(game_id, watches.note(), LEASE):
-                        self.on_change(game_id)
+                    if await self._store.write(game_id, watches.note(), LEASE):
+                        self._on_change(game_id)
                 except StoreError:
-                    pause = RETRY_SECONDS
+                    pause = RETRY_PAUSE
                 if watches.by_seat:
-                    with suppress(TimeoutError):
-                        async with asyncio.timeout(pause):
-                            await watches.has_changed.wait()
+                    await timing.wait_at_most(pause, watches.has_changed.wait())
         finally:
             del self._watches[game_id]

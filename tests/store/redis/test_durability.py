@@ -2,7 +2,8 @@
 
 import pytest
 
-from skyjo.store import Durability, Unavailable
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Durability
 from skyjo.store.redis.durability import Primary
 
 STOCK = {"connected_slaves": 0, "aof_enabled": 0, "maxmemory": 0, "maxmemory_policy": "noeviction"}

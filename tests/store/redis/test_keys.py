@@ -1,6 +1,6 @@
 from redis.crc import key_slot
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 
 

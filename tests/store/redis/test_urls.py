@@ -1,7 +1,8 @@
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Misconfigured, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import Misconfigured
 from skyjo.store.redis.url import Node, parse_url
 
 

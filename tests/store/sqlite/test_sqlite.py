@@ -6,7 +6,9 @@ from itertools import pairwise
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Commit, Feed, Full, Misconfigured, Unavailable, store_at
+from skyjo.store import store_at
+from skyjo.store.errors import Full, Misconfigured, Unavailable
+from skyjo.store.interface import Commit, Feed
 from skyjo.store.migration import STORE_VERSION
 from skyjo.store.sqlite.file import SqliteFile
 from skyjo.store.sqlite.schema import MIGRATIONS
@@ -54,16 +56,16 @@ async def test_a_locked_file_is_unavailable_until_it_is_free(store, path):
     with closing(sqlite3.connect(path)) as other:
         other.execute("BEGIN IMMEDIATE")
         with pytest.raises(Unavailable):
-            await store.create("g", b"snapshot", b"entry", 1)
-    assert await store.create("g", b"snapshot", b"entry", 1)
+            await store.games.create("g", b"snapshot", b"entry", 1)
+    assert await store.games.create("g", b"snapshot", b"entry", 1)
 
 
 async def test_a_full_file_refuses_a_write_whole(store):
     await store.open(CONVERTER)
     await store._file.write(lambda db: db.execute("PRAGMA max_page_count = 1").fetchall())
     with pytest.raises(Full):
-        await store.create("g", b"snapshot", bytes(100_000), 1)
-    assert (await store.load("g")).snapshot is None
+        await store.games.create("g", b"snapshot", bytes(100_000), 1)
+    assert (await store.games.load("g")).snapshot is None
 
 
 async def test_commits_reach_the_disk_on_macos_too(store):
@@ -77,7 +79,7 @@ async def test_a_file_has_one_server_at_a_time_under_any_name_and_other_programs
     for name in path, link:
         with pytest.raises(Misconfigured, match="another server is using it"):
             await open_store(f"sqlite:///{name}")
-    assert await first.create("g", b"snapshot", b"entry", 1)
+    assert await first.games.create("g", b"snapshot", b"entry", 1)
     with closing(sqlite3.connect(path)) as back_up:
         assert back_up.execute("SELECT id FROM games").fetchall() == [("g",)]
         await first.close()
@@ -86,7 +88,7 @@ async def test_a_file_has_one_server_at_a_time_under_any_name_and_other_programs
 
 async def test_a_deleted_game_leaves_no_trace_in_the_file(store, path):
     await store.open(CONVERTER)
-    await store.retire("g", await store.create("g", b"a name" * 2000, b"a name", 1), None, 0)
+    await store.games.retire("g", await store.games.create("g", b"a name" * 2000, b"a name", 1), None, 0)
     await store.close()
     assert b"a name" not in path.read_bytes()
 
@@ -113,16 +115,16 @@ async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
     steps = []
     await store._file.read(lambda db: db.set_progress_handler(lambda: steps.append(1), 1))
     await store.ping()
-    assert await store.list_unretired("", 100) == await store.claim_due(0, 0, 100) == ["long"]
-    await store.load("long", b"unknown")
-    await store.read_log("long", 5000, 5002)
-    stamp = await store.commit("long", b"\x01", Commit(b"", 10_001, b"entry", 1, b"key"))
-    await store.postpone("long", stamp, 2**50)
-    await store.heartbeat(2000)
-    await store.retire("long", stamp, b"result", 3_600_000)
-    await store.retire("new", await store.create("new", b"", b"", 1), b"result", 0)
-    (result,) = await store.read_feed(Feed.RESULTS, "9000", 1)
-    await store.read_feed(Feed.RESULTS, result.cursor, 1)
+    assert await store.games.list_unretired("", 100) == await store.schedule.claim_due(0, 0, 100) == ["long"]
+    await store.games.load("long", b"unknown")
+    await store.games.read_log("long", 5000, 5002)
+    stamp = await store.games.commit("long", b"\x01", Commit(b"", 10_001, b"entry", 1, b"key"))
+    await store.schedule.postpone("long", stamp, 2**50)
+    await store.heartbeats.send(2000)
+    await store.games.retire("long", stamp, b"result", 3_600_000)
+    await store.games.retire("new", await store.games.create("new", b"", b"", 1), b"result", 0)
+    (result,) = await store.feeds[Feed.RESULTS].read("9000", 1)
+    await store.feeds[Feed.RESULTS].read(result.cursor, 1)
     await store.remove_expired(3_600_000)
     assert 0 < len(steps) < 5000
 
@@ -136,7 +138,7 @@ async def test_much_is_removed_in_small_transactions(store, path):
         db.set_trace_callback(lambda statement: statement == "COMMIT" and changes.append(db.total_changes))
 
     await store._file.read(count_at_commits)
-    await store.retire("long", b"\x01", None, 0)
+    await store.games.retire("long", b"\x01", None, 0)
     for _ in range(3):
         await store.remove_expired(0)
     assert max(after - before for before, after in pairwise(changes)) < 2500
@@ -155,7 +157,7 @@ async def open_as_a_later_release(path, *later_migrations):
 
 async def test_an_older_file_takes_each_later_migration_once(store, path):
     await store.open(CONVERTER)
-    await store.create("g", b"snapshot", b"entry", 1)
+    await store.games.create("g", b"snapshot", b"entry", 1)
     await store.close()
     shout = ["UPDATE notes SET game_id = game_id || '!'"]
     for _ in range(2):
@@ -165,20 +167,20 @@ async def test_an_older_file_takes_each_later_migration_once(store, path):
 
 async def test_a_migration_that_fails_leaves_the_file_to_the_older_release(store, path):
     await store.open(CONVERTER)
-    await store.create("g", b"snapshot", b"entry", 1)
+    await store.games.create("g", b"snapshot", b"entry", 1)
     await store.close()
     with pytest.raises(Misconfigured, match="no such table: missing"):
         await open_as_a_later_release(path, ADD_NOTES, ["DELETE FROM games", "DROP TABLE missing"])
     older = store_at(f"sqlite:///{path}")
     await older.open(CONVERTER)
-    assert (await older.load("g")).snapshot == b"snapshot"
+    assert (await older.games.load("g")).snapshot == b"snapshot"
     await older.close()
     assert await open_as_a_later_release(path, ADD_NOTES) == [("g",)]
 
 
 async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, path):
     await store.open(CONVERTER)
-    await store.create("g", b"snapshot", b"entry", 1)
+    await store.games.create("g", b"snapshot", b"entry", 1)
     await store.close()
     with pytest.raises(Misconfigured, match="without their game"):
         await open_as_a_later_release(path, ["DELETE FROM games"])
@@ -195,11 +197,11 @@ async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, pa
 async def test_heartbeats_write_nothing_while_no_game_is_due_soon_and_still_count(tmp_path):
     store = store_at(f"sqlite:///{tmp_path}/skyjo.db")
     await store.open(CONVERTER)
-    await store.create("g", b"snapshot", b"entry", 2**50)
+    await store.games.create("g", b"snapshot", b"entry", 2**50)
     with closing(sqlite3.connect(tmp_path / "skyjo.db")) as other:
         before = other.execute("PRAGMA data_version").fetchone()
-        await store.heartbeat(60_000)
+        await store.heartbeats.send(60_000)
         assert other.execute("PRAGMA data_version").fetchone() == before
-        assert await store.last_outage_end("g", 60_000) == 0
+        assert await store.heartbeats.last_outage_end("g", 60_000) == 0
         assert other.execute("PRAGMA data_version").fetchone() != before
     await store.close()

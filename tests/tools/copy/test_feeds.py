@@ -4,7 +4,9 @@ import time
 
 import pytest
 
-from skyjo.store import Attempt, CursorExpired, Feed
+from skyjo.store.deliveries import Attempt
+from skyjo.store.errors import CursorExpired
+from skyjo.store.interface import Feed
 from skyjo.tools.copy import feeds
 from tests.tools.copy.stores import HOUR, copy
 
@@ -17,12 +19,12 @@ def short_pages(monkeypatch):
 async def add(place, feed, *contents):
     async with place.api() as api:
         for content in contents:
-            await api.service.store.add_to_feed(feed, content)
+            await api.service.store.feeds[feed].add(content)
 
 
 async def read(place, feed, cursor=""):
     async with place.api() as api:
-        return await api.service.store.read_feed(feed, cursor, 100)
+        return await api.service.store.feeds[feed].read(cursor, 100)
 
 
 async def contents(place, feed, cursor=""):
@@ -40,7 +42,7 @@ async def add_old(place, feed, *hours_ago):
 async def deliver(place, feed, refusing=()):
     """What a server with a webhook sends when it starts."""
     async with place.api() as api:
-        deliveries = api.service.store.deliveries(feed)
+        deliveries = api.service.store.feeds[feed].deliveries
         await deliveries.begin(-1000)  # only what comes after this
         claimed = (await deliveries.claim(HOUR, 100)).deliveries
         await deliveries.settle([Attempt(each, HOUR if each.content in refusing else None) for each in claimed])

@@ -6,7 +6,7 @@ from zlib import crc32
 import pytest
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Unavailable
+from skyjo.store.errors import Unavailable
 from skyjo.tools.copy.transfer import Role, StoredGame, transfer_at
 from tests.model.golden.loading import GOLDEN, RELEASED, load
 from tests.model.golden.reading import answers
@@ -102,7 +102,7 @@ async def test_a_different_or_diverged_game_is_named_and_kept_and_the_rest_is_co
         await diverged.move("ana", {"take_discard": 0}, api)
         await api.IssueToken(game_id="rotated", player_id="ana", rotate=True)  # which an overwrite would undo
         await deal(api, game_id="different")
-        own = [(await api.service.store.load(name)).snapshot for name in ("diverged", "rotated", "different")]
+        own = [(await api.service.store.games.load(name)).snapshot for name in ("diverged", "rotated", "different")]
 
     said = await copy(source, destination, exit_code=1)
 
@@ -111,7 +111,9 @@ async def test_a_different_or_diverged_game_is_named_and_kept_and_the_rest_is_co
         assert f"Not copied: '{name}'. It has gone on differently" in said
     assert "Games: 1 copied, 3 not copied." in said
     async with destination.api() as api:
-        assert [(await api.service.store.load(name)).snapshot for name in ("diverged", "rotated", "different")] == own
+        assert [
+            (await api.service.store.games.load(name)).snapshot for name in ("diverged", "rotated", "different")
+        ] == own
         await api.GetGame(game_id="fine")
 
 
@@ -157,7 +159,7 @@ async def test_games_that_cannot_be_read_go_along_or_are_named(unlike_stores):
     assert "Not copied: 'torn'. It is damaged in the source." in said
     assert "Games: 3 copied, 1 not copied." in said
     async with destination.api() as api:
-        assert (await api.service.store.load("newer")).snapshot == newer
+        assert (await api.service.store.games.load("newer")).snapshot == newer
     destination.set_snapshot("fine", b"noise")
     said = await copy(source, destination, exit_code=1)
     assert "Not copied: 'fine'. The destination has other bytes under this id" in said
@@ -176,7 +178,7 @@ async def test_a_corrupt_page_of_an_sqlite_file_costs_only_its_games(place, tmp_
     source, destination = place("sqlite", 1), place("redis", 2)
     async with source.api() as api:
         await deal(api, game_id="a")
-        await api.service.store.create("b", b"<a snapshot>" * 2000, b"entry", 0)
+        await api.service.store.games.create("b", b"<a snapshot>" * 2000, b"entry", 0)
         await deal(api, game_id="c")
     path = tmp_path / source.url.rpartition("/")[2]
     content = bytearray(path.read_bytes())

@@ -17,8 +17,9 @@ import asyncio, os
 from skyjo.cli import main
 from skyjo.api.calls import CALLS
 from skyjo.transport.http import connection, sse
-connection.ARRIVAL_SECONDS = connection.STALL_SECONDS = 2
-sse.HEARTBEAT_SECONDS = 0.1
+connection.ARRIVAL_LIMIT = connection.STALL_LIMIT = 2000
+connection.LINGER = 500
+sse.HEARTBEAT_INTERVAL = 100
 
 def held(handler):
     async def handle(*arguments):

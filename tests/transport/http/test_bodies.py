@@ -78,7 +78,7 @@ REFUSED = {
     "a trailing comma": ('\n{"seed": "a",}', "body", "line 2"),
     "two objects": ("{}{}", "body", "column 3"),
     "Latin-1": ('{"seed": "zoë"}'.encode("latin-1"), "body", "Save it as UTF-8"),
-    "gzip": (gzip.compress(b"{}"), "body", "gzip"),
+    "gzip": (gzip.compress(b"{}"), "body", "not UTF-8"),
     "deep lists": ("[" * 65_000, "body", "nested too deeply"),
     "deep objects": ('{"a":' * 10_000 + "1" + "}" * 10_000, "body", "nested too deeply"),
     "endless digits": ('{"rules": {"targetScore": %s}}' % ("9" * 60_000), "body", "digits"),

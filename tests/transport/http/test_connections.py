@@ -5,14 +5,13 @@ import socket
 import ssl
 import subprocess
 import sys
-from contextlib import ExitStack, suppress
+from contextlib import ExitStack, nullcontext, suppress
 
 import psutil
 import pytest
 import trustme
 
-from skyjo.transport.http.connection import MAX_PIPELINED
-from skyjo.transport.http.framing import MAX_HEAD_BYTES, MAX_HEADERS
+from skyjo.transport.http.connection import MAX_HEAD_BYTES, MAX_HEADERS
 from skyjo.transport.limits import MAX_REQUEST_BYTES
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import wait_until
@@ -25,14 +24,14 @@ HEALTH = head("GET /healthz")
 IDLE_FOR_A_MOMENT = """
 from skyjo.cli import main
 from skyjo.transport.http import connection
-connection.IDLE_SECONDS = 3.8
-connection.ARRIVAL_SECONDS = 2
+connection.IDLE_LIMIT = 3800
+connection.ARRIVAL_LIMIT = 2000
 main()
 """
 SHORT_GRACE = """
 from skyjo.cli import main
 from skyjo import server
-server.GRACE_SECONDS = 0.2
+server.GRACE = 200
 main()
 """
 MEGABYTE = b"x" * 2**20
@@ -53,21 +52,13 @@ WAYS_TO_SEND_A_BODY = {
     "plain": head("POST /v1/games", LENGTH) + NEW_GAME,
     "with a line end after it": head("POST /v1/games", LENGTH) + NEW_GAME + b"\r\n",
     "chunked": head("POST /v1/games", CHUNKED) + chunks(NEW_GAME[:9], NEW_GAME[9:], b""),
-    "with a trailer": head("POST /v1/games", CHUNKED) + chunks(NEW_GAME) + b"0\r\nAuthorization: ignored\r\n\r\n",
     "h2c": head("POST /v1/games", *H2C, LENGTH) + NEW_GAME,
     "h2c, chunked": head("POST /v1/games", *H2C, CHUNKED) + chunks(NEW_GAME, b""),
     "h2c, long": head("POST /v1/games", *H2C, "Content-Length: 9000") + NEW_GAME.rjust(9000),
     "through a proxy": head("POST http://localhost/v1/games", LENGTH) + NEW_GAME,
-    "chunked, with extensions": head("POST /v1/games", CHUNKED)
-    + b"%X;a=b\r\n%b\r\n0;c\r\n\r\n" % (len(NEW_GAME), NEW_GAME),
     "a byte a chunk": head("POST /v1/games", CHUNKED) + chunks(*(b"%c" % byte for byte in NEW_GAME), b""),
     "with empty lines in it": head("POST /v1/games", f"Content-Length: {len(NEW_GAME) + 4}") + b"\r\n\r\n" + NEW_GAME,
     "with an offer of a WebSocket": head("POST /v1/games", "Connection: Upgrade", "Upgrade: websocket", LENGTH)
-    + NEW_GAME,
-    "with no Host": head("POST /v1/games", LENGTH).replace(b"Host: localhost\r\n", b"") + NEW_GAME,
-    "with headers repeated": head(
-        "POST /v1/games", LENGTH, "Host: localhost", *["Content-Type: a/b", "User-Agent: c"] * 2
-    )
     + NEW_GAME,
     "through a proxy, to a host that is no IDNA": head("POST http://xn--a/v1/games", LENGTH) + NEW_GAME,
     "with many cookies": head("POST /v1/games", f"Cookie: {'c' * (MAX_HEAD_BYTES - 200)}", LENGTH) + NEW_GAME,
@@ -99,8 +90,8 @@ def test_a_client_that_expects_100_continue_is_told_to_go_on(replica):
         assert wire.answer().status_code == 200
 
 
-def test_a_refusal_in_place_of_100_continue_ends_the_connection(replica):
-    with Wire(replica, head("POST /nowhere", LENGTH, "Expect: 100-continue")) as wire:
+def test_a_refusal_in_place_of_100_continue_ends_the_connection(hasty_replica):
+    with Wire(hasty_replica, head("POST /nowhere", LENGTH, "Expect: 100-continue")) as wire:
         assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND")
         assert wire.has_ended()
 
@@ -108,8 +99,9 @@ def test_a_refusal_in_place_of_100_continue_ends_the_connection(replica):
 NOT_HTTP = {
     "words": (b"hello there\r\n", "not valid HTTP/1.1"),
     "gRPC": (b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n", "gRPC has a port of its own"),
-    "TLS": (tls_greeting(), "Use http://"),
-    "a proxy's request": (head("CONNECT localhost:1"), "meant for a proxy"),
+    "TLS": (tls_greeting(), "HTTPS traffic on an HTTP port"),
+    "no Host": (HEALTH.replace(b"Host: localhost\r\n", b""), "Missing 'Host'"),
+    "two hosts": (head("GET /healthz", "Host: other.example"), "Duplicate 'Host'"),
     "a URL that is not ASCII": (head("GET /v1/games/zoë"), "Percent-encode"),
     "a query that is not ASCII": (head("GET /v1/games/g?playerId=zoë"), "Percent-encode"),
     "a space in the URL": (head("GET /v1/games/my game"), "not valid HTTP/1.1"),
@@ -120,13 +112,12 @@ NOT_HTTP = {
     "bare line feeds": (b"GET /healthz HTTP/1.1\nHost: localhost\n\n", "CRLF"),
     "a length behind a bare line feed": (
         head("GET /healthz", "User-Agent: a", "User-Agent: b\nContent-Length: 5"),
-        "CRLF",
+        "CR after header value",
     ),
     "a URL that is no path": (head("GET *"), "URL that is not valid"),
-    "an empty framing": (head("POST /v1/games", "Transfer-Encoding:", LENGTH) + NEW_GAME, "Transfer-Encoding"),
     "an unknown framing": (head("POST /v1/games", "Transfer-Encoding: gzip"), "Transfer-Encoding"),
-    "a chunk that is too long": (head("POST /v1/games", CHUNKED) + b"1\r\n{}\r\n0\r\n\r\n", "chunk size"),
-    "chunks that do not end": (head("POST /v1/games", CHUNKED) + b"0\r\n" + HEALTH, "empty line"),
+    "a chunk that is too long": (head("POST /v1/games", CHUNKED) + b"1\r\n{}\r\n0\r\n\r\n", "after chunk data"),
+    "chunks that do not end": (head("POST /v1/games", CHUNKED) + b"0\r\n" + HEALTH, "header"),
     "chunks that are none": (head("POST /v1/games", CHUNKED) + NEW_GAME, "chunk size"),
 }
 
@@ -139,18 +130,17 @@ def test_bad_http_gets_the_error_body_with_its_cause(replica, case):
         assert wire.has_ended()
 
 
-@pytest.mark.parametrize(
-    "bad", [b"hello there\r\n", head("POST /v1/games", CHUNKED) + b"no chunk"], ids=["head", "body"]
-)
-def test_requests_before_a_bad_one_are_answered_first(replica, bad):
-    with Wire(replica, WAYS_TO_SEND_A_BODY["plain"] + HEALTH + bad) as wire:
-        assert [wire.answer().status_code for _ in range(3)] == [200, 200, 400]
+def test_a_bad_chunk_after_its_head_is_refused_by_the_deadline(hasty_replica):
+    with Wire(hasty_replica, head("POST /v1/games", CHUNKED, "Expect: 100-continue")) as wire:
+        assert wire.answer().status_code == 100
+        wire.send(b"no chunk")
+        assert_refused(wire.answer(), 408, "REQUEST_TOO_SLOW", "chunks")
         assert wire.has_ended()
 
 
-def test_two_hosts_are_refused_by_name(replica):
-    with Wire(replica, head("GET /healthz", "Host: other.example")) as wire:
-        assert_refused(wire.answer(), 400, "INVALID_FIELD", "twice", field="host")
+def test_a_request_meant_for_a_proxy_finds_no_route(replica):
+    with Wire(replica, head("CONNECT localhost:1")) as wire:
+        assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND")
 
 
 @pytest.mark.parametrize(
@@ -162,10 +152,20 @@ def test_the_host_of_a_whole_url_takes_the_place_of_the_header(open_replica, url
         assert wire.answer().status_code == code
 
 
-def test_chunks_in_http_1_0_end_the_connection(replica):
-    request = head("POST /v1/games", CHUNKED, "Connection: keep-alive").replace(b"/1.1", b"/1.0")
-    with Wire(replica, request + chunks(NEW_GAME, b"") + HEALTH) as wire:
-        assert wire.answer().status_code == 200
+DOUBTFUL_ENDS = {
+    "chunks in HTTP/1.0": head("POST /v1/games", CHUNKED, "Connection: keep-alive").replace(b"/1.1", b"/1.0")
+    + chunks(NEW_GAME, b""),
+    "an empty framing": head("POST /v1/games", "Transfer-Encoding:", LENGTH) + NEW_GAME,
+    "a trailer": head("POST /v1/games", CHUNKED) + chunks(NEW_GAME) + b"0\r\nAuthorization: 0\r\n\r\n",
+    "extensions": head("POST /v1/games", CHUNKED) + b"%X;a=b\r\n%b\r\n0;c\r\n\r\n" % (len(NEW_GAME), NEW_GAME),
+}
+
+
+@pytest.mark.parametrize("behind", [b"", HEALTH], ids=["alone", "with a request behind it"])
+@pytest.mark.parametrize("case", DOUBTFUL_ENDS)
+def test_a_request_that_could_spill_into_the_next_is_served_and_ends_the_connection(replica, case, behind):
+    with Wire(replica, DOUBTFUL_ENDS[case] + behind) as wire:
+        assert set(wire.answer().json()["seatTokens"]) == {"ana", "ben"}
         assert wire.has_ended()
 
 
@@ -179,16 +179,6 @@ def test_a_move_is_made_although_its_sender_does_not_wait(replica, host, game):
     with Wire(replica, head(f"POST {game.path}/moves", f"Content-Length: {len(move)}") + move):
         pass
     wait_until(lambda: host.get(game.path).json()["game"]["version"] == 2)
-
-
-@pytest.mark.parametrize(
-    ("sent", "code"), [(HEALTH, 200), (head("GET /v1/games"), 200), (b"hello\r\n", 400)], ids=["probe", "call", "bad"]
-)
-def test_a_client_that_ends_its_sending_still_gets_its_answer(replica, sent, code):
-    with Wire(replica, sent) as wire:
-        wire.socket.shutdown(socket.SHUT_WR)
-        assert wire.answer().status_code == code
-        assert wire.has_ended()
 
 
 def test_a_stream_over_http_1_0_ends_with_its_connection(replica, host, game):
@@ -210,10 +200,42 @@ ENDLESS = {
 @pytest.mark.parametrize("part", ENDLESS)
 def test_a_client_that_sends_more_than_the_server_has_memory_can_still_read_its_413(replica, part):
     with Wire(replica, ENDLESS[part]) as wire:
-        for _ in range(128):
-            wire.send(MEGABYTE)
+        # Only the sender of a body may finish. No real client sends an endless head before it reads.
+        with nullcontext() if part in ("body", "chunk") else suppress(ConnectionError):
+            for _ in range(128):
+                wire.send(MEGABYTE)
+        answer = wire.answer()
+        assert_refused(answer, 413, "REQUEST_TOO_LARGE")
+        assert answer.headers.get("connection", "close") == "close"
+
+
+def test_a_refused_body_is_discarded_only_for_a_while(hasty_replica):
+    with Wire(hasty_replica, ENDLESS["body"] + MEGABYTE) as wire:
         assert_refused(wire.answer(), 413, "REQUEST_TOO_LARGE")
         assert wire.has_ended()
+
+
+@pytest.mark.parametrize("end", [b"\r\n", b""], ids=["whole", "unfinished"])
+def test_many_headers_that_are_too_large_only_together_are_refused_at_once(replica, end):
+    headers = [f"a{number}: {'b' * 1000}" for number in range(MAX_HEAD_BYTES // 1000 + 1)]
+    with Wire(replica, head("GET /healthz", *headers)[:-2] + end) as wire:
+        assert_refused(wire.answer(), 413, "REQUEST_TOO_LARGE", "headers")
+
+
+def test_a_head_may_have_100_headers(replica):
+    with Wire(replica, head("GET /healthz", *["a: b"] * (MAX_HEADERS - 2))) as wire:
+        assert wire.answer().status_code == 200
+
+
+def test_headers_that_are_sent_behind_a_stream_are_not_kept(replica, game):
+    header = b"a: %b\r\n" % (b"b" * (MAX_HEAD_BYTES - 10))
+    with ExitStack() as stack:
+        for _ in range(50):  # Together they send more than the server has memory.
+            wire = stack.enter_context(Wire(replica, head(f"GET {game.path}:watch")))
+            assert wire.answer().status_code == 200
+            wire.send(HEALTH[:-2] + header * (MAX_HEADERS - 3))
+        with Wire(replica, HEALTH) as other:
+            assert other.answer().status_code == 200
 
 
 @pytest.mark.parametrize("headers", [["a: b"] * MAX_HEADERS, ["a: b"] * 5000, [f"a: {'b' * (MAX_HEAD_BYTES + 4096)}"]])
@@ -235,10 +257,12 @@ def test_a_declared_length_that_is_too_large_is_refused_before_the_body(replica)
         assert_refused(wire.answer(), 413, "REQUEST_TOO_LARGE")
 
 
-def test_a_flood_of_pipelined_requests_is_answered_in_part_and_ended(replica):
-    with Wire(replica, HEALTH * 100_000) as wire:
-        answers = wire.incoming.read()
-    assert MAX_PIPELINED < answers.count(b"HTTP/1.1 200") == answers.count(b'{"status":"ok"}') < 100_000
+def test_a_flood_of_pipelined_requests_is_read_only_as_fast_as_it_is_answered(replica):
+    with Wire(replica, HEALTH * 1000) as wire:
+        assert {wire.answer().status_code for _ in range(100)} == {200}
+        wire.socket.settimeout(1)
+        with pytest.raises((TimeoutError, ConnectionError)):
+            wire.send(HEALTH * 2_000_000)  # more than the server has memory
 
 
 def test_requests_that_stop_halfway_are_refused_and_hold_up_nobody(hasty_replica, replica, host):

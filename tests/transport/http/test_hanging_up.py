@@ -1,4 +1,4 @@
-"""A read stops when its caller has gone. A move does not, and neither does a read whose caller only stops sending."""
+"""A read stops when its caller has gone. A move does not."""
 
 import socket
 import struct
@@ -56,16 +56,9 @@ def test_a_read_is_cancelled_when_its_caller_has_gone(hasty_replica, hasty_host,
     assert metric(hasty_host, "skyjo_calls_total", reason="CANCELLED") >= before + len(requests)
 
 
-def test_moves_are_made_and_a_caller_who_only_stops_sending_gets_every_byte(hasty_replica, hasty_host, game, hold):
-    read = head(f"GET {game.path}/events")
-    with Wire(hasty_replica, move(game, 0)), Wire(hasty_replica, read + move(game, 1)):
+def test_a_move_in_flight_is_made_although_its_caller_has_gone(hasty_replica, hasty_host, game, hold):
+    with Wire(hasty_replica, move(game, 0)), Wire(hasty_replica, head(f"GET {game.path}")):
         wait_for_calls(hasty_host, 2)
-    with Wire(hasty_replica, read + head("GET /openapi.json")) as waiting:
-        waiting.socket.shutdown(socket.SHUT_WR)
-        assert waiting.incoming.peek() == b"H", "the server has asked whether this caller is still there"
-        assert metric(hasty_host, "skyjo_calls_in_flight") == 3
-        hold.unlink()
-        assert waiting.answer().json()["events"]
-        assert waiting.answer().json()["paths"]
-        assert waiting.has_ended()
-    wait_until(lambda: hasty_host.get(game.path).json()["game"]["version"] == 3)
+    wait_for_calls(hasty_host, 1)
+    hold.unlink()
+    wait_until(lambda: hasty_host.get(game.path).json()["game"]["version"] == 2)

@@ -72,7 +72,7 @@ def test_head_shows_no_presence_and_displaces_no_stream(replica, host, stranger)
         events = (line for line in first.iter_lines() if line.startswith("data: "))
         next(events)
         for _ in range(Settings().max_seat_streams - 1):
-            other = stack.enter_context(Wire(replica, f"GET {path}{game.ana} HTTP/1.1\r\n\r\n".encode()))
+            other = stack.enter_context(Wire(replica, f"GET {path}{game.ana} HTTP/1.1\r\nHost: a\r\n\r\n".encode()))
             assert other.answer().status_code == 200
         assert [stranger.head(path + token).status_code for token in (game.ana, game.ben)] == [200, 200]
         reveal(host, game, 0)

@@ -37,7 +37,7 @@ def test_any_response_is_printed_as_by_the_library(method):
 
 @pytest.mark.parametrize("name", ["GetRecord", "ListEvents", "ListGames", "WatchGame"])
 async def test_a_long_answer_is_the_same_as_one_message_in_both_encodings(name, monkeypatch):
-    monkeypatch.setattr(json_out, "_ITEMS_PER_STEP", 2)
+    monkeypatch.setattr(json_out, "_ITEMS_PER_SLICE", 2)
     random, answers, kind = Random(name), LongAnswers(Pacer()), METHODS[name].response
     for number in range(30):
         whole = arbitrary(kind, random)

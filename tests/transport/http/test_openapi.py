@@ -13,11 +13,11 @@ from openapi_spec_validator import validate
 from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.transport.http.json_out import to_json
 from skyjo.transport.http.openapi import openapi_document
 from skyjo.transport.methods import METHODS
-from skyjo.transport.webhooks.webhook import message_of, signed_headers
+from skyjo.transport.webhooks.webhook import signed_headers, webhook_of
 from skyjo.v1.game_service_pb2 import Result, Turn
 from tests.support.processes import API_KEY
 from tests.transport.http.arbitrary import arbitrary
@@ -71,7 +71,7 @@ def test_every_field_of_any_response_is_in_its_schema(method):
 
 @pytest.mark.parametrize(("feed", "kind"), [(Feed.RESULTS, Result), (Feed.TURNS, Turn)])
 def test_a_webhooks_headers_and_body_are_as_the_document_says(feed, kind):
-    message = message_of(feed, arbitrary(kind, Random(1), unknown_enums=False))
+    message = webhook_of(feed, arbitrary(kind, Random(1), unknown_enums=False))
     body = json.loads(message.body)
     operation = DOCUMENT["webhooks"][body["type"]]["post"]
     assert [each["name"] for each in operation["parameters"]] == list(signed_headers(message, [b"key"], 0))

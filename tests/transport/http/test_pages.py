@@ -106,4 +106,4 @@ async def test_a_flood_of_probes_shares_its_work_and_none_gets_an_old_answer(mon
             await asyncio.gather(*(ask_often(session) for _ in range(10)))
     finally:
         await server.stop()
-    assert len(runs) <= probes.BURST + 2 + (runs[-1] - runs[0]) / probes.INTERVAL_SECONDS
+    assert len(runs) <= probes.BURST + 2 + 1000 * (runs[-1] - runs[0]) / probes.INTERVAL

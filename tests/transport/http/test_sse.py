@@ -162,7 +162,8 @@ def test_an_error_worth_retrying_is_a_status_event_until_a_reader_hangs_up(hasty
         with watching(hasty_host, path, headers={"authorization": spectator}) as events:
             return next_data(events)
 
-    with Wire(hasty_replica, f"GET {path} HTTP/1.1\r\nAuthorization: {spectator}\r\n\r\n".encode() + pipelined) as only:
+    request = f"GET {path} HTTP/1.1\r\nHost: a\r\nAuthorization: {spectator}\r\n\r\n".encode()
+    with Wire(hasty_replica, request + pipelined) as only:
         assert only.answer().status_code == 200
         refusal = first_event()
         assert (reason(refusal), refusal["retry"]) == ("RATE_LIMITED", "5000")

@@ -15,11 +15,11 @@ from tests.support.waiting import eventually
 
 
 def test_the_waits_are_those_that_are_promised():
-    assert (outbox.HEARTBEAT_SECONDS, session_module.FIRST_CALL_SECONDS) == (15, 10)
+    assert (outbox.HEARTBEAT_INTERVAL, session_module.FIRST_CALL_LIMIT) == (15_000, 10_000)
 
 
 async def test_each_silence_ends_in_an_empty_message(server, table, monkeypatch):
-    monkeypatch.setattr(outbox, "HEARTBEAT_SECONDS", 0.1)
+    monkeypatch.setattr(outbox, "HEARTBEAT_INTERVAL", 100)
 
     async def check(kind):
         async with kind(server) as session:
@@ -35,7 +35,7 @@ async def test_each_silence_ends_in_an_empty_message(server, table, monkeypatch)
 
 
 async def test_only_a_call_that_is_accepted_keeps_a_session_open(server, table, monkeypatch):
-    monkeypatch.setattr(session_module, "FIRST_CALL_SECONDS", 1.5)
+    monkeypatch.setattr(session_module, "FIRST_CALL_LIMIT", 1500)
 
     async def is_closed_despite(kind, *calls):
         async with kind(server) as session:

@@ -68,7 +68,7 @@ async def test_a_call_beyond_the_open_ones_is_refused_until_one_ends(kind, serve
         assert outcomes(await session.ask(read(5, table))) == ["get_game"]
 
 
-def message_of(size, session, table):
+def webhook_of(size, session, table):
     """One read, whose player's id is far too long."""
     overhead = len(session.encode([read(1, table, player_id="x" * 60_000)])) - 60_000
     message = session.encode([read(1, table, player_id="x" * (size - overhead))])
@@ -78,10 +78,10 @@ def message_of(size, session, table):
 
 @pytest.mark.parametrize("size", [64 * KIB + 1, 200 * KIB])
 async def test_a_message_of_64_kib_is_taken_and_a_larger_one_ends_the_session(session, table, size):
-    await session.write(message_of(64 * KIB, session, table))
+    await session.write(webhook_of(64 * KIB, session, table))
     assert outcome(await session.reply()) == "INVALID_FIELD"
     await session.send(reveal(2, table))
-    await session.write(message_of(size, session, table))
+    await session.write(webhook_of(size, session, table))
     assert outcome(await session.reply()) == "make_move"
     with refused("REQUEST_TOO_LARGE") as caught:
         await session.reply()

@@ -13,8 +13,8 @@ from prometheus_client import REGISTRY
 
 from skyjo.transport.webhooks import receiver as receiver_module
 from skyjo.transport.webhooks import sender
-from skyjo.transport.webhooks.receiver import Endpoint, read_retry_after
-from skyjo.transport.webhooks.webhook import Message
+from skyjo.transport.webhooks.receiver import read_retry_after
+from skyjo.transport.webhooks.webhook import Webhook
 from tests.support.api import HttpApi
 from tests.support.games import deal
 from tests.support.local_server import local_server
@@ -30,8 +30,8 @@ def receiver(running):
 
 @pytest.fixture
 async def serve(receiver, namespace, monkeypatch):
-    monkeypatch.setattr(sender, "FIRST_PAUSE_SECONDS", 0.02)
-    monkeypatch.setattr(sender, "_STOP_SECONDS", 0.1)
+    monkeypatch.setattr(sender, "FIRST_PAUSE", 20)
+    monkeypatch.setattr(sender, "_STOP_GRACE", 100)
     async with AsyncExitStack() as stack:
         yield lambda url="memory://", **settings: stack.enter_async_context(
             local_server(url, namespace, **receiver.local_settings | settings)
@@ -69,7 +69,7 @@ async def test_a_refused_message_comes_again_unchanged_with_growing_pauses_and_n
     await end_game(api)
     await eventually(lambda: receiver.accepted)
     assert len({(request.id, request.body) for request in receiver.requests}) == 1
-    assert receiver.requests[4].time - receiver.requests[3].time > 8 * 0.8 * sender.FIRST_PAUSE_SECONDS
+    assert receiver.requests[4].time - receiver.requests[3].time > 8 * 0.8 * sender.FIRST_PAUSE / 1000
     assert not any("cookie" in request.headers for request in receiver.requests)
     assert sample("webhook_attempts_total", outcome="refused") == refusals + 4
     assert [record.fields for record in caplog.records if record.message == "A webhook failed"] == [
@@ -107,7 +107,7 @@ async def test_a_backlog_goes_a_few_at_a_time_and_a_damaged_entry_holds_up_no_ot
 
 async def test_a_receiver_that_fails_everything_is_tried_less_often(serve, receiver, monkeypatch):
     monkeypatch.setattr(sender, "_FAILURES_WHEN_DOWN", 2)
-    monkeypatch.setattr(sender, "_POLL_SECONDS", 0.3)
+    monkeypatch.setattr(sender, "_POLL_INTERVAL", 300)
     receiver.answer = lambda _: 502 if len(receiver.requests) < 3 else 200
     await end_game((await serve()).api)
     await eventually(lambda: receiver.accepted)
@@ -115,9 +115,9 @@ async def test_a_receiver_that_fails_everything_is_tried_less_often(serve, recei
 
 
 async def post(receiver, url=None):
-    sending = Endpoint(url or receiver.url, [receiver.secret.rstrip("=")])
+    sending = receiver_module.Receiver(url or receiver.url, [receiver.secret.rstrip("=")])
     try:
-        return await sending.post(Message("an-id", b'{"type": "test"}'))
+        return await sending.post(Webhook("an-id", b'{"type": "test"}'))
     finally:
         await sending.close()
 
@@ -130,9 +130,9 @@ async def test_the_urls_login_and_query_are_sent(receiver):
 
 
 async def test_a_2xx_counts_even_if_its_body_never_comes(receiver, monkeypatch):
-    monkeypatch.setattr(receiver_module, "_BODY_SECONDS", 0.01)
+    monkeypatch.setattr(receiver_module, "_BODY_LIMIT", 10)
     receiver.answer = lambda _: (200, {"content-length": 10**9})
-    assert (await post(receiver)).outcome == "delivered"
+    assert (await post(receiver)).fate == "delivered"
 
 
 async def test_a_failure_has_a_cause_without_the_address(running, receiver, monkeypatch):
@@ -143,19 +143,19 @@ async def test_a_failure_has_a_cause_without_the_address(running, receiver, monk
     receiver.answer = lambda _: (200, {"content-length": "many"})
     assert (await post(receiver)).cause == "ClientResponseError"
     receiver.answer = receiver.hang
-    monkeypatch.setattr(receiver_module, "ATTEMPT_SECONDS", 0.01)
+    monkeypatch.setattr(receiver_module, "ATTEMPT_LIMIT", 10)
     assert (await post(receiver)).cause == "no answer within 0.01 s"
 
 
 def test_retry_after_is_seconds_or_a_date():
-    assert read_retry_after(" 120 ") == 120
+    assert read_retry_after(" 120 ") == 120_000
     in_an_hour = time.time() + 3600
     for date in formatdate(in_an_hour, usegmt=True), time.asctime(time.gmtime(in_an_hour)):
-        assert read_retry_after(date) == pytest.approx(3600, abs=60)
+        assert read_retry_after(date) == pytest.approx(3_600_000, abs=60_000)
     for text in "", "-5", "soon", "nan", "²", formatdate(0), "1 Jan 99999999999999999999 00:00:00 GMT":
         assert read_retry_after(text) == 0
 
 
 def test_pauses_double_from_a_second_to_a_quarter_of_an_hour():
-    for failures, longest in (1, 1), (2, 2), (5, 16), (11, 900), (10**6, 900):
+    for failures, longest in (1, 1000), (2, 2000), (5, 16_000), (11, 900_000), (10**6, 900_000):
         assert 0.8 * longest <= sender.pause_after(failures) <= longest

@@ -26,10 +26,12 @@ _ENTRY_CODECS = {number: Codec(layout, StoredEntry) for number, layout in LAYOUT
 
 
 def encode_match(match: Match) -> bytes:
+    """A match's snapshot, in the newest format."""
     return _pack(_MATCH_CODECS, match, 0)
 
 
 def decode_match(game_id: str, snapshot: bytes) -> Match:
+    """Reads a snapshot of any format. Raises `UNREADABLE_GAME`."""
     match = _unpack(_MATCH_CODECS, snapshot, 0)
     if match.id != game_id:
         raise unreadable("What is stored belongs to another game.")
@@ -37,6 +39,7 @@ def decode_match(game_id: str, snapshot: bytes) -> Match:
 
 
 def encode_entry(match: Match, entry: Entry) -> bytes:
+    """One version of a match as its log keeps it, in the newest format."""
     change = entry.change
     mover, what = (change.seat, change.move) if isinstance(change, Play) else (None, change)
     stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events)
@@ -44,10 +47,11 @@ def encode_entry(match: Match, entry: Entry) -> bytes:
 
 
 def decode_entry(match: Match, version: int, content: bytes) -> Entry:
+    """Reads a log entry of any format. Raises `UNREADABLE_GAME`, also for one of another game or version."""
     return _decode_entry(version, content, _checksum_start(match, version))
 
 
-@lru_cache(maxsize=2048)  # a follower reads each version twice: as the new one, and then as the last that it knows
+@lru_cache(maxsize=2048)  # A follower reads each version twice: as the new one, and then as the last that it knows.
 def _decode_entry(version: int, content: bytes, checksum_start: int) -> Entry:
     time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, checksum_start)
     if isinstance(what, Timeout):  # Releases 1.0 and 1.1 did not store the reason for leaving that this implies.

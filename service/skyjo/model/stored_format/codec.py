@@ -16,33 +16,37 @@ _encode = msgspec.msgpack.Encoder().encode
 
 
 class Layout(NamedTuple):
+    """One stored format: which fields of which types it holds, and in what order."""
+
     records: dict[type, str]  # each is an array of these fields, in this order
     kinds: dict[int, tuple[type, str]]  # the same for the members of a union, whose arrays start with their number
 
     def extended(self, records: dict[type, str], kinds: dict[int, tuple[type, str]]) -> "Layout":
-        """With fields appended to records, and with kinds added or replaced."""
+        """A later format, with fields appended to records and with kinds added or replaced."""
         longer = {kind: f"{self.records.get(kind, '')} {names}" for kind, names in records.items()}
         return Layout(self.records | longer, self.kinds | kinds)
 
 
 class Codec(Generic[T]):
+    """Writes and reads one type in one layout."""
+
     def __init__(self, layout: Layout, kind: type[T]) -> None:
         stored_type, self._write, self._read = _mapping(layout, kind)
         self._decode = msgspec.msgpack.Decoder(stored_type).decode
 
     def encode(self, value: T) -> bytes:
-        """Only for a layout that has every field and kind of the value."""
+        """Writes a value. The layout must have every field and kind of it."""
         return _encode(self._write(value) if self._write else value)
 
     def decode(self, content: bytes) -> T:
-        """A field that the layout lacks gets its default. Raises `msgspec.DecodeError`."""
+        """Reads a value, with defaults for the fields that the layout lacks. Raises `msgspec.DecodeError`."""
         stored = self._decode(content)
         value: T = self._read(stored) if self._read else stored
         return value
 
 
 class _Mapping(NamedTuple):
-    """Between a type and the plain one that msgspec checks. None means that a value stays as it is."""
+    """Converts between a type and the plain one that msgspec checks. None means that a value stays as it is."""
 
     stored_type: Any
     write: Convert | None = None
@@ -65,7 +69,7 @@ def _mapping(layout: Layout, hint: Any) -> _Mapping:
 
 
 def _require_plain(hint: Any) -> None:
-    """msgspec would store a record too, but by whatever the code says today. An enum is stored as its number."""
+    """Refuses a type that the layout does not name. msgspec would store it by whatever the code says today."""
     if isinstance(hint, type) and not issubclass(hint, IntEnum) and hint not in (bool, bytes, int, str, NoneType):
         raise TypeError(f"The layout does not say how {hint.__name__} is stored.")
     for member in get_args(hint):

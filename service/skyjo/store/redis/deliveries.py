@@ -1,25 +1,28 @@
-"""The deliveries of one feed, in keys that share its stream's slot."""
+"""The deliveries of one feed, in Redis."""
 
-import time
 from collections.abc import Sequence
 
-from skyjo.store.deliveries import Attempt, Claimed, Delivery
+from skyjo import timing
+from skyjo.store.deliveries import Attempt, Claimed, Deliveries, Delivery
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import FeedKeys
 from skyjo.store.redis.router import Router, Word
+from skyjo.units import SECOND
 
 
-class RedisDeliveries:
+class RedisDeliveries(Deliveries):
+    """A cursor and two sorted sets, which share the slot of the feed's stream."""
+
     def __init__(self, router: Router, keys: FeedKeys) -> None:
         self._router = router
         self._slot = keys.slot
         self._place = keys.slot, keys.for_deliveries()
 
     async def begin(self, ago: int) -> None:
-        asked_at = time.monotonic()
+        asked_at = timing.monotonic()
         seconds, micros = await self._router.command(self._slot, "TIME")
-        # However long that took, it can only make this earlier.
-        since = int(seconds) * 1000 + int(micros) // 1000 - int((time.monotonic() - asked_at) * 1000) - ago
+        # The round trip is taken off too, so that a slow one can only make more entries owed.
+        since = int(seconds) * SECOND + int(micros) // 1000 - int(timing.monotonic() - asked_at) - ago
         await self._router.run(scripts.BEGIN_DELIVERIES, *self._place, since)
 
     async def claim(self, lease: int, limit: int) -> Claimed:

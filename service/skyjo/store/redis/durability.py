@@ -4,7 +4,8 @@ import re
 from collections.abc import Callable
 from typing import NamedTuple
 
-from skyjo.store.base import Durability, Unavailable
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Durability
 
 _ALTERNATIVE = "To accept that, set SKYJO_DURABILITY=store."
 _NO_FILE = (
@@ -21,6 +22,8 @@ _FIELDS = {
 
 
 class Verdict(NamedTuple):
+    """What a change on one primary must wait for, or why none may be made."""
+
     replicas: int = 0  # how many Redis replicas must have a change
     needs_file: bool = False  # whether it must have reached the append-only file
     refusal: str = ""  # why no change may be made
@@ -39,7 +42,7 @@ class Primary:
         self.verdict = Verdict(replicas=int(durability is Durability.REPLICA))
 
     def learn(self, report: bytes) -> None:
-        """Takes the answer to INFO, which is empty if Redis lacks or forbids that."""
+        """Judges the primary anew from its answer to INFO, which is empty if Redis lacks or forbids that."""
         info = dict(re.findall(r"^(\w+):(.*?)\r?$", report.decode(errors="replace"), re.MULTILINE))
         if info.get("loading") == "1":  # Until it is done, Redis reports that it has no append-only file.
             raise Unavailable("it is loading its data")
@@ -71,7 +74,7 @@ class Primary:
         return Verdict(replicas, info.get("aof_enabled") == "1", refusal, warning)
 
     def missing_replicas(self) -> str:
-        """Empty unless changes wait for more Redis replicas than it has, since one is cut off from it."""
+        """Says that changes wait for more Redis replicas than are connected. It is empty if they do not."""
         connected = int(self.info.get("connected_slaves", self.verdict.replicas))
         if self._durability is not Durability.SAFE or connected >= self.verdict.replicas:
             return ""
@@ -87,7 +90,7 @@ class Primary:
         return self._durability is not Durability.STORE and is_volatile and 0 < limit * _CROWDED < used
 
     def restart_danger(self) -> str:
-        """Empty unless Redis says that it keeps its data nowhere but in its own memory."""
+        """Says that Redis keeps its data only in its own memory. It is empty unless Redis reports that."""
         if not self.info.get("connected_slaves") == self.info.get("aof_enabled") == "0":
             return ""
         return (
@@ -96,7 +99,7 @@ class Primary:
         )
 
     def eviction_danger(self) -> str:
-        """Empty unless Redis says that it may evict keys that have no expiry."""
+        """Says that Redis may evict keys that have no expiry. It is empty unless Redis reports that."""
         policy = self.info.get("maxmemory_policy", "")
         if not policy.startswith("allkeys-") or self.info.get("maxmemory", "0") == "0":
             return ""
@@ -111,7 +114,10 @@ class Primary:
 
 
 def _count_replicas(info: dict[str, str]) -> int:
-    """`redis-cli --rdb` is listed too, without a port. Where the file will do, one in its first sync is not awaited."""
+    """Counts the replicas that a change can wait for.
+
+    `redis-cli --rdb` is listed too, without a port. Where the file will do, one in its first sync is not awaited.
+    """
     listed = [replica for name, replica in info.items() if re.fullmatch(r"slave\d+", name)]
     has_file = info.get("aof_enabled") == "1"
     ignored = [replica for replica in listed if ",port=0," in replica or (has_file and "state=online" not in replica)]

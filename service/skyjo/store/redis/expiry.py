@@ -3,34 +3,37 @@
 Redis's own expiry would do that too, but the volatile-* policies evict any key that has one.
 """
 
-import time
 from contextlib import suppress
 from itertools import chain
 from operator import attrgetter
 
-from skyjo.store.base import StoreError
+from skyjo import timing
+from skyjo.store.errors import StoreError
 from skyjo.store.redis import scripts
-from skyjo.store.redis.claims import Claims
 from skyjo.store.redis.keys import Partition
 from skyjo.store.redis.router import Router
+from skyjo.store.redis.schedule import RedisSchedule
+from skyjo.units import MINUTE
 
 _GAMES_AT_ONCE = 32
-_LONGEST_PAUSE = 60_000  # A restore, or a replica that keeps games for less time, can bring an expiry forward.
+_LONGEST_PAUSE = 1 * MINUTE  # A restore, or a replica that keeps games for less time, can bring an expiry forward.
 
 
 class Expiry:
-    def __init__(self, router: Router, claims: Claims) -> None:
+    """Reads each partition's sorted set of removal times."""
+
+    def __init__(self, router: Router, schedule: RedisSchedule) -> None:
         self._router = router
-        self._claims = claims
+        self._schedule = schedule
         self._looked_at = 0.0
         self._first_in = 0
 
     async def remove_expired(self, keep_for: int) -> None:
         """Removes a batch from each partition. Sends nothing while no game can have expired."""
-        now = time.monotonic()
-        if now < self._looked_at + min(self._first_in, keep_for) / 1000:
+        now = timing.monotonic()
+        if now < self._looked_at + min(self._first_in, keep_for):
             return
-        waits = await self._claims.waits(attrgetter("expiry"))
+        waits = await self._schedule.waits(attrgetter("expiry"))
         self._looked_at, self._first_in = now, min([_LONGEST_PAUSE, *waits.values()])
         for partition, wait in waits.items():
             if wait <= 0:

@@ -1,38 +1,52 @@
-"""A stream of entries in one order for all readers. An entry's id is its cursor."""
+"""One feed, in Redis."""
 
 import math
 import random
-import time
 
-from skyjo.store.base import CursorExpired, FeedEntry, check_cursor
+from skyjo import timing
+from skyjo.store.errors import CursorExpired
+from skyjo.store.interface import FeedEntry, FeedStore, Unlisten, Wake, check_cursor
 from skyjo.store.redis import scripts
+from skyjo.store.redis.deliveries import RedisDeliveries
 from skyjo.store.redis.keys import FeedKeys
 from skyjo.store.redis.router import Router
+from skyjo.store.redis.subscriber import Subscriber
+from skyjo.units import MINUTE
 
 _TRIM_BATCH = 1000
-_LONGEST_TRIM_PAUSE_SECONDS = 60  # a restore can bring old entries back
-_ID_STEPS = 10**8  # small enough for Lua to add up millions of them exactly
+_LONGEST_TRIM_PAUSE = 1 * MINUTE  # A restore can bring old entries back.
+_LARGEST_INCREMENT = 10**8  # Lua can add up millions of these exactly.
 
-_steps = random.Random()
-
-
-def new_id_step() -> int:
-    """The random part of an entry's id."""
-    return _steps.randint(1, _ID_STEPS)
+_increments = random.Random()
 
 
-class FeedStream:
-    def __init__(self, router: Router, keys: FeedKeys, sender_id: bytes) -> None:
+def new_id_increment() -> int:
+    """Draws the random part of an entry's id, by which that exceeds the one before."""
+    return _increments.randint(1, _LARGEST_INCREMENT)
+
+
+class RedisFeed(FeedStore):
+    """A stream, in which an entry's id is its cursor."""
+
+    def __init__(self, router: Router, keys: FeedKeys, subscriber: Subscriber) -> None:
+        self.deliveries = RedisDeliveries(router, keys)
         self._router = router
         self._keys = keys
         self._place = keys.slot, (keys.stream,)
-        self._sender_id = sender_id
+        self._subscriber = subscriber
         self._trimmed_to = math.inf
         self._next_trim = 0.0
 
-    async def add(self, content: bytes, key: str) -> None:
-        keys, entry = (self._keys.stream, self._keys.added), (content, key, self._sender_id, new_id_step())
+    async def add(self, content: bytes, key: str = "") -> None:
+        keys, entry = (
+            (self._keys.stream, self._keys.added),
+            (content, key, self._subscriber.sender_id, new_id_increment()),
+        )
         await self._router.run(scripts.ADD_TO_FEED, self._keys.slot, keys, *entry)
+        self._subscriber.wake(self._keys.stream.encode())
+
+    def listen(self, wake: Wake) -> Unlisten:
+        return self._subscriber.listen(self._keys.stream, wake)
 
     async def read(self, cursor: str, limit: int) -> list[FeedEntry]:
         check_cursor(cursor, of_redis=True)
@@ -42,10 +56,10 @@ class FeedStream:
         return [FeedEntry(entry_id.decode(), fields[1]) for entry_id, fields in entries]
 
     async def trim(self, keep_for: int) -> None:
-        """Sends nothing while no entry can be old enough."""
-        while keep_for < self._trimmed_to or time.monotonic() >= self._next_trim:
+        """Removes the entries that are older than this. Sends nothing while no entry can be old enough."""
+        while keep_for < self._trimmed_to or timing.monotonic() >= self._next_trim:
             wait = await self._router.run(scripts.TRIM_FEED, *self._place, keep_for, _TRIM_BATCH)
             self._trimmed_to = keep_for
-            self._next_trim = time.monotonic() + min(wait / 1000, _LONGEST_TRIM_PAUSE_SECONDS)
+            self._next_trim = timing.monotonic() + min(wait, _LONGEST_TRIM_PAUSE)
             if wait > 0:
                 return

@@ -1,13 +1,16 @@
-"""The heartbeats that outages are found by. Each node has its own, kept in the first partition that it holds."""
+"""The heartbeats that outages are found by, in Redis."""
 
 from functools import partial
 
+from skyjo.store.interface import Heartbeats
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import TURNS_PARTITION, Keys, Partition
 from skyjo.store.redis.router import Router
 
 
-class Heartbeats:
+class RedisHeartbeats(Heartbeats):
+    """Each node has a heartbeat of its own, in the first partition that it holds."""
+
     def __init__(self, router: Router, keys: Keys) -> None:
         self._router = router
         self._keys = keys
@@ -21,7 +24,7 @@ class Heartbeats:
         beat = self._record_previous if self._router.waits_for_replica(partition.slot) else self._record
         await beat(longest_gap, partition)
 
-    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool) -> int:
+    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
         needed = {self._keys.partition_of(game_id)}
         if needs_turns:
             needed.add(self._keys.partitions[TURNS_PARTITION])
@@ -37,7 +40,7 @@ class Heartbeats:
         return int(outage_end)
 
     async def _record_previous(self, longest_gap: int, partition: Partition) -> None:
-        """Saves the fence: each heartbeat records the one before it, which a Redis replica has confirmed by then."""
+        """Records the heartbeat before this one, which a Redis replica has confirmed by now. That needs no fence."""
         if (previous := self._confirmed_at.pop(partition, 0)) == 0:
             await self._record(longest_gap, partition)
         beat = scripts.HEARTBEAT_AS_FENCE, partition.slot, (partition.heartbeat,), longest_gap, previous

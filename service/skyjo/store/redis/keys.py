@@ -4,7 +4,7 @@ from zlib import crc32
 
 from redis.crc import key_slot
 
-from skyjo.store.base import Feed
+from skyjo.store.interface import Feed
 from skyjo.store.migration import STORE_VERSION
 
 PARTITIONS = 64
@@ -23,7 +23,8 @@ class Partition:
         self.tags = f"{self._prefix}tags"  # sorted set: each tag of each of them, followed by the id
         self.expiry = f"{self._prefix}expiry"  # sorted set: the ids of the retired games, by the time of their removal
         self.fence = f"{self._prefix}fence"
-        # A string: the time of the last, and when the last outage ended. Another version's heartbeat hides no outage.
+        # This string has the time of the last heartbeat, and when the last outage ended. Each store version has its
+        # own, so that the time between two releases counts as an outage.
         self.heartbeat = f"{self._prefix}heartbeat:{STORE_VERSION}"
         # Store version 1 had these.
         self.old_due = f"{self._prefix}due"
@@ -31,19 +32,19 @@ class Partition:
         self.old_heartbeat = f"{self._prefix}heartbeat"
 
     def game(self, game_id: str) -> str:
-        """A string: the stamp, then the snapshot. Also the name of the game's wake-up channel."""
+        """Names the string with a game's stamp and then its snapshot, and also the game's wake-up channel."""
         return f"{self._prefix}game:{game_id}"
 
     def log(self, game_id: str) -> str:
-        """A list: one entry a version."""
+        """Names the list with an entry for each version of a game."""
         return f"{self._prefix}log:{game_id}"
 
     def requests(self, game_id: str) -> str:
-        """A hash: version by request key, and the game's tags."""
+        """Names the hash with a game's tags, and the version that each request key made."""
         return f"{self._prefix}req:{game_id}"
 
     def presence(self, game_id: str) -> str:
-        """A sorted set: each process's note, by the end of its lease."""
+        """Names the sorted set with each process's note on a game, by the end of its lease."""
         return f"{self._prefix}presence:{game_id}"
 
     def own(self, game_id: str) -> tuple[str, ...]:
@@ -51,13 +52,14 @@ class Partition:
         return self.game(game_id), self.log(game_id), self.requests(game_id), self.presence(game_id)
 
     def all_of(self, game_id: str) -> tuple[str, ...]:
-        """Its own keys, and those that list it."""
+        """A game's own keys, and those that list it."""
         return *self.own(game_id), self.schedule, self.unretired, self.tags, self.expiry
 
 
 class FeedKeys:
+    """The keys of one feed. The prefix must have the stream's slot."""
+
     def __init__(self, stream: str, prefix: str) -> None:
-        """The prefix must have the stream's slot."""
         self.stream = stream  # also the name of its wake-up channel
         self.slot = key_slot(stream.encode())
         self._prefix = prefix
@@ -67,10 +69,13 @@ class FeedKeys:
         self.added = f"{self._prefix}added"  # sorted set: the keys of recent entries, by the time they were added
 
     def for_deliveries(self) -> tuple[str, ...]:
+        """The keys that the scripts for deliveries take, in their order."""
         return self.stream, self.delivery_cursor, self.owed, self.due
 
 
 class Keys:
+    """All the keys of one namespace."""
+
     def __init__(self, namespace: str) -> None:
         self.partitions = [Partition(namespace, number) for number in range(PARTITIONS)]
         # Moves can depend on the turns, so they are with a partition, whose node has a heartbeat.
@@ -79,11 +84,12 @@ class Keys:
             Feed.RESULTS: FeedKeys(results, f"{namespace}:{{{results}}}:"),
             Feed.TURNS: FeedKeys(turns, f"{turns}:"),
         }
-        # These share the slot of the results, so that a migration's last step can write all three at once.
+        # These share the slot of the results, so that a migration's last script can write all three at once.
         self.version = f"{namespace}:{{{results}}}:version"
         self.rewritten_results = f"{namespace}:{{{results}}}:rewritten"
         # No namespace has a brace or a wildcard, so this pattern matches no key of another.
         self.every_game = f"{namespace}:{{*}}:game:*"
 
     def partition_of(self, game_id: str) -> Partition:
+        """The partition that holds a game."""
         return self.partitions[crc32(game_id.encode()) % PARTITIONS]

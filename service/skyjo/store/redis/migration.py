@@ -1,22 +1,24 @@
 """Brings a Redis from store version 1 to the present one.
 
-Every step can be run again, and by several replicas at once. The last one writes the version.
+Every script can be run again, and by several replicas at once. The last one writes the version.
 """
 
 import asyncio
 import logging
-import time
 from collections.abc import AsyncIterator
 from contextlib import suppress
 from itertools import compress
 from typing import Any
 
-from skyjo.store.base import STAMP_SIZE, Damaged, Feed, Full, Misconfigured, Unavailable
-from skyjo.store.migration import STEP_SIZE, STORE_VERSION, Converter, Progress
+from skyjo import timing
+from skyjo.store.errors import Damaged, Full, Misconfigured, Unavailable
+from skyjo.store.interface import STAMP_SIZE, Feed
+from skyjo.store.migration import BATCH_SIZE, STORE_VERSION, Converter, OldStore, Progress
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import Keys, Partition
 from skyjo.store.redis.router import Router
 from skyjo.store.redis.scripts import CHANGES, Script
+from skyjo.units import SECOND
 
 log = logging.getLogger(__name__)
 
@@ -28,17 +30,17 @@ _READ_RESULTS = Script("migration/read_results", "allow-oom", runs_while_closed=
 _REWRITE_RESULTS = Script("migration/rewrite_results", "allow-oom", CHANGES, runs_while_closed=True, includes="feed")
 _FINISH = Script("migration/finish", "allow-oom", CHANGES, runs_while_closed=True, includes="feed")
 
-# A store without games needs none of these.
-_COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN", "UNLINK", "XDEL", "XINFO", "XRANGE"
+# A migration needs these beyond the server's own, unless the store has no games.
+_COMMANDS = "PERSIST", "PTTL", "RENAME", "SCAN"
 _KEYS_PER_SCAN = 1000
 # A replica of release 1.1 sends four heartbeats in this time.
-SILENCE_SECONDS = 2.0
-_POLL_SECONDS = 0.1
-_SECONDS_BETWEEN_WARNINGS = 10
+_SILENCE = 2 * SECOND
+_POLL_INTERVAL = 100
+_WARNING_INTERVAL = 10 * SECOND
 
 
-class Migration:
-    """Also the `OldStore` of its converter."""
+class RedisMigration(OldStore):
+    """Walks the namespace's games and results, and looks things up for their converter."""
 
     def __init__(self, router: Router, keys: Keys) -> None:
         self._router = router
@@ -47,14 +49,17 @@ class Migration:
         self._results_slot = results.slot
         self._results_keys = keys.rewritten_results, results.stream, keys.version
 
-    async def is_needed(self) -> bool:
-        """Opens the router to a store of this version. For a newer one, it closes it and raises `Misconfigured`."""
+    async def open_if_current(self) -> bool:
+        """Opens the router if the store is of this version, and tells whether it is.
+
+        For a newer store, it closes the router and raises `Misconfigured`.
+        """
         version = await self._read(self._results_slot, "GET", self._keys.version)
         if version is None:
-            return True
+            return False
         if version == b"%d" % STORE_VERSION:
             self._router.why_closed = ""
-            return False
+            return True
         self._router.why_closed = (
             f"A newer release wrote this store, in version {version.decode(errors='replace')[:9]!r}."
             f" This one has version {STORE_VERSION}, and leaves it as it is."
@@ -62,6 +67,7 @@ class Migration:
         raise Misconfigured(self._router.why_closed)
 
     async def run(self, converter: Converter) -> None:
+        """Waits for older replicas to stop, converts what they stored, and opens the router."""
         if await self._has_games():
             await self._require_commands()
             self._require_room()
@@ -99,7 +105,7 @@ class Migration:
         return await self._router.run(_READ, slot, (key,), command, *arguments)
 
     async def _has_games(self) -> bool:
-        """A game is either listed as unretired or has a result, and the stream of results stays when it is empty."""
+        """Whether the store ever had a game: it is listed as unretired, or its result has made the stream."""
         keys = [(partition.slot, partition.unretired) for partition in self._keys.partitions]
         keys.append((self._results_slot, self._keys.feeds[Feed.RESULTS].stream))
         return any(await asyncio.gather(*(self._read(slot, "EXISTS", key) for slot, key in keys)))
@@ -120,7 +126,7 @@ class Migration:
                 )
 
     async def _wait_for_older_replicas(self) -> None:
-        """An old heartbeat is no proof that they have stopped, since Redis itself may just have been away."""
+        """Waits for their heartbeats to stop. An old one proves nothing, since Redis may just have been away."""
 
         async def heartbeats() -> list[bytes | None]:
             partitions = self._keys.partitions
@@ -129,15 +135,15 @@ class Migration:
                 await self._require_writable(partition)
             return found
 
-        last, changed_at, next_warning_at = await heartbeats(), time.monotonic(), 0.0
-        while any(last) and time.monotonic() < changed_at + SILENCE_SECONDS:
-            await asyncio.sleep(_POLL_SECONDS)
+        last, changed_at, next_warning_at = await heartbeats(), timing.monotonic(), 0.0
+        while any(last) and timing.monotonic() < changed_at + _SILENCE:
+            await timing.sleep(_POLL_INTERVAL)
             before, last = last, await heartbeats()
             if last != before and any(last):
-                changed_at = time.monotonic()
+                changed_at = timing.monotonic()
                 self._router.why_closed = "Waiting for the replicas of an older release to stop"
                 if changed_at >= next_warning_at:
-                    next_warning_at = changed_at + _SECONDS_BETWEEN_WARNINGS
+                    next_warning_at = changed_at + _WARNING_INTERVAL
                     log.warning(self._router.why_closed)
 
     async def _require_writable(self, partition: Partition) -> None:
@@ -162,26 +168,26 @@ class Migration:
             await self._router.run(_REWRITE_GAME, partition.slot, partition.all_of(game_id), *game)
 
     async def _rewrite_next_results(self, converter: Converter) -> int:
-        """A stream's entries cannot be changed. So they go into a second one, under the ids that are their cursors."""
-        after, entries = await self._router.run(_READ_RESULTS, self._results_slot, self._results_keys, STEP_SIZE)
+        """Converts a batch into a second stream, since entries cannot be changed. They keep their cursors."""
+        after, entries = await self._router.run(_READ_RESULTS, self._results_slot, self._results_keys, BATCH_SIZE)
         contents = await asyncio.gather(*(converter.result(self, fields[1]) for _, fields in entries))
         words = [word for (cursor, _), content in zip(entries, contents, strict=True) for word in (cursor, content)]
         return int(await self._router.run(_REWRITE_RESULTS, self._results_slot, self._results_keys, after, *words))
 
     async def _finish(self) -> bool:
-        """False while results are left to rewrite."""
+        """Writes the version, or returns False while results are left to rewrite."""
         return bool(await self._router.run(_FINISH, self._results_slot, self._results_keys, STORE_VERSION))
 
 
 async def lacking_commands(router: Router, keys: Keys, *commands: str) -> list[str]:
-    """Those that some node lacks or forbids."""
+    """Those of these commands that some node lacks or forbids."""
     firsts = router.first_on_each_node(keys.partitions)
     checks = (router.run(scripts.CHECK_COMMANDS, first.slot, (first.schedule,), *commands) for first in firsts)
     return sorted({name.decode() for lists in await asyncio.gather(*checks) for names in lists for name in names})
 
 
 async def scan_games(router: Router, keys: Keys) -> AsyncIterator[list[str]]:
-    """The ids of all games, a step's worth at a time and maybe some twice. Version 1 has no index of retired games."""
+    """Lists the ids of all games, in batches and maybe some twice. Version 1 has no index of retired games."""
 
     def servers() -> list[object]:
         return [
@@ -197,7 +203,7 @@ async def scan_games(router: Router, keys: Keys) -> AsyncIterator[list[str]]:
             options = "MATCH", keys.every_game, "COUNT", _KEYS_PER_SCAN
             cursor, found = await router.command(slot, "SCAN", cursor or 0, *options)
             ids = [key.partition(b"}:game:")[2].decode(errors="replace") for key in found]
-            for first in range(0, len(ids), STEP_SIZE):
-                yield ids[first : first + STEP_SIZE]
+            for first in range(0, len(ids), BATCH_SIZE):
+                yield ids[first : first + BATCH_SIZE]
     if servers() != before:  # A cursor of one server skips keys on another.
         raise Unavailable("Redis failed over, or moved slots, while its games were being listed.")

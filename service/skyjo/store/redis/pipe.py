@@ -1,44 +1,48 @@
 """One pipelined connection that all calls share. Commands that come while a batch is in flight form the next."""
 
 import asyncio
-import time
 from typing import Any
 
 from hiredis import pack_command
 from redis.asyncio.connection import Connection
 from redis.exceptions import AuthenticationError, ReadOnlyError, RedisError, ResponseError
 
-from skyjo.store.base import TIMEOUT_SECONDS, Misconfigured, RoundTrips, Unavailable
+from skyjo import timing
+from skyjo.store.errors import Misconfigured, Unavailable
 from skyjo.store.redis.durability import Primary, Verdict, is_in_file
 from skyjo.store.redis.scripts import NOTHING, Stake
 from skyjo.store.redis.tls import certificate_fault
+from skyjo.store.round_trips import TIMEOUT, RoundTrips
 
 Reply = asyncio.Future[Any]
 
 
 def pack(*words: str | bytes | int) -> bytes:
+    """Encodes a command as Redis takes it."""
     return pack_command(words)  # type: ignore[arg-type, no-any-return]  # its stub allows one word only
 
 
 _INFO = pack("INFO")
 _INFO_PERSISTENCE = pack("INFO", "persistence")
-_REPLICA_WAIT = 800  # milliseconds
+_REPLICA_WAIT = 800
 
-# A batch may wait a few steps for more commands. The larger the batch just before it was, the more steps it may wait,
-# so a quiet server never waits and a short burst hardly does.
-_IDLE_SECONDS = 0.01
-_COMMANDS_PER_STEP = 2
-_MAX_STEPS = 5
+# A batch may pause a few times for more commands. The larger the batch just before it was, the more often it may, so a
+# quiet server never waits and a short burst hardly does.
+_IDLE_AFTER = 10
+_COMMANDS_PER_PAUSE = 2
+_MOST_PAUSES = 5
 _ENOUGH_COMMANDS = 32
-_STEP_SECONDS = 0.001
+_PAUSE = 1
 _BUSY_SHARE = 0.5
 
 
 class Pipe:
-    """Never sends a command twice: a repeated commit would fail its stamp check, as if it had lost a race."""
+    """Sends commands to one Redis server, and never one twice: a repeated commit would look like a lost race.
+
+    With a `primary`, answers wait as its verdict says, and each new connection first brings that up to date.
+    """
 
     def __init__(self, connection: Connection, primary: Primary | None = None) -> None:
-        """With a `primary`, answers wait as its verdict says, and each new connection first brings that up to date."""
         self._connection = connection
         self._primary = primary
         self._stakes: set[Stake] = set()
@@ -51,7 +55,7 @@ class Pipe:
         self.round_trips = RoundTrips()
 
     def send(self, command: bytes, stake: Stake = NOTHING) -> Reply:
-        """The reply to a packed command. It raises Redis's own `ResponseError`, or `Unavailable`."""
+        """Queues a packed command. Its reply raises Redis's own `ResponseError`, or `Unavailable`."""
         reply = self._loop.create_future()
         self._commands.append(command)
         self._replies.append(reply)
@@ -61,6 +65,7 @@ class Pipe:
         return reply
 
     async def close(self) -> None:
+        """Sends what is queued, and disconnects."""
         if self._sender is not None:
             await asyncio.wait([self._sender])
         await self._connection.disconnect(nowait=True)
@@ -68,22 +73,22 @@ class Pipe:
     async def _send_all(self) -> None:
         try:
             while self._commands:
-                was_idle = self._loop.time() - self._last_answered_at > _IDLE_SECONDS
+                was_idle = timing.monotonic() - self._last_answered_at > _IDLE_AFTER
                 if not was_idle:
                     await self._wait_for_more()
                 commands, replies, stakes = self._take_batch()
                 try:
                     with self.round_trips:
-                        async with asyncio.timeout(TIMEOUT_SECONDS):
+                        async with timing.timeout(TIMEOUT):
                             if was_idle:
                                 await self._drop_if_closed()
                             answers = await self._exchange(commands, stakes)
-                except Exception as error:  # any error must reach the callers, or they would wait for ever
+                except Exception as error:  # Any error must reach the callers, or they would wait for ever.
                     await self._connection.disconnect(nowait=True)
                     # The commands queued behind this batch fail with it, so that no call waits out two timeouts.
                     replies += self._take_batch()[1]
                     answers = [self._failure(error) for _ in replies]
-                self._last_batch_size, self._last_answered_at = len(replies), self._loop.time()
+                self._last_batch_size, self._last_answered_at = len(replies), timing.monotonic()
                 _deliver(replies, answers)
         finally:
             self._sender = None
@@ -98,16 +103,16 @@ class Pipe:
 
         gRPC hands over queueing calls one by one. A round trip for each would take a third of a busy server's time.
         """
-        for _ in range(min(self._last_batch_size // _COMMANDS_PER_STEP, _MAX_STEPS)):
+        for _ in range(min(self._last_batch_size // _COMMANDS_PER_PAUSE, _MOST_PAUSES)):
             if len(self._commands) >= _ENOUGH_COMMANDS:
                 return
-            cpu_time = time.process_time()
-            await asyncio.sleep(_STEP_SECONDS)
-            if time.process_time() - cpu_time < _BUSY_SHARE * _STEP_SECONDS:
+            cpu_time = timing.cpu_time()
+            await timing.sleep(_PAUSE)
+            if timing.cpu_time() - cpu_time < _BUSY_SHARE * _PAUSE:
                 return
 
     async def _exchange(self, commands: list[bytes], stakes: set[Stake]) -> list[Any]:
-        """The answers, once they are as durable as the batch's stakes need."""
+        """Sends a batch, and returns its answers once they are as durable as its stakes need."""
         if not self._connection.is_connected:
             await self._connect()
         verdict = self._primary.verdict if self._primary else Verdict()
@@ -117,13 +122,13 @@ class Pipe:
         replicas = verdict.replicas if has_change else 0
         needs_file = verdict.needs_file and any(stake.file for stake in stakes)
         if replicas:
-            commands.append(pack("WAIT", replicas, _REPLICA_WAIT))  # WAIT covers only the writes of its own connection
+            commands.append(pack("WAIT", replicas, _REPLICA_WAIT))  # It covers only this connection's writes.
         if needs_file:
             commands.append(_INFO_PERSISTENCE)
         answers = await self._round_trip(commands)
         persistence = answers.pop() if needs_file else None
         while not is_in_file(persistence):
-            await asyncio.sleep(_STEP_SECONDS)
+            await timing.sleep(_PAUSE)
             (persistence,) = await self._round_trip([_INFO_PERSISTENCE])
         if replicas and (lost := _why_unconfirmed(answers.pop(), replicas)):
             answers = [answer if isinstance(answer, ResponseError) else Unavailable(lost) for answer in answers]
@@ -149,7 +154,7 @@ class Pipe:
         return answers
 
     async def _drop_if_closed(self) -> None:
-        """A connection that Redis closed while it was idle should not cost a call."""
+        """Notices that Redis has closed an idle connection, so that this does not fail a call."""
         try:
             if self._connection.is_connected:
                 await self._connection.can_read()
@@ -163,7 +168,7 @@ class Pipe:
 
 
 def cause_of(error: Exception) -> str:
-    """Redis quotes the arguments of a command that it does not know, and they may be a password or a snapshot."""
+    """An error's text without the arguments that Redis quotes in it, which may be a password or a snapshot."""
     return str(error).partition(", with args")[0]
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextlib
-import time
 from collections.abc import Awaitable, Callable, Coroutine, Iterable
 from functools import partial
 from typing import Any, TypeVar
@@ -18,27 +17,22 @@ from redis.exceptions import (
 )
 from redis.exceptions import TryAgainError as SlotIsMoving
 
-from skyjo.store.base import (
-    TIMEOUT_SECONDS,
-    Damaged,
-    Durability,
-    Full,
-    Misconfigured,
-    StoreError,
-    Unavailable,
-    Unsupported,
-)
+from skyjo import timing
+from skyjo.store.errors import Damaged, Full, Misconfigured, StoreError, Unavailable, Unsupported
+from skyjo.store.interface import Durability
 from skyjo.store.redis.durability import Primary
 from skyjo.store.redis.keys import Partition
 from skyjo.store.redis.pipe import Pipe, cause_of, pack
 from skyjo.store.redis.scripts import NOTHING, Script
 from skyjo.store.redis.topology import Topology
 from skyjo.store.redis.url import Node, RedisUrl
+from skyjo.store.round_trips import TIMEOUT
+from skyjo.tasks import Tasks
 
-# Often, so that a new primary is noticed even while the old one still answers.
-_REFRESH_SECONDS = 0.5
+# This is short, so that a new primary is noticed even while the old one still answers.
+_REFRESH_INTERVAL = 500
 # One frozen shard of a cluster must not hold up the clocks of games on the others.
-_SHARD_SECONDS = 0.5
+_SHARD_TIMEOUT = 500
 
 Word = str | bytes | int
 T = TypeVar("T")
@@ -46,6 +40,8 @@ U = TypeVar("U")
 
 
 class Router:
+    """Keeps the pipes to each primary, and follows a cluster's redirections."""
+
     def __init__(self, url: RedisUrl, durability: Durability) -> None:
         self.url = url
         self.topology = Topology(url)
@@ -55,25 +51,28 @@ class Router:
         self.why_no_changes = ""  # set while Redis lacks a command, so that no script stops half way
         self._primaries: dict[Node, Primary] = {}
         self._pipes: dict[tuple[Node, bool], Pipe] = {}
-        self._refresher: asyncio.Task[None] | None = None
+        self._tasks = Tasks()
 
     async def open(self) -> None:
+        """Finds the primaries, and from then on keeps track of them."""
         try:
             if not self.topology.is_known:  # From then on, games go on even while no sentinel answers.
                 await self.topology.refresh()
         finally:
-            if self.url.mode != "single" and self._refresher is None:
-                self._refresher = asyncio.create_task(self._refresh_regularly())
+            if self.url.mode != "single" and not self._tasks:
+                self._tasks.start(self._refresh_regularly())
 
     async def close(self) -> None:
-        if self._refresher is not None:
-            self._refresher.cancel()
+        """Ends every connection."""
+        await self._tasks.stop()
         await asyncio.gather(self.topology.close(), *(pipe.close() for pipe in self._pipes.values()))
 
     def is_slow(self) -> bool:
+        """Whether any primary is slow to answer."""
         return any(pipe.round_trips.are_slow() for pipe in self._pipes.values())
 
     def primary_of(self, slot: int) -> Primary:
+        """What is known of the primary that holds a slot."""
         return self._primary_at(self.topology.node_for(slot))
 
     def _primary_at(self, node: Node) -> Primary:
@@ -84,6 +83,7 @@ class Router:
         return self._primaries[node]
 
     def waits_for_replica(self, slot: int) -> bool:
+        """Whether a change in this slot is answered only once a Redis replica has it."""
         return self.primary_of(slot).verdict.replicas > 0
 
     def require_changes(self, slot: int) -> None:
@@ -94,6 +94,7 @@ class Router:
             raise Unavailable(refusal)
 
     def by_node(self, partitions: list[Partition]) -> list[list[Partition]]:
+        """Groups partitions by the primary that holds them."""
         if not self.is_cluster:
             return [partitions]
         groups: dict[Node, list[Partition]] = {}
@@ -102,10 +103,11 @@ class Router:
         return list(groups.values())
 
     def first_on_each_node(self, partitions: list[Partition]) -> list[Partition]:
+        """Picks one partition for each primary."""
         return [group[0] for group in self.by_node(partitions)]
 
     async def on_each(self, parts: Iterable[U], work: Callable[[U], Awaitable[T]]) -> list[T]:
-        """The answers that came. Raises only if a part failed and the others had nothing to give."""
+        """Does the work for all parts at once. Raises only if one failed and the others had nothing to give."""
         answers: list[T] = []
         failures: list[StoreError] = []
 
@@ -118,7 +120,7 @@ class Router:
         tasks = [asyncio.create_task(ask(part)) for part in parts]
         try:
             if tasks:
-                await asyncio.wait(tasks, timeout=_SHARD_SECONDS if self.is_cluster else None)
+                await timing.wait_at_most(_SHARD_TIMEOUT if self.is_cluster else None, asyncio.wait(tasks))
         finally:
             for task in tasks:
                 task.cancel()
@@ -127,13 +129,15 @@ class Router:
         return answers
 
     async def command(self, slot: int, *words: Word) -> Any:
+        """Runs a plain command on the primary of a slot."""
         return await self._send(slot, words, None)
 
     def run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Coroutine[Any, Any, Any]:
+        """Runs a script on the primary of a slot."""
         return self._send(slot, ("EVALSHA", script.sha, len(keys), *keys, *arguments), script)
 
     async def _send(self, slot: int, words: tuple[Word, ...], script: Script | None) -> Any:
-        """Sends again only after an answer that says that the command did not run."""
+        """Sends a command, and sends it again only after an answer that says that it did not run."""
         stake = script.stake if script else NOTHING
         if self.why_closed and script and not script.runs_while_closed:
             raise Unavailable(self.why_closed)
@@ -141,13 +145,13 @@ class Router:
         if stake.replica:
             self.require_changes(slot)
             waits = self.waits_for_replica(slot)
-        give_up_at = time.monotonic() + TIMEOUT_SECONDS
+        give_up_at = timing.monotonic() + TIMEOUT
         ask_node: Node | None = None
         while True:
             node = ask_node or self.topology.node_for(slot)
             pipe = self._pipes.get((node, waits)) or self._new_pipe(node, waits)
             if ask_node:
-                pipe.send(pack("ASKING")).cancel()  # sent all the same; only its reply is of no interest
+                pipe.send(pack("ASKING")).cancel()  # It is still sent. Only its reply is dropped.
             try:
                 return await pipe.send(pack(*words), stake)
             except Unavailable:
@@ -155,18 +159,18 @@ class Router:
                 raise
             except ResponseError as error:
                 self.topology.mark_stale()
-                if time.monotonic() > give_up_at:
+                if timing.monotonic() > give_up_at:
                     raise Unavailable(f"Redis keeps passing the call on: {cause_of(error)}") from None
                 if isinstance(error, NoScriptError) and script is not None:
                     words = ("EVAL", script.source, *words[2:])
-                elif isinstance(error, MovedError):  # a kind of AskError, so it comes first
+                elif isinstance(error, MovedError):  # It is a kind of AskError, so it comes first.
                     self.topology.moved(slot, Node(error.host or node.host, error.port))
                     ask_node = None
                 elif isinstance(error, AskError):
                     ask_node = Node(error.host or node.host, error.port)
                 elif isinstance(error, SlotIsMoving):
                     ask_node = None
-                    await asyncio.sleep(0.02)
+                    await timing.sleep(20)
                 else:
                     raise _store_error(error) from None
 
@@ -177,7 +181,7 @@ class Router:
 
     async def _refresh_regularly(self) -> None:
         while True:
-            await asyncio.sleep(_REFRESH_SECONDS)
+            await timing.sleep(_REFRESH_INTERVAL)
             with contextlib.suppress(Unavailable):
                 await self.topology.refresh()
 

@@ -18,7 +18,11 @@ CHANGES = Stake(file=True, replica=True)
 
 
 class Script:
-    """`flags` decide what a full Redis does: with none, it refuses the script whole, before its first line."""
+    """A file of the `package`'s folder `lua`, after `now.lua` and the files that it `includes`.
+
+    `flags` decide what a full Redis does: with none, it refuses the script whole, before its first line. The store is
+    closed to all but `runs_while_closed` until it is known to be of this version.
+    """
 
     def __init__(
         self,
@@ -30,8 +34,7 @@ class Script:
         includes: str = "",
         package: str = __package__,
     ) -> None:
-        """The store is closed until it is known to be of this version."""
-        parts = [*((__package__, part) for part in includes.split()), (package, name)]
+        parts = [*((__package__, part) for part in ("now", *includes.split())), (package, name)]
         body = "".join(files(owner).joinpath("lua", f"{part}.lua").read_text() for owner, part in parts)
         self.source = f"#!lua flags={flags}\n{body}" if flags else f"#!lua\n{body}"
         self.sha = sha1(self.source.encode(), usedforsecurity=False).hexdigest()
@@ -39,8 +42,8 @@ class Script:
         self.runs_while_closed = runs_while_closed
 
 
-# What the server's scripts and connections use. A cluster and a Redis replica each need one more.
-SERVERS_COMMANDS = (
+# The server's scripts and connections need all of these. A cluster and a Redis replica each need one more.
+NEEDED_COMMANDS = (
     *("DEL", "EVAL", "EVALSHA", "EXISTS", "GET", "GETRANGE", "HGET", "HSET", "LLEN", "LRANGE", "PING", "PUBLISH"),
     *("RPUSH", "SET", "SUBSCRIBE", "TIME", "UNLINK", "UNSUBSCRIBE", "XADD", "XDEL", "XINFO", "XRANGE", "ZADD"),
     *("ZRANGE", "ZREM", "ZSCORE"),
@@ -60,8 +63,8 @@ COMMIT = Script("commit", stake=CHANGES)
 COMMIT_EVEN_IF_FULL = Script("commit", "allow-oom", CHANGES)
 FENCE = Script("fence", "allow-oom", CHANGES)
 ADD_TO_FEED = Script("add_to_feed", "allow-oom", CHANGES, includes="feed")
-RETIRE = Script("retire", "allow-oom", CHANGES, includes="tagging removing")
-EXPIRE = Script("expire", "allow-oom", includes="removing")
+RETIRE = Script("retire", "allow-oom", CHANGES, includes="tagging")
+EXPIRE = Script("expire", "allow-oom")
 CLAIM = Script("claim", "allow-oom")
 RENEW_CLAIMS = Script("renew_claims", "allow-oom")
 POSTPONE = Script("postpone", "allow-oom")

@@ -2,34 +2,41 @@
 
 import asyncio
 import contextlib
-from collections.abc import Callable
+import secrets
 
 from redis.asyncio.connection import Connection
-from redis.exceptions import RedisError, ResponseError
+from redis.exceptions import RedisError
 
-from skyjo.store.base import TIMEOUT_SECONDS, Unavailable, Unlisten
+from skyjo import timing
+from skyjo.store.errors import Unavailable
+from skyjo.store.interface import Unlisten, Wake
 from skyjo.store.redis.pipe import pack
 from skyjo.store.redis.router import Router
 from skyjo.store.redis.url import Node
+from skyjo.store.round_trips import TIMEOUT
+from skyjo.tasks import Tasks
 
-_RECONNECT_SECONDS = 0.25
-_AFTER_REFUSAL_SECONDS = 2.0  # a Redis without pub/sub is not worth asking often
+_RECONNECT_PAUSE = 250
 
 
 class Subscriber:
-    def __init__(self, router: Router, sender_id: bytes) -> None:
+    """Stays subscribed to every channel that has a listener. It connects when the first one comes."""
+
+    def __init__(self, router: Router) -> None:
         self._router = router
-        self._sender_id = sender_id
-        self._listeners: dict[bytes, list[Callable[[], None]]] = {}
+        self.sender_id = secrets.token_bytes(8)  # A wake-up carries this, so that its sender can ignore it.
+        self._listeners: dict[bytes, list[Wake]] = {}
         self._changed_channels: asyncio.Queue[bytes] = asyncio.Queue()
         self._got_reply = False
-        self._task: asyncio.Task[None] | None = None
+        self._tasks = Tasks()
 
-    def listen(self, name: str, wake: Callable[[], None]) -> Unlisten:
+    def listen(self, name: str, wake: Wake) -> Unlisten:
+        """Calls `wake` for each message that another process sends on a channel."""
         channel = name.encode()
         self._listeners.setdefault(channel, []).append(wake)
         self._changed_channels.put_nowait(channel)
-        self._task = self._task or asyncio.create_task(self._stay_connected())
+        if not self._tasks:
+            self._tasks.start(self._stay_connected())
 
         def unlisten() -> None:
             self._listeners[channel].remove(wake)
@@ -40,13 +47,13 @@ class Subscriber:
         return unlisten
 
     def wake(self, channel: bytes) -> None:
+        """Wakes a channel's listeners in this process."""
         for wake in self._listeners.get(channel, ()):
             wake()
 
     async def close(self) -> None:
-        if self._task is not None:
-            self._task.cancel()
-            await asyncio.wait([self._task])
+        """Ends the connection."""
+        await self._tasks.stop()
 
     async def _stay_connected(self) -> None:
         while True:
@@ -55,16 +62,16 @@ class Subscriber:
                 self._changed_channels.put_nowait(channel)
             try:
                 await self._subscribe_at(self._node())
-            except* (RedisError, OSError, Unavailable) as failures:
-                await asyncio.sleep(_AFTER_REFUSAL_SECONDS if failures.subgroup(ResponseError) else _RECONNECT_SECONDS)
+            except* (RedisError, OSError, Unavailable):
+                await timing.sleep(_RECONNECT_PAUSE)
 
     def _node(self) -> Node:
-        return self._router.topology.node_for(0)  # a cluster passes every message to every node
+        return self._router.topology.node_for(0)  # A cluster passes every message to every node.
 
     async def _subscribe_at(self, node: Node) -> None:
         connection = self._router.url.connection(node)
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
+            async with timing.timeout(TIMEOUT):
                 await connection.connect()  # type: ignore[no-untyped-call]
             async with asyncio.TaskGroup() as tasks:
                 tasks.create_task(self._read(connection))
@@ -79,7 +86,7 @@ class Subscriber:
             reply = await connection.read_response()
             self._got_reply = True
             match reply:
-                case [b"message", _, self._sender_id]:
+                case [b"message", _, self.sender_id]:
                     pass
                 # A new subscription wakes too: a change may have come just before it, or while disconnected.
                 case [b"message" | b"subscribe", channel, _]:
@@ -95,6 +102,6 @@ class Subscriber:
         while True:
             self._got_reply = False
             await connection.send_packed_command(pack("PING"), check_health=False)
-            await asyncio.sleep(TIMEOUT_SECONDS)
+            await timing.sleep(TIMEOUT)
             if not self._got_reply or node != self._node():
                 raise Unavailable("The pub/sub connection is silent, or leads to a former primary.")

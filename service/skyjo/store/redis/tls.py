@@ -13,14 +13,18 @@ _NAME_MISMATCH = 62, 64  # OpenSSL's X509_V_ERR_HOSTNAME_MISMATCH and X509_V_ERR
 
 
 class TlsFiles(NamedTuple):
+    """The paths of the certificates and the key that a URL names."""
+
     authority: str | None
     certificate: str | None
     key: str | None
 
     def changed_at(self) -> tuple[int, ...]:
+        """When each file was last written, by which a renewed certificate is noticed."""
         return tuple(Path(file).stat().st_mtime_ns for file in self if file)
 
     def load_into(self, context: ssl.SSLContext) -> None:
+        """Has a context trust the authority, and present the certificate."""
         if self.authority:
             context.load_verify_locations(self.authority)
         if self.certificate or self.key:
@@ -37,7 +41,7 @@ class TlsConnection(SSLConnection):
         self._changed_at: tuple[int, ...] = ()
 
     async def connect(self) -> None:
-        with suppress(OSError):  # a file that is being replaced may be missing for a moment
+        with suppress(OSError):  # A file that is being replaced may be missing for a moment.
             self._changed_at = self._files.changed_at()
         for name in self._names:
             self.ssl_context.context = _context(name, self._files, self._changed_at)
@@ -53,7 +57,7 @@ class TlsConnection(SSLConnection):
 
 
 class _ContextForName(ssl.SSLContext):
-    """redis-py has no setting for the name to check, and always passes the address that it connects to."""
+    """Checks a certificate against a given name. redis-py always passes the address that it connects to."""
 
     name: str
 
@@ -61,9 +65,9 @@ class _ContextForName(ssl.SSLContext):
         return super().wrap_bio(incoming, outgoing, server_hostname=self.name)
 
 
-@lru_cache  # loading the system's authorities takes tens of milliseconds; `changed_at` lets renewed files in
+@lru_cache  # Loading the system's authorities is slow. `changed_at` is in the key, so renewed files are loaded.
 def _context(name: str, files: TlsFiles, changed_at: tuple[int, ...]) -> ssl.SSLContext:
-    # Not `create_default_context`: from Python 3.13 on, that refuses a certificate without an Authority Key Identifier.
+    # From Python 3.13 on, `create_default_context` refuses a certificate without an Authority Key Identifier.
     context = _ContextForName(ssl.PROTOCOL_TLS_CLIENT)
     context.name = name
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
@@ -73,6 +77,7 @@ def _context(name: str, files: TlsFiles, changed_at: tuple[int, ...]) -> ssl.SSL
 
 
 def certificate_fault(error: BaseException | None) -> ssl.SSLCertVerificationError | None:
+    """Finds the refusal of a certificate among an error's causes, if there is one."""
     while error is not None and not isinstance(error, ssl.SSLCertVerificationError):
         error = error.__cause__ or error.__context__
     return error

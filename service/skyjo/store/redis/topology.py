@@ -1,7 +1,6 @@
 """Which Redis server holds which hash slot."""
 
 import asyncio
-import time
 from collections.abc import Awaitable, Callable, Iterable
 from contextlib import suppress
 from typing import Any
@@ -10,16 +9,20 @@ from redis.asyncio.connection import Connection
 from redis.crc import REDIS_CLUSTER_HASH_SLOTS
 from redis.exceptions import ResponseError
 
-from skyjo.store.base import Misconfigured, Unavailable
+from skyjo import timing
+from skyjo.store.errors import Misconfigured, Unavailable
 from skyjo.store.redis.pipe import Pipe, pack
 from skyjo.store.redis.url import Node, RedisUrl
+from skyjo.units import SECOND
 
-# How long one sentinel or cluster node may take before the next is asked.
-_SEED_TIMEOUT_SECONDS = 0.3
-_REPLICAS_SECONDS = 2.0  # between two questions to a sentinel about the replicas
+# One sentinel or cluster node may take this long before the next is asked.
+_SEED_TIMEOUT = 300
+_REPLICAS_INTERVAL = 2 * SECOND  # between two questions to a sentinel about the replicas
 
 
 class Topology:
+    """Learns the primaries from the URL, from the sentinels or from the cluster's nodes."""
+
     def __init__(self, url: RedisUrl) -> None:
         self._url = url
         self._primary = url.nodes[0] if url.mode == "single" else None
@@ -31,6 +34,7 @@ class Topology:
         self._next_replicas_at = 0.0
 
     def node_for(self, slot: int) -> Node:
+        """The primary that holds a slot. Raises `Unavailable` until that is known."""
         node = self._owners[slot] if self._owners else self._primary
         if node is None:
             raise Unavailable("It is not known yet which Redis is the primary.")
@@ -49,6 +53,7 @@ class Topology:
         return self._primary is not None or any(self._owners)
 
     def moved(self, slot: int, node: Node) -> None:
+        """Notes that a slot now lies on another node."""
         if not self._owners:
             raise Misconfigured("This Redis is part of a cluster: use a redis+cluster:// URL.")
         self._owners[slot] = node
@@ -58,6 +63,7 @@ class Topology:
         self._is_stale = True
 
     async def refresh(self) -> None:
+        """Asks the sentinels or the cluster again."""
         if self._is_stale:
             self._is_stale = False
             self._seed_nodes = [*self._seed_nodes[1:], self._seed_nodes[0]]
@@ -72,13 +78,14 @@ class Topology:
             self._seed_nodes = _distinct([self._seed_nodes[0], *self._promotable, *self._url.nodes])
 
     async def close(self) -> None:
+        """Ends the connections that it asks over."""
         await asyncio.gather(*(pipe.close() for pipe in self._pipes.values()))
 
     async def _first_answer(self, ask: Callable[[Node], Awaitable[Any]]) -> Any:
         failure: Unavailable = Unavailable("No sentinel or cluster node answered.")
         for seed in self._seed_nodes:
             try:
-                async with asyncio.timeout(None if seed == self._seed_nodes[-1] else _SEED_TIMEOUT_SECONDS):
+                async with timing.timeout(None if seed == self._seed_nodes[-1] else _SEED_TIMEOUT):
                     answer = await ask(seed)
             except TimeoutError:
                 continue
@@ -97,16 +104,16 @@ class Topology:
         if address is None:
             raise Misconfigured(f"The sentinel at {sentinel} knows no master named {self._url.master_name!r}.")
         primary = Node(address[0].decode(), int(address[1]))
-        if primary not in self._promotable or time.monotonic() >= self._next_replicas_at:
+        if primary not in self._promotable or timing.monotonic() >= self._next_replicas_at:
             replicas = []
             with suppress(ResponseError):  # If the sentinel's ACL forbids this, the primary's own word has to do.
                 replicas = await pipe.send(pack("SENTINEL", "REPLICAS", self._url.master_name))
             self._promotable = {primary: _count_promotable([dict(zip(r[::2], r[1::2], strict=True)) for r in replicas])}
-            self._next_replicas_at = time.monotonic() + _REPLICAS_SECONDS
+            self._next_replicas_at = timing.monotonic() + _REPLICAS_INTERVAL
         return primary
 
     async def _ask_cluster_node(self, node: Node) -> list[tuple[int, int, Node, int]]:
-        """Each range of slots, with its primary and the number of that one's replicas which have not failed."""
+        """Lists each range of slots, with its primary and the number of that one's replicas which have not failed."""
         ranges = await self._pipe(node, self._url.connection).send(pack("CLUSTER", "SLOTS"))
         if not ranges:
             raise Unavailable(f"The cluster node at {node} knows of no slots.")
@@ -123,7 +130,7 @@ class Topology:
 
 
 def _count_promotable(replicas: list[dict[bytes, bytes]]) -> int:
-    """Takes a sentinel's description of each replica.
+    """Counts the Redis replicas that must have a change, from a sentinel's description of each.
 
     All that follow the primary count, since SENTINEL FAILOVER promotes one while the others still confirm changes. One
     that is cut off is behind those, and so is promoted only if none of them is left.
@@ -133,7 +140,7 @@ def _count_promotable(replicas: list[dict[bytes, bytes]]) -> int:
 
 
 def _can_be_promoted(replica: dict[bytes, bytes]) -> bool:
-    """By the sentinels' own rules, except that a replica which has never synced does not count."""
+    """Judges a replica by the sentinels' own rules, except that one which has never synced does not count."""
     is_down = {b"s_down", b"o_down", b"disconnected"}.intersection(replica[b"flags"].split(b","))
     cut_off_for, limit = int(replica[b"master-link-down-time"]), 10 * int(replica[b"down-after-milliseconds"])
     return 0 <= cut_off_for <= limit and not is_down and replica[b"slave-priority"] != b"0"

@@ -9,7 +9,7 @@ from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from redis.asyncio.connection import Connection
 
-from skyjo.store.base import Misconfigured
+from skyjo.store.errors import Misconfigured
 from skyjo.store.redis.tls import TlsConnection, TlsFiles
 
 Mode = Literal["single", "sentinel", "cluster"]
@@ -26,6 +26,8 @@ _FORMS = (
 
 
 class Node(NamedTuple):
+    """The address of a Redis server or a sentinel."""
+
     host: str
     port: int
 
@@ -35,6 +37,8 @@ class Node(NamedTuple):
 
 @dataclass(frozen=True)
 class RedisUrl:
+    """The parts of a URL for one Redis, for Sentinel or for a cluster."""
+
     mode: Mode
     nodes: tuple[Node, ...]
     master_name: str
@@ -45,16 +49,18 @@ class RedisUrl:
     options: dict[str, str] = field(repr=False)
 
     def connection(self, node: Node) -> Connection:
+        """Makes a connection to a Redis server, not yet connected."""
         return self._connection(node, username=self.username, password=self.password, db=self.db)
 
     def sentinel_connection(self, node: Node) -> Connection:
+        """Makes a connection to a sentinel, which has credentials of its own."""
         username, password = (self.options.get(name) for name in _SENTINEL_OPTIONS)
         return self._connection(node, username=username, password=password)
 
     def _connection(self, node: Node, **settings: Any) -> Connection:
-        # No timeout here, since `Pipe` has one for each batch. No client either: that would retry commands.
+        # `Pipe` has the timeout. It uses a bare connection, since redis-py's client would send commands again.
         settings |= {"host": node.host, "port": node.port, "protocol": 2, "socket_timeout": None}
-        settings["driver_info"] = None  # saves a round trip, and a command that an ACL would have to allow
+        settings["driver_info"] = None  # This saves a round trip, and a command that an ACL would have to allow.
         if not self.tls:
             return Connection(**settings)
         return TlsConnection(self._certified_names(node), _tls_files(self.options), **settings)
@@ -67,7 +73,7 @@ class RedisUrl:
 
 
 def parse_url(url: str) -> RedisUrl:
-    """No error repeats any part of the URL: a password with a stray character can end up in any of them."""
+    """Reads a URL, or raises `Misconfigured`. No error quotes it, since a password can end up in any of its parts."""
     try:
         return _parse(urlsplit(url))
     except ValueError:
@@ -101,7 +107,7 @@ def _node(text: str, default_port: int) -> Node:
 
 
 def _options(query: str, mode: Mode, tls: bool) -> dict[str, str]:
-    options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))  # a + in a password is no space
+    options = dict(parse_qsl(query.replace("+", "%2B"), keep_blank_values=True))  # A + in a password is no space.
     known = ((*_TLS_FILES, _TLS_NAME) if tls else ()) + (_SENTINEL_OPTIONS if mode == "sentinel" else ())
     if not options.keys() <= set(known):
         raise Misconfigured(f"The URL has an unknown option. This kind takes: {', '.join(known) or 'none'}.")
@@ -120,7 +126,7 @@ def _tls_files(options: dict[str, str]) -> TlsFiles:
 
 
 def _check_certificates(files: TlsFiles) -> None:
-    """Checked at the start, because on connecting a bad file looks like a Redis that is not up yet."""
+    """Loads the files at the start, because on connecting a bad one looks like a Redis that is not up yet."""
     try:
         files.load_into(ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))
     except OSError:

@@ -1,17 +1,20 @@
-"""The deliveries of one feed. They go by its entries' numbers, since a file is only ever restored whole."""
+"""The deliveries of one feed, in SQLite."""
 
 from collections.abc import Sequence
 from sqlite3 import Connection
 
-from skyjo.store.base import Feed, local_time
-from skyjo.store.deliveries import Attempt, Claimed, Delivery
-from skyjo.store.sqlite.feed import cursor_of, number_in
+from skyjo.store.deliveries import Attempt, Claimed, Deliveries, Delivery
+from skyjo.store.interface import Feed
+from skyjo.store.sqlite.cursors import cursor_of, number_in
 from skyjo.store.sqlite.file import SqliteFile
+from skyjo.timing import unix_time
 
 _ONE = "feed = ? AND number = ? AND failures = ?"
 
 
-class SqliteDeliveries:
+class SqliteDeliveries(Deliveries):
+    """A row for each entry that is owed. It names the entry by number, since a file is only ever restored whole."""
+
     def __init__(self, file: SqliteFile, feed: Feed) -> None:
         self._file = file
         self._feed = feed.value  # also the name of its table
@@ -20,12 +23,12 @@ class SqliteDeliveries:
         first = f"SELECT min(number) FROM {self._feed} WHERE time > ?2"
         newest = "SELECT seq FROM sqlite_sequence WHERE name = ?1"
         query = f"INSERT OR IGNORE INTO delivery_cursors VALUES (?1, coalesce(({first}) - 1, ({newest}), 0))"
-        since = local_time() - ago - 1
+        since = unix_time() - ago - 1
         await self._file.write(lambda db: db.execute(query, (self._feed, since)).rowcount, even_if_full=True)
 
     async def claim(self, lease: int, limit: int) -> Claimed:
         def work(db: Connection) -> Claimed:
-            now, feed, deliveries = local_time(), self._feed, []
+            now, feed, deliveries = unix_time(), self._feed, []
             dropped = self._move_cursor(db, now, limit)
             for number, failures, stamp, content in db.execute(
                 "SELECT number, failures, CAST(stamp AS BLOB), CAST(content AS BLOB) FROM deliveries"
@@ -69,6 +72,6 @@ class SqliteDeliveries:
                     db.execute(f"DELETE FROM deliveries WHERE {_ONE}", one)
                 else:
                     query = f"UPDATE deliveries SET due_at = ?, failures = failures + ? WHERE {_ONE}"
-                    db.execute(query, (local_time() + retry_in, has_failed, *one))
+                    db.execute(query, (unix_time() + retry_in, has_failed, *one))
 
         await self._file.write(work, even_if_full=True)

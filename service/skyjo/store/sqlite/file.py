@@ -9,8 +9,11 @@ from contextlib import ExitStack, closing, contextmanager, nullcontext
 from pathlib import Path
 from typing import TypeVar
 
-from skyjo.store.base import TIMEOUT_SECONDS, Damaged, Full, Misconfigured, RoundTrips, Unavailable
+from skyjo import timing
+from skyjo.store.errors import Damaged, Full, Misconfigured, Unavailable
+from skyjo.store.round_trips import TIMEOUT, RoundTrips
 from skyjo.store.sqlite.reserve import Reserve
+from skyjo.units import SECOND
 
 T = TypeVar("T")
 U = TypeVar("U")
@@ -25,8 +28,9 @@ _IN_USE = "another server is using it. Stop that one first, or use Redis for mor
 
 
 class SqliteFile:
+    """Runs transactions on a file, also when its disk is full. Without a path, the database is kept in memory."""
+
     def __init__(self, path: Path | None, migrations: Sequence[Sequence[str]]) -> None:
-        """Without a path, it is kept in memory."""
         self._path = path
         self._migrations = migrations
         self._lock = ExitStack()
@@ -51,10 +55,10 @@ class SqliteFile:
             self._set_up(self._db)
             return
         if not self._path.exists():
-            self._path.touch(0o600)  # it will hold every hidden card
+            self._path.touch(0o600)  # It will hold every hidden card.
         is_open_elsewhere = _is_open_elsewhere(self._path)
         with ExitStack() as on_failure:
-            db = sqlite3.connect(self._path, timeout=TIMEOUT_SECONDS / 2, isolation_level=None)
+            db = sqlite3.connect(self._path, timeout=TIMEOUT / SECOND / 2, isolation_level=None)
             on_failure.callback(db.close)
             on_failure.callback(self._lock.close)
             self._reserve = Reserve(Path(f"{self._path.resolve()}-reserve"))
@@ -73,7 +77,7 @@ class SqliteFile:
         self._db = db
 
     def _take_lock(self, path: Path) -> None:
-        """It is a file of its own, so that a back-up or SQLite's shell can still open the database."""
+        """Keeps other servers out. The lock is a file of its own, so that a back-up can still open the database."""
         try:
             fcntl.flock(self._lock.enter_context(path.open("ab")), fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
@@ -91,7 +95,8 @@ class SqliteFile:
             )
         if not is_current:
             self._migrate(db)
-        db.execute("PRAGMA foreign_keys = ON")  # only now, or a migration that rebuilds `games` would delete the logs
+        # With this on, a migration that rebuilds `games` would delete the logs.
+        db.execute("PRAGMA foreign_keys = ON")
 
     def _schema_version(self, db: sqlite3.Connection) -> int:
         is_empty = db.execute("SELECT 1 FROM sqlite_master").fetchone() is None
@@ -103,10 +108,10 @@ class SqliteFile:
         return version
 
     def _migrate(self, db: sqlite3.Connection) -> None:
-        """In one transaction, so a failure leaves the file as the older release had it."""
+        """Brings the tables up to date in one transaction, so that a failure leaves them as they were."""
         with db:
             db.execute("BEGIN IMMEDIATE")
-            for migration in self._migrations[self._schema_version(db) :]:  # read again, now under the lock
+            for migration in self._migrations[self._schema_version(db) :]:  # This reads it anew, under the lock.
                 for statement in migration:
                     _execute_unless_done(db, statement)
             if db.execute("PRAGMA foreign_key_check").fetchone():
@@ -115,6 +120,7 @@ class SqliteFile:
             db.execute(f"PRAGMA user_version = {len(self._migrations)}")
 
     async def close(self) -> None:
+        """Lets go of the file and its lock."""
         if self._db is not None:
             db, self._db = self._db, None
             await asyncio.get_running_loop().run_in_executor(self._thread, db.close)
@@ -122,16 +128,17 @@ class SqliteFile:
         self._lock.close()
 
     async def read(self, work: Work[T]) -> T:
+        """Runs work that only reads, in one transaction."""
         self._require_migrated()
         return await self._on_thread(lambda db: _transaction(db, "BEGIN", work))
 
     async def write(self, work: Work[T], *, even_if_full: bool = False) -> T:
-        """`work` may run more than once. Only with `even_if_full` can the file grow into the reserve."""
+        """Runs work in one transaction, maybe more than once. Only `even_if_full` lets the file use the reserve."""
         self._require_migrated()
         return await self._on_thread(lambda db: self._write(db, work, even_if_full))
 
     async def migrate(self, work: Callable[[sqlite3.Connection, U], T], argument: U) -> T:
-        """One step of a migration, which goes on even if the disk is full."""
+        """Runs one batch of a migration, which goes on even if the disk is full."""
         return await self._on_thread(lambda db: self._write(db, lambda db: work(db, argument), even_if_full=True))
 
     def _require_migrated(self) -> None:
@@ -176,7 +183,7 @@ class SqliteFile:
                 return work(db)
 
         try:
-            async with asyncio.timeout(TIMEOUT_SECONDS):
+            async with timing.timeout(TIMEOUT):
                 return await asyncio.get_running_loop().run_in_executor(self._thread, run)
         except TimeoutError as error:
             raise Unavailable("SQLite did not answer in time.") from error
@@ -187,7 +194,7 @@ class SqliteFile:
 
 
 def _is_open_elsewhere(path: Path) -> bool:
-    """In WAL mode, a connection holds a shared lock for as long as it is open."""
+    """Tries for an exclusive lock. In WAL mode, every open connection holds a shared one."""
     try:
         with closing(sqlite3.connect(path, timeout=0)) as probe:
             probe.executescript("PRAGMA locking_mode = EXCLUSIVE; SELECT 1 FROM sqlite_master LIMIT 1;")
@@ -200,7 +207,7 @@ def _execute_unless_done(db: sqlite3.Connection, statement: str) -> None:
     try:
         db.execute(statement)
     except sqlite3.OperationalError as error:
-        if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS
+        if "duplicate column name" not in str(error):  # ADD COLUMN has no IF NOT EXISTS.
             raise
 
 

@@ -1,25 +1,26 @@
 """Converts the games and results in a file of store version 1, once its tables are those of the present version.
 
-Each step is one transaction, and can be run again. The last one drops the table that marks the work as unfinished.
+Each batch is one transaction, and can be run again. The last one drops the table that marks the work as unfinished.
 """
 
 from collections.abc import AsyncIterator
 from sqlite3 import Connection
 from typing import Any
 
-from skyjo.store.migration import STEP_SIZE, Converted, Converter, Progress
+from skyjo.store.migration import BATCH_SIZE, Converted, Converter, OldStore, Progress
 from skyjo.store.sqlite.file import SqliteFile
+from skyjo.store.sqlite.games import set_tags
 from skyjo.store.sqlite.schema import UNCONVERTED
-from skyjo.store.sqlite.tags import set_tags
 
 
-class Migration:
-    """Also the `OldStore` of its converter."""
+class SqliteMigration(OldStore):
+    """Walks the file's games and results, and looks things up for their converter."""
 
     def __init__(self, file: SqliteFile) -> None:
         self._file = file
 
     async def run(self, converter: Converter) -> None:
+        """Converts whatever is left to convert, which is nothing in a file that is up to date."""
         if not await self._rows("SELECT 1 FROM sqlite_master WHERE name = ?", UNCONVERTED):
             return
         is_new = not await self._rows("SELECT 1 FROM games UNION ALL SELECT 1 FROM results LIMIT 1")
@@ -48,8 +49,8 @@ class Migration:
             progress.add(results=len(rows))
 
     async def _pages(self, columns: str, table: str) -> AsyncIterator[list[Any]]:
-        """Each row begins with its rowid."""
-        after, query = 0, f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {STEP_SIZE}"
+        """Reads a table in batches. Each row begins with its rowid."""
+        after, query = 0, f"SELECT rowid, {columns} FROM {table} WHERE rowid > ? ORDER BY rowid LIMIT {BATCH_SIZE}"
         while rows := await self._rows(query, after):
             yield rows
             after = rows[-1][0]

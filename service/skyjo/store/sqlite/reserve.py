@@ -10,19 +10,22 @@ _LARGEST = 8 << 20
 
 
 class Reserve:
+    """A file of random bytes beside the database."""
+
     def __init__(self, path: Path) -> None:
         self._path = path
         self.size = min(_LARGEST, shutil.disk_usage(path.parent).total // 4 or _LARGEST)
 
     def take(self) -> None:
-        """As much of it as the disk has."""
-        block = os.urandom(1 << 16)  # zeros take no room on a file system that compresses
+        """Fills the reserve, as far as the disk has room."""
+        block = os.urandom(1 << 16)  # Zeros would take no room on a file system that compresses.
         with suppress(OSError), self._path.open("ab", buffering=0) as file:
             while (missing := self.size - file.tell()) > 0:
                 file.write(block[:missing])
 
     @contextmanager
     def released(self) -> Iterator[None]:
+        """Lends the reserve's space to the work inside, and then takes it back."""
         with suppress(OSError):
             os.truncate(self._path, 0)
         try:
@@ -34,5 +37,5 @@ class Reserve:
         """The disk's free bytes that do not belong in the reserve."""
         try:
             return shutil.disk_usage(self._path.parent).free + self._path.stat().st_size - self.size
-        except OSError:  # a full disk may not even have taken the empty file
+        except OSError:  # A full disk may not even have taken the empty file.
             return 0

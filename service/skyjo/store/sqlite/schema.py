@@ -1,6 +1,6 @@
-"""The SQLite schema, as the steps from an empty file. A file's `user_version` counts its steps: the store version.
+"""The SQLite schema, as the migrations from an empty file. A file's `user_version` counts them: the store version.
 
-A released step never changes: add another. A release refuses a file that has had a step that it does not know.
+A released migration never changes: add another. A release refuses a file that has had one that it does not know.
 """
 
 # While this table is there, the games and results may still be as an earlier release wrote them.
@@ -22,10 +22,10 @@ MIGRATIONS = [
         "CREATE TABLE results (number INTEGER PRIMARY KEY AUTOINCREMENT, time INT NOT NULL, content BLOB NOT NULL)",
         "CREATE INDEX results_by_time ON results (time)",
     ],
-    # Release 1.1 made most of these without counting a step, so each allows for being there already.
+    # Release 1.1 made most of these without raising the version, so each allows for being there already.
     [
         "CREATE TABLE IF NOT EXISTS heartbeat (id INTEGER PRIMARY KEY, time INT NOT NULL, outage_end INT NOT NULL)",
-        # Not by `due_at`, which says the same: every move would write to the index.
+        # `due_at` says the same, but every move would then write to this index.
         "CREATE INDEX IF NOT EXISTS games_unretired ON games (id) WHERE expires_at IS NULL",
         "ALTER TABLE results ADD COLUMN stamp BLOB",  # NULL in what release 1.0 wrote
         "CREATE TABLE IF NOT EXISTS newest_removed (feed TEXT PRIMARY KEY, number INT NOT NULL, stamp BLOB)",

@@ -5,16 +5,17 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from hashlib import blake2b
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.tools.copy.progress import Display
 from skyjo.tools.copy.report import FeedTally, Report
 from skyjo.tools.copy.source import Source
-from skyjo.tools.copy.transfer import StoredEntry, Transfer
+from skyjo.tools.copy.transfer import StoredFeedEntry, Transfer
 
 _ENTRIES_AT_ONCE = 500
 
 
 async def copy_feed(feed: Feed, source: Source, destination: Transfer, report: Report, display: Display) -> None:
+    """Copies the entries that the destination's feed lacks."""
     tally = report.feeds[feed] = FeedTally()
     # Counted, since a feed can hold an entry twice.
     present = Counter([_digest(entry) async for page in pages(destination, feed) for entry in page])
@@ -49,13 +50,14 @@ async def _removed_since_copied(feed: Feed, source: Source, destination: Transfe
     return 0
 
 
-async def pages(store: Source | Transfer, feed: Feed) -> AsyncIterator[list[StoredEntry]]:
+async def pages(store: Source | Transfer, feed: Feed) -> AsyncIterator[list[StoredFeedEntry]]:
+    """Reads a whole feed, a page at a time."""
     after = ""
     while page := await store.read_feed(feed, after, _ENTRIES_AT_ONCE):
         yield page
         after = page[-1].position
-        await asyncio.sleep(0)  # lets Ctrl-C in, since SQLite never waits
+        await asyncio.sleep(0)  # This lets Ctrl-C in, since SQLite never waits.
 
 
-def _digest(entry: StoredEntry) -> bytes:
+def _digest(entry: StoredFeedEntry) -> bytes:
     return blake2b(entry.content, digest_size=16).digest()

@@ -10,10 +10,11 @@ from skyjo.engine.names import quoted
 from skyjo.model.match import Match
 from skyjo.model.refusals import Refusal
 from skyjo.model.stored_format import decode_match
-from skyjo.store import Damaged, Feed
+from skyjo.store.errors import Damaged
+from skyjo.store.interface import Feed
 from skyjo.tools.copy.feeds import pages
 from skyjo.tools.copy.progress import Display
-from skyjo.tools.copy.report import Outcome, Report
+from skyjo.tools.copy.report import Fate, Report
 from skyjo.tools.copy.source import Source
 from skyjo.tools.copy.transfer import StoredGame, Transfer
 from skyjo.v1.game_service_pb2 import GameSummary
@@ -28,26 +29,27 @@ class _NotCopied(Exception):
 
 
 async def copy_games(source: Source, destination: Transfer, report: Report, display: Display) -> None:
+    """Copies every game that the destination lacks, or has an earlier state of."""
     lengths = await source.list_games()
     report.game_count = len(lengths)
     ended = await _uids_with_a_result(destination)
     for ids in _batches(lengths):
-        await asyncio.sleep(0)  # lets Ctrl-C in, since SQLite never waits
+        await asyncio.sleep(0)  # This lets Ctrl-C in, since SQLite never waits.
         display.progress("games", report.games.total(), report.game_count)
-        outcomes, writes = [], []
+        fates, writes = [], []
         originals, found = await source.read_games(ids), await destination.read_games(ids)
         for game_id, game, present in zip(ids, originals, found, strict=True):
             try:
-                outcome = _outcome(game, present, ended)
+                fate = _fate(game, present, ended)
             except _NotCopied as reason:
-                outcome = Outcome.NOT_COPIED
+                fate = Fate.NOT_COPIED
                 display.note(f"Not copied: {quoted(game_id)}. {reason}")
-            outcomes.append(outcome)
-            if outcome in (Outcome.COPIED, Outcome.UPDATED):
+            fates.append(fate)
+            if fate in (Fate.COPIED, Fate.UPDATED):
                 assert isinstance(game, StoredGame)
                 writes.append((game, present.stamp if isinstance(present, StoredGame) else b""))
         await destination.write_games(writes)
-        report.games.update(outcomes)
+        report.games.update(fates)
         for game, _ in writes:
             if fault := _fault_of(game):
                 display.note(f"Warning: {quoted(game.id)} was copied as it is, but cannot be read. {fault}")
@@ -83,18 +85,18 @@ def _fault_of(game: StoredGame) -> str | None:
     return None if version == len(game.log) else "Its log does not end where its snapshot does."
 
 
-def _outcome(game: StoredGame | Damaged | None, present: StoredGame | Damaged | None, ended: set[str]) -> Outcome:
+def _fate(game: StoredGame | Damaged | None, present: StoredGame | Damaged | None, ended: set[str]) -> Fate:
     if game is None:
-        return Outcome.EXPIRED
+        return Fate.EXPIRED
     if isinstance(game, Damaged):
         raise _NotCopied(f"It is damaged in the source. {game}")
     if present is None:
-        return Outcome.AHEAD if _has_ended_and_gone(game, ended) else Outcome.COPIED
+        return Fate.AHEAD if _has_ended_and_gone(game, ended) else Fate.COPIED
     if isinstance(present, Damaged):
         raise _NotCopied(f"The destination has a damaged game with this id. {present}")
     if (game.snapshot, game.log) == (present.snapshot, present.log):
         # If only the source has published the result, the destination would publish it a second time.
-        return Outcome.UPDATED if game.due_at is None and present.due_at is not None else Outcome.SAME
+        return Fate.UPDATED if game.due_at is None and present.due_at is not None else Fate.SAME
     for side, each in ("source", game), ("destination", present):
         if fault := _fault_of(each):
             raise _NotCopied(f"The destination has other bytes under this id, and the {side}'s cannot be read. {fault}")
@@ -103,14 +105,14 @@ def _outcome(game: StoredGame | Damaged | None, present: StoredGame | Damaged | 
         raise _NotCopied("The destination has a different game with this id.")
     if game.log[: len(present.log)] == present.log[: len(game.log)]:
         if _follows(theirs, ours):
-            return Outcome.AHEAD
+            return Fate.AHEAD
         if _follows(ours, theirs):
-            return Outcome.UPDATED
+            return Fate.UPDATED
     raise _NotCopied("It has gone on differently in the two stores.")
 
 
 def _has_ended_and_gone(game: StoredGame, ended: set[str]) -> bool:
-    """For a game that the destination lacks. The result of one that is over in the source may only be a copy."""
+    """Whether a game that the destination lacks has ended there. If it is over here too, its result may be a copy."""
     if not ended or _fault_of(game):
         return False
     match = decode_match(game.id, game.snapshot)
@@ -118,10 +120,10 @@ def _has_ended_and_gone(game: StoredGame, ended: set[str]) -> bool:
 
 
 def _follows(later: Match, earlier: Match) -> bool:
-    """Given one history. Replacing a token, restarting a clock and noting a turn's notice make no version."""
+    """Whether one state of a history is no earlier than another. Some changes, such as a token's, make no version."""
 
-    def steps(match: Match) -> tuple[int, ...]:
+    def progress(match: Match) -> tuple[int, ...]:
         return match.game.version, sum(match.rotations), match.game.clock_started, len(match.notified)
 
     has_every_token = all(new >= old for new, old in zip(later.rotations, earlier.rotations, strict=True))
-    return has_every_token and steps(later) >= steps(earlier)
+    return has_every_token and progress(later) >= progress(earlier)

@@ -11,6 +11,8 @@ _SECONDS_BETWEEN_LINES = 2
 
 
 class Display:
+    """Shows how far a copy is, and its warnings."""
+
     def __init__(self) -> None:
         self._console = console = Console(stderr=True, markup=False, emoji=False, highlight=False, soft_wrap=True)
         columns = BarColumn(20), TextColumn("{task.description}")
@@ -19,6 +21,7 @@ class Display:
         self._next_line_at = 0.0
 
     def progress(self, stage: str, done: int, total: int | None = None) -> None:
+        """Shows how much of a stage is done."""
         text = f"Copying {stage}: {done:,}" + ("" if total is None else f" of {total:,}")
         if stage != self._stage:
             self._stage, self._next_line_at = stage, 0.0
@@ -31,4 +34,5 @@ class Display:
             self._console.print(text)
 
     def note(self, text: str) -> None:
+        """Prints a line above the bar."""
         self._console.print(printable(text))

@@ -5,10 +5,12 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from enum import Enum
 
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 
 
-class Outcome(Enum):
+class Fate(Enum):
+    """What became of one game, in the words of the summary."""
+
     COPIED = "copied"
     UPDATED = "brought up to date"
     SAME = "already there"
@@ -19,6 +21,8 @@ class Outcome(Enum):
 
 @dataclass
 class FeedTally:
+    """What became of one feed's entries."""
+
     copied: int = 0
     already_there: int = 0
     owed: int = 0  # of those copied
@@ -27,15 +31,17 @@ class FeedTally:
 
 @dataclass
 class Report:
+    """The counts of a copy, which are right even if it has to stop."""
+
     game_count: int | None = None  # None until they are listed
-    games: Counter[Outcome] = field(default_factory=Counter)
+    games: Counter[Fate] = field(default_factory=Counter)
     feeds: dict[Feed, FeedTally] = field(default_factory=dict)  # those that were begun
 
     def summary(self) -> Iterator[str]:
-        """Nothing if the copy did not begin."""
+        """The lines that sum the copy up. There are none if it did not begin."""
         if self.game_count is None:
             return
-        parts = [f"{self.games[each]:,} {each.value}" for each in Outcome if self.games[each] or each is Outcome.COPIED]
+        parts = [f"{self.games[each]:,} {each.value}" for each in Fate if self.games[each] or each is Fate.COPIED]
         if left := self.game_count - self.games.total():
             parts.append(f"{left:,} still to do")
         yield f"Games: {', '.join(parts)}."

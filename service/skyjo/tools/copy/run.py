@@ -4,7 +4,8 @@ from contextlib import AsyncExitStack
 
 from skyjo.matches.converter import CONVERTER
 from skyjo.matches.outages import LONGEST_GAP
-from skyjo.store import Feed, Misconfigured, Unavailable
+from skyjo.store.errors import Misconfigured, Unavailable
+from skyjo.store.interface import Feed
 from skyjo.tools.copy.feeds import copy_feed
 from skyjo.tools.copy.games import copy_games
 from skyjo.tools.copy.progress import Display
@@ -14,7 +15,7 @@ from skyjo.tools.copy.transfer import Role, transfer_at
 
 
 async def copy_store(source_url: str, destination_url: str, namespace: str, report: Report, display: Display) -> None:
-    """Raises `StoreError` if it cannot begin or has to stop."""
+    """Copies all games and both feeds. Raises `StoreError` if it cannot begin or has to stop."""
     source = transfer_at(source_url, namespace, Role.SOURCE)
     destination = transfer_at(destination_url, namespace, Role.DESTINATION)
     async with AsyncExitStack() as stack:

@@ -3,12 +3,14 @@
 from collections.abc import Sequence
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.store import Damaged, Feed
-from skyjo.tools.copy.transfer import StoredEntry, StoredGame, Transfer
+from skyjo.store.errors import Damaged
+from skyjo.store.interface import Feed
+from skyjo.store.migration import OldStore
+from skyjo.tools.copy.transfer import StoredFeedEntry, StoredGame, Transfer
 
 
-class Source:
-    """Also the `OldStore` of the converter."""
+class Source(OldStore):
+    """Gives a store's games and feeds as this release stores them, and looks things up for the converter."""
 
     def __init__(self, store: Transfer, is_current: bool) -> None:
         self._store = store
@@ -16,15 +18,17 @@ class Source:
         self._at_hand: dict[str, StoredGame] = {}
 
     async def list_games(self) -> dict[str, int]:
+        """Lists the length of each game's log, by id."""
         return await self._store.list_games()
 
     async def read_games(self, game_ids: Sequence[str]) -> list[StoredGame | Damaged | None]:
-        """Each has its tags, and its snapshot in the newest format."""
+        """Reads whole games, each with its tags and with its snapshot in the newest format."""
         games = await self._store.read_games(game_ids)
         self._at_hand = {game.id: game for game in games if isinstance(game, StoredGame)}
         return [await self._converted(game) if isinstance(game, StoredGame) else game for game in games]
 
-    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
+    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredFeedEntry]:
+        """Reads the entries after a position, with results converted."""
         entries = await self._store.read_feed(feed, after, limit)
         if self._is_current or feed is not Feed.RESULTS:
             return entries

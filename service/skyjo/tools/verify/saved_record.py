@@ -8,23 +8,26 @@ from google.protobuf.json_format import ParseDict, ParseError
 
 from skyjo.v1.game_service_pb2 import GameRecord
 
-# Far more than a game of the greatest length takes, indented and in UTF-32.
+# This is far more than a game of the greatest length takes, indented and in UTF-32.
 MAX_BYTES = 64 * 2**20
 
 
 class NotARecord(Exception):
-    """The message is a sentence without its subject, which is the file's name."""
+    """A file holds no record. The message is a sentence without its subject, which is the file's name."""
 
 
 class SavedRecord(NamedTuple):
+    """A record as it was read from a file."""
+
     record: GameRecord
     unknown: str = ""  # the first field or value that this release does not know, and has left out
 
 
 def read_record(content: bytes) -> SavedRecord:
+    """Reads the record in a file's bytes. Raises `NotARecord`."""
     if len(content) > MAX_BYTES:
         raise NotARecord("is larger than any record.")
-    fields = _json_object(_text(content))
+    fields = _json_object(content)
     if isinstance(error := fields.get("error"), dict):
         raise NotARecord(f"holds an error, not a record: {error.get('message')}")
     fields = fields.get("record", fields)
@@ -32,31 +35,32 @@ def read_record(content: bytes) -> SavedRecord:
         raise NotARecord("holds no record. Save the answer of GetRecord: GET /v1/games/<id>/record.")
     try:
         return SavedRecord(_parse(fields, ignore_unknown=False))
-    except NotARecord as strict:  # a newer server may add fields
+    except NotARecord as strict:  # A newer server may add fields.
         return SavedRecord(_parse(fields, ignore_unknown=True), str(strict).partition(": ")[2])
 
 
-def _text(content: bytes) -> str:
+class _OneObject(json.JSONDecoder):
+    """Decodes the one object in a text, and skips the lines that `curl -i` and `grpcurl -v` put around it."""
+
+    def decode(self, text: str, *_: Any) -> Any:
+        start = re.search(r"(?m)^[ \t]*(?=\{)", text)
+        if start is None:
+            raise NotARecord("holds no JSON object." if text.strip() else "is empty.")
+        fields, end = self.raw_decode(text, start.end())
+        if "{" in text[: start.end()] + text[end:]:
+            raise NotARecord("holds more than one JSON object. Save one record in a file.")
+        return fields
+
+
+def _json_object(content: bytes) -> dict[str, Any]:
     try:
-        return content.decode(json.detect_encoding(content))
+        return dict(json.loads(content, cls=_OneObject, object_pairs_hook=_without_repeats))
     except UnicodeDecodeError as error:
         raise NotARecord(f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
-
-
-def _json_object(text: str) -> dict[str, Any]:
-    """Skips the lines that `curl -i` and `grpcurl -v` put around the object."""
-    start = re.search(r"(?m)^[ \t]*(?=\{)", text)
-    if start is None:
-        raise NotARecord("holds no JSON object." if text.strip() else "is empty.")
-    try:
-        fields, end = json.JSONDecoder(object_pairs_hook=_without_repeats).raw_decode(text, start.end())
     except json.JSONDecodeError as error:
         raise NotARecord(f"is not whole JSON: {error.msg}, at line {error.lineno}, column {error.colno}.") from None
     except (RecursionError, ValueError):
         raise NotARecord("is nested too deeply, or holds a number of thousands of digits.") from None
-    if "{" in text[: start.end()] + text[end:]:
-        raise NotARecord("holds more than one JSON object. Save one record in a file.")
-    return dict(fields)
 
 
 def _without_repeats(members: list[tuple[str, Any]]) -> dict[str, Any]:

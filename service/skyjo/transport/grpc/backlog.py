@@ -9,18 +9,19 @@ import asyncio
 import contextlib
 import secrets
 import sys
-import time
 from typing import NamedTuple
 
 import grpc
 
+from skyjo import timing
 from skyjo.telemetry import metrics
-from skyjo.transport.gate import Gate
+from skyjo.transport.admission import Admission
+from skyjo.units import SECOND
 
-_PROBE_SECONDS = 0.1
-_IDLE_SECONDS = 0.05
+_PROBE_INTERVAL = 100
+_IDLE_AFTER = 50
 # A short queue can be slow too, beside HTTP calls and bots. This is CPU time, so a paused process refuses nothing.
-_LONGEST_WAIT_SECONDS = 1.0
+_LONGEST_WAIT = 1 * SECOND
 # This many calls can overtake a probe on its way to the queue, so a shorter queue proves nothing.
 _SHORTEST_QUEUE = 32
 
@@ -32,9 +33,11 @@ class _Probe(NamedTuple):
 
 
 class Backlog:
-    def __init__(self, gate: Gate, max_calls: int) -> None:
-        self.taken = 0  # handlers count each call here
-        self._gate = gate
+    """Tells `Admission` when the queue is too long."""
+
+    def __init__(self, admission: Admission, max_calls: int) -> None:
+        self.taken = 0  # The handlers count each call here.
+        self._admission = admission
         self._max_calls = max_calls
         self._probes: dict[asyncio.Task[None], _Probe] = {}  # oldest first
         self._address = ""
@@ -48,17 +51,18 @@ class Backlog:
             self._address = f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
 
     async def keep_measuring(self) -> None:
+        """Sends probes for as long as the server runs, but none while no calls come."""
         async with self._channel() as channel:
             await channel.channel_ready()
             taken_before = 0
             while True:
-                await asyncio.sleep(_PROBE_SECONDS)
+                await timing.sleep(_PROBE_INTERVAL)
                 if self.taken > taken_before:
                     taken_before = self.taken
                     probe = asyncio.create_task(_send_probe(channel))
                     probe.add_done_callback(self._on_probe_answered)
-                    self._probes[probe] = _Probe(time.monotonic(), time.thread_time(), taken_before)
-                self._update_gate()
+                    self._probes[probe] = _Probe(timing.monotonic(), timing.thread_time(), taken_before)
+                self._tell_admission()
 
     async def until_idle(self) -> None:
         """Returns when the queue is empty, and no call has come for a moment."""
@@ -66,22 +70,22 @@ class Backlog:
             taken_before = -1
             while self.taken > taken_before:
                 taken_before = self.taken
-                await asyncio.sleep(_IDLE_SECONDS)
+                await timing.sleep(_IDLE_AFTER)
                 await _send_probe(channel)
 
     def _channel(self) -> grpc.aio.Channel:
         return grpc.aio.insecure_channel(self._address, [("grpc.enable_http_proxy", 0)])
 
     def _on_probe_answered(self, probe: asyncio.Task[None]) -> None:
-        metrics.GRPC_QUEUE_SECONDS.observe(time.monotonic() - self._probes.pop(probe).sent_at)
-        self._update_gate()
+        metrics.GRPC_QUEUE_SECONDS.observe((timing.monotonic() - self._probes.pop(probe).sent_at) / SECOND)
+        self._tell_admission()
 
-    def _update_gate(self) -> None:
-        cpu_time = time.thread_time()
+    def _tell_admission(self) -> None:
+        cpu_time = timing.thread_time()
         oldest = next(iter(self._probes.values()), _Probe(0, cpu_time, self.taken))
         ahead = self.taken - oldest.taken_before
-        is_long = ahead > self._max_calls or cpu_time - oldest.cpu_time_before > _LONGEST_WAIT_SECONDS
-        self._gate.is_backed_up = is_long and ahead > _SHORTEST_QUEUE
+        is_long = ahead > self._max_calls or cpu_time - oldest.cpu_time_before > _LONGEST_WAIT
+        self._admission.is_backed_up = is_long and ahead > _SHORTEST_QUEUE
 
 
 async def _send_probe(channel: grpc.aio.Channel) -> None:

@@ -9,22 +9,25 @@ import grpc
 from google.protobuf.message import Message
 
 from skyjo.engine import Invalid
-from skyjo.messages.updates import Answer
 from skyjo.model.refusals import Refusal
-from skyjo.transport.gate import Gate, Headers
+from skyjo.pacing.long_answers import Answer
+from skyjo.transport.admission import Headers
+from skyjo.transport.gate import Gate
 from skyjo.transport.grpc.backlog import Backlog
 from skyjo.transport.grpc.pending import PendingRequests
 from skyjo.transport.grpc.refusals import Context, refuse
 from skyjo.transport.methods import METHODS, Method, parse
+from skyjo.watch.outlet import Outlet
 
 
 def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
-    """Each is declared as taking a stream. That is the same on the wire, and it starts before the request has come."""
+    """A handler for each method, by name."""
+    # Each is declared as taking a stream. That is the same on the wire, and it starts before the request has come.
 
     async def unary(method: Method, _: object, context: Context) -> bytes:
         backlog.taken += 1
         headers = headers_of(context)
-        request = None if gate.turns_away(headers) else await pending.request_of(context)
+        request = None if gate.admission.turns_away(headers) else await pending.request_of(context)
         try:
             response = await gate.call("grpc", method, headers, partial(_parse, method, request))
         except Refusal as refusal:
@@ -34,7 +37,7 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
     async def stream(method: Method, _: object, context: Context) -> None:
         backlog.taken += 1
         headers = headers_of(context)
-        request = None if gate.turns_away(headers) else await pending.request_of(context)
+        request = None if gate.admission.turns_away(headers) else await pending.request_of(context)
         try:
             await gate.stream("grpc", method, headers, partial(_parse, method, request), Writer(context))
         except Refusal as refusal:
@@ -48,7 +51,7 @@ def handlers(gate: Gate, backlog: Backlog, pending: PendingRequests) -> "dict[st
     }
 
 
-class Writer:
+class Writer(Outlet):
     """The sending side of a stream."""
 
     def __init__(self, context: Context) -> None:
@@ -60,13 +63,14 @@ class Writer:
             self._is_open = True
             try:
                 await self._context.send_initial_metadata(())
-            except grpc.aio.BaseError:  # the reader has hung up
+            except grpc.aio.BaseError:  # The reader has hung up.
                 raise asyncio.CancelledError from None
 
     def send(self, message: Answer) -> Awaitable[None]:
         return self.write(message.SerializeToString())
 
     async def write(self, message: bytes) -> None:
+        """Sends a message that is encoded already."""
         self._is_open = True
         try:
             await self._context.write(message)
@@ -75,6 +79,7 @@ class Writer:
 
 
 def headers_of(context: Context) -> Headers:
+    """A call's metadata, by name."""
     return dict(context.invocation_metadata() or ())  # type: ignore[arg-type]
 
 

@@ -18,18 +18,19 @@ _NAMES = ("grpc.reflection.v1.ServerReflection", "grpc.reflection.v1alpha.Server
 
 
 def add_reflection(server: grpc.aio.Server) -> None:
-    answers = _answers()
+    """Has a server answer reflection, as grpcurl asks it."""
+    responses = _responses()
 
     async def serve(requests: AsyncIterator[bytes], _: object) -> AsyncIterator[bytes]:
         async for request in requests:
-            yield answers.to(request)
+            yield responses.to(request)
 
     handler: grpc.RpcMethodHandler[bytes, bytes] = grpc.stream_stream_rpc_method_handler(serve)
     methods = {"ServerReflectionInfo": handler}
     server.add_generic_rpc_handlers([grpc.method_handlers_generic_handler(name, methods) for name in _NAMES])
 
 
-class _Answers:
+class _Responses:
     def __init__(self, files: Mapping[str, FileDescriptorProto]) -> None:
         self._files = {name: _file_with_imports(files, name) for name in files}
         self._symbols = {symbol: self._files[name] for name, file in files.items() for symbol in symbols_of(file)}
@@ -53,7 +54,7 @@ class _Answers:
         except DecodeError:
             return _error(grpc.StatusCode.INVALID_ARGUMENT, "The request is not a ServerReflectionRequest.")
         echo = pb.ServerReflectionResponse(valid_host=request.host, original_request=request)
-        return echo.SerializeToString() + self._look_up(request)  # two encoded messages in a row are read as one
+        return echo.SerializeToString() + self._look_up(request)  # Two messages in a row are read as one.
 
     def _look_up(self, request: pb.ServerReflectionRequest) -> bytes:
         match request.WhichOneof("message_request"):
@@ -76,12 +77,12 @@ class _Answers:
 
 
 @cache
-def _answers() -> _Answers:
-    return _Answers(served_files())
+def _responses() -> _Responses:
+    return _Responses(served_files())
 
 
 def _file_with_imports(files: Mapping[str, FileDescriptorProto], name: str) -> bytes:
-    """The file itself comes first: that is where clients look for it."""
+    """The response with a file and all that it imports. The file comes first, where clients look for it."""
 
     def with_imports(name: str) -> Iterator[str]:
         yield name

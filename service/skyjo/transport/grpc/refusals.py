@@ -15,6 +15,7 @@ _LONGEST_MESSAGE_BYTES = 1000
 
 
 async def refuse(context: Context, refusal: Refusal) -> NoReturn:
+    """Ends a call with a refusal's status and details."""
     code = STATUSES[refusal.reason].grpc
     message = refusal.message.encode()[:_LONGEST_MESSAGE_BYTES].decode(errors="ignore")
     status = status_pb2.Status(code=code.value[0], message=message)

@@ -1,12 +1,12 @@
 """The gRPC listener."""
 
-import asyncio
-import contextlib
-import time
+from collections.abc import Coroutine
+from typing import Any
 
 import grpc
 from grpc_health.v1 import health, health_pb2, health_pb2_grpc
 
+from skyjo import timing
 from skyjo.settings import Settings, address
 from skyjo.transport.gate import Gate
 from skyjo.transport.grpc.backlog import Backlog
@@ -16,13 +16,14 @@ from skyjo.transport.grpc.reflection import add_reflection
 from skyjo.transport.grpc.session import session_handlers
 from skyjo.transport.limits import MAX_REQUEST_BYTES
 from skyjo.transport.methods import SERVICE, SESSION_SERVICE
+from skyjo.units import SECOND
 
 OPTIONS = {
-    # Off, so that a second server on this port fails to start.
+    # This is off, so that a second server on this port fails to start.
     "grpc.so_reuseport": 0,
-    # Above our own limit, so that a request a little too large gets REQUEST_TOO_LARGE. A larger one is not read.
+    # This is above our own limit, so that a request a little too large gets REQUEST_TOO_LARGE.
     "grpc.max_receive_message_length": 4 * MAX_REQUEST_BYTES,
-    # Find dead peers, and let clients do the same.
+    # These find dead peers, and let clients do the same.
     "grpc.keepalive_time_ms": 30_000,
     "grpc.keepalive_timeout_ms": 20_000,
     "grpc.keepalive_permit_without_calls": 1,
@@ -39,11 +40,12 @@ OPTIONS = {
 
 
 class GrpcServer:
+    """Serves both of our services, health and reflection."""
+
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._settings = settings
         self._server = grpc.aio.server(options=list(OPTIONS.items()))
-        self._backlog, self._pending = Backlog(gate, settings.max_calls), PendingRequests()
-        self._tasks: list[asyncio.Task[None]] = []
+        self._backlog, self._pending = Backlog(gate.admission, settings.max_calls), PendingRequests()
         self._services = {
             SERVICE.full_name: handlers(gate, self._backlog, self._pending),
             SESSION_SERVICE.full_name: session_handlers(gate, self._backlog),
@@ -55,7 +57,7 @@ class GrpcServer:
         add_reflection(self._server)
 
     def bind(self) -> int:
-        """Returns the port. Raises `RuntimeError` if it cannot be had."""
+        """Takes the port, and returns its number. Raises `RuntimeError` if it cannot be had."""
         settings = self._settings
         target = address(settings.host, settings.grpc_port)
         if settings.tls_cert is None or settings.tls_key is None:
@@ -64,21 +66,24 @@ class GrpcServer:
         return self._server.add_secure_port(target, grpc.ssl_server_credentials([pair]))
 
     async def start(self) -> None:
+        """Begins to take calls."""
         self._backlog.bind(self._server)
         await self._server.start()
-        self._tasks += map(asyncio.create_task, [self._backlog.keep_measuring(), self._pending.enforce_deadlines()])
+
+    def background_work(self) -> list[Coroutine[Any, Any, None]]:
+        """What the server must keep running for this listener, and cancel when it stops."""
+        return [self._backlog.keep_measuring(), self._pending.enforce_deadlines()]
 
     async def report(self, *, ready: bool) -> None:
+        """Sets what gRPC's health service answers."""
         status = health_pb2.HealthCheckResponse.SERVING if ready else health_pb2.HealthCheckResponse.NOT_SERVING
         for service in "", *self._services:
             await self._health.set(service, status)
 
-    async def stop(self, grace_seconds: float) -> None:
-        for task in self._tasks:
-            task.cancel()
-        await asyncio.gather(*self._tasks, return_exceptions=True)
+    async def stop(self, grace: float) -> None:
+        """Reports not ready, and gives the calls in flight this long."""
+        stop_at = timing.monotonic() + grace
+        await self.report(ready=False)
         # Stopping cancels the calls that are still in the queue, and clients do not retry those. Refuse them first.
-        stop_at = time.monotonic() + grace_seconds
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self._backlog.until_idle(), grace_seconds / 2)
-        await self._server.stop(max(stop_at - time.monotonic(), 0))
+        await timing.wait_at_most(grace / 2, self._backlog.until_idle())
+        await self._server.stop(max(stop_at - timing.monotonic(), 0) / SECOND)

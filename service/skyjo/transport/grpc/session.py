@@ -11,10 +11,12 @@ from skyjo.transport.grpc.handlers import Writer, headers_of
 from skyjo.transport.grpc.refusals import Context, refuse
 from skyjo.transport.methods import OPEN_SESSION
 from skyjo.transport.session.encoding import Protobuf
-from skyjo.transport.session.session import Session
+from skyjo.transport.session.session import Link, Session
 
 
 def session_handlers(gate: Gate, backlog: Backlog) -> "dict[str, grpc.RpcMethodHandler[Any, Any]]":
+    """The handler of SessionService's one method, by name."""
+
     async def open_session(_: object, context: Context) -> None:
         backlog.taken += 1
         link = _Link(context)
@@ -27,7 +29,7 @@ def session_handlers(gate: Gate, backlog: Backlog) -> "dict[str, grpc.RpcMethodH
     return {OPEN_SESSION.name: grpc.stream_stream_rpc_method_handler(open_session)}
 
 
-class _Link(Writer):
+class _Link(Writer, Link):
     transport = "grpc_session"
 
     async def read(self) -> bytes | None:

@@ -13,7 +13,7 @@ from skyjo.transport.methods import SESSION_SERVICE, proto_files
 
 
 def served_files() -> dict[str, FileDescriptorProto]:
-    """Ours with their comments, and all with the JSON names, without which grpcurl prints snake_case."""
+    """Every file by name: ours with their comments, and all with the JSON names that grpcurl prints by."""
     ours = {file.name: file for file in proto_files().file}
     files: dict[str, FileDescriptorProto] = {}
 
@@ -23,7 +23,7 @@ def served_files() -> dict[str, FileDescriptorProto]:
             for dependency in file.dependencies:
                 add(dependency)
 
-    add(SESSION_SERVICE.file)  # it imports all our others
+    add(SESSION_SERVICE.file)  # It imports all our others.
     # With the error details, grpcurl prints the reason of a refusal and not just its bytes.
     for module in health_pb2, reflection_pb2, status_pb2, error_details_pb2:
         add(module.DESCRIPTOR)
@@ -32,6 +32,7 @@ def served_files() -> dict[str, FileDescriptorProto]:
 
 
 def symbols_of(file: FileDescriptorProto) -> Iterator[str]:
+    """The full name of everything that a file defines."""
     for service in file.service:
         yield f"{file.package}.{service.name}"
         yield from (f"{file.package}.{service.name}.{method.name}" for method in service.method)
@@ -49,10 +50,12 @@ def symbols_of(file: FileDescriptorProto) -> Iterator[str]:
 
 
 def message_names_of(file: FileDescriptorProto) -> list[str]:
+    """The full name of each message in a file."""
     return [name for name, scope in _scopes(file.package, file) if scope is not file]
 
 
 def extensions_of(file: FileDescriptorProto) -> list[FieldDescriptorProto]:
+    """The extensions that a file defines, at any depth."""
     return [extension for _, scope in _scopes(file.package, file) for extension in scope.extension]
 
 
@@ -79,7 +82,7 @@ def _as_served(file: FileDescriptor) -> FileDescriptorProto:
 
 
 def _reflection_v1(v1alpha: FileDescriptorProto) -> FileDescriptorProto:
-    """It is v1alpha under another name, and the library has only that."""
+    """Makes the file of version 1, which is v1alpha under another name. The library has only v1alpha."""
     file = deepcopy(v1alpha)
     older, file.package, file.name = file.package, "grpc.reflection.v1", "grpc/reflection/v1/reflection.proto"
     file.ClearField("options")

@@ -25,6 +25,8 @@ _READING_VERBS = "GET", "HEAD"
 
 
 class App:
+    """Answers every request, and turns any error into the API's error body."""
+
     def __init__(self, gate: Gate, settings: Settings) -> None:
         self._gate = gate
         self._origins = Origins(settings)
@@ -41,13 +43,14 @@ class App:
 
     async def __call__(self, exchange: Exchange) -> StreamResponse:
         try:
+            exchange.require_single_headers()
             # Browsers send an Origin for scripts too. If a proxy has changed Host, the table must load to say so.
             self._origins.check(exchange, is_public=exchange.path in self._pages and exchange.verb in _READING_VERBS)
             if exchange.verb == "OPTIONS" and "access-control-request-method" in exchange.headers:
                 return exchange.answer(204, None, preflight_headers(exchange))
             if serve := self._open_to_all.get(exchange.path):
                 return await serve(exchange) if exchange.verb in _READING_VERBS else _allow(exchange, _READING_VERBS)
-            if exchange.path == "*":  # OPTIONS of the whole server
+            if exchange.path == "*":  # This is OPTIONS for the whole server.
                 return _allow(exchange, [*_READING_VERBS, "POST", "DELETE"])
             return await self._call(exchange)
         except Exception as error:
@@ -63,13 +66,13 @@ class App:
         if method.is_stream:
             return await serve_stream(self._gate, exchange, method, parameters)
         read = partial(read_request, method, parameters, await exchange.body())
-        with exchange.cancelled_once_gone() if exchange.verb in _READING_VERBS else nullcontext():
+        with exchange.cancelled_on_hang_up() if exchange.verb in _READING_VERBS else nullcontext():
             response = await self._gate.call("http", method, exchange.headers, read)
             return exchange.answer(200, await json_of(response, method.response), JSON)
 
 
 def _allow(exchange: Exchange, verbs: Iterable[str]) -> Response:
-    """The answer to any verb but these."""
+    """Answers a verb that a path does not take, with those that it does."""
     allowed = ", ".join([*verbs, "OPTIONS"])
     if exchange.verb == "OPTIONS":
         return exchange.answer(204, None, {"allow": allowed})

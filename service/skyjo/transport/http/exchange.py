@@ -3,19 +3,20 @@
 import asyncio
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import AbstractContextManager, contextmanager
-from typing import Any, Protocol
+from contextlib import contextmanager
+from typing import Any
 from urllib.parse import unquote
 
 import msgspec
 from aiohttp import HttpVersion11, web
 from google.protobuf.json_format import MessageToDict
+from yarl import URL
 
 from skyjo.engine import Invalid
 from skyjo.model.refusals import Reason, Refusal
+from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.statuses import STATUSES, details_of
-
-PendingBody = asyncio.Future[bytes | Refusal]
+from skyjo.units import SECOND
 
 NO_STORE = {"cache-control": "no-store"}
 JSON = {"content-type": "application/json", **NO_STORE}
@@ -23,95 +24,102 @@ JSON = {"content-type": "application/json", **NO_STORE}
 _EVERY_ANSWER = {"server": "skyjo", "x-content-type-options": "nosniff"}
 
 
-class Connection(Protocol):
-    hung_up: asyncio.Future[None]
-    closed: asyncio.Future[None]
-    is_answer_optional: bool
-
-    def upgrade(self) -> None: ...
-
-
 class Exchange:
-    def __init__(self, request: web.BaseRequest, body: PendingBody, connection: Connection) -> None:
+    """One request of a connection, whose end sets `closed`."""
+
+    def __init__(self, request: web.BaseRequest, closed: asyncio.Future[None]) -> None:
         self.verb = request.method
         self.path = unquote(request.rel_url.raw_path)
         self.query = request.rel_url.raw_query_string
         self.headers: Mapping[str, str] = request.headers
         self.answer_headers: Mapping[str, str] = {}  # for whichever answer is given
+        self.is_websocket = False
         self._request = request
-        self._body = body
-        self._connection = connection
+        self._closed = closed
+
+    @property
+    def host(self) -> str:
+        """The name that the server was called by. A proxy may send a whole URL, whose host counts before `Host`."""
+        if self._request.raw_path.startswith(("/", "*")):
+            return self.headers.get("host", "")
+        return URL(self._request.raw_path, encoded=True).raw_authority.rpartition("@")[2]
 
     def header_list(self, name: str) -> str:
-        """Of a header that is a comma-separated list, and so may come in several lines."""
+        """All of a header that is a comma-separated list, and so may come in several lines."""
         return ", ".join(self._request.headers.getall(name, ()))
 
+    def require_single_headers(self) -> None:
+        """Refuses two values of a header that takes one. A proxy may have judged the request by the other."""
+        for name in "authorization", "origin", "last-event-id":
+            if len(set(self._request.headers.getall(name, ()))) > 1:
+                raise Invalid(name, "is sent twice, with different values. Send this header once.")
+
     async def body(self) -> bytes:
-        expects_continue = not self._body.done() and self.headers.get("expect", "").lower() == "100-continue"
-        if expects_continue and self._request.version >= HttpVersion11 and self._request.transport is not None:
+        """Reads the body, and first tells a client that waits for that to send it."""
+        request = self._request
+        if not request.content.is_eof():
+            if (request.content_length or 0) > MAX_REQUEST_BYTES:
+                raise too_large()
+            if self.headers.get("expect", "").lower() == "100-continue" and request.version >= HttpVersion11:
+                self._send_continue()
+        try:
+            return await request.read()
+        except web.HTTPRequestEntityTooLarge:
+            raise too_large() from None
+        except OSError:  # The client has hung up.
+            raise asyncio.CancelledError from None
+
+    def _send_continue(self) -> None:
+        if self._request.transport is not None:
             self._request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
-        body = await self._body
-        if isinstance(body, Refusal):
-            raise body
-        return body
 
     def answer(self, status: int, content: bytes | None = None, headers: Mapping[str, str] = NO_STORE) -> web.Response:
+        """A whole answer, with the headers that every answer has."""
         return web.Response(status=status, body=content, headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
 
     def refuse(self, refusal: Refusal, code: int | None = None) -> web.Response:
+        """A refusal as the answer. `code` takes the place of its reason's own."""
         response = refusal_response(refusal, code)
         response.headers.update(self.answer_headers)
         return response
 
     async def start_stream(self, headers: Mapping[str, str]) -> web.StreamResponse:
+        """Sends the head of an answer whose body follows bit by bit."""
         response = web.StreamResponse(headers={**_EVERY_ANSWER, **headers, **self.answer_headers})
-        if self._request.version < HttpVersion11:  # it has no chunks, so only the close can end the stream
+        if self._request.version < HttpVersion11:  # It has no chunks, so only the close can end the stream.
             response.force_close()
         await response.prepare(self._request)
         return response
 
     async def start_websocket(self, websocket: web.WebSocketResponse[Any]) -> None:
+        """Accepts the request as a WebSocket's handshake, or raises `Invalid` if it is none."""
         if not websocket.can_prepare(self._request):
             raise Invalid("request", "is no WebSocket handshake. Open this path with a WebSocket client, as ws://.")
         websocket.headers.update(_EVERY_ANSWER)
         await websocket.prepare(self._request)
-        self._connection.upgrade()
-
-    def cancelled_on_hang_up(self) -> AbstractContextManager[None]:
-        """For streams, which also end when the client only ends its sending."""
-        return _cancelled_by(self._connection.hung_up)
+        self.is_websocket = True
 
     @contextmanager
-    def cancelled_once_gone(self) -> Iterator[None]:
-        """For reads. Any other call runs to its end, so that a client may send a move and not wait."""
-        self._connection.is_answer_optional = True
+    def cancelled_on_hang_up(self) -> Iterator[None]:
+        """Stops a read or a stream when its client has gone. A change runs on, so a client need not wait for it."""
+        task = asyncio.current_task()
+        assert task is not None
+
+        def cancel(_: object) -> None:
+            task.cancel()
+
+        self._closed.add_done_callback(cancel)
         try:
-            with _cancelled_by(self._connection.closed):
-                yield
+            yield
         finally:
-            self._connection.is_answer_optional = False
-
-
-@contextmanager
-def _cancelled_by(event: asyncio.Future[None]) -> Iterator[None]:
-    task = asyncio.current_task()
-    assert task is not None
-
-    def cancel(_: object) -> None:
-        task.cancel()
-
-    event.add_done_callback(cancel)
-    try:
-        yield
-    finally:
-        event.remove_done_callback(cancel)
+            self._closed.remove_done_callback(cancel)
 
 
 def refusal_response(refusal: Refusal, code: int | None = None) -> web.Response:
-    """`code` takes the place of the reason's own."""
+    """A refusal as an answer, with its headers. `code` takes the place of its reason's own."""
     headers = _EVERY_ANSWER | JSON
     if refusal.retry_after is not None:
-        headers["retry-after"] = str(math.ceil(refusal.retry_after))
+        headers["retry-after"] = str(math.ceil(refusal.retry_after / SECOND))
     if refusal.reason is Reason.BAD_CREDENTIAL:
         headers["www-authenticate"] = "Bearer"
     if refusal.reason is Reason.METHOD_NOT_ALLOWED:
@@ -120,6 +128,7 @@ def refusal_response(refusal: Refusal, code: int | None = None) -> web.Response:
 
 
 def error_json(refusal: Refusal, code: int | None = None) -> bytes:
+    """A refusal in the JSON form of Google's APIs."""
     status = STATUSES[refusal.reason]
     details = [
         {

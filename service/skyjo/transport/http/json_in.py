@@ -21,19 +21,15 @@ class Members(tuple[tuple[str, Any], ...]):
     """A JSON object with its repeated names kept, since a dict would silently choose between them."""
 
 
-_decode = json.JSONDecoder(object_pairs_hook=Members).decode
-
-
 def read_body(body: bytes) -> Members:
-    """Takes UTF-8, UTF-16 and UTF-32, with or without a byte-order mark."""
+    """Reads the JSON object in a body of any Unicode encoding. An empty body counts as an empty object."""
     try:
-        text = body.decode(json.detect_encoding(body)).rstrip()
-        content = _decode(text) if text else Members()
+        content = json.loads(body or b"{}", object_pairs_hook=Members)
     except UnicodeDecodeError as error:
-        if body.startswith(b"\x1f\x8b"):
-            raise Invalid("body", "is compressed with gzip. Send it uncompressed.") from None
         raise Invalid("body", f"is not UTF-8 or UTF-16 text, from byte {error.start} on. Save it as UTF-8.") from None
     except json.JSONDecodeError as error:
+        if not error.doc.strip():
+            return Members()
         fault = f"{error.msg.removesuffix(' at')} at line {error.lineno}, column {error.colno}"
         raise Invalid("body", f"is not JSON: {fault}. {_JSON_ADVICE}") from None
     except (RecursionError, ValueError):
@@ -42,15 +38,16 @@ def read_body(body: bytes) -> Members:
 
 
 def read_object(content: Any, path: str) -> Members:
+    """Takes a JSON value as an object, or refuses it by its path."""
     if isinstance(content, Members):
         return content
-    if content == []:  # how PHP and Lua write an empty object
+    if content == []:  # PHP and Lua write an empty object so.
         return Members()
     raise Invalid(path, "must be a JSON object, in { }.")
 
 
 def read_fields(descriptor: Descriptor, members: Iterable[tuple[str, Any]], prefix: str = "") -> dict[str, Any]:
-    """The arguments for a message's constructor."""
+    """Turns a JSON object's members into the arguments for a message's constructor."""
     known = _fields_by_either_name(descriptor)
     values: dict[str, Any] = {}
     chosen: dict[str, str] = {}

@@ -12,8 +12,8 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 from google.protobuf.message import Message
 from google.protobuf.message_factory import GetMessageClass
 
-from skyjo.messages.updates import Answer, Update
-from skyjo.pacing.long_answers import LongAnswer, Step
+from skyjo.messages.updates import Update
+from skyjo.pacing.long_answers import Answer, LongAnswer, Pace
 from skyjo.v1.game_pb2 import GameView, Presence
 from skyjo.v1.game_service_pb2 import GameRecord, WatchGameResponse
 
@@ -23,19 +23,20 @@ Members = dict[str, Any]
 # These come again and again with the same content, so their JSON is looked up by their encoding.
 _CACHED = {"skyjo.v1.Player", "skyjo.v1.Slot", "skyjo.v1.Move", "skyjo.v1.Rules", "google.protobuf.Timestamp"}
 _AS_TEXT = {"google.protobuf.Timestamp", "google.protobuf.Duration"}
-_ITEMS_PER_STEP = 24
+_ITEMS_PER_SLICE = 24
 
 _encode = msgspec.json.Encoder().encode
 
 
 async def json_of(answer: Answer, kind: type[Message] = WatchGameResponse) -> bytes:
-    """`kind` is what an `Update` stands for."""
+    """Prints any answer, and a long one in slices. `kind` is the message that an `Update` stands for."""
     if isinstance(answer, LongAnswer):
-        return _encode(_members(answer.own) | await answer.converted(_set_members_in_steps))
+        return _encode(_members(answer.own) | await answer.converted(_set_members_in_slices))
     return to_json(answer, kind)
 
 
 def to_json(answer: Message | Update, kind: type[Message] = WatchGameResponse) -> bytes:
+    """Prints an answer that is short. `kind` is the message that an `Update` stands for."""
     if not isinstance(answer, Update):
         return _encode(_members(answer))
     (table, table_names), (seat, seat_names) = _table_part(answer.table), _seat_part(answer.seat)
@@ -119,19 +120,19 @@ def _set_members(message: Message) -> Members:
     return members
 
 
-async def _set_members_in_steps(message: Message, step: Step) -> Members:
+async def _set_members_in_slices(message: Message, pace: Pace) -> Members:
     fields, members = _fields(message.DESCRIPTOR), dict[str, Any]()
     for field, value in message.ListFields():
         name, convert = fields[field]
         if field.message_type is GameRecord.DESCRIPTOR:
-            members[name] = _members(GameRecord()) | await _set_members_in_steps(value, step)
+            members[name] = _members(GameRecord()) | await _set_members_in_slices(value, pace)
         elif convert is None or convert is dict or not field.is_repeated:
             members[name] = convert(value) if convert else value
         else:
             parts = []
-            for start in range(0, len(value), _ITEMS_PER_STEP):
-                await step()
-                parts.append(_encode(convert(value[start : start + _ITEMS_PER_STEP]))[1:-1])
+            for start in range(0, len(value), _ITEMS_PER_SLICE):
+                await pace()
+                parts.append(_encode(convert(value[start : start + _ITEMS_PER_SLICE]))[1:-1])
             members[name] = msgspec.Raw(b"[%b]" % b",".join(parts))
     return members
 
@@ -142,7 +143,7 @@ def _fields(descriptor: Descriptor) -> dict[FieldDescriptor, tuple[str, Convert 
 
 
 def _field_converter(field: FieldDescriptor) -> Convert | None:
-    """None if the value is right as it is. The API has no 64-bit numbers, floats or bytes, which would not be."""
+    """What converts a field's value, or None if nothing need. The API has no 64-bit numbers, floats or bytes."""
     if field.message_type is not None and field.message_type.GetOptions().map_entry:
         return dict
     convert: Convert | None = None

@@ -7,13 +7,14 @@ from google.protobuf.descriptor import Descriptor, FieldDescriptor
 
 from skyjo import __version__
 from skyjo.model.refusals import Reason
-from skyjo.store import Feed
+from skyjo.store.interface import Feed
 from skyjo.transport.http import schemas
 from skyjo.transport.http.schemas import Schema, comment, described, reference
-from skyjo.transport.http.sse import HEARTBEAT_SECONDS
+from skyjo.transport.http.sse import HEARTBEAT_INTERVAL
 from skyjo.transport.methods import METHODS, SERVICE, Method
 from skyjo.transport.statuses import DOMAIN, STATUSES
 from skyjo.transport.webhooks.webhook import TYPES
+from skyjo.units import SECOND
 from skyjo.v1.game_service_pb2 import Result, Turn
 
 _TEXT: Schema = {"type": "string"}
@@ -55,6 +56,7 @@ _WEBHOOK_HEADERS = {
 
 
 def openapi_document() -> Schema:
+    """Describes the HTTP API in OpenAPI 3.1, from the protos."""
     paths: dict[str, Schema] = {}
     for method in METHODS.values():
         fields = _request(method).fields
@@ -67,7 +69,7 @@ def openapi_document() -> Schema:
     return {
         "openapi": "3.1.0",
         "info": described({"title": "Skyjo API", "version": __version__}, introduction, _INTRODUCTION),
-        "servers": [{"url": "."}],  # beside this document, so also under a proxy's path prefix
+        "servers": [{"url": "."}],  # This is relative, so that it holds under a proxy's path prefix.
         "security": [{"bearer": []}],
         "paths": paths,
         "webhooks": {
@@ -170,8 +172,8 @@ def _event_stream(message: Schema) -> Schema:
     event = {"type": "object", "properties": {"id": _TEXT, "event": _TEXT, "retry": {"type": "integer"}, "data": data}}
     description = (
         "Server-sent events. `data` is one message, and `id` is its last version or its cursor."
-        f" A comment line comes every {HEARTBEAT_SECONDS} s. An error that is worth retrying, and any error after"
-        " the start, comes as a last event named `status`, whose `data` is an `Error`."
+        f" A comment line comes every {HEARTBEAT_INTERVAL / SECOND:g} s. An error that is worth retrying, and any error"
+        " after the start, comes as a last event named `status`, whose `data` is an `Error`."
     )
     return {"description": description, "content": {"text/event-stream": {"schema": event}}}
 

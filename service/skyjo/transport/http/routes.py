@@ -30,7 +30,7 @@ _ROUTES = _routes()
 
 
 def find_route(path: str) -> tuple[Mapping[str, Method], Parameters]:
-    """The path's methods by verb, and the fields in it."""
+    """Finds a path's methods by verb, and the fields in it. Raises `ROUTE_NOT_FOUND`."""
     for pattern, methods in _ROUTES:
         if found := pattern.fullmatch(path):
             return methods, list(found.groupdict().items())
@@ -38,10 +38,12 @@ def find_route(path: str) -> tuple[Mapping[str, Method], Parameters]:
 
 
 def read_query(query: str) -> Parameters:
+    """The names and values in a query string, in their order."""
     # Bytes that are not UTF-8 are kept as surrogates, for the field that holds them to be refused by name.
     return parse_qsl(query, keep_blank_values=True, errors="surrogateescape") if query else []
 
 
 def read_request(method: Method, parameters: Parameters, body: bytes) -> Message:
+    """Builds a method's request from the path, the query and the body together."""
     descriptor: Any = method.request.DESCRIPTOR
     return method.request(**read_fields(descriptor, (*parameters, *read_body(body))))

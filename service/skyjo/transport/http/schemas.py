@@ -26,7 +26,7 @@ _AS_TEXT: dict[str, Schema] = {
 
 @cache
 def _comments() -> dict[str, str]:
-    """By full name. A source location is a path of field numbers and indexes into the file's own descriptor."""
+    """The protos' comments, by full name. A comment's place is a path of field numbers and indexes in its file."""
     comments = {}
     for file in proto_files().file:
         for location in file.source_code_info.location:
@@ -44,21 +44,24 @@ def _names_along(file: FileDescriptorProto, path: Sequence[int]) -> Iterator[str
 
 
 def comment(full_name: str) -> str:
-    """With the names of fields spelled as they are in JSON."""
+    """The comment on a part of the protos, with the names of fields spelled as they are in JSON."""
     text = _comments().get(full_name, "")
     return re.sub(r"\b[a-z]+(?:_[a-z]+)+\b", lambda name: re.sub("_(.)", lambda m: m[1].upper(), name[0]), text)
 
 
 def described(schema: Schema, *texts: str) -> Schema:
+    """A schema with these paragraphs as its description."""
     description = "\n\n".join(filter(None, texts))
     return schema | {"description": description} if description else schema
 
 
 def name_of(descriptor: Descriptor | EnumDescriptor) -> str:
+    """The name of a message's or an enum's schema."""
     return str(descriptor.full_name.removeprefix(descriptor.file.package).replace(".", ""))
 
 
 def reference(name: str) -> Schema:
+    """A schema that stands for a named one."""
     return {"$ref": f"#/components/schemas/{name}"}
 
 
@@ -74,13 +77,14 @@ def types_within(messages: Iterable[Descriptor]) -> list[Descriptor | EnumDescri
 
 
 def enum_schema(enum: EnumDescriptor) -> Schema:
+    """An enum's schema, with the meaning of each value."""
     notes = {value.name: comment(f"{enum.full_name}.{value.name}") for value in enum.values}
     meanings = "\n".join(f"- `{name}`: {note}" for name, note in notes.items() if note)
     return described({"type": "string", "enum": list(notes)}, comment(enum.full_name), meanings)
 
 
 def message_schema(message: Descriptor, *, is_input: bool, without: Iterable[str] = ()) -> Schema:
-    """Any field may be left out of an input. In an output, the fields without presence are required."""
+    """A message's schema. An input may leave out any field, and an output has all that have no presence."""
     fields = [field for field in message.fields if field.name not in without]
     properties = {field.json_name: described(field_schema(field), comment(field.full_name)) for field in fields}
     schema: Schema = {"type": "object", "properties": properties}
@@ -94,6 +98,7 @@ def message_schema(message: Descriptor, *, is_input: bool, without: Iterable[str
 
 
 def field_schema(field: FieldDescriptor) -> Schema:
+    """The schema of a field's value."""
     if field.message_type is not None and _is_map(field):
         return {"type": "object", "additionalProperties": field_schema(field.message_type.fields_by_name["value"])}
     if inner := field.message_type or field.enum_type:

@@ -12,7 +12,7 @@ from skyjo.pacing.long_answers import LongAnswer
 from skyjo.transport.http.json_in import Members, read_body, read_fields, read_object
 from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
-from skyjo.transport.session.encoding import METHOD_OF, Call
+from skyjo.transport.session.encoding import METHOD_OF, Encoding, SessionCall
 from skyjo.v1 import session_service_pb2 as pb
 
 _CALL: Any = pb.Call.DESCRIPTOR
@@ -24,8 +24,10 @@ _ANSWERS = {
 }
 
 
-class Json:
-    def calls_in(self, message: bytes) -> Iterable[Call]:
+class Json(Encoding):
+    """Wraps answers that are printed already, without building a message."""
+
+    def calls_in(self, message: bytes) -> Iterable[SessionCall]:
         if len(message) > MAX_REQUEST_BYTES:
             raise too_large()
         match read_body(message):
@@ -49,14 +51,14 @@ class Json:
         return b'{"replies":[%b]}' % b",".join(replies)
 
 
-def _read_call(members: Members) -> Call:
+def _read_call(members: Members) -> SessionCall:
     """Reads the request apart from the rest, so that a fault in it ends only this call."""
     requests = [content for name, content in members if name in _KINDS and content is not None]
     around = ((name, Members() if name in _KINDS and content is not None else content) for name, content in members)
     fields = read_fields(_CALL, around, "calls.")
     call_id, credential = fields.pop("id", 0), fields.pop("credential", "")
     kind = next(iter(fields), None)
-    return Call(call_id, credential, kind, _read_request(kind, requests) if kind in METHOD_OF else None)
+    return SessionCall(call_id, credential, kind, _read_request(kind, requests) if kind in METHOD_OF else None)
 
 
 def _read_request(kind: str, contents: list[Any]) -> Message | Invalid:
@@ -65,5 +67,5 @@ def _read_request(kind: str, contents: list[Any]) -> Message | Invalid:
         members = [member for content in contents for member in read_object(content, kind)]
         message: Message = request(**read_fields(request.DESCRIPTOR, members))
     except Invalid as fault:
-        return fault.with_traceback(None)  # which would keep all of the JSON in memory
+        return fault.with_traceback(None)  # The traceback would keep all of the JSON in memory.
     return message

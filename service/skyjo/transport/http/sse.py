@@ -7,17 +7,20 @@ from typing import cast
 
 from aiohttp.web import StreamResponse
 
+from skyjo import timing
 from skyjo.engine import Invalid
 from skyjo.messages.requests import check_request
-from skyjo.messages.updates import Answer, Update
+from skyjo.messages.updates import Update
 from skyjo.model.credentials import parse_token
 from skyjo.model.refusals import Reason, Refusal, version_ahead
-from skyjo.pacing.long_answers import LongAnswer
-from skyjo.transport.gate import Gate, Headers, ReadRequest
+from skyjo.pacing.long_answers import Answer, LongAnswer
+from skyjo.transport.admission import Headers
+from skyjo.transport.gate import Gate, ReadRequest
 from skyjo.transport.http.exchange import Exchange, error_json
 from skyjo.transport.http.json_out import json_of
 from skyjo.transport.http.routes import Parameters, read_request
 from skyjo.transport.methods import METHODS, Method
+from skyjo.units import SECOND
 from skyjo.v1.game_service_pb2 import (
     GetGameRequest,
     GetGameResponse,
@@ -26,31 +29,33 @@ from skyjo.v1.game_service_pb2 import (
     WatchResultsResponse,
     WatchTurnsResponse,
 )
+from skyjo.watch.outlet import Outlet
 
-HEARTBEAT_SECONDS = 15
-# How long an EventSource waits before it reconnects to hear of an error that retrying does not mend.
-_FINAL_RETRY_SECONDS = 1
+HEARTBEAT_INTERVAL = 15 * SECOND
+# An EventSource waits this long before it reconnects to hear of an error that retrying does not mend.
+_FINAL_RETRY = 1 * SECOND
 
 # The last two keep a proxy from holding events back, to buffer or to compress them.
 _HEADERS = {"content-type": "text/event-stream", "cache-control": "no-store, no-transform", "x-accel-buffering": "no"}
 _TOKEN_PARAMETERS = "access_token", "accessToken"
-# What polyfills of EventSource add to a URL: the last id, and things that mean nothing here, such as a random number.
+# Polyfills of EventSource add these to a URL: the last id, and things that mean nothing here, such as a random number.
 _RESUME_PARAMETERS = "lastEventId", "last_event_id", "evs_last_event_id"
 _IGNORED_PARAMETERS = "r", "evs_buffer_size_limit", "evs_preamble"
 
 
 async def serve_stream(gate: Gate, exchange: Exchange, method: Method, parameters: Parameters) -> StreamResponse:
+    """Answers a call that is a stream, and resumes it where the last event's id says."""
     headers, is_game = exchange.headers, method.request is WatchGameRequest
     if is_game:
         headers = _with_access_token(headers, parameters)
         parameters = _without(parameters, *_TOKEN_PARAMETERS)
-    position = ("after_version", "afterVersion") if is_game else ("cursor",)
+    resume_fields = ("after_version", "afterVersion") if is_game else ("cursor",)
     if last_event_id := _last_event_id(headers, parameters):
-        parameters = [*_without(parameters, *position), (position[0], last_event_id)]
+        parameters = [*_without(parameters, *resume_fields), (resume_fields[0], last_event_id)]
     read = partial(read_request, method, _without(parameters, *_RESUME_PARAMETERS, *_IGNORED_PARAMETERS), b"")
     if exchange.verb == "HEAD":
         return await _serve_head(gate, exchange, method, headers, read)
-    outlet = _EventStream(exchange, is_resumed=any(name in position for name, _ in parameters))
+    outlet = _EventStream(exchange, is_resumed=any(name in resume_fields for name, _ in parameters))
     with exchange.cancelled_on_hang_up():
         heartbeat = asyncio.create_task(outlet.send_heartbeats())
         try:
@@ -67,13 +72,13 @@ def _without(parameters: Parameters, *names: str) -> Parameters:
 
 
 def _last_event_id(headers: Headers, parameters: Parameters) -> str:
-    """The newest. A browser reconnects with the same URL and a header, and a polyfill appends to the URL."""
+    """The newest id that a client has seen. A browser sends it in a header, and a polyfill appends it to the URL."""
     in_query = (value for name, value in reversed(parameters) if name in _RESUME_PARAMETERS and value)
     return headers.get("last-event-id") or next(in_query, "")
 
 
 def _with_access_token(headers: Headers, parameters: Parameters) -> Headers:
-    """EventSource cannot set headers. URLs end up in logs, so an API key is never taken from one."""
+    """Takes a token from the URL, since EventSource cannot set headers. URLs end up in logs, so a key is refused."""
     headers = {name.lower(): value for name, value in headers.items()}
     for token in (value for name, value in parameters if name in _TOKEN_PARAMETERS):
         if parse_token(token) is None:
@@ -89,7 +94,7 @@ async def _serve_head(
 ) -> StreamResponse:
     """Answers with the code that a GET would have."""
     try:
-        with exchange.cancelled_once_gone():
+        with exchange.cancelled_on_hang_up():
             if method.request is not WatchGameRequest:
                 await _Trial().run(gate, method, headers, read)
             elif await _is_resumed_at_the_end(gate, headers, read):
@@ -101,7 +106,7 @@ async def _serve_head(
 
 
 async def _is_resumed_at_the_end(gate: Gate, headers: Headers, read: ReadRequest) -> bool:
-    """Asks GetGame, because even a short watch would show as presence, and could displace one of its seat's."""
+    """Whether a watch has nothing left to send. It asks GetGame, since a watch would show as presence."""
     watch = WatchGameRequest()
 
     def read_as_get_game() -> GetGameRequest:
@@ -116,12 +121,12 @@ async def _is_resumed_at_the_end(gate: Gate, headers: Headers, read: ReadRequest
     return watch.after_version == answer.game.version and answer.game.HasField("outcome")
 
 
-class _Trial:
+class _Trial(Outlet):
     """An outlet that ends its stream as soon as that is accepted."""
 
     async def run(self, gate: Gate, method: Method, headers: Headers, read: ReadRequest) -> None:
         with suppress(TimeoutError):
-            async with asyncio.timeout(None) as self._scope:
+            async with timing.timeout(None) as self._scope:
                 await gate.stream("http", method, headers, read, self)
 
     async def open(self) -> None:
@@ -132,7 +137,9 @@ class _Trial:
         await self.open()
 
 
-class _EventStream:
+class _EventStream(Outlet):
+    """Writes a stream's messages as events. The answer begins only with the first."""
+
     def __init__(self, exchange: Exchange, is_resumed: bool) -> None:
         self.response: StreamResponse | None = None  # once the stream is open
         self._exchange = exchange
@@ -148,7 +155,7 @@ class _EventStream:
             event_id = str(cast(WatchGameResponse, message.shared).events[-1].version)
         elif isinstance(message, WatchGameResponse):
             if self._is_resumed and not message.events and message.game.HasField("outcome"):
-                return  # nothing is left to tell, and only a 204 stops an EventSource
+                return  # Nothing is left to tell, and only a 204 stops an EventSource.
             event_id = str(message.game.version)
         elif isinstance(message, WatchTurnsResponse):
             event_id = message.turn.cursor
@@ -158,15 +165,15 @@ class _EventStream:
         await self._write(b"id: %b\ndata: %b\n\n" % (event_id.encode(), await json_of(message)))
 
     async def refuse(self, refusal: Refusal) -> StreamResponse:
-        """EventSource gives up on any code but 200, so an error that is worth retrying travels as an event."""
+        """Sends a refusal. EventSource gives up on any code but 200, so one that is worth retrying is an event."""
         if self.response is None and refusal.retry_after is None:
             return self._exchange.refuse(refusal)
-        retry_millis = (refusal.retry_after or _FINAL_RETRY_SECONDS) * 1000
-        return await self._write(b"retry: %d\nevent: status\ndata: %b\n\n" % (retry_millis, error_json(refusal)))
+        retry = refusal.retry_after or _FINAL_RETRY
+        return await self._write(b"retry: %d\nevent: status\ndata: %b\n\n" % (retry, error_json(refusal)))
 
     async def send_heartbeats(self) -> None:
         while True:
-            await asyncio.sleep(HEARTBEAT_SECONDS)
+            await timing.sleep(HEARTBEAT_INTERVAL)
             if self.response is not None:
                 await self._write(b": alive\n\n")
 
@@ -176,6 +183,6 @@ class _EventStream:
                 self.response = await self._exchange.start_stream(_HEADERS)
             if content:
                 await self.response.write(content)
-        except ConnectionError:  # the reader has hung up
+        except ConnectionError:  # The reader has hung up.
             raise asyncio.CancelledError from None
         return self.response

@@ -12,18 +12,20 @@ from skyjo.transport.http.exchange import Exchange
 from skyjo.transport.http.session_json import Json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.session.encoding import Encoding, Protobuf
-from skyjo.transport.session.session import Session
+from skyjo.transport.session.session import Link, Session
 from skyjo.transport.statuses import STATUSES
+from skyjo.units import SECOND
 
 SUBPROTOCOLS: dict[str, tuple[Encoding, WSMsgType]] = {
     "skyjo.proto": (Protobuf(), WSMsgType.BINARY),
     "skyjo.json": (Json(), WSMsgType.TEXT),
 }
 _FIRST_ERROR_CODE = 4000
-_CLOSE_SECONDS = 1  # for the client's own close frame
+_CLOSE_WAIT = 1 * SECOND  # for the client's own close frame
 
 
 async def serve_session(gate: Gate, exchange: Exchange) -> web.StreamResponse:
+    """Accepts a WebSocket, and runs a session on it."""
     if exchange.query:
         raise Invalid("query", "must be empty. A credential goes in each call, or in the authorization header.")
     subprotocol = _choose_subprotocol(exchange.headers.get("sec-websocket-protocol"))
@@ -33,9 +35,9 @@ async def serve_session(gate: Gate, exchange: Exchange) -> web.StreamResponse:
         autoping=False,
         compress=False,
         decode_text=False,
-        # Above our own limit, so that the calls before a message a little too large are still answered.
+        # This is above our own limit, so that the calls before a message a little too large are still answered.
         max_msg_size=4 * MAX_REQUEST_BYTES,
-        timeout=_CLOSE_SECONDS,
+        timeout=_CLOSE_WAIT / SECOND,
     )
     await exchange.start_websocket(websocket)
     headers = {name.lower(): value for name, value in exchange.headers.items()}
@@ -48,7 +50,7 @@ async def serve_session(gate: Gate, exchange: Exchange) -> web.StreamResponse:
 
 
 def _choose_subprotocol(offered: str | None) -> str:
-    """Not left to aiohttp, which would log what was offered. Some clients put a token there."""
+    """Picks the first subprotocol that we have. aiohttp would log those offered, and some clients put a token there."""
     for name in map(str.strip, ["skyjo.json"] if offered is None else offered.split(",")):
         if name in SUBPROTOCOLS:
             return name
@@ -61,12 +63,12 @@ class _WebSocket(web.WebSocketResponse[Literal[False]]):
         return await self.close(code=code, message=refusal.reason.name.encode())
 
     async def close(self, *, code: int = WSCloseCode.OK, message: bytes = b"", drain: bool = True) -> bool:
-        if code == WSCloseCode.MESSAGE_TOO_BIG:  # aiohttp's own end of a message that is far too large
+        if code == WSCloseCode.MESSAGE_TOO_BIG:  # aiohttp closes so on a message that is far too large.
             return await self.refuse(too_large())
         return await super().close(code=code, message=message, drain=drain)
 
 
-class _Link:
+class _Link(Link):
     transport = "websocket"
 
     def __init__(self, websocket: _WebSocket, frame_type: WSMsgType) -> None:
@@ -81,10 +83,10 @@ class _Link:
         if frame.type is WSMsgType.PING:
             await self.write(frame.data, WSMsgType.PONG)
         if frame.type in (WSMsgType.PING, WSMsgType.PONG):
-            return b""  # paced as a message with no calls. aiohttp would answer a flood of pings without a pause
+            return b""  # It counts as an empty message. aiohttp would answer a flood of pings without a pause.
         if frame.type in (WSMsgType.TEXT, WSMsgType.BINARY):
             raise Invalid("request", "is in the wrong kind of frame: skyjo.proto has binary ones, and JSON has text.")
-        raise asyncio.CancelledError  # the WebSocket is closed
+        raise asyncio.CancelledError  # The WebSocket is closed.
 
     async def write(self, message: bytes, frame_type: WSMsgType | None = None) -> None:
         try:

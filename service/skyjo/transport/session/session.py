@@ -1,28 +1,31 @@
 """One session: it takes each call through the gate, as on its own, and queues the replies."""
 
 import asyncio
-import contextlib
 from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import NoReturn, Protocol
 
 from google.protobuf.message import Message
 
+from skyjo import timing
 from skyjo.engine import Invalid
-from skyjo.messages.updates import Answer, Update
+from skyjo.messages.updates import Update
 from skyjo.model.refusals import Reason, Refusal
-from skyjo.pacing.long_answers import LongAnswer
-from skyjo.transport.gate import Gate, Headers, ReadRequest
-from skyjo.transport.session.encoding import METHOD_OF, Call, Encoding
+from skyjo.pacing.long_answers import Answer, LongAnswer
+from skyjo.transport.admission import Headers
+from skyjo.transport.gate import Gate, ReadRequest
+from skyjo.transport.session.encoding import METHOD_OF, Encoding, SessionCall
 from skyjo.transport.session.outbox import Outbox
 from skyjo.transport.statuses import STATUSES, retry_delay_of
 from skyjo.transport.streams import Stream
+from skyjo.units import SECOND
 from skyjo.v1.session_service_pb2 import Reply
+from skyjo.watch.outlet import QueueOutlet
 
-FIRST_CALL_SECONDS = 10
-ENDING_SECONDS = 4  # for the calls in flight and the last replies of a session that has failed
+FIRST_CALL_LIMIT = 10 * SECOND
+ENDING_LIMIT = 4 * SECOND  # A session that has failed has this long for its calls in flight and its last replies.
 _CALLS_AT_ONCE = 16
-_BYTES_LIKE_A_CALL = 256  # reading this much of a message takes about as long as taking a call up
+_BYTES_LIKE_A_CALL = 256  # Reading this much of a message takes about as long as taking a call up.
 
 _FINISHED, _CANCELLED = Reply.End(code=0), Reply.End(code=1)
 
@@ -33,13 +36,15 @@ class Link(Protocol):
     transport: str  # for the metrics
 
     async def read(self) -> bytes | None:
-        """None once the caller has sent its last message."""
+        """Waits for a message. Gives None once the caller has sent its last."""
 
     def write(self, message: bytes) -> Awaitable[None]:
-        """Waits while the reader is slow."""
+        """Sends a message, and waits while the reader is slow."""
 
 
 class Session:
+    """Runs each call of one connection as a task of its own."""
+
     def __init__(self, gate: Gate, link: Link, encoding: Encoding, headers: Headers) -> None:
         self._gate = gate
         self._link = link
@@ -53,43 +58,43 @@ class Session:
         self._has_accepted_a_call = False
 
     async def run(self) -> None:
-        """Raises a `Refusal` for an error of the whole session, once the calls in flight are answered."""
+        """Serves the session. Raises a `Refusal` for an error of the whole, once the calls in flight are answered."""
         try:
             await self._gate.session(self._link.transport, self._headers, self._take_calls)
         except Refusal:
-            if not self._gate.is_closed:  # or else the gate ends them, each with its reason
+            if not self._gate.admission.is_closed:  # A stop ends the watches itself, each with its reason.
                 self._drop_watches()
-            with contextlib.suppress(TimeoutError):
-                await asyncio.wait_for(self._finish(), ENDING_SECONDS)
+            await timing.wait_at_most(ENDING_LIMIT, self._finish())
             raise
         finally:
-            self._drop_watches()  # a move goes on, so that a caller may send it and not wait
+            self._drop_watches()  # A move goes on, so that a caller may send it and not wait.
             self._outbox.close()
 
     async def _take_calls(self, stream: Stream) -> None:
-        timer = asyncio.get_running_loop().call_later(FIRST_CALL_SECONDS, self._end_if_unused, stream)
+        timer = timing.call_later(FIRST_CALL_LIMIT, self._end_if_unused, stream)
         try:
             while (message := await self._link.read()) is not None:
                 for call in self._encoding.calls_in(message):
                     self._take(call)
-                    await self._pace(1)
-                await self._pace(1 + len(message) // _BYTES_LIKE_A_CALL)
+                    await self._give_way(1)
+                await self._give_way(1 + len(message) // _BYTES_LIKE_A_CALL)
             await self._finish()
         finally:
             timer.cancel()
 
-    async def _pace(self, calls: int) -> None:
+    async def _give_way(self, calls: int) -> None:
         """Lets others run in between, and stops reading while the replies are not being read."""
         self._taken += calls
         if self._taken >= _CALLS_AT_ONCE:
             self._taken = 0
-            await asyncio.sleep(0)
+            await timing.sleep(0)
             await self._outbox.room()
 
     def _end_if_unused(self, stream: Stream) -> None:
-        """Opening a session needs no credential, so keeping one does."""
+        """Ends a session that has had no call accepted. Opening one needs no credential, so keeping one must."""
         if not self._has_accepted_a_call:
-            message = f"No call was accepted within {FIRST_CALL_SECONDS} s. Open a session when there is one to make."
+            message = f"No call was accepted within {FIRST_CALL_LIMIT / SECOND:g} s."
+            message += " Open a session when there is one to make."
             stream.end(Refusal(Reason.REQUEST_TOO_SLOW, message))
 
     async def _finish(self) -> None:
@@ -97,7 +102,7 @@ class Session:
             await asyncio.wait(self._calls.values())
         await self._outbox.flush()
 
-    def _take(self, call: Call) -> None:
+    def _take(self, call: SessionCall) -> None:
         call_id, credential, kind, request = call
         if kind == "cancel":
             if call_id in self._watches:
@@ -108,9 +113,9 @@ class Session:
             raise Invalid("calls", f"has a call of no kind, with id {call_id}. Set {', '.join(METHOD_OF)} or cancel.")
         if call_id in self._calls:
             raise Invalid("calls", f"has a new call with id {call_id}, which is still in use. Wait for its end.")
-        if len(self._calls) - len(self._over_limit) >= self._gate.max_session_calls:
+        if refusal := self._gate.admission.refusal_in_session(len(self._calls) - len(self._over_limit)):
             self._over_limit.add(call_id)
-            read: ReadRequest = self._refuse_one_more
+            read: ReadRequest = partial(_raise, refusal)
         else:
             assert request is not None
             read = _reader_of(request, is_kept=kind == "watch_game")
@@ -121,10 +126,6 @@ class Session:
         else:
             work = self._call(call_id, kind, headers, read)
         self._calls[call_id] = asyncio.create_task(work)
-
-    def _refuse_one_more(self) -> NoReturn:
-        message = f"A session may have {self._gate.max_session_calls} open calls. End a watch, or open another session."
-        raise Refusal(Reason.RATE_LIMITED, message, retry_after=1)
 
     async def _call(self, call_id: int, kind: str, headers: Headers, read: ReadRequest) -> None:
         try:
@@ -160,8 +161,8 @@ class Session:
             self._calls.pop(self._watches.pop()).cancel()
 
 
-class _Outlet:
-    """A watch's `QueueOutlet`."""
+class _Outlet(QueueOutlet):
+    """Puts one watch's messages into the session's outbox."""
 
     __slots__ = "_encoding", "_id_field", "_on_accepted", "_outbox"
 
@@ -172,7 +173,7 @@ class _Outlet:
         self._on_accepted = on_accepted
 
     async def open(self) -> None:
-        """A watch's first message follows at once."""
+        """Does nothing, since a watch's first message follows at once."""
 
     async def send(self, message: Answer) -> None:
         self._on_accepted()
@@ -190,7 +191,10 @@ class _Outlet:
 
 
 def _reader_of(request: Message | Invalid, is_kept: bool) -> ReadRequest:
-    """A fault is raised in the gate, which counts it. What is kept is a copy, or the whole message would be kept."""
+    """Hands a request to the gate, or its fault, so that the gate counts that.
+
+    A request that is kept is copied, or it would keep its whole message in memory.
+    """
     if isinstance(request, Invalid):
         return partial(_raise, request)
     if not is_kept:
@@ -199,7 +203,7 @@ def _reader_of(request: Message | Invalid, is_kept: bool) -> ReadRequest:
     return partial(type(request).FromString, request.SerializeToString())
 
 
-def _raise(fault: Invalid) -> NoReturn:
+def _raise(fault: Exception) -> NoReturn:
     raise fault
 
 

@@ -1,3 +1,4 @@
+-- Sets the stored cursor, unless there is one, so that the entries from a given time on are owed.
 if redis.call('EXISTS', stored_cursor) == 0 then
   -- A cursor names an entry, and the one before this cannot be found without XREVRANGE.
   local first = redis.call('XRANGE', feed, ARGV[1], '+', 'COUNT', 1)[1]

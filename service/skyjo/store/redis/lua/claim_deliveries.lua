@@ -1,3 +1,4 @@
+-- Gives new entries a due time, and leases those that are due.
 local lease, limit = tonumber(ARGV[1]), tonumber(ARGV[2])
 local claimed, dropped = {}, 0
 

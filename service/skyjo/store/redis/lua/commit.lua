@@ -1,3 +1,4 @@
+-- Writes a change. Returns 0 if the stamp is stale, and -1 if the log does not end where the snapshot does.
 local game, log, requests, schedule = unpack(KEYS)
 local id, stamp, stored, version, entry, due_at, request_key, sender = unpack(ARGV)
 
@@ -7,8 +8,8 @@ end
 if entry ~= '' and redis.call('LLEN', log) ~= version - 1 then
   return -1
 end
--- Pub/sub may be missing. No subscriber can read the game until this script has ended.
-redis.pcall('PUBLISH', game, sender)
+-- No subscriber can read the game until this script has ended.
+redis.call('PUBLISH', game, sender)
 redis.call('ZADD', schedule, 'XX', due_at, id)
 if request_key ~= '' then
   redis.call('HSET', requests, request_key, version)

@@ -1,3 +1,4 @@
+-- Stores a new game. Returns 0 if its id is taken.
 local game, log, requests, _, schedule, unretired, tags, expiry = unpack(KEYS)
 local id, stored, entry, due_at, own_tags = unpack(ARGV)
 

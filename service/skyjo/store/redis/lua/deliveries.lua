@@ -1,7 +1,7 @@
+-- Included by the scripts for deliveries, after `feed`.
 local stored_cursor, owed, due = unpack(KEYS, 2)
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = redis_time()
 
 local function owe(id)
   local added_at = math.min(now, tonumber(string.match(id, '%d+')))

@@ -1,2 +1,2 @@
--- A dummy write, for WAIT. A replica that has it also has every earlier write.
+-- Writes something for WAIT to wait for. A Redis replica that has this also has every earlier write.
 return redis.call('SET', KEYS[1], '')

@@ -1,7 +1,6 @@
 -- For each sorted set, how long it is until its first game is due. On a cluster, all but the first are named in ARGV,
 -- since declared keys must share a slot. One that cannot be read from here counts as long overdue.
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = redis_time()
 local waits = {}
 for _, keys in ipairs({ KEYS, ARGV }) do
   for _, due in ipairs(keys) do

@@ -2,8 +2,7 @@
 local heartbeat = KEYS[1]
 local longest_gap = tonumber(ARGV[1])
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = redis_time()
 local at = math.min(ARGV[2] or now, now)
 local last, outage_end = string.match(tostring(redis.pcall('GET', heartbeat)), '^(%d+) (%d+)$')
 if not last or at - last > longest_gap then

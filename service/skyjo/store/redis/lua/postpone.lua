@@ -1,3 +1,4 @@
+-- Sets the due time of a game that has not changed.
 local game, schedule = unpack(KEYS)
 local id, stamp, due_at = unpack(ARGV)
 

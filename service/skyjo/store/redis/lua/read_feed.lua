@@ -1,4 +1,4 @@
--- Returns nothing unless the cursor is good.
+-- Returns the entries after a cursor, or nothing if the cursor is not good.
 local cursor, limit = unpack(ARGV)
 
 if cursor == '' then

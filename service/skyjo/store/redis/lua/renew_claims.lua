@@ -1,8 +1,8 @@
+-- Makes each game in ARGV due no sooner than the lease's end.
 local schedule = KEYS[1]
 local lease = ARGV[1]
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = redis_time()
 for i = 2, #ARGV do
   redis.call('ZADD', schedule, 'XX', 'GT', now + lease, ARGV[i])
 end

@@ -1,3 +1,4 @@
+-- Unlists a game, and removes it or sets the time for that. Returns 0 if the stamp is stale.
 local game, log, requests, presence, schedule, unretired, tags, expiry = unpack(KEYS)
 local id, stamp, keep_for, sender = unpack(ARGV)
 
@@ -7,10 +8,10 @@ if type(current) == 'string' and current ~= stamp then
 end
 unlist(requests, schedule, unretired, tags, id)
 if keep_for == '0' then
-  redis.pcall('PUBLISH', game, sender)
-  remove(expiry, id, game, log, requests, presence)
+  redis.call('PUBLISH', game, sender)
+  redis.call('UNLINK', game, log, requests, presence)
+  redis.call('ZREM', expiry, id)
 else
-  local time = redis.call('TIME')
-  redis.call('ZADD', expiry, 'NX', time[1] * 1000 + math.floor(time[2] / 1000) + keep_for, id)
+  redis.call('ZADD', expiry, 'NX', redis_time() + keep_for, id)
 end
 return 1

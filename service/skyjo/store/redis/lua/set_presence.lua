@@ -1,9 +1,8 @@
--- A member is a process's id and its note. Its score is the end of its lease.
+-- Replaces a process's note, and drops those whose lease has ended. Returns 1 if that is news.
 local presence, game = unpack(KEYS)
 local sender, note, lease = unpack(ARGV)
 
-local time = redis.call('TIME')
-local now = time[1] * 1000 + math.floor(time[2] / 1000)
+local now = redis_time()
 local members = redis.call('ZRANGE', presence, 0, -1, 'WITHSCORES')
 local is_news = false
 for i = 1, #members, 2 do
@@ -18,6 +17,6 @@ if note ~= '' and redis.call('EXISTS', game) == 1 then
   is_news = redis.call('ZADD', presence, now + lease, sender .. note) == 1 or is_news
 end
 if is_news then
-  redis.pcall('PUBLISH', game, sender)
+  redis.call('PUBLISH', game, sender)
 end
 return is_news and 1 or 0

@@ -1,10 +1,9 @@
--- Returns how long it is until there is more to remove.
+-- Removes a batch of old entries. Returns how long it is until there is more to remove.
 local feed = KEYS[1]
 local keep_for, limit = unpack(ARGV)
 
 -- XDEL, unlike XTRIM, makes the stream remember the newest id removed. That tells an expired cursor from a good one.
-local time = redis.call('TIME')
-local newest = math.max(0, time[1] * 1000 + math.floor(time[2] / 1000) - keep_for)
+local newest = math.max(0, redis_time() - keep_for)
 for _, entry in ipairs(redis.call('XRANGE', feed, '-', string.format('%d', newest), 'COUNT', limit)) do
   redis.call('XDEL', feed, entry[1])
 end

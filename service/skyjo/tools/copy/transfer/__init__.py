@@ -1,16 +1,16 @@
 """Whole games and feeds, read from one store and written to another."""
 
-from skyjo.store.base import Misconfigured
+from skyjo.store.errors import Misconfigured
 from skyjo.store.sqlite.store import path_in
-from skyjo.tools.copy.transfer.base import Role, StoredEntry, StoredGame, Transfer
+from skyjo.tools.copy.transfer.base import Role, StoredFeedEntry, StoredGame, Transfer
 from skyjo.tools.copy.transfer.redis import RedisTransfer
 from skyjo.tools.copy.transfer.sqlite import SqliteTransfer
 
-__all__ = ["Role", "StoredEntry", "StoredGame", "Transfer", "transfer_at"]
+__all__ = ["Role", "StoredFeedEntry", "StoredGame", "Transfer", "transfer_at"]
 
 
 def transfer_at(url: str, namespace: str, role: Role) -> Transfer:
-    """Not yet opened. Raises `Misconfigured`."""
+    """The end of a copy that a URL names, not yet opened. Raises `Misconfigured`."""
     with role.named_in_errors():
         if url.startswith("memory:"):
             raise Misconfigured("memory:// keeps nothing outside its server's process. Name an SQLite file or a Redis.")

@@ -1,20 +1,24 @@
-"""What a store must do to be one end of a copy. Times are in milliseconds."""
+"""What a store must do to be one end of a copy."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from enum import StrEnum, auto
 from typing import NamedTuple, Protocol
 
-from skyjo.store.base import Damaged, Feed, StoreError
+from skyjo.store.errors import Damaged, StoreError
+from skyjo.store.interface import Feed
 from skyjo.store.migration import Converter
 
 
 class Role(StrEnum):
+    """Which end of the copy a store is."""
+
     SOURCE = auto()
     DESTINATION = auto()
 
     @contextmanager
     def named_in_errors(self) -> Iterator[None]:
+        """Makes a store's errors say which end they come from."""
         try:
             yield
         except StoreError as error:
@@ -22,7 +26,7 @@ class Role(StrEnum):
 
 
 class StoredGame(NamedTuple):
-    """It has a due time until it is retired, and an expiry from then on."""
+    """All that a store keeps of a game. It has a due time until it is retired, and an expiry from then on."""
 
     id: str
     stamp: bytes
@@ -34,7 +38,7 @@ class StoredGame(NamedTuple):
     tags: Sequence[bytes] = ()  # to be written; a store does not give them back
 
 
-class StoredEntry(NamedTuple):
+class StoredFeedEntry(NamedTuple):
     """One entry of a feed."""
 
     position: str  # in the store that it was read from
@@ -44,37 +48,40 @@ class StoredEntry(NamedTuple):
 
 
 class Transfer(Protocol):
+    """A store as the source or the destination of a copy."""
+
     async def identity(self) -> object:
-        """Equal for two URLs of one store. Needs no `open`, and changes nothing."""
+        """Returns what is equal for two URLs of one store. It needs no `open`, and changes nothing."""
 
     async def is_in_use(self, longest_gap: int) -> bool:
-        """By a server, whose heartbeats are at most this far apart. Ask before `open`."""
+        """Whether a server is using the store, whose heartbeats are at most this far apart. Ask before `open`."""
 
     async def open(self, converter: Converter) -> list[str]:
-        """Returns warnings. Only a destination is created or migrated. A store of a newer version is refused."""
+        """Connects, and returns warnings. Only a destination is created or migrated. A newer store is refused."""
 
     async def is_current(self) -> bool:
-        """False for a source of an earlier store version, or one whose migration has not ended."""
+        """Whether the store is of this version, with its migration ended."""
 
-    async def close(self) -> None: ...
+    async def close(self) -> None:
+        """Ends its connections."""
 
     async def fingerprint(self) -> object:
-        """Changes when a server writes to the store."""
+        """Returns what changes when a server writes to the store."""
 
     async def list_games(self) -> dict[str, int]:
-        """The length of each game's log, by id."""
+        """Lists the length of each game's log, by id."""
 
     async def read_games(self, game_ids: Sequence[str]) -> list[StoredGame | Damaged | None]:
-        """None for one that is not there, or has expired."""
+        """Reads whole games, with None for one that is not there or has expired."""
 
     async def write_games(self, games: Sequence[tuple[StoredGame, bytes]]) -> None:
-        """Each whole or not at all, and only in place of the game with the given stamp, which is empty for none."""
+        """Writes each game whole or not at all, in place of the one with the given stamp, which is empty for none."""
 
-    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
-        """An empty position starts at the oldest."""
+    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredFeedEntry]:
+        """Reads the entries after a position. An empty one starts at the oldest."""
 
-    async def extend_feed(self, feed: Feed, entries: Sequence[StoredEntry]) -> None:
-        """All or none, under new cursors. None gets an earlier time than the entry before it.
+    async def extend_feed(self, feed: Feed, entries: Sequence[StoredFeedEntry]) -> None:
+        """Appends all of these or none, under new cursors. None gets an earlier time than the entry before it.
 
         Of these, exactly those that were owed are owed here. What was owed here before still is.
         """

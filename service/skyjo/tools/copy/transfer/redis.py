@@ -2,22 +2,25 @@
 
 import asyncio
 import re
-import time
 from collections.abc import Awaitable, Iterable, Sequence
 from contextlib import suppress
 from functools import partial
 from typing import Any, TypeVar
 
-from skyjo.store.base import STAMP_SIZE, Damaged, Durability, Feed, Misconfigured, Unavailable, Unsupported, local_time
+from skyjo import timing
+from skyjo.store.errors import Damaged, Misconfigured, Unavailable, Unsupported
+from skyjo.store.interface import STAMP_SIZE, Durability, Feed
 from skyjo.store.migration import Converter
-from skyjo.store.redis.feed import new_id_step
+from skyjo.store.redis.feed import new_id_increment
 from skyjo.store.redis.health import Health
 from skyjo.store.redis.keys import Keys, Partition
-from skyjo.store.redis.migration import Migration, lacking_commands, scan_games
+from skyjo.store.redis.migration import RedisMigration, lacking_commands, scan_games
 from skyjo.store.redis.router import Router, Word
 from skyjo.store.redis.scripts import READ, Script
 from skyjo.store.redis.url import parse_url
-from skyjo.tools.copy.transfer.base import Role, StoredEntry, StoredGame
+from skyjo.timing import unix_time
+from skyjo.tools.copy.transfer.base import Role, StoredFeedEntry, StoredGame, Transfer
+from skyjo.units import DAY
 
 T = TypeVar("T")
 
@@ -30,19 +33,21 @@ _READ_FEED = _script("read_feed", "allow-oom", includes="feed deliveries")
 _WRITE_GAME = _script("write_game", includes="tagging")
 _EXTEND_FEED = _script("extend_feed", includes="feed deliveries")
 
-# A destination is also checked as a server checks its store.
+# Copying needs these. A destination is also checked as a server checks its store.
 _DESTINATIONS_COMMANDS = "EXISTS", "GET", "LRANGE", "TIME", "XINFO", "XRANGE", "ZSCORE"
 _SOURCES_COMMANDS = *_DESTINATIONS_COMMANDS, "HGETALL", "LLEN", "PTTL", "SCAN", "ZRANGE"
-_POLL_SECONDS = 0.1
-_FOR_EVER = 100 * 365 * 24 * 3_600_000
+_POLL_INTERVAL = 100
+_FOR_EVER = 100 * 365 * DAY
 
 
-class RedisTransfer:
+class RedisTransfer(Transfer):
+    """Reads and writes whole games with scripts of its own, and reads those of store version 1 too."""
+
     def __init__(self, url: str, namespace: str, role: Role) -> None:
         self._router = Router(parse_url(url), Durability.STORE)
         self._keys = Keys(namespace)
         self._role = role
-        self._migration = Migration(self._router, self._keys)
+        self._migration = RedisMigration(self._router, self._keys)
 
     async def _run(self, script: Script, slot: int, keys: tuple[str, ...], *arguments: Word) -> Any:
         with self._role.named_in_errors():
@@ -60,15 +65,15 @@ class RedisTransfer:
     async def is_in_use(self, longest_gap: int) -> bool:
         await self._check_commands()
         first, age = await self._heartbeats()
-        give_up_at = time.monotonic() + (longest_gap - max(0, age)) / 1000
-        while time.monotonic() <= give_up_at:
-            await asyncio.sleep(_POLL_SECONDS)
+        give_up_at = timing.monotonic() + longest_gap - max(0, age)
+        while timing.monotonic() <= give_up_at:
+            await timing.sleep(_POLL_INTERVAL)
             if (await self._heartbeats())[0] != first:
                 return True
         return False
 
     async def _heartbeats(self) -> tuple[list[int], int]:
-        """With the age of the latest."""
+        """The time of each partition's last heartbeat, and the age of the latest."""
         activity = await self._activity()
         return [beat for _, beat, _ in activity], min(now - beat for now, beat, _ in activity)
 
@@ -99,13 +104,13 @@ class RedisTransfer:
 
     async def is_current(self) -> bool:
         with self._role.named_in_errors():
-            return not await self._migration.is_needed()
+            return await self._migration.open_if_current()
 
     async def close(self) -> None:
         await self._router.close()
 
     async def fingerprint(self) -> object:
-        """Has the due times too, since release 1.0 sends no heartbeat."""
+        """Takes in the due times as well as the heartbeats, since release 1.0 sends no heartbeat."""
         return [(beat, due_times) for _, beat, due_times in await self._activity("with due times")]
 
     async def list_games(self) -> dict[str, int]:
@@ -137,11 +142,11 @@ class RedisTransfer:
         if stored is None:
             is_lost = due_at is not None and self._role is Role.SOURCE
             return Damaged("Its snapshot is gone.") if is_lost else None
-        if expires_at and expires_at <= local_time():
+        if expires_at and expires_at <= unix_time():
             return None
         versions = zip(fields[::2], fields[1::2], strict=True)
         requests = {key: int(version) for key, version in versions if key != b"tags" and version.isdigit()}
-        expires_at = (expires_at or local_time() + _FOR_EVER) if due_at is None else None
+        expires_at = (expires_at or unix_time() + _FOR_EVER) if due_at is None else None
         return StoredGame(game_id, stored[:STAMP_SIZE], stored[STAMP_SIZE:], log, requests, due_at, expires_at)
 
     async def write_games(self, games: Sequence[tuple[StoredGame, bytes]]) -> None:
@@ -161,22 +166,24 @@ class RedisTransfer:
         keys = self._keys.feeds[feed]
         return await self._run(script, keys.slot, keys.for_deliveries(), *arguments)
 
-    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
+    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredFeedEntry]:
         entries = await self._run_on_feed(_READ_FEED, feed, after or "0-0", limit)
         return [
-            StoredEntry(place.decode(), int(place.partition(b"-")[0]), content, None if owed is None else bool(owed))
+            StoredFeedEntry(
+                place.decode(), int(place.partition(b"-")[0]), content, None if owed is None else bool(owed)
+            )
             for place, content, owed in entries
         ]
 
-    async def extend_feed(self, feed: Feed, entries: Sequence[StoredEntry]) -> None:
+    async def extend_feed(self, feed: Feed, entries: Sequence[StoredFeedEntry]) -> None:
         words: list[Word] = [int(entries[0].is_owed is not None)]
         for entry in entries:
-            words += entry.time, new_id_step(), entry.content, int(bool(entry.is_owed))
+            words += entry.time, new_id_increment(), entry.content, int(bool(entry.is_owed))
         await self._run_on_feed(_EXTEND_FEED, feed, *words)
 
 
 async def _all(calls: Iterable[Awaitable[T]]) -> list[T]:
-    """Raises only once every call has ended."""
+    """Gathers the calls, but raises only once every one has ended."""
     tasks = [asyncio.ensure_future(call) for call in calls]
     await asyncio.gather(*tasks, return_exceptions=True)
     return [task.result() for task in tasks]

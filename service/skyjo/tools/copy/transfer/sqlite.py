@@ -8,18 +8,22 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
-from skyjo.store.base import Damaged, Feed, Misconfigured, Unavailable, local_time, new_stamp
+from skyjo.store.errors import Damaged, Misconfigured, Unavailable
+from skyjo.store.interface import Feed, new_stamp
 from skyjo.store.migration import Converter
 from skyjo.store.sqlite.file import APPLICATION_ID, SqliteFile
-from skyjo.store.sqlite.migration import Migration
+from skyjo.store.sqlite.games import set_tags
+from skyjo.store.sqlite.migration import SqliteMigration
 from skyjo.store.sqlite.schema import MIGRATIONS, UNCONVERTED
-from skyjo.store.sqlite.tags import set_tags
-from skyjo.tools.copy.transfer.base import Role, StoredEntry, StoredGame
+from skyjo.timing import unix_time
+from skyjo.tools.copy.transfer.base import Role, StoredFeedEntry, StoredGame, Transfer
 
 _FLOCK = struct.Struct("h30x" if sys.platform == "linux" else "20xh10x")  # its type; zeros mean the whole file
 
 
-class SqliteTransfer:
+class SqliteTransfer(Transfer):
+    """Reads a source without writing to its folder, and holds a destination's lock to the end."""
+
     _db: sqlite3.Connection
 
     def __init__(self, path: Path, role: Role) -> None:
@@ -80,7 +84,7 @@ class SqliteTransfer:
         file = SqliteFile(self._path, MIGRATIONS)
         try:
             await file.open()
-            await Migration(file).run(converter)
+            await SqliteMigration(file).run(converter)
         finally:
             await file.close()
         self._db = sqlite3.connect(self._path, isolation_level=None)
@@ -117,7 +121,7 @@ class SqliteTransfer:
             game = self._db.execute(
                 "SELECT CAST(stamp AS BLOB), CAST(snapshot AS BLOB), CAST(due_at AS INT), CAST(expires_at AS INT)"
                 " FROM games WHERE id = ? AND (expires_at IS NULL OR expires_at > ?)",
-                (game_id, local_time()),
+                (game_id, unix_time()),
             ).fetchone()
             if game is None:
                 return None
@@ -150,7 +154,7 @@ class SqliteTransfer:
                 db.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", rows)
                 set_tags(db, game.id, game.tags if game.expires_at is None else [])
 
-    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredEntry]:
+    async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredFeedEntry]:
         if feed.value not in self._tables:  # a file of release 1.0
             return []
         with self._errors():
@@ -158,7 +162,7 @@ class SqliteTransfer:
             query = f"""SELECT number, CAST(time AS INT), CAST(content AS BLOB) FROM {feed.value}
                 WHERE number > ? ORDER BY number LIMIT ?"""
             return [
-                StoredEntry(str(number), added_at, content, self._is_owed(feed, number, cursor))
+                StoredFeedEntry(str(number), added_at, content, self._is_owed(feed, number, cursor))
                 for number, added_at, content in self._db.execute(query, (int(after or 0), limit))
             ]
 
@@ -174,7 +178,7 @@ class SqliteTransfer:
         query = "SELECT 1 FROM deliveries WHERE feed = ? AND number = ?"
         return number > cursor or self._db.execute(query, (feed.value, number)).fetchone() is not None
 
-    async def extend_feed(self, feed: Feed, entries: Sequence[StoredEntry]) -> None:
+    async def extend_feed(self, feed: Feed, entries: Sequence[StoredFeedEntry]) -> None:
         table, owe = feed.value, "INSERT OR IGNORE INTO deliveries"
         with self._errors(), self._db as db:
             db.execute("BEGIN")
@@ -188,6 +192,6 @@ class SqliteTransfer:
                 row = latest, new_stamp(), entry.content
                 number = db.execute(f"INSERT INTO {table} (time, stamp, content) VALUES (?, ?, ?)", row).lastrowid
                 if entry.is_owed:
-                    db.execute(f"{owe} VALUES (?, ?, ?, 0)", (table, number, min(latest, local_time())))
+                    db.execute(f"{owe} VALUES (?, ?, ?, 0)", (table, number, min(latest, unix_time())))
             if cursor is not None or entries[0].is_owed is not None:
                 db.execute("REPLACE INTO delivery_cursors VALUES (?, ?)", (table, number))

@@ -1,3 +1,4 @@
+-- Gives a game its converted snapshot and its tags, and takes its expiry over from Redis.
 local game, log, requests, presence, schedule, unretired, tags, expiry = unpack(KEYS)
 local id, stamp, snapshot, own_tags = unpack(ARGV)
 
@@ -5,9 +6,9 @@ local current = redis.pcall('GETRANGE', game, 0, 7)
 if type(current) == 'string' and current ~= stamp then
   return -- It has expired, or another replica has finished the migration and changed it since.
 end
-local time, left = redis.call('TIME'), redis.call('PTTL', game)
+local left = redis.call('PTTL', game)
 if left >= 0 then
-  redis.call('ZADD', expiry, time[1] * 1000 + math.floor(time[2] / 1000) + left, id)
+  redis.call('ZADD', expiry, redis_time() + left, id)
 end
 for _, key in ipairs({ game, log, requests, presence }) do
   redis.call('PERSIST', key)

@@ -1,5 +1,4 @@
 -- Returns the time, that of the last heartbeat of any release or 0, and if asked a hash of all due times.
-local time = redis.call('TIME')
 local last = 0
 for i = 1, 2 do
   last = math.max(last, tonumber(string.match(tostring(redis.pcall('GET', KEYS[i])), '^(%d+) %d+$')) or 0)
@@ -8,4 +7,4 @@ local due_times = ''
 for i = 3, ARGV[1] and #KEYS or 0 do
   due_times = due_times .. table.concat(redis.pcall('ZRANGE', KEYS[i], 0, -1, 'WITHSCORES'), ' ')
 end
-return { time[1] * 1000 + math.floor(time[2] / 1000), last, redis.sha1hex(due_times) }
+return { redis_time(), last, redis.sha1hex(due_times) }

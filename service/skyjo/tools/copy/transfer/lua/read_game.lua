@@ -9,8 +9,8 @@ end
 local due_at = redis.call('ZSCORE', unretired, id) and (score(schedule) or score(old_due) or 0)
 local fields, expires_at = {}, score(expiry) or false
 if role == 'source' then -- so that the server's own ACL is enough for a destination
-  local time, left = redis.call('TIME'), redis.call('PTTL', game)
+  local left = redis.call('PTTL', game)
   fields = redis.call('HGETALL', requests)
-  expires_at = expires_at or left >= 0 and time[1] * 1000 + math.floor(time[2] / 1000) + left
+  expires_at = expires_at or left >= 0 and redis_time() + left
 end
 return { redis.call('GET', game), due_at, redis.call('LRANGE', log, 0, -1), fields, expires_at }

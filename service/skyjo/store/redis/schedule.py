@@ -1,35 +1,42 @@
 """Finds and claims the games that are due, with few commands while none is: managed Redis bills each one."""
 
 import math
-import time
 from collections.abc import Awaitable, Callable, Collection
 from functools import partial
 from operator import attrgetter
 
-from skyjo.store.base import Unsupported
+from skyjo import timing
+from skyjo.store.errors import Unsupported
+from skyjo.store.interface import Schedule
 from skyjo.store.redis import scripts
 from skyjo.store.redis.keys import Keys, Partition
 from skyjo.store.redis.router import Router
 
-# How long the due times that were read are relied on. Only another process can make a game due sooner meanwhile.
-_KNOWN_SECONDS = 0.5
+# The due times that were read are relied on this long. Only another process can make a game due sooner meanwhile.
+_KNOWN_FOR = 500
 
 
-class Claims:
+class RedisSchedule(Schedule):
+    """A sorted set in each partition. The earliest times of all are read first, with one script for each node."""
+
     def __init__(self, router: Router, keys: Keys) -> None:
         self._router = router
         self._keys = keys
-        self._is_proxy = False  # of a cluster, which looks like one Redis but refuses keys of several slots
+        self._is_proxy = False  # A cluster's proxy looks like one Redis, but refuses keys of several slots.
         self._first_due = math.inf
-        self.known_until = 0.0  # set to 0 by whoever writes a due time
+        self._known_until = 0.0
 
-    async def claim(self, overdue_by: int, lease: int, limit: int) -> list[str]:
-        now = time.monotonic()
-        if now < min(self.known_until, self._first_due + overdue_by / 1000):
+    def forget_due_times(self) -> None:
+        """Makes the next claim read the due times anew. Whoever writes one calls this."""
+        self._known_until = 0
+
+    async def claim_due(self, overdue_by: int, lease: int, limit: int) -> list[str]:
+        now = timing.monotonic()
+        if now < min(self._known_until, self._first_due + overdue_by):
             return []
         waits = await self.waits(attrgetter("schedule"))
-        self.known_until = now + _KNOWN_SECONDS
-        self._first_due = now + min(waits.values(), default=math.inf) / 1000
+        self._known_until = now + _KNOWN_FOR
+        self._first_due = now + min(waits.values(), default=math.inf)
         overdue = [partition for partition, wait in waits.items() if wait <= -overdue_by]
 
         def claim(partition: Partition) -> Awaitable[list[bytes]]:
@@ -60,7 +67,7 @@ class Claims:
         waits = await self._router.run(scripts.FIND_DUE, group[0].slot, keys[:declared], *keys[declared:])
         return [(partition, wait) for partition, wait in zip(group, waits, strict=True) if wait is not None]
 
-    async def renew(self, game_ids: Collection[str], lease: int) -> None:
+    async def renew_claims(self, game_ids: Collection[str], lease: int) -> None:
         ids_in: dict[Partition, list[str]] = {}
         for game_id in game_ids:
             ids_in.setdefault(self._keys.partition_of(game_id), []).append(game_id)
@@ -70,3 +77,9 @@ class Claims:
             return self._router.run(scripts.RENEW_CLAIMS, partition.slot, keys, lease, *ids_in[partition])
 
         await self._router.on_each(ids_in, renew)
+
+    async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
+        partition = self._keys.partition_of(game_id)
+        keys = partition.game(game_id), partition.schedule
+        self.forget_due_times()
+        await self._router.run(scripts.POSTPONE, partition.slot, keys, game_id, stamp, due_at)

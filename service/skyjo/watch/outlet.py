@@ -1,0 +1,32 @@
+"""Where a stream's messages go. Each transport has its own."""
+
+from collections.abc import Awaitable
+from typing import Protocol, runtime_checkable
+
+from skyjo.messages.updates import Update
+from skyjo.pacing.long_answers import Answer
+
+
+class Outlet(Protocol):
+    """The sending side of one stream."""
+
+    __slots__ = ()
+
+    async def open(self) -> None:
+        """Tells the caller that the stream was accepted, if no message has yet."""
+
+    def send(self, message: Answer) -> Awaitable[None]:
+        """Sends a message, and waits while the reader is slow."""
+
+
+@runtime_checkable
+class QueueOutlet(Outlet, Protocol):
+    """An outlet that can take a message without a wait, so that its watcher need not be woken."""
+
+    __slots__ = ()
+
+    def has_room(self) -> bool:
+        """Whether `put` may be called now."""
+
+    def put(self, update: Update) -> None:
+        """Queues a message."""
