@@ -1,4 +1,4 @@
-"""A beginner: likes low cards, and sees no columns, no other grid and no danger in closing."""
+"""The easy bot plays as a beginner: it likes low cards, and sees no columns, no other grid and no danger in closing."""
 
 from skyjo.bots.pace import must_hurry
 from skyjo.engine import DiscardDrawn, Draw, KeepDrawn, Move, Phase, Reveal, TakeDiscard, View
@@ -9,6 +9,7 @@ HIGH = 9
 
 
 def choose_move(view: View) -> Move:
+    """Puts a low card in place of a high or a face-down one, and keeps any drawn card that improves on a high one."""
     table = view.table
     grid = table.players[view.seat].grid
     face_down = face_down_positions(grid)

@@ -1,4 +1,4 @@
-"""A sound player: builds lines, closes only with a lead, and spends its last turn on points alone."""
+"""The normal bot plays soundly: it builds lines, is wary of closing, and spends its last turn on points alone."""
 
 from math import sqrt
 
@@ -8,12 +8,13 @@ from skyjo.engine import DiscardDrawn, Draw, LastTurns, Move, Phase, Table, View
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import card_positions
 
-# A bonus for closing with a lead, before the others catch up.
+# These reward closing: with a lead, before the others catch up, and where it leaves them no last turn.
 PER_POINT_OF_LEAD = 0.2
 FOR_DENYING_A_TURN = 3
 
 
 def choose_move(view: View) -> Move:
+    """Opens its first cards, then makes the move that the scorer rates highest, or in a last turn saves the most."""
     moves = allowed_moves(view)
     if view.table.phase is Phase.OPENING:
         return moves[0]
@@ -23,6 +24,7 @@ def choose_move(view: View) -> Move:
 
 
 def _for_closing(table: Table, own: float, lowest_other: float) -> float:
+    """Returns what closing adds to a move's score: a bonus with enough of a lead, and otherwise the penalty."""
     rules = table.rules
     penalty = max(0, closers_penalty(own, rules))
     safe_lead, bonus = (0, FOR_DENYING_A_TURN) if rules.last_turns is LastTurns.NOBODY else (SAFE_LEAD, 0)

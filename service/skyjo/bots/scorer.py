@@ -11,7 +11,7 @@ from itertools import permutations
 from skyjo.engine import CLEARED, FACE_DOWN, Clearing, DiscardDrawn, Draw, Grid, Move, Rules, Slot, Table, View
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import GRID_SIZE, face_up_cards, visible_score, with_card
-from skyjo.engine.lines import LINES, without_matches
+from skyjo.engine.lines import LINES, after_clearing
 from skyjo.engine.scoring import multiplier
 
 MEAN_CARD = sum(DECK) / len(DECK)
@@ -28,7 +28,7 @@ LEAST_FOR_REVEALING = 0.05
 SAFE_LEAD = 4
 PAIR_WEIGHTS = {1: 1, 2: 0.25}  # by how many cards the line still needs
 
-# For each position, the lines that it is in, and its index in each.
+# This lists, for each position, the lines that it is in and its index in each.
 _LINES_THROUGH = {
     clearing: [
         [(line.slots, line.positions.index(at)) for line in lines if at in line.positions] for at in range(GRID_SIZE)
@@ -38,20 +38,22 @@ _LINES_THROUGH = {
 
 
 def best_move(moves: Sequence[Move], scores: list[float]) -> Move:
-    """The first move with the highest score."""
+    """Returns the move with the highest score, and of equals the first."""
     return moves[scores.index(max(scores))]
 
 
 def card_to_place(view: View) -> int:
+    """Returns the card that a swap would put into the grid: the drawn one, or else the top discard."""
     return view.table.discard_pile[-1] if view.drawn is None else view.drawn
 
 
 def expected_sum(grid: Grid) -> float:
+    """Estimates a grid's sum, by counting each face-down card as the deck's mean."""
     return visible_score(grid) + MEAN_CARD * grid.count(FACE_DOWN)
 
 
 def plain_scores(view: View, moves: Sequence[Move]) -> list[float]:
-    """From the seat's own grid alone."""
+    """Scores each move by what it does for the seat's own grid, with no look at the other grids."""
     grid, rules = view.table.players[view.seat].grid, view.table.rules
     card = card_to_place(view)
     late_penalty = PER_LATE_CARD * max(0, LATE_BELOW * rules.cards_per_grid / GRID_SIZE - grid.count(FACE_DOWN))
@@ -70,7 +72,11 @@ def plain_scores(view: View, moves: Sequence[Move]) -> list[float]:
 def careful_scores(
     view: View, moves: Sequence[Move], for_closing: Callable[[Table, float, float], float]
 ) -> list[float]:
-    """The plain scores. A move that closes also gets `for_closing` of its expected sum and the lowest other one."""
+    """Scores each move as `plain_scores` does, and weighs the risk of those that close the round.
+
+    Such a move also gets `for_closing` of the table, the seat's expected sum after it, and the lowest other expected
+    sum.
+    """
     scores = plain_scores(view, moves)
     grids = [player.grid for player in view.table.players]
     grid = grids.pop(view.seat)
@@ -88,25 +94,25 @@ def careful_scores(
 
 
 def closers_penalty(card_sum: float, rules: Rules) -> float:
-    """What being beaten adds to the closer's score."""
+    """Returns what being beaten adds to the score of a closer with this sum."""
     return (multiplier(card_sum, rules) - 1) * card_sum + rules.closer_points
 
 
 def points_saved(grid: Grid, position: int, card: int, clearing: Clearing) -> float:
-    """How far the expected sum falls when the card is placed."""
+    """Returns how far the expected sum falls when the card is placed there, counting the lines that it clears."""
     old = grid[position]
     assert old != CLEARED
     saved = (MEAN_CARD if old == FACE_DOWN else old) - card
     for line, _ in _LINES_THROUGH[clearing][position]:
         if card in grid[line]:
-            _, matches = without_matches(with_card(grid, position, card), clearing)
-            return saved + sum(sum(cards) for _, cards in matches)
+            _, cleared = after_clearing(with_card(grid, position, card), clearing)
+            return saved + sum(sum(cards) for _, cards in cleared)
     return saved
 
 
 @lru_cache(maxsize=1024)
 def completions(grid: Grid, clearing: Clearing) -> list[tuple[int, int]]:
-    """Each position at which a card would clear a line, and that card."""
+    """Returns each position at which a card would clear a line, with that card."""
     found = []
     for line in LINES[clearing]:
         cards = [slot for slot in grid[line.slots] if slot != CLEARED]
@@ -132,14 +138,14 @@ def _pair_points_gained(line: tuple[Slot, ...], index: int, card: int) -> float:
 
 @lru_cache(maxsize=8192)
 def _pair_points(line: tuple[Slot, ...]) -> float:
-    """The value of the equal cards in a line that has yet to clear."""
+    """Returns what the equal cards are worth in a line that has yet to clear."""
     size = len(line) - line.count(CLEARED)
     pairs = (card for card in face_up_cards(line) if card > 0 and line.count(card) > 1)
     return max((card * PAIR_WEIGHTS.get(size - line.count(card), 0) for card in pairs), default=0)
 
 
 def _clearing_bonus(grid: Grid, position: int, clearing: Clearing) -> float:
-    """The points that turning up this card is expected to save by clearing a line."""
+    """Returns the points that turning up this card is expected to save by clearing a line."""
     bonus = 0.0
     for line, _ in _LINES_THROUGH[clearing][position]:
         if grid[line].count(FACE_DOWN) == 1 and len(set(cards := face_up_cards(grid[line]))) == 1:

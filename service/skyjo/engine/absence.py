@@ -15,6 +15,10 @@ STAND_IN = BotLevel.NORMAL
 
 
 def time_out(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    """Counts a timeout, and makes the plainest moves for the player.
+
+    At `max_timeouts` in a row, the player also goes away, or else leaves and no move is made, as the rules say.
+    """
     events.append(TurnTimedOut(seat))
     player = game.players[seat]
     player = player._replace(timeouts=player.timeouts + 1, timeouts_in_a_row=player.timeouts_in_a_row + 1)
@@ -29,6 +33,7 @@ def time_out(game: Game, seat: int, now: int, events: list[Event]) -> Game:
 
 
 def _plainest_moves(game: Game, seat: int) -> list[Move]:
+    """Returns the moves that finish the seat's opening or turn by turning up its first face-down cards."""
     grid = game.players[seat].grid
     face_down = face_down_positions(grid)
     if game.phase is Phase.OPENING:
@@ -38,11 +43,13 @@ def _plainest_moves(game: Game, seat: int) -> list[Move]:
 
 
 def go_away(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    """Hands the seat to a bot until its player comes back, and starts the clock of `max_away`."""
     events.append(PlayerAway(seat))
     return game.with_player(seat, game.players[seat]._replace(bot=STAND_IN, away_version=game.version, away_since=now))
 
 
 def come_back(game: Game, seat: int, now: int, events: list[Event]) -> Game:
+    """Gives the seat back to its player. If the game stood still, the clock of the opening or turn starts again."""
     events.append(PlayerReturned(seat))
     if game.everyone_is_away:
         game = game._replace(clock_started=now)
@@ -54,6 +61,7 @@ def _not_away(player: Player) -> Player:
 
 
 def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
+    """Hands the seat to a bot for good, and ends the game if too few are left to go on."""
     game = _give_up_seat(game, seat, reason, events)
     has_people = any(player.is_person for player in game.players)
     if game.rules.on_leave is OnLeave.PLAY_ON:
@@ -69,13 +77,14 @@ def _give_up_seat(game: Game, seat: int, reason: LeaveReason, events: list[Event
 
 
 def no_shows(game: Game) -> list[int]:
-    """The people whose absence ends the game, if `start_timeout` runs out now."""
+    """Returns the seats of the people whose absence ends the game, if `start_timeout` runs out now."""
     if game.round > 1 or game.phase is not Phase.OPENING or game.rules.start_timeout is None:
         return []
     return [seat for seat in awaited_people(game) if not face_up_cards(game.players[seat].grid)]
 
 
 def abort_for_no_shows(game: Game, events: list[Event]) -> Game:
+    """Aborts a game that never started, and marks those who did not come as having left."""
     for seat in no_shows(game):
         game = _give_up_seat(game, seat, LeaveReason.NO_SHOW, events)
     return end_game(game, EndReason.NO_SHOW, events)

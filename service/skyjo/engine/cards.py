@@ -13,11 +13,15 @@ DECK: Cards = tuple(Counter(COPIES).elements())
 
 
 def commitment(seed: str) -> str:
+    """Returns the seed's SHA-256, which players are shown at the start so that they can check the seed later."""
     return sha256(seed.encode()).hexdigest()
 
 
 def shuffled(cards: Iterable[int], seed: str, round: int, shuffle: int) -> Cards:
-    """The cards in their new order, top first. `shuffle` is 0 for a deal and counts the new draw piles after it."""
+    """Returns the cards in the order that the seed gives them, top first.
+
+    `shuffle` is 0 for a deal, and counts the new draw piles after it.
+    """
     keyed = (
         (sha256(f"{round}:{shuffle}:{number}:{seed}".encode()).digest(), card)
         for number, card in enumerate(sorted(cards))
@@ -26,12 +30,13 @@ def shuffled(cards: Iterable[int], seed: str, round: int, shuffle: int) -> Cards
 
 
 def deck_for(seed: str, round: int, stack: Cards = ()) -> Cards:
-    """A round's deck, top first: the stacked cards, then the shuffled rest."""
+    """Returns a round's deck, top first: the stacked cards, then the shuffled rest."""
     rest = Counter(COPIES) - Counter(stack)
     return stack + shuffled(rest.elements(), seed, round, 0)
 
 
 def check_stack(field: str, stack: Cards) -> None:
+    """Raises `Invalid` for `field` unless all the stacked cards can be taken from one deck."""
     for card, count in Counter(stack).items():
         if card not in COPIES:
             raise Invalid(field, f"holds a {card}, but cards run from -2 to 12.")
@@ -40,4 +45,5 @@ def check_stack(field: str, stack: Cards) -> None:
 
 
 def cards_in_words(count: int) -> str:
+    """Words a number of cards for a message, such as "two cards" or "5 cards"."""
     return {1: "one card", 2: "two cards", 3: "three cards"}.get(count, f"{count} cards")

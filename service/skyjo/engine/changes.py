@@ -19,34 +19,46 @@ from skyjo.engine.turns import make_move
 
 @dataclass(frozen=True, slots=True)
 class Play:
+    """A seat makes a move, whether a person or a bot chose it."""
+
     seat: int
     move: Move
 
 
 @dataclass(frozen=True, slots=True)
 class Leave:
+    """A person gives up their seat, or loses it, for good."""
+
     seat: int
     reason: LeaveReason = LeaveReason.RESIGNED
 
 
 @dataclass(frozen=True, slots=True)
 class Timeout:
+    """A person's time to move has run out, so the engine moves for them."""
+
     seat: int
 
 
 @dataclass(frozen=True, slots=True)
 class Abort:
+    """The game is stopped before play has ended it, and nobody gets a rank."""
+
     reason: EndReason
 
 
 @dataclass(frozen=True, slots=True)
 class SetAway:
+    """A person lets a bot play their seat for a while, or takes it back."""
+
     seat: int
     away: bool
 
 
 @dataclass(frozen=True, slots=True)
 class SetPaused:
+    """The host stops play and its clocks, or lets play go on with every clock started again."""
+
     paused: bool
 
 
@@ -54,7 +66,11 @@ Change = Play | Leave | Timeout | Abort | SetAway | SetPaused
 
 
 def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
-    """The next version of the game, and what happened in it. Raises `Illegal` or `Invalid`."""
+    """Returns the next version of the game, and the events that led to it.
+
+    `now` is in milliseconds. Raises `Invalid` for a change that is wrong in any game, and `Illegal` for one that is
+    wrong at this moment.
+    """
     _check(game, change, now)
     game = game._replace(version=game.version + 1)
     events: list[Event] = []

@@ -8,12 +8,14 @@ from skyjo.engine.legality import awaited_people
 
 
 class Clock(NamedTuple):
+    """Describes a running clock by when it started and when it runs out, in milliseconds."""
+
     started: int
     runs_out: int
 
 
 def deadline(game: Game) -> int | None:
-    """When time is up for the people who have a move to make. The clock never runs for bots."""
+    """Returns when time is up for the people who have a move to make, or None. The clock never runs for bots."""
     rules = game.rules
     if game.phase is not Phase.OPENING:
         time = rules.turn_timeout
@@ -25,7 +27,7 @@ def deadline(game: Game) -> int | None:
 
 
 def return_deadline(game: Game, seat: int) -> int | None:
-    """When a player who is away will have left."""
+    """Returns when a player who is away will lose their seat, or None if no such clock is running."""
     since, max_away = game.players[seat].away_since, game.rules.max_away
     return None if since is None or max_away is None or game.paused or game.is_over else since + max_away
 

@@ -10,6 +10,7 @@ from skyjo.engine.scoring import RoundResult, round_scores
 
 
 def count_round(game: Game, closer: int, now: int, events: list[Event]) -> Game:
+    """Turns up every card and scores the round, then ends the game or deals the next round."""
     game = clear_every_grid(_reveal_all(game, events), events)
     result = RoundResult(game.round, closer, round_scores(game.players, closer, game.rules))
     events.append(RoundScored(result))
@@ -33,6 +34,7 @@ def _reveal_all(game: Game, events: list[Event]) -> Game:
 
 
 def end_game(game: Game, reason: EndReason, events: list[Event]) -> Game:
+    """Gives the game its outcome. It is finished if the reason gives ranks, and otherwise aborted."""
     outcome = Outcome(reason, standings(game.players, reason), "" if game.is_sealed else game.seed)
     events.append(GameEnded(outcome))
     game = game._replace(current=None, outcome=outcome, paused=False)

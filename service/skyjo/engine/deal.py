@@ -19,7 +19,11 @@ MAX_STACKS = 100
 def new_game(
     seats: Sequence[Seat], rules: Rules, seed: str, stacks: Sequence[Cards] = (), now: int = 0, is_sealed: bool = False
 ) -> tuple[Game, list[Event]]:
-    """Version 1 of a game. Raises `Invalid`."""
+    """Returns version 1 of a game, with its first round dealt, and the events of that deal.
+
+    `stacks` has, for each round from the first, the cards to put on top of its deck. A sealed game keeps its seed out
+    of its outcome. Raises `Invalid`.
+    """
     check_setup(seats, rules, stacks)
     events: list[Event] = []
     game = Game(rules, tuple(Player(*seat) for seat in seats), seed, tuple(stacks), is_sealed=is_sealed)
@@ -27,6 +31,7 @@ def new_game(
 
 
 def check_setup(seats: Sequence[Seat], rules: Rules, stacks: Sequence[Cards]) -> None:
+    """Raises `Invalid` unless a game can be dealt with these seats, rules and stacked cards."""
     if not MIN_PLAYERS <= len(seats) <= MAX_PLAYERS:
         raise Invalid("players", f"must hold {MIN_PLAYERS} to {MAX_PLAYERS} seats, not {len(seats)}.")
     for number, seat in enumerate(seats):
@@ -40,6 +45,7 @@ def check_setup(seats: Sequence[Seat], rules: Rules, stacks: Sequence[Cards]) ->
 
 
 def deal(game: Game, now: int, events: list[Event]) -> Game:
+    """Starts the next round: a face-down grid for each player, one card on the discard pile, and the rest to draw."""
     round = game.round + 1
     deck = deck_for(game.seed, round, game.stacks[round - 1] if round <= len(game.stacks) else ())
     grid = new_grid(game.rules.rows, game.rules.columns)

@@ -4,7 +4,7 @@ from enum import Enum, auto
 
 
 class Invalid(ValueError):
-    """Wrong in any game. `field` names what is wrong."""
+    """Refuses a value that is wrong in any game. `field` names it, and the message begins with that name."""
 
     def __init__(self, field: str, message: str) -> None:
         super().__init__(f"{field} {message}")
@@ -12,6 +12,8 @@ class Invalid(ValueError):
 
 
 class Fault(Enum):
+    """Tells a program why a change is `Illegal`, as the message tells a person."""
+
     GAME_OVER = auto()
     GAME_PAUSED = auto()
     SEAT_IS_BOT = auto()
@@ -22,7 +24,7 @@ class Fault(Enum):
 
 
 class Illegal(Exception):
-    """Well formed, but not allowed in this game at this moment."""
+    """Refuses a change that is well formed, but not allowed in this game at this moment."""
 
     def __init__(self, fault: Fault, message: str) -> None:
         super().__init__(message)
@@ -30,5 +32,6 @@ class Illegal(Exception):
 
 
 def require_between(field: str, value: int, lowest: int, highest: int) -> None:
+    """Raises `Invalid` for `field` unless the value is from `lowest` to `highest`, both included."""
     if not lowest <= value <= highest:
         raise Invalid(field, f"must be from {lowest} to {highest}, not {value}.")

@@ -15,18 +15,22 @@ VERSION_LIMIT = 20_000
 
 
 class Phase(IntEnum):
-    OPENING = 1
-    CHOOSING = 2
-    HOLDING = 3
-    FINISHED = 4
-    ABORTED = 5
+    """Says what a game is waiting for, or how it is over."""
+
+    OPENING = 1  # everyone turns up their first cards
+    CHOOSING = 2  # the current player draws, or takes the top discard
+    HOLDING = 3  # the current player keeps or discards the card that they drew
+    FINISHED = 4  # with ranks
+    ABORTED = 5  # without ranks
 
 
 class Game(NamedTuple):
+    """Holds one version of a game, secrets and all. `apply` makes the next, and `view_of` is what a seat may see."""
+
     rules: Rules
     players: tuple[Player, ...]
 
-    # Secret.
+    # These five are secret.
     seed: str
     stacks: tuple[Cards, ...] = ()  # one per round from the first
     dealt: Cards = ()  # grid after grid; a face-down card is always the one that was dealt there
@@ -55,18 +59,19 @@ class Game(NamedTuple):
 
     @property
     def is_too_long(self) -> bool:
+        """Says whether the game has reached `VERSION_LIMIT` without an end, and so can only be aborted."""
         return self.version >= VERSION_LIMIT and self.outcome is None
 
     @property
     def everyone_is_away(self) -> bool:
-        """There are people, and none of them is here. Such a game stands still."""
+        """Says whether the game has people, and all of them are away. Such a game stands still."""
         for player in self.players:
             if player.bot is None:
                 return False
         return any(player.is_away for player in self.players)
 
     def card_at(self, seat: int, position: int) -> int:
-        """The card in a slot that is not cleared, whichever side is up."""
+        """Returns the card in a slot, whichever side is up. The slot must not be cleared."""
         slot = self.players[seat].grid[position]
         if isinstance(slot, int):
             return slot
@@ -74,7 +79,9 @@ class Game(NamedTuple):
         return self.dealt[(seat * self.rules.rows + row) * self.rules.columns + column]
 
     def with_player(self, seat: int, player: Player) -> "Game":
+        """Returns a copy of the game with this player in the seat."""
         return self._replace(players=(*self.players[:seat], player, *self.players[seat + 1 :]))
 
     def with_grid(self, seat: int, grid: Grid) -> "Game":
+        """Returns a copy of the game in which the seat's player has this grid."""
         return self.with_player(seat, self.players[seat]._replace(grid=grid))

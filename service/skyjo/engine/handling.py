@@ -1,19 +1,21 @@
-"""What can be done with the cards on the table. Each step returns the game after it and notes its events."""
+"""What can be done with the cards on the table. Each function returns the changed game, and appends to `events`."""
 
 from skyjo.engine.cards import shuffled
 from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, Event, PileReshuffled
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import with_card
-from skyjo.engine.lines import without_matches
+from skyjo.engine.lines import after_clearing
 
 
 def reveal(game: Game, seat: int, position: int, events: list[Event]) -> Game:
+    """Turns up one face-down card of the seat's grid."""
     card = game.card_at(seat, position)
     events.append(CardRevealed(seat, position, card))
     return game.with_grid(seat, with_card(game.players[seat].grid, position, card))
 
 
 def draw(game: Game, seat: int, events: list[Event]) -> Game:
+    """Gives the seat the top of the draw pile to hold, after refilling an empty pile from the discards."""
     if not game.draw_pile:
         game = _reshuffle(game, events)
     card = game.draw_pile[0]
@@ -29,7 +31,7 @@ def _reshuffle(game: Game, events: list[Event]) -> Game:
 
 
 def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
-    """Puts the drawn card into the grid or, if none is drawn, the top of the discard pile."""
+    """Puts the drawn card, or else the top discard, into the grid, and discards the card that lay there."""
     from_discard = game.drawn is None
     card, pile = (
         (game.discard_pile[-1], game.discard_pile[:-1]) if game.drawn is None else (game.drawn, game.discard_pile)
@@ -41,14 +43,16 @@ def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
 
 
 def clear_lines(game: Game, seat: int, events: list[Event]) -> Game:
-    grid, matches = without_matches(game.players[seat].grid, game.rules.clearing)
-    for line, cards in matches:
+    """Moves every line that clears from the seat's grid to the discard pile."""
+    grid, cleared = after_clearing(game.players[seat].grid, game.rules.clearing)
+    for line, cards in cleared:
         events.append(line.event(seat, line.number, cards[0]))
         game = game._replace(discard_pile=(*game.discard_pile, *cards))
-    return game.with_grid(seat, grid) if matches else game
+    return game.with_grid(seat, grid) if cleared else game
 
 
 def clear_every_grid(game: Game, events: list[Event]) -> Game:
+    """Clears the lines of all grids in seat order, as the end of the opening and the count do."""
     for seat in range(len(game.players)):
         game = clear_lines(game, seat, events)
     return game

@@ -23,12 +23,12 @@ _MOVES_OF_PHASE: dict[Phase, tuple[tuple[type[Move], ...], str]] = {
 
 
 def cards_to_open(grid: Grid, rules: Rules) -> int:
-    """How many reveals a player still owes in the opening."""
+    """Returns how many cards a player has yet to turn up in the opening."""
     return grid.count(FACE_DOWN) - (rules.cards_per_grid - rules.opening_cards)
 
 
 def awaited_seats(game: Game) -> list[int]:
-    """The seats that have a move to make, in seat order."""
+    """Returns the seats that have a move to make, in seat order. Only in an opening can there be several."""
     if game.version >= VERSION_LIMIT or game.paused:
         return []
     if (current := game.current) is not None:
@@ -39,10 +39,12 @@ def awaited_seats(game: Game) -> list[int]:
 
 
 def awaited_people(game: Game) -> list[int]:
+    """Returns the awaited seats that no bot plays. These are the ones for which the clock runs."""
     return [seat for seat in awaited_seats(game) if game.players[seat].bot is None]
 
 
 def legal_moves(game: Game, seat: int) -> tuple[Move, ...]:
+    """Returns every move that the seat may make now, which is none unless the seat is awaited."""
     if seat not in awaited_seats(game):
         return ()
     grid = game.players[seat].grid
@@ -57,17 +59,19 @@ def legal_moves(game: Game, seat: int) -> tuple[Move, ...]:
 
 
 def require_running(game: Game) -> None:
+    """Raises `Illegal` if the game is over, or has reached `VERSION_LIMIT`."""
     if game.outcome is not None or game.version >= VERSION_LIMIT:
         raise Illegal(Fault.GAME_OVER, "The game is over. Create a new one to play again.")
 
 
-def require_unpaused(game: Game) -> None:
+def _require_unpaused(game: Game) -> None:
     require_running(game)
     if game.paused:
         raise Illegal(Fault.GAME_PAUSED, "The game is paused. Wait for the host to send SetPaused with paused: false.")
 
 
 def require_person(game: Game, seat: int) -> None:
+    """Raises `Illegal` unless the game is running and the seat is a person's, even one who is away."""
     require_running(game)
     player = game.players[seat]
     if not player.is_person:
@@ -76,8 +80,8 @@ def require_person(game: Game, seat: int) -> None:
 
 
 def require_own_play(game: Game, seat: int) -> None:
-    """Play is going on, and no bot plays the seat."""
-    require_unpaused(game)
+    """Raises `Illegal` unless the game is running and not paused, and no bot plays the seat."""
+    _require_unpaused(game)
     player = game.players[seat]
     if player.bot is not None:
         require_person(game, seat)
@@ -86,7 +90,8 @@ def require_own_play(game: Game, seat: int) -> None:
 
 
 def require_turn(game: Game, seat: int) -> None:
-    require_unpaused(game)
+    """Raises `Illegal` unless the seat has a move to make. The message says what the game is waiting for."""
+    _require_unpaused(game)
     awaited = awaited_seats(game)
     if not awaited:
         raise Illegal(Fault.NOT_YOUR_TURN, "Everyone is away, so nobody moves until somebody comes back.")
@@ -99,6 +104,7 @@ def require_turn(game: Game, seat: int) -> None:
 
 
 def require_legal(game: Game, seat: int, move: Move) -> None:
+    """Raises `Invalid` or `Illegal` unless the seat may make this move now. The message says what to do instead."""
     name = MOVE_NAMES[type(move)]
     if not isinstance(move, Draw):
         require_between(f"move.{name}", move.position, 0, GRID_SIZE - 1)
@@ -121,6 +127,7 @@ def require_legal(game: Game, seat: int, move: Move) -> None:
 
 
 def why_empty(position: int, rules: Rules) -> str:
+    """Words the reason why an empty position holds no card, as a clause for a message."""
     if new_grid(rules.rows, rules.columns)[position] == CLEARED:
         return "it lies outside the grid"
     return "its column was cleared" if rules.clearing is Clearing.COLUMNS else "its column or row was cleared"

@@ -14,7 +14,7 @@ _TAGS = r"\U000e0000-\U000e007f"
 _FLAG = r"\U0001f3f4[\U000e0030-\U000e0039\U000e0061-\U000e007a]{3,7}\U000e007f"
 _FLAG_OR_UNSAFE = re.compile(f"({_FLAG})|[{_CONTROLS}{_CHANGES_OF_DIRECTION}{_NOT_CHARACTERS}{_TAGS}]")
 
-# Unicode's Default_Ignorable_Code_Point, which has the zero-width characters and the fillers.
+# This is Unicode's Default_Ignorable_Code_Point, which has the zero-width characters and the fillers.
 _IGNORABLE = (
     r"\xad\u034f\u061c\u115f\u1160\u17b4\u17b5\u180b-\u180f\u200b-\u200f\u202a-\u202e\u2060-\u206f\u3164\ufe00-\ufe0f"
     r"\ufeff\uffa0\ufff0-\ufff8\U0001bca0-\U0001bca3\U0001d173-\U0001d17a\U000e0000-\U000e0fff"
@@ -24,19 +24,22 @@ _NOTHING = re.compile(rf"[\s{_CONTROLS}{_IGNORABLE}{_BLANK_SYMBOLS}]*")
 
 
 def shown_name(display_name: str, player_id: str) -> str:
-    """A name that shows nothing counts as empty. It is stored as it was given, so every release reads a game alike."""
+    """Returns what to call a player: the display name, or the id if the name would show nothing.
+
+    The choice is made here and not when the name is stored, so that every release reads a game alike.
+    """
     return player_id if _NOTHING.fullmatch(display_name) else display_name
 
 
 def printable(text: str) -> str:
-    """With whatever is unsafe spelled out, and all of it if it would show nothing."""
+    """Makes text safe to print, by escaping its unsafe characters. Text that would show nothing is escaped whole."""
     if _NOTHING.fullmatch(text):
         return _spelled_out(text)
     return _FLAG_OR_UNSAFE.sub(lambda found: found[1] or _spelled_out(found[0]), text)
 
 
 def quoted(text: str) -> str:
-    """For a message: `printable`, in the quotes that `repr` would choose."""
+    """Makes text `printable` for a message, and puts it in the quotes that `repr` would choose."""
     quote = '"' if "'" in text and '"' not in text else "'"
     return quote + printable(text.replace("\\", "\\\\").replace(quote, "\\" + quote)) + quote
 

@@ -7,6 +7,8 @@ from skyjo.engine.player import Player
 
 
 class EndReason(IntEnum):
+    """Says why a game ended."""
+
     TARGET_SCORE = 1
     MAX_ROUNDS = 2
     ABORTED_BY_HOST = 3
@@ -18,30 +20,36 @@ class EndReason(IntEnum):
 
     @property
     def gives_ranks(self) -> bool:
+        """Says whether a game that ends so is finished, with ranks, and not aborted."""
         return self in (EndReason.TARGET_SCORE, EndReason.MAX_ROUNDS, EndReason.FORFEIT)
 
 
 class Standing(NamedTuple):
+    """Says where one player stands at the end of a game."""
+
     seat: int
-    rank: int
+    rank: int  # from 1; 0 in an aborted game
     total: int
     left_version: int | None
     timeouts: int
-    bot: bool
+    bot: bool  # from the start
 
 
 class Outcome(NamedTuple):
+    """Says how a game ended: why, who ranks where, and from which seed it was dealt."""
+
     reason: EndReason
     standings: tuple[Standing, ...]
     seed: str  # empty if the deal is sealed
 
     @property
     def winners(self) -> tuple[int, ...]:
+        """Lists the seats of rank 1. A tie has several, and an aborted game has none."""
         return tuple(standing.seat for standing in self.standings if standing.rank == 1)
 
 
 def standings(players: tuple[Player, ...], reason: EndReason) -> tuple[Standing, ...]:
-    """Best first, then in seat order. Nobody has a rank in an aborted game."""
+    """Ranks the players, best first, with equals in seat order. Nobody has a rank in an aborted game."""
     places = [_place(player) for player in players]
     ranks = [1 + sum(other < place for other in places) if reason.gives_ranks else 0 for place in places]
     by_seat = (
@@ -52,5 +60,5 @@ def standings(players: tuple[Player, ...], reason: EndReason) -> tuple[Standing,
 
 
 def _place(player: Player) -> tuple[bool, int]:
-    """Lower is better: those who stayed by their total, then those who left, the last to leave first."""
+    """Returns the key to rank by, lowest first: those who stayed by total, then those who left, the latest first."""
     return (False, player.total) if player.left_version is None else (True, -player.left_version)

@@ -7,12 +7,16 @@ from skyjo.engine.grid import Grid, new_grid
 
 
 class BotLevel(IntEnum):
+    """Says how well a bot plays."""
+
     EASY = 1
     NORMAL = 2
     EXPERT = 3
 
 
 class LeaveReason(IntEnum):
+    """Says why a person is no longer in the game."""
+
     RESIGNED = 1
     REMOVED = 2
     TIMEOUTS = 3
@@ -21,7 +25,7 @@ class LeaveReason(IntEnum):
 
 
 class Seat(NamedTuple):
-    """Who sits down at the start."""
+    """Says who sits down at the start: a person, or a bot of some level."""
 
     id: str
     name: str
@@ -29,6 +33,8 @@ class Seat(NamedTuple):
 
 
 class Player(NamedTuple):
+    """Holds all that everyone knows of one seat: who plays it, its grid, its scores, and its absences."""
+
     id: str
     name: str
     bot: BotLevel | None = None  # who plays the seat now: set too while the player is away, and once they have left
@@ -55,9 +61,10 @@ class Player(NamedTuple):
 
     @property
     def is_person(self) -> bool:
-        """Not a bot from the start, and has not left."""
+        """Says whether the player was not a bot from the start and has not left. One who is away still counts."""
         return self.bot is None or self.is_away
 
     @property
     def as_seated(self) -> Seat:
+        """Gives the seat as it was at the start, before any bot stood in."""
         return Seat(self.id, self.name, None if self.has_left or self.is_away else self.bot)

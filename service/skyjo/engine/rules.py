@@ -9,39 +9,55 @@ from skyjo.units import DAY, MINUTE, SECOND
 
 
 class Starter(IntEnum):
+    """Chooses who starts the rounds after the first."""
+
     HIGHEST_SUM = 1
     PREVIOUS_CLOSER = 2
 
 
 class Doubling(IntEnum):
+    """Chooses which sums of a beaten closer are multiplied."""
+
     POSITIVE_ONLY = 1
     ALWAYS = 2
 
 
 class LastTurns(IntEnum):
+    """Chooses who still gets a turn once a round is closed."""
+
     EVERYONE_ELSE = 1
     UP_TO_STARTER = 2
     NOBODY = 3
 
 
 class Clearing(IntEnum):
+    """Chooses which lines of equal cards leave a grid."""
+
     COLUMNS = 1
     COLUMNS_AND_ROWS = 2
     NONE = 3
 
 
 class OnMaxTimeouts(IntEnum):
+    """Chooses what becomes of a person who times out `max_timeouts` times in a row."""
+
     LEAVE = 1
     AWAY = 2
 
 
 class OnLeave(IntEnum):
+    """Chooses whether leaving can finish a game as a forfeit, with ranks, or bots play on while a person is left."""
+
     PLAY_ON = 1
     FORFEIT = 2
 
 
 class Rules(NamedTuple):
-    """Times are in milliseconds. A limit of 0 and a timeout of None mean that there is none."""
+    """Holds a game's options and house rules, which docs/rules.md explains.
+
+    The defaults are the standard game. Times are in milliseconds. A limit of 0 and a timeout of None mean that there is
+    none.
+    """
 
     target_score: int = 100
     max_rounds: int = 0
@@ -83,6 +99,7 @@ _RANGES = {
 
 
 def check_rules(rules: Rules) -> None:
+    """Raises `Invalid` for the first rule that is out of its range."""
     for name, (lowest, highest) in _RANGES.items():
         require_between(f"rules.{name}", getattr(rules, name), lowest, highest)
     if (cards := rules.cards_per_grid) < 2:

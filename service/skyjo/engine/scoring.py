@@ -8,26 +8,30 @@ from skyjo.engine.rules import Doubling, Rules
 
 
 class RoundScore(NamedTuple):
+    """Shows how one player's round was counted, from the face-up grid to the new total."""
+
     grid: Grid
     card_sum: int
-    doubled: bool
+    doubled: bool  # multiplied by more than 1
     score: int
     total: int
 
 
 class RoundResult(NamedTuple):
+    """Holds the count of one round: who closed it, and each player's score in seat order."""
+
     round: int
     closer: int
     scores: tuple[RoundScore, ...]
 
 
 def multiplier(beaten_sum: float, rules: Rules) -> int:
-    """What the sum of a beaten closer is multiplied by."""
+    """Returns what the sum of a beaten closer is multiplied by."""
     return rules.closer_multiplier if beaten_sum > 0 or rules.doubling is Doubling.ALWAYS else 1
 
 
 def round_scores(players: tuple[Player, ...], closer: int, rules: Rules) -> tuple[RoundScore, ...]:
-    """In seat order, for grids with every card face up."""
+    """Scores a round, in seat order, with the penalty for a beaten closer. Every card must be face up."""
     sums = [visible_score(player.grid) for player in players]
     is_beaten = min(sums[:closer] + sums[closer + 1 :]) <= sums[closer]
     scores = []

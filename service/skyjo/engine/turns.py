@@ -8,12 +8,13 @@ from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import FACE_DOWN, face_up_cards
 from skyjo.engine.handling import clear_every_grid, clear_lines, draw, reveal, swap
 from skyjo.engine.legality import cards_to_open
-from skyjo.engine.lines import has_match_at
+from skyjo.engine.lines import clears_at
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
 from skyjo.engine.rules import LastTurns, Starter
 
 
 def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) -> Game:
+    """Carries out a move that is known to be legal, and all that follows: clearing, the next turn, or the count."""
     match move:
         case Draw():
             return draw(game, seat, events)
@@ -25,8 +26,8 @@ def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) 
             game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
         case _:
             assert_never(move)
-    # No line matched before this move, so most turns need look only at those through its position.
-    if has_match_at(game.players[seat].grid, move.position, game.rules.clearing):
+    # No line was ready to clear before this move, so most turns need look only at those through its position.
+    if clears_at(game.players[seat].grid, move.position, game.rules.clearing):
         game = clear_lines(game, seat, events)
     return _end_turn(game, seat, now, events)
 

@@ -15,7 +15,7 @@ from skyjo.engine.scoring import RoundResult
 
 
 class Table(NamedTuple):
-    """What everyone may know."""
+    """Holds what everyone may know of a game, spectators included."""
 
     rules: Rules
     players: tuple[Player, ...]
@@ -37,7 +37,7 @@ class Table(NamedTuple):
 
 
 class View(NamedTuple):
-    """The table, and what one seat knows beyond it."""
+    """Holds the table, and what one seat knows beyond it. This is all that a bot is given."""
 
     table: Table
     seat: int
@@ -46,6 +46,7 @@ class View(NamedTuple):
 
 
 def table_of(game: Game) -> Table:
+    """Returns the public part of a game, with its deadlines and the people whom it is waiting for."""
     seats = len(game.players)
     return Table(
         game.rules,
@@ -69,13 +70,13 @@ def table_of(game: Game) -> Table:
 
 
 def view_of(game: Game, seat: int, table: Table | None = None) -> View:
-    """Pass the game's `table` to share one between several views."""
+    """Returns what one seat may know of a game. Pass the game's `table` to share one between several views."""
     drawn = game.drawn if seat == game.current else None
     return View(table or table_of(game), seat, drawn, legal_moves(game, seat))
 
 
 def event_seen_by(event: Event, viewer: int | None) -> Event:
-    """The event as a seat, or with None the public, may know it."""
+    """Returns the event as a seat may know it, or with None the public. Only a drawn card is kept from anyone."""
     if isinstance(event, CardDrawn):
         return event if event.seat == viewer else CardDrawn(event.seat, None)
     if isinstance(event, PublicEvent):

@@ -22,6 +22,7 @@ _PER_RANK = 100  # more than any two values differ by
 
 
 def choose_move(view: View) -> Move:
+    """Chooses by the network's values, and also by reckoning once this turn could be the seat's last of the round."""
     table = view.table
     if table.phase is Phase.OPENING:
         return view.legal_moves[0]
@@ -31,6 +32,7 @@ def choose_move(view: View) -> Move:
 
 
 def _move_at_the_end(view: View) -> Move:
+    """Chooses among turns of two kinds: the final ones, which are reckoned, and the rest, which the network values."""
     after_draw, by_network, _ = evaluate(view, network_for(view.table.rules), per_point_saved(view.table.rules))
     takes = [TakeDiscard(move.position) for move in after_draw if isinstance(move, KeepDrawn) and view.drawn is None]
     turns: list[Turn] = [*after_draw, *takes]
@@ -39,7 +41,7 @@ def _move_at_the_end(view: View) -> Move:
 
     ranks, values = np.zeros((2, len(reckoning.cards), len(turns)))
     values[:, : len(after_draw)] = by_network[reckoning.cards]
-    # The keeps come first, and to take the discard is worth as much as to keep its like.
+    # Taking the discard is worth as much as keeping a drawn card of its value, and the keeps are the first columns.
     values[:, len(after_draw) :] = by_network[symbol(view.table.discard_pile[-1]), : len(takes)]
     # The network overrates every move of a seat that is far ahead, which would make waiting look better than closing.
     overrating = np.maximum((values[:, final] - reckoning.values).mean(), 0) if reckoning.is_far_ahead else 0
@@ -57,7 +59,11 @@ def _move_at_the_end(view: View) -> Move:
 def _worths_before_draw(
     choices: list[list[int]], ranks: _ByCardAndTurn, values: _ByCardAndTurn, chances: list[float]
 ) -> list[float]:
-    """A choice plays one turn with each card that a draw might bring. A certainty must hold for them all."""
+    """Returns what each choice is worth while the next card is unknown.
+
+    A choice names the turn to play with each card that a draw might bring. It counts as a certain win or loss only if
+    it is one with every card.
+    """
     cards = np.arange(len(chances))
     lowest, highest = ranks[cards, choices].min(axis=1), ranks[cards, choices].max(axis=1)
     return [*_PER_RANK * (np.maximum(lowest, 0) + np.minimum(highest, 0)) + values[cards, choices] @ chances]

@@ -7,21 +7,24 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from skyjo.bots.expert.afterstates import Symbols
 from skyjo.bots.expert.encoding import HIDDEN, symbol
-from skyjo.bots.expert.outcomes import Symbols
 from skyjo.engine import View
 from skyjo.engine.cards import COPIES
 from skyjo.engine.grid import face_up_cards
 
 _SHUFFLED = 540
 # The cards in order of value, cut at many places, give seats their best and their worst cards, and lines that
-# match. Such deals hardly count toward an average, but they show what is possible.
+# clear. Such deals hardly count toward an average, but they show what is possible.
 _SORTED = 180
 _WEIGHT_OF_SORTED = 1e-5
 
 
 class Deals(NamedTuple):
-    """The last axis of each array runs over the deals: all those of the first card, then those of the next."""
+    """Holds many ways in which the unseen cards may lie, for each card that the seat may hold.
+
+    The last axis of each array runs over the deals: all those of the first card, then those of the next.
+    """
 
     cards: list[int]  # that the seat holds or may draw, as symbols
     chances: list[float]  # of those cards
@@ -31,6 +34,7 @@ class Deals(NamedTuple):
 
 
 def possible_deals(view: View, draws: int) -> Deals:
+    """Deals the unseen cards in many ways: to every face-down slot, and to the next `draws` draws of the others."""
     table = view.table
     unseen = Counter(COPIES)
     unseen.subtract([*table.discard_pile, *(card for player in table.players for card in face_up_cards(player.grid))])
@@ -55,7 +59,7 @@ def possible_deals(view: View, draws: int) -> Deals:
 
 
 def _pools(pile: Counter[int], cards: list[int], are_drawn_from_it: bool) -> Symbols:
-    """For each card that the seat may hold, a row of the pile's cards that are then left, in order of value."""
+    """Returns, for each card that the seat may hold, a row of the cards then left in the pile, in order of value."""
     whole = np.arange(len(COPIES), dtype=np.int8).repeat([pile[card] for card in COPIES])
     if not are_drawn_from_it:
         return np.tile(whole, (len(cards), 1))
@@ -64,7 +68,7 @@ def _pools(pile: Counter[int], cards: list[int], are_drawn_from_it: bool) -> Sym
 
 
 def _dealt(pools: Symbols, places: int, own: int) -> Symbols:
-    """By place and deal, for as many places as the pools can fill. The first `own` of them are the seat's."""
+    """Deals from the pools, by place and deal, to as many places as they can fill. The first `own` are the seat's."""
     cards, size = pools.shape
     places, shuffled, in_order = min(places, size), _SHUFFLED // cards, _SORTED // cards
     order = np.empty((places, cards, shuffled + in_order), np.intp)
@@ -78,7 +82,7 @@ def _dealt(pools: Symbols, places: int, own: int) -> Symbols:
 
 @cache
 def _shuffles(size: int) -> NDArray[np.uint8]:
-    """A few shuffles, each cut at every place: so each card comes to each place about equally often."""
+    """Returns a few shuffles, each cut at every place, so that each card comes to each place about equally often."""
     generator = np.random.RandomState(size)  # whose numbers are the same in every release of numpy
     places = np.add.outer(np.arange(size), np.arange(size)) % size
     return np.hstack([generator.permutation(size).astype(np.uint8)[places] for _ in range(_SHUFFLED // size + 1)])

@@ -14,7 +14,7 @@ SYMBOLS = 18
 
 FACE_DOWN_COUNTS = 11  # 0 to 10; after an opening of one card, 11 count as 10
 
-# Situation says what they are.
+# `Situation` says what these facts are.
 FACTS_PER_COLUMN = 3
 FACTS_PER_CARD = 8
 FACTS_PER_TOP = 3

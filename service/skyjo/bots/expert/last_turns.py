@@ -5,10 +5,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import NDArray
 
+from skyjo.bots.expert.afterstates import Symbols, placements, points_saved_in
 from skyjo.bots.expert.deals import Deals
 from skyjo.bots.expert.encoding import GONE, LOWEST_CARD
 from skyjo.bots.expert.network import Floats, Indices
-from skyjo.bots.expert.outcomes import Symbols, placements, points_saved_in
 from skyjo.engine import CLEARED, FACE_DOWN, Clearing, Doubling, Grid, LastTurns, Table
 from skyjo.engine.cards import COPIES, DECK
 from skyjo.engine.grid import GRID_SIZE, HEIGHT, WIDTH
@@ -19,7 +19,7 @@ _AXES_OF_LINES = {Clearing.COLUMNS: (0,), Clearing.COLUMNS_AND_ROWS: (0, 1), Cle
 
 
 def seats_to_come(table: Table, seat: int) -> list[int]:
-    """Who plays after this turn, if the round is closed by the end of it."""
+    """Returns the seats that play after this turn, in order, if the round is closed by the end of it."""
     if table.rules.last_turns is LastTurns.NOBODY:
         return []
     stop = table.starter if table.rules.last_turns is LastTurns.UP_TO_STARTER else table.closer
@@ -30,7 +30,10 @@ def seats_to_come(table: Table, seat: int) -> list[int]:
 def card_sums(
     table: Table, seat: int, deals: Deals, positions: Indices, cards: Symbols, keeps: NDArray[np.bool]
 ) -> Floats:
-    """By seat, move and deal. Each move keeps its card at its position, or discards it and turns that one up."""
+    """Plays each move and the last turns after it, and returns the sums at the count, by seat, move and deal.
+
+    Each move keeps its card at its position, or discards it and turns that one up.
+    """
     clearing, grids = table.rules.clearing, [player.grid for player in table.players]
     sums = np.empty((len(grids), *cards.shape), np.float32)
     sums[seat], tops = _turn(grids[seat], deals.grids[seat], clearing, positions, cards, keeps)
@@ -47,6 +50,7 @@ def card_sums(
 
 
 def scores_of(sums: Floats, closer: int, table: Table) -> Floats:
+    """Turns sums into the round's scores, by adding the penalty wherever the closer is beaten."""
     rules, closers = table.rules, sums[closer]
     is_beaten = (sums <= closers).sum(axis=0, dtype=np.int8) > 1
     multiplied = closers if rules.doubling is Doubling.ALWAYS else np.maximum(closers, 0)
@@ -57,7 +61,11 @@ def scores_of(sums: Floats, closer: int, table: Table) -> Floats:
 
 @lru_cache(maxsize=256)
 def _plan(grid: Grid, clearing: Clearing) -> tuple[Indices, NDArray[np.bool], NDArray[np.bool]]:
-    """By card: where a rival who plays for points would put it, if it would keep it, and if it would take it."""
+    """Plans the last turn of a rival who plays for points.
+
+    By card, it returns where the rival would put it, whether it would keep it after a draw, and whether it would take
+    it from the discard pile.
+    """
     saved = points_saved_in(placements(grid, clearing).grids, grid)
     saved[:, [slot == CLEARED for slot in grid]] = -np.inf
     most = saved.max(axis=1).round(6)
@@ -68,7 +76,7 @@ def _plan(grid: Grid, clearing: Clearing) -> tuple[Indices, NDArray[np.bool], ND
 def _turn(
     grid: Grid, dealt: Symbols, clearing: Clearing, positions: Indices, cards: Symbols, keeps: NDArray[np.bool]
 ) -> tuple[NDArray[np.int16], Symbols]:
-    """The sum that the grid will count, and the new top of the discard pile."""
+    """Plays one last turn, and returns the sum that the grid will count and the new top of the discard pile."""
     deals = dealt.shape[1]
     old = dealt.take(positions * deals + np.arange(deals))
     shown = old + keeps * (cards - old)
@@ -84,16 +92,16 @@ def _turn(
 
 
 def _counted(grids: Symbols, clearing: Clearing) -> NDArray[np.int16]:
-    """The sum of face-up grids once their lines have cleared. The first axis runs over the positions."""
+    """Returns the sums of face-up grids once their lines have cleared. The first axis runs over the positions."""
     grids = grids.reshape(HEIGHT, WIDTH, *grids.shape[1:])
     while True:
         before = grids
         for axis in _AXES_OF_LINES[clearing]:
             is_lowest = grids == grids.min(axis, keepdims=True)
-            is_match = (is_lowest | (grids == GONE)).all(axis, keepdims=True)
-            is_match &= is_lowest.sum(axis, np.int8, keepdims=True) > 1
-            grids = np.maximum(grids, is_match * np.int8(GONE))
-        # A row that goes shortens the columns, which may then match too.
+            clears = (is_lowest | (grids == GONE)).all(axis, keepdims=True)
+            clears &= is_lowest.sum(axis, np.int8, keepdims=True) > 1
+            grids = np.maximum(grids, clears * np.int8(GONE))
+        # A row that goes shortens the columns, which may then clear too.
         if clearing is not Clearing.COLUMNS_AND_ROWS or np.array_equal(grids, before):
             sums: NDArray[np.int16] = ((grids != GONE) * (grids + LOWEST_CARD)).sum((0, 1), np.int16)
             return sums

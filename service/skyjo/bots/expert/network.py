@@ -28,6 +28,8 @@ _HOUSE_RULES = ("rows", "columns", "opening_cards", "clearing", "closer_multipli
 
 
 class Network:
+    """Holds the weights of one file, and values a table from the first-layer rows that a `Situation` sums."""
+
     def __init__(self, file: bytes) -> None:
         weights = np.frombuffer(file, "<i2") / np.float32(FIXED_POINT)
         self._first, second = np.split(weights, [-_SECOND_ROWS * SECOND_UNITS])
@@ -47,21 +49,23 @@ class Network:
         )
 
     def _next_block(self, rows: int) -> Floats:
-        """New inputs come last, and have weights of 0 in a file that is older than they are."""
+        """Takes the next rows of the first layer. Inputs that are newer than the file come last, and get zeros."""
         block, self._first = np.split(self._first, [rows * FIRST_UNITS])
         return np.pad(block, (0, rows * FIRST_UNITS - len(block))).reshape(rows, FIRST_UNITS)
 
     def values(self, sums: Floats) -> Floats:
-        """The output for each sum of first-layer rows."""
+        """Runs the rest of the network on each sum of first-layer rows, and returns its outputs."""
         output: Floats = _relu(_relu(sums) @ self._second + self._biases) @ self._output
         return output
 
 
 def is_standard(rules: Rules) -> bool:
+    """Says whether the game has no house rule. Options, such as the target score, do not count."""
     return all(getattr(rules, name) == Rules._field_defaults[name] for name in _HOUSE_RULES)
 
 
 def network_for(rules: Rules) -> Network:
+    """Returns the shipped network that was trained for these rules: the standard one, or the one for house rules."""
     return _shipped("weights.bin" if is_standard(rules) else "house-weights.bin")
 
 

@@ -19,25 +19,28 @@ _CERTAIN = 1000  # more than any sum of cards
 
 
 class Reckoning(NamedTuple):
-    """The arrays are by card and turn. A turn of a higher rank is better, whatever its value."""
+    """Says what each final turn leads to, by card and turn. A turn of a higher rank is better, whatever its value."""
 
     cards: list[int]  # that the seat holds or may draw, as symbols
     chances: list[float]
-    # Above 0 if every deal wins the game, below 0 if every deal loses it, and otherwise 0. A deal that was not tried
-    # may end otherwise, so a winning turn ranks by its sum at worst, and a losing close by its sum at best.
+    # A rank is above 0 if every deal wins the game, below 0 if every deal loses it, and otherwise 0. A deal that was
+    # not tried may end otherwise, so a winning turn ranks by its sum at worst, and a losing close by its sum at best.
     ranks: Floats
     values: NDArray[np.float64]  # on the network's scale
     is_far_ahead: bool  # on every deal, every turn has the lowest sum of the round, and the game goes on
 
 
 def is_final(view: View, turn: Turn) -> bool:
-    """Whether the seat has no turn in this round after this one."""
+    """Says whether this would be the seat's last turn of the round, because it closes or the round is closed."""
     grid = view.table.players[view.seat].grid
     return view.table.closer is not None or (grid[turn.position] == FACE_DOWN and grid.count(FACE_DOWN) == 1)
 
 
 def reckon(view: View, turns: Sequence[Turn]) -> Reckoning:
-    """Every turn is played on the same deals, so one that is worse than another on each is never worth more."""
+    """Plays each final turn out to the count on many possible deals, and says what it is worth.
+
+    Every turn is played on the same deals, so one that is worse than another on each is never worth more.
+    """
     table, seat = view.table, view.seat
     deals = possible_deals(view, len(seats_to_come(table, seat)))
     sums = _played_out(view, turns, deals)

@@ -17,6 +17,8 @@ _HIGHEST_KEPT = 4  # cards above this are worth replacing
 
 
 class Rival(NamedTuple):
+    """Sums up another player's grid, in the terms that the network's inputs are made from."""
+
     grid: Grid
     cards: list[int]  # face up
     face_down: int
@@ -27,6 +29,7 @@ class Rival(NamedTuple):
 
 @lru_cache(maxsize=1024)
 def rival_with(grid: Grid) -> Rival:
+    """Returns the summary of the rival who has this grid."""
     cards, face_down = face_up_cards(grid), grid.count(FACE_DOWN)
     excess = sum(max(0, card - _HIGHEST_KEPT) for card in cards)
     return Rival(grid, cards, face_down, sum(cards), sum(cards) + _ROUNDED_MEAN_CARD * face_down, excess)
@@ -34,7 +37,7 @@ def rival_with(grid: Grid) -> Rival:
 
 @lru_cache(maxsize=1024)
 def card_effects(grid: Grid, clearing: Clearing) -> Floats:
-    """Two rows, by symbol: the most points that placing the card would save, and whether it would clear a line."""
+    """Returns two rows, by symbol: the most points that the card would save there, and whether it clears a line."""
     effects = np.zeros((2, SYMBOLS), np.float32)
     highest = max([MEAN_CARD if FACE_DOWN in grid else LOWEST_CARD, *rival_with(grid).cards])
     effects[0, :VALUES] = np.maximum(highest - CARDS, 0)
@@ -44,7 +47,7 @@ def card_effects(grid: Grid, clearing: Clearing) -> Floats:
 
 
 def counts_of(cards: list[int]) -> Floats:
-    """How many of the cards there are of each symbol."""
+    """Counts the cards, by symbol."""
     counts = [0] * SYMBOLS
     for card in cards:
         counts[card - LOWEST_CARD] += 1

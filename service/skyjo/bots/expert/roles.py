@@ -4,14 +4,14 @@ from skyjo.bots.expert.encoding import GONE, HIDDEN, UNKNOWN, VALUES
 
 Line = tuple[int, ...]
 
-# How a slot compares with the rest of a column of three. The first and the last are for a column without a pair.
+# A relation compares a slot with the rest of a column of three. The first and last are for a column without a pair.
 _RELATIONS = 4
 _NOT_LOWER, _BESIDE_PAIR, _IN_PAIR, _LOWER = range(_RELATIONS)
 _UNSEEN_COUNTS = 3  # 0, 1 or 2 of the column's other slots
-# In a column of three: whether it holds UNKNOWN, the slot's relation, and its count of unseen others.
+# In a column of three, a role joins whether it holds UNKNOWN, the slot's relation, and its count of unseen others.
 ROLES = 2 * _RELATIONS * _UNSEEN_COUNTS
 
-# In a shorter column, by what the slot lies beside.
+# In a shorter column, a role says what the slot lies beside.
 SHORT_ROLES = 5
 _ALONE, _BESIDE_HIDDEN, _BESIDE_UNKNOWN, _BESIDE_HIGHER, _BESIDE_LOWER = range(ROLES, ROLES + SHORT_ROLES)
 
@@ -20,13 +20,13 @@ PROSPECTS = 2 * _LACKS  # with no unseen card, and with some
 
 
 def pair_in(column: Line) -> int:
-    """The symbol that the column shows twice, or HIDDEN if there is none."""
+    """Returns the card that the column shows twice, as a symbol, or HIDDEN if there is none."""
     low, middle, high = sorted(column)
     return middle if middle < VALUES and middle in (low, high) else HIDDEN
 
 
 def role(column: Line, row: int, clears: bool) -> int:
-    """Where nothing clears, each card is alone."""
+    """Numbers how a slot stands among the others of its column. Where nothing clears, each card counts as alone."""
     slot, others = column[row], column[:row] + column[row + 1 :]
     if not clears:
         return _ALONE
@@ -43,7 +43,7 @@ def role(column: Line, row: int, clears: bool) -> int:
 
 
 def prospect(line: Line, slot: int) -> int | None:
-    """How far the line is from clearing in the value of one of its cards. None if it never can."""
+    """Numbers how far the line is from clearing in the value of one of its cards. None means that it never can."""
     length = len(line) - line.count(GONE)
     if slot >= VALUES or length == 1:
         return None

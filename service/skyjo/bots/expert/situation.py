@@ -8,11 +8,11 @@ from math import sqrt
 import numpy as np
 
 from skyjo.bots.expert import scales
+from skyjo.bots.expert.afterstates import Symbols
 from skyjo.bots.expert.encoding import FACE_DOWN_COUNTS, HIDDEN, SYMBOLS, UNKNOWN, VALUES
 from skyjo.bots.expert.last_turns import seats_to_come
 from skyjo.bots.expert.lines import Columns, distinct_columns, distinct_rows
 from skyjo.bots.expert.network import FIRST_UNITS, Floats, Indices, Network
-from skyjo.bots.expert.outcomes import Symbols
 from skyjo.bots.expert.rivals import CARDS, Rival, card_effects, counts_of, rival_with
 from skyjo.bots.expert.standing import SPREAD_PER_ROUND, standing_of
 from skyjo.bots.pace import FREE_LAPS, lap
@@ -32,7 +32,10 @@ _EXTREME_VALUES = 3  # how many values count as low, and as high
 
 
 class Situation:
-    """All that stays the same whichever move the seat makes. A drawn card still counts as unseen."""
+    """Makes the network's inputs for one turn, from all that stays the same whichever move the seat makes.
+
+    A drawn card still counts as unseen.
+    """
 
     def __init__(self, table: Table, seat: int, network: Network) -> None:
         self._network = network
@@ -55,11 +58,11 @@ class Situation:
 
     @property
     def chances(self) -> Floats:
-        """The chance of each value, among the cards that are neither face up nor in the discard pile."""
+        """Gives the chance of each value, among the cards that are neither face up nor in the discard pile."""
         return self._chances[:VALUES]
 
     def grids(self, grids: Symbols) -> Floats:
-        """The seat's own grid after a move: its lines, and its count of face-down cards."""
+        """Encodes each grid that the seat could have after a move: its lines, and its count of face-down cards."""
         network = self._network
         counts = network.face_down_before_close if self._table.closer is None else network.face_down_after_close
         sums: Floats = counts.take((grids == HIDDEN).sum(axis=1), axis=0, mode="clip")
@@ -73,7 +76,7 @@ class Situation:
         return sums
 
     def _columns(self, columns: Columns) -> Floats:
-        """A column's slots, its expected sum, and the chance that a draw completes its pair."""
+        """Encodes each column's slots, its expected sum, and the chance that a draw completes its pair."""
         chance_of_third = self._chances[columns.pairs]
         points = _POINTS + self._mean_unseen * _IS_UNSEEN
         facts: list[Floats] = [
@@ -85,7 +88,11 @@ class Situation:
         return sums
 
     def _cards(self) -> Floats:
-        """By symbol: the chance to draw one, whether the previous player shows one, and whether the next wants one."""
+        """Returns four facts for each symbol, each both plain and weighted by the card's points.
+
+        They are that it is a card, the chance to draw one, whether the previous player shows one, and whether it would
+        clear a line for the next.
+        """
         _, wanted = card_effects(self._rivals[0].grid, self._clearing)
         shown = np.minimum(counts_of(self._rivals[-1].cards), 1)
         facts: Floats = np.array([_IS_CARD, scales.CHANCE * self._chances, shown, wanted]).T.repeat(2, axis=1)
@@ -93,14 +100,14 @@ class Situation:
         return facts
 
     def tops(self) -> Floats:
-        """By symbol: the card left on the discard pile, and its use to the next player."""
+        """Encodes, by symbol, the card that a move leaves on the discard pile, and its use to the next player."""
         gains, pairs = card_effects(self._rivals[0].grid, self._clearing)
         facts = [gains / scales.CARD, pairs, np.minimum(self._next_counts, 1) * _POINTS / scales.CARD]
         sums: Floats = self._network.tops + np.array(facts, np.float32).T @ self._network.top_facts
         return sums
 
     def context(self) -> Floats:
-        """The rules, the totals, and four rivals: the next, the lowest, the nearest to closing, and the leader."""
+        """Encodes the rules, the totals, and four rivals: the next, the lowest, the nearest to closing, the leader."""
         rivals, table = self._rivals, self._table
         order = range(len(rivals))
         projected = [total + rival.rough_sum for total, rival in zip(self._totals, rivals, strict=True)]
@@ -178,7 +185,7 @@ class Situation:
         return rival.visible + self._mean_unseen * rival.face_down
 
     def _rival_index(self, seat: int) -> int:
-        """How many rivals play before that seat does."""
+        """Returns how many rivals play before that seat does."""
         return (seat - self._seat - 1) % len(self._table.players)
 
 
@@ -187,13 +194,13 @@ def _clamp(value: float, lowest: float, highest: float) -> float:
 
 
 def _summed(rows: Floats, indices: Indices) -> Floats:
-    """For each column of indices, the sum of the rows that it names."""
+    """Returns, for each column of indices, the sum of the rows that it names."""
     sums: Floats = rows.reshape(-1, FIRST_UNITS).take(indices, axis=0).sum(axis=0)
     return sums
 
 
 def _house_facts(rules: Rules) -> list[float]:
-    """All 0 in the standard game."""
+    """Returns the inputs that describe the house rules. All are 0 in the standard game."""
     points = rules.closer_points / scales.TOTAL
     return [
         *(rules.rows == rows for rows in range(1, HEIGHT)),

@@ -22,13 +22,18 @@ _NO_SPREAD = 0.01  # leaves no chance to a total that is a point behind
 
 
 class Outlook(NamedTuple):
+    """Says how the game looks for a seat, for each set of totals."""
+
     is_over: NDArray[np.bool]
     spread: Floats  # the points by which the rounds to come may change a lead
     chance_to_win: Floats  # exact once the game is over
 
 
-class Standing:
-    """A seat's place in the game before this round is counted. The first axis of totals and scores is the seats'."""
+class InterimStanding:
+    """Judges a seat's place in the game before this round is counted, and what the count would do for it.
+
+    The first axis of totals and scores runs over the seats.
+    """
 
     def __init__(self, rules: Rules, played: int, totals: tuple[int, ...], seat: int, rivals: tuple[int, ...]) -> None:
         self._rules, self._seat, self._contenders = rules, seat, [seat, *rivals]
@@ -37,7 +42,7 @@ class Standing:
         self.spread, self.chance_to_win = float(spread), float(chance_to_win)
 
     def outlook(self, totals: Floats, played: int) -> Outlook:
-        """A lead counts for more as the end comes nearer."""
+        """Estimates the chance to win with these totals after `played` rounds. A lead counts for more near the end."""
         rules = self._rules
         to_target = rules.target_score - totals.max(axis=0)
         most_rounds = rules.max_rounds - played if rules.max_rounds else np.inf
@@ -50,7 +55,7 @@ class Standing:
         return Outlook(is_over, spread, odds[0] / odds.sum(axis=0))
 
     def reward(self, scores: Floats, chance_after: Floats) -> Floats:
-        """What a round did for the chance to win, on a scale that is alike in close and lopsided games."""
+        """Returns what a round did for the chance to win, on a scale that is alike in close and lopsided games."""
         before = self.chance_to_win
         gained = (chance_after - before) / (sqrt(before * (1 - before)) + _DEVIATION_FLOOR)
         lead = (scores.sum(axis=0) - len(scores) * scores[self._seat]) / (len(scores) - 1)
@@ -59,7 +64,10 @@ class Standing:
 
 
 def per_point_saved(rules: Rules) -> float:
-    """Under a harsh penalty the network hardly values points, and would waste them. This is what it leaves out."""
+    """Returns what to add to the network's value for each point that a move saves.
+
+    Under a harsh penalty the network hardly values points, and would waste them. This makes up for it.
+    """
     return _PER_POINT - _per_point(rules)
 
 
@@ -68,10 +76,10 @@ def _per_point(rules: Rules) -> float:
     return _PER_POINT / (1 + extra_penalty / _HARSHNESS)
 
 
-def standing_of(table: Table, seat: int) -> Standing:
-    """A player who has left can still end the game, but cannot win it."""
+def standing_of(table: Table, seat: int) -> InterimStanding:
+    """Returns the seat's standing at this table. A player who has left can still end the game, but cannot win it."""
     rivals = tuple(number for number, player in enumerate(table.players) if number != seat and not player.has_left)
     return _standing(table.rules, table.round - 1, tuple(player.total for player in table.players), seat, rivals)
 
 
-_standing = lru_cache(maxsize=1024)(Standing)
+_standing = lru_cache(maxsize=1024)(InterimStanding)
