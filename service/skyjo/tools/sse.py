@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class ServerSentEvent(NamedTuple):
+    """Holds one event of a stream, with its `data` lines joined."""
+
     type: bytes  # b"message" if the stream names none
     data: bytes
 

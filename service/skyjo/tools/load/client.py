@@ -9,7 +9,7 @@ RETRY_SECONDS = 0.1
 
 
 class Failure(Exception):
-    """`retry_after` is in seconds, and is set if the same call may succeed later."""
+    """A call was refused, or got no usable answer. `retry_after`, in seconds, is set if it may succeed later."""
 
     def __init__(self, reason: str, message: str, retry_after: float | None = None) -> None:
         # Both come from the server and get printed, so control characters are replaced.
@@ -19,25 +19,33 @@ class Failure(Exception):
 
 
 def bad_answer() -> Failure:
+    """Returns the failure for an answer that makes no sense, which is not worth a retry."""
     return Failure("BAD_ANSWER", "The answer is not one of a Skyjo server.")
 
 
 def no_answer() -> Failure:
+    """Returns the failure for a call that ran out of time, which is worth a retry."""
     return Failure("DEADLINE_EXCEEDED", f"No answer within {CALL_SECONDS} s.", RETRY_SECONDS)
 
 
 class Move(NamedTuple):
+    """Names a move in a form that every transport can send, and that can be compared and counted."""
+
     kind: str  # the name of its field in the `Move` message
     position: int | None = None
 
 
 class Step(NamedTuple):
+    """Holds one step of a game's record: who made which move."""
+
     player_id: str
     move: Move
 
 
-# The fields that the load test reads. Protobuf messages and decoded JSON both fit, so an enum is a number or a name.
+# These protocols name only the fields that are read. Protobuf and decoded JSON both fit: an enum is a number or a name.
 class Slot(Protocol):
+    """Shows one position of a grid. Its value means something only if the card is face up."""
+
     @property
     def state(self) -> int | str: ...
     @property
@@ -45,6 +53,8 @@ class Slot(Protocol):
 
 
 class Player(Protocol):
+    """Shows whose grid is whose."""
+
     @property
     def player_id(self) -> str: ...
     @property
@@ -52,6 +62,8 @@ class Player(Protocol):
 
 
 class View(Protocol):
+    """Shows enough of a game to choose its next move, and to tell its version and its end."""
+
     @property
     def version(self) -> int: ...
     @property
@@ -69,12 +81,14 @@ class View(Protocol):
 
 
 class Event(Protocol):
+    """Shows which version an event belongs to, which is enough to find a gap in a stream."""
+
     @property
     def version(self) -> int: ...
 
 
 class GameUpdate(Protocol):
-    """The answer to a move, or a message of a stream."""
+    """Carries the answer to a move, or one message of a stream."""
 
     @property
     def game(self) -> View: ...
@@ -83,6 +97,8 @@ class GameUpdate(Protocol):
 
 
 class CreatedGame(Protocol):
+    """Carries a new game, and the tokens with which to play and watch it."""
+
     @property
     def game(self) -> View: ...
     @property
@@ -92,14 +108,28 @@ class CreatedGame(Protocol):
 
 
 class Client(Protocol):
-    """A call that fails raises `Failure`, never another exception."""
+    """Makes the load test's calls to one target. A call that fails raises `Failure`, never another exception."""
 
-    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> CreatedGame: ...
-    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate: ...
-    def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[GameUpdate]: ...
-    async def abort(self, game_id: str) -> None: ...
-    async def recorded_moves(self, game_id: str) -> list[Step]: ...
-    async def delete(self, game_id: str) -> None: ...
-    async def close(self) -> None: ...
+    async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> CreatedGame:
+        """Creates a game with a person in every seat."""
+
+    async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate:
+        """Makes a move for the token's seat. A repeat with the same `request_id` is safe."""
+
+    def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[GameUpdate]:
+        """Yields the game's updates after this version, until the game or the stream ends."""
+
+    async def abort(self, game_id: str) -> None:
+        """Ends a running game, as its host."""
+
+    async def recorded_moves(self, game_id: str) -> list[Step]:
+        """Returns the moves in the record of a game that is over, in order."""
+
+    async def delete(self, game_id: str) -> None:
+        """Deletes a game, as its host. It is no failure if the game does not exist."""
+
+    async def close(self) -> None:
+        """Closes every connection."""
+
     def leave(self, game_id: str) -> None:
         """Closes the connections that only this game uses."""

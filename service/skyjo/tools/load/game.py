@@ -14,6 +14,8 @@ from skyjo.tools.load.watcher import Watcher
 
 
 class Game:
+    """Plays every seat of one game, and remembers each acknowledged move to compare with the server's record."""
+
     view: View
 
     def __init__(self, deployment: Deployment, game_id: str, number: int, choose: Choose) -> None:
@@ -32,6 +34,7 @@ class Game:
         self._due_at: dict[int, float] = {}  # when the move that makes each version was due
 
     async def deal(self) -> None:
+        """Creates the game on the server, and waits for its watchers to start. Raises `Failure`."""
         deployment, plan, players = self._deployment, self._deployment.plan, list(self._targets)
         created = await deployment.call(self._target, lambda client: client.create(self.id, players, plan.target_score))
         self.view, self._tokens = created.game, dict(created.seat_tokens)
@@ -47,6 +50,7 @@ class Game:
                     await watcher.has_started.wait()
 
     async def move(self, due: float) -> None:
+        """Makes the next move, and times it from when it was `due`. A fault is tallied, and ends the game's play."""
         deployment, seen = self._deployment, self.view.version
         try:
             player_id, move = step = self._choose(self.view)
@@ -108,12 +112,15 @@ class Game:
         try:
             await self._deployment.call(self._target, lambda client: client.abort(self.id))
         except Failure as failure:
-            if failure.reason != "GAME_OVER":  # ended by the move in doubt
+            if failure.reason != "GAME_OVER":  # the move in doubt may have ended the game
                 raise
 
 
 def compare(acknowledged: list[Step], in_doubt: Step | None, recorded: list[Step]) -> Counter[Fault]:
-    """A move whose answer never came may be in the record or not."""
+    """Returns the faults that show between the acknowledged moves and the record.
+
+    A move whose answer never came may be in the record or not.
+    """
     if recorded in (acknowledged, [*acknowledged, in_doubt]):
         return Counter()
     lost = (Counter(acknowledged) - Counter(recorded)).total()

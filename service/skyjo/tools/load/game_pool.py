@@ -20,6 +20,8 @@ _CONCURRENCY = 64
 
 
 class GamePool:
+    """Keeps the plan's number of games going, and remembers each one until it is checked and deleted."""
+
     def __init__(self, deployment: Deployment, choose: Choose = choose) -> None:
         self.deployment = deployment
         self.games: list[Game] = []
@@ -39,6 +41,7 @@ class GamePool:
         await for_each(range(self.deployment.plan.games), deal)
 
     async def play(self, pace: Pace) -> None:
+        """Plays all the games at once, at this pace, until its time is up."""
         async with asyncio.TaskGroup() as tasks:
             for index in range(len(self.games)):
                 tasks.create_task(self._keep_playing(index, pace))

@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, bad_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Client, Failure, Move, Step, bad_answer
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
@@ -24,10 +24,12 @@ _OPTIONS = [
     ("grpc.initial_reconnect_backoff_ms", 100),
     ("grpc.max_reconnect_backoff_ms", 1000),
 ]
-OUTCOME_UNKNOWN = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED
+CODES_TO_RETRY = grpc.StatusCode.UNAVAILABLE, grpc.StatusCode.DEADLINE_EXCEEDED, grpc.StatusCode.CANCELLED
 
 
-class GrpcClient:
+class GrpcClient(Client):
+    """Makes each call as a gRPC call of its own, all over one channel."""
+
     def __init__(self, target: Target, plan: Plan) -> None:
         address = f"dns:///{target.address}"  # so that a host called "unix" is not read as a scheme
         if target.has_tls:
@@ -79,7 +81,7 @@ class GrpcClient:
         await self._call("DeleteGame", api.DeleteGameRequest(game_id=game_id), api.DeleteGameResponse, self._api_key)
 
     def leave(self, game_id: str) -> None:
-        """No connection belongs to one game."""
+        """Does nothing, since no connection belongs to one game."""
 
     async def close(self) -> None:
         await self._channel.close()
@@ -99,6 +101,7 @@ def _metadata(credential: str | None) -> tuple[tuple[str, str], ...]:
 
 
 def move_request(game_id: str, move: Move, request_id: str, seen_version: int) -> api.MakeMoveRequest:
+    """Builds the request for a move, for a call of its own or for one in a session."""
     return api.MakeMoveRequest(
         game_id=game_id, move=_move_message(move), request_id=request_id, seen_version=seen_version
     )
@@ -116,12 +119,13 @@ def _read_move(message: game_pb2.Move) -> Move:
 
 
 def failure_of(error: grpc.aio.AioRpcError) -> Failure:
+    """Returns the failure that a gRPC error describes. Without Skyjo's details, its reason is the status's name."""
     info, retry = ErrorInfo(), RetryInfo()
     with suppress(DecodeError):
         for detail in Status.FromString(error.trailing_metadata().get("grpc-status-details-bin") or b"").details:
             if not detail.Unpack(info):
                 detail.Unpack(retry)
-    retry_after = RETRY_SECONDS if error.code() in OUTCOME_UNKNOWN else None
+    retry_after = RETRY_SECONDS if error.code() in CODES_TO_RETRY else None
     if retry.HasField("retry_delay"):
         retry_after = retry.retry_delay.ToMilliseconds() / 1000
     return Failure(info.reason or error.code().name, error.details() or "", retry_after)

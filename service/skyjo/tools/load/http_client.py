@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 import aiohttp
 import msgspec
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Failure, Move, Step, no_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Client, Failure, Move, Step, no_answer
 from skyjo.tools.load.json_messages import (
     CreatedGame,
     ErrorResponse,
@@ -24,12 +24,14 @@ from skyjo.v1 import game_pb2
 T = TypeVar("T")
 
 _MOVE_KINDS = {kind.json_name: kind.name for kind in game_pb2.Move.DESCRIPTOR.fields}
-_OUTCOME_UNKNOWN = 429, 502, 503, 504
+_STATUSES_TO_RETRY = 429, 502, 503, 504
 _CALL_TIMEOUT = aiohttp.ClientTimeout(total=CALL_SECONDS)
 _STREAM_TIMEOUT = aiohttp.ClientTimeout(connect=CALL_SECONDS)
 
 
-class HttpClient:
+class HttpClient(Client):
+    """Makes each call as an HTTP request of its own, over connections that it keeps open."""
+
     def __init__(self, target: Target, plan: Plan) -> None:
         self._games = f"{target}/v1/games"
         self._api_key = plan.api_key
@@ -82,7 +84,7 @@ class HttpClient:
         await self._call("DELETE", f"/{game_id}", None, Message, self._api_key)
 
     def leave(self, game_id: str) -> None:
-        """No connection belongs to one game."""
+        """Does nothing, since no connection belongs to one game."""
 
     async def close(self) -> None:
         await self._http.close()
@@ -106,18 +108,19 @@ def _headers(credential: str | None) -> dict[str, str]:
 
 
 def refusal(status: int, content: bytes) -> Failure:
+    """Returns the failure that an error's body describes, or one named for the status if the body is not Skyjo's."""
     try:
         error = msgspec.json.decode(content, type=ErrorResponse).error
         reason = next(detail.reason for detail in error.details if detail.reason)
         delays = [float(detail.retry_delay.removesuffix("s")) for detail in error.details if detail.retry_delay]
     except (ValueError, StopIteration):  # the answer of a proxy
-        retry_after = RETRY_SECONDS if status in _OUTCOME_UNKNOWN else None
+        retry_after = RETRY_SECONDS if status in _STATUSES_TO_RETRY else None
         return Failure(f"HTTP_{status}", "The answer is not one of a Skyjo server.", retry_after)
     return Failure(reason, error.message, max(delays, default=RETRY_SECONDS if error.code == 503 else None))
 
 
 def connection_failure(error: Exception) -> Failure:
-    """Uses gRPC's status names, so that both transports report the same reasons."""
+    """Returns the failure for a broken or silent connection, under the reason that gRPC would give."""
     if isinstance(error, TimeoutError):
         return no_answer()
     return Failure("UNAVAILABLE", str(error), RETRY_SECONDS)

@@ -11,7 +11,7 @@ T = TypeVar("T")
 
 
 class Message(Struct, rename="camel", gc=False):
-    """Only the fields that are named get decoded."""
+    """Every message here derives from this, and decodes only the fields that it names."""
 
 
 class _Slot(Message):
@@ -39,11 +39,15 @@ class _Event(Message):
 
 
 class GameUpdate(Message):
+    """Decodes the answer to a move, or one message of a stream. One without a view gets an empty view of version 0."""
+
     events: list[_Event]
     game: _View = field(default_factory=_View)
 
 
 class CreatedGame(Message):
+    """Decodes the answer of `CreateGame`."""
+
     game: _View
     seat_tokens: dict[str, str]
     spectator_token: str
@@ -59,6 +63,8 @@ class _Record(Message):
 
 
 class RecordResponse(Message):
+    """Decodes the answer of `GetRecord`, as far as who made which move."""
+
     record: _Record
 
 
@@ -74,10 +80,14 @@ class _Error(Message):
 
 
 class ErrorResponse(Message):
+    """Decodes a refusal, whose details have its reason and its time to retry."""
+
     error: _Error
 
 
 class End(Message):
+    """Decodes the reply that ends a call in a session. A code of 0 means that nothing failed."""
+
     code: int = 0
     reason: str = ""
     message: str = ""
@@ -92,15 +102,19 @@ class _Reply(Message):
 
 
 class SessionResponse(Message):
+    """Decodes one message of a session, which may have replies to many calls."""
+
     replies: tuple[_Reply, ...] = ()
 
 
 def move_body(move: Move, request_id: str, seen_version: int) -> dict[str, object]:
+    """Returns the fields of a `MakeMove` request, all but the game's id."""
     choice: dict[str, object] = {move.kind: {} if move.position is None else move.position}
     return {"move": choice, "requestId": request_id, "seenVersion": seen_version}
 
 
 def decode(content: bytes, answer: type[T]) -> T:
+    """Reads JSON as the given type of answer. Raises `Failure` if it is not one."""
     try:
         return msgspec.json.decode(content, type=answer)
     except ValueError:

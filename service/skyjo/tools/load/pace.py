@@ -6,13 +6,13 @@ from time import monotonic
 
 
 class Pace:
-    """One schedule for all the games of a process: whichever game is free takes the next move.
+    """Keeps one schedule for all the games of a process: whichever game is free takes the next move.
 
     At a fixed rate the schedule never waits for the server, so a stall counts against every move that it held up.
     """
 
     def __init__(self, seconds: float = math.inf, rate: float | None = None, phase: float = 0) -> None:
-        """`phase`, from 0 to 1, shifts the schedule by a part of one interval, so that processes take turns."""
+        """Starts the schedule. `phase`, from 0 to 1, shifts it by a part of one interval, to stagger processes."""
         self._start = monotonic()
         self._end = self._start + seconds
         self._rate = rate
@@ -27,20 +27,22 @@ class Pace:
 
     @property
     def seconds(self) -> float:
+        """Says how long play has lasted so far."""
         return min(monotonic(), self._end) - self._start
 
     @property
     def unsent(self) -> int:
-        """Moves that came due, and for which no game was free in time."""
+        """Counts the moves that came due, and for which no game was free in time."""
         return max(0, math.floor(self.seconds * self._rate - self._phase) - self._sent) if self._rate else 0
 
     def stop(self) -> None:
+        """Ends the schedule now, and wakes every game that is waiting for its next move."""
         self._end = min(self._end, monotonic())
         for sleeper in self._sleepers:
             sleeper.set()
 
     async def next_move(self) -> float | None:
-        """Waits until a move is due, and returns the time at which it was due. None once the time is up."""
+        """Waits until a move is due, and returns the time at which it was due, or None once the time is up."""
         due = now = monotonic()
         if self._rate is not None:
             due = self._start + (self._taken + self._phase) / self._rate

@@ -8,11 +8,14 @@ _TARGET = re.compile(r"(?:(grpcs?|https?)://)?([\w.-]+|\[[0-9a-f:]+\])(?::([0-9]
 
 
 class Target(NamedTuple):
+    """Says where to send calls, and by which transport: to one replica, or to a load balancer."""
+
     scheme: str
     address: str
 
     @classmethod
     def parse(cls, text: str) -> Self:
+        """Reads a target as it is typed, where no scheme means gRPC. Raises `ValueError`."""
         if parts := _TARGET.fullmatch(text):
             scheme, host, port, prefix = (parts[1] or "grpc").lower(), *parts.groups("")[1:]
             is_complete = scheme.startswith("http") or ((port or scheme == "grpcs") and not prefix)
@@ -34,6 +37,8 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True)
 class Plan:
+    """Says how much load to make and where to send it, for a whole test or for one process's share."""
+
     targets: tuple[Target, ...]
     games: int = 64
     seats: int = 4

@@ -17,7 +17,7 @@ Choose = Callable[[View], Step]
 
 
 def choose(view: View) -> Step:
-    """The next move of the game, from the view of whoever moved last. That view has the drawn card, if any."""
+    """Chooses the game's next move, from the view of whoever moved last. That view has the drawn card, if any."""
     if view.phase in OPENING:
         return next(
             Step(player.player_id, Move("reveal", position))

@@ -13,7 +13,7 @@ _SECONDS_BETWEEN_LINES = 5
 
 @contextmanager
 def progress_display(run: Run) -> Iterator[Callable[[], None]]:
-    """Yields a function that refreshes the display."""
+    """Shows the run's progress while the block lasts, and yields a function that refreshes it."""
     console = Console(stderr=True, markup=False, highlight=False, soft_wrap=True)
     columns = TextColumn("{task.description}"), BarColumn(20), TextColumn("{task.fields[figures]}")
     next_line_at = 0.0

@@ -26,7 +26,7 @@ _FAULTS = {
 
 
 class Thresholds(NamedTuple):
-    """Named as their flags are. Times are in milliseconds."""
+    """Holds the limits that a run must keep to pass, named as their flags are. Times are in milliseconds."""
 
     min_rate: float | None = None
     max_p50: float | None = None
@@ -37,6 +37,7 @@ class Thresholds(NamedTuple):
 
 
 def report_of(plan: Plan, tally: Tally, thresholds: Thresholds, was_interrupted: bool = False) -> Report:
+    """Builds the report that `--json` prints, with the verdict and the reason for each failure."""
     report: Report = {
         "plan": {
             "targets": [str(target) for target in plan.targets],
@@ -67,7 +68,7 @@ def _percentiles(times: Histogram) -> dict[str, float] | None:
 
 
 def _was_the_limit(tally: Tally) -> bool:
-    """Whether the tester used nearly a whole core, or its timers were late by over half the median latency."""
+    """Says whether the tester used nearly a whole core, or its timers were late by over half the median latency."""
     lateness = tally.timer_lateness.percentile(50)
     return tally.cpu_share >= _BUSY_CPU_SHARE or lateness > max(_TIMER_SLACK_SECONDS, tally.latency.percentile(50) / 2)
 
@@ -95,6 +96,7 @@ def _failures(report: Report, thresholds: Thresholds) -> Iterator[str]:
 
 
 def as_text(report: Report) -> str:
+    """Lays a report out for a person: the figures, then the verdict and its reasons."""
     errors = ", ".join(f"{reason} {count:,}" for reason, count in report["errors"].items())
     checks = "failed" if any(report["faults"].values()) else "no move lost or doubled, all deleted"
     lines = {

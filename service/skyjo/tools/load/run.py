@@ -15,7 +15,10 @@ from skyjo.tools.load.worker import CannotRun, Control, work
 
 
 class Run:
-    """The first SIGINT or SIGTERM stops play, and games are still checked and deleted. A second kills the workers."""
+    """Leads one load test: it starts the workers, tells them when to play and stop, and adds up their tallies.
+
+    The first SIGINT or SIGTERM stops play, and games are still checked and deleted. A second kills the workers.
+    """
 
     def __init__(self, plan: Plan) -> None:
         self.plan = plan
@@ -31,11 +34,13 @@ class Run:
 
     @property
     def stage(self) -> str:
+        """Names what the test is doing now, for the progress display."""
         if self.was_interrupted or self._error or self.tally.seconds >= self.plan.seconds - 1e-6:
             return "Clearing up"
         return "Playing" if self._ready == self.plan.processes else "Dealing"
 
     def execute(self, on_progress: Callable[[], None] = lambda: None) -> None:
+        """Runs the test until every worker has exited, and calls `on_progress` all along. Raises `CannotRun`."""
         with _on_signal(self._count_signal):
             try:
                 self._start_workers()
@@ -100,7 +105,7 @@ class Run:
 
 
 def split_plan(plan: Plan) -> Iterator[Plan]:
-    """One plan for each process. Each starts at a different target."""
+    """Shares the games and the rate out into one plan for each process. Each starts at the next target."""
     for number in range(plan.processes):
         games = len(range(number, plan.games, plan.processes))
         first = number % len(plan.targets)

@@ -9,7 +9,7 @@ _BUCKETS_PER_E = 100
 
 
 class Histogram:
-    """Times in seconds, in buckets 1% wide. A percentile is its bucket's upper edge, so it is never too low."""
+    """Counts times in seconds, in buckets 1% wide. A percentile is its bucket's upper edge, so it is never too low."""
 
     def __init__(self) -> None:
         self._counts: Counter[int] = Counter()
@@ -18,13 +18,15 @@ class Histogram:
         return self._counts.total()
 
     def record(self, seconds: float) -> None:
+        """Counts one time. Anything shorter than a microsecond counts as one."""
         self._counts[math.ceil(math.log(max(seconds, 1e-6)) * _BUCKETS_PER_E)] += 1
 
     def add(self, other: "Histogram") -> None:
+        """Counts all the times of another histogram too."""
         self._counts.update(other._counts)
 
     def percentile(self, percent: float) -> float:
-        """0 if nothing was recorded."""
+        """Returns the time within which this percentage of all times lie, or 0 if nothing was recorded."""
         wanted, seen = round(len(self) * percent / 100, 6), 0
         for bucket, count in sorted(self._counts.items()):
             seen += count
@@ -34,7 +36,7 @@ class Histogram:
 
 
 class Fault(StrEnum):
-    """Any of these fails a run."""
+    """Names the things that must never happen. A single one fails a run."""
 
     LOST_MOVES = auto()
     DOUBLED_MOVES = auto()
@@ -48,6 +50,8 @@ class Fault(StrEnum):
 
 @dataclass
 class Tally:
+    """Holds what one process has counted since it last reported, or the sum of all such reports."""
+
     latency: Histogram = field(default_factory=Histogram)  # one entry for each acknowledged move
     watcher_delay: Histogram = field(default_factory=Histogram)
     timer_lateness: Histogram = field(default_factory=Histogram)  # of the tester's timers
@@ -63,6 +67,7 @@ class Tally:
         return len(self.latency)
 
     def add(self, other: "Tally") -> None:
+        """Adds another tally to this one. Of `seconds` and `cpu_share`, the higher is kept."""
         self.latency.add(other.latency)
         self.watcher_delay.add(other.watcher_delay)
         self.timer_lateness.add(other.timer_lateness)

@@ -13,6 +13,8 @@ from skyjo.tools.load.tally import Fault
 
 
 class Watcher:
+    """Watches a game from its creation on, tallies delays and gaps, and resumes a lost stream at the next target."""
+
     def __init__(self, deployment: Deployment, game_id: str, token: str, target: int, due_at: Mapping[int, float]):
         self._deployment = deployment
         self._due_at = due_at
@@ -22,7 +24,7 @@ class Watcher:
         self.task = asyncio.create_task(self._follow(game_id, token, target))
 
     def stop(self) -> None:
-        """Call it when the game's end should have arrived."""
+        """Stops watching, and counts a gap unless the game's end has arrived. Call it once that is due."""
         self.task.cancel()
         if not self._has_seen_the_end:
             self._deployment.tally.faults[Fault.STREAM_GAPS] += 1

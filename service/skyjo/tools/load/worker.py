@@ -21,7 +21,7 @@ _SESSION_ATTEMPTS = 10
 
 
 class Control(Enum):
-    """A worker sends `READY`; the parent sends `GO` and `STOP`."""
+    """Keeps the workers together: each sends `READY` once it has dealt, and the parent sends `GO` and `STOP`."""
 
     READY = auto()
     GO = auto()
@@ -29,11 +29,11 @@ class Control(Enum):
 
 
 class CannotRun(Exception):
-    pass
+    """The load test could not start or go on. The message is for the person who ran it."""
 
 
 def work(plan: Plan, phase: float, parent: Connection) -> None:
-    """Sends the parent `READY` or `CannotRun`, and tallies."""
+    """Runs one process's share of the plan. It sends the parent `READY` or `CannotRun`, and tallies as it goes."""
     allow_many_connections()  # over HTTP, every game and every watcher has one
     uvloop.run(_work(plan, phase, parent))
 
@@ -85,7 +85,7 @@ class _Worker:
             self._parent.send(message)
 
     async def _try_targets(self) -> None:
-        """Deleting a game that does not exist needs the key and the store, and changes nothing."""
+        """Tries each target by deleting a game that does not exist, which needs the key and the store."""
         for number, target in enumerate(self._deployment.plan.targets):
             try:
                 await self._deployment.client(number).delete(self._pool.id_prefix)
@@ -99,7 +99,10 @@ class _Worker:
                 )
 
     async def _try_session(self, target: int) -> Failure | None:
-        """Tries again after a lost session: if a write meets a stream's end, grpcio drops the status that ended it."""
+        """Returns why the target gives no session, or None if it gives one.
+
+        A lost session is tried again: if a write meets a stream's end, grpcio drops the status that ended it.
+        """
         for _ in range(_SESSION_ATTEMPTS):
             failure = await self._watch_no_game(target)
             if failure is None or failure.reason != "UNAVAILABLE":
@@ -108,7 +111,7 @@ class _Worker:
         return failure
 
     async def _watch_no_game(self, target: int) -> Failure | None:
-        """Watches a game that does not exist, and returns what came in place of that refusal."""
+        """Watches a game that does not exist. Returns None for the refusal that is due, and otherwise what failed."""
         deployment, game_id = self._deployment, self._pool.id_prefix
         try:
             async with aclosing(deployment.watch(target, game_id, deployment.plan.api_key or "", 0)) as stream:

@@ -8,26 +8,39 @@ from google.protobuf.message import DecodeError
 
 from skyjo.tools.load import json_messages
 from skyjo.tools.load.client import RETRY_SECONDS, Failure, GameUpdate, Move, bad_answer
-from skyjo.tools.load.grpc_client import OUTCOME_UNKNOWN, move_request
+from skyjo.tools.load.grpc_client import CODES_TO_RETRY, move_request
 from skyjo.v1 import session_service_pb2 as pb
 from skyjo.v1.game_service_pb2 import WatchGameRequest
 
 Answer = GameUpdate | Failure | None  # None is the end of a watch that saw its game's end
 
-_CODES_TO_RETRY = {code.value[0] for code in OUTCOME_UNKNOWN}
+_CODE_NUMBERS_TO_RETRY = {code.value[0] for code in CODES_TO_RETRY}
 
 
 class Encoding(Protocol):
-    def move(self, call_id: int, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> bytes: ...
-    def watch(self, call_id: int, game_id: str, token: str, after_version: int) -> bytes: ...
-    def cancel(self, call_id: int) -> bytes: ...
-    def request(self, calls: list[bytes]) -> bytes: ...
+    """Writes a session's calls and reads its replies, in one format."""
+
+    def move(self, call_id: int, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> bytes:
+        """Encodes a call that makes a move."""
+
+    def watch(self, call_id: int, game_id: str, token: str, after_version: int) -> bytes:
+        """Encodes a call that starts a watch."""
+
+    def cancel(self, call_id: int) -> bytes:
+        """Encodes a call that ends the watch of this id."""
+
+    def request(self, calls: list[bytes]) -> bytes:
+        """Joins encoded calls into one message."""
+
     def answers(self, response: bytes) -> Iterator[tuple[int, Answer]]:
-        """Each with the id of its call. Raises `Failure` if the response is malformed."""
+        """Yields each answer in a message, with the id of its call. Raises `Failure` if the message is malformed."""
 
 
-class Protobuf:
-    """A call is encoded as a request of its own, because protobuf merges messages that are joined."""
+class Protobuf(Encoding):
+    """Speaks protobuf.
+
+    Each call is encoded as a request of its own, because requests that are joined merge into one.
+    """
 
     def move(self, call_id: int, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> bytes:
         request = move_request(game_id, move, request_id, seen_version)
@@ -57,7 +70,9 @@ class Protobuf:
                 yield reply.id, getattr(reply, kind) if kind in ("make_move", "watch_game") else bad_answer()
 
 
-class Json:
+class Json(Encoding):
+    """Speaks JSON, as a WebSocket does under `--session-json`."""
+
     def move(self, call_id: int, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> bytes:
         request = {"gameId": game_id, **json_messages.move_body(move, request_id, seen_version)}
         return msgspec.json.encode({"id": call_id, "credential": token, "makeMove": request})
@@ -91,6 +106,6 @@ def _alone(call: pb.Call) -> bytes:
 def _failure(end: pb.Reply.End | json_messages.End, retry_after: float | None) -> Failure | None:
     if not end.code:
         return None
-    if retry_after is None and end.code in _CODES_TO_RETRY:
+    if retry_after is None and end.code in _CODE_NUMBERS_TO_RETRY:
         retry_after = RETRY_SECONDS
     return Failure(end.reason or "CANCELLED", end.message, retry_after)  # the only failure that has no reason

@@ -18,6 +18,8 @@ _CUT_OFF = "UNKNOWN", "INTERNAL"
 
 
 class GrpcSessionClient(GrpcClient):
+    """Moves and watches through one gRPC session, which it replaces if it is lost. Its other calls are plain gRPC."""
+
     def __init__(self, target: Target, plan: Plan) -> None:
         super().__init__(target, plan)
         self._session: Session | None = None
@@ -49,7 +51,7 @@ class GrpcSessionClient(GrpcClient):
             call.cancel()
 
 
-class _Link:
+class _Link(Link):
     def __init__(self, call: "grpc.aio.StreamStreamCall[bytes, bytes]") -> None:
         self._call = call
         self._responses = aiter(call)  # `read` would drop the last ones, once the status has come

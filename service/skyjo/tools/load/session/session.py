@@ -14,19 +14,25 @@ _IDS = 2**31
 
 
 class Link(Protocol):
+    """Carries a session's messages over one connection, of gRPC or a WebSocket."""
+
     async def send(self, message: bytes) -> None:
-        """Ignores a lost connection, because `receive` has the cause."""
+        """Sends one message. It ignores a lost connection, because `receive` has the cause."""
 
     async def receive(self) -> bytes:
-        """Raises `Failure` at the session's end."""
+        """Waits for the next message. Raises `Failure` at the session's end."""
 
 
 def session_lost(reason: str = "UNAVAILABLE", message: str = "The session has ended.") -> Failure:
+    """Returns the failure for the calls that were open when their session ended, which are worth a retry."""
     return Failure(reason, message, RETRY_SECONDS)
 
 
 class Session:
-    """It connects at once. When it is over, its open calls fail, and later ones need a new session."""
+    """Carries many moves and watches over one link, which it opens at once.
+
+    When it is over, its open calls fail, and later ones need a new session.
+    """
 
     def __init__(self, connecting: AbstractAsyncContextManager[Link], encoding: Encoding) -> None:
         self.is_over = False
@@ -40,6 +46,7 @@ class Session:
         self.task = self._loop.create_task(self._run(connecting))
 
     async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate:
+        """Makes a move, and waits for its answer. If none comes in time, the whole session ends."""
         answered: asyncio.Future[Answer] = self._loop.create_future()
         call_id = self._open(lambda answer: None if answered.done() else answered.set_result(answer))
         self._send(self._encoding.move(call_id, game_id, token, move, request_id, seen_version))
@@ -50,10 +57,11 @@ class Session:
             timer.cancel()
             del self._receivers[call_id]
         if answer is None or isinstance(answer, Failure):
-            raise (answer or bad_answer()).with_traceback(None)  # all calls of a lost session share one
+            raise (answer or bad_answer()).with_traceback(None)  # a lost session's calls share one failure
         return answer
 
     async def watch(self, game_id: str, token: str, after_version: int) -> AsyncGenerator[GameUpdate]:
+        """Yields a game's updates until it ends. If the reader stops early, the server is told to stop too."""
         answers = asyncio.Queue[Answer]()
         call_id = self._open(answers.put_nowait)
         self._send(self._encoding.watch(call_id, game_id, token, after_version))
@@ -71,6 +79,7 @@ class Session:
             del self._receivers[call_id]
 
     def close(self) -> None:
+        """Ends the session, and fails its open calls."""
         self._end(session_lost())
 
     def _time_out(self) -> None:

@@ -20,6 +20,8 @@ _CLOSE_TIMEOUT = aiohttp.ClientWSTimeout(ws_close=1)
 
 
 class WebSocketClient(HttpClient):
+    """Moves and watches through WebSocket sessions, and makes its other calls over plain HTTP."""
+
     def __init__(self, target: Target, plan: Plan) -> None:
         super().__init__(target, plan)
         self._url = f"{target}/v1/session"
@@ -55,7 +57,7 @@ class WebSocketClient(HttpClient):
         await super().close()
 
     def _open_session(self, game_id: str, token: str, to_watch: bool = False) -> Session:
-        """Spectators share a token, so a session that has a watch takes no other."""
+        """Returns the token's session, or opens one. Spectators share a token, so each watch needs its own."""
         sessions = self._sessions[game_id]
         for owner, session in sessions:
             if owner == token and not session.is_over and not (to_watch and session.watches):
@@ -78,14 +80,14 @@ class WebSocketClient(HttpClient):
 
 
 async def _require_upgrade(request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType) -> aiohttp.ClientResponse:
-    """`ws_connect` would follow a redirect, and drop the body that has a refusal's reason."""
+    """Fails a handshake that is not upgraded. `ws_connect` would follow a redirect, and drop a refusal's reason."""
     response = await send(request)
     if response.status != 101:
         raise refusal(response.status, await response.read())
     return response
 
 
-class _Link:
+class _Link(Link):
     def __init__(self, websocket: aiohttp.ClientWebSocketResponse[Literal[False]], frame_type: WSMsgType) -> None:
         self._websocket = websocket
         self._frame_type = frame_type
