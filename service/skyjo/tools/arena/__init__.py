@@ -20,11 +20,15 @@ _GAMES_PER_TASK = 5
 
 
 def all_cores() -> int:
+    """Returns how many cores this process may use, which can be fewer than the machine has."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def play(contest: Contest, jobs: int = 1) -> Iterator[GameResult]:
-    """Yields each game's result, in order. Raises `BadBot`. What bots print goes to standard error."""
+    """Plays the contest in `jobs` processes, and yields each game's result, in order.
+
+    What bots print goes to standard error. Raises `BadBot`.
+    """
     with redirect_stdout(sys.stderr):
         for name in contest.bots:
             bot_named(name)

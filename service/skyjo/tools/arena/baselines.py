@@ -5,16 +5,17 @@ from skyjo.engine import Move, Phase, Table, View
 
 
 def public(view: View) -> Move:
-    """The six-weight scorer of The-CarL/skyjo-strategy-lab, written anew from a description of it."""
+    """Plays as the six-weight scorer of The-CarL/skyjo-strategy-lab, written anew from a description of it."""
     moves = view.legal_moves
     return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, plain_scores(view, moves))
 
 
 def careful(view: View) -> Move:
-    """The public baseline, but wary of closing without a lead."""
+    """Plays as the public baseline does, but is wary of closing without a lead."""
     moves = view.legal_moves
     return moves[0] if view.table.phase is Phase.OPENING else best_move(moves, careful_scores(view, moves, wariness))
 
 
 def wariness(_: Table, own: float, lowest_other: float) -> float:
+    """Returns what closing adds to a move's score: without a safe lead, minus what doubling would cost."""
     return -max(0, own) if own + SAFE_LEAD > lowest_other else 0

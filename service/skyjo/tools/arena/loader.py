@@ -24,7 +24,7 @@ class BadBot(Exception):
 
 @cache
 def bot_named(name: str) -> Bot:
-    """A built-in bot, or `module:function`. The working directory is searched last."""
+    """Returns a built-in bot, or imports `module:function`. The working directory is searched last. Raises `BadBot`."""
     if name in BUILT_IN:
         return BUILT_IN[name]
     if ":" not in name:

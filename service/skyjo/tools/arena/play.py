@@ -10,6 +10,8 @@ from skyjo.tools.arena.loader import BadBot, bot_named
 
 
 class Contest(NamedTuple):
+    """Says which bots play how many games, from which seed and by which rules."""
+
     bots: tuple[str, ...]  # a name for each seat of the first game
     games: int
     seed: str = "arena"
@@ -17,7 +19,7 @@ class Contest(NamedTuple):
 
 
 class BotResult(NamedTuple):
-    """How one bot did in one game."""
+    """Says how the bot of one seat did in one game."""
 
     bot: str
     win: float  # 1, split equally between tied winners
@@ -29,13 +31,15 @@ class BotResult(NamedTuple):
 
 
 class GameResult(NamedTuple):
+    """Says how one game went: for each seat's bot, and in the length of its rounds."""
+
     bot_results: list[BotResult]
     round_turns: list[int]  # of each round that was counted
     finished: bool  # not stopped by the engine's limit on moves
 
 
 def play_game(contest: Contest, number: int) -> GameResult:
-    """Each game has its own deals, and moves every bot on by one seat."""
+    """Plays the contest's game of this number. Each game has its own deals, and moves every bot on by one seat."""
     seats = range(len(contest.bots))
     names = [contest.bots[(seat - number) % len(seats)] for seat in seats]
     game, _ = new_game(

@@ -12,7 +12,7 @@ _Z = NormalDist().inv_cdf(0.975)
 
 @dataclass(frozen=True)
 class BotReport:
-    """One bot's results. The share of wins is the sum over its seats; the means are per seat."""
+    """Sums up one bot's results. The share of wins is the sum over its seats; the means are per seat."""
 
     bot: str
     seats: int
@@ -29,6 +29,8 @@ class BotReport:
 
 @dataclass(frozen=True)
 class Report:
+    """Sums up a whole contest: its games, the length of their rounds, and each bot's results."""
+
     games: int
     unfinished_games: int
     rounds: int
@@ -38,6 +40,7 @@ class Report:
 
 
 def report_on(contest: Contest, games: Sequence[GameResult]) -> Report:
+    """Adds up the games of a contest. A bot that had several seats is reported once."""
     turns = [count for game in games for count in game.round_turns]
     return Report(
         games=len(games),
@@ -50,7 +53,7 @@ def report_on(contest: Contest, games: Sequence[GameResult]) -> Report:
 
 
 def wilson_interval(share: float, games: int) -> tuple[float, float]:
-    """The 95% Wilson score interval, which stays accurate for a share near 0 or 1."""
+    """Returns the 95% Wilson score interval of a share of wins, which stays accurate near 0 and 1."""
     z2_over_n = _Z**2 / games
     centre = (share + z2_over_n / 2) / (1 + z2_over_n)
     half_width = sqrt(z2_over_n * share * (1 - share) + z2_over_n**2 / 4) / (1 + z2_over_n)

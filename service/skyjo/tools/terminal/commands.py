@@ -16,6 +16,8 @@ AWAY_PROMPT = "You are away. Type back to take your seat again."
 
 
 class Command(Enum):
+    """Names what a person can type that is not a move."""
+
     HINT = auto()
     HELP = auto()
     QUIT = auto()
@@ -25,7 +27,7 @@ class Command(Enum):
 
 
 class NotUnderstood(Exception):
-    """Its message says what to type instead."""
+    """A line is neither a command nor a legal move. The message tells the person why."""
 
 
 _COMMANDS = {
@@ -40,6 +42,7 @@ _CARD = r"[a-c] ?[1-4]"
 
 
 def as_typed(move: pb.Move) -> str:
+    """Spells a move as a person would type it, such as `d`, `b2` or `f b2`."""
     kind = str(move.WhichOneof("kind"))
     if kind == "draw":
         return "d"
@@ -47,7 +50,7 @@ def as_typed(move: pb.Move) -> str:
 
 
 def question(view: pb.GameView) -> str:
-    """The prompt for the next move, with legal moves as examples."""
+    """Words the prompt for the next move, with legal moves as examples."""
     first, last = as_typed(view.legal_moves[0]), as_typed(view.legal_moves[-1])
     if view.phase == pb.PHASE_OPENING:
         rules = rules_of(view)
@@ -59,6 +62,7 @@ def question(view: pb.GameView) -> str:
 
 
 def why_no_move(view: pb.GameView) -> str:
+    """Tells a person who has no legal move why that is."""
     seat = own_seat(view)
     if seat.away:
         return AWAY_PROMPT
@@ -68,7 +72,10 @@ def why_no_move(view: pb.GameView) -> str:
 
 
 def read_command(line: str, view: pb.GameView) -> Command | list[pb.Move]:
-    """A command, or legal moves: none for an empty line, and in the opening up to as many as are owed."""
+    """Reads a typed line as a command or as legal moves.
+
+    An empty line gives no move, and in the opening a line may give as many as are owed. Raises `NotUnderstood`.
+    """
     text = " ".join(line.lower().replace(",", " ").split())
     if text in _COMMANDS:
         return _COMMANDS[text]

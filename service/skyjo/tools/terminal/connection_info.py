@@ -11,13 +11,18 @@ DEFAULT_SERVER = "http://localhost:8080"
 
 
 class ConnectionInfo(NamedTuple):
+    """Says how to reach one game. It has no token if the game was named by its id alone."""
+
     server: SplitResult
     game_id: str
     token: Token | None
 
 
 def read_connection_info(text: str, server: str) -> ConnectionInfo:
-    """A link's own server wins over `server`. Raises `ValueError`, without quoting the text, which may be a secret."""
+    """Reads a link, a token or a game id.
+
+    A link's own server wins over `server`. Raises `ValueError`, without quoting the text, which may be a secret.
+    """
     text = text.strip().strip("<>\"'")
     if "#" in text or "://" in text:
         server, _, fragment = text.partition("#")

@@ -30,6 +30,8 @@ _ENDINGS = {
 
 
 class Drawing:
+    """Draws one view for one console: as many seats side by side as fit, and tall cards if there is room."""
+
     def __init__(self, console: Console, view: pb.GameView) -> None:
         self._view = view
         self._rules = rules_of(view)
@@ -42,6 +44,7 @@ class Drawing:
         self._is_tall = self._in_colour and has_room and not console.options.ascii_only
 
     def table(self, status: Status) -> Group:
+        """Draws the game as it stands: the heading, the piles, every seat, and notes about the people."""
         lines = [Text(), self._heading(status.seconds_left)]
         if self._house_rules:
             lines.append(self._house_rules)
@@ -89,6 +92,7 @@ class Drawing:
         return seats
 
     def round_result(self, result: pb.RoundResult) -> Group:
+        """Draws a counted round: every grid face up with its score, and any penalty that the closer paid."""
         players = {player.player_id: player for player in self._view.players}
         seats = [
             self._seat(players[each.player_id], each.grid, f"scores {each.score}, total {each.total_score}")
@@ -130,7 +134,7 @@ class Drawing:
 
 
 def score_sheet(view: pb.GameView) -> Group:
-    """The scores and winners of a game that is over."""
+    """Draws the scores and the winners of a game that is over."""
     standings = {standing.player_id: standing for standing in view.outcome.standings}
     sheet = Table(box=box.SIMPLE_HEAD)
     sheet.add_column("Round")

@@ -14,7 +14,7 @@ Phrase = tuple[str | Text, ...]
 
 
 def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | RoundResult]:
-    """One sentence for what a player did in one version. A round's result is yielded as it is, to be drawn."""
+    """Yields a sentence for what each player did in each version. A round's result is yielded as it is, to be drawn."""
     for (_, player_id), group in groupby(
         _without_scoring_reveals(events), lambda event: (event.version, event.player_id)
     ):
@@ -55,7 +55,10 @@ def _without_scoring_reveals(events: Sequence[Event]) -> Iterator[Event]:
 
 
 def _phrase(event: Event, view: GameView) -> Phrase:
-    """Empty for a kind of event that is not shown, or that this release does not know."""
+    """Words what a player did.
+
+    It is empty for a kind of event that is not shown, or that this release does not know.
+    """
     match event.WhichOneof("kind"):
         case "card_revealed":
             return "turned up the ", card(event.card_revealed.value), f" at {place(event.card_revealed.position)}"

@@ -23,7 +23,10 @@ _LAST_TURNS = {
 
 
 def help_text(rules: Rules) -> str:
-    """It leaves the opening, the starter and the last turns unsaid where they are as usual."""
+    """Explains these rules and the commands.
+
+    The opening, the starter and the last turns go unsaid if they are usual.
+    """
     row, column = ROWS[min(rules.rows, 2) - 1], min(rules.columns, 2)
     lines = [
         f"Have the lowest total when someone reaches the target. {_clearing(rules)}",

@@ -12,7 +12,7 @@ from skyjo.messages.events import add_events
 from skyjo.messages.requests import read_move
 from skyjo.messages.values import move_message
 from skyjo.model.match import Actor, Entry
-from skyjo.tools.terminal.source import Refused
+from skyjo.tools.terminal.source import Refused, Source
 from skyjo.tools.terminal.views import view_message
 from skyjo.v1.game_pb2 import Move
 from skyjo.v1.game_service_pb2 import WatchGameResponse
@@ -21,7 +21,9 @@ PERSON = 0
 _BOT_NAMES = ["Ada", "Bruno", "Cleo", "Dario", "Elsa", "Felix", "Greta"]
 
 
-class LocalGame:
+class LocalGame(Source):
+    """Runs the engine for one person, who has the first seat, and their bots."""
+
     def __init__(self, bots: Sequence[BotLevel], rules: Rules, seed: str) -> None:
         seats = [Seat("you", "You"), *(Seat(name, name, bot) for name, bot in zip(_BOT_NAMES, bots, strict=False))]
         self._lock = threading.Lock()
@@ -30,7 +32,7 @@ class LocalGame:
         self._publish(Actor.HOST, events)
 
     def follow(self) -> Iterator[WatchGameResponse]:
-        """Also makes the bots' moves, once every update has been yielded and their delay has passed."""
+        """Yields every update, and makes a bot's move whenever none is waiting and the bots' delay has passed."""
         while True:
             game = self._game
             bots = [(seat, level) for seat in awaited_seats(game) if (level := game.players[seat].bot)]

@@ -23,15 +23,17 @@ _LEAVINGS = {
 
 
 def subject(view: pb.GameView, player_id: str) -> str:
+    """Returns how a sentence about this player begins: with "You" for the viewer, and otherwise with the name."""
     return "You" if player_id == view.viewer_id else name_of(view, player_id)
 
 
 def how_left(reason: pb.LeaveReason.ValueType, *, is_viewer: bool) -> str:
-    """What follows the player's name."""
+    """Words how a player left, to follow their name in a sentence."""
     return _LEAVINGS.get(reason, "left").format(was="were" if is_viewer else "was")
 
 
 def who_left(view: pb.GameView) -> Iterator[str]:
+    """Yields a sentence for each player who has left, which says how."""
     for player in view.players:
         if player.forfeited:
             how = how_left(player.leave_reason, is_viewer=player.player_id == view.viewer_id)
@@ -39,13 +41,14 @@ def who_left(view: pb.GameView) -> Iterator[str]:
 
 
 def who_is_awaited(view: pb.GameView) -> str:
-    """Empty if that is nobody but the viewer, whom the prompt tells."""
+    """Says whom the game is waiting for. It is empty if that is nobody but the viewer, whom the prompt tells."""
     if all(player_id == view.viewer_id for player_id in view.waiting_for):
         return ""
     return f"Waiting for {_names(view, view.waiting_for)}."
 
 
 def table_notes(view: pb.GameView, status: Status) -> Iterator[str]:
+    """Yields the sentences under the table: who has yet to open, is due back, is not connected, or has left."""
     if view.phase == pb.PHASE_OPENING and (awaited := who_is_awaited(view)):
         yield awaited
     for player in view.players:
@@ -57,7 +60,7 @@ def table_notes(view: pb.GameView, status: Status) -> Iterator[str]:
 
 
 def describe_changes(before: WatchGameResponse, after: WatchGameResponse) -> Iterator[str]:
-    """What no event tells of the step from one table to the next."""
+    """Yields a sentence for each change between two tables that no event tells of, such as a restarted clock."""
     old, new, status = before.game, after.game, status_of(after)
     if not old.version or new.HasField("outcome"):
         return

@@ -15,7 +15,7 @@ from google.protobuf.message import Message
 
 from skyjo.tools.sse import EventReader
 from skyjo.tools.terminal.connection_info import ConnectionInfo
-from skyjo.tools.terminal.source import Interruption, Refused
+from skyjo.tools.terminal.source import Interruption, Refused, Source
 from skyjo.v1 import game_service_pb2 as api
 from skyjo.v1.game_pb2 import Move
 
@@ -32,8 +32,11 @@ class _Unreachable(Exception):
         self.retry_after = retry_after
 
 
-class RemoteGame:
-    """Reconnects without limit once it has seen the game. Before that it fails at once: the address may be wrong."""
+class RemoteGame(Source):
+    """Plays or watches a game on a server, and rides out lost connections.
+
+    It reconnects without limit once it has seen the game. Before that it fails at once, since the address may be wrong.
+    """
 
     def __init__(self, info: ConnectionInfo, api_key: str = "") -> None:
         self._server = info.server
@@ -134,7 +137,7 @@ def _failure(status: int, body: bytes) -> Refused | _Unreachable:
             return _Unreachable(error["message"], float(details.get("retryDelay", "0s").removesuffix("s")))
         return Refused(str(error["message"]), details["reason"])
     except (ValueError, LookupError, TypeError, AttributeError):
-        # Probably the answer of a proxy that has no replica behind it, so worth retrying.
+        # This is probably the answer of a proxy that has no replica behind it, so it is worth retrying.
         return _Unreachable(f"It answers with HTTP {status}, and not as a Skyjo server does.")
 
 

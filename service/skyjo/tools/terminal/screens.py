@@ -26,24 +26,26 @@ _END_OF_INPUT, _ERASE_LINE, _ERASE = "\x04", "\x15", "\x7f\b"
 
 
 class Screen(Protocol):
+    """Shows the game to a person, and reads what they type."""
+
     console: Console
     always_reads: bool  # if false, input is read only while a question is asked
 
     def show(self, view: GameView, status: Status, question: Text | None) -> None:
-        """Called several times a second, whether or not anything has changed."""
+        """Shows the table and the question. It is called several times a second, even if nothing has changed."""
 
     def clear_table(self) -> None:
         """Makes room for the end of the game."""
 
     def read(self) -> bytes:
-        """Blocks, so it is called in a thread of its own. Empty at the end of input."""
+        """Waits for input, and returns it, or nothing at its end. It blocks, so it is called in a thread of its own."""
 
     def feed(self, typed: bytes) -> Iterator[str | None]:
-        """Returns the lines that this input completes. None is the end of input."""
+        """Takes what `read` returned, and yields the lines that it completes. None is the end of input."""
 
 
-class LiveScreen:
-    """The table and the prompt stay at the bottom, and the moves scroll away above them."""
+class LiveScreen(Screen):
+    """Keeps the table and the prompt at the bottom of a terminal, while the moves scroll away above them."""
 
     always_reads = True
 
@@ -85,7 +87,7 @@ class LiveScreen:
                 self._line = (self._line + key)[:_LONGEST_LINE]
 
 
-class PlainScreen:
+class PlainScreen(Screen):
     """Prints the table with each new decision, and for a spectator at each turn."""
 
     always_reads = False
@@ -110,10 +112,10 @@ class PlainScreen:
         self._asked, self._awaited = question, awaited
 
     def clear_table(self) -> None:
-        """Nothing to do: printed lines stay."""
+        """Does nothing, since printed lines stay."""
 
     def read(self) -> bytes:
-        # Unbuffered: Python cannot exit while another thread holds a buffer's lock.
+        # This reads without a buffer, since Python cannot exit while another thread holds a buffer's lock.
         with suppress(OSError), open(STDIN, "rb", buffering=0, closefd=False) as stdin:
             return stdin.readline(4096)
         return b""
@@ -124,7 +126,7 @@ class PlainScreen:
 
 
 def new_console() -> Console:
-    """A console that can print any player's name, in any locale."""
+    """Returns a console that can print any player's name, in any locale."""
     console = Console(markup=False, emoji=False, highlight=False)
     if isinstance(console.file, TextIOWrapper):
         console.file.reconfigure(errors="backslashreplace")
@@ -133,6 +135,7 @@ def new_console() -> Console:
 
 @contextmanager
 def open_screen() -> Iterator[Screen]:
+    """Yields a live screen on an interactive terminal, whose modes it then restores, and otherwise a plain one."""
     console = new_console()
     if not (os.isatty(STDIN) and console.file.isatty() and console.is_interactive):
         yield PlainScreen(console)

@@ -36,7 +36,7 @@ T = TypeVar("T")
 
 _TICK_SECONDS = 0.25
 _SLOW_CALL_SECONDS = 4
-# The game changed while the person was typing. The stream will show the change.
+# These mean that the game changed while the person was typing. The stream will show the change.
 _REFUSALS = {
     **dict.fromkeys(
         ["STALE_VERSION", "NOT_YOUR_TURN", "WRONG_PHASE", "GAME_OVER", "VERSION_AHEAD"],
@@ -48,6 +48,8 @@ _REFUSALS = {
 
 
 class TerminalGame:
+    """Joins a game to a screen: it shows each update and, if the person `plays`, carries out what they type."""
+
     def __init__(self, source: Source, screen: Screen, *, plays: bool) -> None:
         self._source = source
         self._screen = screen
@@ -61,7 +63,7 @@ class TerminalGame:
         self._is_calling = self._is_reading = self._is_interrupted = self._is_done = False
 
     def run(self) -> None:
-        """Raises `Refused` if the game cannot be followed."""
+        """Runs until the game ends, or the person quits or leaves. Raises `Refused` if the game cannot be followed."""
         self._in_thread(self._follow, lambda _: None, _raise)
         while not self._is_done:
             with suppress(Empty):
@@ -117,7 +119,7 @@ class TerminalGame:
 
     @property
     def _is_current(self) -> bool:
-        """Whether the table shows all that the person has done."""
+        """Says whether the table shows all that the person has done."""
         return not self._is_calling and self._view.version >= self._own_version
 
     def _prompt(self) -> Text | None:

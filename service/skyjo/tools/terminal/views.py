@@ -7,6 +7,7 @@ from skyjo.v1.game_pb2 import GameView
 
 
 def view_message(game: Game, viewer: int | None) -> GameView:
+    """Returns the game as a server would show it to a seat, or with None to the public."""
     match = Match("", b"", b"", (), {}, host_chose_seed=False, created_at=0, updated_at=0, game=game)
     view = GameView()
     fill_view(view, match, viewer, now=0)

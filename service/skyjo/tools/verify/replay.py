@@ -37,15 +37,18 @@ _SERVERS_SEED = re.compile(r"[0-9a-f]{64}")
 
 
 class Discrepancy(Exception):
-    """The first thing in a record that cannot be true."""
+    """Something in a record cannot be true. The message names the first such thing."""
 
 
 class Sealed(Exception):
-    """The record is a token's, of a game with `seal_deal`, and so cannot be replayed."""
+    """The record has no seed to replay from, because it was read with a token and the game has `seal_deal`."""
 
 
 def verify(record: GameRecord, known_commitment: str | None = None) -> Game:
-    """The game at its end. `known_commitment` is the one that a player saw at the start."""
+    """Replays a record, and returns the game at its end.
+
+    `known_commitment` is the one that a player saw at the start. Raises `Discrepancy` or `Sealed`.
+    """
     _check_seed(record, known_commitment)
     game = _first_deal(record)
     time, player_ids = millis(record.create_time), [player.id for player in game.players]
@@ -145,7 +148,7 @@ def _shown(value: object) -> str:
 
 
 def _leaves(path: str, value: object) -> Iterator[tuple[str, object]]:
-    """Each value with its path, such as `rounds[0].scores[1].score`. A list of ids is one value."""
+    """Yields each value with its path, such as `rounds[0].scores[1].score`. A list of ids is one value."""
     if isinstance(value, dict):
         for name, member in value.items():
             yield from _leaves(f"{path}.{name}" if path else name, member)
