@@ -24,7 +24,10 @@ class _Commands(click.Group):
 
 
 def _import_without_gc(name: str) -> ModuleType:
-    """Nearly all that an import makes stays for good. Searching it for garbage takes a tenth of a start."""
+    """Imports a module with the garbage collector off.
+
+    Nearly all that an import makes stays for good, and searching it for garbage takes a tenth of a start.
+    """
     gc.disable()
     try:
         return import_module(name)

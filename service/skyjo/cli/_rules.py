@@ -27,6 +27,7 @@ _ALIASES = {"max_rounds": ["--rounds"]}
 
 
 def rule_options(command: Command) -> Command:
+    """Gives a command a flag for each rule in `RULE_FLAGS`, with the standard game as the default."""
     for rule, meaning in reversed(RULE_FLAGS.items()):
         default = Rules._field_defaults[rule]
         kind = click.Choice(type(default), case_sensitive=False) if isinstance(default, IntEnum) else int
@@ -36,10 +37,12 @@ def rule_options(command: Command) -> Command:
 
 
 def as_typed(rule: int) -> int | str:
+    """Spells a rule's value as its flag takes it: a choice by its name in lower case, and a number as it is."""
     return rule.name.lower() if isinstance(rule, IntEnum) else rule
 
 
 def checked_rules(rules: Rules) -> Rules:
+    """Returns the rules if they are valid, and otherwise raises a usage error that names the flag at fault."""
     try:
         check_rules(rules)
     except Invalid as error:

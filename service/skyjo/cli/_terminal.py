@@ -26,6 +26,7 @@ server_option = click.option(
 
 
 def connection_info_from(text: str, server: str) -> ConnectionInfo:
+    """Reads a link, a token or a game id, and raises a usage error if it or the server's address is not valid."""
     try:
         return read_connection_info(text, server)
     except ValueError as error:
@@ -33,6 +34,7 @@ def connection_info_from(text: str, server: str) -> ConnectionInfo:
 
 
 def run_in_terminal(source: Source, *, plays: bool) -> None:
+    """Plays or watches a game on this terminal. Ctrl-C or SIGTERM exits with 130, and a refusal to follow it with 1."""
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # so that the terminal is restored
     try:
         with open_screen() as screen:

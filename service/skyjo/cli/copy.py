@@ -1,3 +1,5 @@
+"""`skyjo copy`: copies every game and both feeds from one store to another."""
+
 import asyncio
 import signal
 import sys

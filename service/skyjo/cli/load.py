@@ -1,3 +1,5 @@
+"""`skyjo load`: load-tests a deployment, and says by its exit code whether it passed."""
+
 import json
 import math
 import ssl
@@ -22,6 +24,7 @@ _COUNT = click.IntRange(min=1)
 
 
 def number(text: str) -> float:
+    """Reads a flag's value as a finite number above 0. `--help` shows this function's name as the flag's type."""
     if not 0 < (value := float(text)) < math.inf:
         raise ValueError(f"{text!r} is not a number above 0.")
     return value

@@ -1,3 +1,5 @@
+"""`skyjo play`: plays in the terminal, against bots in this process or in a seat on a server."""
+
 import secrets
 from typing import Any
 

@@ -1,3 +1,5 @@
+"""`skyjo verify`: checks a game's saved record, with no server."""
+
 import json
 import sys
 from enum import IntEnum
@@ -17,7 +19,7 @@ from skyjo.v1.game_service_pb2 import GameRecord
 
 
 class _Result(IntEnum):
-    """Public: the number is the exit code, and the name is in the JSON."""
+    """Names the verdicts. They are public: the number is the exit code, and the name is in the JSON."""
 
     VERIFIED = 0
     FAULT = 1
@@ -61,8 +63,8 @@ def _check(file: str, commitment: str | None) -> _Report:
         return _Report(_Result.FAULT, f"The record does not verify. {error}", record, warning)
     except Sealed:
         message = "The record is sealed: it has no seed, so it cannot be replayed. The host's record can be verified."
-        matches = " This one's commitment is the one that you gave." if commitment else ""
-        return _Report(_Result.SEALED, message + matches, record, warning)
+        agrees = " This one's commitment is the one that you gave." if commitment else ""
+        return _Report(_Result.SEALED, message + agrees, record, warning)
     message = f"Game {record.game_id} verifies: its seed, {len(record.steps)} steps and its outcome."
     return _Report(_Result.VERIFIED, message, record, warning, game)
 

@@ -1,3 +1,5 @@
+"""`skyjo watch`: follows a game on a server, in the terminal."""
+
 import click
 
 from skyjo.cli._secrets import key_to_send
