@@ -54,12 +54,17 @@ def page(content: bytes, suffix: str) -> Page:
 
 
 def static_pages() -> dict[str, Page]:
-    """By path. All are read at the start, so no request ever names a file."""
+    """Every page's files, by the path that serves each. All are read at the start, so no request ever names a file."""
     pages: dict[str, Page] = {}
+    unread = [(f"/{folder}", files("skyjo.web").joinpath(folder)) for folder in _HOMES]
+    while unread:
+        path, entry = unread.pop()
+        if entry.is_dir():
+            unread += [(f"{path}/{child.name}", child) for child in entry.iterdir()]
+        elif (suffix := PurePath(path).suffix) in _TYPES:
+            pages[path] = page(entry.read_bytes(), suffix)
     for folder, home in _HOMES.items():
-        for file in files("skyjo.web").joinpath(folder).iterdir():
-            if (suffix := PurePath(file.name).suffix) in _TYPES:
-                pages[home if file.name == "index.html" else f"/{folder}/{file.name}"] = page(file.read_bytes(), suffix)
+        pages[home] = pages.pop(f"/{folder}/index.html")
     # Links are relative, so that they hold under a proxy's path prefix. This address is one folder deeper.
     pages["/docs/"] = page(pages["/docs"].content.replace(b'="./', b'="../'), ".html")
     pages["/"] = pages["/"]._replace(by_query={"add-slash": pages["/table/add-slash.js"]})

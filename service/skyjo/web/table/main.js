@@ -1,14 +1,14 @@
 // Shows the screen that the address names: the lobby, or a game.
-import { childOf } from "./abort.js";
-import { pauseTaps } from "./clicks.js";
-import { fill, h } from "./dom.js";
-import { openGame, showErrorScreen } from "./game-screen.js";
-import { pageHeader } from "./header.js";
-import { currentLink } from "./links.js";
-import { openLobby } from "./lobby.js";
-import { clearNotice, notices } from "./notices.js";
-import { requestPanel } from "./panel.js";
-import { inEachLanguage, switchLanguage, words } from "./words.js";
+import { childOf } from "./common/browser/abort.js";
+import { pauseTaps } from "./common/widgets/clicks.js";
+import { fill, h } from "./common/browser/dom.js";
+import { openGame, showErrorScreen } from "./game/game-screen.js";
+import { pageHeader } from "./common/widgets/header.js";
+import { currentLink } from "./common/api/links.js";
+import { openLobby } from "./lobby/lobby.js";
+import { clearNotice, notices } from "./common/widgets/notices.js";
+import { requestPanel } from "./panel/panel.js";
+import { inEachLanguage, switchLanguage, words } from "./common/languages/words.js";
 
 /**
  * What a screen may fill in. `signal` ends all that it started. It outlasts a change of language.

@@ -1,0 +1,45 @@
+/** @import {Face} from "../widgets/card.js" */
+/** @import {HouseRules, Rules} from "../api/types.js" */
+import { card } from "../widgets/card.js";
+import { openDialog } from "../widgets/dialog.js";
+import { h } from "../browser/dom.js";
+import { describePenalty, penaltyKind } from "./house-rules.js";
+import { endingRule } from "../../game/dialogs/sheet.js";
+import { words } from "../languages/words.js";
+
+/** @param {Rules} rules */
+export function openHelp(rules) {
+  /** @type {[Face[], string][]} */
+  const steps = [
+    [[-2, "back", 0], words.helpGoal(rules.rows * rules.columns, rules.openingCards)],
+    [["back", 3], words.helpTurn],
+    [rules.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(rules)],
+    [[4, 0, "back"], `${words.helpClosing} ${words.helpLastTurns[rules.lastTurns] ?? ""}`],
+    [[1, 5, 12], `${words.helpCount} ${words.helpRisks[penaltyKind(rules)]}`],
+    [[-1, -2], endingRule(rules)],
+  ];
+  const items = steps.map(([faces, text]) =>
+    h("li", {}, h("span", { class: "example" }, ...faces.map(card)), h("p", {}, text)),
+  );
+  const options = [
+    [words.starter, words.starters[rules.starter]],
+    [words.doubling, describePenalty(rules)],
+  ];
+  openDialog({
+    kind: "help",
+    title: words.helpTitle,
+    body: [
+      h("ol", {}, ...items),
+      h("dl", {}, ...options.flatMap(([name, choice]) => [h("dt", {}, name), h("dd", {}, choice)])),
+      h("p", {}, words.helpPlate),
+      h("p", {}, words.helpKeys),
+      h("p", {}, words.credit),
+    ],
+  });
+}
+
+/** @param {HouseRules} rules */
+function describeClearing({ clearing, rows }) {
+  if (clearing === "CLEARING_COLUMNS_AND_ROWS") return words.helpLines;
+  return clearing === "CLEARING_COLUMNS" && rows > 1 ? words.helpColumns(rows) : words.helpNoClearing;
+}

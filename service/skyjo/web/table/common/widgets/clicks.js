@@ -1,0 +1,70 @@
+// One intention makes one action, however the finger or the key repeats it.
+// A button that is meant to be pressed many times has `data-repeats`.
+import { refuse } from "../../game/board/motion.js";
+
+const DOUBLE_CLICK_MS = 500;
+
+/** @type {number | undefined} */
+let pause;
+/** @type {{source: Element | "keyboard", at: number} | undefined} */
+let lastClick;
+let lastKey = "";
+
+/** Call it when something else comes to lie under the finger: the next tap was aimed at what lay there before. */
+export function pauseTaps() {
+  const { classList } = document.documentElement;
+  classList.add("taps-paused");
+  clearTimeout(pause);
+  pause = setTimeout(() => classList.remove("taps-paused"), DOUBLE_CLICK_MS);
+}
+
+/** Call it when a click was refused, so that trying again is no double click. */
+export function forgetClick() {
+  lastClick = undefined;
+}
+
+/** @param {Event} event */
+function buttonOf({ target }) {
+  return target instanceof Element ? target.closest("button:not([data-repeats])") : null;
+}
+
+/** @param {Event} event */
+function ignore(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
+/** By time, since not every browser counts the taps of a double tap. @param {MouseEvent} event */
+function ignoreSecondClick(event) {
+  const button = buttonOf(event);
+  const isByPointer = event.detail > 0;
+  // Enter in a form's field and voice control click a button that has no focus.
+  if (!button || (!isByPointer && button !== document.activeElement)) return;
+  // The focus moves on after a key, so its second press reaches another button.
+  const source = isByPointer ? button : "keyboard";
+  if (lastClick?.source === source && event.timeStamp - lastClick.at < DOUBLE_CLICK_MS) ignore(event);
+  else lastClick = { source, at: event.timeStamp };
+}
+
+/** If it was meant for a pile, the next click would otherwise make another move unawares. @param {MouseEvent} event */
+function refusePausedTap({ clientX, clientY }) {
+  const { classList } = document.documentElement;
+  if (!classList.contains("taps-paused")) return;
+  // Nothing is found under a point while taps are paused.
+  classList.remove("taps-paused");
+  const slot = document.elementFromPoint(clientX, clientY)?.closest("button.slot");
+  classList.add("taps-paused");
+  if (slot instanceof HTMLElement) refuse(slot);
+}
+
+/** @param {KeyboardEvent} event */
+function ignoreHeldKey(event) {
+  if (event.key !== lastKey) forgetClick();
+  lastKey = event.key;
+  const mayRepeat = event.target instanceof Element && event.target.matches("[data-repeats]");
+  if (event.repeat && event.key === "Enter" && !mayRepeat) ignore(event);
+}
+
+addEventListener("click", ignoreSecondClick, { capture: true });
+addEventListener("pointerdown", refusePausedTap);
+addEventListener("keydown", ignoreHeldKey, { capture: true });

@@ -1,0 +1,40 @@
+/** @import {IconName} from "./icons.js" */
+/** @import {Screen} from "../../main.js" */
+import { button, h } from "../browser/dom.js";
+import { icon } from "./icons.js";
+import { lettering } from "./lettering.js";
+import { otherLanguage, words } from "../languages/words.js";
+
+/**
+ * A button of the header. A narrow screen shows only its icon.
+ * @param {IconName} name
+ * @param {string} label
+ * @param {() => unknown} action
+ */
+export function tool(name, label, action) {
+  return button({ class: "tool", title: label }, action, icon(name), h("span", {}, label));
+}
+
+/**
+ * @param {Screen} screen
+ * @param {HTMLElement} panelOpener
+ * @param {() => void} onLanguage
+ */
+export function pageHeader({ caption, tools }, panelOpener, onLanguage) {
+  const { code, language } = otherLanguage();
+  const short = code.toUpperCase();
+  return h(
+    "header",
+    {},
+    h(
+      "a",
+      { class: "home", href: "#", "aria-label": words.home },
+      h("img", { src: "./table/art/icon.svg", alt: "" }),
+      lettering("SKYJO"),
+    ),
+    caption,
+    tools,
+    panelOpener,
+    button({ class: "tool language", lang: code, "aria-label": `${short}: ${language}` }, onLanguage, short),
+  );
+}

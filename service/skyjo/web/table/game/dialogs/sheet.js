@@ -1,0 +1,68 @@
+// The score sheet.
+/** @import {Rules} from "../../common/api/types.js" */
+/** @import {Game} from "../state/game.js" */
+import { openDialog, whileOpen } from "../../common/widgets/dialog.js";
+import { fill, h } from "../../common/browser/dom.js";
+import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
+import { report } from "../../common/widgets/notices.js";
+import { avatar } from "../board/seat.js";
+import { formatNumber, words } from "../../common/languages/words.js";
+
+/** @param {Rules} rules */
+export function endingRule({ targetScore, maxRounds }) {
+  return `${words.endsAt(targetScore)} ${maxRounds ? words.endsAfter(maxRounds) : ""}`.trim();
+}
+
+/**
+ * Keeps an element filled with the sheet for as long as its dialog is open.
+ * @param {HTMLElement} element
+ * @param {HTMLDialogElement} dialog
+ * @param {Game} game
+ */
+export function showSheet(element, dialog, game) {
+  game.follow(whileOpen(dialog), () => fill(element, ...sheetOf(game)));
+  game.loadResults().catch(report);
+}
+
+/** @param {Game} game */
+export function openSheet(game) {
+  const sheet = h("div", { class: "sheet" });
+  const body = [sheet, h("p", {}, endingRule(game.view.rules))];
+  showSheet(sheet, openDialog({ kind: "scores", title: words.sheet, body }), game);
+}
+
+/**
+ * A column for each player, so that any number of rounds fits a phone. The totals and the latest round come first.
+ * @param {Game} game
+ */
+function sheetOf({ view: { players, viewerId, rules }, results }) {
+  const own = players.map(({ playerId }) => ({ "data-own": playerId === viewerId }));
+  const names = players.map((player, seat) => {
+    const name = h("bdi", { class: "name" }, player.displayName);
+    return h("th", { scope: "col", title: player.displayName, ...own[seat] }, avatar(player, seat), name);
+  });
+  const totals = players.map(({ totalScore }, seat) => h("td", own[seat], formatNumber(totalScore)));
+  const rounds = players[0].roundScores.map((_, index) => {
+    const scores = players.map(({ roundScores }, seat) => {
+      const counted = results.get(index + 1)?.scores[seat];
+      const paid = counted ? penaltyPaid(counted, rules) : "";
+      const penalty = { "data-penalty": paid !== "", title: paid || undefined };
+      return h("td", { ...own[seat], ...penalty }, formatNumber(roundScores[index]), paid && "*");
+    });
+    const round = h("abbr", { title: words.round(index + 1) }, words.roundShort(index + 1));
+    return h("tr", {}, h("th", { scope: "row" }, round), ...scores);
+  });
+  const table = h(
+    "table",
+    { "data-seats": players.length },
+    h("thead", {}, h("tr", {}, h("td"), ...names)),
+    h(
+      "tbody",
+      {},
+      h("tr", { class: "totals" }, h("th", { scope: "row" }, words.total), ...totals),
+      ...rounds.reverse(),
+    ),
+  );
+  const legend = penaltyKind(rules) === "doubling" ? words.doubledMark : words.penaltyMark;
+  return [table, table.querySelector("[data-penalty]") !== null && h("p", {}, `* ${legend}`)];
+}

@@ -1,0 +1,74 @@
+// The countdown. It runs on the server's time, so it is right even if this device's clock is wrong.
+/** @import {GameView} from "../../common/api/types.js" */
+import { h, set, write } from "../../common/browser/dom.js";
+import { words } from "../../common/languages/words.js";
+
+/** @typedef {ReturnType<typeof countdown>} Countdown */
+
+/** The longest that the API allows. As the first opening's, it means "no hurry", and is not shown. */
+export const LONGEST_CLOCK = "604800s";
+const HURRY_SECONDS = 10;
+
+/** @param {number} seconds */
+function digits(seconds) {
+  if (seconds >= 3600) return `${Math.round(seconds / 3600)} h`;
+  if (seconds >= 600) return `${Math.round(seconds / 60)}′`;
+  return seconds < 60 ? String(seconds) : `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, "0")}`;
+}
+
+/**
+ * The clock that concerns the viewer, and its whole time.
+ * @param {GameView} view
+ */
+function clockOf({ deadline, rules, phase, round, legalMoves, players, viewerId }) {
+  const returnDeadline = players.find((player) => player.playerId === viewerId)?.returnDeadline;
+  if (returnDeadline) return { deadline: returnDeadline, times: [rules.maxAway], isOurs: true };
+  const isOurs = legalMoves.length > 0;
+  if (phase !== "PHASE_OPENING") return { deadline, times: [rules.turnTimeout], isOurs };
+  if (round > 1) return { deadline, times: [rules.roundBreak, rules.openingTimeout], isOurs };
+  const time = rules.startTimeout ?? rules.openingTimeout;
+  return { deadline: rules.startTimeout === LONGEST_CLOCK ? undefined : deadline, times: [time], isOurs };
+}
+
+/** @param {AbortSignal} signal */
+export function countdown(signal) {
+  /** @type {{endsAt: number, seconds: number, isOurs: boolean} | undefined} */
+  let running;
+  /** @type {HTMLElement[]} */
+  let dials = [];
+  const warning = h("span", { class: "unseen", "aria-live": "assertive" });
+
+  function tick() {
+    const left = running ? Math.max(0, (running.endsAt - Date.now()) / 1000) : Infinity;
+    write(warning, running?.isOurs && running.seconds > HURRY_SECONDS && left <= HURRY_SECONDS ? words.hurry : "");
+    for (const face of dials) {
+      set(face, { hidden: !running, "data-hurry": left <= HURRY_SECONDS });
+      if (!running) continue;
+      write(face, digits(Math.ceil(left)));
+      face.style.setProperty("--left", String(left / running.seconds));
+    }
+  }
+
+  /** Call it as the view arrives. @param {GameView} view */
+  function follow(view) {
+    const { deadline, times, isOurs } = clockOf(view);
+    running = undefined;
+    if (deadline && view.serverTime) {
+      const seconds = times.reduce((sum, time) => sum + parseFloat(time ?? "0"), 0);
+      const endsAt = Date.now() + Date.parse(deadline) - Date.parse(view.serverTime);
+      running = { endsAt, seconds, isOurs };
+    }
+    tick();
+  }
+
+  function dial() {
+    const element = h("span", { class: "clock", role: "timer", "aria-label": words.timeLeft });
+    dials = [...dials.filter((old) => old.isConnected), element];
+    tick();
+    return element;
+  }
+
+  const timer = setInterval(tick, 200);
+  signal.addEventListener("abort", () => clearInterval(timer));
+  return { warning, follow, dial };
+}

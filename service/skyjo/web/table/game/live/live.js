@@ -1,0 +1,147 @@
+// A game as it is played.
+/** @import {GameEvent, GameView, Presence} from "../../common/api/types.js" */
+/** @import {Board} from "../board/board.js" */
+/** @import {Target} from "../state/choices.js" */
+/** @import {Game} from "../state/game.js" */
+/** @import {Screen} from "../../main.js" */
+import { sleep } from "../../common/api/calls.js";
+import { boardView } from "../board/board.js";
+import { nextClick } from "../state/choices.js";
+import { forgetClick } from "../../common/widgets/clicks.js";
+import { countdown } from "./clock.js";
+import { fill, h, write } from "../../common/browser/dom.js";
+import { hasTimedOut } from "../state/history.js";
+import { animateEvent, deal, fly, refuse, skipsAnimation } from "../board/motion.js";
+import { playback } from "./playback.js";
+import { controlsView } from "./prompt-controls.js";
+import { promptFor } from "./prompt.js";
+import { roundResults } from "../dialogs/round-result.js";
+import { after, sceneOf } from "../state/scene.js";
+import { Turn } from "./turn.js";
+import { inEachLanguage, words } from "../../common/languages/words.js";
+
+const PAUSE_AFTER_ROUND_MS = 1400;
+const EVENTS_KEPT = 300;
+
+/**
+ * @param {Screen} screen
+ * @param {Game} game
+ * @param {GameEvent[]} recent The events that led to the game's view.
+ * @param {() => void} showResult
+ */
+export function showLive({ main, caption, signal }, game, recent, showResult) {
+  const { viewerId } = game.view;
+  let scene = sceneOf(game.view);
+  /** @type {Board} */
+  let board;
+  /** @type {ReturnType<typeof controlsView>} */
+  let controls;
+  const clock = countdown(signal);
+  const updates = playback(game.view.version, { arrived, showEvent, skipEvent: note, settle }, signal);
+  const turn = new Turn(game, { changed: renderAndFocus, answered: updates.receiveAnswer });
+  const counts = roundResults(game, clock, goOn);
+
+  function goOn() {
+    if (game.view.outcome) showResult();
+    else if (scene.isOpening) deal(board);
+  }
+
+  function draw() {
+    controls = controlsView(game, turn, clock, showResult);
+    board = boardView(game.view, click, controls.elements);
+    board.element.addEventListener("keydown", (event) => event.key === "Escape" && takeBack());
+    board.piles.hand.addEventListener("click", takeBack);
+    if (game.view.customDeal) board.journal.say(words.customDeal);
+    board.journal.add(...recent);
+    fill(main, h("div", { class: "stage" }, board.element));
+    render();
+  }
+
+  /** @param {Target} target */
+  function click(target) {
+    const { cards, hand, discard } = board.piles;
+    const wasViaDiscard = turn.viaDiscard;
+    if (!turn.click(target)) {
+      const needsPile = typeof target === "number" && turn.choices.draw && !turn.viaDiscard;
+      (needsPile ? [board.piles.draw, discard] : [board.elementOf(target)]).forEach(refuse);
+      forgetClick();
+    } else if (scene.hand !== "none" && turn.viaDiscard !== wasViaDiscard) {
+      if (turn.viaDiscard) fly(cards.discard, hand);
+      else fly(cards.hand, discard);
+    }
+  }
+
+  function takeBack() {
+    if (turn.viaDiscard && turn.canMove) click("discard");
+  }
+
+  function render() {
+    if (signal.aborted) return;
+    const { connectedIds } = game;
+    const { choices, hint, pending } = turn;
+    const viewer = scene.players.find((player) => player.playerId === viewerId);
+    const missingIds = scene.awaitedIds.filter((playerId) => connectedIds && !connectedIds.includes(playerId));
+    const prompt = promptFor({ scene, choices, viewer, hint, missingIds, hasTimedOut: hasTimedOut(recent, viewerId) });
+    controls.render(viewer, missingIds);
+    board.render(scene, choices, prompt, {
+      hinted: hint && nextClick(hint, choices.viaDiscard),
+      pending,
+      connectedIds,
+    });
+    write(caption, words.round(scene.round));
+    document.title = game.view.legalMoves.length ? `● ${words.yourTurn} · Skyjo` : "Skyjo";
+  }
+
+  function renderAndFocus() {
+    render();
+    board.focusNextAction();
+  }
+
+  /**
+   * @param {GameView} view
+   * @param {Presence} [presence]
+   */
+  function arrived(view, presence) {
+    clock.follow(view);
+    game.setPresence(presence);
+  }
+
+  /** @param {GameEvent} event */
+  function note(event) {
+    // The viewer goes on choosing while others turn up their opening's cards, come or go.
+    const comesOrGoes = event.playerId !== viewerId && (event.playerAway ?? event.playerReturned ?? event.playerLeft);
+    if (!comesOrGoes && !(scene.isOpening && event.cardRevealed)) turn.markOutdated();
+    if (event.roundScored) game.results.set(event.roundScored.round, event.roundScored);
+    recent = [...recent.slice(-EVENTS_KEPT), event];
+    board.journal.add(event);
+  }
+
+  /**
+   * @param {GameEvent} event
+   * @param {number} pace
+   */
+  async function showEvent(event, pace) {
+    note(event);
+    scene = after(scene, event);
+    await animateEvent(board, event, render, pace);
+    if (event.roundScored && !skipsAnimation()) await sleep(PAUSE_AFTER_ROUND_MS);
+  }
+
+  /** @param {GameView} view */
+  function settle(view) {
+    scene = sceneOf(view, scene);
+    turn.settle(view);
+    game.setView(view);
+    board.focusNextAction();
+    counts.follow(turn.canMove);
+  }
+
+  inEachLanguage(signal, draw);
+  game.follow(signal, render);
+  clock.follow(game.view);
+  const hasBegun = game.viewer?.grid.some((card) => card.value !== undefined);
+  // After a reload, the round's result is shown again only to someone who has not begun the new round.
+  if (game.view.lastRound && !game.view.outcome && !hasBegun) counts.open(game.view.lastRound);
+  else if (!game.view.outcome && !hasBegun) goOn();
+  return updates;
+}

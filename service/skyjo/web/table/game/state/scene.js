@@ -1,0 +1,155 @@
+// What lies on the table at one moment. An event says where cards go; nothing here decides anything.
+/** @import {GameEvent, GameView, HouseRules, Outcome, Player, Rules, Slot} from "../../common/api/types.js" */
+/** @import {Face} from "../../common/widgets/card.js" */
+
+/**
+ * @typedef {object} Scene
+ * @property {Rules & HouseRules} rules
+ * @property {number} round
+ * @property {Player[]} players
+ * @property {string} currentPlayerId
+ * @property {string} closerId
+ * @property {string[]} awaitedIds
+ * @property {boolean} isOpening
+ * @property {boolean} isPaused
+ * @property {Face} hand
+ * @property {number[]} discards The top card last, over the few that were seen going under it.
+ * @property {{playerId: string, position: number}} [lastPlayed]
+ * @property {Outcome} [outcome]
+ */
+
+// Every grid has these slots. A smaller one leaves some of them empty.
+export const COLUMNS = 4;
+const ROWS = 3;
+const POSITIONS = [...Array(ROWS * COLUMNS).keys()];
+const DISCARDS_KEPT = 3;
+
+/** @param {number} position */
+export function placeOf(position) {
+  return { row: Math.floor(position / COLUMNS), column: position % COLUMNS };
+}
+
+/**
+ * @param {HouseRules} rules
+ * @param {number} position
+ */
+export function isInGrid({ rows, columns }, position) {
+  const { row, column } = placeOf(position);
+  return row < rows && column < columns;
+}
+
+/** @param {{row: number} | {column: number}} line */
+export function positionsIn(line) {
+  return POSITIONS.filter((position) => {
+    const { row, column } = placeOf(position);
+    return "row" in line ? row === line.row : column === line.column;
+  });
+}
+
+/** @param {GameEvent} event */
+export function lineClearedBy({ columnCleared, rowCleared }) {
+  return columnCleared ?? rowCleared;
+}
+
+/**
+ * @param {GameView} view
+ * @param {Scene} [seen] The same moment as the events told it, which knows a little more.
+ * @returns {Scene}
+ */
+export function sceneOf(view, seen) {
+  const { round, players, currentPlayerId, closerId, outcome } = view;
+  return {
+    rules: view.rules,
+    round,
+    players,
+    currentPlayerId,
+    closerId,
+    outcome,
+    awaitedIds: view.waitingFor ?? [],
+    isOpening: view.phase === "PHASE_OPENING",
+    isPaused: view.paused,
+    hand: view.drawnCard ?? (view.phase === "PHASE_HOLDING" ? "back" : "none"),
+    discards: seen?.discards.at(-1) === view.discardTop ? seen.discards : [view.discardTop],
+    lastPlayed: seen?.lastPlayed,
+  };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {GameEvent} event
+ * @returns {Scene}
+ */
+export function after(scene, event) {
+  return { ...scene, ...changesOf(scene, event) };
+}
+
+/**
+ * @param {Scene} scene
+ * @param {GameEvent} event
+ * @returns {Partial<Scene>}
+ */
+function changesOf(scene, event) {
+  const { playerId, roundDealt, cardRevealed, cardSwapped, roundScored, playerLeft } = event;
+  const line = lineClearedBy(event);
+  /** @type {(change: (player: Player) => Partial<Player>) => Player[]} */
+  const withPlayer = (change) =>
+    scene.players.map((player) => (player.playerId === playerId ? { ...player, ...change(player) } : player));
+  /** @type {(positions: number[], slot: Slot) => Player[]} */
+  const withSlots = (positions, slot) =>
+    withPlayer(({ grid }) => ({ grid: grid.map((old, position) => (positions.includes(position) ? slot : old)) }));
+  /** @type {(card: {position: number, value: number}) => Partial<Scene>} */
+  const laid = ({ position, value }) => ({
+    players: withSlots([position], { state: "SLOT_STATE_FACE_UP", value }),
+    lastPlayed: scene.currentPlayerId ? { playerId, position } : undefined,
+  });
+  /** @type {(...cards: number[]) => number[]} */
+  const discarded = (...cards) => [...scene.discards, ...cards].slice(-DISCARDS_KEPT);
+
+  if (roundDealt) {
+    const grid = POSITIONS.map((position) => ({
+      state: isInGrid(scene.rules, position) ? "SLOT_STATE_FACE_DOWN" : "SLOT_STATE_CLEARED",
+    }));
+    return {
+      round: roundDealt.round,
+      players: scene.players.map((player) => ({ ...player, grid })),
+      currentPlayerId: "",
+      closerId: "",
+      awaitedIds: [],
+      isOpening: true,
+      hand: "none",
+      discards: [roundDealt.discardTop],
+      lastPlayed: undefined,
+    };
+  }
+  if (event.turnStarted) return { currentPlayerId: playerId, awaitedIds: [], isOpening: false };
+  if (cardRevealed) return laid(cardRevealed);
+  if (event.cardDrawn) return { hand: event.cardDrawn.value ?? "back" };
+  if (event.cardDiscarded) return { hand: "none", discards: discarded(event.cardDiscarded.value) };
+  if (cardSwapped) {
+    const { fromDiscard, replacedValue } = cardSwapped;
+    const discards = fromDiscard ? [...scene.discards.slice(0, -1), replacedValue] : discarded(replacedValue);
+    return { ...laid(cardSwapped), hand: "none", discards };
+  }
+  if (line) {
+    const grid = scene.players.find((player) => player.playerId === playerId)?.grid;
+    const positions = positionsIn(line).filter((position) => grid?.[position].value !== undefined);
+    const discards = discarded(...positions.map(() => line.value));
+    return { players: withSlots(positions, { state: "SLOT_STATE_CLEARED" }), discards };
+  }
+  if (event.pileReshuffled) return { discards: scene.discards.slice(-1) };
+  if (event.roundClosed) return { closerId: playerId };
+  if (roundScored) {
+    const players = scene.players.map((player, seat) => {
+      const { score, totalScore } = roundScored.scores[seat];
+      return { ...player, roundScores: [...player.roundScores, score], totalScore };
+    });
+    return { players, currentPlayerId: "", lastPlayed: undefined };
+  }
+  if (playerLeft)
+    return { players: withPlayer(() => ({ forfeited: true, away: false, leaveReason: playerLeft.reason })) };
+  if (event.playerAway) return { players: withPlayer(() => ({ away: true, bot: "BOT_LEVEL_NORMAL" })) };
+  if (event.playerReturned) return { players: withPlayer(() => ({ away: false, bot: undefined })) };
+  if (event.gamePaused || event.gameResumed) return { isPaused: Boolean(event.gamePaused) };
+  if (event.gameEnded) return { outcome: event.gameEnded.outcome, currentPlayerId: "", isOpening: false, hand: "none" };
+  return {};
+}
