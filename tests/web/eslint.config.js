@@ -1,5 +1,6 @@
 import js from "@eslint/js";
 import globals from "globals";
+import { importOrder } from "./import-order.js";
 
 export default [
   js.configs.recommended,
@@ -14,5 +15,10 @@ export default [
       "no-var": "error",
       "prefer-const": "error",
     },
+  },
+  {
+    files: ["**/web/table/**/*.js"],
+    plugins: { table: { rules: { "import-order": importOrder } } },
+    rules: { "table/import-order": "error" },
   },
 ];

@@ -1,7 +1,7 @@
 WEB_TOOLS := tests/web/node_modules/.installed
 WEB_BIN := tests/web/node_modules/.bin
 WEB_SOURCE := service/skyjo/web
-WEB_PRETTIER := $(WEB_BIN)/prettier --log-level warn --print-width 120 '$(WEB_SOURCE)/**/*.{css,html,js}' tests/web/eslint.config.js
+WEB_PRETTIER := $(WEB_BIN)/prettier --log-level warn --print-width 120 '$(WEB_SOURCE)/**/*.{css,html,js}' tests/web/*.js
 
 .PHONY: test-web lint-web format-web screenshots
 
@@ -11,7 +11,7 @@ test-web: lint-web $(DEV) ## Play at the table in Chromium and Firefox; CHROMIUM
 	$(BIN)/pytest -q -n 2 --dist loadfile tests/web $(ARGS)
 
 lint-web: $(WEB_TOOLS) ## Run eslint, strict tsc and prettier on the web pages
-	$(WEB_BIN)/eslint --config tests/web/eslint.config.js --max-warnings 0 $(WEB_SOURCE) tests/web/eslint.config.js
+	$(WEB_BIN)/eslint --config tests/web/eslint.config.js --max-warnings 0 $(WEB_SOURCE) tests/web/*.js
 	$(WEB_BIN)/tsc --project tests/web
 	$(WEB_PRETTIER) --check
 

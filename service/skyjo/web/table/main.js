@@ -1,19 +1,14 @@
 // Shows the screen that the address names: the lobby, or a game.
-import { childOf } from "./common/browser/abort.js";
-import { pauseTaps } from "./common/widgets/clicks.js";
-import { fill, h } from "./common/browser/dom.js";
-import { openGame, showErrorScreen } from "./game/game-screen.js";
-import { pageHeader } from "./common/widgets/header.js";
 import { currentLink } from "./common/api/links.js";
-import { openLobby } from "./lobby/lobby.js";
-import { clearNotice, notices } from "./common/widgets/notices.js";
-import { requestPanel } from "./panel/panel.js";
+import { childOf } from "./common/browser/abort.js";
+import { fill, h } from "./common/browser/dom.js";
 import { inEachLanguage, switchLanguage, words } from "./common/languages/words.js";
-
-/**
- * What a screen may fill in. `signal` ends all that it started. It outlasts a change of language.
- * @typedef {{main: HTMLElement, caption: HTMLElement, tools: HTMLElement, signal: AbortSignal}} Screen
- */
+import { pauseTaps } from "./common/widgets/clicks.js";
+import { pageHeader } from "./common/widgets/header.js";
+import { clearNotice, notices } from "./common/widgets/notices.js";
+import { openGame, showErrorScreen } from "./game/game-screen.js";
+import { openLobby } from "./lobby/lobby.js";
+import { requestPanel } from "./panel/panel.js";
 
 let current = new AbortController();
 

@@ -1,24 +1,24 @@
 // The screen of one game: it opens the link, and then shows the game live or step by step.
 /** @import {Access} from "../common/api/links.js" */
-/** @import {Screen} from "../main.js" */
-import { childOf } from "../common/browser/abort.js";
+/** @import {Screen} from "../common/widgets/screen.js" */
 import { call, isRefusal, isWithdrawn, Refusal } from "../common/api/calls.js";
-import { closeDialog } from "../common/widgets/dialog.js";
-import { button, fill, h } from "../common/browser/dom.js";
-import { openEnding } from "./dialogs/ending.js";
-import { Game } from "./state/game.js";
-import { tool } from "../common/widgets/header.js";
-import { openHelp } from "../common/rules/help.js";
-import { eventsAfter } from "./state/history.js";
-import { confirmLeaving } from "./dialogs/leaving.js";
-import { showLive } from "./live/live.js";
-import { describeRefusal, report } from "../common/widgets/notices.js";
-import { openPlayers } from "./dialogs/players.js";
-import { showReplay } from "./replay/replay.js";
 import { forgetGame, savedGame } from "../common/api/saved-games.js";
-import { openSheet } from "./dialogs/sheet.js";
 import { watch } from "../common/api/watch.js";
+import { childOf } from "../common/browser/abort.js";
+import { button, fill, h } from "../common/browser/dom.js";
 import { inEachLanguage, words } from "../common/languages/words.js";
+import { openHelp } from "../common/rules/help.js";
+import { closeDialog } from "../common/widgets/dialog.js";
+import { tool } from "../common/widgets/header.js";
+import { describeRefusal, report } from "../common/widgets/notices.js";
+import { openEnding } from "./dialogs/ending.js";
+import { confirmLeaving } from "./dialogs/leaving.js";
+import { openPlayers } from "./dialogs/players.js";
+import { openSheet } from "./dialogs/sheet.js";
+import { showLive } from "./live/live.js";
+import { showReplay } from "./replay/replay.js";
+import { Game } from "./state/game.js";
+import { eventsAfter } from "./state/history.js";
 
 // Enough for the journal, and to reach back to the viewer's last turn at a full table.
 const RECENT_VERSIONS = 50;

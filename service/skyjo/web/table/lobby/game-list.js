@@ -1,12 +1,12 @@
 // The lobby's list of this browser's running games.
-/** @import {GameView} from "../common/api/types.js" */
 /** @import {SavedGame} from "../common/api/saved-games.js" */
+/** @import {GameView} from "../common/api/types.js" */
 import { call, isWithdrawn } from "../common/api/calls.js";
-import { pauseTaps } from "../common/widgets/clicks.js";
-import { button, fill, h, writeSentence } from "../common/browser/dom.js";
 import { linkTo } from "../common/api/links.js";
 import { forgetGame, savedGames, saveGame } from "../common/api/saved-games.js";
+import { button, fill, h, writeSentence } from "../common/browser/dom.js";
 import { listOf, nameOf, words } from "../common/languages/words.js";
+import { pauseTaps } from "../common/widgets/clicks.js";
 
 /** @param {AbortSignal} signal */
 export function gameList(signal) {

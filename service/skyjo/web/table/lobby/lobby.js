@@ -1,17 +1,21 @@
-/** @import {Screen} from "../main.js" */
+/** @import {Rules, Seat} from "../common/api/types.js" */
+/** @import {Screen} from "../common/widgets/screen.js" */
 /** @import {Setup} from "./setup.js" */
+import { randomId } from "../common/api/calls.js";
+import { linkTo } from "../common/api/links.js";
+import { saveGame } from "../common/api/saved-games.js";
 import { childOf } from "../common/browser/abort.js";
-import { titleCards } from "../common/widgets/card.js";
 import { button, fill, h } from "../common/browser/dom.js";
-import { gameList } from "./game-list.js";
-import { tool } from "../common/widgets/header.js";
+import { inEachLanguage, words } from "../common/languages/words.js";
 import { openHelp } from "../common/rules/help.js";
-import { startGame } from "../common/widgets/hosting.js";
+import { titleCards } from "../common/widgets/card.js";
+import { tool } from "../common/widgets/header.js";
+import { callAsHost } from "../common/widgets/hosting.js";
 import { icon } from "../common/widgets/icons.js";
 import { report } from "../common/widgets/notices.js";
+import { gameList } from "./game-list.js";
 import { setupForm } from "./setup-form.js";
 import { defaultSetup, rulesOf, tableOf } from "./setup.js";
-import { inEachLanguage, words } from "../common/languages/words.js";
 
 // It outlives the lobby, so the next game starts from the same choices.
 const setup = defaultSetup();
@@ -56,4 +60,23 @@ export function openLobby({ main, tools, signal }) {
     fill(tools, help);
     fill(main, h("div", { class: "lobby" }, welcome, form, credit));
   });
+}
+
+/**
+ * Goes to the new game, in the first person's seat or else as a spectator.
+ * @param {{players: Seat[], rules: Partial<Rules>}} table
+ * @param {AbortSignal} signal
+ */
+async function startGame(table, signal) {
+  // With an id of our own, a repeated request finds the game that the first one made.
+  const gameId = randomId();
+  const created = await callAsHost("CreateGame", { gameId, ...table }, { signal });
+  const people = table.players.filter((seat) => !seat.bot);
+  const invitations = [
+    ...people.map(({ playerId }) => ({ playerId, token: created.seatTokens[playerId] })),
+    { playerId: "", token: created.spectatorToken },
+  ];
+  const access = { gameId, token: invitations[0].token };
+  saveGame(access, { invitations, isNew: people.length > 1 });
+  location.assign(linkTo(access));
 }

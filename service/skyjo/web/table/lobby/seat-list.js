@@ -1,12 +1,11 @@
 // The seats of the set-up form.
 /** @import {SeatChoice} from "./setup.js" */
-import { pauseTaps } from "../common/widgets/clicks.js";
-import { bound, select } from "./controls.js";
-import { button, fill, h } from "../common/browser/dom.js";
-import { icon } from "../common/widgets/icons.js";
-import { avatar } from "../game/board/seat.js";
-import { nameKey, namesOf, NORMAL_BOT } from "./setup.js";
+import { bound, button, fill, h, select } from "../common/browser/dom.js";
 import { words } from "../common/languages/words.js";
+import { avatar } from "../common/widgets/avatar.js";
+import { pauseTaps } from "../common/widgets/clicks.js";
+import { icon } from "../common/widgets/icons.js";
+import { nameKey, namesOf, NORMAL_BOT } from "./setup.js";
 
 const FEWEST_SEATS = 2;
 const MOST_SEATS = 8;

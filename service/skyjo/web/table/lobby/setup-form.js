@@ -1,8 +1,7 @@
 /** @import {Setup} from "./setup.js" */
-import { bound, select } from "./controls.js";
-import { field, h } from "../common/browser/dom.js";
-import { seatList } from "./seat-list.js";
+import { bound, field, h, select } from "../common/browser/dom.js";
 import { words } from "../common/languages/words.js";
+import { seatList } from "./seat-list.js";
 
 const BREAKS = { "15s": "15 s", "30s": "30 s", "60s": "1 min", "120s": "2 min" };
 const CLOCKS = { ...BREAKS, "600s": "10 min", "86400s": "24 h" };

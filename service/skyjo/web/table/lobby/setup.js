@@ -1,8 +1,8 @@
 // What the lobby's form has chosen, as the fields of a CreateGame request.
 /** @import {Rules, Seat} from "../common/api/types.js" */
-import { LONGEST_CLOCK } from "../game/live/clock.js";
-import { STANDARD } from "../common/rules/house-rules.js";
+import { LONGEST_CLOCK } from "../common/api/requests.js";
 import { words } from "../common/languages/words.js";
+import { STANDARD } from "../common/rules/house-rules.js";
 
 /** An empty `bot` is a person, and an empty `name` takes the default. @typedef {{name: string, bot: string}} SeatChoice */
 

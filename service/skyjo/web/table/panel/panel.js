@@ -1,13 +1,13 @@
 // The panel that shows the page's own requests.
 /** @import {Call, Rpc} from "../common/api/requests.js" */
-import { asCurl, asGrpcurl } from "./commands.js";
-import { copyButton } from "../common/widgets/copy.js";
+import { callEvents, lastCalls } from "../common/api/requests.js";
 import { button, field, h, set, write } from "../common/browser/dom.js";
-import { tool } from "../common/widgets/header.js";
-import { icon } from "../common/widgets/icons.js";
-import { lastCalls, callEvents } from "../common/api/requests.js";
 import { load, store } from "../common/browser/storage.js";
 import { words } from "../common/languages/words.js";
+import { copyButton } from "../common/widgets/copy.js";
+import { tool } from "../common/widgets/header.js";
+import { icon } from "../common/widgets/icons.js";
+import { asCurl, asGrpcurl } from "./commands.js";
 
 // HTTP does not tell the gRPC port, so this starts as the default one.
 const DEFAULT_ADDRESS = `${location.hostname}:50051`;

@@ -1,7 +1,8 @@
 // Calls to the server. Each one that the page makes is safe to repeat, so each is sent until it gets an answer.
-/** @import {Answers} from "./types.js" */
 /** @import {Credential, Fields, Rpc} from "./requests.js" */
+/** @import {Answers} from "./types.js" */
 import { childOf } from "../browser/abort.js";
+import { sleep } from "../browser/timing.js";
 import { httpRequest, noteCall } from "./requests.js";
 
 const ATTEMPT_TIMEOUT_MS = 15_000;
@@ -126,9 +127,4 @@ export async function backOff(error, failures, signal) {
   const backoff = Math.min(200 * 2 ** failures, LONGEST_PAUSE_MS) * (0.5 + Math.random() / 2);
   await sleep(Math.max(backoff, error instanceof Refusal ? error.retryAfterMs : 0));
   signal.throwIfAborted();
-}
-
-/** @param {number} milliseconds */
-export function sleep(milliseconds) {
-  return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }

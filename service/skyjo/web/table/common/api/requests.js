@@ -13,6 +13,9 @@
 /** The server's address, with the path prefix that a proxy may have given it. It ends in a slash. */
 export const SERVER = new URL("../../..", import.meta.url).href;
 
+/** The longest clock that the API allows. As a game's `startTimeout` it means "no hurry", and no countdown is shown. */
+export const LONGEST_CLOCK = "604800s";
+
 /** @type {Record<Rpc, ["GET" | "POST", string]>} */
 const ROUTES = {
   CreateGame: ["POST", "/v1/games"],

@@ -1,7 +1,7 @@
 // The running games that this browser has opened. Each has its own key, so that two tabs never overwrite each other.
 /** @import {Access} from "./links.js" */
-import { SERVER } from "./requests.js";
 import { keysStartingWith, load, remove, store } from "../browser/storage.js";
+import { SERVER } from "./requests.js";
 
 /** The invitation for spectators has an empty `playerId`. @typedef {{playerId: string, token: string}} Invitation */
 /**

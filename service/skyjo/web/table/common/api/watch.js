@@ -1,8 +1,8 @@
 // Following a game, over as many connections as it takes.
 // A browser has six HTTP connections to a server, and a stream holds one. So a hidden tab moves to a session, which
 // holds none and keeps its player connected. It polls if a proxy lets no WebSocket through.
-/** @import {Update} from "./types.js" */
 /** @import {Access} from "./links.js" */
+/** @import {Update} from "./types.js" */
 import { childOf } from "../browser/abort.js";
 import { awaitAnswer, backOff, isRefusal, Refusal } from "./calls.js";
 import { readEvents, readSession } from "./streams.js";

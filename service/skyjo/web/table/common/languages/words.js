@@ -1,7 +1,7 @@
 // The language in use.
+import { load, store } from "../browser/storage.js";
 import { en } from "./en.js";
 import { fr } from "./fr.js";
-import { load, store } from "../browser/storage.js";
 
 const preferred = [load("language"), ...navigator.languages.map((tag) => tag.slice(0, 2))];
 const switches = new EventTarget();

@@ -1,11 +1,10 @@
-/** @import {Face} from "../widgets/card.js" */
 /** @import {HouseRules, Rules} from "../api/types.js" */
+/** @import {Face} from "../widgets/card.js" */
+import { h } from "../browser/dom.js";
+import { words } from "../languages/words.js";
 import { card } from "../widgets/card.js";
 import { openDialog } from "../widgets/dialog.js";
-import { h } from "../browser/dom.js";
 import { describePenalty, penaltyKind } from "./house-rules.js";
-import { endingRule } from "../../game/dialogs/sheet.js";
-import { words } from "../languages/words.js";
 
 /** @param {Rules} rules */
 export function openHelp(rules) {
@@ -36,6 +35,11 @@ export function openHelp(rules) {
       h("p", {}, words.credit),
     ],
   });
+}
+
+/** @param {Rules} rules */
+export function endingRule({ targetScore, maxRounds }) {
+  return `${words.endsAt(targetScore)} ${maxRounds ? words.endsAfter(maxRounds) : ""}`.trim();
 }
 
 /** @param {HouseRules} rules */

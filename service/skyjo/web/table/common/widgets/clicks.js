@@ -1,8 +1,10 @@
 // One intention makes one action, however the finger or the key repeats it.
 // A button that is meant to be pressed many times has `data-repeats`.
-import { refuse } from "../../game/board/motion.js";
+import { skipsAnimation } from "../browser/timing.js";
 
 const DOUBLE_CLICK_MS = 500;
+const MARKED_MS = 700;
+const SHAKE_MS = 360;
 
 /** @type {number | undefined} */
 let pause;
@@ -21,6 +23,16 @@ export function pauseTaps() {
 /** Call it when a click was refused, so that trying again is no double click. */
 export function forgetClick() {
   lastClick = undefined;
+}
+
+/**
+ * Shows that a click on an element did not count. The element is marked as well as shaken, since animation may be off.
+ * @param {HTMLElement} element
+ */
+export function refuseClick(element) {
+  element.setAttribute("data-refused", "");
+  setTimeout(() => element.removeAttribute("data-refused"), MARKED_MS);
+  if (!skipsAnimation()) element.animate({ rotate: ["0deg", "-5deg", "4deg", "-2deg", "0deg"] }, SHAKE_MS);
 }
 
 /** @param {Event} event */
@@ -54,7 +66,7 @@ function refusePausedTap({ clientX, clientY }) {
   classList.remove("taps-paused");
   const slot = document.elementFromPoint(clientX, clientY)?.closest("button.slot");
   classList.add("taps-paused");
-  if (slot instanceof HTMLElement) refuse(slot);
+  if (slot instanceof HTMLElement) refuseClick(slot);
 }
 
 /** @param {KeyboardEvent} event */

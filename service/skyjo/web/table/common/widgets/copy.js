@@ -1,6 +1,6 @@
 import { button, h, write } from "../browser/dom.js";
-import { icon } from "./icons.js";
 import { words } from "../languages/words.js";
+import { icon } from "./icons.js";
 
 /**
  * @param {HTMLElement} source

@@ -1,9 +1,9 @@
 /** @import {Attributes, Child} from "../browser/dom.js" */
-import { pauseTaps } from "./clicks.js";
 import { button, h } from "../browser/dom.js";
+import { words } from "../languages/words.js";
+import { pauseTaps } from "./clicks.js";
 import { icon } from "./icons.js";
 import { raiseNotices } from "./notices.js";
-import { words } from "../languages/words.js";
 
 /**
  * A modal dialog that removes itself when closed. Its first action has the focus.

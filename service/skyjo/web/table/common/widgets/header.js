@@ -1,9 +1,9 @@
 /** @import {IconName} from "./icons.js" */
-/** @import {Screen} from "../../main.js" */
+/** @import {Screen} from "./screen.js" */
 import { button, h } from "../browser/dom.js";
+import { otherLanguage, words } from "../languages/words.js";
 import { icon } from "./icons.js";
 import { lettering } from "./lettering.js";
-import { otherLanguage, words } from "../languages/words.js";
 
 /**
  * A button of the header. A narrow screen shows only its icon.

@@ -1,34 +1,13 @@
 // The host's calls, which may need the API key.
-/** @import {Answers, Rules, Seat} from "../api/types.js" */
 /** @import {Fields, Rpc} from "../api/requests.js" */
+/** @import {Answers} from "../api/types.js" */
 import { call, isRefusal, isSendable, randomId } from "../api/calls.js";
-import { closed, openDialog } from "./dialog.js";
 import { field, h } from "../browser/dom.js";
-import { linkTo } from "../api/links.js";
-import { saveGame } from "../api/saved-games.js";
 import { words } from "../languages/words.js";
+import { closed, openDialog } from "./dialog.js";
 
 /** Kept in memory only. @type {string | undefined} */
 let apiKey;
-
-/**
- * Goes to the new game, in the first person's seat or else as a spectator.
- * @param {{players: Seat[], rules: Partial<Rules>}} table
- * @param {AbortSignal} signal
- */
-export async function startGame(table, signal) {
-  // With an id of our own, a repeated request finds the game that the first one made.
-  const gameId = randomId();
-  const created = await callAsHost("CreateGame", { gameId, ...table }, { signal });
-  const people = table.players.filter((seat) => !seat.bot);
-  const invitations = [
-    ...people.map(({ playerId }) => ({ playerId, token: created.seatTokens[playerId] })),
-    { playerId: "", token: created.spectatorToken },
-  ];
-  const access = { gameId, token: invitations[0].token };
-  saveGame(access, { invitations, isNew: people.length > 1 });
-  location.assign(linkTo(access));
-}
 
 /**
  * Asks for the API key only once the server has refused a call. If the person gives none, the call is aborted.

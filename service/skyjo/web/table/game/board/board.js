@@ -1,16 +1,20 @@
 // The whole table: it shows a scene and reports clicks.
 /** @import {GameView} from "../../common/api/types.js" */
 /** @import {Choices, Target} from "../state/choices.js" */
-/** @import {Prompt} from "../live/prompt.js" */
 /** @import {Scene} from "../state/scene.js" */
 import { h, set, writeSentence } from "../../common/browser/dom.js";
+import { words } from "../../common/languages/words.js";
+import { seatOf } from "../state/scene.js";
 import { fitting } from "./fit.js";
 import { journalView } from "./journal.js";
 import { pilesView } from "./piles.js";
 import { seatView } from "./seat.js";
-import { words } from "../../common/languages/words.js";
 
 /** @typedef {ReturnType<typeof boardView>} Board */
+/**
+ * The text in the middle of the board, which says what to do or what is happening.
+ * @typedef {{title: string, detail: string, advice?: string, mood?: "act" | "urgent"}} Prompt
+ */
 
 /**
  * @param {GameView} view
@@ -18,7 +22,7 @@ import { words } from "../../common/languages/words.js";
  * @param {HTMLElement[]} controls They stand beside the prompt.
  */
 export function boardView({ players, viewerId, rules }, onClick, controls) {
-  const viewer = players.findIndex((player) => player.playerId === viewerId);
+  const viewer = seatOf(players, viewerId);
   const seats = players.map((player, seat) => seatView(player, seat, rules, seat === viewer ? onClick : undefined));
   // The others follow in the order of play. A spectator sees the table from the first seat.
   const nearest = Math.max(viewer, 0);
@@ -78,9 +82,9 @@ export function boardView({ players, viewerId, rules }, onClick, controls) {
   }
 
   /** @param {string} playerId */
-  function seatOf(playerId) {
-    return seats[players.findIndex((player) => player.playerId === playerId)];
+  function seatViewOf(playerId) {
+    return seats[seatOf(players, playerId)];
   }
 
-  return { element, seats, seatOf, elementOf, piles, journal, render, focusNextAction };
+  return { element, seats, seatViewOf, elementOf, piles, journal, render, focusNextAction };
 }

@@ -1,9 +1,10 @@
 // The latest moves, in words.
 /** @import {GameEvent, Player} from "../../common/api/types.js" */
 import { h, writeSentence } from "../../common/browser/dom.js";
-import { fitting } from "./fit.js";
-import { describeEvent } from "../state/narration.js";
 import { words } from "../../common/languages/words.js";
+import { describeEvent } from "../state/narration.js";
+import { seatOf } from "../state/scene.js";
+import { fitting } from "./fit.js";
 
 const LINES_KEPT = 8;
 
@@ -25,7 +26,7 @@ export function journalView(players) {
   function add(...events) {
     for (const event of events) {
       const text = describeEvent({ players }, event);
-      const seat = players.findIndex(({ playerId }) => playerId === event.playerId);
+      const seat = seatOf(players, event.playerId);
       if (text) say(text, seat);
     }
     fit();

@@ -1,18 +1,12 @@
 // Cards in motion. A card is first drawn where it ends, and then flown in from where it was.
 /** @import {GameEvent} from "../../common/api/types.js" */
 /** @import {Board} from "./board.js" */
-import { sleep } from "../../common/api/calls.js";
+import { skipsAnimation, sleep } from "../../common/browser/timing.js";
 import { lineClearedBy, positionsIn } from "../state/scene.js";
 
 const FLIGHT_MS = 460;
 const FLIP_MS = 360;
-const REFUSAL_MS = 700;
 const EASING = "cubic-bezier(.3, .1, .2, 1)";
-const reducedMotion = matchMedia("(prefers-reduced-motion: reduce)");
-
-export function skipsAnimation() {
-  return reducedMotion.matches || document.hidden;
-}
 
 /**
  * Shows one event, and resolves when the next may start.
@@ -24,7 +18,7 @@ export function skipsAnimation() {
 export async function animateEvent(board, event, render, pace = 1) {
   if (skipsAnimation()) return render();
   const { cards } = board.piles;
-  const seat = board.seatOf(event.playerId);
+  const seat = board.seatViewOf(event.playerId);
   const [flight, flip] = [FLIGHT_MS * pace, FLIP_MS * pace];
   const wasHandHidden = cards.hand.dataset.face === "back";
   const isPutDown = cards.hand.dataset.face === "none";
@@ -94,13 +88,6 @@ export function fly(card, from, duration = FLIP_MS) {
     duration,
     easing: EASING,
   });
-}
-
-/** Says that a click did not count, also where nothing may move. @param {HTMLElement} element */
-export function refuse(element) {
-  element.setAttribute("data-refused", "");
-  setTimeout(() => element.removeAttribute("data-refused"), REFUSAL_MS);
-  if (!skipsAnimation()) element.animate({ rotate: ["0deg", "-5deg", "4deg", "-2deg", "0deg"] }, FLIP_MS);
 }
 
 /**

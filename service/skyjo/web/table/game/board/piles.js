@@ -1,10 +1,10 @@
 // The draw pile, the card in hand and the discard pile.
 /** @import {Choices, Target} from "../state/choices.js" */
 /** @import {Scene} from "../state/scene.js" */
-import { card, showFace } from "../../common/widgets/card.js";
 import { button, h, set } from "../../common/browser/dom.js";
-import { describeFace } from "../state/narration.js";
 import { words } from "../../common/languages/words.js";
+import { card, showFace } from "../../common/widgets/card.js";
+import { describeFace } from "../state/narration.js";
 
 /** @param {(target: Target) => void} onClick */
 export function pilesView(onClick) {

@@ -1,28 +1,20 @@
 // One player's place at the table.
 /** @import {HouseRules, Player} from "../../common/api/types.js" */
+/** @import {Attributes} from "../../common/browser/dom.js" */
 /** @import {IconName} from "../../common/widgets/icons.js" */
 /** @import {Scene} from "../state/scene.js" */
-import { card, faceOf, showFace } from "../../common/widgets/card.js";
 import { button, fill, h, set, write } from "../../common/browser/dom.js";
-import { gridView } from "./grid.js";
+import { formatNumber, words } from "../../common/languages/words.js";
+import { avatar } from "../../common/widgets/avatar.js";
+import { card, faceOf, showFace } from "../../common/widgets/card.js";
 import { icon } from "../../common/widgets/icons.js";
 import { describeFace, describeGrid, describePlace } from "../state/narration.js";
-import { COLUMNS } from "../state/scene.js";
-import { formatNumber, words } from "../../common/languages/words.js";
+import { COLUMNS, isInGrid } from "../state/scene.js";
 
 /** @type {Record<string, number>} */
 const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COLUMNS };
 /** A crowded table has no room for words, so these say the same. @type {Record<string, IconName>} */
 const BADGES = { left: "leave", away: "bot", disconnected: "offline" };
-
-/**
- * @param {{displayName: string, bot?: string}} player
- * @param {number} seat
- */
-export function avatar({ displayName, bot }, seat) {
-  const initial = displayName.match(/[\p{L}\p{N}]/u)?.[0].toUpperCase() ?? String(seat + 1);
-  return h("span", { class: "avatar", "data-seat": seat, "aria-hidden": true }, bot ? icon("bot") : initial);
-}
 
 /**
  * Undefined for a bot, and for a person at the table of a game without presence.
@@ -34,6 +26,24 @@ export function statusOf({ playerId, forfeited, away, bot }, connectedIds) {
   if (away) return "away";
   if (bot || !connectedIds) return undefined;
   return connectedIds.includes(playerId) ? "connected" : "disconnected";
+}
+
+/** The flag that marks the player who closed the round. */
+export function closerFlag() {
+  return h("span", { class: "flag", role: "img", title: words.closer }, icon("flag"));
+}
+
+/**
+ * Shows only the slots that the game's grid has.
+ * @param {HouseRules} rules
+ * @param {HTMLElement[]} slots All twelve, by position.
+ * @param {Attributes} attributes
+ */
+export function gridView(rules, slots, attributes) {
+  slots.forEach((slot, position) => (slot.hidden = !isInGrid(rules, position)));
+  const grid = h("div", { class: "grid", ...attributes }, ...slots);
+  grid.style.setProperty("--columns", String(rules.columns));
+  return grid;
 }
 
 /**
@@ -58,7 +68,7 @@ export function seatView(player, seat, rules, onSlot) {
     h("span"),
   ];
   const badge = h("span", { class: "badge", role: "img" });
-  const flag = h("span", { class: "flag", role: "img", title: words.closer }, icon("flag"));
+  const flag = closerFlag();
   const element = h(
     "div",
     { class: "seat", role: "group", "aria-label": player.displayName, "data-seat": seat },

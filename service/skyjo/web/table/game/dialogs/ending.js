@@ -1,14 +1,15 @@
 // The end of a game.
 /** @import {GameView, Outcome} from "../../common/api/types.js" */
 /** @import {Game} from "../state/game.js" */
-import { closeButton, openDialog } from "../../common/widgets/dialog.js";
 import { button, h } from "../../common/browser/dom.js";
-import { icon } from "../../common/widgets/icons.js";
-import { describeOutcome } from "../state/narration.js";
-import { report } from "../../common/widgets/notices.js";
-import { avatar } from "../board/seat.js";
-import { showSheet } from "./sheet.js";
 import { formatNumber, words } from "../../common/languages/words.js";
+import { avatar, nameTag } from "../../common/widgets/avatar.js";
+import { closeButton, openDialog } from "../../common/widgets/dialog.js";
+import { icon } from "../../common/widgets/icons.js";
+import { report } from "../../common/widgets/notices.js";
+import { describeOutcome } from "../state/narration.js";
+import { seatOf } from "../state/scene.js";
+import { showSheet } from "./sheet.js";
 
 const CONFETTI = 36;
 
@@ -46,14 +47,14 @@ export function openEnding(game, outcome, replay) {
  */
 function standingsList({ players, viewerId }, { standings }) {
   const rows = standings.map(({ playerId, rank, totalScore, leftVersion, leaveReason = "" }) => {
-    const seat = players.findIndex((player) => player.playerId === playerId);
+    const seat = seatOf(players, playerId);
     const why = leftVersion !== undefined && h("small", {}, words.leaveReasons[leaveReason] ?? words.statuses.left);
     return h(
       "li",
       { class: "who", "data-own": playerId === viewerId },
       rank > 0 && h("span", { class: "rank" }, `${rank} `),
       avatar(players[seat], seat),
-      h("p", {}, h("bdi", { class: "name" }, players[seat].displayName), " ", why),
+      h("p", {}, nameTag(players[seat]), " ", why),
       h("strong", {}, formatNumber(totalScore)),
     );
   });
@@ -67,13 +68,13 @@ function standingsList({ players, viewerId }, { standings }) {
  */
 function podium({ players }, { standings }) {
   const steps = standings.slice(0, 3).map(({ playerId, rank, totalScore }) => {
-    const seat = players.findIndex((player) => player.playerId === playerId);
+    const seat = seatOf(players, playerId);
     return h(
       "div",
       { "data-rank": rank },
       rank === 1 && icon("crown"),
       avatar(players[seat], seat),
-      h("bdi", { class: "name" }, players[seat].displayName),
+      nameTag(players[seat]),
       h("strong", {}, formatNumber(totalScore)),
     );
   });

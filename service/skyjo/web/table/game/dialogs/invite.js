@@ -1,12 +1,12 @@
 // One link that the host hands out.
 /** @import {Game} from "../state/game.js" */
 import { call, isWithdrawn } from "../../common/api/calls.js";
+import { linkTo } from "../../common/api/links.js";
+import { button, fill, h } from "../../common/browser/dom.js";
+import { nameOf, words } from "../../common/languages/words.js";
 import { copyButton } from "../../common/widgets/copy.js";
 import { confirm } from "../../common/widgets/dialog.js";
-import { button, fill, h } from "../../common/browser/dom.js";
-import { linkTo } from "../../common/api/links.js";
 import { report } from "../../common/widgets/notices.js";
-import { nameOf, words } from "../../common/languages/words.js";
 
 /**
  * The link is shown only once the server has accepted its token.

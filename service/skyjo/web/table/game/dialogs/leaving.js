@@ -1,7 +1,7 @@
 /** @import {Game} from "../state/game.js" */
+import { words } from "../../common/languages/words.js";
 import { closeButton, confirm } from "../../common/widgets/dialog.js";
 import { report } from "../../common/widgets/notices.js";
-import { words } from "../../common/languages/words.js";
 
 /** Also offers to go away, which can be undone. @param {Game} game */
 export function confirmLeaving(game) {

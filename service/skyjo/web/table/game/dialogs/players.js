@@ -1,11 +1,13 @@
 // The dialog of the people at a table: who is there, and what the host can do about it.
 /** @import {Game} from "../state/game.js" */
-import { closeButton, closeDialog, confirm, openDialog, whileOpen } from "../../common/widgets/dialog.js";
 import { button, h, set, write } from "../../common/browser/dom.js";
-import { invitationView } from "./invite.js";
-import { report } from "../../common/widgets/notices.js";
-import { avatar, statusOf } from "../board/seat.js";
 import { words } from "../../common/languages/words.js";
+import { avatar, nameTag } from "../../common/widgets/avatar.js";
+import { closeButton, closeDialog, confirm, openDialog, whileOpen } from "../../common/widgets/dialog.js";
+import { report } from "../../common/widgets/notices.js";
+import { statusOf } from "../board/seat.js";
+import { seatOf } from "../state/scene.js";
+import { invitationView } from "./invite.js";
 
 /** @param {Game} game */
 export function openPlayers(game) {
@@ -52,7 +54,7 @@ export function openPlayers(game) {
  * @param {string} playerId
  */
 function personRow(game, playerId) {
-  const seat = game.view.players.findIndex((each) => each.playerId === playerId);
+  const seat = seatOf(game.view.players, playerId);
   const player = () => game.view.players[seat];
   const isViewer = playerId === game.view.viewerId;
   const state = h("small");
@@ -60,12 +62,11 @@ function personRow(game, playerId) {
     // The answer is that player's view, which the request panel must not show.
     game.callAsHost("SetAway", { playerId, away: !player().away }, { isShown: false }).catch(report);
   });
-  const name = h("bdi", { class: "name" }, player().displayName);
   const who = h(
     "div",
     { class: "who" },
     avatar({ ...player(), bot: undefined }, seat),
-    h("p", {}, name, state),
+    h("p", {}, nameTag(player()), state),
     standIn,
   );
   const invitation = game.isHost && invitationView(game, playerId);

@@ -1,26 +1,24 @@
 // The dialog with the scores at the end of a round.
 /** @import {GameView, RoundResult} from "../../common/api/types.js" */
-/** @import {Countdown} from "../live/clock.js" */
 /** @import {Game} from "../state/game.js" */
+import { h, writeSentence } from "../../common/browser/dom.js";
+import { formatNumber, words } from "../../common/languages/words.js";
+import { penaltyPaid } from "../../common/rules/house-rules.js";
+import { avatar, nameTag } from "../../common/widgets/avatar.js";
 import { card, faceOf } from "../../common/widgets/card.js";
 import { closeButton, closed, closeDialog, openDialog } from "../../common/widgets/dialog.js";
-import { h, writeSentence } from "../../common/browser/dom.js";
-import { gridView } from "../board/grid.js";
-import { penaltyPaid } from "../../common/rules/house-rules.js";
-import { icon } from "../../common/widgets/icons.js";
+import { closerFlag, gridView } from "../board/seat.js";
 import { describeClosing, describeGrid } from "../state/narration.js";
-import { avatar } from "../board/seat.js";
-import { formatNumber, words } from "../../common/languages/words.js";
 
 const SHORTEST_SHOWN_MS = 8000;
 
 /**
  * Opens each round's result once, and closes it when play has gone on behind it.
  * @param {Game} game
- * @param {Countdown} clock
+ * @param {() => HTMLElement} newDial Makes a dial that shows the running clock.
  * @param {() => void} goOn Called when no result is left to read.
  */
-export function roundResults(game, clock, goOn) {
+export function roundResults(game, newDial, goOn) {
   /** @type {{dialog: HTMLDialogElement, since: number} | undefined} */
   let shown;
   let lastRound = game.view.lastRound?.round;
@@ -28,7 +26,7 @@ export function roundResults(game, clock, goOn) {
   /** @param {RoundResult} result */
   async function open(result) {
     closeDialog(shown?.dialog);
-    const own = (shown = { dialog: openRoundResult(game.view, result, clock.dial()), since: Date.now() });
+    const own = (shown = { dialog: openRoundResult(game.view, result, newDial()), since: Date.now() });
     lastRound = result.round;
     await closed(own.dialog);
     if (shown !== own) return;
@@ -64,7 +62,7 @@ function openRoundResult(view, result, dial) {
     return h(
       "li",
       { class: "tally", "data-penalty": hasPenalty, "data-lowest": score === lowest },
-      h("div", { class: "who" }, avatar(player, seat), h("bdi", { class: "name" }, player.displayName)),
+      h("div", { class: "who" }, avatar(player, seat), nameTag(player)),
       h(
         "p",
         { class: "points" },
@@ -73,7 +71,7 @@ function openRoundResult(view, result, dial) {
       ),
       h("p", { class: "so-far" }, `${words.total} ${formatNumber(totalScore)}`),
       gridView(rules, slots, { role: "img", "aria-label": describeGrid(grid, rules) }),
-      playerId === result.closerId && h("span", { class: "flag", role: "img", title: words.closer }, icon("flag")),
+      playerId === result.closerId && closerFlag(),
     );
   });
   const list = h("ul", { "data-seats": tallies.length }, ...tallies);

@@ -1,17 +1,12 @@
 // The score sheet.
-/** @import {Rules} from "../../common/api/types.js" */
 /** @import {Game} from "../state/game.js" */
-import { openDialog, whileOpen } from "../../common/widgets/dialog.js";
 import { fill, h } from "../../common/browser/dom.js";
-import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
-import { report } from "../../common/widgets/notices.js";
-import { avatar } from "../board/seat.js";
 import { formatNumber, words } from "../../common/languages/words.js";
-
-/** @param {Rules} rules */
-export function endingRule({ targetScore, maxRounds }) {
-  return `${words.endsAt(targetScore)} ${maxRounds ? words.endsAfter(maxRounds) : ""}`.trim();
-}
+import { endingRule } from "../../common/rules/help.js";
+import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
+import { avatar, nameTag } from "../../common/widgets/avatar.js";
+import { openDialog, whileOpen } from "../../common/widgets/dialog.js";
+import { report } from "../../common/widgets/notices.js";
 
 /**
  * Keeps an element filled with the sheet for as long as its dialog is open.
@@ -37,10 +32,9 @@ export function openSheet(game) {
  */
 function sheetOf({ view: { players, viewerId, rules }, results }) {
   const own = players.map(({ playerId }) => ({ "data-own": playerId === viewerId }));
-  const names = players.map((player, seat) => {
-    const name = h("bdi", { class: "name" }, player.displayName);
-    return h("th", { scope: "col", title: player.displayName, ...own[seat] }, avatar(player, seat), name);
-  });
+  const names = players.map((player, seat) =>
+    h("th", { scope: "col", title: player.displayName, ...own[seat] }, avatar(player, seat), nameTag(player)),
+  );
   const totals = players.map(({ totalScore }, seat) => h("td", own[seat], formatNumber(totalScore)));
   const rounds = players[0].roundScores.map((_, index) => {
     const scores = players.map(({ roundScores }, seat) => {

@@ -1,12 +1,12 @@
 // The countdown. It runs on the server's time, so it is right even if this device's clock is wrong.
 /** @import {GameView} from "../../common/api/types.js" */
+import { LONGEST_CLOCK } from "../../common/api/requests.js";
 import { h, set, write } from "../../common/browser/dom.js";
 import { words } from "../../common/languages/words.js";
+import { findPlayer } from "../state/scene.js";
 
 /** @typedef {ReturnType<typeof countdown>} Countdown */
 
-/** The longest that the API allows. As the first opening's, it means "no hurry", and is not shown. */
-export const LONGEST_CLOCK = "604800s";
 const HURRY_SECONDS = 10;
 
 /** @param {number} seconds */
@@ -21,7 +21,7 @@ function digits(seconds) {
  * @param {GameView} view
  */
 function clockOf({ deadline, rules, phase, round, legalMoves, players, viewerId }) {
-  const returnDeadline = players.find((player) => player.playerId === viewerId)?.returnDeadline;
+  const returnDeadline = findPlayer(players, viewerId)?.returnDeadline;
   if (returnDeadline) return { deadline: returnDeadline, times: [rules.maxAway], isOurs: true };
   const isOurs = legalMoves.length > 0;
   if (phase !== "PHASE_OPENING") return { deadline, times: [rules.turnTimeout], isOurs };

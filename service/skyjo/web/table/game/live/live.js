@@ -1,24 +1,24 @@
 // A game as it is played.
 /** @import {GameEvent, GameView, Presence} from "../../common/api/types.js" */
+/** @import {Screen} from "../../common/widgets/screen.js" */
 /** @import {Board} from "../board/board.js" */
 /** @import {Target} from "../state/choices.js" */
 /** @import {Game} from "../state/game.js" */
-/** @import {Screen} from "../../main.js" */
-import { sleep } from "../../common/api/calls.js";
-import { boardView } from "../board/board.js";
-import { nextClick } from "../state/choices.js";
-import { forgetClick } from "../../common/widgets/clicks.js";
-import { countdown } from "./clock.js";
 import { fill, h, write } from "../../common/browser/dom.js";
+import { skipsAnimation, sleep } from "../../common/browser/timing.js";
+import { inEachLanguage, words } from "../../common/languages/words.js";
+import { forgetClick, refuseClick } from "../../common/widgets/clicks.js";
+import { boardView } from "../board/board.js";
+import { animateEvent, deal, fly } from "../board/motion.js";
+import { roundResults } from "../dialogs/round-result.js";
+import { nextClick } from "../state/choices.js";
 import { hasTimedOut } from "../state/history.js";
-import { animateEvent, deal, fly, refuse, skipsAnimation } from "../board/motion.js";
+import { after, findPlayer, sceneOf } from "../state/scene.js";
+import { countdown } from "./clock.js";
 import { playback } from "./playback.js";
 import { controlsView } from "./prompt-controls.js";
 import { promptFor } from "./prompt.js";
-import { roundResults } from "../dialogs/round-result.js";
-import { after, sceneOf } from "../state/scene.js";
 import { Turn } from "./turn.js";
-import { inEachLanguage, words } from "../../common/languages/words.js";
 
 const PAUSE_AFTER_ROUND_MS = 1400;
 const EVENTS_KEPT = 300;
@@ -39,7 +39,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
   const clock = countdown(signal);
   const updates = playback(game.view.version, { arrived, showEvent, skipEvent: note, settle }, signal);
   const turn = new Turn(game, { changed: renderAndFocus, answered: updates.receiveAnswer });
-  const counts = roundResults(game, clock, goOn);
+  const counts = roundResults(game, clock.dial, goOn);
 
   function goOn() {
     if (game.view.outcome) showResult();
@@ -63,7 +63,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
     const wasViaDiscard = turn.viaDiscard;
     if (!turn.click(target)) {
       const needsPile = typeof target === "number" && turn.choices.draw && !turn.viaDiscard;
-      (needsPile ? [board.piles.draw, discard] : [board.elementOf(target)]).forEach(refuse);
+      (needsPile ? [board.piles.draw, discard] : [board.elementOf(target)]).forEach(refuseClick);
       forgetClick();
     } else if (scene.hand !== "none" && turn.viaDiscard !== wasViaDiscard) {
       if (turn.viaDiscard) fly(cards.discard, hand);
@@ -79,7 +79,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
     if (signal.aborted) return;
     const { connectedIds } = game;
     const { choices, hint, pending } = turn;
-    const viewer = scene.players.find((player) => player.playerId === viewerId);
+    const viewer = findPlayer(scene.players, viewerId);
     const missingIds = scene.awaitedIds.filter((playerId) => connectedIds && !connectedIds.includes(playerId));
     const prompt = promptFor({ scene, choices, viewer, hint, missingIds, hasTimedOut: hasTimedOut(recent, viewerId) });
     controls.render(viewer, missingIds);

@@ -1,13 +1,13 @@
 // The clock and the buttons beside the prompt. A phone has room for one button, so only the most useful is shown.
 /** @import {Player} from "../../common/api/types.js" */
-/** @import {Countdown} from "./clock.js" */
 /** @import {Game} from "../state/game.js" */
+/** @import {Countdown} from "./clock.js" */
 /** @import {Turn} from "./turn.js" */
-import { pauseTaps } from "../../common/widgets/clicks.js";
 import { button, h, set } from "../../common/browser/dom.js";
+import { words } from "../../common/languages/words.js";
+import { pauseTaps } from "../../common/widgets/clicks.js";
 import { icon } from "../../common/widgets/icons.js";
 import { openPlayers } from "../dialogs/players.js";
-import { words } from "../../common/languages/words.js";
 
 /**
  * @param {Game} game

@@ -1,12 +1,12 @@
 // What the table tells the viewer to do, or to wait for.
 /** @import {Move, Player} from "../../common/api/types.js" */
+/** @import {Prompt} from "../board/board.js" */
 /** @import {Choices} from "../state/choices.js" */
 /** @import {Scene} from "../state/scene.js" */
+import { formatNumber, listOf, nameOf, words } from "../../common/languages/words.js";
 import { nextClick, positionOf } from "../state/choices.js";
 import { describeOutcome, describePlace } from "../state/narration.js";
-import { formatNumber, listOf, nameOf, words } from "../../common/languages/words.js";
 
-/** @typedef {{title: string, detail: string, advice?: string, mood?: "act" | "urgent"}} Prompt */
 /**
  * @typedef {object} Situation
  * @property {Scene} scene

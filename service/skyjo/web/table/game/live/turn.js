@@ -3,8 +3,9 @@
 /** @import {Target} from "../state/choices.js" */
 /** @import {Game} from "../state/game.js" */
 import { randomId } from "../../common/api/calls.js";
-import { choicesOf, isSameMove, positionOf } from "../state/choices.js";
 import { report } from "../../common/widgets/notices.js";
+import { choicesOf, isSameMove, positionOf } from "../state/choices.js";
+import { findPlayer } from "../state/scene.js";
 
 export class Turn {
   viaDiscard = false;
@@ -109,7 +110,7 @@ export class Turn {
   /** Whether the opening has room for this card, besides those that were clicked. @param {number} position */
   #opensToo(position) {
     const { players, viewerId, rules } = this.#view;
-    const grid = players.find((player) => player.playerId === viewerId)?.grid ?? [];
+    const grid = findPlayer(players, viewerId)?.grid ?? [];
     const shown = grid.flatMap((slot, index) => (slot.value === undefined ? [] : [index]));
     const opened = new Set([...shown, ...this.pending, position]);
     return this.choices.slots.has(position) && opened.size <= rules.openingCards;

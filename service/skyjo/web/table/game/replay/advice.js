@@ -1,10 +1,10 @@
 // What the expert would have played in the viewer's place, in a game that is over.
 /** @import {GameEvent, Move} from "../../common/api/types.js" */
 /** @import {Game} from "../state/game.js" */
+import { words } from "../../common/languages/words.js";
 import { isSameMove, positionOf } from "../state/choices.js";
 import { decisionsOf } from "../state/history.js";
 import { describePlace } from "../state/narration.js";
-import { words } from "../../common/languages/words.js";
 
 /** @typedef {{move: Move, differs: boolean}} Advice */
 

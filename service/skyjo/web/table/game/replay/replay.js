@@ -1,21 +1,21 @@
 // A finished game, step by step, rebuilt from its events.
 /** @import {GameEvent, GameView} from "../../common/api/types.js" */
-/** @import {Advice} from "./advice.js" */
+/** @import {Screen} from "../../common/widgets/screen.js" */
 /** @import {Board} from "../board/board.js" */
 /** @import {Game} from "../state/game.js" */
-/** @import {Screen} from "../../main.js" */
 /** @import {Scene} from "../state/scene.js" */
-import { adviser, describeAdvice } from "./advice.js";
-import { sleep } from "../../common/api/calls.js";
-import { boardView } from "../board/board.js";
-import { choicesOf, positionOf } from "../state/choices.js";
+/** @import {Advice} from "./advice.js" */
 import { button, fill, h, set, write } from "../../common/browser/dom.js";
-import { icon } from "../../common/widgets/icons.js";
-import { animateEvent } from "../board/motion.js";
-import { describeClosing, describeEvent } from "../state/narration.js";
-import { report } from "../../common/widgets/notices.js";
-import { after, sceneOf } from "../state/scene.js";
+import { sleep } from "../../common/browser/timing.js";
 import { inEachLanguage, words } from "../../common/languages/words.js";
+import { icon } from "../../common/widgets/icons.js";
+import { report } from "../../common/widgets/notices.js";
+import { boardView } from "../board/board.js";
+import { animateEvent } from "../board/motion.js";
+import { choicesOf, positionOf } from "../state/choices.js";
+import { describeClosing, describeEvent } from "../state/narration.js";
+import { after, sceneOf } from "../state/scene.js";
+import { adviser, describeAdvice } from "./advice.js";
 
 const STEP_MS = 700;
 const STEP_WITH_ADVICE_MS = 2500;

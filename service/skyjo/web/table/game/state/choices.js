@@ -16,7 +16,7 @@ export function positionOf(move) {
 }
 
 /** @param {Move} move */
-export function usesDiscard(move) {
+function usesDiscard(move) {
   return (move.takeDiscard ?? move.discardDrawn) !== undefined;
 }
 

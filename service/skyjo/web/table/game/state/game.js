@@ -1,12 +1,13 @@
 // What the page knows of the game that it has open, and its calls about it.
-/** @import {GameView, Presence, RoundResult} from "../../common/api/types.js" */
 /** @import {Access} from "../../common/api/links.js" */
 /** @import {Rpc} from "../../common/api/requests.js" */
+/** @import {GameView, Presence, RoundResult} from "../../common/api/types.js" */
 import { call } from "../../common/api/calls.js";
-import { eventsAfter } from "./history.js";
+import { forgetGame, savedGame, saveGame } from "../../common/api/saved-games.js";
 import { callAsHost } from "../../common/widgets/hosting.js";
 import { report } from "../../common/widgets/notices.js";
-import { forgetGame, savedGame, saveGame } from "../../common/api/saved-games.js";
+import { eventsAfter } from "./history.js";
+import { findPlayer } from "./scene.js";
 
 export class Game {
   /** The rounds whose count the page has seen, by their number. @type {Map<number, RoundResult>} */
@@ -30,7 +31,7 @@ export class Game {
   }
 
   get viewer() {
-    return this.view.players.find((player) => player.playerId === this.view.viewerId);
+    return findPlayer(this.view.players, this.view.viewerId);
   }
 
   /** The players who were no bots from the start, and have not left. */

@@ -2,10 +2,10 @@
 /** @import {GameEvent, GameView, HouseRules, Outcome, RoundResult, Slot} from "../../common/api/types.js" */
 /** @import {Face} from "../../common/widgets/card.js" */
 /** @import {Scene} from "./scene.js" */
-import { faceOf } from "../../common/widgets/card.js";
-import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
-import { placeOf, positionsIn } from "./scene.js";
 import { formatNumber, listOf, nameOf, words } from "../../common/languages/words.js";
+import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
+import { faceOf } from "../../common/widgets/card.js";
+import { placeOf, positionsIn } from "./scene.js";
 
 /** @typedef {Pick<Scene, "players">} Table */
 

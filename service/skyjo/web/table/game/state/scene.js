@@ -4,7 +4,7 @@
 
 /**
  * @typedef {object} Scene
- * @property {Rules & HouseRules} rules
+ * @property {Rules} rules
  * @property {number} round
  * @property {Player[]} players
  * @property {string} currentPlayerId
@@ -23,6 +23,24 @@ export const COLUMNS = 4;
 const ROWS = 3;
 const POSITIONS = [...Array(ROWS * COLUMNS).keys()];
 const DISCARDS_KEPT = 3;
+
+/**
+ * The number of a player's seat, from 0, or -1 for an id that is no player's, such as a spectator's empty one.
+ * @param {Player[]} players
+ * @param {string} playerId
+ */
+export function seatOf(players, playerId) {
+  return players.findIndex((player) => player.playerId === playerId);
+}
+
+/**
+ * The player who has an id, if there is one.
+ * @param {Player[]} players
+ * @param {string} playerId
+ */
+export function findPlayer(players, playerId) {
+  return players.find((player) => player.playerId === playerId);
+}
 
 /** @param {number} position */
 export function placeOf(position) {
@@ -131,7 +149,7 @@ function changesOf(scene, event) {
     return { ...laid(cardSwapped), hand: "none", discards };
   }
   if (line) {
-    const grid = scene.players.find((player) => player.playerId === playerId)?.grid;
+    const grid = findPlayer(scene.players, playerId)?.grid;
     const positions = positionsIn(line).filter((position) => grid?.[position].value !== undefined);
     const discards = discarded(...positions.map(() => line.value));
     return { players: withSlots(positions, { state: "SLOT_STATE_CLEARED" }), discards };
