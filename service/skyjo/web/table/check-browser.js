@@ -1,4 +1,5 @@
-// Not a module, and in old syntax, so that it runs in the browsers that it turns away.
+// Marks a browser that is too old for the table, so that the page says so instead of breaking.
+// This is not a module and uses old syntax, because it has to run in those very browsers.
 if (
   !window.CSS ||
   !CSS.supports("selector(& > :has(a))") ||

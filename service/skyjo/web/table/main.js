@@ -1,4 +1,4 @@
-// Shows the screen that the address names: the lobby, or a game.
+// The table's entry point. It frames the page, and shows the screen that the address names: the lobby, or a game.
 import { currentLink } from "./common/api/links.js";
 import { childOf } from "./common/browser/abort.js";
 import { fill, h } from "./common/browser/dom.js";

@@ -1,4 +1,4 @@
-// The screen of one game: it opens the link, and then shows the game live or step by step.
+// The game screen. It opens a link, and then shows the game live or, once it is over, as a replay.
 /** @import {Access} from "../common/api/links.js" */
 /** @import {Screen} from "../common/widgets/screen.js" */
 import { call, isRefusal, isWithdrawn, Refusal } from "../common/api/calls.js";
@@ -20,10 +20,11 @@ import { showReplay } from "./replay/replay.js";
 import { Game } from "./state/game.js";
 import { eventsAfter } from "./state/history.js";
 
-// Enough for the journal, and to reach back to the viewer's last turn at a full table.
+// This many fill the journal, and reach back to the viewer's last turn at a full table.
 const RECENT_VERSIONS = 50;
 
 /**
+ * Shows the game that a link opens, or else why it cannot be shown.
  * @param {Screen} screen
  * @param {Access} access
  */
@@ -33,14 +34,14 @@ export async function openGame(screen, access) {
   const { signal } = open;
   fill(screen.main, h("h1", { class: "loading" }, words.loading));
   try {
-    // Hidden from the request panel, and saved only later, since the link might hold an API key.
+    // The link might hold an API key, so this call is hidden from the request panel and the link is not saved yet.
     const { game: view, summary, presence } = await call("GetGame", { gameId }, { token, signal, isShown: false });
-    // Only a key gets a summary.
+    // Only an API key gets a summary, and a link with a key is not opened.
     if (summary) return showErrorScreen(screen);
     const isNew = Boolean(savedGame(access)?.isNew);
     const game = new Game(access, view, signal);
     game.setPresence(presence);
-    await follow({ ...screen, signal }, game, isNew);
+    await showGame({ ...screen, signal }, game, isNew);
   } catch (error) {
     if (signal.aborted) return;
     if (!(error instanceof Refusal)) throw error;
@@ -53,6 +54,7 @@ export async function openGame(screen, access) {
 }
 
 /**
+ * Says that no game can be shown, and offers a way out.
  * @param {Screen} screen
  * @param {Refusal} [refusal] Without one, the link is at fault.
  */
@@ -63,56 +65,58 @@ export function showErrorScreen({ main, tools, caption, signal }, refusal) {
   fill(caption);
   inEachLanguage(signal, () => {
     const [title, text] = refusal ? [words.broken, describeRefusal(refusal)] : [words.badLink, words.badLinkHelp];
-    const way = refusal
+    const wayOut = refusal
       ? button({ class: "button primary" }, () => location.reload(), words.tryAgain)
       : h("a", { class: "button primary", href: "#" }, words.newGame);
-    fill(main, h("div", { class: "dead-end", role: "alert" }, h("h1", {}, title), h("p", {}, text), way));
+    fill(main, h("div", { class: "dead-end", role: "alert" }, h("h1", {}, title), h("p", {}, text), wayOut));
   });
 }
 
 /**
+ * Shows a game live and watches it to its end, from where the viewer can go on to the replay.
  * @param {Screen} screen
  * @param {Game} game
  * @param {boolean} isNew It was just dealt here, and its links are still to be sent.
  */
-async function follow(screen, game, isNew) {
+async function showGame(screen, game, isNew) {
   const { signal } = screen;
   const recent = await eventsAfter(game, Math.max(0, game.view.version - RECENT_VERSIONS), { isShown: false });
-  /** Of what `main` shows: the live table, or a replay. */
-  let stage = childOf(signal);
+  /** Ends what `main` shows, which is the live game or a replay. */
+  let showing = childOf(signal);
 
-  function showResult() {
+  function showEnding() {
     if (game.view.outcome && !signal.aborted) openEnding(game, game.view.outcome, () => replay().catch(report));
   }
 
   async function replay() {
     const events = await eventsAfter(game, 0);
-    stage.abort();
-    stage = childOf(signal);
-    showReplay({ ...screen, signal: stage.signal }, game, events, showResult);
+    showing.abort();
+    showing = childOf(signal);
+    showReplay({ ...screen, signal: showing.signal }, game, events, showEnding);
   }
 
   showTools(screen, game);
-  const updates = showLive({ ...screen, signal: stage.signal }, game, recent, showResult);
-  if (game.view.outcome) return showResult();
+  const updates = showLive({ ...screen, signal: showing.signal }, game, recent, showEnding);
+  if (game.view.outcome) return showEnding();
   if (isNew) openPlayers(game);
   await watch(game.access, game.view.version, updates, signal);
 }
 
 /**
+ * Keeps the header's buttons in step with the game and the language.
  * @param {Screen} screen
  * @param {Game} game
  */
 function showTools({ tools, signal }, game) {
-  let drawn = "";
+  let built = "";
 
-  function draw() {
+  function build() {
     const isRunning = !game.view.outcome;
     const canLeave = isRunning && game.people.some((player) => player === game.viewer);
-    // Drawing them again would take the keyboard's focus away.
+    // Building the same buttons again would take the keyboard's focus away.
     const wanted = [words.code, isRunning, canLeave, game.isHost].join();
-    if (wanted === drawn) return;
-    drawn = wanted;
+    if (wanted === built) return;
+    built = wanted;
     fill(
       tools,
       tool("scores", words.scores, () => openSheet(game)),
@@ -122,6 +126,6 @@ function showTools({ tools, signal }, game) {
     );
   }
 
-  inEachLanguage(signal, draw);
-  game.follow(signal, draw);
+  inEachLanguage(signal, build);
+  game.follow(signal, build);
 }

@@ -8,7 +8,10 @@ import { button, fill, h, writeSentence } from "../common/browser/dom.js";
 import { listOf, nameOf, words } from "../common/languages/words.js";
 import { pauseTaps } from "../common/widgets/clicks.js";
 
-/** @param {AbortSignal} signal */
+/**
+ * Makes the list of saved games. A game that turns out to be over or gone is dropped from it.
+ * @param {AbortSignal} signal
+ */
 export function gameList(signal) {
   const list = h("ul", {}, ...savedGames().map((saved) => gameRow(saved, signal)));
   return h("section", { class: "games", "aria-label": words.yourGames }, h("h2", {}, words.yourGames), list);
@@ -29,7 +32,7 @@ function gameRow(saved, signal) {
     fill(row, h("p", {}, title, state), resume, button({ class: "button small" }, forget, words.forget));
   }
 
-  // The link may be kept nowhere else, so a slip must be easy to take back.
+  // The link may be kept nowhere else, so a click by mistake must be easy to undo.
   function forget() {
     forgetGame(saved);
     pauseTaps();

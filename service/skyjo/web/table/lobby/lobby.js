@@ -1,3 +1,4 @@
+// The lobby screen, where a visitor starts a game or goes back to one.
 /** @import {Rules, Seat} from "../common/api/types.js" */
 /** @import {Screen} from "../common/widgets/screen.js" */
 /** @import {Setup} from "./setup.js" */
@@ -15,25 +16,35 @@ import { icon } from "../common/widgets/icons.js";
 import { report } from "../common/widgets/notices.js";
 import { gameList } from "./game-list.js";
 import { setupForm } from "./setup-form.js";
-import { defaultSetup, rulesOf, tableOf } from "./setup.js";
+import { defaultSetup, requestOf, rulesOf } from "./setup.js";
 
 // It outlives the lobby, so the next game starts from the same choices.
 const setup = defaultSetup();
 
-/** @param {Screen} screen */
+/**
+ * Shows the lobby.
+ * @param {Screen} screen
+ */
 export function openLobby({ main, tools, signal }) {
-  /** The table that was asked for, and is not dealt yet. @type {{json: string, request: AbortController} | undefined} */
+  /**
+   * The game that was asked for, and is not dealt yet.
+   * @type {{json: string, request: AbortController} | undefined}
+   */
   let pending;
 
-  /** A different table takes the place of one that is still awaited. @param {Setup} chosen */
+  /**
+   * Starts a game. Asking again for the same one does nothing, and a different one replaces a request that is still
+   * unanswered.
+   * @param {Setup} chosen
+   */
   async function deal(chosen) {
-    const table = tableOf(chosen);
-    const json = JSON.stringify(table);
+    const fields = requestOf(chosen);
+    const json = JSON.stringify(fields);
     if (pending?.json === json) return;
     pending?.request.abort();
     const own = (pending = { json, request: childOf(signal) });
     main.setAttribute("aria-busy", "true");
-    await startGame(table, own.request.signal).catch(report);
+    await startGame(fields, own.request.signal).catch(report);
     if (pending !== own) return;
     pending = undefined;
     main.removeAttribute("aria-busy");
@@ -63,15 +74,15 @@ export function openLobby({ main, tools, signal }) {
 }
 
 /**
- * Goes to the new game, in the first person's seat or else as a spectator.
- * @param {{players: Seat[], rules: Partial<Rules>}} table
+ * Creates a game and goes to it, in the first person's seat or else as a spectator.
+ * @param {{players: Seat[], rules: Partial<Rules>}} fields
  * @param {AbortSignal} signal
  */
-async function startGame(table, signal) {
+async function startGame(fields, signal) {
   // With an id of our own, a repeated request finds the game that the first one made.
   const gameId = randomId();
-  const created = await callAsHost("CreateGame", { gameId, ...table }, { signal });
-  const people = table.players.filter((seat) => !seat.bot);
+  const created = await callAsHost("CreateGame", { gameId, ...fields }, { signal });
+  const people = fields.players.filter((seat) => !seat.bot);
   const invitations = [
     ...people.map(({ playerId }) => ({ playerId, token: created.seatTokens[playerId] })),
     { playerId: "", token: created.spectatorToken },

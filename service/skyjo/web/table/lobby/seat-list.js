@@ -10,7 +10,10 @@ import { nameKey, namesOf, NORMAL_BOT } from "./setup.js";
 const FEWEST_SEATS = 2;
 const MOST_SEATS = 8;
 
-/** Edits `seats` in place. @param {SeatChoice[]} seats */
+/**
+ * Makes the list of seats and the buttons that add one. They edit `seats` in place.
+ * @param {SeatChoice[]} seats
+ */
 export function seatList(seats) {
   const list = h("ol", { class: "seat-list" });
   const adders = [adder("", words.addPerson, words.addPersonLabel), adder(NORMAL_BOT, words.addBot, words.addBotLabel)];

@@ -1,3 +1,4 @@
+// The lobby's form, which chooses the seats and the rules of a new game.
 /** @import {Setup} from "./setup.js" */
 import { bound, field, h, select } from "../common/browser/dom.js";
 import { words } from "../common/languages/words.js";
@@ -7,7 +8,7 @@ const BREAKS = { "15s": "15 s", "30s": "30 s", "60s": "1 min", "120s": "2 min" }
 const CLOCKS = { ...BREAKS, "600s": "10 min", "86400s": "24 h" };
 
 /**
- * Edits `setup` in place.
+ * Makes the form, which edits `setup` in place.
  * @param {Setup} setup
  * @param {() => void} onDeal
  */

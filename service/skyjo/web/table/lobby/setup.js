@@ -4,11 +4,15 @@ import { LONGEST_CLOCK } from "../common/api/requests.js";
 import { words } from "../common/languages/words.js";
 import { STANDARD } from "../common/rules/house-rules.js";
 
-/** An empty `bot` is a person, and an empty `name` takes the default. @typedef {{name: string, bot: string}} SeatChoice */
+/**
+ * One seat of the form. An empty `bot` is a person, and an empty `name` takes the default.
+ * @typedef {{name: string, bot: string}} SeatChoice
+ */
 
 export const NORMAL_BOT = "BOT_LEVEL_NORMAL";
 const BOT_NAMES = ["Orion", "Nimbus", "Aurora", "Mistral", "Vega", "Cirrus", "Luna", "Zephyr"];
 
+/** The choices that the form starts with: one person against two bots, by the standard rules. */
 export function defaultSetup() {
   return {
     /** @type {SeatChoice[]} */
@@ -32,7 +36,10 @@ export function defaultSetup() {
 
 /** @typedef {ReturnType<typeof defaultSetup>} Setup */
 
-/** Equal for names that people would take for the same. @param {string} name */
+/**
+ * A form of a name for comparing. It is equal for names that people would take for the same.
+ * @param {string} name
+ */
 export function nameKey(name) {
   return name
     .normalize("NFKC")
@@ -54,7 +61,7 @@ export function namesOf(seats) {
 }
 
 /**
- * Every rule that the form chooses.
+ * The rules of the game: those that the form chooses, and those that follow from playing with friends or a clock.
  * @param {Setup} setup
  * @returns {Rules}
  */
@@ -73,11 +80,11 @@ export function rulesOf({ seats, hints, rules }) {
 }
 
 /**
- * Rules that are unset or standard are left out.
+ * The players and the rules for CreateGame. Unset rules and standard house rules are left out.
  * @param {Setup} setup
  * @returns {{players: Seat[], rules: Partial<Rules>}}
  */
-export function tableOf(setup) {
+export function requestOf(setup) {
   const names = namesOf(setup.seats);
   /** @type {Record<string, unknown>} */
   const standard = { ...STANDARD, presence: false };

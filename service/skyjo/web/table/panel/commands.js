@@ -1,4 +1,4 @@
-// A call as a command for a POSIX shell.
+// A call written as a curl or grpcurl command for a POSIX shell.
 /** @import {Call} from "../common/api/requests.js" */
 import { httpRequest } from "../common/api/requests.js";
 
@@ -15,7 +15,10 @@ function authorization({ token, hasKey }) {
   return token ? [`-H ${quoted(`authorization: Bearer ${token}`)}`] : [];
 }
 
-/** @param {Call} call */
+/**
+ * The curl command that makes the same call over HTTP.
+ * @param {Call} call
+ */
 export function asCurl(call) {
   const { url, body } = httpRequest(call.rpc, call.fields);
   const start = `curl ${call.rpc === "WatchGame" ? "-N " : ""}${quoted(url)}`;
@@ -23,6 +26,7 @@ export function asCurl(call) {
 }
 
 /**
+ * The grpcurl command that makes the same call over gRPC.
  * @param {Call} call
  * @param {string} address
  */

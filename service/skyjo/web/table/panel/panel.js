@@ -1,4 +1,4 @@
-// The panel that shows the page's own requests.
+// The request panel, which shows the page's own calls and their answers beside any screen.
 /** @import {Call, Rpc} from "../common/api/requests.js" */
 import { callEvents, lastCalls } from "../common/api/requests.js";
 import { button, field, h, set, write } from "../common/browser/dom.js";
@@ -17,7 +17,10 @@ let isOpen = false;
 /** @type {Rpc | undefined} */
 let shown;
 
-/** @param {AbortSignal} signal */
+/**
+ * Makes the panel, and the header's button that opens it.
+ * @param {AbortSignal} signal
+ */
 export function requestPanel(signal) {
   const [curl, grpcurl, answer] = ["curl", "grpcurl", words.answer].map((name) =>
     h("pre", { tabindex: 0, role: "group", "aria-label": name }),

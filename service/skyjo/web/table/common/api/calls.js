@@ -11,6 +11,7 @@ const OVERDUE_MS = 1500;
 
 /** @typedef {{code: number, message: string, details?: {reason?: string, retryDelay?: string}[]}} Status */
 
+/** An error that the server or a proxy answered with. `isFinal` says that sending the call again would not help. */
 export class Refusal extends Error {
   /** @param {Status} status */
   constructor({ code, message, details = [] }) {
@@ -25,6 +26,7 @@ export class Refusal extends Error {
 }
 
 /**
+ * Whether an error is a refusal for one of these reasons.
  * @param {unknown} error
  * @param {string[]} reasons
  */
@@ -37,37 +39,49 @@ export function isWithdrawn(error) {
   return isRefusal(error, "BAD_CREDENTIAL", "GAME_NOT_FOUND");
 }
 
-/** The answers that are overdue. `connection` emits "change" when they change. @type {Set<number>} */
+/**
+ * Holds an entry for each answer that is overdue.
+ * @type {Set<number>}
+ */
 export const overdue = new Set();
-export const connection = new EventTarget();
+/** Emits "change" when `overdue` changes. */
+export const overdueEvents = new EventTarget();
 
-/** @returns {() => void} Call it when the answer has come, or is no longer wanted. */
+/**
+ * Starts waiting for an answer, which counts as overdue if it takes long.
+ * @returns {() => void} Call it when the answer has come, or is no longer wanted.
+ */
 export function awaitAnswer() {
   const timer = setTimeout(() => {
     overdue.add(timer);
-    connection.dispatchEvent(new Event("change"));
+    overdueEvents.dispatchEvent(new Event("change"));
   }, OVERDUE_MS);
   return () => {
     clearTimeout(timer);
-    if (overdue.delete(timer)) connection.dispatchEvent(new Event("change"));
+    if (overdue.delete(timer)) overdueEvents.dispatchEvent(new Event("change"));
   };
 }
 
-/** Whether it is valid in an HTTP header. @param {string} credential */
+/**
+ * Whether a credential has only characters that an HTTP header can carry.
+ * @param {string} credential
+ */
 export function isSendable(credential) {
   return /^[!-~]+$/.test(credential);
 }
 
-/** Not `randomUUID`, which a page served over plain HTTP lacks. */
+/** Makes an id that nothing else has. `randomUUID` would do, but a page served over plain HTTP lacks it. */
 export function randomId() {
   return [...crypto.getRandomValues(new Uint8Array(10))].map((byte) => byte.toString(16).padStart(2, "0")).join("");
 }
 
 /**
+ * Makes a call, and repeats it until the server answers, refuses it for good, or the signal is aborted.
  * @template {Rpc} R
  * @param {R} rpc
  * @param {Fields} fields
- * @param {Credential & {signal: AbortSignal, isShown?: boolean}} caller `isShown`: in the request panel.
+ * @param {Credential & {signal: AbortSignal, isShown?: boolean}} caller
+ *   `isShown` says whether the request panel may show the call.
  * @returns {Promise<Answers[R]>}
  */
 export async function call(rpc, fields, { signal, isShown = true, ...credential }) {
@@ -96,7 +110,7 @@ export async function call(rpc, fields, { signal, isShown = true, ...credential 
 }
 
 /**
- * One attempt.
+ * Sends a call once. It returns the response unread, and throws an error response as a `Refusal`.
  * @param {Rpc} rpc
  * @param {Fields} fields
  * @param {Credential} credential
@@ -117,7 +131,7 @@ export async function send(rpc, fields, { token, apiKey }, signal, noteAnswer) {
 }
 
 /**
- * Waits before the next attempt.
+ * Waits before the next attempt: longer after each failure, and at least as long as the server asked.
  * @param {unknown} error
  * @param {number} failures How many came before it in a row.
  * @param {AbortSignal} signal

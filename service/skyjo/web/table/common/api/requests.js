@@ -1,4 +1,4 @@
-// A call as an HTTP request, and the last call of each kind for the panel.
+// How a call becomes an HTTP request, and a record of the last call of each kind for the request panel.
 /** @import {Answers} from "./types.js" */
 
 /** @typedef {keyof Answers} Rpc */
@@ -33,6 +33,7 @@ const ROUTES = {
 };
 
 /**
+ * The method, URL and body that carry a call.
  * @param {Rpc} rpc
  * @param {Fields} fields
  */
@@ -45,12 +46,16 @@ export function httpRequest(rpc, fields) {
   return { method, url: url.href };
 }
 
-/** @type {Map<Rpc, Call>} */
+/**
+ * The last call of each kind that the request panel may show.
+ * @type {Map<Rpc, Call>}
+ */
 export const lastCalls = new Map();
 /** Emits "sent" and "answered", each with the call as its detail. */
 export const callEvents = new EventTarget();
 
 /**
+ * Records a call for the request panel.
  * @param {Rpc} rpc
  * @param {Fields} fields
  * @param {Credential} credential

@@ -1,4 +1,5 @@
-// The running games that this browser has opened. Each has its own key, so that two tabs never overwrite each other.
+// The running games that this browser has opened.
+// Each is stored under its own key, so that two tabs never overwrite each other.
 /** @import {Access} from "./links.js" */
 import { keysStartingWith, load, remove, store } from "../browser/storage.js";
 import { SERVER } from "./requests.js";
@@ -9,7 +10,7 @@ import { SERVER } from "./requests.js";
  * @typedef {Access & {savedAt: number, names?: string[], invitations?: Invitation[], isNew?: boolean}} SavedGame
  */
 
-// Servers under different path prefixes share one storage.
+// Servers under different path prefixes share one storage, so each key starts with the server's prefix.
 const START = `game.${new URL(SERVER).pathname}`;
 
 /** @param {string} key */
@@ -18,12 +19,15 @@ function loadGame(key) {
   return saved?.gameId && saved.token ? saved : undefined;
 }
 
-/** @param {Access} access */
+/**
+ * What this browser has saved for a link, if anything.
+ * @param {Access} access
+ */
 export function savedGame({ token }) {
   return loadGame(START + token);
 }
 
-/** The latest first. */
+/** All games that this browser has saved for this server, the latest first. */
 export function savedGames() {
   return keysStartingWith(START)
     .flatMap((key) => (key.includes("/", START.length) ? [] : (loadGame(key) ?? [])))
@@ -31,6 +35,7 @@ export function savedGames() {
 }
 
 /**
+ * Saves a game, or changes what is saved about it.
  * @param {Access} access Its token must be known to be no API key.
  * @param {Partial<SavedGame>} changes
  */
@@ -39,7 +44,10 @@ export function saveGame(access, changes) {
   store(START + token, { ...savedGame(access), gameId, token, savedAt: Date.now(), ...changes });
 }
 
-/** @param {Access} access */
+/**
+ * Removes what this browser has saved for a link.
+ * @param {Access} access
+ */
 export function forgetGame({ token }) {
   remove(START + token);
 }

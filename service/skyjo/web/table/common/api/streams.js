@@ -9,7 +9,10 @@ import { noteCall, SERVER } from "./requests.js";
  *   signal: AbortSignal) => Promise<void>} Reader
  */
 
-/** With fetch: unlike EventSource, it keeps the token out of the URL. @type {Reader} */
+/**
+ * Reads the game as server-sent events. It uses `fetch` because an EventSource would need the token in the URL.
+ * @type {Reader}
+ */
 export async function readEvents(fields, token, hear, signal) {
   const noteAnswer = noteCall("WatchGame", fields, { token });
   const response = await send("WatchGame", fields, { token }, signal, noteAnswer);
@@ -31,7 +34,10 @@ export async function readEvents(fields, token, hear, signal) {
   }
 }
 
-/** @type {Reader} */
+/**
+ * Reads the game in a session, which is a WebSocket.
+ * @type {Reader}
+ */
 export function readSession(fields, token, hear, signal) {
   const socket = new WebSocket(`${SERVER.replace(/^http/, "ws")}v1/session`);
   return new Promise((resolve, reject) => {

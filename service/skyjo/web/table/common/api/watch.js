@@ -13,10 +13,12 @@ const POLL_MS = 3000;
 const RETRY_SESSION_MS = 5000;
 
 /**
- * Resolves when the game is over. Every event is delivered once, even across reconnections.
+ * Hands each update of a game to a listener, and resolves when the game is over. Every event is delivered once, even
+ * across reconnections.
  * @param {Access} access
  * @param {number} version The last one that the listener knows.
- * @param {{receive: (update: Update) => void, rewind: () => void}} listener `rewind`: the store has lost versions.
+ * @param {{receive: (update: Update) => void, rewind: () => void}} listener
+ *   `rewind` is called if the server has lost versions that the listener knows.
  * @param {AbortSignal} signal
  */
 export async function watch({ gameId, token }, version, listener, signal) {
@@ -82,7 +84,10 @@ export async function watch({ gameId, token }, version, listener, signal) {
   }
 }
 
-/** The game was there a moment ago, so only the server's own word ends the watch. @param {unknown} error */
+/**
+ * Whether an error ends the watch. The game was there a moment ago, so a proxy's error or an internal one does not.
+ * @param {unknown} error
+ */
 function isFinal(error) {
   return error instanceof Refusal && error.isFinal && error.reason && error.reason !== "INTERNAL";
 }

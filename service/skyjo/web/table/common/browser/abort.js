@@ -1,5 +1,7 @@
+// Ending a piece of work together with the larger work that it belongs to.
+
 /**
- * A controller that is also aborted with its parent. Not `AbortSignal.any`, which Safari lacks before 17.4.
+ * Makes a controller that is also aborted with its parent. `AbortSignal.any` would do, but Safari lacks it before 17.4.
  * @param {AbortSignal} parent
  */
 export function childOf(parent) {

@@ -4,6 +4,7 @@
 /** @typedef {Record<string, string | number | boolean | undefined>} Attributes */
 
 /**
+ * Makes an HTML element.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag
  * @param {Attributes} [attributes]
@@ -14,6 +15,7 @@ export function h(tag, attributes = {}, ...children) {
 }
 
 /**
+ * Makes an SVG element.
  * @param {string} tag
  * @param {Attributes} attributes
  * @param {Child[]} children
@@ -23,7 +25,7 @@ export function svg(tag, attributes, ...children) {
 }
 
 /**
- * `false` and `undefined` remove an attribute.
+ * Sets an element's attributes. `false` and `undefined` remove one.
  * @template {Element} E
  * @param {E} element
  * @param {Attributes} attributes
@@ -37,6 +39,7 @@ export function set(element, attributes) {
 }
 
 /**
+ * Replaces an element's children. `false` and `undefined` are left out.
  * @template {Element} E
  * @param {E} element
  * @param {Child[]} children
@@ -47,7 +50,7 @@ export function fill(element, ...children) {
 }
 
 /**
- * Leaves equal text alone, or a screen reader would say it again.
+ * Sets an element's text. Equal text is left alone, or a screen reader would say it again.
  * @param {Element} element
  * @param {string} text
  */
@@ -56,7 +59,8 @@ export function write(element, text) {
 }
 
 /**
- * Like `write`, but each name that `nameOf` has marked can be cut short, so that it never crowds out the rest.
+ * Sets an element's text like `write`, and wraps each name that `nameOf` has marked, so that a long name is cut short
+ * and does not crowd out the rest.
  * @template {Element} E
  * @param {E} element
  * @param {string} text
@@ -68,6 +72,7 @@ export function writeSentence(element, text) {
 }
 
 /**
+ * Makes a button that runs an action, and submits no form.
  * @param {Attributes} attributes
  * @param {() => unknown} action
  * @param {Child[]} children
@@ -79,6 +84,7 @@ export function button(attributes, action, ...children) {
 }
 
 /**
+ * Puts a label on a form's control.
  * @param {string} label
  * @param {HTMLElement} control
  */
@@ -87,6 +93,7 @@ export function field(label, control) {
 }
 
 /**
+ * Makes a drop-down list.
  * @param {Record<string, string>} options Labels by value.
  * @param {string} [label]
  */
@@ -96,6 +103,7 @@ export function select(options, label) {
 }
 
 /**
+ * Ties a control to a property of an object: the control starts with its value, and each input changes it.
  * @template {HTMLInputElement | HTMLSelectElement} Control
  * @template {string} Name
  * @param {Control} control

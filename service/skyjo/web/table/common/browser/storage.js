@@ -1,4 +1,4 @@
-// What this browser remembers. If it refuses storage, the page remembers until it is closed.
+// What this browser remembers, as JSON by key. If it refuses storage, the page remembers until it is closed.
 
 const PREFIX = "skyjo.";
 
@@ -6,6 +6,7 @@ const PREFIX = "skyjo.";
 const unstored = new Map();
 
 /**
+ * The value that is stored under a key, or null.
  * @param {string} key
  * @returns {unknown}
  */
@@ -18,6 +19,7 @@ export function load(key) {
 }
 
 /**
+ * Remembers a value under a key.
  * @param {string} key
  * @param {unknown} value
  */
@@ -30,13 +32,19 @@ export function store(key, value) {
   }
 }
 
-/** @param {string} key */
+/**
+ * Forgets the value under a key.
+ * @param {string} key
+ */
 export function remove(key) {
   unstored.delete(key);
   if (load(key) !== null) localStorage.removeItem(PREFIX + key);
 }
 
-/** @param {string} start */
+/**
+ * The keys in use that begin with a text.
+ * @param {string} start
+ */
 export function keysStartingWith(start) {
   const keys = new Set(unstored.keys());
   try {

@@ -1,3 +1,5 @@
+// Every text of the table, in English. The other languages must have the same keys, which tsc checks.
+
 /** @typedef {string | number} Text */
 
 const NUMBERS = "no one two three four five six seven eight nine ten eleven twelve".split(" ");

@@ -1,3 +1,5 @@
+// Every text of the table, in French.
+
 const NUMBERS = "aucune une deux trois quatre cinq six sept huit neuf dix onze douze".split(" ");
 /** @type {(count: number) => string} */
 const cardsInWords = (count) => `${NUMBERS[count]} ${count === 1 ? "carte" : "cartes"}`;

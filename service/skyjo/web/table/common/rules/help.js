@@ -1,3 +1,4 @@
+// The dialog that explains how to play.
 /** @import {HouseRules, Rules} from "../api/types.js" */
 /** @import {Face} from "../widgets/card.js" */
 import { h } from "../browser/dom.js";
@@ -6,7 +7,10 @@ import { card } from "../widgets/card.js";
 import { openDialog } from "../widgets/dialog.js";
 import { describePenalty, penaltyKind } from "./house-rules.js";
 
-/** @param {Rules} rules */
+/**
+ * Opens the explanation of the game, as it is played under these rules.
+ * @param {Rules} rules
+ */
 export function openHelp(rules) {
   /** @type {[Face[], string][]} */
   const steps = [
@@ -15,7 +19,7 @@ export function openHelp(rules) {
     [rules.rows === 2 ? [7, 7] : [7, 7, 7], describeClearing(rules)],
     [[4, 0, "back"], `${words.helpClosing} ${words.helpLastTurns[rules.lastTurns] ?? ""}`],
     [[1, 5, 12], `${words.helpCount} ${words.helpRisks[penaltyKind(rules)]}`],
-    [[-1, -2], endingRule(rules)],
+    [[-1, -2], describeEndRule(rules)],
   ];
   const items = steps.map(([faces, text]) =>
     h("li", {}, h("span", { class: "example" }, ...faces.map(card)), h("p", {}, text)),
@@ -37,8 +41,11 @@ export function openHelp(rules) {
   });
 }
 
-/** @param {Rules} rules */
-export function endingRule({ targetScore, maxRounds }) {
+/**
+ * Says when a game with these rules ends.
+ * @param {Rules} rules
+ */
+export function describeEndRule({ targetScore, maxRounds }) {
   return `${words.endsAt(targetScore)} ${maxRounds ? words.endsAfter(maxRounds) : ""}`.trim();
 }
 

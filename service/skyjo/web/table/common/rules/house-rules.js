@@ -1,8 +1,11 @@
-// A game's house rules, for drawing and for words. The server applies them.
+// The standard values of the house rules, and the closer's penalty in words. Only the server applies the rules.
 /** @import {HouseRules, RoundScore, Rules} from "../api/types.js" */
 import { formatNumber, words } from "../languages/words.js";
 
-/** @type {HouseRules} */
+/**
+ * The house rules of the standard game.
+ * @type {HouseRules}
+ */
 export const STANDARD = {
   rows: 3,
   columns: 4,
@@ -12,7 +15,10 @@ export const STANDARD = {
   closerPoints: 0,
 };
 
-/** What a beaten closer risks. @param {HouseRules} rules */
+/**
+ * What a closer risks by not having the lowest sum: "none", the standard "doubling", or some "other" penalty.
+ * @param {HouseRules} rules
+ */
 export function penaltyKind({ closerMultiplier, closerPoints }) {
   if (closerPoints) return "other";
   return closerMultiplier === 1 ? "none" : closerMultiplier === 2 ? "doubling" : "other";
@@ -29,7 +35,10 @@ export function penaltyPaid({ cardSum, doubled, score }, { closerMultiplier }) {
   return terms.length ? [formatNumber(cardSum), ...terms].join(" ") : "";
 }
 
-/** @param {Rules} rules */
+/**
+ * Says what happens to the score of a closer who does not have the lowest sum.
+ * @param {Rules} rules
+ */
 export function describePenalty(rules) {
   const { closerMultiplier, closerPoints } = rules;
   if (penaltyKind(rules) === "none") return words.noPenalty;

@@ -3,6 +3,7 @@ import { h } from "../browser/dom.js";
 import { icon } from "./icons.js";
 
 /**
+ * A round picture in the seat's colour, with the player's initial or a bot's face.
  * @param {{displayName: string, bot?: string}} player
  * @param {number} seat
  */

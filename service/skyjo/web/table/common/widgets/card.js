@@ -1,10 +1,14 @@
+// One playing card as an element, with its number and its landscape.
 /** @import {Slot} from "../api/types.js" */
 import { fill, h, set } from "../browser/dom.js";
 import { lettering } from "./lettering.js";
 
 /** A value, a card seen from the back, or no card. @typedef {number | "back" | "none"} Face */
 
-/** @param {Slot} slot @returns {Face} */
+/**
+ * What a slot of a grid shows.
+ * @param {Slot} slot @returns {Face}
+ */
 export function faceOf(slot) {
   return slot.value ?? (slot.state === "SLOT_STATE_CLEARED" ? "none" : "back");
 }
@@ -17,12 +21,16 @@ function landscapeOf(value) {
   return value <= 8 ? "dunes" : "volcano";
 }
 
-/** @param {Face} face */
+/**
+ * Makes a card that shows a face.
+ * @param {Face} face
+ */
 export function card(face) {
   return showFace(h("span", { class: "card" }), face);
 }
 
 /**
+ * Makes an existing card show a face.
  * @param {HTMLElement} element
  * @param {Face} face
  */

@@ -1,4 +1,4 @@
-// One intention makes one action, however the finger or the key repeats it.
+// Guards against clicks that were not meant: a double click, a held key, or a tap on something that has just changed.
 // A button that is meant to be pressed many times has `data-repeats`.
 import { skipsAnimation } from "../browser/timing.js";
 
@@ -12,7 +12,10 @@ let pause;
 let lastClick;
 let lastKey = "";
 
-/** Call it when something else comes to lie under the finger: the next tap was aimed at what lay there before. */
+/**
+ * Ignores taps for a moment. Call it when the page changes under the finger, because the next tap was aimed at what lay
+ * there before.
+ */
 export function pauseTaps() {
   const { classList } = document.documentElement;
   classList.add("taps-paused");
@@ -20,7 +23,7 @@ export function pauseTaps() {
   pause = setTimeout(() => classList.remove("taps-paused"), DOUBLE_CLICK_MS);
 }
 
-/** Call it when a click was refused, so that trying again is no double click. */
+/** Forgets the last click. Call it when a click was refused, so that trying again is not taken for a double click. */
 export function forgetClick() {
   lastClick = undefined;
 }
@@ -46,7 +49,10 @@ function ignore(event) {
   event.stopPropagation();
 }
 
-/** By time, since not every browser counts the taps of a double tap. @param {MouseEvent} event */
+/**
+ * Drops the second half of a double click. It goes by time, since not every browser counts the taps of a double tap.
+ * @param {MouseEvent} event
+ */
 function ignoreSecondClick(event) {
   const button = buttonOf(event);
   const isByPointer = event.detail > 0;
@@ -58,7 +64,11 @@ function ignoreSecondClick(event) {
   else lastClick = { source, at: event.timeStamp };
 }
 
-/** If it was meant for a pile, the next click would otherwise make another move unawares. @param {MouseEvent} event */
+/**
+ * Shows that a tap on a card or a pile was ignored. Someone who believed that they had chosen a pile would otherwise
+ * make a different move with their next click.
+ * @param {MouseEvent} event
+ */
 function refusePausedTap({ clientX, clientY }) {
   const { classList } = document.documentElement;
   if (!classList.contains("taps-paused")) return;

@@ -1,3 +1,4 @@
+// Modal dialogs: opening and closing one, and asking for confirmation.
 /** @import {Attributes, Child} from "../browser/dom.js" */
 import { button, h } from "../browser/dom.js";
 import { words } from "../languages/words.js";
@@ -6,7 +7,7 @@ import { icon } from "./icons.js";
 import { raiseNotices } from "./notices.js";
 
 /**
- * A modal dialog that removes itself when closed. Its first action has the focus.
+ * Opens a modal dialog, which removes itself when closed. Its first action has the focus.
  * @param {{kind: string, title: string, body: Child[], actions?: HTMLElement[]}} content
  */
 export function openDialog({ kind, title, body, actions = [] }) {
@@ -36,7 +37,8 @@ export function openDialog({ kind, title, body, actions = [] }) {
 }
 
 /**
- * The "close" event comes a moment later, and a tap could come first.
+ * Closes a dialog if it is open. Taps are paused at once, because the "close" event comes a moment later and a tap
+ * could come first.
  * @param {HTMLDialogElement | null | undefined} dialog
  */
 export function closeDialog(dialog) {
@@ -77,12 +79,18 @@ export function confirm({ title, text, label }, action, ...alternatives) {
   openDialog({ kind: "confirm", title, body: [h("p", {}, text)], actions: [cancel, ...alternatives, go] });
 }
 
-/** @param {HTMLDialogElement} dialog */
+/**
+ * Resolves when a dialog closes.
+ * @param {HTMLDialogElement} dialog
+ */
 export function closed(dialog) {
   return new Promise((resolve) => dialog.addEventListener("close", resolve));
 }
 
-/** Aborted when the dialog closes. @param {HTMLDialogElement} dialog */
+/**
+ * A signal that is aborted when a dialog closes.
+ * @param {HTMLDialogElement} dialog
+ */
 export function whileOpen(dialog) {
   const open = new AbortController();
   closed(dialog).then(() => open.abort());

@@ -1,3 +1,4 @@
+// The bar at the top of every screen, and its buttons.
 /** @import {IconName} from "./icons.js" */
 /** @import {Screen} from "./screen.js" */
 import { button, h } from "../browser/dom.js";
@@ -16,6 +17,8 @@ export function tool(name, label, action) {
 }
 
 /**
+ * Makes the header: the link to the lobby, the screen's caption and tools, and the buttons for the request panel and
+ * the language.
  * @param {Screen} screen
  * @param {HTMLElement} panelOpener
  * @param {() => void} onLanguage

@@ -1,4 +1,4 @@
-// The host's calls, which may need the API key.
+// The calls that only the host may make, and the dialog that asks for the API key if the server needs one.
 /** @import {Fields, Rpc} from "../api/requests.js" */
 /** @import {Answers} from "../api/types.js" */
 import { call, isRefusal, isSendable, randomId } from "../api/calls.js";
@@ -6,11 +6,15 @@ import { field, h } from "../browser/dom.js";
 import { words } from "../languages/words.js";
 import { closed, openDialog } from "./dialog.js";
 
-/** Kept in memory only. @type {string | undefined} */
+/**
+ * The API key is kept in memory only, so that a reload forgets it.
+ * @type {string | undefined}
+ */
 let apiKey;
 
 /**
- * Asks for the API key only once the server has refused a call. If the person gives none, the call is aborted.
+ * Makes a call as the host. It asks for the API key only once the server has refused a call, and is aborted if the
+ * person gives none.
  * @template {Rpc} R
  * @param {R} rpc
  * @param {Fields} fields

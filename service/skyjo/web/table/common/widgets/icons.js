@@ -1,3 +1,4 @@
+// The small line drawings on buttons and badges.
 import { svg } from "../browser/dom.js";
 
 const PATHS = {
@@ -24,7 +25,10 @@ const PATHS = {
 
 /** @typedef {keyof typeof PATHS} IconName */
 
-/** @param {IconName} name */
+/**
+ * Makes an icon. Screen readers skip it, so whatever holds it needs a label.
+ * @param {IconName} name
+ */
 export function icon(name) {
   return svg("svg", { class: "icon", viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: PATHS[name] }));
 }

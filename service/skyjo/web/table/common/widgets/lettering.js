@@ -1,8 +1,12 @@
-// The numbers on the cards are drawn, not set in a font, so that they look the same on every device.
+// The digits on the cards and the letters of the game's name, as strokes.
+// A font would not look the same on every device.
 import { svg } from "../browser/dom.js";
 
 const GAP = 6;
-/** Each is its width, and one stroke that is 40 high. @type {Record<string, [number, string]>} */
+/**
+ * Each character's width, and its path in a box that is 40 high.
+ * @type {Record<string, [number, string]>}
+ */
 const GLYPHS = {
   "-": [14, "M2 21h10"],
   0: [24, "M12 2C5 2 2 9 2 20s3 18 10 18 10-7 10-18S19 2 12 2z"],
@@ -25,7 +29,10 @@ const GLYPHS = {
   O: [32, "M16 2C7 2 2 10 2 20s5 18 14 18 14-8 14-18S25 2 16 2z"],
 };
 
-/** @param {string} text */
+/**
+ * Makes a picture of a text, which may have only the characters of `GLYPHS`.
+ * @param {string} text
+ */
 export function lettering(text) {
   let x = 0;
   const strokes = [...text].map((character) => {

@@ -1,4 +1,4 @@
-// The whole table: it shows a scene and reports clicks.
+// The board: the seats, the piles, the prompt and the journal. It shows a scene and reports clicks.
 /** @import {GameView} from "../../common/api/types.js" */
 /** @import {Choices, Target} from "../state/choices.js" */
 /** @import {Scene} from "../state/scene.js" */
@@ -17,6 +17,7 @@ import { seatView } from "./seat.js";
  */
 
 /**
+ * Makes the board for a game's players. Its `render` shows a scene.
  * @param {GameView} view
  * @param {(target: Target) => void} onClick
  * @param {HTMLElement[]} controls They stand beside the prompt.

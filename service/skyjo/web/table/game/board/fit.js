@@ -1,7 +1,9 @@
+// Text that shrinks to fit its box. A box that grew instead would move the cards under a finger.
+
 const SCALES = [1, 0.92, 0.84, 0.76];
 
 /**
- * Shrinks the text of a box of fixed size until it fits. A box that grew instead would move the cards under a finger.
+ * Keeps the text of a box of fixed size small enough to fit it.
  * @param {HTMLElement} box Its text's size follows `--fit`.
  * @param {() => Element | null} content
  * @returns {() => void} Call it when the text has changed.

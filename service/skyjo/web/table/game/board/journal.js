@@ -1,4 +1,4 @@
-// The latest moves, in words.
+// The journal, which lists the latest events in words.
 /** @import {GameEvent, Player} from "../../common/api/types.js" */
 import { h, writeSentence } from "../../common/browser/dom.js";
 import { words } from "../../common/languages/words.js";
@@ -8,7 +8,10 @@ import { fitting } from "./fit.js";
 
 const LINES_KEPT = 8;
 
-/** @param {Player[]} players */
+/**
+ * Makes the journal. Its `add` tells events, and its `say` any other line.
+ * @param {Player[]} players
+ */
 export function journalView(players) {
   const element = h("div", { class: "journal", role: "log", "aria-label": words.journal });
   const fit = fitting(element, () => element.lastElementChild);

@@ -1,4 +1,4 @@
-// Cards in motion. A card is first drawn where it ends, and then flown in from where it was.
+// The animations of cards. A card is first put where it ends, and then flown in from where it was.
 /** @import {GameEvent} from "../../common/api/types.js" */
 /** @import {Board} from "./board.js" */
 import { skipsAnimation, sleep } from "../../common/browser/timing.js";
@@ -12,7 +12,7 @@ const EASING = "cubic-bezier(.3, .1, .2, 1)";
  * Shows one event, and resolves when the next may start.
  * @param {Board} board
  * @param {GameEvent} event
- * @param {() => void} render Draws the table as the event leaves it.
+ * @param {() => void} render Shows the board as the event leaves it.
  * @param {number} [pace] Below 1 is faster.
  */
 export async function animateEvent(board, event, render, pace = 1) {
@@ -54,12 +54,15 @@ export async function animateEvent(board, event, render, pace = 1) {
     } else if (event.pileReshuffled) {
       fly(cards.draw, cards.discard, flight);
       await sleep(flight);
-    } else if (event.roundDealt) deal(board);
+    } else if (event.roundDealt) animateDeal(board);
   }
 }
 
-/** @param {Board} board */
-export function deal({ seats, piles }) {
+/**
+ * Flies every seat's cards in from the draw pile.
+ * @param {Board} board
+ */
+export function animateDeal({ seats, piles }) {
   if (skipsAnimation()) return;
   const from = piles.draw.getBoundingClientRect();
   const dealt = seats[0].cards.flatMap((_, position) => seats.map((seat) => seat.cards[position]));
@@ -77,6 +80,7 @@ export function deal({ seats, piles }) {
 }
 
 /**
+ * Flies a card to where it lies, from the place of another element.
  * @param {HTMLElement} card
  * @param {HTMLElement} from
  * @param {number} [duration]
@@ -103,7 +107,7 @@ function offset(card, there) {
 }
 
 /**
- * The back covers the face until the card is seen edge on.
+ * Turns a card over. Its back covers its face until the card is seen edge on.
  * @param {HTMLElement} card
  * @param {number} duration
  */

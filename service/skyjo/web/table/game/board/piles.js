@@ -6,7 +6,10 @@ import { words } from "../../common/languages/words.js";
 import { card, showFace } from "../../common/widgets/card.js";
 import { describeFace } from "../state/narration.js";
 
-/** @param {(target: Target) => void} onClick */
+/**
+ * Makes the piles. Their `render` shows a scene's cards, and which pile can be clicked.
+ * @param {(target: Target) => void} onClick
+ */
 export function pilesView(onClick) {
   const cards = { draw: card("back"), hand: card("none"), under: card("none"), discard: card("none") };
   const draw = button({ class: "slot stack", "aria-label": words.drawPileLabel }, () => onClick("draw"), cards.draw);

@@ -1,4 +1,4 @@
-// One player's place at the table.
+// One player's place on the board: their name plate and their grid of cards.
 /** @import {HouseRules, Player} from "../../common/api/types.js" */
 /** @import {Attributes} from "../../common/browser/dom.js" */
 /** @import {IconName} from "../../common/widgets/icons.js" */
@@ -17,7 +17,8 @@ const ARROWS = { ArrowLeft: -1, ArrowRight: 1, ArrowUp: -COLUMNS, ArrowDown: COL
 const BADGES = { left: "leave", away: "bot", disconnected: "offline" };
 
 /**
- * Undefined for a bot, and for a person at the table of a game without presence.
+ * Whether a player has left, is away, or is connected. It is undefined for a bot, and for a person who is playing in a
+ * game without presence.
  * @param {Player} player
  * @param {string[]} [connectedIds]
  */
@@ -34,7 +35,7 @@ export function closerFlag() {
 }
 
 /**
- * Shows only the slots that the game's grid has.
+ * Lays slots out as a grid, and hides those that the game's rules deal no card to.
  * @param {HouseRules} rules
  * @param {HTMLElement[]} slots All twelve, by position.
  * @param {Attributes} attributes
@@ -47,6 +48,7 @@ export function gridView(rules, slots, attributes) {
 }
 
 /**
+ * Makes a player's seat. Its `render` shows that player's part of a scene.
  * @param {Player} player
  * @param {number} seat
  * @param {HouseRules} rules
@@ -137,7 +139,7 @@ export function seatView(player, seat, rules, onSlot) {
 }
 
 /**
- * The grid is one stop for Tab.
+ * Lets the arrow keys move the focus between slots, so that Tab stops only once in the grid.
  * @param {HTMLElement} grid
  * @param {HTMLElement[]} slots
  */

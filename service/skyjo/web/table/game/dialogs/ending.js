@@ -1,4 +1,4 @@
-// The end of a game.
+// The dialog at the end of a game, with the winner, the standings and the score sheet.
 /** @import {GameView, Outcome} from "../../common/api/types.js" */
 /** @import {Game} from "../state/game.js" */
 import { button, h } from "../../common/browser/dom.js";
@@ -14,6 +14,7 @@ import { showSheet } from "./sheet.js";
 const CONFETTI = 36;
 
 /**
+ * Opens the dialog that tells how a game ended.
  * @param {Game} game
  * @param {Outcome} outcome
  * @param {() => void} replay
@@ -62,7 +63,7 @@ function standingsList({ players, viewerId }, { standings }) {
 }
 
 /**
- * Only a picture: the standings below it say the same.
+ * The first three on their steps. Screen readers skip it, because the standings below say the same.
  * @param {GameView} view
  * @param {Outcome} outcome
  */

@@ -1,4 +1,4 @@
-// One link that the host hands out.
+// One link that the host hands out, with the buttons that copy and replace it.
 /** @import {Game} from "../state/game.js" */
 import { call, isWithdrawn } from "../../common/api/calls.js";
 import { linkTo } from "../../common/api/links.js";
@@ -9,7 +9,7 @@ import { confirm } from "../../common/widgets/dialog.js";
 import { report } from "../../common/widgets/notices.js";
 
 /**
- * The link is shown only once the server has accepted its token.
+ * Makes the row with someone's link. The link is shown only once the server has accepted its token.
  * @param {Game} game
  * @param {string} playerId Empty for the spectators.
  */
@@ -29,7 +29,7 @@ export function invitationView(game, playerId) {
   }
 
   /** @param {unknown} error */
-  function refuse(error) {
+  function showWithdrawn(error) {
     if (!isWithdrawn(error)) return report(error);
     // The token that replaced it may be in use, so it is fetched and not replaced again.
     const fetchNew = button(renewer, () => renew(false), words.renew);
@@ -42,11 +42,11 @@ export function invitationView(game, playerId) {
   }
 
   const token = game.invitations.find((invitation) => invitation.playerId === playerId)?.token;
-  // At version 1 no seat holds a card that the host should not see.
+  // This tests the token. It asks for version 1, where no seat holds a card that the host should not see.
   if (token)
     call("GetGame", { gameId, atVersion: 1 }, { token, signal: game.signal, isShown: false }).then(
       () => offer(token),
-      refuse,
+      showWithdrawn,
     );
   return element;
 }

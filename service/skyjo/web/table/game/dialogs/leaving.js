@@ -1,9 +1,13 @@
+// The dialog that asks whether the viewer really wants to leave the game.
 /** @import {Game} from "../state/game.js" */
 import { words } from "../../common/languages/words.js";
 import { closeButton, confirm } from "../../common/widgets/dialog.js";
 import { report } from "../../common/widgets/notices.js";
 
-/** Also offers to go away, which can be undone. @param {Game} game */
+/**
+ * Asks before the viewer leaves for good, and offers to step away instead, which can be undone.
+ * @param {Game} game
+ */
 export function confirmLeaving(game) {
   const isLast = game.people.length === 1;
   const forfeits = game.view.rules.onLeave === "ON_LEAVE_FORFEIT";

@@ -9,7 +9,10 @@ import { statusOf } from "../board/seat.js";
 import { seatOf } from "../state/scene.js";
 import { invitationView } from "./invite.js";
 
-/** @param {Game} game */
+/**
+ * Opens the list of people. The host also gets their links, and buttons to pause or end the game.
+ * @param {Game} game
+ */
 export function openPlayers(game) {
   const { view, isHost } = game;
   // The viewer comes last, so that the first link is one to hand out.

@@ -1,4 +1,4 @@
-// The dialog with the scores at the end of a round.
+// The count: the dialog with everyone's cards and scores at the end of a round.
 /** @import {GameView, RoundResult} from "../../common/api/types.js" */
 /** @import {Game} from "../state/game.js" */
 import { h, writeSentence } from "../../common/browser/dom.js";
@@ -34,8 +34,11 @@ export function roundResults(game, newDial, goOn) {
     goOn();
   }
 
-  /** Call it with each new view. @param {boolean} canMove */
-  function follow(canMove) {
+  /**
+   * Opens or closes the dialog as the game's view asks. Call it with each new view.
+   * @param {boolean} canMove
+   */
+  function update(canMove) {
     const { view } = game;
     if (view.lastRound && view.lastRound.round !== lastRound) open(view.lastRound);
     else if (view.outcome && !shown) goOn();
@@ -43,13 +46,13 @@ export function roundResults(game, newDial, goOn) {
       if (view.outcome || canMove || Date.now() - shown.since > SHORTEST_SHOWN_MS) closeDialog(shown.dialog);
     }
   }
-  return { open, follow };
+  return { open, update };
 }
 
 /**
  * @param {GameView} view
  * @param {RoundResult} result
- * @param {HTMLElement} dial Of the next round's clock, which is already running.
+ * @param {HTMLElement} dial It shows the next round's clock, which is already running.
  */
 function openRoundResult(view, result, dial) {
   const rules = view.rules;

@@ -1,8 +1,8 @@
-// The score sheet.
+// The score sheet, with every round's scores. It has a dialog of its own, and is also part of the ending.
 /** @import {Game} from "../state/game.js" */
 import { fill, h } from "../../common/browser/dom.js";
 import { formatNumber, words } from "../../common/languages/words.js";
-import { endingRule } from "../../common/rules/help.js";
+import { describeEndRule } from "../../common/rules/help.js";
 import { penaltyKind, penaltyPaid } from "../../common/rules/house-rules.js";
 import { avatar, nameTag } from "../../common/widgets/avatar.js";
 import { openDialog, whileOpen } from "../../common/widgets/dialog.js";
@@ -19,15 +19,19 @@ export function showSheet(element, dialog, game) {
   game.loadResults().catch(report);
 }
 
-/** @param {Game} game */
+/**
+ * Opens the score sheet in a dialog of its own.
+ * @param {Game} game
+ */
 export function openSheet(game) {
   const sheet = h("div", { class: "sheet" });
-  const body = [sheet, h("p", {}, endingRule(game.view.rules))];
+  const body = [sheet, h("p", {}, describeEndRule(game.view.rules))];
   showSheet(sheet, openDialog({ kind: "scores", title: words.sheet, body }), game);
 }
 
 /**
- * A column for each player, so that any number of rounds fits a phone. The totals and the latest round come first.
+ * The sheet's table and its footnote. Players are columns, so that any number of rounds fits a phone. The totals and
+ * the latest round come first.
  * @param {Game} game
  */
 function sheetOf({ view: { players, viewerId, rules }, results }) {

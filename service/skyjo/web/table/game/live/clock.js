@@ -17,7 +17,8 @@ function digits(seconds) {
 }
 
 /**
- * The clock that concerns the viewer, and its whole time.
+ * The deadline that concerns the viewer, the durations that add up to its whole time, and whether the viewer is the one
+ * who must act.
  * @param {GameView} view
  */
 function clockOf({ deadline, rules, phase, round, legalMoves, players, viewerId }) {
@@ -30,7 +31,11 @@ function clockOf({ deadline, rules, phase, round, legalMoves, players, viewerId 
   return { deadline: rules.startTimeout === LONGEST_CLOCK ? undefined : deadline, times: [time], isOurs };
 }
 
-/** @param {AbortSignal} signal */
+/**
+ * Starts the countdown. `setView` sets it, `dial` makes an element that shows it, and `warning` tells a screen reader
+ * when the viewer's time is short.
+ * @param {AbortSignal} signal
+ */
 export function countdown(signal) {
   /** @type {{endsAt: number, seconds: number, isOurs: boolean} | undefined} */
   let running;
@@ -41,16 +46,19 @@ export function countdown(signal) {
   function tick() {
     const left = running ? Math.max(0, (running.endsAt - Date.now()) / 1000) : Infinity;
     write(warning, running?.isOurs && running.seconds > HURRY_SECONDS && left <= HURRY_SECONDS ? words.hurry : "");
-    for (const face of dials) {
-      set(face, { hidden: !running, "data-hurry": left <= HURRY_SECONDS });
+    for (const element of dials) {
+      set(element, { hidden: !running, "data-hurry": left <= HURRY_SECONDS });
       if (!running) continue;
-      write(face, digits(Math.ceil(left)));
-      face.style.setProperty("--left", String(left / running.seconds));
+      write(element, digits(Math.ceil(left)));
+      element.style.setProperty("--left", String(left / running.seconds));
     }
   }
 
-  /** Call it as the view arrives. @param {GameView} view */
-  function follow(view) {
+  /**
+   * Counts down to a view's deadline. Call it as the view arrives, because its `serverTime` is taken for now.
+   * @param {GameView} view
+   */
+  function setView(view) {
     const { deadline, times, isOurs } = clockOf(view);
     running = undefined;
     if (deadline && view.serverTime) {
@@ -70,5 +78,5 @@ export function countdown(signal) {
 
   const timer = setInterval(tick, 200);
   signal.addEventListener("abort", () => clearInterval(timer));
-  return { warning, follow, dial };
+  return { warning, setView, dial };
 }

@@ -1,4 +1,4 @@
-// A game as it is played.
+// A game as it is played. This joins the server's updates and the viewer's clicks to the board.
 /** @import {GameEvent, GameView, Presence} from "../../common/api/types.js" */
 /** @import {Screen} from "../../common/widgets/screen.js" */
 /** @import {Board} from "../board/board.js" */
@@ -9,11 +9,11 @@ import { skipsAnimation, sleep } from "../../common/browser/timing.js";
 import { inEachLanguage, words } from "../../common/languages/words.js";
 import { forgetClick, refuseClick } from "../../common/widgets/clicks.js";
 import { boardView } from "../board/board.js";
-import { animateEvent, deal, fly } from "../board/motion.js";
+import { animateDeal, animateEvent, fly } from "../board/motion.js";
 import { roundResults } from "../dialogs/round-result.js";
 import { nextClick } from "../state/choices.js";
 import { hasTimedOut } from "../state/history.js";
-import { after, findPlayer, sceneOf } from "../state/scene.js";
+import { findPlayer, sceneAfter, sceneOf } from "../state/scene.js";
 import { countdown } from "./clock.js";
 import { playback } from "./playback.js";
 import { controlsView } from "./prompt-controls.js";
@@ -24,12 +24,13 @@ const PAUSE_AFTER_ROUND_MS = 1400;
 const EVENTS_KEPT = 300;
 
 /**
+ * Shows a game on the board and lets the viewer play. It returns the playback, which takes the game's updates.
  * @param {Screen} screen
  * @param {Game} game
  * @param {GameEvent[]} recent The events that led to the game's view.
- * @param {() => void} showResult
+ * @param {() => void} showEnding
  */
-export function showLive({ main, caption, signal }, game, recent, showResult) {
+export function showLive({ main, caption, signal }, game, recent, showEnding) {
   const { viewerId } = game.view;
   let scene = sceneOf(game.view);
   /** @type {Board} */
@@ -42,12 +43,12 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
   const counts = roundResults(game, clock.dial, goOn);
 
   function goOn() {
-    if (game.view.outcome) showResult();
-    else if (scene.isOpening) deal(board);
+    if (game.view.outcome) showEnding();
+    else if (scene.isOpening) animateDeal(board);
   }
 
-  function draw() {
-    controls = controlsView(game, turn, clock, showResult);
+  function build() {
+    controls = controlsView(game, turn, clock, showEnding);
     board = boardView(game.view, click, controls.elements);
     board.element.addEventListener("keydown", (event) => event.key === "Escape" && takeBack());
     board.piles.hand.addEventListener("click", takeBack);
@@ -102,7 +103,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
    * @param {Presence} [presence]
    */
   function arrived(view, presence) {
-    clock.follow(view);
+    clock.setView(view);
     game.setPresence(presence);
   }
 
@@ -122,7 +123,7 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
    */
   async function showEvent(event, pace) {
     note(event);
-    scene = after(scene, event);
+    scene = sceneAfter(scene, event);
     await animateEvent(board, event, render, pace);
     if (event.roundScored && !skipsAnimation()) await sleep(PAUSE_AFTER_ROUND_MS);
   }
@@ -133,12 +134,12 @@ export function showLive({ main, caption, signal }, game, recent, showResult) {
     turn.settle(view);
     game.setView(view);
     board.focusNextAction();
-    counts.follow(turn.canMove);
+    counts.update(turn.canMove);
   }
 
-  inEachLanguage(signal, draw);
+  inEachLanguage(signal, build);
   game.follow(signal, render);
-  clock.follow(game.view);
+  clock.setView(game.view);
   const hasBegun = game.viewer?.grid.some((card) => card.value !== undefined);
   // After a reload, the round's result is shown again only to someone who has not begun the new round.
   if (game.view.lastRound && !game.view.outcome && !hasBegun) counts.open(game.view.lastRound);

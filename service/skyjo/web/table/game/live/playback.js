@@ -1,19 +1,20 @@
-// Updates arrive from the stream and as answers to moves. Here each version is shown once, in order.
+// Shows each version of a game once and in order, whether it came by the stream or as the answer to a move.
 /** @import {GameEvent, GameView, Presence, Update} from "../../common/api/types.js" */
 
 // A page that is further behind than this many events skips to the present.
 const LONGEST_BACKLOG = 150;
 
 /**
+ * Makes the queue that takes updates, and hands their events to a listener one at a time. It hurries when it is behind.
  * @param {number} version The one that is displayed.
- * @param {object} stage
- * @param {(view: GameView, presence?: Presence) => void} stage.arrived A view has arrived, maybe of the same version.
- * @param {(event: GameEvent, pace: number) => Promise<void>} stage.showEvent
- * @param {(event: GameEvent) => void} stage.skipEvent
- * @param {(view: GameView) => void} stage.settle The events have led to this view.
+ * @param {object} listener
+ * @param {(view: GameView, presence?: Presence) => void} listener.arrived A view has come, maybe of the same version.
+ * @param {(event: GameEvent, pace: number) => Promise<void>} listener.showEvent
+ * @param {(event: GameEvent) => void} listener.skipEvent
+ * @param {(view: GameView) => void} listener.settle The events have led to this view.
  * @param {AbortSignal} signal
  */
-export function playback(version, stage, signal) {
+export function playback(version, listener, signal) {
   let lastVersion = version;
   /** @type {Update[]} */
   const queue = [];
@@ -23,7 +24,7 @@ export function playback(version, stage, signal) {
   function receive({ game, events, presence }) {
     const newEvents = events.filter((event) => event.version > lastVersion);
     const through = game?.version ?? events.at(-1)?.version ?? 0;
-    if (game && through >= lastVersion) stage.arrived(game, presence);
+    if (game && through >= lastVersion) listener.arrived(game, presence);
     if (through <= lastVersion) return;
     lastVersion = through;
     queue.push({ game, events: newEvents });
@@ -38,10 +39,10 @@ export function playback(version, stage, signal) {
       for (const event of events) {
         const behind = lastVersion - event.version;
         if (signal.aborted) break;
-        if (!game || backlog > LONGEST_BACKLOG) stage.skipEvent(event);
-        else await stage.showEvent(event, Math.max(0.25, 1 - behind / 8));
+        if (!game || backlog > LONGEST_BACKLOG) listener.skipEvent(event);
+        else await listener.showEvent(event, Math.max(0.25, 1 - behind / 8));
       }
-      if (game && !signal.aborted) stage.settle(game);
+      if (game && !signal.aborted) listener.settle(game);
     }
     isPlaying = false;
   }

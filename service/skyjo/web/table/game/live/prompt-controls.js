@@ -10,16 +10,17 @@ import { icon } from "../../common/widgets/icons.js";
 import { openPlayers } from "../dialogs/players.js";
 
 /**
+ * Makes the clock's dial and the buttons. Their `render` picks the button to show.
  * @param {Game} game
  * @param {Turn} turn
  * @param {Countdown} clock
- * @param {() => void} showResult
+ * @param {() => void} showEnding
  */
-export function controlsView(game, turn, clock, showResult) {
+export function controlsView(game, turn, clock, showEnding) {
   /** @type {(label: string, action: () => unknown) => HTMLElement} */
   const primary = (label, action) => button({ class: "button small primary" }, action, label);
   const buttons = {
-    result: primary(words.result, showResult),
+    result: primary(words.result, showEnding),
     resume: primary(words.resume, () => game.setPaused(false)),
     back: primary(words.comeBack, () => game.setAway(false)),
     manage: button({ class: "button small" }, () => openPlayers(game), words.manage),

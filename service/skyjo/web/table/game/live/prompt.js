@@ -1,4 +1,4 @@
-// What the table tells the viewer to do, or to wait for.
+// The prompt's text in a live game: what the viewer should do, or is waiting for.
 /** @import {Move, Player} from "../../common/api/types.js" */
 /** @import {Prompt} from "../board/board.js" */
 /** @import {Choices} from "../state/choices.js" */
@@ -20,6 +20,7 @@ import { describeOutcome, describePlace } from "../state/narration.js";
 const NAMES_LISTED = 2;
 
 /**
+ * The prompt for a situation. A game that stands still says so, and a hint or a warning replaces the usual detail.
  * @param {Situation} situation
  * @returns {Prompt}
  */
@@ -61,14 +62,16 @@ function opening({ scene, choices, viewer, missingIds }) {
   const { openingCards } = scene.rules;
   if (viewer && choices.slots.size) {
     const shown = viewer.grid.filter((slot) => slot.value !== undefined).length;
-    // The last card is drawn face up a moment before the choices end.
+    // The last card is shown face up a moment before the choices end.
     const title = shown ? words.openingMore(Math.max(1, openingCards - shown)) : words.opening(openingCards);
     return { title, detail: words.openingHelp, mood: "act" };
   }
   const others = scene.awaitedIds.filter((playerId) => playerId !== viewer?.playerId);
   return {
-    title: others.length ? words.waitingFor(namesOf(scene, others)) : words.othersOpening,
-    detail: missingIds.length ? words.notConnected(namesOf(scene, missingIds)) : words.othersOpeningHelp(openingCards),
+    title: others.length ? words.waitingFor(listNames(scene, others)) : words.othersOpening,
+    detail: missingIds.length
+      ? words.notConnected(listNames(scene, missingIds))
+      : words.othersOpeningHelp(openingCards),
   };
 }
 
@@ -104,7 +107,7 @@ function instruction({ hand, discards }, { draw, slots, viaDiscard }) {
 }
 
 /**
- * Names only the next click.
+ * A hint in words. It names only the next click of the move.
  * @param {Move} move
  * @param {boolean} viaDiscard
  */
@@ -130,7 +133,7 @@ function timeoutWarning({ rules: { maxTimeouts, onMaxTimeouts } }) {
  * @param {Scene} scene
  * @param {string[]} playerIds
  */
-function namesOf(scene, playerIds) {
+function listNames(scene, playerIds) {
   const names = playerIds.map((playerId) => nameOf(scene, playerId));
   return listOf(names.length > NAMES_LISTED ? [names[0], words.others(names.length - 1)] : names);
 }

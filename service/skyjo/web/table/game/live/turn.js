@@ -7,28 +7,29 @@ import { report } from "../../common/widgets/notices.js";
 import { choicesOf, isSameMove, positionOf } from "../state/choices.js";
 import { findPlayer } from "../state/scene.js";
 
+/** Turns the viewer's clicks into moves, and sends them one at a time. */
 export class Turn {
   viaDiscard = false;
   /** @type {Move | undefined} */
   hint;
   /** `version` is known once the server has answered. @type {{move: Move, version: number} | undefined} */
   #sent;
-  /** The clicks that count as soon as the table shows the move that was sent. @type {Set<Target>} */
+  /** The clicks that count as soon as the board shows the move that was sent. @type {Set<Target>} */
   #ahead = new Set();
   #isOutdated = false;
   #isAsking = false;
   #view;
   #game;
-  #table;
+  #listener;
 
   /**
    * @param {Game} game
-   * @param {{changed: () => void, answered: (answer: Update & {game: GameView}) => void}} table
+   * @param {{changed: () => void, answered: (answer: Update & {game: GameView}) => void}} listener
    */
-  constructor(game, table) {
+  constructor(game, listener) {
     this.#view = game.view;
     this.#game = game;
-    this.#table = table;
+    this.#listener = listener;
   }
 
   get choices() {
@@ -46,14 +47,17 @@ export class Turn {
     return this.#isOutdated ? [...this.#ahead] : [positionOf(this.#sent.move) ?? "draw", ...this.#ahead];
   }
 
-  /** The displayed table has moved past the view that the choices came from. */
+  /** Withdraws the choices, because the board has moved past the view that they came from. */
   markOutdated() {
     this.#isOutdated = true;
     this.viaDiscard = false;
     this.hint = undefined;
   }
 
-  /** @param {GameView} view */
+  /**
+   * Takes the choices from the view that the board now shows.
+   * @param {GameView} view
+   */
   settle(view) {
     if (JSON.stringify(view.legalMoves) !== JSON.stringify(this.#view.legalMoves)) this.markOutdated();
     if (view.version < this.#view.version) {
@@ -66,6 +70,7 @@ export class Turn {
   }
 
   /**
+   * Handles a click on a pile or a card, and sends the move if the click completes one.
    * @param {Target} target
    * @returns {boolean} Whether the click counts.
    */
@@ -74,7 +79,7 @@ export class Turn {
     const { draw, canUseDiscard, slots } = this.choices;
     if (target === "discard") {
       if (canUseDiscard) this.viaDiscard = !this.viaDiscard;
-      this.#table.changed();
+      this.#listener.changed();
       return canUseDiscard;
     }
     const move = target === "draw" ? draw : slots.get(target);
@@ -92,18 +97,19 @@ export class Turn {
     const isStillOpen = this.#view.version === asked.version || answer.move.reveal !== undefined;
     const isLegal = this.#view.legalMoves.some((move) => isSameMove(move, answer.move));
     if (isStillOpen && isLegal && this.canMove) this.hint = answer.move;
-    this.#table.changed();
+    this.#listener.changed();
   }
 
   /**
-   * Only a click whose meaning is certain may come early: the opening's next card, or the discard pile after a draw.
+   * Keeps a click that comes while a move is on its way. Only a click whose meaning is certain is kept: the opening's
+   * next card, or the discard pile after a draw.
    * @param {Move} sent
    * @param {Target} target
    */
   #clickAhead(sent, target) {
     const counts = sent.draw ? target === "discard" : typeof target === "number" && this.#opensToo(target);
     if (counts) this.#ahead.add(target);
-    this.#table.changed();
+    this.#listener.changed();
     return counts;
   }
 
@@ -118,7 +124,7 @@ export class Turn {
 
   /** @param {Move} move */
   async #send(move) {
-    const { changed, answered } = this.#table;
+    const { changed, answered } = this.#listener;
     const sent = (this.#sent = { move, version: Infinity });
     this.hint = undefined;
     if (move.draw) this.viaDiscard = false;
@@ -133,7 +139,7 @@ export class Turn {
     changed();
   }
 
-  /** Allows the next move once the table shows the one that was sent. */
+  /** Allows the next move once the board shows the one that was sent. */
   #release() {
     if (!this.#sent || this.#sent.version > this.#view.version) return;
     const ahead = [...this.#ahead];

@@ -9,7 +9,8 @@ import { describePlace } from "../state/narration.js";
 /** @typedef {{move: Move, differs: boolean}} Advice */
 
 /**
- * Each piece of advice makes the server play the game again, so it is asked for only when it is needed, and once.
+ * Makes the source of advice on the viewer's moves. Each piece makes the server play the game again, so it is asked for
+ * only when it is needed, and once.
  * @param {Game} game
  * @param {GameEvent[]} events
  * @param {AbortSignal} signal
@@ -34,13 +35,13 @@ export function adviser(game, events, signal) {
   }
 
   /**
-   * Undefined unless the viewer chose the move that made this version.
+   * The advice on the move that made a version, or undefined if the viewer did not choose that move.
    * @param {number} version
    * @returns {Promise<Advice | undefined>}
    */
   async function adviceOn(version) {
     const played = decisions.get(version);
-    // Nothing tells the opening's cards apart, so the expert's pick is no better.
+    // In the opening all hidden cards are alike, so the expert's pick is no better than the viewer's.
     if (!played || played.reveal !== undefined) return played && { move: played, differs: false };
     if (!asked.has(version)) asked.set(version, ask(version, played));
     return asked.get(version);
@@ -48,7 +49,10 @@ export function adviser(game, events, signal) {
   return { adviceOn, hasAdvice: decisions.size > 0 };
 }
 
-/** @param {Advice} advice */
+/**
+ * Says what the expert would have played.
+ * @param {Advice} advice
+ */
 export function describeAdvice({ move, differs }) {
   if (!differs) return move.reveal === undefined ? words.expertAgrees : words.expertIndifferent;
   const position = positionOf(move);

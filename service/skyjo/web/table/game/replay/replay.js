@@ -14,7 +14,7 @@ import { boardView } from "../board/board.js";
 import { animateEvent } from "../board/motion.js";
 import { choicesOf, positionOf } from "../state/choices.js";
 import { describeClosing, describeEvent } from "../state/narration.js";
-import { after, sceneOf } from "../state/scene.js";
+import { sceneAfter, sceneOf } from "../state/scene.js";
 import { adviser, describeAdvice } from "./advice.js";
 
 const STEP_MS = 700;
@@ -26,12 +26,13 @@ const NO_CHOICES = choicesOf([], false);
 /** @typedef {{events: GameEvent[], scene: Scene}} Step */
 
 /**
+ * Shows a finished game on the board, with controls to step through it.
  * @param {Screen} screen
  * @param {Game} game
- * @param {GameEvent[]} events All of the game's.
- * @param {() => void} showResult
+ * @param {GameEvent[]} events All events of the game.
+ * @param {() => void} showEnding
  */
-export function showReplay({ main, caption, signal }, game, events, showResult) {
+export function showReplay({ main, caption, signal }, game, events, showEnding) {
   const { view } = game;
   const steps = stepsOf(view, events);
   const { adviceOn, hasAdvice } = adviser(game, events, signal);
@@ -45,9 +46,9 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
   /** @type {Board} */
   let board;
   const slider = h("input", { type: "range", min: 0, max: steps.length - 1, value: 0 });
-  const player = button({ class: "tool" }, () => setPlaying(timer === undefined));
+  const playButton = button({ class: "tool" }, () => setPlaying(timer === undefined));
 
-  function draw() {
+  function build() {
     /** @type {(label: string, name: "back" | "forward", distance: number) => HTMLElement} */
     const stepper = (label, name, distance) =>
       button({ class: "tool", "aria-label": label, "data-repeats": true }, () => goManually(at + distance), icon(name));
@@ -55,10 +56,10 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
       "div",
       { class: "replay" },
       stepper(words.previous, "back", -1),
-      player,
+      playButton,
       stepper(words.next, "forward", 1),
       set(slider, { "aria-label": words.step }),
-      button({ class: "button small" }, backToResult, words.result),
+      button({ class: "button small" }, backToEnding, words.result),
     );
     const difference = button(
       { class: "button small compact", "data-repeats": true, title: words.nextDifference, hidden: !hasAdvice },
@@ -67,15 +68,15 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
       h("span", {}, words.nextDifference),
     );
     board = boardView(view, () => undefined, [difference]);
-    // The prompt says each step, so the list need not say it again.
+    // The prompt says each step, so the journal need not say it again.
     set(board.journal.element, { "aria-live": "off" });
     fill(main, h("div", { class: "stage replaying" }, board.element), controls);
     goManually(at);
   }
 
-  function backToResult() {
+  function backToEnding() {
     setPlaying(false);
-    showResult();
+    showEnding();
   }
 
   /** @param {Scene} scene */
@@ -94,7 +95,10 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
     write(caption, words.round(scene.round));
   }
 
-  /** A deal shares its version with the move before it. @param {number} index */
+  /**
+   * The advice on a step. A deal has none, though it shares its version with the move before it.
+   * @param {number} index
+   */
   async function adviceAt(index) {
     const [{ version, roundDealt }] = steps[index].events;
     return roundDealt ? undefined : adviceOn(version);
@@ -113,7 +117,7 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
     board.journal.add(...steps.slice(Math.max(0, at - STEPS_IN_JOURNAL), at + 1).flatMap((step) => step.events));
     if (isNext) render(scene);
     for (const event of isNext ? steps[at].events : []) {
-      const next = (scene = after(scene, event));
+      const next = (scene = sceneAfter(scene, event));
       await animateEvent(board, event, () => change === changes && render(next), 0.8);
       if (change !== changes) return;
     }
@@ -135,7 +139,7 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
     go(target);
   }
 
-  /** After the last one, it starts over. */
+  /** Goes to the next move that the expert would have played differently. After the last, it starts over. */
   async function goToDifference() {
     setPlaying(false);
     const change = ++changes;
@@ -153,17 +157,18 @@ export function showReplay({ main, caption, signal }, game, events, showResult) 
   function setPlaying(isPlaying) {
     clearTimeout(timer);
     timer = isPlaying ? setTimeout(() => go((at + 1) % steps.length)) : undefined;
-    set(fill(player, icon(isPlaying ? "pause" : "play")), { "aria-label": isPlaying ? words.pause : words.play });
+    set(fill(playButton, icon(isPlaying ? "pause" : "play")), { "aria-label": isPlaying ? words.pause : words.play });
   }
 
   slider.addEventListener("input", () => goManually(slider.valueAsNumber));
   signal.addEventListener("abort", () => setPlaying(false));
-  inEachLanguage(signal, draw);
+  inEachLanguage(signal, build);
   slider.focus();
 }
 
 /**
- * One for each version, and one more for each deal, or nobody would see a round as it was counted.
+ * Splits a game into steps, one for each version. A deal gets a step of its own, or nobody would see the round before
+ * it as it was counted.
  * @param {GameView} view
  * @param {GameEvent[]} events
  */
@@ -176,7 +181,7 @@ function stepsOf(view, events) {
   /** @type {Step[]} */
   const steps = [];
   for (const event of events) {
-    scene = after(scene, event);
+    scene = sceneAfter(scene, event);
     const last = steps.at(-1);
     if (last?.events[0].version === event.version && !event.roundDealt) {
       last.events.push(event);

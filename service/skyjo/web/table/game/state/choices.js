@@ -1,4 +1,4 @@
-// What can be clicked, read from the server's legal moves alone.
+// What the viewer can click. It is read from the server's legal moves alone, so the page needs no rule of its own.
 /** @import {Move} from "../../common/api/types.js" */
 
 /** A pile, or a position in the viewer's grid. @typedef {"draw" | "discard" | number} Target */
@@ -10,7 +10,10 @@
  * @property {Map<number, Move>} slots The move that a click on each position makes.
  */
 
-/** @param {Move} move */
+/**
+ * The position in the grid that a move concerns, or undefined for a draw.
+ * @param {Move} move
+ */
 export function positionOf(move) {
   return move.reveal ?? move.keepDrawn ?? move.takeDiscard ?? move.discardDrawn;
 }
@@ -20,13 +23,16 @@ function usesDiscard(move) {
   return (move.takeDiscard ?? move.discardDrawn) !== undefined;
 }
 
-/** @type {(one: Move, other: Move) => boolean} */
+/**
+ * Whether two moves are equal.
+ * @type {(one: Move, other: Move) => boolean}
+ */
 export function isSameMove(one, other) {
   return JSON.stringify(one) === JSON.stringify(other);
 }
 
 /**
- * The one click that brings a move nearer.
+ * What the viewer has to click next to make a move.
  * @param {Move} move
  * @param {boolean} viaDiscard
  * @returns {Target}
@@ -38,6 +44,7 @@ export function nextClick(move, viaDiscard) {
 }
 
 /**
+ * Sorts the legal moves by what is clicked to make them.
  * @param {Move[]} legalMoves
  * @param {boolean} viaDiscard
  * @returns {Choices}

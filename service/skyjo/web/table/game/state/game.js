@@ -9,6 +9,7 @@ import { report } from "../../common/widgets/notices.js";
 import { eventsAfter } from "./history.js";
 import { findPlayer } from "./scene.js";
 
+/** One game as the viewer sees it. The parts of the screen share it, and `follow` its changes. */
 export class Game {
   /** The rounds whose count the page has seen, by their number. @type {Map<number, RoundResult>} */
   results = new Map();
@@ -34,11 +35,12 @@ export class Game {
     return findPlayer(this.view.players, this.view.viewerId);
   }
 
-  /** The players who were no bots from the start, and have not left. */
+  /** The people who still have a seat. One who is away counts, though a bot plays for them. */
   get people() {
     return this.view.players.filter(({ bot, away }) => away || !bot);
   }
 
+  /** Whether the viewer has the links to hand out, and so is offered the host's buttons. */
   get isHost() {
     return this.invitations.length > 0;
   }
@@ -79,6 +81,7 @@ export class Game {
   }
 
   /**
+   * Makes a call about this game with the viewer's token.
    * @template {Rpc} R
    * @param {R} rpc
    * @param {object} [fields]
@@ -90,6 +93,7 @@ export class Game {
   }
 
   /**
+   * Makes a call about this game as its host.
    * @template {Rpc} R
    * @param {R} rpc
    * @param {object} [fields]
@@ -110,6 +114,7 @@ export class Game {
   }
 
   /**
+   * Gets the token for someone's link, and saves it.
    * @param {string} playerId Empty for the spectators.
    * @param {boolean} rotate Withdraws the link that they have.
    */
@@ -121,7 +126,7 @@ export class Game {
     return token;
   }
 
-  /** For a host who is at another browser than the one that dealt. */
+  /** Gets every link, for a host who is at another browser than the one that dealt. */
   async inviteEveryone() {
     for (const playerId of [...this.people.map((player) => player.playerId), ""]) await this.invite(playerId, false);
   }

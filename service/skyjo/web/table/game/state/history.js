@@ -3,7 +3,7 @@
 /** @import {Game} from "./game.js" */
 
 /**
- * Every event after a version, up to the one that the page shows.
+ * Fetches every event after a version, up to the version that the page shows.
  * @param {Game} game
  * @param {number} version
  * @param {{isShown?: boolean}} [options]

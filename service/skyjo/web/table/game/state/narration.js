@@ -1,4 +1,4 @@
-// The game in words: for the list of moves, the results and screen readers.
+// The game in words, for the journal, the prompt, the dialogs and screen readers.
 /** @import {GameEvent, GameView, HouseRules, Outcome, RoundResult, Slot} from "../../common/api/types.js" */
 /** @import {Face} from "../../common/widgets/card.js" */
 /** @import {Scene} from "./scene.js" */
@@ -9,20 +9,26 @@ import { placeOf, positionsIn } from "./scene.js";
 
 /** @typedef {Pick<Scene, "players">} Table */
 
-/** @param {Face} face */
+/**
+ * A card's face in words: its value, or that it is face down or gone.
+ * @param {Face} face
+ */
 export function describeFace(face) {
   if (typeof face === "number") return formatNumber(face);
   return face === "back" ? words.faceDown : words.noCard;
 }
 
-/** @param {number} position */
+/**
+ * A position in words, as its row and column.
+ * @param {number} position
+ */
 export function describePlace(position) {
   const { row, column } = placeOf(position);
   return words.place(row + 1, column + 1);
 }
 
 /**
- * By column, since columns are what clears in the standard game.
+ * A grid in words, for a screen reader. It goes by column, since the standard game clears columns.
  * @param {Slot[]} grid
  * @param {HouseRules} rules
  */
@@ -34,7 +40,7 @@ export function describeGrid(grid, { rows, columns }) {
 }
 
 /**
- * Empty for an event that needs no words, or that this page does not know.
+ * An event as a sentence. It is empty for an event that needs no words, or that this page does not know.
  * @param {Table} table
  * @param {GameEvent} event
  */
@@ -65,6 +71,7 @@ export function describeEvent(table, event) {
 }
 
 /**
+ * Says who won. A viewer who won alone is addressed as "you".
  * @param {Table} table
  * @param {Outcome} outcome
  * @param {string} viewerId

@@ -1,4 +1,5 @@
-// What lies on the table at one moment. An event says where cards go; nothing here decides anything.
+// A scene is what lies on the board at one moment. It is made from a view, and changed by each event.
+// The events say where each card goes, so no rule is applied here.
 /** @import {GameEvent, GameView, HouseRules, Outcome, Player, Rules, Slot} from "../../common/api/types.js" */
 /** @import {Face} from "../../common/widgets/card.js" */
 
@@ -13,12 +14,13 @@
  * @property {boolean} isOpening
  * @property {boolean} isPaused
  * @property {Face} hand
- * @property {number[]} discards The top card last, over the few that were seen going under it.
+ * @property {number[]} discards The top card comes last, after the few that were seen going under it.
  * @property {{playerId: string, position: number}} [lastPlayed]
  * @property {Outcome} [outcome]
  */
 
 // Every grid has these slots. A smaller one leaves some of them empty.
+/** Every grid has slots for this many columns and `ROWS` rows. A smaller grid leaves some of them empty. */
 export const COLUMNS = 4;
 const ROWS = 3;
 const POSITIONS = [...Array(ROWS * COLUMNS).keys()];
@@ -42,12 +44,16 @@ export function findPlayer(players, playerId) {
   return players.find((player) => player.playerId === playerId);
 }
 
-/** @param {number} position */
+/**
+ * The row and the column of a position, both from 0.
+ * @param {number} position
+ */
 export function placeOf(position) {
   return { row: Math.floor(position / COLUMNS), column: position % COLUMNS };
 }
 
 /**
+ * Whether a position is dealt a card under these rules.
  * @param {HouseRules} rules
  * @param {number} position
  */
@@ -56,7 +62,10 @@ export function isInGrid({ rows, columns }, position) {
   return row < rows && column < columns;
 }
 
-/** @param {{row: number} | {column: number}} line */
+/**
+ * The positions of a row or a column.
+ * @param {{row: number} | {column: number}} line
+ */
 export function positionsIn(line) {
   return POSITIONS.filter((position) => {
     const { row, column } = placeOf(position);
@@ -64,14 +73,19 @@ export function positionsIn(line) {
   });
 }
 
-/** @param {GameEvent} event */
+/**
+ * The column or the row that an event clears, if any.
+ * @param {GameEvent} event
+ */
 export function lineClearedBy({ columnCleared, rowCleared }) {
   return columnCleared ?? rowCleared;
 }
 
 /**
+ * The scene that a view shows.
  * @param {GameView} view
- * @param {Scene} [seen] The same moment as the events told it, which knows a little more.
+ * @param {Scene} [seen] The same moment as built from events. It adds what a view lacks: the cards under the top
+ *   discard, and the card that was played last.
  * @returns {Scene}
  */
 export function sceneOf(view, seen) {
@@ -93,11 +107,12 @@ export function sceneOf(view, seen) {
 }
 
 /**
+ * The scene as an event leaves it.
  * @param {Scene} scene
  * @param {GameEvent} event
  * @returns {Scene}
  */
-export function after(scene, event) {
+export function sceneAfter(scene, event) {
   return { ...scene, ...changesOf(scene, event) };
 }
 
