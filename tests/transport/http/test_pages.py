@@ -58,6 +58,18 @@ def test_a_pages_links_stay_under_a_path_prefix(stranger, path):
     assert {stranger.head(link.removeprefix("/skyjo")).status_code for link in links} == {200}
 
 
+def test_what_a_script_imports_or_a_style_sheet_shows_is_served_under_a_path_prefix():
+    pages = static_pages()
+    links = {
+        urljoin(f"/skyjo{path}", link)
+        for path, page in pages.items()
+        for link in re.findall(r'(?:} from |url\()"(.*?)"', page.content.decode())
+        if path.endswith((".js", ".css"))
+    }
+    assert {"/skyjo/table/art/back.svg", "/skyjo/table/game/live/turn.js"} < links
+    assert links <= {f"/skyjo{path}" for path in pages}
+
+
 def test_the_openapi_documents_routes_stay_under_a_path_prefix(stranger):
     [server] = stranger.get("/openapi.json").json()["servers"]
     assert urljoin("https://games.example/skyjo/openapi.json", server["url"]) == "https://games.example/skyjo/"
