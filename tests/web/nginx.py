@@ -1,4 +1,4 @@
-"""A real nginx on loopback, and the examples of docs/http.md."""
+"""A real nginx on loopback, and the docs' examples for it and for a browser."""
 
 import re
 import socket
@@ -25,7 +25,8 @@ http {
 
 
 def example(language):
-    [code] = re.findall(f"```{language}\n(.*?)```", (ROOT / "docs/http.md").read_text(encoding="utf-8"), re.DOTALL)
+    page = ROOT / {"nginx": "docs/deploy.md", "js": "docs/http.md"}[language]
+    [code] = re.findall(f"```{language}\n(.*?)```", page.read_text(encoding="utf-8"), re.DOTALL)
     return code
 
 

@@ -1,4 +1,4 @@
-"""The pages, the commands and other people's clients, through nginx as docs/http.md sets it up."""
+"""The pages, the commands and other people's clients, through nginx as docs/deploy.md sets it up."""
 
 import json
 import subprocess
