@@ -2,10 +2,12 @@
 
 import inspect
 import pkgutil
+import re
 from collections import defaultdict
 from importlib import import_module
 
 import skyjo
+from tests.support.docs import ROOT
 
 NAMES = [found.name for found in pkgutil.walk_packages(skyjo.__path__, "skyjo.")]
 MODULES = [import_module(name) for name in NAMES if not name.startswith(("skyjo.v1.", "skyjo.__main__"))]
@@ -49,3 +51,10 @@ def test_no_two_classes_of_the_server_have_one_name():
                 homes[kind.__name__].append(module.__name__)
     assert "Matches" in homes
     assert {name: modules for name, modules in homes.items() if len(modules) > 1} == {}
+
+
+def test_the_path_to_read_first_is_as_long_as_the_docs_say():
+    section = (ROOT / "docs/architecture.md").read_text().partition("## Read this first")[2].partition("\n## ")[0]
+    files = [ROOT / path for path in re.findall(r"\(\.\./(\S+?)\)", section)]
+    assert "about 3,000 lines" in section
+    assert 2500 <= sum(len(file.read_text().splitlines()) for file in files) <= 3500

@@ -20,7 +20,7 @@ from skyjo.messages.updates import UpdateEncoder
 from skyjo.messages.views import fill_view
 from skyjo.model.match import Actor
 from skyjo.model.refusals import Reason
-from skyjo.transport.http.json_out import to_json
+from skyjo.transport.protojson.printing import to_json
 from skyjo.transport.statuses import STATUSES
 from skyjo.v1 import event_pb2
 from skyjo.v1 import game_pb2 as pb

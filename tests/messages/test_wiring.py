@@ -17,15 +17,15 @@ from skyjo.messages.updates import Update, UpdateEncoder
 from skyjo.messages.values import presence_message, rules_message
 from skyjo.messages.views import encode_seat
 from skyjo.model.match import Actor, Entry
-from skyjo.transport.http.json_out import to_json
+from skyjo.transport.protojson.printing import to_json
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 from tests.support.any_value import SEATS, any_value
+from tests.support.arbitrary_messages import arbitrary
 from tests.support.docs import ROOT
 from tests.support.random_games import random_game
 from tests.support.random_matches import random_match
 from tests.support.tables import OPENED, table
-from tests.transport.http.arbitrary import arbitrary
 
 HINTS = get_type_hints(Rules)
 PLAYERS = tuple(Player(f"p{seat}", "") for seat in range(SEATS))

@@ -14,13 +14,13 @@ from schemathesis.checks import not_a_server_error
 from schemathesis.specs.openapi import checks
 
 from skyjo.store.interface import Feed
-from skyjo.transport.http.json_out import to_json
 from skyjo.transport.http.openapi import openapi_document
 from skyjo.transport.methods import METHODS
+from skyjo.transport.protojson.printing import to_json
 from skyjo.transport.webhooks.webhook import signed_headers, webhook_of
 from skyjo.v1.game_service_pb2 import Result, Turn
+from tests.support.arbitrary_messages import arbitrary
 from tests.support.processes import API_KEY
-from tests.transport.http.arbitrary import arbitrary
 from tests.transport.http.calling import create_game, reveal
 
 FEEDS = "WatchResults", "WatchTurns"

@@ -10,12 +10,12 @@ from skyjo.messages.updates import UpdateEncoder
 from skyjo.model.credentials import HOST
 from skyjo.pacing.long_answers import LongAnswers
 from skyjo.pacing.pacer import Pacer
-from skyjo.transport.http.session_json import Json
 from skyjo.transport.session.encoding import METHOD_OF, Protobuf
+from skyjo.transport.session.json_encoding import Json
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 from skyjo.v1.session_service_pb2 import OpenSessionRequest, OpenSessionResponse
+from tests.support.arbitrary_messages import NUMBERS, arbitrary
 from tests.support.random_matches import random_match
-from tests.transport.http.arbitrary import NUMBERS, arbitrary
 
 
 def assert_sent_as(plain, replies_in):

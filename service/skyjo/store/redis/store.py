@@ -49,9 +49,9 @@ class RedisStore(Store):
             inspection = asyncio.create_task(self._health.inspect())
             version_check = asyncio.create_task(self._migration.open_if_current())
             await asyncio.gather(inspection, version_check, return_exceptions=True)
-            _, is_current = inspection.result(), version_check.result()
-            warnings = await self._health.check(in_depth=True)
-            if not is_current:
+            inspection.result()
+            warnings = await self._health.check(in_depth=True)  # It names a forbidden command, also the version's GET.
+            if not version_check.result():
                 await self._migration.run(converter)
         except StoreError as error:
             self._why_open_failed = str(error)

@@ -11,7 +11,6 @@ from skyjo.model.refusals import Reason, Refusal, as_refusal
 from skyjo.settings import Settings
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import JSON, Exchange
-from skyjo.transport.http.json_out import json_of
 from skyjo.transport.http.openapi import openapi_document
 from skyjo.transport.http.origins import Origins, preflight_headers
 from skyjo.transport.http.pages import page, static_pages
@@ -20,6 +19,7 @@ from skyjo.transport.http.routes import find_route, read_query, read_request
 from skyjo.transport.http.sse import serve_stream
 from skyjo.transport.http.websocket import serve_session
 from skyjo.transport.methods import OPEN_SESSION
+from skyjo.transport.protojson.printing import json_of
 
 _READING_VERBS = "GET", "HEAD"
 

@@ -26,12 +26,15 @@ _POLICY = (
 
 
 class Page(NamedTuple):
+    """A file that is served from memory."""
+
     content: bytes
     content_type: str
     etag: str
     by_query: Mapping[str, "Page"] = {}  # other files at the same path
 
     async def serve(self, exchange: Exchange) -> Response:
+        """Answers with the file, or says that the client's copy is still good."""
         if other := self.by_query.get(exchange.query):
             return await other.serve(exchange)
         required, held = exchange.header_list("if-match"), exchange.header_list("if-none-match")
@@ -50,6 +53,7 @@ class Page(NamedTuple):
 
 
 def page(content: bytes, suffix: str) -> Page:
+    """Makes a page of some content, with the type of this suffix."""
     return Page(content, _TYPES[suffix], f'"{sha256(content).hexdigest()[:16]}"')
 
 

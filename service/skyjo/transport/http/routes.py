@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl
 from google.protobuf.message import Message
 
 from skyjo.model.refusals import Reason, Refusal
-from skyjo.transport.http.json_in import read_body, read_fields
 from skyjo.transport.methods import METHODS, OPEN_SESSION, Method
+from skyjo.transport.protojson.reading import read_body, read_fields
 
 Parameters = list[tuple[str, Any]]
 

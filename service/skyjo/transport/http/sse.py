@@ -17,9 +17,9 @@ from skyjo.pacing.long_answers import Answer, LongAnswer
 from skyjo.transport.admission import Headers
 from skyjo.transport.gate import Gate, ReadRequest
 from skyjo.transport.http.exchange import Exchange, error_json
-from skyjo.transport.http.json_out import json_of
 from skyjo.transport.http.routes import Parameters, read_request
 from skyjo.transport.methods import METHODS, Method
+from skyjo.transport.protojson.printing import json_of
 from skyjo.units import SECOND
 from skyjo.v1.game_service_pb2 import (
     GetGameRequest,

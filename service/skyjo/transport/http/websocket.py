@@ -9,9 +9,9 @@ from skyjo.engine import Invalid
 from skyjo.model.refusals import Refusal
 from skyjo.transport.gate import Gate
 from skyjo.transport.http.exchange import Exchange
-from skyjo.transport.http.session_json import Json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
 from skyjo.transport.session.encoding import Encoding, Protobuf
+from skyjo.transport.session.json_encoding import Json
 from skyjo.transport.session.session import Link, Session
 from skyjo.transport.statuses import STATUSES
 from skyjo.units import SECOND

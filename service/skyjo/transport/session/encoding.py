@@ -1,4 +1,4 @@
-"""A session's messages as bytes."""
+"""A session's messages as bytes: what an encoding must do, and the one for protobuf."""
 
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple, Protocol

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 from skyjo.api.feeds import Item
 from skyjo.store.interface import Feed
-from skyjo.transport.http.json_out import to_json
+from skyjo.transport.protojson.printing import to_json
 from skyjo.v1 import game_service_pb2 as api
 
 TYPES = {Feed.RESULTS: "game.ended", Feed.TURNS: "turn.waiting"}

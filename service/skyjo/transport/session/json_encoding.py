@@ -9,9 +9,9 @@ from google.protobuf.message_factory import GetMessageClass
 from skyjo.engine import Invalid
 from skyjo.messages.updates import Update
 from skyjo.pacing.long_answers import LongAnswer
-from skyjo.transport.http.json_in import Members, read_body, read_fields, read_object
-from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.limits import MAX_REQUEST_BYTES, too_large
+from skyjo.transport.protojson.printing import json_of, to_json
+from skyjo.transport.protojson.reading import Members, read_body, read_fields, read_object
 from skyjo.transport.session.encoding import METHOD_OF, Encoding, SessionCall
 from skyjo.v1 import session_service_pb2 as pb
 

@@ -12,12 +12,12 @@ from skyjo.engine import Invalid
 from skyjo.model.credentials import HOST
 from skyjo.pacing.long_answers import LongAnswers
 from skyjo.pacing.pacer import Pacer
-from skyjo.transport.http import json_out
-from skyjo.transport.http.json_out import json_of, to_json
 from skyjo.transport.http.routes import read_request
 from skyjo.transport.methods import METHODS
+from skyjo.transport.protojson import printing
+from skyjo.transport.protojson.printing import json_of, to_json
 from tests.support.api import GrpcApi
-from tests.transport.http.arbitrary import arbitrary, is_map
+from tests.support.arbitrary_messages import arbitrary, is_map
 
 every_method = pytest.mark.parametrize("method", METHODS.values(), ids=METHODS)
 
@@ -37,7 +37,7 @@ def test_any_response_is_printed_as_by_the_library(method):
 
 @pytest.mark.parametrize("name", ["GetRecord", "ListEvents", "ListGames", "WatchGame"])
 async def test_a_long_answer_is_the_same_as_one_message_in_both_encodings(name, monkeypatch):
-    monkeypatch.setattr(json_out, "_ITEMS_PER_SLICE", 2)
+    monkeypatch.setattr(printing, "_ITEMS_PER_SLICE", 2)
     random, answers, kind = Random(name), LongAnswers(Pacer()), METHODS[name].response
     for number in range(30):
         whole = arbitrary(kind, random)
@@ -53,11 +53,11 @@ async def test_a_long_answer_is_the_same_as_one_message_in_both_encodings(name, 
         assert json.loads(await json_of(answer)) == json.loads(to_json(whole))
 
 
-async def test_the_responses_of_a_real_game_are_printed_as_by_the_library(replica, namespace):
+async def test_the_responses_of_a_real_game_are_printed_as_by_the_library(server, namespace):
     game, players = {"game_id": namespace}, [{"player_id": "ana"}, {"player_id": "zoë"}, {"player_id": "bot", "bot": 1}]
     rules = {"max_rounds": 2, "turn_timeout": {"seconds": 600, "nanos": 500_000_000}}
     random = Random(1)
-    async with GrpcApi(replica) as api:
+    async with GrpcApi(server) as api:
         seen = [await api.CreateGame(**game, players=players, rules=rules, seed="json", labels={"a": "b"})]
         seen += [await api.ListGames(), await api.IssueToken(**game), await api.LeaveGame(**game, player_id="zoë")]
         seen += [await api.SuggestMove(**game, player_id="ana", level=1)]
@@ -161,8 +161,8 @@ def kinds_of_field_in(descriptor):
 
 
 @every_method
-def test_the_protos_have_no_kind_of_field_that_json_in_and_json_out_do_not_know(method):
-    """A new kind needs its case in json_in.py, json_out.py, schemas.py and arbitrary.py before it is added here."""
+def test_the_protos_have_no_kind_of_field_that_reading_and_printing_do_not_know(method):
+    """A new kind needs its case in reading.py, printing.py, schemas.py and arbitrary_messages.py first."""
     known = {"TYPE_STRING", "TYPE_BOOL", "TYPE_INT32", "TYPE_SINT32", "TYPE_ENUM"}
     known |= {"map of TYPE_STRING to TYPE_STRING", "google.protobuf.Duration"}
     assert set(kinds_of_field_in(method.request.DESCRIPTOR)) <= known

@@ -1,0 +1,1 @@
+"""The API's messages as JSON, for HTTP, sessions and webhooks alike."""
