@@ -1,9 +1,16 @@
-.PHONY: test-clients generate-python generate-typescript test-client-python test-client-typescript matchmaker
+.PHONY: test-clients generate-python generate-typescript matchmaker
+.PHONY: lint-client-python lint-client-typescript test-client-python test-client-typescript
 
 PYTHON_CLIENT := .venv/client-installed
 TYPESCRIPT_TOOLS := clients/typescript/node_modules/.package-lock.json
 
-test-clients: test-client-python test-client-typescript ## Lint the four clients, and play them against a real server
+# These tests mostly wait, for pings and for pauses, so more of them run at once than there are cores.
+PYTEST_CLIENTS = $(MAVEN_ENV) $(BIN)/pytest -q --dist loadscope --timeout 600
+
+# One run for all four, in which each client's waits leave the cores to the others.
+test-clients: lint-client-python lint-client-typescript ## Lint the four clients, and play them against a real server
+	$(PYTEST_CLIENTS) -n 7 tests/clients $(ARGS)
+
 generate: generate-python generate-typescript
 
 generate-python: $(DEV)
@@ -12,17 +19,18 @@ generate-python: $(DEV)
 generate-typescript: $(DEV) $(TYPESCRIPT_TOOLS)
 	PYTHONPATH=. $(BIN)/python clients/typescript/generate.py
 
-# These tests mostly wait, for pings and for pauses, so more of them run at once than there are cores.
-PYTEST_CLIENTS := $(BIN)/pytest -q -n 4 --dist loadscope --timeout 600
-
-test-client-python: $(PYTHON_CLIENT)
+lint-client-python: $(PYTHON_CLIENT)
 	$(BIN)/ruff check clients/python examples/matchmaker tests/clients
 	$(BIN)/mypy --config-file clients/python/pyproject.toml clients/python/src clients/python/generate.py examples/matchmaker
-	$(PYTEST_CLIENTS) tests/clients/test_python*.py tests/clients/test_matchmaker.py $(ARGS)
 
-test-client-typescript: $(PYTHON_CLIENT) $(TYPESCRIPT_TOOLS)
+lint-client-typescript: $(TYPESCRIPT_TOOLS)
 	npm --prefix clients/typescript run --silent lint
-	$(PYTEST_CLIENTS) tests/clients/test_typescript*.py $(ARGS)
+
+test-client-python: lint-client-python
+	$(PYTEST_CLIENTS) -n 4 tests/clients/test_python*.py tests/clients/test_matchmaker.py $(ARGS)
+
+test-client-typescript: lint-client-typescript $(PYTHON_CLIENT)
+	$(PYTEST_CLIENTS) -n 4 tests/clients/test_typescript*.py $(ARGS)
 
 matchmaker: $(PYTHON_CLIENT) ## Start the example matchmaker, next to `make run`
 	@exec $(BIN)/python examples/matchmaker/serve.py $(ARGS)

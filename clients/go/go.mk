@@ -1,9 +1,9 @@
 GO_TOOLS := $(CURDIR)/.tools/go
 GO_PLUGINS := $(GO_TOOLS)/protoc-gen-go $(GO_TOOLS)/protoc-gen-go-grpc
 
-.PHONY: generate-go test-client-go
+.PHONY: generate-go lint-client-go test-client-go
 generate: generate-go
-test-clients: test-client-go
+test-clients: lint-client-go
 
 generate-go: $(DEV) $(GO_PLUGINS)
 	rm -rf clients/go/gen
@@ -11,10 +11,12 @@ generate-go: $(DEV) $(GO_PLUGINS)
 		$(GO_PLUGINS:%=--plugin=%) \
 		--go_out=module=example.com/skyjo:clients/go --go-grpc_out=module=example.com/skyjo:clients/go
 
-test-client-go: $(DEV) $(GO_TOOLS)/staticcheck ## Lint the Go client, and test it against a real server
+lint-client-go: $(GO_TOOLS)/staticcheck
 	@unformatted=$$(gofmt -d clients/go) && test -z "$$unformatted" || { echo "$$unformatted"; exit 1; }
-	cd clients/go && go mod tidy -diff && go vet ./... && $(GO_TOOLS)/staticcheck -checks all .
-	$(BIN)/pytest -q -n 2 tests/clients/test_go.py
+	cd clients/go && go mod tidy -diff && go vet ./... ./testdata/* && $(GO_TOOLS)/staticcheck -checks all . ./testdata/*
+
+test-client-go: lint-client-go $(PYTHON_CLIENT) ## Lint the Go client, and test it against a real server
+	$(PYTEST_CLIENTS) -n 2 tests/clients/test_go.py $(ARGS)
 
 # The tools have a module of their own, so that the client's users do not depend on them.
 $(GO_TOOLS)/%: clients/go/tools/go.mod

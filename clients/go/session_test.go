@@ -8,7 +8,6 @@ import (
 	"regexp"
 	"runtime/pprof"
 	"slices"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -39,12 +38,12 @@ func TestMain(m *testing.M) {
 	}
 }
 
-// A tap is a host's client with a session, and records what that sends and tells its listeners.
+// A tap is a host's client with a session, and records what that sends and tells its listener.
 type tap struct {
 	*skyjo.Client
-	opened, reconnecting, reconnected atomic.Int32
-	hold                              sync.Mutex // Nothing is sent while it is locked.
-	onSend                            func(*skyjov1.OpenSessionRequest)
+	opened, reconnecting atomic.Int32
+	hold                 sync.Mutex // Nothing is sent while it is locked.
+	onSend               func(*skyjov1.OpenSessionRequest)
 
 	mu   sync.Mutex
 	sent []string // each message as "watch_game 1, cancel 1"
@@ -55,12 +54,11 @@ type tappedStream struct {
 	*tap
 }
 
-func (l *line) tap(options ...skyjo.Option) *tap {
+func (l *line) tap() *tap {
 	tap := &tap{onSend: func(*skyjov1.OpenSessionRequest) {}}
-	tap.Client = l.client(os.Getenv("SKYJO_API_KEY"), append(options,
+	tap.Client = l.client(os.Getenv("SKYJO_API_KEY"),
 		skyjo.WithSession(),
 		skyjo.WithOnReconnecting(func(error) { tap.reconnecting.Add(1) }),
-		skyjo.WithOnReconnected(func() { tap.reconnected.Add(1) }),
 		skyjo.WithDialOptions(grpc.WithChainStreamInterceptor(func(
 			ctx context.Context, kind *grpc.StreamDesc, conn *grpc.ClientConn, method string,
 			open grpc.Streamer, options ...grpc.CallOption,
@@ -72,7 +70,7 @@ func (l *line) tap(options ...skyjo.Option) *tap {
 			tap.opened.Add(1)
 			return tappedStream{stream, tap}, nil
 		})),
-	)...)
+	)
 	return tap
 }
 
@@ -105,25 +103,9 @@ func (l *line) waitFor(holds func() bool) {
 	}
 }
 
-// startWatch returns a watch that has given its first view.
-func (l *line) startWatch(client *skyjo.Client, id string) func() (*skyjov1.WatchGameResponse, error) {
-	next := pull(l.t, client.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	must(next())
-	return next
-}
-
-func (l *line) movesInSessions() (count float64) {
-	for _, sample := range regexp.MustCompile(`(?m)^skyjo_calls_total(.*) (\S+)$`).FindAllStringSubmatch(l.do("metrics"), -1) {
-		if strings.Contains(sample[1], `"MakeMove"`) && strings.Contains(sample[1], `"grpc_session"`) {
-			count += must(strconv.ParseFloat(sample[2], 64))
-		}
-	}
-	return count
-}
-
 func TestMovesReadsAndWatchesShareOneSessionThatOpensAtTheFirstNeed(t *testing.T) {
-	l := openLine(t, "shared")
-	client, before := l.tap(), l.movesInSessions()
+	l := openLine(t)
+	client := l.tap()
 	id := must(client.CreateGame(l.ctx, twoPeople())).Game.GameId
 	equal(t, client.opened.Load(), 0)
 	next := l.startWatch(client.Client, id)
@@ -132,11 +114,10 @@ func TestMovesReadsAndWatchesShareOneSessionThatOpensAtTheFirstNeed(t *testing.T
 	equal(t, must(next()).Game.Version, 2)
 	equal(t, client.messages(), "watch_game 1; get_game 2; make_move 3")
 	equal(t, l.calls(), 2)
-	equal(t, l.movesInSessions() > before, true)
 }
 
 func TestCallsThatAreReadyTogetherShareMessagesThatFit(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	client := l.tap()
 	var calls sync.WaitGroup
 	call := func(ctx context.Context, reason string) {
@@ -166,7 +147,7 @@ func TestCallsThatAreReadyTogetherShareMessagesThatFit(t *testing.T) {
 }
 
 func TestACallThatCannotBeSentFailsAlone(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	id, _ := l.newGame()
 	client := l.tap()
 	next := l.startWatch(client.Client, id)
@@ -180,16 +161,22 @@ func TestACallThatCannotBeSentFailsAlone(t *testing.T) {
 }
 
 func TestARefusalHasTheSameStatusAsWithoutASession(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	plain := status.Convert(errorOf(l.host.Seat("bad id", "").View(l.ctx))).Details()
 	inSession := status.Convert(errorOf(l.inSession().host.Seat("bad id", "").View(l.ctx))).Details()
 	equal(t, fmt.Sprint(inSession), fmt.Sprint(plain))
 	equal(t, len(plain), 1)
 }
 
+func connected(presence *skyjov1.Presence) string {
+	return strings.Join(presence.GetConnectedIds(), " ")
+}
+
 func TestLeavingAWatchCancelsOnlyThatWatch(t *testing.T) {
-	l := openLine(t, "shared")
-	id := l.gameWith(&skyjov1.Rules{Presence: true})
+	l := openLine(t)
+	request := twoPeople()
+	request.Rules = &skyjov1.Rules{Presence: true}
+	id := must(l.host.CreateGame(l.ctx, request)).Game.GameId
 	client := l.tap()
 	next := pull(t, client.Seat(id, "ana").Watch(l.ctx))
 	must(next())
@@ -202,7 +189,7 @@ func TestLeavingAWatchCancelsOnlyThatWatch(t *testing.T) {
 }
 
 func TestIDsWrapAndSkipThoseInUse(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	id, _ := l.newGame()
 	client := l.tap()
 	l.startWatch(client.Client, id)
@@ -213,53 +200,8 @@ func TestIDsWrapAndSkipThoseInUse(t *testing.T) {
 	equal(t, client.messages(), "watch_game 1; get_game 2147483647; get_game 2")
 }
 
-func TestAWatchThatIsNotReadIsPutOffAndLosesNothing(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	client := l.tap()
-	next := l.startWatch(client.Client, id)
-	last := int32(1)
-	for !strings.Contains(client.messages(), "cancel 1") {
-		equal(t, last < 1000, true)
-		l.setPaused(id, true)
-		l.setPaused(id, false)
-		last = must(client.Seat(id, "").View(l.ctx)).Version
-	}
-	last = l.setPaused(id, true).Version
-	for version := int32(1); version < last; {
-		for _, event := range must(next()).Events {
-			version++
-			equal(t, event.Version, version)
-		}
-	}
-	equal(t, client.opened.Load(), 1)
-	equal(t, client.reconnecting.Load()+client.reconnected.Load(), 0)
-}
-
-func TestTheWatchesOfALostSessionResumeInOneNewOne(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	client := l.tap()
-	var watches sync.WaitGroup
-	for range 20 {
-		next := l.startWatch(client.Client, id)
-		watches.Go(func() {
-			if update, err := next(); update.GetGame().GetVersion() != 2 {
-				t.Errorf("got %v, %v", update, err)
-			}
-		})
-	}
-	l.do("cut")
-	must(client.Seat(id, "ana").Move(l.ctx, reveal(0)))
-	watches.Wait()
-	equal(t, client.reconnecting.Load(), 20)
-	equal(t, client.reconnected.Load(), 20)
-	l.startWatch(client.Client, id)
-	equal(t, client.opened.Load() <= 3, true) // One may have been opened on the connection that was cut.
-}
-
 func TestAnErrorOfTheWholeSessionCountsAsALostConnection(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	id, _ := l.newGame()
 	client := l.tap()
 	client.onSend = func(request *skyjov1.OpenSessionRequest) {
@@ -271,21 +213,8 @@ func TestAnErrorOfTheWholeSessionCountsAsALostConnection(t *testing.T) {
 	equal(t, client.opened.Load(), 2)
 }
 
-func TestARetryLeavesADeadSessionWhosePingsAreAnswered(t *testing.T) {
-	l := openLine(t, "shared")
-	id, _ := l.newGame()
-	client := l.tap(skyjo.WithAttemptTimeout(2 * time.Second))
-	skyjo.SetMaxSilence(client.Client, time.Hour)
-	next := l.startWatch(client.Client, id)
-	l.do("stall_streams")
-	equal(t, must(client.Seat(id, "ana").Move(l.ctx, reveal(0))).Duplicate, true)
-	equal(t, must(next()).Game.Version, 2)
-	l.do("stall_streams")
-	l.startWatch(client.Client, id)
-}
-
 func TestACallersOwnDeadlineDoesNotEndTheSession(t *testing.T) {
-	l := openLine(t, "shared")
+	l := openLine(t)
 	id, _ := l.newGame()
 	client := l.tap()
 	must(client.Seat(id, "").View(l.ctx))
@@ -300,7 +229,7 @@ func TestACallersOwnDeadlineDoesNotEndTheSession(t *testing.T) {
 
 func TestASessionIsReplacedOnlyAfterALongSilence(t *testing.T) {
 	const silence = 5 * time.Second
-	l := openLine(t, "shared")
+	l := openLine(t)
 	id, _ := l.newGame()
 	client := l.tap()
 	skyjo.SetMaxSilence(client.Client, silence)
@@ -310,7 +239,7 @@ func TestASessionIsReplacedOnlyAfterALongSilence(t *testing.T) {
 	}
 	equal(t, client.opened.Load(), 1)
 	l.do("stall_streams")
-	l.setPaused(id, true)
+	must(l.host.SetPaused(l.ctx, &skyjov1.SetPausedRequest{GameId: id, Paused: true}))
 	equal(t, must(next()).Game.Version, 2)
 	equal(t, client.reconnecting.Load(), 1)
 }
@@ -324,7 +253,7 @@ func (t token) GetRequestMetadata(context.Context, ...string) (map[string]string
 func (token) RequireTransportSecurity() bool { return false }
 
 func TestACallKeepsACredentialOfItsOwn(t *testing.T) {
-	bothWays(t, "shared", func(t *testing.T, l *line) {
+	bothWays(t, func(t *testing.T, l *line) {
 		id, created := l.newGame()
 		client, request := l.client(""), &skyjov1.GetGameRequest{GameId: id}
 		asAna := metadata.AppendToOutgoingContext(l.ctx, "authorization", "Bearer "+created.SeatTokens["ana"])
@@ -334,18 +263,4 @@ func TestACallKeepsACredentialOfItsOwn(t *testing.T) {
 		equal(t, must(client.GetGame(l.ctx, request, asBen)).Game.ViewerId, "ben")
 		failsWith(t, errorOf(client.GetGame(l.ctx, request)), codes.Unauthenticated, "BAD_CREDENTIAL")
 	})
-}
-
-func TestAServerWithoutSessionsIsNamedAsTheCause(t *testing.T) {
-	l := openLine(t, "shared").inSession()
-	unknownMethod := grpc.WithChainStreamInterceptor(func(
-		ctx context.Context, kind *grpc.StreamDesc, conn *grpc.ClientConn, method string,
-		open grpc.Streamer, options ...grpc.CallOption,
-	) (grpc.ClientStream, error) {
-		return open(ctx, kind, conn, strings.Replace(method, "SessionService", "Missing", 1), options...)
-	})
-	seat := l.client("", skyjo.WithTimeout(skyjo.Forever), skyjo.WithDialOptions(unknownMethod)).Seat("any", "")
-	for _, err := range []error{errorOf(seat.View(l.ctx)), errorOf(pull(t, seat.Watch(l.ctx))())} {
-		equal(t, strings.Contains(failsWith(t, err, codes.Unimplemented, "").Message, "has no sessions"), true)
-	}
 }

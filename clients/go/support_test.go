@@ -8,7 +8,6 @@ import (
 	"net/http"
 	"os"
 	"strconv"
-	"sync"
 	"testing"
 	"time"
 
@@ -31,14 +30,14 @@ type line struct {
 	session bool // whether its clients use WithSession
 }
 
-func openLine(t *testing.T, kind string) *line {
+func openLine(t *testing.T) *line {
 	t.Parallel()
 	if os.Getenv("REMOTE_CONTROL") == "" {
 		t.Fatal("these tests need their servers: run make test-client-go")
 	}
 	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
 	t.Cleanup(cancel)
-	l := &line{t: t, ctx: ctx, address: post("open/" + kind)}
+	l := &line{t: t, ctx: ctx, address: post("open")}
 	l.host = l.client(os.Getenv("SKYJO_API_KEY"))
 	return l
 }
@@ -51,10 +50,10 @@ func (l *line) inSession() *line {
 }
 
 // bothWays runs a test without a session and with one, each on a line of its own.
-func bothWays(t *testing.T, kind string, test func(*testing.T, *line)) {
+func bothWays(t *testing.T, test func(*testing.T, *line)) {
 	t.Parallel()
-	t.Run("plain", func(t *testing.T) { test(t, openLine(t, kind)) })
-	t.Run("session", func(t *testing.T) { test(t, openLine(t, kind).inSession()) })
+	t.Run("plain", func(t *testing.T) { test(t, openLine(t)) })
+	t.Run("session", func(t *testing.T) { test(t, openLine(t).inSession()) })
 }
 
 func post(path string) string {
@@ -69,19 +68,6 @@ func (l *line) do(action string) string {
 
 func (l *line) calls() int {
 	return must(strconv.Atoi(l.do("calls")))
-}
-
-// afterNextCall runs action once the line has carried one more call. The test's end waits for it.
-func (l *line) afterNextCall(action func()) {
-	before := l.calls()
-	var running sync.WaitGroup
-	l.t.Cleanup(running.Wait)
-	running.Go(func() {
-		for l.t.Context().Err() == nil && l.calls() == before {
-			time.Sleep(20 * time.Millisecond)
-		}
-		action()
-	})
 }
 
 func (l *line) client(credential string, options ...skyjo.Option) *skyjo.Client {
@@ -113,18 +99,11 @@ func (l *line) newGame() (id string, created *skyjov1.CreateGameResponse) {
 	return created.Game.GameId, created
 }
 
-// watchBothWays lets the two ways share a test's server and its waits.
-func (l *line) watchBothWays(id string) (plainAndSession [2]func() (*skyjov1.WatchGameResponse, error)) {
-	for i, host := range []*skyjo.Client{l.host, l.inSession().host} {
-		plainAndSession[i] = pull(l.t, host.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
-	}
-	return plainAndSession
-}
-
-func (l *line) abortedGame() string {
-	id, _ := l.newGame()
-	must(l.host.AbortGame(l.ctx, &skyjov1.AbortGameRequest{GameId: id}))
-	return id
+// startWatch returns a watch that has given its first view.
+func (l *line) startWatch(client *skyjo.Client, id string) func() (*skyjov1.WatchGameResponse, error) {
+	next := pull(l.t, client.WatchGame(l.ctx, &skyjov1.WatchGameRequest{GameId: id}))
+	must(next())
+	return next
 }
 
 var draw = &skyjov1.Move{Kind: &skyjov1.Move_Draw_{Draw: &skyjov1.Move_Draw{}}}

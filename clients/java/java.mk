@@ -3,15 +3,18 @@ QUICK_JVM := -XX:TieredStopAtLevel=1
 MAVEN_ENV := MAVEN_OPTS="$$MAVEN_OPTS -Dmaven.repo.local=$(CURDIR)/.tools/maven $(QUICK_JVM) -DargLine=$(QUICK_JVM)"
 MAVEN := $(MAVEN_ENV) mvn --batch-mode --no-transfer-progress --file clients/java
 
-.PHONY: generate-java test-client-java
+.PHONY: generate-java lint-client-java test-client-java
 generate: generate-java
-test-clients: test-client-java
+test-clients: lint-client-java
 
 generate-java:
 	rm -rf clients/java/gen
 	$(MAVEN) --quiet protobuf:generate
 
-test-client-java: $(DEV) ## Lint the Java client, and test it against a real server
+# Without the classes of an earlier build, the tests compile everything again, and so see every warning.
+lint-client-java:
 	rm -rf clients/java/target
 	$(MAVEN) checkstyle:check
-	$(MAVEN_ENV) $(BIN)/pytest -q tests/clients/test_java.py
+
+test-client-java: lint-client-java $(PYTHON_CLIENT) ## Lint the Java client, and test it against a real server
+	$(PYTEST_CLIENTS) -n 2 tests/clients/test_java.py $(ARGS)

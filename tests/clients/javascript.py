@@ -1,35 +1,19 @@
-"""The TypeScript client behind the interface of the blocking Python one, so that both take the same tests.
+"""Running the TypeScript client in Node and in Chromium."""
 
-clients/typescript/test/bridge.ts fetches commands from here, and posts what came of them.
-"""
-
-import base64
-import itertools
-import json
-import queue
 import subprocess
-import sys
 import threading
-from concurrent.futures import Future
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
-import grpc
-from google.protobuf.message import Message
 from playwright.sync_api import sync_playwright
-from skyjo_client import SkyjoError, v1
 
 from scripts.tools import Source, tool
+from tests.clients.bridge import BaseBridge
 from tests.support.processes import environment
-from tests.support.waiting import WAIT_SECONDS
 
 PACKAGE = Path(__file__).parents[2] / "clients" / "typescript"
 WITH_WEBSOCKET = {"NODE_OPTIONS": "--experimental-websocket --no-warnings"}  # Node 20 has it only on request
-
-
-class Thrown(ValueError):
-    """Anything but a SkyjoError."""
 
 
 def bundle(source, platform, folder=PACKAGE):
@@ -85,7 +69,7 @@ def web_server(get, post=None):
             self.answer(get(self.path))
 
         def do_POST(self):
-            post(self.path, self.rfile.read(int(self.headers["content-length"])))
+            post(self.rfile.read(int(self.headers["content-length"])))
             self.answer(b"")
 
         def answer(self, content):
@@ -107,11 +91,11 @@ def web_server(get, post=None):
             server.shutdown()
 
 
-class Bridge:
+class Bridge(BaseBridge):
+    """A page has no standard input, so clients/typescript/test/bridge.ts fetches its commands and posts its answers."""
+
     def __init__(self):
-        self._commands = queue.SimpleQueue()
-        self._answers = {}
-        self._ids = itertools.count()
+        super().__init__()
         self._files = {"/": b'<script type="module" src="bridge.js"></script>'}
 
     @contextmanager
@@ -127,105 +111,9 @@ class Bridge:
 
     @contextmanager
     def _serving(self, entry, platform):
-        with web_server(self._get, self._post) as self.url:
+        with web_server(self._get, self._receive) as self.url:
             imports = f'import {{ connect }} from "./src/{entry}.js"; import {{ obey }} from "./test/bridge.js";'
             yield bundle(f'{imports} void obey("{self.url}", connect);', platform)
 
     def _get(self, path):
         return self._commands.get() if path == "/command" else self._files.get(path, b"")
-
-    def _post(self, path, body):
-        self._answers.pop(int(path[1:])).set_result(json.loads(body))
-
-    def send(self, target, method, *values):
-        command = {"id": next(self._ids), "target": target, "method": method, "values": values}
-        future = self._answers[command["id"]] = Future()
-        self._commands.put(json.dumps(command, default=encode).encode())
-        return future
-
-    def invoke(self, target, method, *values):
-        """Returns a message, None, or the number of an object that stays on the other side."""
-        match self.send(target, method, *values).result(4 * WAIT_SECONDS):
-            case {"refused": {"status": status, "message": message, "reason": reason, "metadata": metadata} as error}:
-                retry_after = error["retryAfterMs"] / 1000 if "retryAfterMs" in error else None
-                raise SkyjoError(grpc.StatusCode[status], message, reason, metadata, retry_after)
-            case {"thrown": name, "message": message}:
-                raise Thrown(name, message)
-            case {"value": {"type": name, "bytes": content}}:
-                return getattr(v1, name.removeprefix("skyjo.v1.")).FromString(base64.b64decode(content))
-            case {"value": {"object": number}}:
-                return number
-
-    def connect(self, address, credential=None, *, ca=None, timeout=None, attempt_timeout=None, session=None):
-        options = {"credential": credential, "ca": ca and ca.decode(), "session": session}
-        options |= {
-            "timeoutMs": timeout and min(timeout * 1000, sys.float_info.max),  # JSON has no infinity
-            "attemptTimeoutMs": attempt_timeout and attempt_timeout * 1000,
-        }
-        return RemoteClient(self, self.invoke(0, "connect", address, options))
-
-
-def encode(message: Message):
-    return {"type": message.DESCRIPTOR.full_name, "bytes": base64.b64encode(message.SerializeToString()).decode()}
-
-
-def camel(name):
-    first, *others = name.split("_")
-    return first + "".join(map(str.title, others))
-
-
-class Remote:
-    def __init__(self, bridge, number):
-        self._bridge = bridge
-        self._number = number
-
-    def call(self, method, *values):
-        """Passes the values on unchanged."""
-        result = self._bridge.invoke(self._number, method, *values)
-        return RemoteWatch(self._bridge, result, None) if method.startswith("watch") else result
-
-    def _invoke(self, name, *values, **options):
-        options = {camel(option): value for option, value in options.items()}
-        if not name.startswith(("watch", "turns")):
-            return self._bridge.invoke(self._number, camel(name), *values, options)
-        controller = self._bridge.invoke(0, "newController")
-        options["signal"] = {"signalOf": controller}
-        return RemoteWatch(self._bridge, self._bridge.invoke(self._number, camel(name), *values, options), controller)
-
-
-class RemoteClient(Remote):
-    def seat(self, *ids):
-        return RemoteSeat(self._bridge, self._bridge.invoke(self._number, "seat", *ids))
-
-    def close(self):
-        self._invoke("close")
-
-    def __getattr__(self, name):
-        request = getattr(v1, f"{name.title().replace('_', '')}Request")
-        return lambda **fields: self._invoke(name, request(**fields))
-
-
-class RemoteSeat(Remote):
-    def __getattr__(self, name):
-        return lambda *values, **options: self._invoke(name, *values, **options)
-
-
-class RemoteWatch(Remote):
-    def __init__(self, bridge, number, controller):
-        super().__init__(bridge, number)
-        self._controller = controller
-
-    def cancel(self):
-        self._bridge.invoke(self._controller, "abort")
-
-    def __iter__(self):
-        try:
-            while (item := self._bridge.invoke(self._number, "next")) is not None:
-                try:
-                    yield item
-                except GeneratorExit:
-                    self._bridge.send(self._number, "return")  # no waiting: the garbage collector may be calling
-                    raise
-        except Thrown as error:
-            if error.args[0] != "AbortError":
-                raise

@@ -8,7 +8,7 @@ from grpc import StatusCode
 from skyjo_client.v1 import Move, Rules
 
 from tests.clients.javascript import WITH_WEBSOCKET, node, program
-from tests.clients.promises import PEOPLE, Setting, once, raises
+from tests.clients.promises.setting import PEOPLE, Setting, once, raises
 from tests.support.processes import API_KEY
 from tests.support.waiting import WAIT_SECONDS
 

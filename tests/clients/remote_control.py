@@ -1,22 +1,17 @@
-"""Real servers and faults, on loopback, for tests that are not written in Python.
+"""Faults at the level of HTTP/2 between a client and a real server, also for tests that are not written in Python.
 
-`POST /open/<kind>` answers with the address of a new line to a server, and `POST /<address>/<action>`
-calls that method of the `Line`.
+For those, `POST /open` answers with the address of a new line to the server, and `POST /<address>/<action>` calls
+that method of the `Line`.
 """
 
 import socket
 import sys
 import threading
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, closing, contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-import httpx
-import trustme
-
 from tests.support.processes import API_KEY, Replica
-from tests.support.waiting import WAIT_SECONDS, wait_until
-
-READ_KEY = "a-read-only-key-for-the-tests"
+from tests.support.waiting import wait_until
 
 PREFACE_BYTES = 24
 DATA, HEADERS, RST_STREAM, GOAWAY = 0, 1, 3, 7
@@ -32,11 +27,6 @@ def patched_replica(patch):
 def aging_replica():
     """It sends GOAWAY on a connection after a second, not after five minutes."""
     return patched_replica("from skyjo.transport.grpc.server import *; OPTIONS['grpc.max_connection_age_ms'] = 1000")
-
-
-def long_pages_replica():
-    """Only a record can pass 4 MiB otherwise, and such a game takes long to play."""
-    return patched_replica("from skyjo.games.calls import listing; listing.PAGE_BYTES = 8 << 20")
 
 
 class Line:
@@ -60,9 +50,6 @@ class Line:
 
     def calls(self):
         return self._calls
-
-    def metrics(self):
-        return httpx.get(f"{self._server.http}/metrics", trust_env=False, verify=False, timeout=WAIT_SECONDS).text
 
     def lose_reply(self):
         """The connection closes in place of the next reply."""
@@ -106,15 +93,6 @@ class Line:
 
     def cut(self):
         hang_up(*self._sockets[1:])
-
-    def kill(self):
-        self._server.kill()
-
-    def terminate(self):
-        self._server.terminate()
-
-    def start(self):
-        self._server.start()
 
     def close(self):
         hang_up(*self._sockets)
@@ -197,28 +175,19 @@ def hang_up(*sockets):
 
 
 @contextmanager
-def remote_control(folder):
+def remote_control():
     """Yields the environment variables that the tests need."""
-    authority = trustme.CA()
-    certificate = authority.issue_cert("127.0.0.1")
-    authority.cert_pem.write_to_path(folder / "ca.pem")
-    certificate.cert_chain_pems[0].write_to_path(folder / "cert.pem")
-    certificate.private_key_pem.write_to_path(folder / "key.pem")
     lines = {}
 
-    def open_line(kind):
-        if kind == "tls":
-            return stack.enter_context(Replica(tls_cert=folder / "cert.pem", tls_key=folder / "key.pem")).grpc
-        own = {"own": Replica, "aging": aging_replica, "long-pages": long_pages_replica}
-        line = Line(stack.enter_context(own[kind]()) if kind in own else servers[kind])
-        stack.callback(line.close)
+    def open_line():
+        line = stack.enter_context(closing(Line(server)))
         lines[line.address] = line
         return line.address
 
     class Handler(BaseHTTPRequestHandler):
         def do_POST(self):
-            _, subject, word = self.path.split("/")
-            answer = open_line(word) if subject == "open" else getattr(lines[subject], word)()
+            address, _, action = self.path[1:].rpartition("/")
+            answer = getattr(lines[address], action)() if address else open_line()
             self.send_response(200)
             self.end_headers()
             self.wfile.write(str(answer).encode())
@@ -227,16 +196,8 @@ def remote_control(folder):
             pass
 
     with ExitStack() as stack:
-        servers = {
-            "shared": stack.enter_context(Replica(read_keys=READ_KEY)),
-            "strict": stack.enter_context(Replica(token_rate=1, token_burst=1, max_spectator_streams=1)),
-        }
+        server = stack.enter_context(Replica())
         control = stack.enter_context(ThreadingHTTPServer(("127.0.0.1", 0), Handler))
         threading.Thread(target=control.serve_forever, daemon=True).start()
         stack.callback(control.shutdown)
-        yield {
-            "REMOTE_CONTROL": f"http://127.0.0.1:{control.server_port}",
-            "TEST_CA": str(folder / "ca.pem"),
-            "SKYJO_API_KEY": API_KEY,
-            "TEST_READ_KEY": READ_KEY,
-        }
+        yield {"REMOTE_CONTROL": f"http://127.0.0.1:{control.server_port}", "SKYJO_API_KEY": API_KEY}

@@ -1,10 +1,13 @@
 import re
 
 import pytest
+from grpc import StatusCode
 
+from tests.clients.bridge import PipeBridge
+from tests.clients.builds import JAVA, MAVEN, java_program, maven_alone
+from tests.clients.promises import GrpcPromises
 from tests.clients.readme_project import blocks, ranked_players, shell
 from tests.clients.remote_control import remote_control
-from tests.support.docs import ROOT
 from tests.support.processes import API_KEY, Replica
 
 pytestmark = pytest.mark.timeout(900)  # the first run also downloads Maven's plugins and compiles the stubs
@@ -26,9 +29,19 @@ OUTSIDE_POM = """<project>
 RUN = "mvn --batch-mode --quiet compiler:compile exec:exec -Dexec.executable=java -Dexec.args='-cp %classpath Play'"
 
 
-def test_the_java_tests_pass_against_real_servers(tmp_path):
-    with remote_control(tmp_path) as variables:
-        output = shell("mvn --batch-mode test -Dmaven.compiler.failOnWarning", ROOT / "clients/java", **variables)
+class TestJava(GrpcPromises):
+    status_after_close = StatusCode.UNAVAILABLE
+
+    @pytest.fixture(scope="class")
+    @classmethod
+    def form(cls, tmp_path_factory):
+        with PipeBridge().running(*java_program("Bridge", tmp_path_factory.mktemp("java"))) as bridge:
+            yield bridge
+
+
+def test_the_java_tests_pass_against_real_servers():
+    with maven_alone(), remote_control() as variables:
+        output = shell(f"{MAVEN} test", JAVA, **variables)
     assert re.search(r"Tests run: [1-9]\d*, Failures: 0, Errors: 0, Skipped: 0\n", output)
 
 
@@ -40,5 +53,7 @@ def test_the_readme_example_plays_a_game_in_an_outside_project(tmp_path, running
     sources.mkdir(parents=True)
     (sources / "Play.java").write_text(example.replace("localhost:50051", running(Replica()).grpc))
     (install,) = blocks("java", "sh")
-    output = shell(install + RUN, tmp_path, SKYJO_API_KEY=API_KEY)
+    with maven_alone():
+        shell(install, tmp_path)
+    output = shell(RUN, tmp_path, SKYJO_API_KEY=API_KEY)
     assert ranked_players(output) == ["ana", "bot"]

@@ -8,17 +8,9 @@ import pytest
 from skyjo_client import AsyncClient, AsyncSeatHandle, Client, SkyjoError
 from skyjo_client.v1 import Move
 
-pytest.register_assert_rewrite(
-    "tests.clients.promises",
-    "tests.clients.absence_promises",
-    "tests.clients.backend_promises",
-    "tests.clients.session_promises",
-)
-
-from tests.clients.absence_promises import Absences  # noqa: E402
-from tests.clients.backend_promises import Backends  # noqa: E402
-from tests.clients.promises import Calls, GrpcTls, GrpcWatches  # noqa: E402
-from tests.clients.session_promises import GrpcSessions  # noqa: E402
+from tests.clients.promises import GrpcPromises
+from tests.clients.promises.seats import SeatVersions
+from tests.clients.promises.tls import AuthorityAsText
 
 
 class Blocking:
@@ -69,7 +61,7 @@ class BlockingWatch:
             asyncio.run_coroutine_threadsafe(self._generator.aclose(), self._loop)
 
 
-class TestBlocking(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions):
+class TestBlocking(GrpcPromises, SeatVersions, AuthorityAsText):
     @pytest.fixture
     def form(self):
         return SimpleNamespace(connect=Client)
@@ -82,7 +74,7 @@ class TestBlocking(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions
             client.make_move(game, Move(reveal=position), player_id="ben")
 
 
-class TestAsyncio(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions):
+class TestAsyncio(GrpcPromises, SeatVersions, AuthorityAsText):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):

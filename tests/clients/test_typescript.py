@@ -3,21 +3,15 @@ from grpc import StatusCode
 from skyjo_client import Client
 from skyjo_client.v1 import Move
 
-pytest.register_assert_rewrite(
-    "tests.clients.promises",
-    "tests.clients.absence_promises",
-    "tests.clients.backend_promises",
-    "tests.clients.session_promises",
-    "tests.clients.javascript_promises",
-)
-
-from tests.clients.absence_promises import Absences  # noqa: E402
-from tests.clients.backend_promises import Backends  # noqa: E402
-from tests.clients.javascript import WITH_WEBSOCKET, Bridge, bundle, node, program, web_server  # noqa: E402
-from tests.clients.javascript_promises import PlainJavaScript, ProxyAnswers, SessionInNode  # noqa: E402
-from tests.clients.promises import AUTHORITY, PEOPLE, Calls, GrpcTls, GrpcWatches, Tls, Watches, metric, once, raises  # noqa: E402
-from tests.clients.session_promises import GrpcSessions, Sessions, in_session  # noqa: E402
-from tests.support.processes import Replica  # noqa: E402
+from tests.clients.javascript import WITH_WEBSOCKET, Bridge, bundle, node, program, web_server
+from tests.clients.javascript_promises import PlainJavaScript, ProxyAnswers, SessionInNode
+from tests.clients.promises import CommonPromises, GrpcPromises
+from tests.clients.promises.calls import Calls
+from tests.clients.promises.retries import Retries
+from tests.clients.promises.seats import Seats, SeatVersions
+from tests.clients.promises.setting import PEOPLE, in_session, metric, once, raises
+from tests.clients.promises.tls import AUTHORITY, AuthorityAsText, Tls
+from tests.support.processes import Replica
 
 
 def test_a_sessions_messages_ids_and_timers():
@@ -38,7 +32,7 @@ def test_a_session_over_http_says_that_it_needs_a_websocket():
         assert process.stdout.read().startswith(b"fine\nfine\nTypeError: A session over HTTP needs a global WebSocket")
 
 
-class TestGrpcInNode(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessions, SessionInNode, PlainJavaScript):
+class TestGrpcInNode(GrpcPromises, SeatVersions, AuthorityAsText, SessionInNode, PlainJavaScript):
     @pytest.fixture(scope="class")
     @classmethod
     def form(cls):
@@ -46,7 +40,7 @@ class TestGrpcInNode(Calls, GrpcWatches, Absences, Backends, GrpcTls, GrpcSessio
             yield bridge
 
 
-class TestFetchInNode(Calls, Tls, ProxyAnswers, SessionInNode):
+class TestFetchInNode(Calls, Seats, SeatVersions, Retries, Tls, ProxyAnswers, SessionInNode):
     """The WebSocket takes the whole suite in Chromium, and here only what is special to Node."""
 
     transport = "http"
@@ -66,7 +60,7 @@ class TestFetchInNode(Calls, Tls, ProxyAnswers, SessionInNode):
         assert client.seat(game, "ben").move(Move(reveal=0)).game.version == 2
 
 
-class TestFetchInChromium(Calls, Watches, Absences, Backends, Sessions):
+class TestFetchInChromium(CommonPromises, SeatVersions):
     transport = "http"
     # Chromium itself sends any request again if a connection that it reused closes before the first byte of a reply.
     test_a_token_is_asked_for_again_but_not_replaced_again = None

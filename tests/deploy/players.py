@@ -13,40 +13,29 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 
+from tests.clients.builds import go_program, java_program
 from tests.clients.javascript import PACKAGE, bundle
-from tests.clients.readme_project import shell
 from tests.deploy.programs import ROOT
 from tests.support.processes import API_KEY, environment
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
 STARTING_SECONDS = 3 * WAIT_SECONDS  # a dozen programs start at once, beside other tests
 
-JAVA_CLASS_PATH = (
-    "mvn --batch-mode --quiet test-compile org.codehaus.mojo:exec-maven-plugin:3.6.4:exec -Dexec.classpathScope=test"
-    " -Dexec.executable=echo -Dexec.args=%classpath -Dexec.outputFile=$OUTPUT"
-)
-
 
 def build_players(folder, page_url):
     """The command, the transport and the flags of each, by name."""
     python = Path(__file__).with_name("player.py")
-    node, go, class_path = folder / "player.mjs", folder / "player", folder / "class-path"
+    node = folder / "player.mjs"
     with ThreadPoolExecutor() as pool:
-        builds = [
-            pool.submit(shell, "go build -o $OUTPUT ./testdata/player", ROOT / "clients/go", OUTPUT=go),
-            pool.submit(shell, JAVA_CLASS_PATH, ROOT / "clients/java", OUTPUT=class_path),
-        ]
+        go, java = pool.submit(go_program, "player", folder), pool.submit(java_program, "DeployPlayer", folder)
         node.write_bytes(bundle((PACKAGE / "test/player.ts").read_text(), "node", PACKAGE / "test"))
-    for build in builds:
-        build.result()
-    java = "java", "-XX:TieredStopAtLevel=1", "-cp", class_path.read_text().strip(), "skyjo.client.DeployPlayer"
     browser = sys.executable, "-m", "tests.deploy.browser_player", page_url
     over_grpc = {
         "Python": [sys.executable, python, "blocking"],
         "Python with asyncio": [sys.executable, python, "asyncio"],
         "TypeScript over gRPC": ["node", node],
-        "Go": [go],
-        "Java": java,
+        "Go": go.result(),
+        "Java": java.result(),
     }
     return {
         **{name: (command, "grpc") for name, command in over_grpc.items()},

@@ -1,4 +1,4 @@
-"""`make protos` gives a folder that compiles by itself."""
+"""`make protos` gives a folder that compiles by itself, and the protos have what the clients count on."""
 
 import shutil
 import subprocess
@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 from google.protobuf.descriptor_pb2 import FileDescriptorSet
 
+from skyjo.v1.game_service_pb2 import DESCRIPTOR
 from tests.support.docs import ROOT
 
 PROTOC = sys.executable, "-m", "grpc_tools.protoc"
@@ -41,3 +42,10 @@ def test_each_owners_files_come_with_their_licence(protos):
     assert "MIT License" in (protos / "skyjo" / "LICENSE").read_text()
     assert "Apache License" in (protos / "google" / "LICENSE").read_text()
     assert all("Google LLC" in path.read_text() for path in (protos / "google").rglob("*.proto"))
+
+
+def test_only_three_calls_are_not_idempotent_by_themselves():
+    """The clients know how to make these safe, and send every other call again as it is."""
+    methods = DESCRIPTOR.services_by_name["GameService"].methods
+    unsafe = [method.name for method in methods if not method.GetOptions().HasField("idempotency_level")]
+    assert unsafe == ["CreateGame", "MakeMove", "IssueToken"]

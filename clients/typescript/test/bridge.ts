@@ -1,4 +1,4 @@
-/** Does what tests/clients/javascript.py asks of a client, in Node or in a page. Messages travel as protobuf. */
+/** Makes the calls of the shared tests with this client, in Node or in a page, as tests/clients/bridge.py describes. */
 import { createRegistry, fromBinary, isMessage, toBinary } from "@bufbuild/protobuf";
 import { base64Decode, base64Encode } from "@bufbuild/protobuf/wire";
 import type { Client, ClientOptions } from "../src/browser.js";
@@ -12,6 +12,7 @@ interface Command {
   target: number;
   method: string;
   values: unknown[];
+  options?: object;
 }
 
 const registry = createRegistry(file_skyjo_v1_game, file_skyjo_v1_game_service);
@@ -22,13 +23,26 @@ function schemaOf(type: string) {
   return schema;
 }
 
-export async function obey(testUrl: string, connect: Connect): Promise<never> {
-  const objects: unknown[] = [{ connect, newController: () => new AbortController() }];
+function failure(error: unknown): object {
+  if (!(error instanceof SkyjoError)) return (error as Error).name === "AbortError" ? {} : { thrown: String(error) };
+  const { status, message, reason, metadata, retryAfterMs } = error;
+  return { refused: { status, message, reason, metadata, retryAfterMs } };
+}
 
-  function decode(_: string, value: { type?: string; bytes?: string; signalOf?: number } | null): unknown {
-    if (value?.type) return fromBinary(schemaOf(value.type), base64Decode(value.bytes ?? ""));
-    if (value?.signalOf) return (objects[value.signalOf] as AbortController).signal;
-    return value ?? undefined;
+export async function obey(testUrl: string, connect: Connect): Promise<never> {
+  const objects: unknown[] = [{ connect }];
+
+  function answer(id: number, outcome: object): void {
+    void fetch(testUrl, { method: "POST", body: JSON.stringify({ id, ...outcome }) });
+  }
+
+  function decode(_: string, value: { type?: string; bytes?: string; listener?: number } | null): unknown {
+    const { type, bytes = "", listener } = value ?? {};
+    if (type) return fromBinary(schemaOf(type), base64Decode(bytes));
+    if (!listener) return value ?? undefined;
+    return (error?: SkyjoError) => {
+      answer(listener, error ? failure(error) : {});
+    };
   }
 
   function encode(value: unknown): unknown {
@@ -39,22 +53,23 @@ export async function obey(testUrl: string, connect: Connect): Promise<never> {
     return { object: objects.push(value) - 1 };
   }
 
-  async function run({ target, method, values }: Command): Promise<object> {
-    try {
-      const object = objects[target] as Methods;
-      if (!object[method]) throw new Error(`There is no method ${method}.`);
-      return { value: encode(await object[method](...values)) };
-    } catch (error) {
-      if (!(error instanceof SkyjoError)) return { thrown: (error as Error).name, message: String(error) };
-      const { status, message, reason, metadata, retryAfterMs } = error;
-      return { refused: { status, message, reason, metadata, retryAfterMs } };
-    }
+  async function run({ target, method, values, options }: Command): Promise<unknown> {
+    const object = objects[target] as Methods;
+    if (!object[method]) throw new Error(`There is no method ${method}.`);
+    if (!options) return await object[method](...values);
+    if (!/^(watch|turns)/.test(method)) return await object[method](...values, options);
+    const controller = new AbortController();
+    const watch = object[method](...values, { ...options, signal: controller.signal }) as object;
+    return Object.assign(watch, { cancel: controller.abort.bind(controller) });
   }
 
   for (;;) {
     const command = JSON.parse(await (await fetch(`${testUrl}/command`)).text(), decode) as Command;
-    void run(command).then((answer) =>
-      fetch(`${testUrl}/${String(command.id)}`, { method: "POST", body: JSON.stringify(answer) }),
-    );
+    void run(command)
+      .then((value) => ({ value: encode(value) }))
+      .catch(failure)
+      .then((outcome) => {
+        answer(command.id, outcome);
+      });
   }
 }

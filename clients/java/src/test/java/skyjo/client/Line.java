@@ -15,7 +15,6 @@ import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.locks.LockSupport;
 import org.junit.jupiter.api.function.Executable;
-import skyjo.v1.AbortGameRequest;
 import skyjo.v1.CreateGameRequest;
 import skyjo.v1.Move;
 import skyjo.v1.Seat;
@@ -42,13 +41,9 @@ final class Line implements AutoCloseable {
     }
   }
 
-  Line(String kind) {
-    this(kind, false);
-  }
-
-  Line(String kind, boolean session) {
+  Line(boolean session) {
     this.session = session;
-    address = post("open/" + kind);
+    address = post("open");
     host = client(API_KEY);
   }
 
@@ -79,20 +74,10 @@ final class Line implements AutoCloseable {
     return client;
   }
 
-  /** Returns a host without a session and one with, to share a test's server and its waits. */
-  List<SkyjoClient> hostsBothWays() {
-    return List.of(host, client(settings(API_KEY).session(true)));
-  }
-
   Game newGame() {
     var created = host.createGame(TWO_PEOPLE);
     return new Game(created.getGame().getGameId(), created.getSeatTokensOrThrow("ana"),
         created.getSpectatorToken());
-  }
-
-  String abort(Game game) {
-    host.abortGame(AbortGameRequest.newBuilder().setGameId(game.id()).build());
-    return game.id();
   }
 
   String act(String action) {

@@ -6,7 +6,6 @@ import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
 import static io.grpc.Status.Code.INVALID_ARGUMENT;
 import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
 import static io.grpc.Status.Code.UNAUTHENTICATED;
-import static io.grpc.Status.Code.UNIMPLEMENTED;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertTrue;
@@ -45,16 +44,14 @@ import skyjo.v1.Rules;
 import skyjo.v1.SetPausedRequest;
 import skyjo.v1.WatchGameResponse;
 
-/** What only a client with a session does. The other tests run both ways. */
+/** What a session sends, and how it fits Java's threads, contexts and interceptors. */
 class SessionTest {
-  private final Line line = new Line("shared");
+  private final Line line = new Line(false);
   private final Line.Game game = line.newGame();
   private final Tap tap = new Tap();
   private final AtomicInteger reconnecting = new AtomicInteger();
-  private final AtomicInteger reconnected = new AtomicInteger();
   private final SkyjoClient.Builder settings = line.settings(API_KEY).session(true).intercept(tap)
-      .onReconnecting(failure -> reconnecting.incrementAndGet())
-      .onReconnected(reconnected::incrementAndGet);
+      .onReconnecting(failure -> reconnecting.incrementAndGet());
 
   @AfterEach
   void closeClients() {
@@ -64,7 +61,6 @@ class SessionTest {
   @Test
   void carriesMovesReadsAndWatchesFromTheFirstNeedUntilTheClientIsClosed() throws Exception {
     var client = line.client(settings);
-    final double before = movesInSessions();
     client.createGame(TWO_PEOPLE);
     assertEquals(0, tap.sessions.get());
     var updates = startWatch(client);
@@ -73,7 +69,6 @@ class SessionTest {
     assertEquals(2, updates.next().getGame().getVersion());
     assertEquals("WATCH_GAME 1; GET_GAME 2; MAKE_MOVE 3", tap.messages());
     assertEquals(3, line.calls(), "two creations and the session");
-    assertTrue(movesInSessions() > before);
     assertTrue(tap.sessionThread.isDaemon());
     client.close();
     tap.sessionThread.join();
@@ -136,36 +131,6 @@ class SessionTest {
   }
 
   @Test
-  void watchThatIsNotReadIsPutOffAndLosesNothing() {
-    var client = line.client(settings);
-    var updates = startWatch(client);
-    while (!tap.messages().contains("CANCEL 1")) {
-      setPaused(true);
-      setPaused(false);
-      assertTrue(client.seat(game.id(), "").view().getVersion() < 1000, "the queue has a bound");
-    }
-    for (int version = 1, last = setPaused(true); version < last; ) {
-      for (var event : updates.next().getEventsList()) {
-        assertEquals(++version, event.getVersion());
-      }
-    }
-    assertEquals(1, tap.sessions.get());
-    assertEquals(0, reconnecting.get() + reconnected.get());
-  }
-
-  @Test
-  void watchesOfLostSessionResumeInOneNewOne() {
-    var client = line.client(settings);
-    var watches = Stream.generate(() -> startWatch(client)).limit(5).toList();
-    line.act("cut");
-    client.seat(game.id(), "ana").move(reveal(0));
-    int sessions = tap.sessions.get();
-    watches.forEach(updates -> assertEquals(2, updates.next().getGame().getVersion()));
-    assertEquals(List.of(5, 5), List.of(reconnecting.get(), reconnected.get()));
-    assertEquals(sessions, tap.sessions.get());
-  }
-
-  @Test
   void errorOfTheWholeSessionCountsAsLostConnection() {
     // A call of no kind is INVALID_FIELD.
     tap.onSend = request -> tap.sessions.get() > 1
@@ -173,18 +138,6 @@ class SessionTest {
     var moved = line.client(settings).seat(game.id(), "ana").move(reveal(0));
     assertEquals(2, moved.getGame().getVersion());
     assertEquals(2, tap.sessions.get());
-  }
-
-  @Test
-  void retriesLeaveDeadSessionWhosePingsAreAnswered() {
-    var client = line.client(settings.attemptTimeout(Duration.ofSeconds(2))
-        .session(new Session.Limits(Duration.ofHours(1), Integer.MAX_VALUE)));
-    var updates = startWatch(client);
-    line.act("stall_streams");
-    assertTrue(client.seat(game.id(), "ana").move(reveal(0)).getDuplicate());
-    assertEquals(2, updates.next().getGame().getVersion());
-    line.act("stall_streams");
-    startWatch(client);
   }
 
   @Test
@@ -221,7 +174,7 @@ class SessionTest {
     }
     assertEquals(1, tap.sessions.get());
     line.act("stall_streams");
-    setPaused(true);
+    line.host.setPaused(SetPausedRequest.newBuilder().setGameId(game.id()).setPaused(true).build());
     assertEquals(2, updates.next().getGame().getVersion());
     assertEquals(1, reconnecting.get());
   }
@@ -286,39 +239,10 @@ class SessionTest {
     assertFails(ABORTED, "", client.seat(game.id(), "")::view);
   }
 
-  @Test
-  void serverWithoutSessionsIsNamedAsTheCause() {
-    var unknownMethod = new ClientInterceptor() {
-      @Override
-      public <Q, A> ClientCall<Q, A> interceptCall(
-          MethodDescriptor<Q, A> method, CallOptions options, Channel next) {
-        String name = method.getFullMethodName().replace("SessionService", "Missing");
-        return next.newCall(method.toBuilder().setFullMethodName(name).build(), options);
-      }
-    };
-    var seat = line.client(settings.intercept(unknownMethod)).seat(game.id(), "");
-    var read = assertFails(UNIMPLEMENTED, "", seat::view);
-    assertTrue(read.getMessage().contains("has no sessions"), read::toString);
-    assertFails(UNIMPLEMENTED, "", seat.watch().iterator()::next);
-  }
-
   private Iterator<WatchGameResponse> startWatch(SkyjoClient client) {
     var updates = client.watchGame(game.watch()).iterator();
     updates.next();
     return updates;
-  }
-
-  private int setPaused(boolean paused) {
-    var request = SetPausedRequest.newBuilder().setGameId(game.id()).setPaused(paused);
-    return line.host.setPaused(request.build()).getGame().getVersion();
-  }
-
-  private double movesInSessions() {
-    return line.act("metrics").lines()
-        .filter(sample -> sample.startsWith("skyjo_calls_total"))
-        .filter(sample -> sample.contains("\"MakeMove\"") && sample.contains("\"grpc_session\""))
-        .mapToDouble(sample -> Double.parseDouble(sample.substring(sample.lastIndexOf(' '))))
-        .sum();
   }
 
   private static void waitUntil(BooleanSupplier holds) throws InterruptedException {

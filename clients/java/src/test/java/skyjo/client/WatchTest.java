@@ -1,91 +1,22 @@
 package skyjo.client;
 
-import static io.grpc.Status.Code.DEADLINE_EXCEEDED;
-import static io.grpc.Status.Code.OUT_OF_RANGE;
-import static io.grpc.Status.Code.RESOURCE_EXHAUSTED;
+import static io.grpc.Status.Code.ABORTED;
 import static io.grpc.Status.Code.UNAUTHENTICATED;
 import static org.junit.jupiter.api.Assertions.assertEquals;
 import static org.junit.jupiter.api.Assertions.assertFalse;
-import static skyjo.client.Line.API_KEY;
+import static org.junit.jupiter.api.Assertions.assertTrue;
+import static skyjo.client.Line.DRAW;
 import static skyjo.client.Line.assertFails;
 import static skyjo.client.Line.reveal;
 
-import java.time.Duration;
-import java.util.Set;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.TimeUnit;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import java.util.Map;
 import skyjo.v1.IssueTokenRequest;
-import skyjo.v1.Phase;
-import skyjo.v1.WatchResultsRequest;
 
+/** What is Java's own in a watch: an iterator that reads ahead, and closing from another thread. */
 class WatchTest {
   @BothWays
-  void resumesAndRepeatsNothing(boolean session) {
-    try (var line = new Line("shared", session)) {
-      var game = line.newGame();
-      var updates = line.host.watchGame(game.watch()).iterator();
-      assertEquals(1, updates.next().getGame().getVersion());
-      line.act("cut");
-      line.afterNextCall(() -> line.abort(game));
-      assertEquals(2, updates.next().getGame().getVersion());
-      assertFalse(updates.hasNext());
-    }
-  }
-
-  @BothWays
-  void failsIfItIsAheadOfTheStoreEvenIfItMayWaitForEver(boolean session) {
-    try (var line = new Line("shared", session)) {
-      var client = line.client(line.settings(API_KEY).timeout(SkyjoClient.FOREVER));
-      var ahead = line.newGame().watch().toBuilder().setAfterVersion(2).build();
-      assertFails(OUT_OF_RANGE, "VERSION_AHEAD", client.watchGame(ahead).iterator()::next);
-    }
-  }
-
-  @ParameterizedTest
-  @ValueSource(strings = {"shared", "aging"})
-  void noticesThatItsConnectionIsDead(String kind) {
-    try (var line = new Line(kind)) {
-      var game = line.newGame();
-      var watches =
-          line.hostsBothWays().stream().map(host -> host.watchGame(game.watch())).toList();
-      watches.forEach(watch -> watch.iterator().next());
-      if (kind.equals("aging")) {
-        line.act("grow_old");
-      }
-      line.act("go_silent");
-      line.client(game.ana()).seat(game.id(), "").move(reveal(0));
-      watches.forEach(watch -> assertEquals(2, watch.iterator().next().getGame().getVersion()));
-    }
-  }
-
-  @BothWays
-  void givesUpIfItIsNotAnswered(boolean session) {
-    try (var line = new Line("shared", session)) {
-      var game = line.newGame();
-      var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(1)));
-      line.act("go_deaf");
-      assertFails(DEADLINE_EXCEEDED, "", client.watchGame(game.watch()).iterator()::next);
-    }
-  }
-
-  @BothWays
-  void givesUpIfItIsAlwaysRefused(boolean session) {
-    try (var line = new Line("strict", session)) {
-      var game = line.newGame();
-      line.client(game.spectator()).watchGame(game.watch()).iterator().next();
-      var client = line.client(line.settings(game.spectator()).timeout(Duration.ofSeconds(8)));
-      var oneTooMany = client.watchGame(game.watch());
-      var refusal = assertFails(RESOURCE_EXHAUSTED, "RATE_LIMITED", oneTooMany.iterator()::next);
-      assertFalse(refusal.retryAfter().isZero());
-    }
-  }
-
-  @BothWays
-  void endsWhenItsTokenIsReplaced(boolean session) {
-    try (var line = new Line("shared", session)) {
+  void hasNothingMoreAfterItHasThrown(boolean session) {
+    try (var line = new Line(session)) {
       var game = line.newGame();
       var updates = line.client(game.spectator()).watchGame(game.watch()).iterator();
       updates.next();
@@ -98,7 +29,7 @@ class WatchTest {
 
   @BothWays
   void endsQuietlyWhenAnotherThreadClosesIt(boolean session) {
-    try (var line = new Line("shared", session)) {
+    try (var line = new Line(session)) {
       var watch = line.host.watchGame(line.newGame().watch());
       watch.iterator().next();
       line.act("cut");
@@ -107,30 +38,40 @@ class WatchTest {
     }
   }
 
-  @Test
-  void resultsResumeAfterRestartWithNoGapOrRepeat() {
-    try (var line = new Line("own")) {
-      var results = line.host.watchResults(WatchResultsRequest.getDefaultInstance()).iterator();
-      assertEquals(line.abort(line.newGame()), results.next().getGame().getGameId());
-      line.act("terminate");
-      line.act("start");
-      assertEquals(
-          Set.of(line.abort(line.newGame()), line.abort(line.newGame())),
-          Set.of(results.next().getGame().getGameId(), results.next().getGame().getGameId()));
+  @BothWays
+  void viewThatIsOnlyReadAheadDoesNotCountAsSeen(boolean session) {
+    try (var line = new Line(session)) {
+      String id = line.newGame().id();
+      var seats = Map.of("ana", line.host.seat(id, "ana"), "ben", line.host.seat(id, "ben"));
+      var watches = seats.values().stream().map(seat -> seat.watch().iterator()).toList();
+      watches.forEach(updates -> updates.next());
+      for (String player : seats.keySet()) {
+        line.host.seat(id, player).move(reveal(0));
+        line.host.seat(id, player).move(reveal(1));
+      }
+
+      // The watches have read new tables, but have not handed them out.
+      watches.forEach(updates -> assertTrue(updates.hasNext()));
+      var starter = seats.get(line.host.seat(id, "").view().getCurrentPlayerId());
+      var failure = assertFails(ABORTED, "STALE_VERSION", () -> starter.move(DRAW));
+      assertEquals("5", failure.metadata().get("version"));
     }
   }
 
-  @Test
-  void getsItsWholeTimeoutForEachBreakAlsoIfItWasQuiet() {
-    try (var line = new Line("own")) {
-      var oncePassed = CompletableFuture.delayedExecutor(5, TimeUnit.SECONDS);
-      line.afterNextCall(() -> oncePassed.execute(() -> {
-        line.act("cut");
-        line.abort(line.newGame());
-      }));
-      var client = line.client(line.settings(API_KEY).timeout(Duration.ofSeconds(5)));
-      var results = client.watchResults(WatchResultsRequest.getDefaultInstance()).iterator();
-      assertEquals(Phase.PHASE_ABORTED, results.next().getGame().getPhase());
+  @BothWays
+  void watchWithholdsTablesThatMovesHaveOvertaken(boolean session) {
+    try (var line = new Line(session)) {
+      var ana = line.host.seat(line.newGame().id(), "ana");
+      var updates = ana.watch().iterator();
+      updates.next();
+      ana.move(reveal(0));
+      assertTrue(updates.hasNext());
+      ana.move(reveal(1));
+
+      var overtaken = updates.next();
+      assertFalse(overtaken.hasGame());
+      assertEquals(2, overtaken.getEvents(0).getVersion());
+      assertEquals(3, updates.next().getGame().getVersion());
     }
   }
 }

@@ -1,22 +1,37 @@
 """The promises of the option `session`. A class that inherits them runs its other tests with the option off and on."""
 
-from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+import math
+from functools import partial
 
-import grpc
 import pytest
 from grpc import StatusCode
-from skyjo_client.v1 import Move
+from skyjo_client.v1 import (
+    Move,
+)
 
-from tests.clients.promises import PEOPLE, Setting, metric, open_watches, raises
-from tests.clients.remote_control import Line
+from tests.clients.promises.setting import (
+    PEOPLE,
+    Setting,
+    grpc_server,
+    in_session,
+    metric,
+    open_watches,
+    raises,
+)
 from tests.support.waiting import WAIT_SECONDS, wait_until
-
-in_session = pytest.mark.parametrize("session", [True], ids=["session"])
 
 
 def open_sessions(server):
     return metric(server, "skyjo_streams", method="OpenSession")
+
+
+def ended_sessions(server):
+    return metric(server, "skyjo_calls_total", method="OpenSession")
+
+
+def listeners(notices):
+    """The options with which a client adds to this list when a watch is reconnecting, and when it is back."""
+    return {"on_reconnecting": lambda _: notices.append("lost"), "on_reconnected": lambda: notices.append("back")}
 
 
 def versions_until(last, updates):
@@ -58,7 +73,9 @@ class Sessions(Setting):
 
     @in_session
     def test_a_watch_that_is_not_read_is_put_off_and_loses_nothing(self, connect, link, server, host, game):
-        client = connect(link.address)
+        wait_until(lambda: open_sessions(server) == 0)
+        notices, ended = [], ended_sessions(server)
+        client = connect(link.address, **listeners(notices))
         updates = iter(client.watch_game(game_id=game))
         version = next(updates).game.version
         while open_watches(server):
@@ -68,7 +85,7 @@ class Sessions(Setting):
             assert client.get_game(game_id=game).game.version == version
         version = client.seat(game, "ben").move(Move(reveal=0)).game.version
         assert versions_until(version, updates) == list(range(2, version + 1))
-        assert link.connections == 1
+        assert (link.connections, open_sessions(server), ended_sessions(server), notices) == (1, 1, ended, [])
 
     @in_session
     def test_a_call_that_is_too_large_fails_alone(self, client, server, game):
@@ -91,20 +108,26 @@ class Sessions(Setting):
                 call.result(WAIT_SECONDS)
 
     @in_session
-    def test_many_watches_share_a_session_and_resume_in_one_new_one(self, connect, link, server, host):
-        """More than a browser has connections for."""
-        client = connect(link.address)
+    def test_many_watches_share_a_session_and_resume_in_one_new_one(self, connect, link, server, host, background):
+        """More than a browser has connections for. After one cut they are read in turn, and after the next at once."""
+        wait_until(lambda: open_sessions(server) == 0)
+        notices, ended = [], ended_sessions(server)
+        client = connect(link.address, **listeners(notices))
         games = [host.create_game(PEOPLE).game.game_id for _ in range(4)]
         watches = [(game, iter(client.watch_game(game_id=game))) for game in games * 3]
         assert all(next(watch).game.game_id == game for game, watch in watches)
-        for position in range(2):
+        for cuts, (player, position) in enumerate([("ben", 0), ("ben", 1), ("annabel", 0)]):
+            reads = [background(next, watch).result if cuts == 2 else partial(next, watch) for _, watch in watches]
+            if cuts:
+                link.cut()
             for game in games:
-                client.make_move(game_id=game, player_id="ben", move=Move(reveal=position))
-            for game, watch in watches:
-                update = next(watch)
-                assert (update.game.game_id, [event.version for event in update.events]) == (game, [2 + position])
+                client.make_move(game_id=game, player_id=player, move=Move(reveal=position))
+            for (game, _), read in zip(watches, reads, strict=True):
+                update = read()
+                assert (update.game.game_id, [event.version for event in update.events]) == (game, [2 + cuts])
             wait_until(lambda: (open_sessions(server), open_watches(server)) == (1, len(watches)))
-            link.cut()
+        wait_until(lambda: notices.count("lost") == notices.count("back") == 2 * len(watches))
+        assert ended_sessions(server) == ended + 2
 
     @in_session
     def test_ending_a_watch_leaves_the_session_and_its_other_watches(self, connect, link, server, game):
@@ -121,24 +144,21 @@ class Sessions(Setting):
 
 class GrpcSessions(Sessions):
     @in_session
-    def test_a_retry_leaves_a_dead_session_whose_pings_are_answered(self, connect, server, running, game):
-        line = running(closing(Line(server)))
-        client = connect(line.address, attempt_timeout=1)
+    def test_a_retry_leaves_a_dead_session_whose_pings_are_answered(self, connect, line, game):
+        """The timeout is too short for the client to notice the missing heartbeat instead."""
+        client = connect(line.address, attempt_timeout=1, timeout=15)
         updates = iter(client.watch_game(game_id=game))
         next(updates)
         line.stall_streams()
         assert client.seat(game, "ben").move(Move(reveal=0)).duplicate
         assert next(updates).game.version == 2
+        line.stall_streams()
+        assert next(iter(client.watch_game(game_id=game))).game.version == 2
 
     @in_session
     def test_a_server_without_sessions_is_named_as_the_cause(self, connect, running):
-        server = grpc.server(running(ThreadPoolExecutor(1)))
-        client = connect(f"127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}")
-        server.start()
-        try:
-            for call in client.get_game, lambda **request: list(client.watch_game(**request)):
-                with raises(StatusCode.UNIMPLEMENTED, "") as caught:
-                    call(game_id="any")
-                assert "session" in caught.value.message.lower()
-        finally:
-            server.stop(None).wait()
+        client = connect(running(grpc_server()), timeout=math.inf)
+        for call in client.get_game, lambda **request: list(client.watch_game(**request)):
+            with raises(StatusCode.UNIMPLEMENTED, "") as caught:
+                call(game_id="any")
+            assert "has no sessions" in caught.value.message

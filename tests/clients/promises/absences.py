@@ -1,4 +1,4 @@
-"""The promises about players who are away or not connected, pauses and outages. Inherited like those of promises.py."""
+"""The promises about players who are away or not connected, pauses and outages."""
 
 import time
 from datetime import timedelta
@@ -6,18 +6,9 @@ from datetime import timedelta
 from grpc import StatusCode
 from skyjo_client.v1 import LeaveReason, Move, OnLeave, OnMaxTimeouts, Phase, Rules
 
-from tests.clients.promises import BOT, PEOPLE, Setting, once, raises
+from tests.clients.promises.setting import BOT, PEOPLE, Setting, first_turn, once, raises
 from tests.support.processes import Replica
 from tests.support.waiting import wait_until
-
-
-def first_turn(host, rules=None):
-    """Plays a new game's opening, up to version 5. Returns its id, the starter and the other player."""
-    game = host.create_game(PEOPLE, rules=rules).game.game_id
-    for person in PEOPLE:
-        for position in 0, 1:
-            starter = host.make_move(game, Move(reveal=position), player_id=person.player_id).game.starter_id
-    return game, starter, "ben" if starter == "annabel" else "annabel"
 
 
 class Absences(Setting):

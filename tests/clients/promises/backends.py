@@ -1,6 +1,6 @@
 """The promises about feeds, a player's games, the past, sealed deals and read-only keys.
 
-Inherited like those of promises.py, which also follows both feeds through restarts of the server.
+watches.py also follows both feeds through restarts of the server.
 """
 
 import secrets
@@ -9,9 +9,8 @@ import pytest
 from grpc import StatusCode
 from skyjo_client.v1 import BotLevel, Move, Phase, Seat, StackedDeck
 
-from tests.clients.absence_promises import first_turn
-from tests.clients.promises import AT_ONCE, BOT, PEOPLE, Setting, once, raises
-from tests.clients.remote_control import READ_KEY
+from tests.clients.promises.setting import AT_ONCE, BOT, PEOPLE, Setting, first_turn, once, raises
+from tests.support.processes import READ_KEY
 from tests.support.waiting import wait_until
 
 CUP_SEED = "5f0c9a7e31d84b62a0c7e9f1b3d52846"
@@ -86,14 +85,14 @@ class Backends(Setting):
 
     def test_the_past_is_what_the_player_saw_and_was_advised(self, client, host, game):
         asked = {"game_id": game, "player_id": "ben"}
-        view = host.get_game(**asked).game
+        seat, level = client.seat(game, "ben"), BotLevel.BOT_LEVEL_NORMAL
+        view, hint = seat.view(), seat.suggest(level=level).move
         for position in 0, 1:
             host.make_move(game, Move(reveal=position), player_id="ben")
         assert client.get_game(**asked, at_version=1).game == without_clocks(view)
-        advice = client.suggest_move(**asked, level=BotLevel.BOT_LEVEL_NORMAL, at_version=1)
+        advice = client.suggest_move(**asked, level=level, at_version=1)
         assert advice.version == 1 and advice.move in view.legal_moves
-        seat = client.seat(game, "ben")
-        assert (seat.view(at_version=1), seat.suggest(at_version=2).version) == (view, 2)
+        assert (seat.view(at_version=1), seat.suggest(level=level, at_version=1).move) == (view, hint)
 
     @pytest.mark.parametrize(
         ("version", "status", "reason"),
@@ -146,18 +145,20 @@ class Backends(Setting):
         assert client.get_record(game_id=game, player_id="ben").record == sealed
 
     @once
-    def test_a_game_is_a_duplicate_if_the_caller_or_the_client_repeats_it(self, connect, link):
+    def test_a_game_is_a_duplicate_if_the_client_itself_repeats_it(self, connect, link):
         client = connect(link.address)
-        game = secrets.token_hex(8)
-        assert [client.create_game(players=PEOPLE, game_id=game).duplicate for _ in range(2)] == [False, True]
         link.lose_reply(holding="annabel")
         assert (client.create_game(players=PEOPLE).duplicate, link.lost_replies) == (True, 1)
 
-    def test_a_read_only_key_looks_and_changes_nothing(self, connect, server, game):
+    def test_a_read_only_key_looks_and_changes_nothing(self, connect, server, host, game):
         reader = connect(self.address(server), READ_KEY)
         seat = reader.seat(game, "ben")
         assert seat.view().viewer_id == next(iter(seat.watch())).game.viewer_id == "ben"
         assert game in [each.game_id for each in reader.list_games(player_id="ben", page_size=1000).games]
+        add_a_turn(host)
+        assert next(iter(reader.watch_turns())).turn.player_id
+        with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
+            reader.create_game(players=PEOPLE)
         with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
             seat.move(Move(reveal=0))
         with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
