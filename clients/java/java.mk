@@ -7,9 +7,10 @@ MAVEN := $(MAVEN_ENV) mvn --batch-mode --no-transfer-progress --file clients/jav
 generate: generate-java
 test-clients: lint-client-java
 
-generate-java:
+generate-java: $(DEV)
 	rm -rf clients/java/gen
 	$(MAVEN) --quiet protobuf:generate
+	$(BIN)/python -c 'from scripts.generate import add_header; add_header("clients/java/gen", "*Grpc.java")'
 
 # Without the classes of an earlier build, the tests compile everything again, and so see every warning.
 lint-client-java:

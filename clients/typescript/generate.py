@@ -4,7 +4,7 @@ import shutil
 from importlib.metadata import distribution
 from pathlib import Path
 
-from scripts.generate import protoc
+from scripts.generate import add_header, protoc
 
 HERE = Path(__file__).resolve().parent
 STUBS = HERE / "src" / "gen"
@@ -22,6 +22,7 @@ def generate() -> None:
         "--es_opt=target=ts,import_extension=js",
         *GOOGLE_PROTOS,
     )
+    add_header(STUBS, "*.ts")
 
 
 if __name__ == "__main__":

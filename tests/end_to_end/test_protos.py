@@ -1,5 +1,6 @@
-"""`make protos` gives a folder that compiles by itself, and the protos have what the clients count on."""
+"""The protos compile by themselves and have what the clients count on, and what is generated is marked as such."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -14,6 +15,11 @@ from tests.support.docs import ROOT
 
 PROTOC = sys.executable, "-m", "grpc_tools.protoc"
 BUF = Path(sysconfig.get_path("scripts"), "buf")
+HEADER = re.compile(rb'^(//|#|@|""").*generated.*do not edit', re.IGNORECASE | re.MULTILINE)
+# These are binary, or JSON, or in the form that a package manager or a past release gave them.
+GENERATED_WITHOUT_HEADER = re.compile(
+    r"\.(bin|binpb|lock|sum)$|(package-lock|playthroughs)\.json$|^constraints\.txt$|/golden/format\d+/"
+)
 
 
 @pytest.fixture(scope="module")
@@ -49,3 +55,21 @@ def test_only_three_calls_are_not_idempotent_by_themselves():
     methods = DESCRIPTOR.services_by_name["GameService"].methods
     unsafe = [method.name for method in methods if not method.GetOptions().HasField("idempotency_level")]
     assert unsafe == ["CreateGame", "MakeMove", "IssueToken"]
+
+
+def files(*pathspecs):
+    """Those that git has or would add."""
+    command = "git", "ls-files", "-z", "--cached", "--others", "--exclude-standard", *pathspecs
+    names = subprocess.run(command, cwd=ROOT, stdout=subprocess.PIPE, text=True, check=True).stdout.split("\0")
+    return {name for name in names if (ROOT / name).is_file()}
+
+
+def has_header(name):
+    """Go's comes after the first comment of its proto."""
+    return HEADER.search(b"\n".join((ROOT / name).read_bytes().split(b"\n", 5)[:5]))
+
+
+@pytest.mark.needs_programs
+def test_gitattributes_marks_the_generated_files_and_no_others():
+    generated = {name for name in files() if GENERATED_WITHOUT_HEADER.search(name) or has_header(name)}
+    assert files(":(attr:linguist-generated)") == generated != set()
