@@ -5,19 +5,9 @@ from functools import partial
 
 import pytest
 from grpc import StatusCode
-from skyjo_client.v1 import (
-    Move,
-)
+from skyjo_client.v1 import Move
 
-from tests.clients.promises.setting import (
-    PEOPLE,
-    Setting,
-    grpc_server,
-    in_session,
-    metric,
-    open_watches,
-    raises,
-)
+from tests.clients.promises.setting import PEOPLE, Setting, grpc_server, in_session, metric, open_watches, raises
 from tests.support.waiting import WAIT_SECONDS, wait_until
 
 

@@ -87,6 +87,7 @@ class Setting:
     @pytest.fixture(scope="class")
     @classmethod
     def server(cls, settings):
+        """A game has room for one spectator's watch, so that a test can have the next refused."""
         with Replica(read_keys=READ_KEY, max_spectator_streams=1, **settings) as server:
             yield server
 

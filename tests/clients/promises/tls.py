@@ -8,12 +8,7 @@ import trustme
 from grpc import StatusCode
 
 from tests.clients.link import Link
-from tests.clients.promises.setting import (
-    PEOPLE,
-    Setting,
-    once,
-    raises,
-)
+from tests.clients.promises.setting import PEOPLE, Setting, once, raises
 from tests.support.processes import Replica
 
 AUTHORITY = trustme.CA()
@@ -38,8 +33,8 @@ class GrpcTls(Tls):
     @pytest.mark.parametrize(
         ("trust", "host", "cause"),
         [
-            ({"tls": True}, "127.0.0.1", "certificat"),
-            ({"ca": trustme.CA().cert_pem.bytes()}, "127.0.0.1", "certificat"),
+            ({"tls": True}, "127.0.0.1", "certificate|certification"),
+            ({"ca": trustme.CA().cert_pem.bytes()}, "127.0.0.1", "certificate|certification"),
             ({"ca": AUTHORITY.cert_pem.bytes()}, "localhost", "certificate|verification|No name matching"),
         ],
         ids=["the usual authorities", "another authority", "another name"],

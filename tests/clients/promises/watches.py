@@ -8,22 +8,10 @@ from itertools import islice
 import pytest
 from grpc import StatusCode
 from skyjo_client import Client
-from skyjo_client.v1 import (
-    Move,
-    Phase,
-    Rules,
-)
+from skyjo_client.v1 import Move, Phase, Rules
 
 from tests.clients.link import Link
-from tests.clients.promises.setting import (
-    AT_ONCE,
-    BOT,
-    PEOPLE,
-    Setting,
-    once,
-    open_watches,
-    raises,
-)
+from tests.clients.promises.setting import AT_ONCE, BOT, PEOPLE, Setting, once, open_watches, raises
 from tests.clients.remote_control import Line, aging_replica
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
