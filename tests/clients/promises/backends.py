@@ -155,8 +155,9 @@ class Backends(Setting):
         seat = reader.seat(game, "ben")
         assert seat.view().viewer_id == next(iter(seat.watch())).game.viewer_id == "ben"
         assert game in [each.game_id for each in reader.list_games(player_id="ben", page_size=1000).games]
-        add_a_turn(host)
-        assert next(iter(reader.watch_turns())).turn.player_id
+        waiting = add_a_turn(host)
+        wait_until(lambda: waiting in [turn.game.game_id for turn in host.list_turns(page_size=1000).turns])
+        assert any(message.turn.game.game_id == waiting for message in reader.watch_turns())
         with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
             reader.create_game(players=PEOPLE)
         with raises(StatusCode.PERMISSION_DENIED, "NOT_ALLOWED"):
