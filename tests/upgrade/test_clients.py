@@ -92,7 +92,7 @@ def test_the_suites_below_have_the_earlier_client_and_the_new_server(release):
 @pytest.mark.parametrize("client", SUITES)
 def test_its_client_passes_its_own_tests(release, client, tmp_path):
     chosen = f"not ({WITHOUT_A_SERVER} or {WITH_A_SHORT_SEALED_SEED})"
-    options = "-q", "-p", "known_fields_only", f"--basetemp={tmp_path}/pytest", "-k", chosen
+    options = "-q", "-pknown_fields_only", "-pmoved_modules", f"--basetemp={tmp_path}/pytest", "-k", chosen
     assert " passed" in python_in(release, "-m", "pytest", *options, *SUITES[client])
 
 
