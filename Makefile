@@ -49,9 +49,9 @@ format: $(DEV) ## Format the Python code
 	$(BIN)/ruff check --quiet --fix-only .
 	$(BIN)/ruff format .
 
-generate: generate-server ## Make every stub again from proto/
+generate: generate-server ## Make every stub again from proto/; needs Node.js, Go and Maven
 
-generate-server: $(DEV)
+generate-server: $(DEV) ## Make only the server's stubs, which needs only Python
 	$(BIN)/python scripts/generate.py
 
 check-generated: ## Fail if a committed stub is stale

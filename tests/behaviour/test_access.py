@@ -58,6 +58,7 @@ async def test_a_read_only_key_makes_the_calls_without_side_effects_and_changes_
     table = await deal(api, notify_after={})
     await api.DeleteGame(game_id=(await deal(api)).id)  # so that both feeds have something to send
     answers = {name: await attempt(api, name, READ_KEY, table.id, player_id="ana") for name in RPCS}
+    # This goes by the verb, and not by the proto's NO_SIDE_EFFECTS, so that it finds an RPC which is wrongly marked.
     reads = {name for name in RPCS if name.startswith(("Get", "List", "Watch", "Suggest"))}
     assert answers == {name: "OK" if name in reads else "NOT_ALLOWED" for name in RPCS} | {"GetRecord": "GAME_NOT_OVER"}
     assert (await table.view()).version == 1

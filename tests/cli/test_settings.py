@@ -1,6 +1,7 @@
 """White space around a setting is dropped, and quotes or a comment that an env file kept are refused."""
 
 import os
+from dataclasses import fields
 from unittest import mock
 
 import click
@@ -8,6 +9,7 @@ import pytest
 
 from skyjo.cli.copy import copy
 from skyjo.cli.serve import serve
+from skyjo.settings import Settings
 from tests.support.processes import environment
 
 # Each differs from its default, so that a value that was ignored shows.
@@ -44,6 +46,11 @@ def read(command, option, *flags, **variables):
     needed = {"SKYJO_COPY_FROM": "memory://", "SKYJO_COPY_TO": "memory://"}
     with mock.patch.dict(os.environ, environment(**needed | variables), clear=True):
         return command.make_context(command.name, list(flags)).params[option.name]
+
+
+def test_every_setting_but_the_secrets_has_a_flag():
+    secrets = {"api_keys", "read_keys", "webhook_secrets"}
+    assert {option.name for option in serve.params} == {field.name for field in fields(Settings)} - secrets
 
 
 @every_setting

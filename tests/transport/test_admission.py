@@ -43,7 +43,7 @@ async def test_idle_callers_are_forgotten_but_never_one_with_a_call_or_a_stream(
 
 async def test_a_caller_in_debt_is_not_forgotten_among_many_others():
     admission = Admission(Settings(token_rate=1, token_burst=1))
-    admission.charge_long_read(admission.admit(token(0)), versions=20_000)
+    admission.charge_for_versions(admission.admit(token(0)), versions=20_000)
     for number in range(1, 3000):
         admission.admit(token(number))
     assert reason_of(admission.admit, token(0)) == "RATE_LIMITED"

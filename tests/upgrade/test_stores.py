@@ -127,6 +127,7 @@ async def test_bots_and_clocks_that_were_running_go_on(release, store_url, runni
 
 
 def test_the_golden_files_of_a_release_are_as_it_had_them(release):
-    released = list(release.folder.glob("tests/model/golden/format*/*"))
-    changed = [file for file in released if (ROOT / file.relative_to(release.folder)).read_bytes() != file.read_bytes()]
+    released = list(release.folder.glob("tests/*/golden/format*/*"))
+    ours = ROOT / "tests/model/golden"
+    changed = [file for file in released if (ours / file.parent.name / file.name).read_bytes() != file.read_bytes()]
     assert released and not changed

@@ -16,7 +16,7 @@ from skyjo.model.refusals import Reason, Refusal
 class Access(Enum):
     """Who may make a call."""
 
-    HOST = auto()  # an API key
+    HOST = auto()  # an API key, or a read-only key if the RPC has no side effects
     SEAT = auto()  # a seat token, or the host as a player
     VIEWER = auto()  # any token of the game, or the host as a player or as the public
 

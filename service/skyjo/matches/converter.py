@@ -21,7 +21,7 @@ from skyjo.v1.game_service_pb2 import GameSummary
 async def convert_game(store: OldStore, game_id: str, snapshot: bytes) -> Converted:
     """Gives a snapshot in the newest format, and the tags that release 1.0 did not give it."""
     match = await _read_match(store, game_id, snapshot)
-    return Converted(snapshot, []) if match is None else Converted(encode_match(match), match.tags)
+    return Converted(snapshot, []) if match is None else Converted(encode_match(match), match.player_tags)
 
 
 async def convert_result(store: OldStore, content: bytes) -> bytes:

@@ -92,7 +92,7 @@ class Matches:
         """Stores a new match with its first deal, or returns None if the id is taken."""
         due = next_due(match, self.idle_ttl)
         stamp = await self.store.games.create(
-            match.id, encode_match(match), encode_entry(match, entry), due.at, match.tags
+            match.id, encode_match(match), encode_entry(match, entry), due.at, match.player_tags
         )
         if stamp is None:
             return None

@@ -39,7 +39,7 @@ class Match(NamedTuple):
         return self.host_chose_seed or any(self.game.stacks)
 
     @property
-    def tags(self) -> list[bytes]:
+    def player_tags(self) -> list[bytes]:
         """The tags by which the store finds the games of each person who was seated."""
         return [person_tag(player.id) for player in self.game.players if player.as_seated.bot is None]
 

@@ -71,13 +71,17 @@ class GameStore(Protocol):
         """Does `confirm` for a game that is over. A retired game needs none, and so can be read while changes fail."""
 
     async def retire(self, game_id: str, stamp: bytes, result: bytes | None, keep_for: int) -> bool:
-        """Adds the result to its feed unless the game is retired already, then lets it expire; 0 deletes it.
+        """Publishes an ended game's result, unless that is done already, and has the game removed after `keep_for`.
 
-        Returns False if `stamp` is stale. The result may then be in the feed, and will be added again.
+        With 0, the game is removed at once. Returns False if `stamp` is stale. The result may then be in the feed,
+        and will be added again.
         """
 
     async def list_unretired(self, after_id: str, limit: int) -> list[str]:
-        """Lists ids in an order of the store's own, which never changes. An empty `after_id` starts at the first."""
+        """Lists the games in progress, and those that have ended but whose result is not yet published.
+
+        The order is the store's own, and never changes. An empty `after_id` starts at the first.
+        """
 
     async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
         """Lists the unretired games that have a tag, and maybe a few that do not."""

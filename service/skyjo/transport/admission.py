@@ -1,4 +1,4 @@
-"""Decides whether a caller gets in. Every limit on what one caller, or all together, may ask of a process is here.
+"""Decides whether a caller gets in. Every refusal for what a caller, or all together, have going comes from here.
 
 A caller is a `Caller`: the host, the read-only keys, one token, or all strangers together.
 """
@@ -33,8 +33,8 @@ class _Share:
 
     # The rate is kept by the generic cell rate algorithm: a token bucket whose whole state is when it is full again.
     full_at: float = 0
-    # Calls in flight, by whether they are paced. Those count apart, so that long reads never lock out moves.
-    calls: list[int] = field(default_factory=lambda: [0, 0])
+    # Calls in flight, by whether they are paced. Those count apart, so that they never lock out the caller's moves.
+    calls: dict[bool, int] = field(default_factory=lambda: {False: 0, True: 0})
     streams: list[Stream] = field(default_factory=list)  # oldest first
 
     def spend(self, calls: int, rate: int, burst: int, what: str) -> None:
@@ -94,20 +94,22 @@ class Admission:
         self.require_room(caller, is_paced)
         calls = self._shares[caller].calls
         calls[is_paced] += 1
-        self._counted_calls += calls[is_paced] <= self._most_counted
+        if calls[is_paced] <= self._most_counted:
+            self._counted_calls += 1
         self.calls_in_flight += 1
 
     def end_call(self, caller: Caller, is_paced: bool) -> None:
         """Gives back the room that `begin_call` took."""
         calls = self._shares[caller].calls
-        self._counted_calls -= calls[is_paced] <= self._most_counted
+        if calls[is_paced] <= self._most_counted:
+            self._counted_calls -= 1
         calls[is_paced] -= 1
         self.calls_in_flight -= 1
         if self.is_closed and not self.calls_in_flight:
             self._drained.set()
 
-    def charge_long_read(self, caller: Caller, versions: int) -> None:
-        """Charges a token's long read for its length, in place of the one call that it has paid."""
+    def charge_for_versions(self, caller: Caller, versions: int) -> None:
+        """Charges a token for the versions that its call reads, in place of the one call that it has paid."""
         if caller.token is not None and (calls := versions // VERSIONS_PER_CALL) > 1:
             share, settings = self._share_of(caller), self._settings
             share.full_at -= SECOND / settings.token_rate
@@ -197,7 +199,7 @@ class Admission:
         self._shares = {
             caller: share
             for caller, share in self._shares.items()
-            if share.full_at > now or any(share.calls) or share.streams
+            if share.full_at > now or any(share.calls.values()) or share.streams
         }
         self._prune_above = _SHARES_BEFORE_PRUNING + 2 * len(self._shares)
 

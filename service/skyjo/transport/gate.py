@@ -112,7 +112,7 @@ class Gate:
         call = CALLS[method.name]
         authorized = await self._authorize(method, caller, request)
         if call.versions is not None:
-            self.admission.charge_long_read(caller, len(call.versions(authorized, request)))
+            self.admission.charge_for_versions(caller, len(call.versions(authorized, request)))
         return await call.handler(self._service, authorized, request)
 
     async def _start_stream(

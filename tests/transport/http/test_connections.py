@@ -138,9 +138,9 @@ def test_a_bad_chunk_after_its_head_is_refused_by_the_deadline(hasty_replica):
         assert wire.has_ended()
 
 
-def test_a_request_meant_for_a_proxy_finds_no_route(replica):
+def test_a_request_meant_for_a_proxy_is_refused(replica):
     with Wire(replica, head("CONNECT localhost:1")) as wire:
-        assert_refused(wire.answer(), 404, "ROUTE_NOT_FOUND")
+        assert_refused(wire.answer(), 405, "METHOD_NOT_ALLOWED")
 
 
 @pytest.mark.parametrize(
@@ -167,6 +167,43 @@ def test_a_request_that_could_spill_into_the_next_is_served_and_ends_the_connect
     with Wire(replica, DOUBTFUL_ENDS[case] + behind) as wire:
         assert set(wire.answer().json()["seatTokens"]) == {"ana", "ben"}
         assert wire.has_ended()
+
+
+def test_a_trailer_never_becomes_the_credential_of_the_request_behind_it(replica):
+    first = (
+        head("POST /v1/games", CHUNKED) + chunks(NEW_GAME) + b"0\r\nAuthorization: Bearer %b\r\n\r\n" % API_KEY.encode()
+    )
+    second = f"POST /v1/games HTTP/1.1\r\nHost: a\r\n{CHUNKED}\r\n\r\n".encode() + chunks(NEW_GAME, b"")
+    with Wire(replica, first + second) as wire:
+        assert wire.answer().status_code == 200
+        assert_refused(wire.answer(), 400, "INVALID_FIELD", "chunked", field="request")
+        assert wire.has_ended()
+
+
+def test_a_whole_url_without_a_path_is_the_root(replica):
+    with Wire(replica, head("GET http://localhost")) as wire:
+        assert wire.answer().headers["content-type"].startswith("text/html")
+
+
+def test_a_request_that_comes_while_answers_wait_for_a_slow_reader_is_no_head_that_is_too_large(replica):
+    body = NEW_GAME.ljust(MAX_REQUEST_BYTES)
+    with Wire(replica, head("GET /openapi.json") * 100) as wire:
+        wait_until(lambda: select.select([wire.socket], [], [], 0)[0])
+        with Wire(replica, HEALTH) as other:
+            assert other.answer().status_code == 200
+        codes = [wire.answer().status_code for _ in range(70)]
+        wire.send(head("POST /v1/games", f"Content-Length: {len(body)}") + body)
+        assert codes + [wire.answer().status_code for _ in range(31)] == [200] * 101
+
+
+def test_a_hang_up_in_a_websockets_handshake_is_no_error(replica):
+    upgrade = "Connection: Upgrade", "Upgrade: websocket", "Sec-WebSocket-Version: 13"
+    for _ in range(10):
+        with Wire(replica, head("GET /v1/session", *upgrade, f"Sec-WebSocket-Key: {'A' * 22}==")):
+            pass
+    with Wire(replica, HEALTH) as wire:
+        assert wire.answer().status_code == 200
+    assert "Internal error" not in replica.output
 
 
 def test_a_body_that_its_route_does_not_read_never_passes_for_a_request(replica):

@@ -95,6 +95,8 @@ NOT_LISTED = [
     "https://other.example https://a.preview.example",
     "https://a.table.example",
     "http://[2001:db8::1]",
+    "http://[]@",
+    "http://[]",
 ]
 
 
@@ -172,7 +174,7 @@ def test_without_a_key_another_page_of_this_machine_is_refused_whatever_it_claim
     assert_refused(response, 403, "NOT_ALLOWED", "SKYJO_CORS_ORIGINS")
 
 
-@pytest.mark.parametrize("name", ["rebound.example", "localhost.example:8080", "127.0.0.1.example", "[::1"])
+@pytest.mark.parametrize("name", ["rebound.example", "localhost.example:8080", "127.0.0.1.example", "[::1", "[]@"])
 def test_without_a_key_a_host_that_is_no_loopback_name_is_refused(developer, name):
     response = developer.post(
         "/v1/games", json={"players": PLAYERS}, headers={"host": name, "origin": f"http://{name}"}

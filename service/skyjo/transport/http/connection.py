@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from enum import Enum, auto
 from typing import Any, cast
 
@@ -81,7 +82,7 @@ class HttpConnection(web.RequestHandler):
         self._exchange: Exchange | None = None
         self._body: StreamReader | None = None
         self._refusal_of_head: Refusal | None = None
-        self._is_last_request = False
+        self._is_last_request = self._follows_chunks = self._was_pipelined = False
         self._arrival: asyncio.TimerHandle | None = None
         self._stall: asyncio.TimerHandle | None = None
 
@@ -123,23 +124,27 @@ class HttpConnection(web.RequestHandler):
             _cancel(self._arrival)
         elif self._stage is not _Stage.HEAD_ARRIVING:
             self._start_arrival()
+        self._was_pipelined = not self._bytes_in_stage
         self._stage, self._bytes_in_stage, self._body = _Stage.ANSWERING, 0, body
 
     async def answer(self, request: web.BaseRequest, app: Application) -> web.StreamResponse:
-        """Has the application answer a request whose head is within the limits."""
-        if (
-            len(request.raw_path) + sum(len(name) + len(value) + 4 for name, value in request.raw_headers)
-            > MAX_HEAD_BYTES
-        ):
-            response: web.StreamResponse = refusal_response(_head_too_large())
+        """Has the application answer a request, unless its head is refused, and sends that answer."""
+        if refusal := self._refusal_of(request):
             self._is_last_request = True
+            response: web.StreamResponse = refusal_response(refusal)
         else:
             self._exchange = Exchange(request, self.closed)
             response = await app(self._exchange)
+        self._follows_chunks = "transfer-encoding" in request.headers
         if self._is_last_request or not request.content.is_eof() or self._has_doubtful_end(request):
             response.force_close()
         _cancel(self._arrival)
-        self._stage = _Stage.CLOSING if response.keep_alive is False else _Stage.IDLE
+        with suppress(ConnectionError):  # aiohttp would send it too, but the stage must last while a reader is slow.
+            await response.prepare(request)
+            await response.write_eof()
+        if self._is_last_request:
+            response.force_close()
+        self._stage = _Stage.IDLE if response.keep_alive else _Stage.CLOSING
         self._bytes_in_stage, self._exchange, self._body = 0, None, None
         return response
 
@@ -162,6 +167,14 @@ class HttpConnection(web.RequestHandler):
         response = refusal_response(refusal)
         response.force_close()
         return response
+
+    def _refusal_of(self, request: web.BaseRequest) -> Refusal | None:
+        header_bytes = sum(len(name) + len(value) + len(": \r\n") for name, value in request.raw_headers)
+        if len(request.raw_path) + header_bytes > MAX_HEAD_BYTES:
+            return _head_too_large()
+        if self._follows_chunks and self._was_pipelined:  # Its bytes hid whether the chunks had a trailer.
+            return as_refusal(Invalid("request", "came before the answer to a chunked one. Wait for that first."))
+        return None
 
     def _has_doubtful_end(self, request: web.BaseRequest) -> bool:
         """Whether a part of this request could pass for part of the next, which behind a proxy is another caller's.

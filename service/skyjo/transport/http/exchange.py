@@ -29,7 +29,7 @@ class Exchange:
 
     def __init__(self, request: web.BaseRequest, closed: asyncio.Future[None]) -> None:
         self.verb = request.method
-        self.path = unquote(request.rel_url.raw_path)
+        self.path = unquote(request.rel_url.raw_path) or "/"
         self.query = request.rel_url.raw_query_string
         self.headers: Mapping[str, str] = request.headers
         self.answer_headers: Mapping[str, str] = {}  # for whichever answer is given
@@ -96,12 +96,15 @@ class Exchange:
         if not websocket.can_prepare(self._request):
             raise Invalid("request", "is no WebSocket handshake. Open this path with a WebSocket client, as ws://.")
         websocket.headers.update(_EVERY_ANSWER)
-        await websocket.prepare(self._request)
+        try:
+            await websocket.prepare(self._request)
+        except ConnectionError:  # The client has hung up.
+            raise asyncio.CancelledError from None
         self.is_websocket = True
 
     @contextmanager
     def cancelled_on_hang_up(self) -> Iterator[None]:
-        """Stops a read or a stream when its client has gone. A change runs on, so a client need not wait for it."""
+        """Stops a read or a stream when its client has gone. A change that has begun runs to its end."""
         task = asyncio.current_task()
         assert task is not None
 

@@ -12,6 +12,7 @@ from skyjo.transport.http.exchange import Exchange
 
 _ALWAYS_ALLOWED = "authorization, content-type, last-event-id, traceparent, tracestate"
 _HEADER_NAMES = re.compile(r"[\w!#$%&'*+.^`|~, \t-]+", re.A)
+_BARE = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*://[^/?#@\s]+")
 _HOST = re.compile(r"[\w-]+(\.[\w-]+)*\.?|\[[0-9a-f:.]+\]", re.A)
 _ADDRESS = re.compile(r"[0-9.]+|\[.*")  # An address has no subdomains.
 _VARY = {"vary": "origin"}
@@ -48,13 +49,14 @@ def read_listed_origin(text: str) -> Origin:
 
 def _read_origin(text: str) -> Origin | None:
     """Reads an origin, or gives None for what no page has as one, such as "null" or a URL with a path."""
+    if not _BARE.fullmatch(text):
+        return None
     try:
         url = URL(text)
         host, port = url.host_subcomponent or "", "" if url.is_default_port() or url.port is None else f":{url.port}"
     except ValueError:
         return None
-    is_bare = url.scheme and not re.search(r"[/?#@\s]", text.partition("://")[2])
-    return Origin(url.scheme, host.removesuffix("."), port) if is_bare and _HOST.fullmatch(host) else None
+    return Origin(url.scheme, host.removesuffix("."), port) if _HOST.fullmatch(host) else None
 
 
 class Origins:
@@ -116,10 +118,8 @@ def _is_own(text: str, host: str) -> bool:
 
 @lru_cache(maxsize=16)
 def _is_loopback_name(host: str) -> bool:
-    try:
-        return is_loopback(URL(f"//{host}").raw_host or "")
-    except ValueError:
-        return False
+    origin = _read_origin(f"http://{host}")
+    return origin is not None and is_loopback(origin.host.strip("[]"))
 
 
 def _foreign(origin: str, host: str) -> Refusal:
