@@ -91,18 +91,18 @@ class Watcher:
         await self._catch_up(GameState(self._snapshot))
 
     def _sync_with(self, state: GameState) -> Sync:
-        if state.snapshot is None:
+        theirs, ours = state.snapshot, self._snapshot
+        if theirs is None or theirs.match.uid != ours.match.uid or theirs.match.rotations != ours.match.rotations:
             return Sync.IN_DOUBT
-        theirs, ours = state.snapshot.match, self._snapshot.match
-        if theirs.uid != ours.uid or theirs.rotations != ours.rotations or theirs.game.version < self._sent_version:
+        follows_sent = len(state.recent) > 1 and state.recent[-2][:2] == (self._sent_version, self._sent_time)
+        if follows_sent and theirs.now >= ours.now:
+            return Sync.ONE_BEHIND
+        version, sent = theirs.match.game.version, state.entry(self._sent_version)
+        if version < self._sent_version or (sent is not None and sent.time != self._sent_time):
             return Sync.IN_DOUBT
-        if (sent := state.entry(self._sent_version)) is not None and sent.time != self._sent_time:
-            return Sync.IN_DOUBT
-        if theirs.game.version == self._sent_version:
-            return Sync.AHEAD if _clocks(theirs.game) < _clocks(ours.game) else Sync.LEVEL
-        if state.snapshot.now < self._snapshot.now:
-            return Sync.IN_DOUBT
-        return Sync.ONE_BEHIND if sent is not None and theirs.game.version == sent.version + 1 else Sync.BEHIND
+        if version == self._sent_version:
+            return Sync.AHEAD if _clocks(theirs.match.game) < _clocks(ours.match.game) else Sync.LEVEL
+        return Sync.BEHIND if theirs.now >= ours.now else Sync.IN_DOUBT
 
     async def _advance_to(self, state: GameState) -> None:
         known = self._snapshot.match
