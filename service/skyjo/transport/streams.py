@@ -1,9 +1,13 @@
-"""A stream or a session that is open, and how it is ended from outside."""
+"""A stream or a session that is open: how it is kept alive, and how it is ended from outside."""
 
 import asyncio
 from dataclasses import dataclass
 
 from skyjo.model.refusals import Refusal
+from skyjo.units import SECOND
+
+# A quiet event stream or session is sent something this often, so that no proxy takes it for dead.
+HEARTBEAT_INTERVAL = 15 * SECOND
 
 
 @dataclass(eq=False)

@@ -25,7 +25,7 @@ _EVERY_ANSWER = {"server": "skyjo", "x-content-type-options": "nosniff"}
 
 
 class Exchange:
-    """One request of a connection, whose end sets `closed`."""
+    """One request and its answer. `closed` is done once its connection has ended."""
 
     def __init__(self, request: web.BaseRequest, closed: asyncio.Future[None]) -> None:
         self.verb = request.method
@@ -60,18 +60,15 @@ class Exchange:
         if not request.content.is_eof():
             if (request.content_length or 0) > MAX_REQUEST_BYTES:
                 raise too_large()
-            if self.headers.get("expect", "").lower() == "100-continue" and request.version >= HttpVersion11:
-                self._send_continue()
+            expects_continue = self.headers.get("expect", "").lower() == "100-continue"
+            if expects_continue and request.version >= HttpVersion11 and request.transport is not None:
+                request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
         try:
             return await request.read()
         except web.HTTPRequestEntityTooLarge:
             raise too_large() from None
         except OSError:  # The client has hung up.
             raise asyncio.CancelledError from None
-
-    def _send_continue(self) -> None:
-        if self._request.transport is not None:
-            self._request.transport.write(b"HTTP/1.1 100 Continue\r\n\r\n")
 
     def answer(self, status: int, content: bytes | None = None, headers: Mapping[str, str] = NO_STORE) -> web.Response:
         """A whole answer, with the headers that every answer has."""

@@ -10,9 +10,9 @@ from skyjo.model.refusals import Reason
 from skyjo.store.interface import Feed
 from skyjo.transport.http import schemas
 from skyjo.transport.http.schemas import Schema, comment, described, reference
-from skyjo.transport.http.sse import HEARTBEAT_INTERVAL
 from skyjo.transport.methods import METHODS, SERVICE, Method
 from skyjo.transport.statuses import DOMAIN, STATUSES
+from skyjo.transport.streams import HEARTBEAT_INTERVAL
 from skyjo.transport.webhooks.webhook import TYPES
 from skyjo.units import SECOND
 from skyjo.v1.game_service_pb2 import Result, Turn

@@ -20,6 +20,7 @@ from skyjo.transport.http.exchange import Exchange, error_json
 from skyjo.transport.http.routes import Parameters, read_request
 from skyjo.transport.methods import METHODS, Method
 from skyjo.transport.protojson.printing import json_of
+from skyjo.transport.streams import HEARTBEAT_INTERVAL
 from skyjo.units import SECOND
 from skyjo.v1.game_service_pb2 import (
     GetGameRequest,
@@ -31,7 +32,6 @@ from skyjo.v1.game_service_pb2 import (
 )
 from skyjo.watch.outlet import Outlet
 
-HEARTBEAT_INTERVAL = 15 * SECOND
 # An EventSource waits this long before it reconnects to hear of an error that retrying does not mend.
 _FINAL_RETRY = 1 * SECOND
 

@@ -5,9 +5,8 @@ from collections import deque
 from collections.abc import Awaitable, Callable
 
 from skyjo import timing
-from skyjo.units import SECOND
+from skyjo.transport.streams import HEARTBEAT_INTERVAL
 
-HEARTBEAT_INTERVAL = 15 * SECOND
 # This is a quarter of what the docs promise. Larger messages save nothing, and take more memory.
 MESSAGE_BYTES = 256 * 1024
 
