@@ -14,7 +14,7 @@ async def games_of(api, player_id, page_size=0):
 
 
 async def test_pages_have_each_game_of_that_very_person_once(api):
-    name = f"{{花}} *{secrets.token_hex(4)}"
+    name = f"{{花}} *zoe-{secrets.token_hex(4)}"
     own = [await deal(api, *names) for names in [(name, "ben"), ("ben", "bot", name)] * 6]
     for alike in name + " ", name.upper(), name[:-1]:
         await deal(api, alike, "ben")
