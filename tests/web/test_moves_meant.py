@@ -1,6 +1,7 @@
 """No click, tap or key makes a move that the player did not mean."""
 
 import time
+from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
@@ -16,12 +17,24 @@ def moves_sent(visitor):
     return sum(url.endswith("/moves") for url in visitor.urls)
 
 
+@contextmanager
+def timers_stopped(visitor, button):
+    """Stops the page's timers once the button takes taps, so that a slow machine cannot outlast a pause of taps."""
+    clock = visitor.page.clock
+    clock.install()
+    # A timer that began before the clock was installed cannot be stopped, and hovering waits until it has run out.
+    button.hover()
+    clock.pause_at(time.time() + 10)
+    yield
+    clock.resume()
+
+
 def double_tap(visitor, button):
     """The second tap lands on whatever has come to lie there."""
-    button.hover()  # waits until taps count
-    box = button.bounding_box()
-    for _ in range(2):
-        visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
+    with timers_stopped(visitor, button):
+        box = button.bounding_box()
+        for _ in range(2):
+            visitor.page.touchscreen.tap(box["x"] + box["width"] / 2, box["y"] + box["height"] / 2)
 
 
 def test_a_hint_rings_only_the_next_click_and_follows_the_players_choice(server, visit):
@@ -144,12 +157,11 @@ def test_a_tap_on_a_pile_just_after_a_dialog_is_plainly_refused(server, visit):
     ana = visit(opened(server).link("ana"))
     box = ana.discard_pile.bounding_box()
     ana.button("Scores").click()
-    ana.page.clock.install()
-    ana.page.clock.pause_at(time.time() + 10)
-    ana.page.keyboard.press("Escape")
-    expect(ana.page.locator("dialog")).to_have_count(0)
-    ana.page.mouse.click(box["x"] + 20, box["y"] + 20)
-    expect(ana.discard_pile).to_have_attribute("data-refused", "")
+    with timers_stopped(ana, ana.dialog.get_by_role("button", name="Close").first):
+        ana.page.keyboard.press("Escape")
+        expect(ana.page.locator("dialog")).to_have_count(0)
+        ana.page.mouse.click(box["x"] + 20, box["y"] + 20)
+        expect(ana.discard_pile).to_have_attribute("data-refused", "")
     expect(ana.prompt).to_contain_text("Draw a card")
 
 
