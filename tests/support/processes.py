@@ -34,6 +34,8 @@ def free_port():
             _reservations.pop(0).close()
         with socket.socket() as probe, suppress(OSError):
             _reservations[-1].bind(address)
+            # A process that another thread is starting briefly holds a copy of the probe, and must not block the port.
+            probe.setsockopt(socket.SOL_SOCKET, socket.SO_REUSEADDR, 1)
             probe.bind(address)
             return address[1]
 
