@@ -22,11 +22,12 @@ _runtime_version.ValidateProtobufRuntimeVersion(
 _sym_db = _symbol_database.Default()
 
 
+from google.protobuf import duration_pb2 as google_dot_protobuf_dot_duration__pb2
 from google.protobuf import timestamp_pb2 as google_dot_protobuf_dot_timestamp__pb2
 from skyjo.v1 import game_pb2 as skyjo_dot_v1_dot_game__pb2
 
 
-DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14skyjo/v1/event.proto\x12\x08skyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xd2\x07\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x04 \x01(\x0e\x32\x0f.skyjo.v1.Actor\x12+\n\x0bround_dealt\x18\n \x01(\x0b\x32\x14.skyjo.v1.RoundDealtH\x00\x12/\n\rcard_revealed\x18\x0b \x01(\x0b\x32\x16.skyjo.v1.CardRevealedH\x00\x12-\n\x0cturn_started\x18\x0c \x01(\x0b\x32\x15.skyjo.v1.TurnStartedH\x00\x12)\n\ncard_drawn\x18\r \x01(\x0b\x32\x13.skyjo.v1.CardDrawnH\x00\x12-\n\x0c\x63\x61rd_swapped\x18\x0e \x01(\x0b\x32\x15.skyjo.v1.CardSwappedH\x00\x12\x31\n\x0e\x63\x61rd_discarded\x18\x0f \x01(\x0b\x32\x17.skyjo.v1.CardDiscardedH\x00\x12\x31\n\x0e\x63olumn_cleared\x18\x10 \x01(\x0b\x32\x17.skyjo.v1.ColumnClearedH\x00\x12\x33\n\x0fpile_reshuffled\x18\x11 \x01(\x0b\x32\x18.skyjo.v1.PileReshuffledH\x00\x12-\n\x0cround_closed\x18\x12 \x01(\x0b\x32\x15.skyjo.v1.RoundClosedH\x00\x12-\n\x0cround_scored\x18\x13 \x01(\x0b\x32\x15.skyjo.v1.RoundResultH\x00\x12\x30\n\x0eturn_timed_out\x18\x14 \x01(\x0b\x32\x16.skyjo.v1.TurnTimedOutH\x00\x12+\n\x0bplayer_left\x18\x15 \x01(\x0b\x32\x14.skyjo.v1.PlayerLeftH\x00\x12)\n\ngame_ended\x18\x16 \x01(\x0b\x32\x13.skyjo.v1.GameEndedH\x00\x12+\n\x0bplayer_away\x18\x17 \x01(\x0b\x32\x14.skyjo.v1.PlayerAwayH\x00\x12\x33\n\x0fplayer_returned\x18\x18 \x01(\x0b\x32\x18.skyjo.v1.PlayerReturnedH\x00\x12+\n\x0bgame_paused\x18\x19 \x01(\x0b\x32\x14.skyjo.v1.GamePausedH\x00\x12-\n\x0cgame_resumed\x18\x1a \x01(\x0b\x32\x15.skyjo.v1.GameResumedH\x00\x12+\n\x0brow_cleared\x18\x1b \x01(\x0b\x32\x14.skyjo.v1.RowClearedH\x00\x42\x06\n\x04kind\"E\n\nRoundDealt\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x18\n\x0b\x64iscard_top\x18\x02 \x01(\x11H\x00\x88\x01\x01\x42\x0e\n\x0c_discard_top\"P\n\x0c\x43\x61rdRevealed\x12\x15\n\x08position\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\x0b\n\t_positionB\x08\n\x06_value\"\r\n\x0bTurnStarted\")\n\tCardDrawn\x12\x12\n\x05value\x18\x01 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"\x95\x01\n\x0b\x43\x61rdSwapped\x12\x15\n\x08position\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x12\x1b\n\x0ereplaced_value\x18\x03 \x01(\x11H\x02\x88\x01\x01\x12\x14\n\x0c\x66rom_discard\x18\x04 \x01(\x08\x42\x0b\n\t_positionB\x08\n\x06_valueB\x11\n\x0f_replaced_value\"-\n\rCardDiscarded\x12\x12\n\x05value\x18\x01 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"M\n\rColumnCleared\x12\x13\n\x06\x63olumn\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\t\n\x07_columnB\x08\n\x06_value\"D\n\nRowCleared\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x08\n\x06_value\"(\n\x0ePileReshuffled\x12\x16\n\x0e\x64raw_pile_size\x18\x01 \x01(\x05\"\r\n\x0bRoundClosed\"\x0e\n\x0cTurnTimedOut\"3\n\nPlayerLeft\x12%\n\x06reason\x18\x01 \x01(\x0e\x32\x15.skyjo.v1.LeaveReason\"\x0c\n\nPlayerAway\"\x10\n\x0ePlayerReturned\"\x0c\n\nGamePaused\"\r\n\x0bGameResumed\"/\n\tGameEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.skyjo.v1.Outcome*a\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\x0e\n\nACTOR_HOST\x10\x02\x12\r\n\tACTOR_BOT\x10\x03\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x04\x42@\n\x08skyjo.v1B\nEventProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3')
+DESCRIPTOR = _descriptor_pool.Default().AddSerializedFile(b'\n\x14skyjo/v1/event.proto\x12\x08skyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xfd\x07\n\x05\x45vent\x12\x0f\n\x07version\x18\x01 \x01(\x05\x12(\n\x04time\x18\x02 \x01(\x0b\x32\x1a.google.protobuf.Timestamp\x12\x11\n\tplayer_id\x18\x03 \x01(\t\x12\x1e\n\x05\x61\x63tor\x18\x04 \x01(\x0e\x32\x0f.skyjo.v1.Actor\x12+\n\x0bround_dealt\x18\n \x01(\x0b\x32\x14.skyjo.v1.RoundDealtH\x00\x12/\n\rcard_revealed\x18\x0b \x01(\x0b\x32\x16.skyjo.v1.CardRevealedH\x00\x12-\n\x0cturn_started\x18\x0c \x01(\x0b\x32\x15.skyjo.v1.TurnStartedH\x00\x12)\n\ncard_drawn\x18\r \x01(\x0b\x32\x13.skyjo.v1.CardDrawnH\x00\x12-\n\x0c\x63\x61rd_swapped\x18\x0e \x01(\x0b\x32\x15.skyjo.v1.CardSwappedH\x00\x12\x31\n\x0e\x63\x61rd_discarded\x18\x0f \x01(\x0b\x32\x17.skyjo.v1.CardDiscardedH\x00\x12\x31\n\x0e\x63olumn_cleared\x18\x10 \x01(\x0b\x32\x17.skyjo.v1.ColumnClearedH\x00\x12\x33\n\x0fpile_reshuffled\x18\x11 \x01(\x0b\x32\x18.skyjo.v1.PileReshuffledH\x00\x12-\n\x0cround_closed\x18\x12 \x01(\x0b\x32\x15.skyjo.v1.RoundClosedH\x00\x12-\n\x0cround_scored\x18\x13 \x01(\x0b\x32\x15.skyjo.v1.RoundResultH\x00\x12\x30\n\x0eturn_timed_out\x18\x14 \x01(\x0b\x32\x16.skyjo.v1.TurnTimedOutH\x00\x12+\n\x0bplayer_left\x18\x15 \x01(\x0b\x32\x14.skyjo.v1.PlayerLeftH\x00\x12)\n\ngame_ended\x18\x16 \x01(\x0b\x32\x13.skyjo.v1.GameEndedH\x00\x12+\n\x0bplayer_away\x18\x17 \x01(\x0b\x32\x14.skyjo.v1.PlayerAwayH\x00\x12\x33\n\x0fplayer_returned\x18\x18 \x01(\x0b\x32\x18.skyjo.v1.PlayerReturnedH\x00\x12+\n\x0bgame_paused\x18\x19 \x01(\x0b\x32\x14.skyjo.v1.GamePausedH\x00\x12-\n\x0cgame_resumed\x18\x1a \x01(\x0b\x32\x15.skyjo.v1.GameResumedH\x00\x12+\n\x0brow_cleared\x18\x1b \x01(\x0b\x32\x14.skyjo.v1.RowClearedH\x00\x12)\n\ntime_added\x18\x1c \x01(\x0b\x32\x13.skyjo.v1.TimeAddedH\x00\x42\x06\n\x04kind\"E\n\nRoundDealt\x12\r\n\x05round\x18\x01 \x01(\x05\x12\x18\n\x0b\x64iscard_top\x18\x02 \x01(\x11H\x00\x88\x01\x01\x42\x0e\n\x0c_discard_top\"P\n\x0c\x43\x61rdRevealed\x12\x15\n\x08position\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\x0b\n\t_positionB\x08\n\x06_value\"\r\n\x0bTurnStarted\")\n\tCardDrawn\x12\x12\n\x05value\x18\x01 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"\x95\x01\n\x0b\x43\x61rdSwapped\x12\x15\n\x08position\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x12\x1b\n\x0ereplaced_value\x18\x03 \x01(\x11H\x02\x88\x01\x01\x12\x14\n\x0c\x66rom_discard\x18\x04 \x01(\x08\x42\x0b\n\t_positionB\x08\n\x06_valueB\x11\n\x0f_replaced_value\"-\n\rCardDiscarded\x12\x12\n\x05value\x18\x01 \x01(\x11H\x00\x88\x01\x01\x42\x08\n\x06_value\"M\n\rColumnCleared\x12\x13\n\x06\x63olumn\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\t\n\x07_columnB\x08\n\x06_value\"D\n\nRowCleared\x12\x10\n\x03row\x18\x01 \x01(\x05H\x00\x88\x01\x01\x12\x12\n\x05value\x18\x02 \x01(\x11H\x01\x88\x01\x01\x42\x06\n\x04_rowB\x08\n\x06_value\"(\n\x0ePileReshuffled\x12\x16\n\x0e\x64raw_pile_size\x18\x01 \x01(\x05\"\r\n\x0bRoundClosed\"\x0e\n\x0cTurnTimedOut\"3\n\nPlayerLeft\x12%\n\x06reason\x18\x01 \x01(\x0e\x32\x15.skyjo.v1.LeaveReason\"\x0c\n\nPlayerAway\"\x10\n\x0ePlayerReturned\"\x0c\n\nGamePaused\"\r\n\x0bGameResumed\"4\n\tTimeAdded\x12\'\n\x04time\x18\x01 \x01(\x0b\x32\x19.google.protobuf.Duration\"/\n\tGameEnded\x12\"\n\x07outcome\x18\x01 \x01(\x0b\x32\x11.skyjo.v1.Outcome*a\n\x05\x41\x63tor\x12\x15\n\x11\x41\x43TOR_UNSPECIFIED\x10\x00\x12\x10\n\x0c\x41\x43TOR_PLAYER\x10\x01\x12\x0e\n\nACTOR_HOST\x10\x02\x12\r\n\tACTOR_BOT\x10\x03\x12\x10\n\x0c\x41\x43TOR_SERVER\x10\x04\x42@\n\x08skyjo.v1B\nEventProtoP\x01Z&example.com/skyjo/gen/skyjo/v1;skyjov1b\x06proto3')
 
 _globals = globals()
 _builder.BuildMessageAndEnumDescriptors(DESCRIPTOR, _globals)
@@ -34,42 +35,44 @@ _builder.BuildTopDescriptorsAndMessages(DESCRIPTOR, 'skyjo.v1.event_pb2', _globa
 if not _descriptor._USE_C_DESCRIPTORS:
   _globals['DESCRIPTOR']._loaded_options = None
   _globals['DESCRIPTOR']._serialized_options = b'\n\010skyjo.v1B\nEventProtoP\001Z&example.com/skyjo/gen/skyjo/v1;skyjov1'
-  _globals['_ACTOR']._serialized_start=1864
-  _globals['_ACTOR']._serialized_end=1961
-  _globals['_EVENT']._serialized_start=89
-  _globals['_EVENT']._serialized_end=1067
-  _globals['_ROUNDDEALT']._serialized_start=1069
-  _globals['_ROUNDDEALT']._serialized_end=1138
-  _globals['_CARDREVEALED']._serialized_start=1140
-  _globals['_CARDREVEALED']._serialized_end=1220
-  _globals['_TURNSTARTED']._serialized_start=1222
-  _globals['_TURNSTARTED']._serialized_end=1235
-  _globals['_CARDDRAWN']._serialized_start=1237
-  _globals['_CARDDRAWN']._serialized_end=1278
-  _globals['_CARDSWAPPED']._serialized_start=1281
-  _globals['_CARDSWAPPED']._serialized_end=1430
-  _globals['_CARDDISCARDED']._serialized_start=1432
-  _globals['_CARDDISCARDED']._serialized_end=1477
-  _globals['_COLUMNCLEARED']._serialized_start=1479
-  _globals['_COLUMNCLEARED']._serialized_end=1556
-  _globals['_ROWCLEARED']._serialized_start=1558
-  _globals['_ROWCLEARED']._serialized_end=1626
-  _globals['_PILERESHUFFLED']._serialized_start=1628
-  _globals['_PILERESHUFFLED']._serialized_end=1668
-  _globals['_ROUNDCLOSED']._serialized_start=1670
-  _globals['_ROUNDCLOSED']._serialized_end=1683
-  _globals['_TURNTIMEDOUT']._serialized_start=1685
-  _globals['_TURNTIMEDOUT']._serialized_end=1699
-  _globals['_PLAYERLEFT']._serialized_start=1701
-  _globals['_PLAYERLEFT']._serialized_end=1752
-  _globals['_PLAYERAWAY']._serialized_start=1754
-  _globals['_PLAYERAWAY']._serialized_end=1766
-  _globals['_PLAYERRETURNED']._serialized_start=1768
-  _globals['_PLAYERRETURNED']._serialized_end=1784
-  _globals['_GAMEPAUSED']._serialized_start=1786
-  _globals['_GAMEPAUSED']._serialized_end=1798
-  _globals['_GAMERESUMED']._serialized_start=1800
-  _globals['_GAMERESUMED']._serialized_end=1813
-  _globals['_GAMEENDED']._serialized_start=1815
-  _globals['_GAMEENDED']._serialized_end=1862
+  _globals['_ACTOR']._serialized_start=1993
+  _globals['_ACTOR']._serialized_end=2090
+  _globals['_EVENT']._serialized_start=121
+  _globals['_EVENT']._serialized_end=1142
+  _globals['_ROUNDDEALT']._serialized_start=1144
+  _globals['_ROUNDDEALT']._serialized_end=1213
+  _globals['_CARDREVEALED']._serialized_start=1215
+  _globals['_CARDREVEALED']._serialized_end=1295
+  _globals['_TURNSTARTED']._serialized_start=1297
+  _globals['_TURNSTARTED']._serialized_end=1310
+  _globals['_CARDDRAWN']._serialized_start=1312
+  _globals['_CARDDRAWN']._serialized_end=1353
+  _globals['_CARDSWAPPED']._serialized_start=1356
+  _globals['_CARDSWAPPED']._serialized_end=1505
+  _globals['_CARDDISCARDED']._serialized_start=1507
+  _globals['_CARDDISCARDED']._serialized_end=1552
+  _globals['_COLUMNCLEARED']._serialized_start=1554
+  _globals['_COLUMNCLEARED']._serialized_end=1631
+  _globals['_ROWCLEARED']._serialized_start=1633
+  _globals['_ROWCLEARED']._serialized_end=1701
+  _globals['_PILERESHUFFLED']._serialized_start=1703
+  _globals['_PILERESHUFFLED']._serialized_end=1743
+  _globals['_ROUNDCLOSED']._serialized_start=1745
+  _globals['_ROUNDCLOSED']._serialized_end=1758
+  _globals['_TURNTIMEDOUT']._serialized_start=1760
+  _globals['_TURNTIMEDOUT']._serialized_end=1774
+  _globals['_PLAYERLEFT']._serialized_start=1776
+  _globals['_PLAYERLEFT']._serialized_end=1827
+  _globals['_PLAYERAWAY']._serialized_start=1829
+  _globals['_PLAYERAWAY']._serialized_end=1841
+  _globals['_PLAYERRETURNED']._serialized_start=1843
+  _globals['_PLAYERRETURNED']._serialized_end=1859
+  _globals['_GAMEPAUSED']._serialized_start=1861
+  _globals['_GAMEPAUSED']._serialized_end=1873
+  _globals['_GAMERESUMED']._serialized_start=1875
+  _globals['_GAMERESUMED']._serialized_end=1888
+  _globals['_TIMEADDED']._serialized_start=1890
+  _globals['_TIMEADDED']._serialized_end=1942
+  _globals['_GAMEENDED']._serialized_start=1944
+  _globals['_GAMEENDED']._serialized_end=1991
 # @@protoc_insertion_point(module_scope)

@@ -4,6 +4,7 @@ isort:skip_file
 What happens in a game, step by step."""
 
 from google.protobuf import descriptor as _descriptor
+from google.protobuf import duration_pb2 as _duration_pb2
 from google.protobuf import message as _message
 from google.protobuf import timestamp_pb2 as _timestamp_pb2
 from google.protobuf.internal import enum_type_wrapper as _enum_type_wrapper
@@ -75,6 +76,7 @@ class Event(_message.Message):
     GAME_PAUSED_FIELD_NUMBER: _builtins.int
     GAME_RESUMED_FIELD_NUMBER: _builtins.int
     ROW_CLEARED_FIELD_NUMBER: _builtins.int
+    TIME_ADDED_FIELD_NUMBER: _builtins.int
     version: _builtins.int
     """The version of the game that this event belongs to. One move can cause several events."""
     player_id: _builtins.str
@@ -119,6 +121,8 @@ class Event(_message.Message):
     def game_resumed(self) -> Global___GameResumed: ...
     @_builtins.property
     def row_cleared(self) -> Global___RowCleared: ...
+    @_builtins.property
+    def time_added(self) -> Global___TimeAdded: ...
     def __init__(
         self,
         *,
@@ -144,12 +148,13 @@ class Event(_message.Message):
         game_paused: Global___GamePaused | None = ...,
         game_resumed: Global___GameResumed | None = ...,
         row_cleared: Global___RowCleared | None = ...,
+        time_added: Global___TimeAdded | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "time_added", b"time_added", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_id", b"player_id", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["actor", b"actor", "card_discarded", b"card_discarded", "card_drawn", b"card_drawn", "card_revealed", b"card_revealed", "card_swapped", b"card_swapped", "column_cleared", b"column_cleared", "game_ended", b"game_ended", "game_paused", b"game_paused", "game_resumed", b"game_resumed", "kind", b"kind", "pile_reshuffled", b"pile_reshuffled", "player_away", b"player_away", "player_id", b"player_id", "player_left", b"player_left", "player_returned", b"player_returned", "round_closed", b"round_closed", "round_dealt", b"round_dealt", "round_scored", b"round_scored", "row_cleared", b"row_cleared", "time", b"time", "time_added", b"time_added", "turn_started", b"turn_started", "turn_timed_out", b"turn_timed_out", "version", b"version"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended", "player_away", "player_returned", "game_paused", "game_resumed", "row_cleared"]  # noqa: Y015
+    _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["round_dealt", "card_revealed", "turn_started", "card_drawn", "card_swapped", "card_discarded", "column_cleared", "pile_reshuffled", "round_closed", "round_scored", "turn_timed_out", "player_left", "game_ended", "player_away", "player_returned", "game_paused", "game_resumed", "row_cleared", "time_added"]  # noqa: Y015
     _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
     def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -509,7 +514,7 @@ Global___GamePaused: _TypeAlias = GamePaused  # noqa: Y015
 
 @_typing.final
 class GameResumed(_message.Message):
-    """Play goes on, and the clocks start again."""
+    """Play goes on, and each clock with the time that it had left."""
 
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -523,6 +528,28 @@ class GameResumed(_message.Message):
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
 Global___GameResumed: _TypeAlias = GameResumed  # noqa: Y015
+
+@_typing.final
+class TimeAdded(_message.Message):
+    """The host added time to the player's bank."""
+
+    DESCRIPTOR: _descriptor.Descriptor
+
+    TIME_FIELD_NUMBER: _builtins.int
+    @_builtins.property
+    def time(self) -> _duration_pb2.Duration: ...
+    def __init__(
+        self,
+        *,
+        time: _duration_pb2.Duration | None = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___TimeAdded: _TypeAlias = TimeAdded  # noqa: Y015
 
 @_typing.final
 class GameEnded(_message.Message):

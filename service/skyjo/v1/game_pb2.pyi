@@ -69,7 +69,7 @@ class _LeaveReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_LeaveReas
     LEAVE_REASON_TIMEOUTS: _LeaveReason.ValueType  # 3
     """Rules.max_timeouts."""
     LEAVE_REASON_AWAY: _LeaveReason.ValueType  # 4
-    """Rules.max_away."""
+    """Rules.max_away, or Rules.max_stand_in_turns."""
     LEAVE_REASON_NO_SHOW: _LeaveReason.ValueType  # 5
     """Rules.start_timeout."""
 
@@ -84,7 +84,7 @@ LEAVE_REASON_REMOVED: LeaveReason.ValueType  # 2
 LEAVE_REASON_TIMEOUTS: LeaveReason.ValueType  # 3
 """Rules.max_timeouts."""
 LEAVE_REASON_AWAY: LeaveReason.ValueType  # 4
-"""Rules.max_away."""
+"""Rules.max_away, or Rules.max_stand_in_turns."""
 LEAVE_REASON_NO_SHOW: LeaveReason.ValueType  # 5
 """Rules.start_timeout."""
 Global___LeaveReason: _TypeAlias = LeaveReason  # noqa: Y015
@@ -287,7 +287,7 @@ class _EndReasonEnumTypeWrapper(_enum_type_wrapper._EnumTypeWrapper[_EndReason.V
     END_REASON_FORFEIT: _EndReason.ValueType  # 7
     """Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks."""
     END_REASON_NO_SHOW: _EndReason.ValueType  # 8
-    """Somebody did not come within start_timeout."""
+    """Somebody did not come within start_timeout, or a forfeit would have gone to people who never moved."""
 
 class EndReason(_EndReason, metaclass=_EndReasonEnumTypeWrapper):
     """Why a game ended."""
@@ -306,7 +306,7 @@ END_REASON_IDLE: EndReason.ValueType  # 6
 END_REASON_FORFEIT: EndReason.ValueType  # 7
 """Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks."""
 END_REASON_NO_SHOW: EndReason.ValueType  # 8
-"""Somebody did not come within start_timeout."""
+"""Somebody did not come within start_timeout, or a forfeit would have gone to people who never moved."""
 Global___EndReason: _TypeAlias = EndReason  # noqa: Y015
 
 @_typing.final
@@ -374,7 +374,7 @@ class GameView(_message.Message):
 
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp:
-        """When the server moves for the people it is waiting for. Unset if no clock is running."""
+        """When the server next moves for a person it is waiting for. Unset if no clock is running."""
 
     @_builtins.property
     def rules(self) -> Global___Rules:
@@ -455,6 +455,9 @@ class Player(_message.Message):
     AWAY_FIELD_NUMBER: _builtins.int
     RETURN_DEADLINE_FIELD_NUMBER: _builtins.int
     LEAVE_REASON_FIELD_NUMBER: _builtins.int
+    TIME_BANK_FIELD_NUMBER: _builtins.int
+    DEADLINE_FIELD_NUMBER: _builtins.int
+    STAND_IN_TURNS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     display_name: _builtins.str
     visible_score: _builtins.int
@@ -468,6 +471,8 @@ class Player(_message.Message):
     """True while a bot stands in for the player, who can come back."""
     leave_reason: Global___LeaveReason.ValueType
     """Set once the player has left the game."""
+    stand_in_turns: _builtins.int
+    """How many turns a bot has finished for the player while they were away."""
     @_builtins.property
     def grid(self) -> _containers.RepeatedCompositeFieldContainer[Global___Slot]:
         """Always 12 slots, in reading order: position = 4 * row + column. Those outside a smaller grid are cleared."""
@@ -479,6 +484,16 @@ class Player(_message.Message):
     @_builtins.property
     def return_deadline(self) -> _timestamp_pb2.Timestamp:
         """When a player who is away will have left. Unset without Rules.max_away, and in a pause."""
+
+    @_builtins.property
+    def time_bank(self) -> _duration_pb2.Duration:
+        """What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+        this and the time to their deadline. Unset without that rule, and for a bot's seat.
+        """
+
+    @_builtins.property
+    def deadline(self) -> _timestamp_pb2.Timestamp:
+        """When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank."""
 
     def __init__(
         self,
@@ -494,10 +509,13 @@ class Player(_message.Message):
         away: _builtins.bool = ...,
         return_deadline: _timestamp_pb2.Timestamp | None = ...,
         leave_reason: Global___LeaveReason.ValueType = ...,
+        time_bank: _duration_pb2.Duration | None = ...,
+        deadline: _timestamp_pb2.Timestamp | None = ...,
+        stand_in_turns: _builtins.int = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "bot", b"bot", "return_deadline", b"return_deadline"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "bot", b"bot", "deadline", b"deadline", "return_deadline", b"return_deadline", "time_bank", b"time_bank"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "away", b"away", "bot", b"bot", "display_name", b"display_name", "forfeited", b"forfeited", "grid", b"grid", "leave_reason", b"leave_reason", "player_id", b"player_id", "return_deadline", b"return_deadline", "round_scores", b"round_scores", "total_score", b"total_score", "visible_score", b"visible_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_bot", b"_bot", "away", b"away", "bot", b"bot", "deadline", b"deadline", "display_name", b"display_name", "forfeited", b"forfeited", "grid", b"grid", "leave_reason", b"leave_reason", "player_id", b"player_id", "return_deadline", b"return_deadline", "round_scores", b"round_scores", "stand_in_turns", b"stand_in_turns", "time_bank", b"time_bank", "total_score", b"total_score", "visible_score", b"visible_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__bot: _TypeAlias = _typing.Literal["bot"]  # noqa: Y015
     _WhichOneofArgType__bot: _TypeAlias = _typing.Literal["_bot", b"_bot"]  # noqa: Y015
@@ -635,6 +653,10 @@ class Rules(_message.Message):
     START_TIMEOUT_FIELD_NUMBER: _builtins.int
     ROUND_BREAK_FIELD_NUMBER: _builtins.int
     PRESENCE_FIELD_NUMBER: _builtins.int
+    TIME_BANK_FIELD_NUMBER: _builtins.int
+    TIME_INCREMENT_FIELD_NUMBER: _builtins.int
+    MAX_STAND_IN_TURNS_FIELD_NUMBER: _builtins.int
+    DISCONNECT_GRACE_FIELD_NUMBER: _builtins.int
     ROWS_FIELD_NUMBER: _builtins.int
     COLUMNS_FIELD_NUMBER: _builtins.int
     OPENING_CARDS_FIELD_NUMBER: _builtins.int
@@ -656,6 +678,11 @@ class Rules(_message.Message):
     on_leave: Global___OnLeave.ValueType
     presence: _builtins.bool
     """Tells viewers which players are connected."""
+    max_stand_in_turns: _builtins.int
+    """The most turns that a bot plays for a player who is away. When another is due, the player has left.
+    Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+    A game that was dealt before release 1.2 leaves it unset, and has no limit.
+    """
     rows: _builtins.int
     """Default 3; 1 to 3."""
     columns: _builtins.int
@@ -693,6 +720,22 @@ class Rules(_message.Message):
     def round_break(self) -> _duration_pb2.Duration:
         """Time to read the count: from round 2 on, the opening's clock starts this much later. Unset for none; up to 10 min."""
 
+    @_builtins.property
+    def time_bank(self) -> _duration_pb2.Duration:
+        """Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+        Unset for none; 0 to 30 days.
+        """
+
+    @_builtins.property
+    def time_increment(self) -> _duration_pb2.Duration:
+        """Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank."""
+
+    @_builtins.property
+    def disconnect_grace(self) -> _duration_pb2.Duration:
+        """A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+        Unset for never; 1 s to 7 days.
+        """
+
     def __init__(
         self,
         *,
@@ -712,6 +755,10 @@ class Rules(_message.Message):
         start_timeout: _duration_pb2.Duration | None = ...,
         round_break: _duration_pb2.Duration | None = ...,
         presence: _builtins.bool = ...,
+        time_bank: _duration_pb2.Duration | None = ...,
+        time_increment: _duration_pb2.Duration | None = ...,
+        max_stand_in_turns: _builtins.int | None = ...,
+        disconnect_grace: _duration_pb2.Duration | None = ...,
         rows: _builtins.int | None = ...,
         columns: _builtins.int | None = ...,
         opening_cards: _builtins.int | None = ...,
@@ -719,9 +766,9 @@ class Rules(_message.Message):
         closer_multiplier: _builtins.int | None = ...,
         closer_points: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_stand_in_turns", b"_max_stand_in_turns", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "disconnect_grace", b"disconnect_grace", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_stand_in_turns", b"max_stand_in_turns", "max_timeouts", b"max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "target_score", b"target_score", "time_bank", b"time_bank", "time_increment", b"time_increment", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "clearing", b"clearing", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_timeouts", b"max_timeouts", "on_leave", b"on_leave", "on_max_timeouts", b"on_max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "presence", b"presence", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "starter", b"starter", "target_score", b"target_score", "turn_timeout", b"turn_timeout"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier", "_closer_points", b"_closer_points", "_columns", b"_columns", "_max_rounds", b"_max_rounds", "_max_stand_in_turns", b"_max_stand_in_turns", "_max_timeouts", b"_max_timeouts", "_opening_cards", b"_opening_cards", "_rows", b"_rows", "_target_score", b"_target_score", "bot_delay", b"bot_delay", "clearing", b"clearing", "closer_multiplier", b"closer_multiplier", "closer_points", b"closer_points", "columns", b"columns", "disconnect_grace", b"disconnect_grace", "doubling", b"doubling", "hints", b"hints", "last_turns", b"last_turns", "max_away", b"max_away", "max_rounds", b"max_rounds", "max_stand_in_turns", b"max_stand_in_turns", "max_timeouts", b"max_timeouts", "on_leave", b"on_leave", "on_max_timeouts", b"on_max_timeouts", "opening_cards", b"opening_cards", "opening_timeout", b"opening_timeout", "presence", b"presence", "round_break", b"round_break", "rows", b"rows", "start_timeout", b"start_timeout", "starter", b"starter", "target_score", b"target_score", "time_bank", b"time_bank", "time_increment", b"time_increment", "turn_timeout", b"turn_timeout"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__closer_multiplier: _TypeAlias = _typing.Literal["closer_multiplier"]  # noqa: Y015
     _WhichOneofArgType__closer_multiplier: _TypeAlias = _typing.Literal["_closer_multiplier", b"_closer_multiplier"]  # noqa: Y015
@@ -731,6 +778,8 @@ class Rules(_message.Message):
     _WhichOneofArgType__columns: _TypeAlias = _typing.Literal["_columns", b"_columns"]  # noqa: Y015
     _WhichOneofReturnType__max_rounds: _TypeAlias = _typing.Literal["max_rounds"]  # noqa: Y015
     _WhichOneofArgType__max_rounds: _TypeAlias = _typing.Literal["_max_rounds", b"_max_rounds"]  # noqa: Y015
+    _WhichOneofReturnType__max_stand_in_turns: _TypeAlias = _typing.Literal["max_stand_in_turns"]  # noqa: Y015
+    _WhichOneofArgType__max_stand_in_turns: _TypeAlias = _typing.Literal["_max_stand_in_turns", b"_max_stand_in_turns"]  # noqa: Y015
     _WhichOneofReturnType__max_timeouts: _TypeAlias = _typing.Literal["max_timeouts"]  # noqa: Y015
     _WhichOneofArgType__max_timeouts: _TypeAlias = _typing.Literal["_max_timeouts", b"_max_timeouts"]  # noqa: Y015
     _WhichOneofReturnType__opening_cards: _TypeAlias = _typing.Literal["opening_cards"]  # noqa: Y015
@@ -747,6 +796,8 @@ class Rules(_message.Message):
     def WhichOneof(self, oneof_group: _WhichOneofArgType__columns) -> _WhichOneofReturnType__columns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_rounds) -> _WhichOneofReturnType__max_rounds | None: ...
+    @_typing.overload
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__max_stand_in_turns) -> _WhichOneofReturnType__max_stand_in_turns | None: ...
     @_typing.overload
     def WhichOneof(self, oneof_group: _WhichOneofArgType__max_timeouts) -> _WhichOneofReturnType__max_timeouts | None: ...
     @_typing.overload
@@ -880,6 +931,7 @@ class Standing(_message.Message):
     TIMEOUTS_FIELD_NUMBER: _builtins.int
     BOT_FIELD_NUMBER: _builtins.int
     LEAVE_REASON_FIELD_NUMBER: _builtins.int
+    STAND_IN_TURNS_FIELD_NUMBER: _builtins.int
     player_id: _builtins.str
     rank: _builtins.int
     """Equal totals share a rank (1, 1, 3). Players who left rank below all who stayed, the first to leave last."""
@@ -892,6 +944,8 @@ class Standing(_message.Message):
     """True if the seat was a bot's from the start."""
     leave_reason: Global___LeaveReason.ValueType
     """Set if the player left."""
+    stand_in_turns: _builtins.int
+    """How many turns a bot finished for the player while they were away."""
     def __init__(
         self,
         *,
@@ -902,10 +956,11 @@ class Standing(_message.Message):
         timeouts: _builtins.int = ...,
         bot: _builtins.bool = ...,
         leave_reason: Global___LeaveReason.ValueType = ...,
+        stand_in_turns: _builtins.int = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "left_version", b"left_version"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "bot", b"bot", "leave_reason", b"leave_reason", "left_version", b"left_version", "player_id", b"player_id", "rank", b"rank", "timeouts", b"timeouts", "total_score", b"total_score"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_left_version", b"_left_version", "bot", b"bot", "leave_reason", b"leave_reason", "left_version", b"left_version", "player_id", b"player_id", "rank", b"rank", "stand_in_turns", b"stand_in_turns", "timeouts", b"timeouts", "total_score", b"total_score"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     _WhichOneofReturnType__left_version: _TypeAlias = _typing.Literal["left_version"]  # noqa: Y015
     _WhichOneofArgType__left_version: _TypeAlias = _typing.Literal["_left_version", b"_left_version"]  # noqa: Y015

@@ -11,6 +11,7 @@ package skyjov1
 import (
 	protoreflect "google.golang.org/protobuf/reflect/protoreflect"
 	protoimpl "google.golang.org/protobuf/runtime/protoimpl"
+	durationpb "google.golang.org/protobuf/types/known/durationpb"
 	timestamppb "google.golang.org/protobuf/types/known/timestamppb"
 	reflect "reflect"
 	sync "sync"
@@ -113,6 +114,7 @@ type Event struct {
 	//	*Event_GamePaused
 	//	*Event_GameResumed
 	//	*Event_RowCleared
+	//	*Event_TimeAdded
 	Kind          isEvent_Kind `protobuf_oneof:"kind"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -345,6 +347,15 @@ func (x *Event) GetRowCleared() *RowCleared {
 	return nil
 }
 
+func (x *Event) GetTimeAdded() *TimeAdded {
+	if x != nil {
+		if x, ok := x.Kind.(*Event_TimeAdded); ok {
+			return x.TimeAdded
+		}
+	}
+	return nil
+}
+
 type isEvent_Kind interface {
 	isEvent_Kind()
 }
@@ -421,6 +432,10 @@ type Event_RowCleared struct {
 	RowCleared *RowCleared `protobuf:"bytes,27,opt,name=row_cleared,json=rowCleared,proto3,oneof"`
 }
 
+type Event_TimeAdded struct {
+	TimeAdded *TimeAdded `protobuf:"bytes,28,opt,name=time_added,json=timeAdded,proto3,oneof"`
+}
+
 func (*Event_RoundDealt) isEvent_Kind() {}
 
 func (*Event_CardRevealed) isEvent_Kind() {}
@@ -456,6 +471,8 @@ func (*Event_GamePaused) isEvent_Kind() {}
 func (*Event_GameResumed) isEvent_Kind() {}
 
 func (*Event_RowCleared) isEvent_Kind() {}
+
+func (*Event_TimeAdded) isEvent_Kind() {}
 
 // Every grid holds new face-down cards, and one card starts the discard pile.
 type RoundDealt struct {
@@ -1142,7 +1159,7 @@ func (*GamePaused) Descriptor() ([]byte, []int) {
 	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{15}
 }
 
-// Play goes on, and the clocks start again.
+// Play goes on, and each clock with the time that it had left.
 type GameResumed struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	unknownFields protoimpl.UnknownFields
@@ -1179,6 +1196,51 @@ func (*GameResumed) Descriptor() ([]byte, []int) {
 	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{16}
 }
 
+// The host added time to the player's bank.
+type TimeAdded struct {
+	state         protoimpl.MessageState `protogen:"open.v1"`
+	Time          *durationpb.Duration   `protobuf:"bytes,1,opt,name=time,proto3" json:"time,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *TimeAdded) Reset() {
+	*x = TimeAdded{}
+	mi := &file_skyjo_v1_event_proto_msgTypes[17]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *TimeAdded) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*TimeAdded) ProtoMessage() {}
+
+func (x *TimeAdded) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_event_proto_msgTypes[17]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use TimeAdded.ProtoReflect.Descriptor instead.
+func (*TimeAdded) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{17}
+}
+
+func (x *TimeAdded) GetTime() *durationpb.Duration {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
 // The game is over.
 type GameEnded struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1189,7 +1251,7 @@ type GameEnded struct {
 
 func (x *GameEnded) Reset() {
 	*x = GameEnded{}
-	mi := &file_skyjo_v1_event_proto_msgTypes[17]
+	mi := &file_skyjo_v1_event_proto_msgTypes[18]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1201,7 +1263,7 @@ func (x *GameEnded) String() string {
 func (*GameEnded) ProtoMessage() {}
 
 func (x *GameEnded) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_event_proto_msgTypes[17]
+	mi := &file_skyjo_v1_event_proto_msgTypes[18]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1214,7 +1276,7 @@ func (x *GameEnded) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameEnded.ProtoReflect.Descriptor instead.
 func (*GameEnded) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{17}
+	return file_skyjo_v1_event_proto_rawDescGZIP(), []int{18}
 }
 
 func (x *GameEnded) GetOutcome() *Outcome {
@@ -1228,7 +1290,8 @@ var File_skyjo_v1_event_proto protoreflect.FileDescriptor
 
 const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\n" +
-	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\xdf\t\n" +
+	"\x14skyjo/v1/event.proto\x12\bskyjo.v1\x1a\x1egoogle/protobuf/duration.proto\x1a\x1fgoogle/protobuf/timestamp.proto\x1a\x13skyjo/v1/game.proto\"\x95\n" +
+	"\n" +
 	"\x05Event\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12\x1b\n" +
@@ -1259,7 +1322,9 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"gamePaused\x12:\n" +
 	"\fgame_resumed\x18\x1a \x01(\v2\x15.skyjo.v1.GameResumedH\x00R\vgameResumed\x127\n" +
 	"\vrow_cleared\x18\x1b \x01(\v2\x14.skyjo.v1.RowClearedH\x00R\n" +
-	"rowClearedB\x06\n" +
+	"rowCleared\x124\n" +
+	"\n" +
+	"time_added\x18\x1c \x01(\v2\x13.skyjo.v1.TimeAddedH\x00R\ttimeAddedB\x06\n" +
 	"\x04kind\"X\n" +
 	"\n" +
 	"RoundDealt\x12\x14\n" +
@@ -1310,7 +1375,9 @@ const file_skyjo_v1_event_proto_rawDesc = "" +
 	"\x0ePlayerReturned\"\f\n" +
 	"\n" +
 	"GamePaused\"\r\n" +
-	"\vGameResumed\"8\n" +
+	"\vGameResumed\":\n" +
+	"\tTimeAdded\x12-\n" +
+	"\x04time\x18\x01 \x01(\v2\x19.google.protobuf.DurationR\x04time\"8\n" +
 	"\tGameEnded\x12+\n" +
 	"\aoutcome\x18\x01 \x01(\v2\x11.skyjo.v1.OutcomeR\aoutcome*a\n" +
 	"\x05Actor\x12\x15\n" +
@@ -1336,7 +1403,7 @@ func file_skyjo_v1_event_proto_rawDescGZIP() []byte {
 }
 
 var file_skyjo_v1_event_proto_enumTypes = make([]protoimpl.EnumInfo, 1)
-var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 18)
+var file_skyjo_v1_event_proto_msgTypes = make([]protoimpl.MessageInfo, 19)
 var file_skyjo_v1_event_proto_goTypes = []any{
 	(Actor)(0),                    // 0: skyjo.v1.Actor
 	(*Event)(nil),                 // 1: skyjo.v1.Event
@@ -1356,14 +1423,16 @@ var file_skyjo_v1_event_proto_goTypes = []any{
 	(*PlayerReturned)(nil),        // 15: skyjo.v1.PlayerReturned
 	(*GamePaused)(nil),            // 16: skyjo.v1.GamePaused
 	(*GameResumed)(nil),           // 17: skyjo.v1.GameResumed
-	(*GameEnded)(nil),             // 18: skyjo.v1.GameEnded
-	(*timestamppb.Timestamp)(nil), // 19: google.protobuf.Timestamp
-	(*RoundResult)(nil),           // 20: skyjo.v1.RoundResult
-	(LeaveReason)(0),              // 21: skyjo.v1.LeaveReason
-	(*Outcome)(nil),               // 22: skyjo.v1.Outcome
+	(*TimeAdded)(nil),             // 18: skyjo.v1.TimeAdded
+	(*GameEnded)(nil),             // 19: skyjo.v1.GameEnded
+	(*timestamppb.Timestamp)(nil), // 20: google.protobuf.Timestamp
+	(*RoundResult)(nil),           // 21: skyjo.v1.RoundResult
+	(LeaveReason)(0),              // 22: skyjo.v1.LeaveReason
+	(*durationpb.Duration)(nil),   // 23: google.protobuf.Duration
+	(*Outcome)(nil),               // 24: skyjo.v1.Outcome
 }
 var file_skyjo_v1_event_proto_depIdxs = []int32{
-	19, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
+	20, // 0: skyjo.v1.Event.time:type_name -> google.protobuf.Timestamp
 	0,  // 1: skyjo.v1.Event.actor:type_name -> skyjo.v1.Actor
 	2,  // 2: skyjo.v1.Event.round_dealt:type_name -> skyjo.v1.RoundDealt
 	3,  // 3: skyjo.v1.Event.card_revealed:type_name -> skyjo.v1.CardRevealed
@@ -1374,22 +1443,24 @@ var file_skyjo_v1_event_proto_depIdxs = []int32{
 	8,  // 8: skyjo.v1.Event.column_cleared:type_name -> skyjo.v1.ColumnCleared
 	10, // 9: skyjo.v1.Event.pile_reshuffled:type_name -> skyjo.v1.PileReshuffled
 	11, // 10: skyjo.v1.Event.round_closed:type_name -> skyjo.v1.RoundClosed
-	20, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
+	21, // 11: skyjo.v1.Event.round_scored:type_name -> skyjo.v1.RoundResult
 	12, // 12: skyjo.v1.Event.turn_timed_out:type_name -> skyjo.v1.TurnTimedOut
 	13, // 13: skyjo.v1.Event.player_left:type_name -> skyjo.v1.PlayerLeft
-	18, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
+	19, // 14: skyjo.v1.Event.game_ended:type_name -> skyjo.v1.GameEnded
 	14, // 15: skyjo.v1.Event.player_away:type_name -> skyjo.v1.PlayerAway
 	15, // 16: skyjo.v1.Event.player_returned:type_name -> skyjo.v1.PlayerReturned
 	16, // 17: skyjo.v1.Event.game_paused:type_name -> skyjo.v1.GamePaused
 	17, // 18: skyjo.v1.Event.game_resumed:type_name -> skyjo.v1.GameResumed
 	9,  // 19: skyjo.v1.Event.row_cleared:type_name -> skyjo.v1.RowCleared
-	21, // 20: skyjo.v1.PlayerLeft.reason:type_name -> skyjo.v1.LeaveReason
-	22, // 21: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
-	22, // [22:22] is the sub-list for method output_type
-	22, // [22:22] is the sub-list for method input_type
-	22, // [22:22] is the sub-list for extension type_name
-	22, // [22:22] is the sub-list for extension extendee
-	0,  // [0:22] is the sub-list for field type_name
+	18, // 20: skyjo.v1.Event.time_added:type_name -> skyjo.v1.TimeAdded
+	22, // 21: skyjo.v1.PlayerLeft.reason:type_name -> skyjo.v1.LeaveReason
+	23, // 22: skyjo.v1.TimeAdded.time:type_name -> google.protobuf.Duration
+	24, // 23: skyjo.v1.GameEnded.outcome:type_name -> skyjo.v1.Outcome
+	24, // [24:24] is the sub-list for method output_type
+	24, // [24:24] is the sub-list for method input_type
+	24, // [24:24] is the sub-list for extension type_name
+	24, // [24:24] is the sub-list for extension extendee
+	0,  // [0:24] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_event_proto_init() }
@@ -1417,6 +1488,7 @@ func file_skyjo_v1_event_proto_init() {
 		(*Event_GamePaused)(nil),
 		(*Event_GameResumed)(nil),
 		(*Event_RowCleared)(nil),
+		(*Event_TimeAdded)(nil),
 	}
 	file_skyjo_v1_event_proto_msgTypes[1].OneofWrappers = []any{}
 	file_skyjo_v1_event_proto_msgTypes[2].OneofWrappers = []any{}
@@ -1431,7 +1503,7 @@ func file_skyjo_v1_event_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_event_proto_rawDesc), len(file_skyjo_v1_event_proto_rawDesc)),
 			NumEnums:      1,
-			NumMessages:   18,
+			NumMessages:   19,
 			NumExtensions: 0,
 			NumServices:   0,
 		},

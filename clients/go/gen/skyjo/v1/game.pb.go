@@ -100,7 +100,7 @@ const (
 	LeaveReason_LEAVE_REASON_REMOVED LeaveReason = 2
 	// Rules.max_timeouts.
 	LeaveReason_LEAVE_REASON_TIMEOUTS LeaveReason = 3
-	// Rules.max_away.
+	// Rules.max_away, or Rules.max_stand_in_turns.
 	LeaveReason_LEAVE_REASON_AWAY LeaveReason = 4
 	// Rules.start_timeout.
 	LeaveReason_LEAVE_REASON_NO_SHOW LeaveReason = 5
@@ -595,7 +595,7 @@ const (
 	EndReason_END_REASON_IDLE EndReason = 6
 	// Players left, under ON_LEAVE_FORFEIT. The game is finished, and has ranks.
 	EndReason_END_REASON_FORFEIT EndReason = 7
-	// Somebody did not come within start_timeout.
+	// Somebody did not come within start_timeout, or a forfeit would have gone to people who never moved.
 	EndReason_END_REASON_NO_SHOW EndReason = 8
 )
 
@@ -677,7 +677,7 @@ type GameView struct {
 	DrawnCard *int32 `protobuf:"zigzag32,12,opt,name=drawn_card,json=drawnCard,proto3,oneof" json:"drawn_card,omitempty"`
 	// Every move that the viewer may make now. Each can be sent back as it is.
 	LegalMoves []*Move `protobuf:"bytes,13,rep,name=legal_moves,json=legalMoves,proto3" json:"legal_moves,omitempty"`
-	// When the server moves for the people it is waiting for. Unset if no clock is running.
+	// When the server next moves for a person it is waiting for. Unset if no clock is running.
 	Deadline *timestamppb.Timestamp `protobuf:"bytes,14,opt,name=deadline,proto3" json:"deadline,omitempty"`
 	// The rules in force, with every default filled in.
 	Rules *Rules `protobuf:"bytes,15,opt,name=rules,proto3" json:"rules,omitempty"`
@@ -913,7 +913,14 @@ type Player struct {
 	// When a player who is away will have left. Unset without Rules.max_away, and in a pause.
 	ReturnDeadline *timestamppb.Timestamp `protobuf:"bytes,10,opt,name=return_deadline,json=returnDeadline,proto3" json:"return_deadline,omitempty"`
 	// Set once the player has left the game.
-	LeaveReason   LeaveReason `protobuf:"varint,11,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
+	LeaveReason LeaveReason `protobuf:"varint,11,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
+	// What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+	// this and the time to their deadline. Unset without that rule, and for a bot's seat.
+	TimeBank *durationpb.Duration `protobuf:"bytes,12,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+	Deadline *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=deadline,proto3" json:"deadline,omitempty"`
+	// How many turns a bot has finished for the player while they were away.
+	StandInTurns  int32 `protobuf:"varint,14,opt,name=stand_in_turns,json=standInTurns,proto3" json:"stand_in_turns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1023,6 +1030,27 @@ func (x *Player) GetLeaveReason() LeaveReason {
 		return x.LeaveReason
 	}
 	return LeaveReason_LEAVE_REASON_UNSPECIFIED
+}
+
+func (x *Player) GetTimeBank() *durationpb.Duration {
+	if x != nil {
+		return x.TimeBank
+	}
+	return nil
+}
+
+func (x *Player) GetDeadline() *timestamppb.Timestamp {
+	if x != nil {
+		return x.Deadline
+	}
+	return nil
+}
+
+func (x *Player) GetStandInTurns() int32 {
+	if x != nil {
+		return x.StandInTurns
+	}
+	return 0
 }
 
 // Who is following a game now. It is no part of the game's versions.
@@ -1292,6 +1320,18 @@ type Rules struct {
 	RoundBreak *durationpb.Duration `protobuf:"bytes,15,opt,name=round_break,json=roundBreak,proto3" json:"round_break,omitempty"`
 	// Tells viewers which players are connected.
 	Presence bool `protobuf:"varint,16,opt,name=presence,proto3" json:"presence,omitempty"`
+	// Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+	// Unset for none; 0 to 30 days.
+	TimeBank *durationpb.Duration `protobuf:"bytes,17,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
+	// Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+	TimeIncrement *durationpb.Duration `protobuf:"bytes,18,opt,name=time_increment,json=timeIncrement,proto3" json:"time_increment,omitempty"`
+	// The most turns that a bot plays for a player who is away. When another is due, the player has left.
+	// Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+	// A game that was dealt before release 1.2 leaves it unset, and has no limit.
+	MaxStandInTurns *int32 `protobuf:"varint,19,opt,name=max_stand_in_turns,json=maxStandInTurns,proto3,oneof" json:"max_stand_in_turns,omitempty"`
+	// A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+	// Unset for never; 1 s to 7 days.
+	DisconnectGrace *durationpb.Duration `protobuf:"bytes,26,opt,name=disconnect_grace,json=disconnectGrace,proto3" json:"disconnect_grace,omitempty"`
 	// Default 3; 1 to 3.
 	Rows *int32 `protobuf:"varint,20,opt,name=rows,proto3,oneof" json:"rows,omitempty"`
 	// Default 4; 1 to 4.
@@ -1447,6 +1487,34 @@ func (x *Rules) GetPresence() bool {
 		return x.Presence
 	}
 	return false
+}
+
+func (x *Rules) GetTimeBank() *durationpb.Duration {
+	if x != nil {
+		return x.TimeBank
+	}
+	return nil
+}
+
+func (x *Rules) GetTimeIncrement() *durationpb.Duration {
+	if x != nil {
+		return x.TimeIncrement
+	}
+	return nil
+}
+
+func (x *Rules) GetMaxStandInTurns() int32 {
+	if x != nil && x.MaxStandInTurns != nil {
+		return *x.MaxStandInTurns
+	}
+	return 0
+}
+
+func (x *Rules) GetDisconnectGrace() *durationpb.Duration {
+	if x != nil {
+		return x.DisconnectGrace
+	}
+	return nil
 }
 
 func (x *Rules) GetRows() int32 {
@@ -1728,7 +1796,9 @@ type Standing struct {
 	// True if the seat was a bot's from the start.
 	Bot bool `protobuf:"varint,6,opt,name=bot,proto3" json:"bot,omitempty"`
 	// Set if the player left.
-	LeaveReason   LeaveReason `protobuf:"varint,7,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
+	LeaveReason LeaveReason `protobuf:"varint,7,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
+	// How many turns a bot finished for the player while they were away.
+	StandInTurns  int32 `protobuf:"varint,8,opt,name=stand_in_turns,json=standInTurns,proto3" json:"stand_in_turns,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
@@ -1812,6 +1882,13 @@ func (x *Standing) GetLeaveReason() LeaveReason {
 	return LeaveReason_LEAVE_REASON_UNSPECIFIED
 }
 
+func (x *Standing) GetStandInTurns() int32 {
+	if x != nil {
+		return x.StandInTurns
+	}
+	return 0
+}
+
 // Draws the top card of the draw pile.
 type Move_Draw struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -1888,7 +1965,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"waitingFor\x12\x16\n" +
 	"\x06paused\x18\x17 \x01(\bR\x06pausedB\x0e\n" +
 	"\f_discard_topB\r\n" +
-	"\v_drawn_card\"\xb9\x03\n" +
+	"\v_drawn_card\"\xcf\x04\n" +
 	"\x06Player\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12!\n" +
 	"\fdisplay_name\x18\x02 \x01(\tR\vdisplayName\x12\"\n" +
@@ -1902,7 +1979,10 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\x04away\x18\t \x01(\bR\x04away\x12C\n" +
 	"\x0freturn_deadline\x18\n" +
 	" \x01(\v2\x1a.google.protobuf.TimestampR\x0ereturnDeadline\x128\n" +
-	"\fleave_reason\x18\v \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReasonB\x06\n" +
+	"\fleave_reason\x18\v \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReason\x126\n" +
+	"\ttime_bank\x18\f \x01(\v2\x19.google.protobuf.DurationR\btimeBank\x126\n" +
+	"\bdeadline\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12$\n" +
+	"\x0estand_in_turns\x18\x0e \x01(\x05R\fstandInTurnsB\x06\n" +
 	"\x04_bot\"/\n" +
 	"\bPresence\x12#\n" +
 	"\rconnected_ids\x18\x01 \x03(\tR\fconnectedIds\"V\n" +
@@ -1918,7 +1998,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"keep_drawn\x18\x04 \x01(\x05H\x00R\tkeepDrawn\x12%\n" +
 	"\rdiscard_drawn\x18\x05 \x01(\x05H\x00R\fdiscardDrawn\x1a\x06\n" +
 	"\x04DrawB\x06\n" +
-	"\x04kind\"\x87\t\n" +
+	"\x04kind\"\x90\v\n" +
 	"\x05Rules\x12&\n" +
 	"\ftarget_score\x18\x01 \x01(\x05H\x00R\vtargetScore\x88\x01\x01\x12\"\n" +
 	"\n" +
@@ -1939,16 +2019,21 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\rstart_timeout\x18\x0e \x01(\v2\x19.google.protobuf.DurationR\fstartTimeout\x12:\n" +
 	"\vround_break\x18\x0f \x01(\v2\x19.google.protobuf.DurationR\n" +
 	"roundBreak\x12\x1a\n" +
-	"\bpresence\x18\x10 \x01(\bR\bpresence\x12\x17\n" +
-	"\x04rows\x18\x14 \x01(\x05H\x03R\x04rows\x88\x01\x01\x12\x1d\n" +
-	"\acolumns\x18\x15 \x01(\x05H\x04R\acolumns\x88\x01\x01\x12(\n" +
-	"\ropening_cards\x18\x16 \x01(\x05H\x05R\fopeningCards\x88\x01\x01\x12.\n" +
+	"\bpresence\x18\x10 \x01(\bR\bpresence\x126\n" +
+	"\ttime_bank\x18\x11 \x01(\v2\x19.google.protobuf.DurationR\btimeBank\x12@\n" +
+	"\x0etime_increment\x18\x12 \x01(\v2\x19.google.protobuf.DurationR\rtimeIncrement\x120\n" +
+	"\x12max_stand_in_turns\x18\x13 \x01(\x05H\x03R\x0fmaxStandInTurns\x88\x01\x01\x12D\n" +
+	"\x10disconnect_grace\x18\x1a \x01(\v2\x19.google.protobuf.DurationR\x0fdisconnectGrace\x12\x17\n" +
+	"\x04rows\x18\x14 \x01(\x05H\x04R\x04rows\x88\x01\x01\x12\x1d\n" +
+	"\acolumns\x18\x15 \x01(\x05H\x05R\acolumns\x88\x01\x01\x12(\n" +
+	"\ropening_cards\x18\x16 \x01(\x05H\x06R\fopeningCards\x88\x01\x01\x12.\n" +
 	"\bclearing\x18\x17 \x01(\x0e2\x12.skyjo.v1.ClearingR\bclearing\x120\n" +
-	"\x11closer_multiplier\x18\x18 \x01(\x05H\x06R\x10closerMultiplier\x88\x01\x01\x12(\n" +
-	"\rcloser_points\x18\x19 \x01(\x05H\aR\fcloserPoints\x88\x01\x01B\x0f\n" +
+	"\x11closer_multiplier\x18\x18 \x01(\x05H\aR\x10closerMultiplier\x88\x01\x01\x12(\n" +
+	"\rcloser_points\x18\x19 \x01(\x05H\bR\fcloserPoints\x88\x01\x01B\x0f\n" +
 	"\r_target_scoreB\r\n" +
 	"\v_max_roundsB\x0f\n" +
-	"\r_max_timeoutsB\a\n" +
+	"\r_max_timeoutsB\x15\n" +
+	"\x13_max_stand_in_turnsB\a\n" +
 	"\x05_rowsB\n" +
 	"\n" +
 	"\b_columnsB\x10\n" +
@@ -1973,7 +2058,7 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\tstandings\x18\x02 \x03(\v2\x12.skyjo.v1.StandingR\tstandings\x12\x1d\n" +
 	"\n" +
 	"winner_ids\x18\x03 \x03(\tR\twinnerIds\x12\x12\n" +
-	"\x04seed\x18\x04 \x01(\tR\x04seed\"\xfd\x01\n" +
+	"\x04seed\x18\x04 \x01(\tR\x04seed\"\xa3\x02\n" +
 	"\bStanding\x12\x1b\n" +
 	"\tplayer_id\x18\x01 \x01(\tR\bplayerId\x12\x12\n" +
 	"\x04rank\x18\x02 \x01(\x05R\x04rank\x12\x1f\n" +
@@ -1982,7 +2067,8 @@ const file_skyjo_v1_game_proto_rawDesc = "" +
 	"\fleft_version\x18\x04 \x01(\x05H\x00R\vleftVersion\x88\x01\x01\x12\x1a\n" +
 	"\btimeouts\x18\x05 \x01(\x05R\btimeouts\x12\x10\n" +
 	"\x03bot\x18\x06 \x01(\bR\x03bot\x128\n" +
-	"\fleave_reason\x18\a \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReasonB\x0f\n" +
+	"\fleave_reason\x18\a \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\vleaveReason\x12$\n" +
+	"\x0estand_in_turns\x18\b \x01(\x05R\fstandInTurnsB\x0f\n" +
 	"\r_left_version*\x7f\n" +
 	"\x05Phase\x12\x15\n" +
 	"\x11PHASE_UNSPECIFIED\x10\x00\x12\x11\n" +
@@ -2099,30 +2185,35 @@ var file_skyjo_v1_game_proto_depIdxs = []int32{
 	9,  // 9: skyjo.v1.Player.bot:type_name -> skyjo.v1.BotLevel
 	22, // 10: skyjo.v1.Player.return_deadline:type_name -> google.protobuf.Timestamp
 	1,  // 11: skyjo.v1.Player.leave_reason:type_name -> skyjo.v1.LeaveReason
-	2,  // 12: skyjo.v1.Slot.state:type_name -> skyjo.v1.SlotState
-	21, // 13: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
-	6,  // 14: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
-	7,  // 15: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
-	8,  // 16: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
-	23, // 17: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
-	23, // 18: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
-	23, // 19: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
-	3,  // 20: skyjo.v1.Rules.on_max_timeouts:type_name -> skyjo.v1.OnMaxTimeouts
-	23, // 21: skyjo.v1.Rules.max_away:type_name -> google.protobuf.Duration
-	4,  // 22: skyjo.v1.Rules.on_leave:type_name -> skyjo.v1.OnLeave
-	23, // 23: skyjo.v1.Rules.start_timeout:type_name -> google.protobuf.Duration
-	23, // 24: skyjo.v1.Rules.round_break:type_name -> google.protobuf.Duration
-	5,  // 25: skyjo.v1.Rules.clearing:type_name -> skyjo.v1.Clearing
-	18, // 26: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
-	14, // 27: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
-	10, // 28: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
-	20, // 29: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
-	1,  // 30: skyjo.v1.Standing.leave_reason:type_name -> skyjo.v1.LeaveReason
-	31, // [31:31] is the sub-list for method output_type
-	31, // [31:31] is the sub-list for method input_type
-	31, // [31:31] is the sub-list for extension type_name
-	31, // [31:31] is the sub-list for extension extendee
-	0,  // [0:31] is the sub-list for field type_name
+	23, // 12: skyjo.v1.Player.time_bank:type_name -> google.protobuf.Duration
+	22, // 13: skyjo.v1.Player.deadline:type_name -> google.protobuf.Timestamp
+	2,  // 14: skyjo.v1.Slot.state:type_name -> skyjo.v1.SlotState
+	21, // 15: skyjo.v1.Move.draw:type_name -> skyjo.v1.Move.Draw
+	6,  // 16: skyjo.v1.Rules.starter:type_name -> skyjo.v1.Starter
+	7,  // 17: skyjo.v1.Rules.doubling:type_name -> skyjo.v1.Doubling
+	8,  // 18: skyjo.v1.Rules.last_turns:type_name -> skyjo.v1.LastTurns
+	23, // 19: skyjo.v1.Rules.turn_timeout:type_name -> google.protobuf.Duration
+	23, // 20: skyjo.v1.Rules.opening_timeout:type_name -> google.protobuf.Duration
+	23, // 21: skyjo.v1.Rules.bot_delay:type_name -> google.protobuf.Duration
+	3,  // 22: skyjo.v1.Rules.on_max_timeouts:type_name -> skyjo.v1.OnMaxTimeouts
+	23, // 23: skyjo.v1.Rules.max_away:type_name -> google.protobuf.Duration
+	4,  // 24: skyjo.v1.Rules.on_leave:type_name -> skyjo.v1.OnLeave
+	23, // 25: skyjo.v1.Rules.start_timeout:type_name -> google.protobuf.Duration
+	23, // 26: skyjo.v1.Rules.round_break:type_name -> google.protobuf.Duration
+	23, // 27: skyjo.v1.Rules.time_bank:type_name -> google.protobuf.Duration
+	23, // 28: skyjo.v1.Rules.time_increment:type_name -> google.protobuf.Duration
+	23, // 29: skyjo.v1.Rules.disconnect_grace:type_name -> google.protobuf.Duration
+	5,  // 30: skyjo.v1.Rules.clearing:type_name -> skyjo.v1.Clearing
+	18, // 31: skyjo.v1.RoundResult.scores:type_name -> skyjo.v1.RoundScore
+	14, // 32: skyjo.v1.RoundScore.grid:type_name -> skyjo.v1.Slot
+	10, // 33: skyjo.v1.Outcome.reason:type_name -> skyjo.v1.EndReason
+	20, // 34: skyjo.v1.Outcome.standings:type_name -> skyjo.v1.Standing
+	1,  // 35: skyjo.v1.Standing.leave_reason:type_name -> skyjo.v1.LeaveReason
+	36, // [36:36] is the sub-list for method output_type
+	36, // [36:36] is the sub-list for method input_type
+	36, // [36:36] is the sub-list for extension type_name
+	36, // [36:36] is the sub-list for extension extendee
+	0,  // [0:36] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_proto_init() }

@@ -343,7 +343,7 @@ type GetGameRequest struct {
 	PlayerId string `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
 	// Also draw the table in plain text, for terminals.
 	IncludeText bool `protobuf:"varint,3,opt,name=include_text,json=includeText,proto3" json:"include_text,omitempty"`
-	// The table as it was at this version, without its clocks. Unset for the present.
+	// The table as it was at this version, without its deadlines. Unset for the present.
 	AtVersion     *int32 `protobuf:"varint,4,opt,name=at_version,json=atVersion,proto3,oneof" json:"at_version,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
@@ -1320,6 +1320,130 @@ func (x *SetPausedResponse) GetGame() *GameView {
 	return nil
 }
 
+type AddTimeRequest struct {
+	state    protoimpl.MessageState `protogen:"open.v1"`
+	GameId   string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
+	PlayerId string                 `protobuf:"bytes,2,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// 0.1 s to 7 days. A bank holds 30 days at most.
+	Time *durationpb.Duration `protobuf:"bytes,3,opt,name=time,proto3" json:"time,omitempty"`
+	// Makes retries safe, as in MakeMoveRequest. These ids are the host's own in this game, apart from the players'.
+	RequestId     string `protobuf:"bytes,4,opt,name=request_id,json=requestId,proto3" json:"request_id,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddTimeRequest) Reset() {
+	*x = AddTimeRequest{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddTimeRequest) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddTimeRequest) ProtoMessage() {}
+
+func (x *AddTimeRequest) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddTimeRequest.ProtoReflect.Descriptor instead.
+func (*AddTimeRequest) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{20}
+}
+
+func (x *AddTimeRequest) GetGameId() string {
+	if x != nil {
+		return x.GameId
+	}
+	return ""
+}
+
+func (x *AddTimeRequest) GetPlayerId() string {
+	if x != nil {
+		return x.PlayerId
+	}
+	return ""
+}
+
+func (x *AddTimeRequest) GetTime() *durationpb.Duration {
+	if x != nil {
+		return x.Time
+	}
+	return nil
+}
+
+func (x *AddTimeRequest) GetRequestId() string {
+	if x != nil {
+		return x.RequestId
+	}
+	return ""
+}
+
+type AddTimeResponse struct {
+	state protoimpl.MessageState `protogen:"open.v1"`
+	// The public view.
+	Game *GameView `protobuf:"bytes,1,opt,name=game,proto3" json:"game,omitempty"`
+	// True if an earlier request with this request_id had already added the time.
+	Duplicate     bool `protobuf:"varint,2,opt,name=duplicate,proto3" json:"duplicate,omitempty"`
+	unknownFields protoimpl.UnknownFields
+	sizeCache     protoimpl.SizeCache
+}
+
+func (x *AddTimeResponse) Reset() {
+	*x = AddTimeResponse{}
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+	ms.StoreMessageInfo(mi)
+}
+
+func (x *AddTimeResponse) String() string {
+	return protoimpl.X.MessageStringOf(x)
+}
+
+func (*AddTimeResponse) ProtoMessage() {}
+
+func (x *AddTimeResponse) ProtoReflect() protoreflect.Message {
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	if x != nil {
+		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
+		if ms.LoadMessageInfo() == nil {
+			ms.StoreMessageInfo(mi)
+		}
+		return ms
+	}
+	return mi.MessageOf(x)
+}
+
+// Deprecated: Use AddTimeResponse.ProtoReflect.Descriptor instead.
+func (*AddTimeResponse) Descriptor() ([]byte, []int) {
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{21}
+}
+
+func (x *AddTimeResponse) GetGame() *GameView {
+	if x != nil {
+		return x.Game
+	}
+	return nil
+}
+
+func (x *AddTimeResponse) GetDuplicate() bool {
+	if x != nil {
+		return x.Duplicate
+	}
+	return false
+}
+
 type AbortGameRequest struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
 	GameId        string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
@@ -1329,7 +1453,7 @@ type AbortGameRequest struct {
 
 func (x *AbortGameRequest) Reset() {
 	*x = AbortGameRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1341,7 +1465,7 @@ func (x *AbortGameRequest) String() string {
 func (*AbortGameRequest) ProtoMessage() {}
 
 func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[20]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1354,7 +1478,7 @@ func (x *AbortGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameRequest.ProtoReflect.Descriptor instead.
 func (*AbortGameRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{20}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{22}
 }
 
 func (x *AbortGameRequest) GetGameId() string {
@@ -1373,7 +1497,7 @@ type AbortGameResponse struct {
 
 func (x *AbortGameResponse) Reset() {
 	*x = AbortGameResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1385,7 +1509,7 @@ func (x *AbortGameResponse) String() string {
 func (*AbortGameResponse) ProtoMessage() {}
 
 func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[21]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1398,7 +1522,7 @@ func (x *AbortGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use AbortGameResponse.ProtoReflect.Descriptor instead.
 func (*AbortGameResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{21}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{23}
 }
 
 func (x *AbortGameResponse) GetGame() *GameView {
@@ -1417,7 +1541,7 @@ type DeleteGameRequest struct {
 
 func (x *DeleteGameRequest) Reset() {
 	*x = DeleteGameRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1429,7 +1553,7 @@ func (x *DeleteGameRequest) String() string {
 func (*DeleteGameRequest) ProtoMessage() {}
 
 func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[22]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1442,7 +1566,7 @@ func (x *DeleteGameRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameRequest.ProtoReflect.Descriptor instead.
 func (*DeleteGameRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{22}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{24}
 }
 
 func (x *DeleteGameRequest) GetGameId() string {
@@ -1460,7 +1584,7 @@ type DeleteGameResponse struct {
 
 func (x *DeleteGameResponse) Reset() {
 	*x = DeleteGameResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1472,7 +1596,7 @@ func (x *DeleteGameResponse) String() string {
 func (*DeleteGameResponse) ProtoMessage() {}
 
 func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[23]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1485,7 +1609,7 @@ func (x *DeleteGameResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use DeleteGameResponse.ProtoReflect.Descriptor instead.
 func (*DeleteGameResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{23}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{25}
 }
 
 type ListGamesRequest struct {
@@ -1494,14 +1618,16 @@ type ListGamesRequest struct {
 	PageSize  int32  `protobuf:"varint,1,opt,name=page_size,json=pageSize,proto3" json:"page_size,omitempty"`
 	PageToken string `protobuf:"bytes,2,opt,name=page_token,json=pageToken,proto3" json:"page_token,omitempty"`
 	// Only the games in which this person has a seat that they have not left. Empty for all games.
-	PlayerId      string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	PlayerId string `protobuf:"bytes,3,opt,name=player_id,json=playerId,proto3" json:"player_id,omitempty"`
+	// Also the games that are over and still kept, and those that the player has left. Needs player_id.
+	IncludeEnded  bool `protobuf:"varint,4,opt,name=include_ended,json=includeEnded,proto3" json:"include_ended,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *ListGamesRequest) Reset() {
 	*x = ListGamesRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1513,7 +1639,7 @@ func (x *ListGamesRequest) String() string {
 func (*ListGamesRequest) ProtoMessage() {}
 
 func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[24]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1526,7 +1652,7 @@ func (x *ListGamesRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesRequest.ProtoReflect.Descriptor instead.
 func (*ListGamesRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{24}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{26}
 }
 
 func (x *ListGamesRequest) GetPageSize() int32 {
@@ -1550,6 +1676,13 @@ func (x *ListGamesRequest) GetPlayerId() string {
 	return ""
 }
 
+func (x *ListGamesRequest) GetIncludeEnded() bool {
+	if x != nil {
+		return x.IncludeEnded
+	}
+	return false
+}
+
 type ListGamesResponse struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	Games []*GameSummary         `protobuf:"bytes,1,rep,name=games,proto3" json:"games,omitempty"`
@@ -1561,7 +1694,7 @@ type ListGamesResponse struct {
 
 func (x *ListGamesResponse) Reset() {
 	*x = ListGamesResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1573,7 +1706,7 @@ func (x *ListGamesResponse) String() string {
 func (*ListGamesResponse) ProtoMessage() {}
 
 func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[25]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1586,7 +1719,7 @@ func (x *ListGamesResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListGamesResponse.ProtoReflect.Descriptor instead.
 func (*ListGamesResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{25}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27}
 }
 
 func (x *ListGamesResponse) GetGames() []*GameSummary {
@@ -1620,17 +1753,19 @@ type GameSummary struct {
 	// True if the host chose the seed or stacked a deck.
 	CustomDeal bool `protobuf:"varint,10,opt,name=custom_deal,json=customDeal,proto3" json:"custom_deal,omitempty"`
 	// These four are as in GameView.
-	Version       int32                  `protobuf:"varint,11,opt,name=version,proto3" json:"version,omitempty"`
-	WaitingFor    []string               `protobuf:"bytes,12,rep,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
-	Deadline      *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=deadline,proto3" json:"deadline,omitempty"`
-	Paused        bool                   `protobuf:"varint,14,opt,name=paused,proto3" json:"paused,omitempty"`
+	Version    int32                  `protobuf:"varint,11,opt,name=version,proto3" json:"version,omitempty"`
+	WaitingFor []string               `protobuf:"bytes,12,rep,name=waiting_for,json=waitingFor,proto3" json:"waiting_for,omitempty"`
+	Deadline   *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=deadline,proto3" json:"deadline,omitempty"`
+	Paused     bool                   `protobuf:"varint,14,opt,name=paused,proto3" json:"paused,omitempty"`
+	// In seat order, as in GameView but without their grids.
+	Players       []*Player `protobuf:"bytes,15,rep,name=players,proto3" json:"players,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameSummary) Reset() {
 	*x = GameSummary{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1642,7 +1777,7 @@ func (x *GameSummary) String() string {
 func (*GameSummary) ProtoMessage() {}
 
 func (x *GameSummary) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[26]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1655,7 +1790,7 @@ func (x *GameSummary) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameSummary.ProtoReflect.Descriptor instead.
 func (*GameSummary) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{26}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{28}
 }
 
 func (x *GameSummary) GetGameId() string {
@@ -1756,6 +1891,13 @@ func (x *GameSummary) GetPaused() bool {
 	return false
 }
 
+func (x *GameSummary) GetPlayers() []*Player {
+	if x != nil {
+		return x.Players
+	}
+	return nil
+}
+
 type IssueTokenRequest struct {
 	state  protoimpl.MessageState `protogen:"open.v1"`
 	GameId string                 `protobuf:"bytes,1,opt,name=game_id,json=gameId,proto3" json:"game_id,omitempty"`
@@ -1769,7 +1911,7 @@ type IssueTokenRequest struct {
 
 func (x *IssueTokenRequest) Reset() {
 	*x = IssueTokenRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1781,7 +1923,7 @@ func (x *IssueTokenRequest) String() string {
 func (*IssueTokenRequest) ProtoMessage() {}
 
 func (x *IssueTokenRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[27]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1794,7 +1936,7 @@ func (x *IssueTokenRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokenRequest.ProtoReflect.Descriptor instead.
 func (*IssueTokenRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{27}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{29}
 }
 
 func (x *IssueTokenRequest) GetGameId() string {
@@ -1827,7 +1969,7 @@ type IssueTokenResponse struct {
 
 func (x *IssueTokenResponse) Reset() {
 	*x = IssueTokenResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1839,7 +1981,7 @@ func (x *IssueTokenResponse) String() string {
 func (*IssueTokenResponse) ProtoMessage() {}
 
 func (x *IssueTokenResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[28]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1852,7 +1994,7 @@ func (x *IssueTokenResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use IssueTokenResponse.ProtoReflect.Descriptor instead.
 func (*IssueTokenResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{28}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{30}
 }
 
 func (x *IssueTokenResponse) GetToken() string {
@@ -1873,7 +2015,7 @@ type GetRecordRequest struct {
 
 func (x *GetRecordRequest) Reset() {
 	*x = GetRecordRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1885,7 +2027,7 @@ func (x *GetRecordRequest) String() string {
 func (*GetRecordRequest) ProtoMessage() {}
 
 func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[29]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1898,7 +2040,7 @@ func (x *GetRecordRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordRequest.ProtoReflect.Descriptor instead.
 func (*GetRecordRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{29}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31}
 }
 
 func (x *GetRecordRequest) GetGameId() string {
@@ -1924,7 +2066,7 @@ type GetRecordResponse struct {
 
 func (x *GetRecordResponse) Reset() {
 	*x = GetRecordResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1936,7 +2078,7 @@ func (x *GetRecordResponse) String() string {
 func (*GetRecordResponse) ProtoMessage() {}
 
 func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[30]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -1949,7 +2091,7 @@ func (x *GetRecordResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GetRecordResponse.ProtoReflect.Descriptor instead.
 func (*GetRecordResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{30}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{32}
 }
 
 func (x *GetRecordResponse) GetRecord() *GameRecord {
@@ -1977,14 +2119,20 @@ type GameRecord struct {
 	Labels     map[string]string      `protobuf:"bytes,10,rep,name=labels,proto3" json:"labels,omitempty" protobuf_key:"bytes,1,opt,name=key" protobuf_val:"bytes,2,opt,name=value"`
 	CreateTime *timestamppb.Timestamp `protobuf:"bytes,11,opt,name=create_time,json=createTime,proto3" json:"create_time,omitempty"`
 	// Every round that was counted, for statistics without a replay.
-	Rounds        []*RoundResult `protobuf:"bytes,12,rep,name=rounds,proto3" json:"rounds,omitempty"`
-	unknownFields protoimpl.UnknownFields
-	sizeCache     protoimpl.SizeCache
+	Rounds []*RoundResult `protobuf:"bytes,12,rep,name=rounds,proto3" json:"rounds,omitempty"`
+	// These two are as in CreateGameRequest.
+	NotifyAfter *durationpb.Duration `protobuf:"bytes,13,opt,name=notify_after,json=notifyAfter,proto3" json:"notify_after,omitempty"`
+	SealDeal    bool                 `protobuf:"varint,14,opt,name=seal_deal,json=sealDeal,proto3" json:"seal_deal,omitempty"`
+	// A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+	// clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+	EarlierRulesThrough *int32 `protobuf:"varint,15,opt,name=earlier_rules_through,json=earlierRulesThrough,proto3,oneof" json:"earlier_rules_through,omitempty"`
+	unknownFields       protoimpl.UnknownFields
+	sizeCache           protoimpl.SizeCache
 }
 
 func (x *GameRecord) Reset() {
 	*x = GameRecord{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -1996,7 +2144,7 @@ func (x *GameRecord) String() string {
 func (*GameRecord) ProtoMessage() {}
 
 func (x *GameRecord) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[31]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2009,7 +2157,7 @@ func (x *GameRecord) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord.ProtoReflect.Descriptor instead.
 func (*GameRecord) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33}
 }
 
 func (x *GameRecord) GetGameId() string {
@@ -2096,6 +2244,27 @@ func (x *GameRecord) GetRounds() []*RoundResult {
 	return nil
 }
 
+func (x *GameRecord) GetNotifyAfter() *durationpb.Duration {
+	if x != nil {
+		return x.NotifyAfter
+	}
+	return nil
+}
+
+func (x *GameRecord) GetSealDeal() bool {
+	if x != nil {
+		return x.SealDeal
+	}
+	return false
+}
+
+func (x *GameRecord) GetEarlierRulesThrough() int32 {
+	if x != nil && x.EarlierRulesThrough != nil {
+		return *x.EarlierRulesThrough
+	}
+	return 0
+}
+
 type WatchResultsRequest struct {
 	state protoimpl.MessageState `protogen:"open.v1"`
 	// The cursor of the last result handled. Empty starts from the oldest result still kept.
@@ -2106,7 +2275,7 @@ type WatchResultsRequest struct {
 
 func (x *WatchResultsRequest) Reset() {
 	*x = WatchResultsRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2118,7 +2287,7 @@ func (x *WatchResultsRequest) String() string {
 func (*WatchResultsRequest) ProtoMessage() {}
 
 func (x *WatchResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[32]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2131,7 +2300,7 @@ func (x *WatchResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResultsRequest.ProtoReflect.Descriptor instead.
 func (*WatchResultsRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{32}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{34}
 }
 
 func (x *WatchResultsRequest) GetCursor() string {
@@ -2153,7 +2322,7 @@ type WatchResultsResponse struct {
 
 func (x *WatchResultsResponse) Reset() {
 	*x = WatchResultsResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2165,7 +2334,7 @@ func (x *WatchResultsResponse) String() string {
 func (*WatchResultsResponse) ProtoMessage() {}
 
 func (x *WatchResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[33]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2178,7 +2347,7 @@ func (x *WatchResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchResultsResponse.ProtoReflect.Descriptor instead.
 func (*WatchResultsResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{35}
 }
 
 func (x *WatchResultsResponse) GetGame() *GameSummary {
@@ -2207,7 +2376,7 @@ type ListResultsRequest struct {
 
 func (x *ListResultsRequest) Reset() {
 	*x = ListResultsRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2219,7 +2388,7 @@ func (x *ListResultsRequest) String() string {
 func (*ListResultsRequest) ProtoMessage() {}
 
 func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[34]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2232,7 +2401,7 @@ func (x *ListResultsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsRequest.ProtoReflect.Descriptor instead.
 func (*ListResultsRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{34}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{36}
 }
 
 func (x *ListResultsRequest) GetCursor() string {
@@ -2260,7 +2429,7 @@ type ListResultsResponse struct {
 
 func (x *ListResultsResponse) Reset() {
 	*x = ListResultsResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2272,7 +2441,7 @@ func (x *ListResultsResponse) String() string {
 func (*ListResultsResponse) ProtoMessage() {}
 
 func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[35]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2285,7 +2454,7 @@ func (x *ListResultsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListResultsResponse.ProtoReflect.Descriptor instead.
 func (*ListResultsResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{35}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{37}
 }
 
 func (x *ListResultsResponse) GetResults() []*Result {
@@ -2314,7 +2483,7 @@ type Result struct {
 
 func (x *Result) Reset() {
 	*x = Result{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2326,7 +2495,7 @@ func (x *Result) String() string {
 func (*Result) ProtoMessage() {}
 
 func (x *Result) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[36]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2339,7 +2508,7 @@ func (x *Result) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Result.ProtoReflect.Descriptor instead.
 func (*Result) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{36}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{38}
 }
 
 func (x *Result) GetGame() *GameSummary {
@@ -2372,7 +2541,7 @@ type Turn struct {
 
 func (x *Turn) Reset() {
 	*x = Turn{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2384,7 +2553,7 @@ func (x *Turn) String() string {
 func (*Turn) ProtoMessage() {}
 
 func (x *Turn) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[37]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2397,7 +2566,7 @@ func (x *Turn) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use Turn.ProtoReflect.Descriptor instead.
 func (*Turn) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{37}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{39}
 }
 
 func (x *Turn) GetId() string {
@@ -2438,7 +2607,7 @@ type WatchTurnsRequest struct {
 
 func (x *WatchTurnsRequest) Reset() {
 	*x = WatchTurnsRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2450,7 +2619,7 @@ func (x *WatchTurnsRequest) String() string {
 func (*WatchTurnsRequest) ProtoMessage() {}
 
 func (x *WatchTurnsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[38]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2463,7 +2632,7 @@ func (x *WatchTurnsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchTurnsRequest.ProtoReflect.Descriptor instead.
 func (*WatchTurnsRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{38}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{40}
 }
 
 func (x *WatchTurnsRequest) GetCursor() string {
@@ -2482,7 +2651,7 @@ type WatchTurnsResponse struct {
 
 func (x *WatchTurnsResponse) Reset() {
 	*x = WatchTurnsResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2494,7 +2663,7 @@ func (x *WatchTurnsResponse) String() string {
 func (*WatchTurnsResponse) ProtoMessage() {}
 
 func (x *WatchTurnsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[39]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2507,7 +2676,7 @@ func (x *WatchTurnsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use WatchTurnsResponse.ProtoReflect.Descriptor instead.
 func (*WatchTurnsResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{39}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{41}
 }
 
 func (x *WatchTurnsResponse) GetTurn() *Turn {
@@ -2529,7 +2698,7 @@ type ListTurnsRequest struct {
 
 func (x *ListTurnsRequest) Reset() {
 	*x = ListTurnsRequest{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[42]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2541,7 +2710,7 @@ func (x *ListTurnsRequest) String() string {
 func (*ListTurnsRequest) ProtoMessage() {}
 
 func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[40]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[42]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2554,7 +2723,7 @@ func (x *ListTurnsRequest) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsRequest.ProtoReflect.Descriptor instead.
 func (*ListTurnsRequest) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{40}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{42}
 }
 
 func (x *ListTurnsRequest) GetCursor() string {
@@ -2582,7 +2751,7 @@ type ListTurnsResponse struct {
 
 func (x *ListTurnsResponse) Reset() {
 	*x = ListTurnsResponse{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[43]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2594,7 +2763,7 @@ func (x *ListTurnsResponse) String() string {
 func (*ListTurnsResponse) ProtoMessage() {}
 
 func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[41]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[43]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2607,7 +2776,7 @@ func (x *ListTurnsResponse) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use ListTurnsResponse.ProtoReflect.Descriptor instead.
 func (*ListTurnsResponse) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{41}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{43}
 }
 
 func (x *ListTurnsResponse) GetTurns() []*Turn {
@@ -2640,14 +2809,17 @@ type GameRecord_Step struct {
 	//	*GameRecord_Step_Abort
 	//	*GameRecord_Step_Away
 	//	*GameRecord_Step_Paused
-	Kind          isGameRecord_Step_Kind `protobuf_oneof:"kind"`
+	//	*GameRecord_Step_TimeAdded
+	Kind isGameRecord_Step_Kind `protobuf_oneof:"kind"`
+	// How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+	Outage        *durationpb.Duration `protobuf:"bytes,12,opt,name=outage,proto3" json:"outage,omitempty"`
 	unknownFields protoimpl.UnknownFields
 	sizeCache     protoimpl.SizeCache
 }
 
 func (x *GameRecord_Step) Reset() {
 	*x = GameRecord_Step{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[45]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2659,7 +2831,7 @@ func (x *GameRecord_Step) String() string {
 func (*GameRecord_Step) ProtoMessage() {}
 
 func (x *GameRecord_Step) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[45]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2672,7 +2844,7 @@ func (x *GameRecord_Step) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33, 0}
 }
 
 func (x *GameRecord_Step) GetVersion() int32 {
@@ -2764,6 +2936,22 @@ func (x *GameRecord_Step) GetPaused() bool {
 	return false
 }
 
+func (x *GameRecord_Step) GetTimeAdded() *durationpb.Duration {
+	if x != nil {
+		if x, ok := x.Kind.(*GameRecord_Step_TimeAdded); ok {
+			return x.TimeAdded
+		}
+	}
+	return nil
+}
+
+func (x *GameRecord_Step) GetOutage() *durationpb.Duration {
+	if x != nil {
+		return x.Outage
+	}
+	return nil
+}
+
 type isGameRecord_Step_Kind interface {
 	isGameRecord_Step_Kind()
 }
@@ -2794,6 +2982,11 @@ type GameRecord_Step_Paused struct {
 	Paused bool `protobuf:"varint,10,opt,name=paused,proto3,oneof"`
 }
 
+type GameRecord_Step_TimeAdded struct {
+	// The host added this much to the player's bank.
+	TimeAdded *durationpb.Duration `protobuf:"bytes,11,opt,name=time_added,json=timeAdded,proto3,oneof"`
+}
+
 func (*GameRecord_Step_Move) isGameRecord_Step_Kind() {}
 
 func (*GameRecord_Step_Leave_) isGameRecord_Step_Kind() {}
@@ -2806,6 +2999,8 @@ func (*GameRecord_Step_Away) isGameRecord_Step_Kind() {}
 
 func (*GameRecord_Step_Paused) isGameRecord_Step_Kind() {}
 
+func (*GameRecord_Step_TimeAdded) isGameRecord_Step_Kind() {}
+
 // The player left.
 type GameRecord_Step_Leave struct {
 	state         protoimpl.MessageState `protogen:"open.v1"`
@@ -2816,7 +3011,7 @@ type GameRecord_Step_Leave struct {
 
 func (x *GameRecord_Step_Leave) Reset() {
 	*x = GameRecord_Step_Leave{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[49]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2828,7 +3023,7 @@ func (x *GameRecord_Step_Leave) String() string {
 func (*GameRecord_Step_Leave) ProtoMessage() {}
 
 func (x *GameRecord_Step_Leave) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[47]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[49]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2841,7 +3036,7 @@ func (x *GameRecord_Step_Leave) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step_Leave.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step_Leave) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0, 0}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33, 0, 0}
 }
 
 func (x *GameRecord_Step_Leave) GetReason() LeaveReason {
@@ -2860,7 +3055,7 @@ type GameRecord_Step_Timeout struct {
 
 func (x *GameRecord_Step_Timeout) Reset() {
 	*x = GameRecord_Step_Timeout{}
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[48]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[50]
 	ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 	ms.StoreMessageInfo(mi)
 }
@@ -2872,7 +3067,7 @@ func (x *GameRecord_Step_Timeout) String() string {
 func (*GameRecord_Step_Timeout) ProtoMessage() {}
 
 func (x *GameRecord_Step_Timeout) ProtoReflect() protoreflect.Message {
-	mi := &file_skyjo_v1_game_service_proto_msgTypes[48]
+	mi := &file_skyjo_v1_game_service_proto_msgTypes[50]
 	if x != nil {
 		ms := protoimpl.X.MessageStateOf(protoimpl.Pointer(x))
 		if ms.LoadMessageInfo() == nil {
@@ -2885,7 +3080,7 @@ func (x *GameRecord_Step_Timeout) ProtoReflect() protoreflect.Message {
 
 // Deprecated: Use GameRecord_Step_Timeout.ProtoReflect.Descriptor instead.
 func (*GameRecord_Step_Timeout) Descriptor() ([]byte, []int) {
-	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{31, 0, 1}
+	return file_skyjo_v1_game_service_proto_rawDescGZIP(), []int{33, 0, 1}
 }
 
 var File_skyjo_v1_game_service_proto protoreflect.FileDescriptor
@@ -2991,22 +3186,32 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x16\n" +
 	"\x06paused\x18\x02 \x01(\bR\x06paused\";\n" +
 	"\x11SetPausedResponse\x12&\n" +
-	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\"+\n" +
+	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\"\x94\x01\n" +
+	"\x0eAddTimeRequest\x12\x17\n" +
+	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
+	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\x12-\n" +
+	"\x04time\x18\x03 \x01(\v2\x19.google.protobuf.DurationR\x04time\x12\x1d\n" +
+	"\n" +
+	"request_id\x18\x04 \x01(\tR\trequestId\"W\n" +
+	"\x0fAddTimeResponse\x12&\n" +
+	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\x12\x1c\n" +
+	"\tduplicate\x18\x02 \x01(\bR\tduplicate\"+\n" +
 	"\x10AbortGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\";\n" +
 	"\x11AbortGameResponse\x12&\n" +
 	"\x04game\x18\x01 \x01(\v2\x12.skyjo.v1.GameViewR\x04game\",\n" +
 	"\x11DeleteGameRequest\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\"\x14\n" +
-	"\x12DeleteGameResponse\"k\n" +
+	"\x12DeleteGameResponse\"\x90\x01\n" +
 	"\x10ListGamesRequest\x12\x1b\n" +
 	"\tpage_size\x18\x01 \x01(\x05R\bpageSize\x12\x1d\n" +
 	"\n" +
 	"page_token\x18\x02 \x01(\tR\tpageToken\x12\x1b\n" +
-	"\tplayer_id\x18\x03 \x01(\tR\bplayerId\"h\n" +
+	"\tplayer_id\x18\x03 \x01(\tR\bplayerId\x12#\n" +
+	"\rinclude_ended\x18\x04 \x01(\bR\fincludeEnded\"h\n" +
 	"\x11ListGamesResponse\x12+\n" +
 	"\x05games\x18\x01 \x03(\v2\x15.skyjo.v1.GameSummaryR\x05games\x12&\n" +
-	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\xdd\x04\n" +
+	"\x0fnext_page_token\x18\x02 \x01(\tR\rnextPageToken\"\x89\x05\n" +
 	"\vGameSummary\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1d\n" +
 	"\n" +
@@ -3027,7 +3232,8 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\vwaiting_for\x18\f \x03(\tR\n" +
 	"waitingFor\x126\n" +
 	"\bdeadline\x18\r \x01(\v2\x1a.google.protobuf.TimestampR\bdeadline\x12\x16\n" +
-	"\x06paused\x18\x0e \x01(\bR\x06paused\x1a9\n" +
+	"\x06paused\x18\x0e \x01(\bR\x06paused\x12*\n" +
+	"\aplayers\x18\x0f \x03(\v2\x10.skyjo.v1.PlayerR\aplayers\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
 	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"a\n" +
@@ -3041,7 +3247,8 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12\x1b\n" +
 	"\tplayer_id\x18\x02 \x01(\tR\bplayerId\"A\n" +
 	"\x11GetRecordResponse\x12,\n" +
-	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\x9b\b\n" +
+	"\x06record\x18\x01 \x01(\v2\x14.skyjo.v1.GameRecordR\x06record\"\xb8\n" +
+	"\n" +
 	"\n" +
 	"GameRecord\x12\x17\n" +
 	"\agame_id\x18\x01 \x01(\tR\x06gameId\x12(\n" +
@@ -3058,7 +3265,10 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	" \x03(\v2 .skyjo.v1.GameRecord.LabelsEntryR\x06labels\x12;\n" +
 	"\vcreate_time\x18\v \x01(\v2\x1a.google.protobuf.TimestampR\n" +
 	"createTime\x12-\n" +
-	"\x06rounds\x18\f \x03(\v2\x15.skyjo.v1.RoundResultR\x06rounds\x1a\xda\x03\n" +
+	"\x06rounds\x18\f \x03(\v2\x15.skyjo.v1.RoundResultR\x06rounds\x12<\n" +
+	"\fnotify_after\x18\r \x01(\v2\x19.google.protobuf.DurationR\vnotifyAfter\x12\x1b\n" +
+	"\tseal_deal\x18\x0e \x01(\bR\bsealDeal\x127\n" +
+	"\x15earlier_rules_through\x18\x0f \x01(\x05H\x00R\x13earlierRulesThrough\x88\x01\x01\x1a\xc9\x04\n" +
 	"\x04Step\x12\x18\n" +
 	"\aversion\x18\x01 \x01(\x05R\aversion\x12.\n" +
 	"\x04time\x18\x02 \x01(\v2\x1a.google.protobuf.TimestampR\x04time\x12%\n" +
@@ -3070,14 +3280,18 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\x05abort\x18\b \x01(\x0e2\x13.skyjo.v1.EndReasonH\x00R\x05abort\x12\x14\n" +
 	"\x04away\x18\t \x01(\bH\x00R\x04away\x12\x18\n" +
 	"\x06paused\x18\n" +
-	" \x01(\bH\x00R\x06paused\x1a6\n" +
+	" \x01(\bH\x00R\x06paused\x12:\n" +
+	"\n" +
+	"time_added\x18\v \x01(\v2\x19.google.protobuf.DurationH\x00R\ttimeAdded\x121\n" +
+	"\x06outage\x18\f \x01(\v2\x19.google.protobuf.DurationR\x06outage\x1a6\n" +
 	"\x05Leave\x12-\n" +
 	"\x06reason\x18\x01 \x01(\x0e2\x15.skyjo.v1.LeaveReasonR\x06reason\x1a\t\n" +
 	"\aTimeoutB\x06\n" +
 	"\x04kind\x1a9\n" +
 	"\vLabelsEntry\x12\x10\n" +
 	"\x03key\x18\x01 \x01(\tR\x03key\x12\x14\n" +
-	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01\"-\n" +
+	"\x05value\x18\x02 \x01(\tR\x05value:\x028\x01B\x18\n" +
+	"\x16_earlier_rules_through\"-\n" +
 	"\x13WatchResultsRequest\x12\x16\n" +
 	"\x06cursor\x18\x01 \x01(\tR\x06cursor\"Y\n" +
 	"\x14WatchResultsResponse\x12)\n" +
@@ -3106,7 +3320,7 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\tpage_size\x18\x02 \x01(\x05R\bpageSize\"T\n" +
 	"\x11ListTurnsResponse\x12$\n" +
 	"\x05turns\x18\x01 \x03(\v2\x0e.skyjo.v1.TurnR\x05turns\x12\x19\n" +
-	"\bhas_more\x18\x02 \x01(\bR\ahasMore2\x83\x0f\n" +
+	"\bhas_more\x18\x02 \x01(\bR\ahasMore2\xeb\x0f\n" +
 	"\vGameService\x12]\n" +
 	"\n" +
 	"CreateGame\x12\x1b.skyjo.v1.CreateGameRequest\x1a\x1c.skyjo.v1.CreateGameResponse\"\x14\x82\xd3\xe4\x93\x02\x0e:\x01*\"\t/v1/games\x12^\n" +
@@ -3118,7 +3332,8 @@ const file_skyjo_v1_game_service_proto_rawDesc = "" +
 	"\vSuggestMove\x12\x1c.skyjo.v1.SuggestMoveRequest\x1a\x1d.skyjo.v1.SuggestMoveResponse\"*\x82\xd3\xe4\x93\x02!\x12\x1f/v1/games/{game_id}:suggestMove\x90\x02\x01\x12m\n" +
 	"\tLeaveGame\x12\x1a.skyjo.v1.LeaveGameRequest\x1a\x1b.skyjo.v1.LeaveGameResponse\"'\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/games/{game_id}:leave\x90\x02\x02\x12i\n" +
 	"\aSetAway\x12\x18.skyjo.v1.SetAwayRequest\x1a\x19.skyjo.v1.SetAwayResponse\")\x82\xd3\xe4\x93\x02 :\x01*\"\x1b/v1/games/{game_id}:setAway\x90\x02\x02\x12q\n" +
-	"\tSetPaused\x12\x1a.skyjo.v1.SetPausedRequest\x1a\x1b.skyjo.v1.SetPausedResponse\"+\x82\xd3\xe4\x93\x02\":\x01*\"\x1d/v1/games/{game_id}:setPaused\x90\x02\x02\x12m\n" +
+	"\tSetPaused\x12\x1a.skyjo.v1.SetPausedRequest\x1a\x1b.skyjo.v1.SetPausedResponse\"+\x82\xd3\xe4\x93\x02\":\x01*\"\x1d/v1/games/{game_id}:setPaused\x90\x02\x02\x12f\n" +
+	"\aAddTime\x12\x18.skyjo.v1.AddTimeRequest\x1a\x19.skyjo.v1.AddTimeResponse\"&\x82\xd3\xe4\x93\x02 :\x01*\"\x1b/v1/games/{game_id}:addTime\x12m\n" +
 	"\tAbortGame\x12\x1a.skyjo.v1.AbortGameRequest\x1a\x1b.skyjo.v1.AbortGameResponse\"'\x82\xd3\xe4\x93\x02\x1e:\x01*\"\x19/v1/games/{game_id}:abort\x90\x02\x02\x12g\n" +
 	"\n" +
 	"DeleteGame\x12\x1b.skyjo.v1.DeleteGameRequest\x1a\x1c.skyjo.v1.DeleteGameResponse\"\x1e\x82\xd3\xe4\x93\x02\x15*\x13/v1/games/{game_id}\x90\x02\x02\x12Z\n" +
@@ -3145,7 +3360,7 @@ func file_skyjo_v1_game_service_proto_rawDescGZIP() []byte {
 	return file_skyjo_v1_game_service_proto_rawDescData
 }
 
-var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 49)
+var file_skyjo_v1_game_service_proto_msgTypes = make([]protoimpl.MessageInfo, 51)
 var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*Seat)(nil),                    // 0: skyjo.v1.Seat
 	(*StackedDeck)(nil),             // 1: skyjo.v1.StackedDeck
@@ -3167,145 +3382,156 @@ var file_skyjo_v1_game_service_proto_goTypes = []any{
 	(*SetAwayResponse)(nil),         // 17: skyjo.v1.SetAwayResponse
 	(*SetPausedRequest)(nil),        // 18: skyjo.v1.SetPausedRequest
 	(*SetPausedResponse)(nil),       // 19: skyjo.v1.SetPausedResponse
-	(*AbortGameRequest)(nil),        // 20: skyjo.v1.AbortGameRequest
-	(*AbortGameResponse)(nil),       // 21: skyjo.v1.AbortGameResponse
-	(*DeleteGameRequest)(nil),       // 22: skyjo.v1.DeleteGameRequest
-	(*DeleteGameResponse)(nil),      // 23: skyjo.v1.DeleteGameResponse
-	(*ListGamesRequest)(nil),        // 24: skyjo.v1.ListGamesRequest
-	(*ListGamesResponse)(nil),       // 25: skyjo.v1.ListGamesResponse
-	(*GameSummary)(nil),             // 26: skyjo.v1.GameSummary
-	(*IssueTokenRequest)(nil),       // 27: skyjo.v1.IssueTokenRequest
-	(*IssueTokenResponse)(nil),      // 28: skyjo.v1.IssueTokenResponse
-	(*GetRecordRequest)(nil),        // 29: skyjo.v1.GetRecordRequest
-	(*GetRecordResponse)(nil),       // 30: skyjo.v1.GetRecordResponse
-	(*GameRecord)(nil),              // 31: skyjo.v1.GameRecord
-	(*WatchResultsRequest)(nil),     // 32: skyjo.v1.WatchResultsRequest
-	(*WatchResultsResponse)(nil),    // 33: skyjo.v1.WatchResultsResponse
-	(*ListResultsRequest)(nil),      // 34: skyjo.v1.ListResultsRequest
-	(*ListResultsResponse)(nil),     // 35: skyjo.v1.ListResultsResponse
-	(*Result)(nil),                  // 36: skyjo.v1.Result
-	(*Turn)(nil),                    // 37: skyjo.v1.Turn
-	(*WatchTurnsRequest)(nil),       // 38: skyjo.v1.WatchTurnsRequest
-	(*WatchTurnsResponse)(nil),      // 39: skyjo.v1.WatchTurnsResponse
-	(*ListTurnsRequest)(nil),        // 40: skyjo.v1.ListTurnsRequest
-	(*ListTurnsResponse)(nil),       // 41: skyjo.v1.ListTurnsResponse
-	nil,                             // 42: skyjo.v1.CreateGameRequest.LabelsEntry
-	nil,                             // 43: skyjo.v1.CreateGameResponse.SeatTokensEntry
-	nil,                             // 44: skyjo.v1.GameSummary.LabelsEntry
-	(*GameRecord_Step)(nil),         // 45: skyjo.v1.GameRecord.Step
-	nil,                             // 46: skyjo.v1.GameRecord.LabelsEntry
-	(*GameRecord_Step_Leave)(nil),   // 47: skyjo.v1.GameRecord.Step.Leave
-	(*GameRecord_Step_Timeout)(nil), // 48: skyjo.v1.GameRecord.Step.Timeout
-	(BotLevel)(0),                   // 49: skyjo.v1.BotLevel
-	(*Rules)(nil),                   // 50: skyjo.v1.Rules
-	(*durationpb.Duration)(nil),     // 51: google.protobuf.Duration
-	(*GameView)(nil),                // 52: skyjo.v1.GameView
-	(*Presence)(nil),                // 53: skyjo.v1.Presence
-	(*Move)(nil),                    // 54: skyjo.v1.Move
-	(*Event)(nil),                   // 55: skyjo.v1.Event
-	(Phase)(0),                      // 56: skyjo.v1.Phase
-	(*timestamppb.Timestamp)(nil),   // 57: google.protobuf.Timestamp
-	(*Outcome)(nil),                 // 58: skyjo.v1.Outcome
-	(*RoundResult)(nil),             // 59: skyjo.v1.RoundResult
-	(Actor)(0),                      // 60: skyjo.v1.Actor
-	(EndReason)(0),                  // 61: skyjo.v1.EndReason
-	(LeaveReason)(0),                // 62: skyjo.v1.LeaveReason
+	(*AddTimeRequest)(nil),          // 20: skyjo.v1.AddTimeRequest
+	(*AddTimeResponse)(nil),         // 21: skyjo.v1.AddTimeResponse
+	(*AbortGameRequest)(nil),        // 22: skyjo.v1.AbortGameRequest
+	(*AbortGameResponse)(nil),       // 23: skyjo.v1.AbortGameResponse
+	(*DeleteGameRequest)(nil),       // 24: skyjo.v1.DeleteGameRequest
+	(*DeleteGameResponse)(nil),      // 25: skyjo.v1.DeleteGameResponse
+	(*ListGamesRequest)(nil),        // 26: skyjo.v1.ListGamesRequest
+	(*ListGamesResponse)(nil),       // 27: skyjo.v1.ListGamesResponse
+	(*GameSummary)(nil),             // 28: skyjo.v1.GameSummary
+	(*IssueTokenRequest)(nil),       // 29: skyjo.v1.IssueTokenRequest
+	(*IssueTokenResponse)(nil),      // 30: skyjo.v1.IssueTokenResponse
+	(*GetRecordRequest)(nil),        // 31: skyjo.v1.GetRecordRequest
+	(*GetRecordResponse)(nil),       // 32: skyjo.v1.GetRecordResponse
+	(*GameRecord)(nil),              // 33: skyjo.v1.GameRecord
+	(*WatchResultsRequest)(nil),     // 34: skyjo.v1.WatchResultsRequest
+	(*WatchResultsResponse)(nil),    // 35: skyjo.v1.WatchResultsResponse
+	(*ListResultsRequest)(nil),      // 36: skyjo.v1.ListResultsRequest
+	(*ListResultsResponse)(nil),     // 37: skyjo.v1.ListResultsResponse
+	(*Result)(nil),                  // 38: skyjo.v1.Result
+	(*Turn)(nil),                    // 39: skyjo.v1.Turn
+	(*WatchTurnsRequest)(nil),       // 40: skyjo.v1.WatchTurnsRequest
+	(*WatchTurnsResponse)(nil),      // 41: skyjo.v1.WatchTurnsResponse
+	(*ListTurnsRequest)(nil),        // 42: skyjo.v1.ListTurnsRequest
+	(*ListTurnsResponse)(nil),       // 43: skyjo.v1.ListTurnsResponse
+	nil,                             // 44: skyjo.v1.CreateGameRequest.LabelsEntry
+	nil,                             // 45: skyjo.v1.CreateGameResponse.SeatTokensEntry
+	nil,                             // 46: skyjo.v1.GameSummary.LabelsEntry
+	(*GameRecord_Step)(nil),         // 47: skyjo.v1.GameRecord.Step
+	nil,                             // 48: skyjo.v1.GameRecord.LabelsEntry
+	(*GameRecord_Step_Leave)(nil),   // 49: skyjo.v1.GameRecord.Step.Leave
+	(*GameRecord_Step_Timeout)(nil), // 50: skyjo.v1.GameRecord.Step.Timeout
+	(BotLevel)(0),                   // 51: skyjo.v1.BotLevel
+	(*Rules)(nil),                   // 52: skyjo.v1.Rules
+	(*durationpb.Duration)(nil),     // 53: google.protobuf.Duration
+	(*GameView)(nil),                // 54: skyjo.v1.GameView
+	(*Presence)(nil),                // 55: skyjo.v1.Presence
+	(*Move)(nil),                    // 56: skyjo.v1.Move
+	(*Event)(nil),                   // 57: skyjo.v1.Event
+	(Phase)(0),                      // 58: skyjo.v1.Phase
+	(*timestamppb.Timestamp)(nil),   // 59: google.protobuf.Timestamp
+	(*Outcome)(nil),                 // 60: skyjo.v1.Outcome
+	(*Player)(nil),                  // 61: skyjo.v1.Player
+	(*RoundResult)(nil),             // 62: skyjo.v1.RoundResult
+	(Actor)(0),                      // 63: skyjo.v1.Actor
+	(EndReason)(0),                  // 64: skyjo.v1.EndReason
+	(LeaveReason)(0),                // 65: skyjo.v1.LeaveReason
 }
 var file_skyjo_v1_game_service_proto_depIdxs = []int32{
-	49, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
+	51, // 0: skyjo.v1.Seat.bot:type_name -> skyjo.v1.BotLevel
 	0,  // 1: skyjo.v1.CreateGameRequest.players:type_name -> skyjo.v1.Seat
-	50, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
-	42, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
+	52, // 2: skyjo.v1.CreateGameRequest.rules:type_name -> skyjo.v1.Rules
+	44, // 3: skyjo.v1.CreateGameRequest.labels:type_name -> skyjo.v1.CreateGameRequest.LabelsEntry
 	1,  // 4: skyjo.v1.CreateGameRequest.decks:type_name -> skyjo.v1.StackedDeck
-	51, // 5: skyjo.v1.CreateGameRequest.notify_after:type_name -> google.protobuf.Duration
-	52, // 6: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
-	43, // 7: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
-	52, // 8: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
-	26, // 9: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
-	53, // 10: skyjo.v1.GetGameResponse.presence:type_name -> skyjo.v1.Presence
-	54, // 11: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
-	52, // 12: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
-	55, // 13: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
-	52, // 14: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
-	55, // 15: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
-	53, // 16: skyjo.v1.WatchGameResponse.presence:type_name -> skyjo.v1.Presence
-	55, // 17: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
-	49, // 18: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
-	54, // 19: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
-	52, // 20: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
-	52, // 21: skyjo.v1.SetAwayResponse.game:type_name -> skyjo.v1.GameView
-	52, // 22: skyjo.v1.SetPausedResponse.game:type_name -> skyjo.v1.GameView
-	52, // 23: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
-	26, // 24: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
-	44, // 25: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
-	56, // 26: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
-	57, // 27: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
-	57, // 28: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
-	58, // 29: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
-	57, // 30: skyjo.v1.GameSummary.deadline:type_name -> google.protobuf.Timestamp
-	31, // 31: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
-	0,  // 32: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
-	50, // 33: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
-	1,  // 34: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
-	45, // 35: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
-	58, // 36: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
-	46, // 37: skyjo.v1.GameRecord.labels:type_name -> skyjo.v1.GameRecord.LabelsEntry
-	57, // 38: skyjo.v1.GameRecord.create_time:type_name -> google.protobuf.Timestamp
-	59, // 39: skyjo.v1.GameRecord.rounds:type_name -> skyjo.v1.RoundResult
-	26, // 40: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
-	36, // 41: skyjo.v1.ListResultsResponse.results:type_name -> skyjo.v1.Result
-	26, // 42: skyjo.v1.Result.game:type_name -> skyjo.v1.GameSummary
-	26, // 43: skyjo.v1.Turn.game:type_name -> skyjo.v1.GameSummary
-	37, // 44: skyjo.v1.WatchTurnsResponse.turn:type_name -> skyjo.v1.Turn
-	37, // 45: skyjo.v1.ListTurnsResponse.turns:type_name -> skyjo.v1.Turn
-	57, // 46: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
-	60, // 47: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
-	54, // 48: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
-	47, // 49: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
-	48, // 50: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
-	61, // 51: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
-	62, // 52: skyjo.v1.GameRecord.Step.Leave.reason:type_name -> skyjo.v1.LeaveReason
-	2,  // 53: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
-	4,  // 54: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
-	6,  // 55: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
-	8,  // 56: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
-	10, // 57: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
-	12, // 58: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
-	14, // 59: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
-	16, // 60: skyjo.v1.GameService.SetAway:input_type -> skyjo.v1.SetAwayRequest
-	18, // 61: skyjo.v1.GameService.SetPaused:input_type -> skyjo.v1.SetPausedRequest
-	20, // 62: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
-	22, // 63: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
-	24, // 64: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
-	27, // 65: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
-	29, // 66: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
-	32, // 67: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
-	34, // 68: skyjo.v1.GameService.ListResults:input_type -> skyjo.v1.ListResultsRequest
-	38, // 69: skyjo.v1.GameService.WatchTurns:input_type -> skyjo.v1.WatchTurnsRequest
-	40, // 70: skyjo.v1.GameService.ListTurns:input_type -> skyjo.v1.ListTurnsRequest
-	3,  // 71: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
-	5,  // 72: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
-	7,  // 73: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
-	9,  // 74: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
-	11, // 75: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
-	13, // 76: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
-	15, // 77: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
-	17, // 78: skyjo.v1.GameService.SetAway:output_type -> skyjo.v1.SetAwayResponse
-	19, // 79: skyjo.v1.GameService.SetPaused:output_type -> skyjo.v1.SetPausedResponse
-	21, // 80: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
-	23, // 81: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
-	25, // 82: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
-	28, // 83: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
-	30, // 84: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
-	33, // 85: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
-	35, // 86: skyjo.v1.GameService.ListResults:output_type -> skyjo.v1.ListResultsResponse
-	39, // 87: skyjo.v1.GameService.WatchTurns:output_type -> skyjo.v1.WatchTurnsResponse
-	41, // 88: skyjo.v1.GameService.ListTurns:output_type -> skyjo.v1.ListTurnsResponse
-	71, // [71:89] is the sub-list for method output_type
-	53, // [53:71] is the sub-list for method input_type
-	53, // [53:53] is the sub-list for extension type_name
-	53, // [53:53] is the sub-list for extension extendee
-	0,  // [0:53] is the sub-list for field type_name
+	53, // 5: skyjo.v1.CreateGameRequest.notify_after:type_name -> google.protobuf.Duration
+	54, // 6: skyjo.v1.CreateGameResponse.game:type_name -> skyjo.v1.GameView
+	45, // 7: skyjo.v1.CreateGameResponse.seat_tokens:type_name -> skyjo.v1.CreateGameResponse.SeatTokensEntry
+	54, // 8: skyjo.v1.GetGameResponse.game:type_name -> skyjo.v1.GameView
+	28, // 9: skyjo.v1.GetGameResponse.summary:type_name -> skyjo.v1.GameSummary
+	55, // 10: skyjo.v1.GetGameResponse.presence:type_name -> skyjo.v1.Presence
+	56, // 11: skyjo.v1.MakeMoveRequest.move:type_name -> skyjo.v1.Move
+	54, // 12: skyjo.v1.MakeMoveResponse.game:type_name -> skyjo.v1.GameView
+	57, // 13: skyjo.v1.MakeMoveResponse.events:type_name -> skyjo.v1.Event
+	54, // 14: skyjo.v1.WatchGameResponse.game:type_name -> skyjo.v1.GameView
+	57, // 15: skyjo.v1.WatchGameResponse.events:type_name -> skyjo.v1.Event
+	55, // 16: skyjo.v1.WatchGameResponse.presence:type_name -> skyjo.v1.Presence
+	57, // 17: skyjo.v1.ListEventsResponse.events:type_name -> skyjo.v1.Event
+	51, // 18: skyjo.v1.SuggestMoveRequest.level:type_name -> skyjo.v1.BotLevel
+	56, // 19: skyjo.v1.SuggestMoveResponse.move:type_name -> skyjo.v1.Move
+	54, // 20: skyjo.v1.LeaveGameResponse.game:type_name -> skyjo.v1.GameView
+	54, // 21: skyjo.v1.SetAwayResponse.game:type_name -> skyjo.v1.GameView
+	54, // 22: skyjo.v1.SetPausedResponse.game:type_name -> skyjo.v1.GameView
+	53, // 23: skyjo.v1.AddTimeRequest.time:type_name -> google.protobuf.Duration
+	54, // 24: skyjo.v1.AddTimeResponse.game:type_name -> skyjo.v1.GameView
+	54, // 25: skyjo.v1.AbortGameResponse.game:type_name -> skyjo.v1.GameView
+	28, // 26: skyjo.v1.ListGamesResponse.games:type_name -> skyjo.v1.GameSummary
+	46, // 27: skyjo.v1.GameSummary.labels:type_name -> skyjo.v1.GameSummary.LabelsEntry
+	58, // 28: skyjo.v1.GameSummary.phase:type_name -> skyjo.v1.Phase
+	59, // 29: skyjo.v1.GameSummary.create_time:type_name -> google.protobuf.Timestamp
+	59, // 30: skyjo.v1.GameSummary.update_time:type_name -> google.protobuf.Timestamp
+	60, // 31: skyjo.v1.GameSummary.outcome:type_name -> skyjo.v1.Outcome
+	59, // 32: skyjo.v1.GameSummary.deadline:type_name -> google.protobuf.Timestamp
+	61, // 33: skyjo.v1.GameSummary.players:type_name -> skyjo.v1.Player
+	33, // 34: skyjo.v1.GetRecordResponse.record:type_name -> skyjo.v1.GameRecord
+	0,  // 35: skyjo.v1.GameRecord.players:type_name -> skyjo.v1.Seat
+	52, // 36: skyjo.v1.GameRecord.rules:type_name -> skyjo.v1.Rules
+	1,  // 37: skyjo.v1.GameRecord.decks:type_name -> skyjo.v1.StackedDeck
+	47, // 38: skyjo.v1.GameRecord.steps:type_name -> skyjo.v1.GameRecord.Step
+	60, // 39: skyjo.v1.GameRecord.outcome:type_name -> skyjo.v1.Outcome
+	48, // 40: skyjo.v1.GameRecord.labels:type_name -> skyjo.v1.GameRecord.LabelsEntry
+	59, // 41: skyjo.v1.GameRecord.create_time:type_name -> google.protobuf.Timestamp
+	62, // 42: skyjo.v1.GameRecord.rounds:type_name -> skyjo.v1.RoundResult
+	53, // 43: skyjo.v1.GameRecord.notify_after:type_name -> google.protobuf.Duration
+	28, // 44: skyjo.v1.WatchResultsResponse.game:type_name -> skyjo.v1.GameSummary
+	38, // 45: skyjo.v1.ListResultsResponse.results:type_name -> skyjo.v1.Result
+	28, // 46: skyjo.v1.Result.game:type_name -> skyjo.v1.GameSummary
+	28, // 47: skyjo.v1.Turn.game:type_name -> skyjo.v1.GameSummary
+	39, // 48: skyjo.v1.WatchTurnsResponse.turn:type_name -> skyjo.v1.Turn
+	39, // 49: skyjo.v1.ListTurnsResponse.turns:type_name -> skyjo.v1.Turn
+	59, // 50: skyjo.v1.GameRecord.Step.time:type_name -> google.protobuf.Timestamp
+	63, // 51: skyjo.v1.GameRecord.Step.actor:type_name -> skyjo.v1.Actor
+	56, // 52: skyjo.v1.GameRecord.Step.move:type_name -> skyjo.v1.Move
+	49, // 53: skyjo.v1.GameRecord.Step.leave:type_name -> skyjo.v1.GameRecord.Step.Leave
+	50, // 54: skyjo.v1.GameRecord.Step.timeout:type_name -> skyjo.v1.GameRecord.Step.Timeout
+	64, // 55: skyjo.v1.GameRecord.Step.abort:type_name -> skyjo.v1.EndReason
+	53, // 56: skyjo.v1.GameRecord.Step.time_added:type_name -> google.protobuf.Duration
+	53, // 57: skyjo.v1.GameRecord.Step.outage:type_name -> google.protobuf.Duration
+	65, // 58: skyjo.v1.GameRecord.Step.Leave.reason:type_name -> skyjo.v1.LeaveReason
+	2,  // 59: skyjo.v1.GameService.CreateGame:input_type -> skyjo.v1.CreateGameRequest
+	4,  // 60: skyjo.v1.GameService.GetGame:input_type -> skyjo.v1.GetGameRequest
+	6,  // 61: skyjo.v1.GameService.MakeMove:input_type -> skyjo.v1.MakeMoveRequest
+	8,  // 62: skyjo.v1.GameService.WatchGame:input_type -> skyjo.v1.WatchGameRequest
+	10, // 63: skyjo.v1.GameService.ListEvents:input_type -> skyjo.v1.ListEventsRequest
+	12, // 64: skyjo.v1.GameService.SuggestMove:input_type -> skyjo.v1.SuggestMoveRequest
+	14, // 65: skyjo.v1.GameService.LeaveGame:input_type -> skyjo.v1.LeaveGameRequest
+	16, // 66: skyjo.v1.GameService.SetAway:input_type -> skyjo.v1.SetAwayRequest
+	18, // 67: skyjo.v1.GameService.SetPaused:input_type -> skyjo.v1.SetPausedRequest
+	20, // 68: skyjo.v1.GameService.AddTime:input_type -> skyjo.v1.AddTimeRequest
+	22, // 69: skyjo.v1.GameService.AbortGame:input_type -> skyjo.v1.AbortGameRequest
+	24, // 70: skyjo.v1.GameService.DeleteGame:input_type -> skyjo.v1.DeleteGameRequest
+	26, // 71: skyjo.v1.GameService.ListGames:input_type -> skyjo.v1.ListGamesRequest
+	29, // 72: skyjo.v1.GameService.IssueToken:input_type -> skyjo.v1.IssueTokenRequest
+	31, // 73: skyjo.v1.GameService.GetRecord:input_type -> skyjo.v1.GetRecordRequest
+	34, // 74: skyjo.v1.GameService.WatchResults:input_type -> skyjo.v1.WatchResultsRequest
+	36, // 75: skyjo.v1.GameService.ListResults:input_type -> skyjo.v1.ListResultsRequest
+	40, // 76: skyjo.v1.GameService.WatchTurns:input_type -> skyjo.v1.WatchTurnsRequest
+	42, // 77: skyjo.v1.GameService.ListTurns:input_type -> skyjo.v1.ListTurnsRequest
+	3,  // 78: skyjo.v1.GameService.CreateGame:output_type -> skyjo.v1.CreateGameResponse
+	5,  // 79: skyjo.v1.GameService.GetGame:output_type -> skyjo.v1.GetGameResponse
+	7,  // 80: skyjo.v1.GameService.MakeMove:output_type -> skyjo.v1.MakeMoveResponse
+	9,  // 81: skyjo.v1.GameService.WatchGame:output_type -> skyjo.v1.WatchGameResponse
+	11, // 82: skyjo.v1.GameService.ListEvents:output_type -> skyjo.v1.ListEventsResponse
+	13, // 83: skyjo.v1.GameService.SuggestMove:output_type -> skyjo.v1.SuggestMoveResponse
+	15, // 84: skyjo.v1.GameService.LeaveGame:output_type -> skyjo.v1.LeaveGameResponse
+	17, // 85: skyjo.v1.GameService.SetAway:output_type -> skyjo.v1.SetAwayResponse
+	19, // 86: skyjo.v1.GameService.SetPaused:output_type -> skyjo.v1.SetPausedResponse
+	21, // 87: skyjo.v1.GameService.AddTime:output_type -> skyjo.v1.AddTimeResponse
+	23, // 88: skyjo.v1.GameService.AbortGame:output_type -> skyjo.v1.AbortGameResponse
+	25, // 89: skyjo.v1.GameService.DeleteGame:output_type -> skyjo.v1.DeleteGameResponse
+	27, // 90: skyjo.v1.GameService.ListGames:output_type -> skyjo.v1.ListGamesResponse
+	30, // 91: skyjo.v1.GameService.IssueToken:output_type -> skyjo.v1.IssueTokenResponse
+	32, // 92: skyjo.v1.GameService.GetRecord:output_type -> skyjo.v1.GetRecordResponse
+	35, // 93: skyjo.v1.GameService.WatchResults:output_type -> skyjo.v1.WatchResultsResponse
+	37, // 94: skyjo.v1.GameService.ListResults:output_type -> skyjo.v1.ListResultsResponse
+	41, // 95: skyjo.v1.GameService.WatchTurns:output_type -> skyjo.v1.WatchTurnsResponse
+	43, // 96: skyjo.v1.GameService.ListTurns:output_type -> skyjo.v1.ListTurnsResponse
+	78, // [78:97] is the sub-list for method output_type
+	59, // [59:78] is the sub-list for method input_type
+	59, // [59:59] is the sub-list for extension type_name
+	59, // [59:59] is the sub-list for extension extendee
+	0,  // [0:59] is the sub-list for field type_name
 }
 
 func init() { file_skyjo_v1_game_service_proto_init() }
@@ -3319,13 +3545,15 @@ func file_skyjo_v1_game_service_proto_init() {
 	file_skyjo_v1_game_service_proto_msgTypes[4].OneofWrappers = []any{}
 	file_skyjo_v1_game_service_proto_msgTypes[8].OneofWrappers = []any{}
 	file_skyjo_v1_game_service_proto_msgTypes[12].OneofWrappers = []any{}
-	file_skyjo_v1_game_service_proto_msgTypes[45].OneofWrappers = []any{
+	file_skyjo_v1_game_service_proto_msgTypes[33].OneofWrappers = []any{}
+	file_skyjo_v1_game_service_proto_msgTypes[47].OneofWrappers = []any{
 		(*GameRecord_Step_Move)(nil),
 		(*GameRecord_Step_Leave_)(nil),
 		(*GameRecord_Step_Timeout_)(nil),
 		(*GameRecord_Step_Abort)(nil),
 		(*GameRecord_Step_Away)(nil),
 		(*GameRecord_Step_Paused)(nil),
+		(*GameRecord_Step_TimeAdded)(nil),
 	}
 	type x struct{}
 	out := protoimpl.TypeBuilder{
@@ -3333,7 +3561,7 @@ func file_skyjo_v1_game_service_proto_init() {
 			GoPackagePath: reflect.TypeOf(x{}).PkgPath(),
 			RawDescriptor: unsafe.Slice(unsafe.StringData(file_skyjo_v1_game_service_proto_rawDesc), len(file_skyjo_v1_game_service_proto_rawDesc)),
 			NumEnums:      0,
-			NumMessages:   49,
+			NumMessages:   51,
 			NumExtensions: 0,
 			NumServices:   1,
 		},

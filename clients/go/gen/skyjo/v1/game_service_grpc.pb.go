@@ -30,6 +30,7 @@ const (
 	GameService_LeaveGame_FullMethodName    = "/skyjo.v1.GameService/LeaveGame"
 	GameService_SetAway_FullMethodName      = "/skyjo.v1.GameService/SetAway"
 	GameService_SetPaused_FullMethodName    = "/skyjo.v1.GameService/SetPaused"
+	GameService_AddTime_FullMethodName      = "/skyjo.v1.GameService/AddTime"
 	GameService_AbortGame_FullMethodName    = "/skyjo.v1.GameService/AbortGame"
 	GameService_DeleteGame_FullMethodName   = "/skyjo.v1.GameService/DeleteGame"
 	GameService_ListGames_FullMethodName    = "/skyjo.v1.GameService/ListGames"
@@ -70,11 +71,13 @@ type GameServiceClient interface {
 	SetAway(ctx context.Context, in *SetAwayRequest, opts ...grpc.CallOption) (*SetAwayResponse, error)
 	// Pauses a game, or lets it go on. Host only.
 	SetPaused(ctx context.Context, in *SetPausedRequest, opts ...grpc.CallOption) (*SetPausedResponse, error)
+	// Gives a player more time, in a game with Rules.time_bank. Host only.
+	AddTime(ctx context.Context, in *AddTimeRequest, opts ...grpc.CallOption) (*AddTimeResponse, error)
 	// Ends a game with no winner. Host only.
 	AbortGame(ctx context.Context, in *AbortGameRequest, opts ...grpc.CallOption) (*AbortGameResponse, error)
 	// Removes a game and its history, after aborting it if it is running. Its result stays in the feed. Host only.
 	DeleteGame(ctx context.Context, in *DeleteGameRequest, opts ...grpc.CallOption) (*DeleteGameResponse, error)
-	// Lists the games in progress, in no set order. Host only.
+	// Lists games, in no set order. Host only.
 	ListGames(ctx context.Context, in *ListGamesRequest, opts ...grpc.CallOption) (*ListGamesResponse, error)
 	// Returns a game's tokens again, or replaces one. Host only.
 	IssueToken(ctx context.Context, in *IssueTokenRequest, opts ...grpc.CallOption) (*IssueTokenResponse, error)
@@ -191,6 +194,16 @@ func (c *gameServiceClient) SetPaused(ctx context.Context, in *SetPausedRequest,
 	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
 	out := new(SetPausedResponse)
 	err := c.cc.Invoke(ctx, GameService_SetPaused_FullMethodName, in, out, cOpts...)
+	if err != nil {
+		return nil, err
+	}
+	return out, nil
+}
+
+func (c *gameServiceClient) AddTime(ctx context.Context, in *AddTimeRequest, opts ...grpc.CallOption) (*AddTimeResponse, error) {
+	cOpts := append([]grpc.CallOption{grpc.StaticMethod()}, opts...)
+	out := new(AddTimeResponse)
+	err := c.cc.Invoke(ctx, GameService_AddTime_FullMethodName, in, out, cOpts...)
 	if err != nil {
 		return nil, err
 	}
@@ -334,11 +347,13 @@ type GameServiceServer interface {
 	SetAway(context.Context, *SetAwayRequest) (*SetAwayResponse, error)
 	// Pauses a game, or lets it go on. Host only.
 	SetPaused(context.Context, *SetPausedRequest) (*SetPausedResponse, error)
+	// Gives a player more time, in a game with Rules.time_bank. Host only.
+	AddTime(context.Context, *AddTimeRequest) (*AddTimeResponse, error)
 	// Ends a game with no winner. Host only.
 	AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error)
 	// Removes a game and its history, after aborting it if it is running. Its result stays in the feed. Host only.
 	DeleteGame(context.Context, *DeleteGameRequest) (*DeleteGameResponse, error)
-	// Lists the games in progress, in no set order. Host only.
+	// Lists games, in no set order. Host only.
 	ListGames(context.Context, *ListGamesRequest) (*ListGamesResponse, error)
 	// Returns a game's tokens again, or replaces one. Host only.
 	IssueToken(context.Context, *IssueTokenRequest) (*IssueTokenResponse, error)
@@ -388,6 +403,9 @@ func (UnimplementedGameServiceServer) SetAway(context.Context, *SetAwayRequest) 
 }
 func (UnimplementedGameServiceServer) SetPaused(context.Context, *SetPausedRequest) (*SetPausedResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method SetPaused not implemented")
+}
+func (UnimplementedGameServiceServer) AddTime(context.Context, *AddTimeRequest) (*AddTimeResponse, error) {
+	return nil, status.Error(codes.Unimplemented, "method AddTime not implemented")
 }
 func (UnimplementedGameServiceServer) AbortGame(context.Context, *AbortGameRequest) (*AbortGameResponse, error) {
 	return nil, status.Error(codes.Unimplemented, "method AbortGame not implemented")
@@ -592,6 +610,24 @@ func _GameService_SetPaused_Handler(srv interface{}, ctx context.Context, dec fu
 	return interceptor(ctx, in, info, handler)
 }
 
+func _GameService_AddTime_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
+	in := new(AddTimeRequest)
+	if err := dec(in); err != nil {
+		return nil, err
+	}
+	if interceptor == nil {
+		return srv.(GameServiceServer).AddTime(ctx, in)
+	}
+	info := &grpc.UnaryServerInfo{
+		Server:     srv,
+		FullMethod: GameService_AddTime_FullMethodName,
+	}
+	handler := func(ctx context.Context, req interface{}) (interface{}, error) {
+		return srv.(GameServiceServer).AddTime(ctx, req.(*AddTimeRequest))
+	}
+	return interceptor(ctx, in, info, handler)
+}
+
 func _GameService_AbortGame_Handler(srv interface{}, ctx context.Context, dec func(interface{}) error, interceptor grpc.UnaryServerInterceptor) (interface{}, error) {
 	in := new(AbortGameRequest)
 	if err := dec(in); err != nil {
@@ -778,6 +814,10 @@ var GameService_ServiceDesc = grpc.ServiceDesc{
 		{
 			MethodName: "SetPaused",
 			Handler:    _GameService_SetPaused_Handler,
+		},
+		{
+			MethodName: "AddTime",
+			Handler:    _GameService_AddTime_Handler,
 		},
 		{
 			MethodName: "AbortGame",

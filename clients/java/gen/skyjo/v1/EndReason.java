@@ -67,7 +67,7 @@ public enum EndReason
   END_REASON_FORFEIT(7),
   /**
    * <pre>
-   * Somebody did not come within start_timeout.
+   * Somebody did not come within start_timeout, or a forfeit would have gone to people who never moved.
    * </pre>
    *
    * <code>END_REASON_NO_SHOW = 8;</code>
@@ -130,7 +130,7 @@ public enum EndReason
   public static final int END_REASON_FORFEIT_VALUE = 7;
   /**
    * <pre>
-   * Somebody did not come within start_timeout.
+   * Somebody did not come within start_timeout, or a forfeit would have gone to people who never moved.
    * </pre>
    *
    * <code>END_REASON_NO_SHOW = 8;</code>

@@ -70,6 +70,7 @@ private static final long serialVersionUID = 0L;
     GAME_PAUSED(25),
     GAME_RESUMED(26),
     ROW_CLEARED(27),
+    TIME_ADDED(28),
     KIND_NOT_SET(0);
     private final int value;
     private KindCase(int value) {
@@ -105,6 +106,7 @@ private static final long serialVersionUID = 0L;
         case 25: return GAME_PAUSED;
         case 26: return GAME_RESUMED;
         case 27: return ROW_CLEARED;
+        case 28: return TIME_ADDED;
         case 0: return KIND_NOT_SET;
         default: return null;
       }
@@ -792,6 +794,37 @@ private static final long serialVersionUID = 0L;
     return skyjo.v1.RowCleared.getDefaultInstance();
   }
 
+  public static final int TIME_ADDED_FIELD_NUMBER = 28;
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   * @return Whether the timeAdded field is set.
+   */
+  @java.lang.Override
+  public boolean hasTimeAdded() {
+    return kindCase_ == 28;
+  }
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   * @return The timeAdded.
+   */
+  @java.lang.Override
+  public skyjo.v1.TimeAdded getTimeAdded() {
+    if (kindCase_ == 28) {
+       return (skyjo.v1.TimeAdded) kind_;
+    }
+    return skyjo.v1.TimeAdded.getDefaultInstance();
+  }
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.TimeAddedOrBuilder getTimeAddedOrBuilder() {
+    if (kindCase_ == 28) {
+       return (skyjo.v1.TimeAdded) kind_;
+    }
+    return skyjo.v1.TimeAdded.getDefaultInstance();
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -871,6 +904,9 @@ private static final long serialVersionUID = 0L;
     }
     if (kindCase_ == 27) {
       output.writeMessage(27, (skyjo.v1.RowCleared) kind_);
+    }
+    if (kindCase_ == 28) {
+      output.writeMessage(28, (skyjo.v1.TimeAdded) kind_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -967,6 +1003,10 @@ private static final long serialVersionUID = 0L;
     if (kindCase_ == 27) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(27, (skyjo.v1.RowCleared) kind_);
+    }
+    if (kindCase_ == 28) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(28, (skyjo.v1.TimeAdded) kind_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -1067,6 +1107,10 @@ private static final long serialVersionUID = 0L;
         if (!getRowCleared()
             .equals(other.getRowCleared())) return false;
         break;
+      case 28:
+        if (!getTimeAdded()
+            .equals(other.getTimeAdded())) return false;
+        break;
       case 0:
       default:
     }
@@ -1163,6 +1207,10 @@ private static final long serialVersionUID = 0L;
       case 27:
         hash = (37 * hash) + ROW_CLEARED_FIELD_NUMBER;
         hash = (53 * hash) + getRowCleared().hashCode();
+        break;
+      case 28:
+        hash = (37 * hash) + TIME_ADDED_FIELD_NUMBER;
+        hash = (53 * hash) + getTimeAdded().hashCode();
         break;
       case 0:
       default:
@@ -1370,6 +1418,9 @@ private static final long serialVersionUID = 0L;
       if (rowClearedBuilder_ != null) {
         rowClearedBuilder_.clear();
       }
+      if (timeAddedBuilder_ != null) {
+        timeAddedBuilder_.clear();
+      }
       kindCase_ = 0;
       kind_ = null;
       return this;
@@ -1499,6 +1550,10 @@ private static final long serialVersionUID = 0L;
       if (kindCase_ == 27 &&
           rowClearedBuilder_ != null) {
         result.kind_ = rowClearedBuilder_.build();
+      }
+      if (kindCase_ == 28 &&
+          timeAddedBuilder_ != null) {
+        result.kind_ = timeAddedBuilder_.build();
       }
     }
 
@@ -1631,6 +1686,10 @@ private static final long serialVersionUID = 0L;
         }
         case ROW_CLEARED: {
           mergeRowCleared(other.getRowCleared());
+          break;
+        }
+        case TIME_ADDED: {
+          mergeTimeAdded(other.getTimeAdded());
           break;
         }
         case KIND_NOT_SET: {
@@ -1811,6 +1870,13 @@ private static final long serialVersionUID = 0L;
               kindCase_ = 27;
               break;
             } // case 218
+            case 226: {
+              input.readMessage(
+                  getTimeAddedFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              kindCase_ = 28;
+              break;
+            } // case 226
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -4727,6 +4793,148 @@ private static final long serialVersionUID = 0L;
       kindCase_ = 27;
       onChanged();
       return rowClearedBuilder_;
+    }
+
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.TimeAdded, skyjo.v1.TimeAdded.Builder, skyjo.v1.TimeAddedOrBuilder> timeAddedBuilder_;
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     * @return Whether the timeAdded field is set.
+     */
+    @java.lang.Override
+    public boolean hasTimeAdded() {
+      return kindCase_ == 28;
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     * @return The timeAdded.
+     */
+    @java.lang.Override
+    public skyjo.v1.TimeAdded getTimeAdded() {
+      if (timeAddedBuilder_ == null) {
+        if (kindCase_ == 28) {
+          return (skyjo.v1.TimeAdded) kind_;
+        }
+        return skyjo.v1.TimeAdded.getDefaultInstance();
+      } else {
+        if (kindCase_ == 28) {
+          return timeAddedBuilder_.getMessage();
+        }
+        return skyjo.v1.TimeAdded.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    public Builder setTimeAdded(skyjo.v1.TimeAdded value) {
+      if (timeAddedBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        kind_ = value;
+        onChanged();
+      } else {
+        timeAddedBuilder_.setMessage(value);
+      }
+      kindCase_ = 28;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    public Builder setTimeAdded(
+        skyjo.v1.TimeAdded.Builder builderForValue) {
+      if (timeAddedBuilder_ == null) {
+        kind_ = builderForValue.build();
+        onChanged();
+      } else {
+        timeAddedBuilder_.setMessage(builderForValue.build());
+      }
+      kindCase_ = 28;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    public Builder mergeTimeAdded(skyjo.v1.TimeAdded value) {
+      if (timeAddedBuilder_ == null) {
+        if (kindCase_ == 28 &&
+            kind_ != skyjo.v1.TimeAdded.getDefaultInstance()) {
+          kind_ = skyjo.v1.TimeAdded.newBuilder((skyjo.v1.TimeAdded) kind_)
+              .mergeFrom(value).buildPartial();
+        } else {
+          kind_ = value;
+        }
+        onChanged();
+      } else {
+        if (kindCase_ == 28) {
+          timeAddedBuilder_.mergeFrom(value);
+        } else {
+          timeAddedBuilder_.setMessage(value);
+        }
+      }
+      kindCase_ = 28;
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    public Builder clearTimeAdded() {
+      if (timeAddedBuilder_ == null) {
+        if (kindCase_ == 28) {
+          kindCase_ = 0;
+          kind_ = null;
+          onChanged();
+        }
+      } else {
+        if (kindCase_ == 28) {
+          kindCase_ = 0;
+          kind_ = null;
+        }
+        timeAddedBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    public skyjo.v1.TimeAdded.Builder getTimeAddedBuilder() {
+      return getTimeAddedFieldBuilder().getBuilder();
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    @java.lang.Override
+    public skyjo.v1.TimeAddedOrBuilder getTimeAddedOrBuilder() {
+      if ((kindCase_ == 28) && (timeAddedBuilder_ != null)) {
+        return timeAddedBuilder_.getMessageOrBuilder();
+      } else {
+        if (kindCase_ == 28) {
+          return (skyjo.v1.TimeAdded) kind_;
+        }
+        return skyjo.v1.TimeAdded.getDefaultInstance();
+      }
+    }
+    /**
+     * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        skyjo.v1.TimeAdded, skyjo.v1.TimeAdded.Builder, skyjo.v1.TimeAddedOrBuilder> 
+        getTimeAddedFieldBuilder() {
+      if (timeAddedBuilder_ == null) {
+        if (!(kindCase_ == 28)) {
+          kind_ = skyjo.v1.TimeAdded.getDefaultInstance();
+        }
+        timeAddedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            skyjo.v1.TimeAdded, skyjo.v1.TimeAdded.Builder, skyjo.v1.TimeAddedOrBuilder>(
+                (skyjo.v1.TimeAdded) kind_,
+                getParentForChildren(),
+                isClean());
+        kind_ = null;
+      }
+      kindCase_ = 28;
+      onChanged();
+      return timeAddedBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

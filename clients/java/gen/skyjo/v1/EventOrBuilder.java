@@ -342,5 +342,20 @@ public interface EventOrBuilder extends
    */
   skyjo.v1.RowClearedOrBuilder getRowClearedOrBuilder();
 
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   * @return Whether the timeAdded field is set.
+   */
+  boolean hasTimeAdded();
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   * @return The timeAdded.
+   */
+  skyjo.v1.TimeAdded getTimeAdded();
+  /**
+   * <code>.skyjo.v1.TimeAdded time_added = 28;</code>
+   */
+  skyjo.v1.TimeAddedOrBuilder getTimeAddedOrBuilder();
+
   skyjo.v1.Event.KindCase getKindCase();
 }

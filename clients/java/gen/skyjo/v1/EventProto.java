@@ -101,6 +101,11 @@ public final class EventProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_GameResumed_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_TimeAdded_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_TimeAdded_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_GameEnded_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -114,61 +119,66 @@ public final class EventProto {
       descriptor;
   static {
     java.lang.String[] descriptorData = {
-      "\n\024skyjo/v1/event.proto\022\010skyjo.v1\032\037google" +
-      "/protobuf/timestamp.proto\032\023skyjo/v1/game" +
-      ".proto\"\322\007\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004tim" +
-      "e\030\002 \001(\0132\032.google.protobuf.Timestamp\022\021\n\tp" +
-      "layer_id\030\003 \001(\t\022\036\n\005actor\030\004 \001(\0162\017.skyjo.v1" +
-      ".Actor\022+\n\013round_dealt\030\n \001(\0132\024.skyjo.v1.R" +
-      "oundDealtH\000\022/\n\rcard_revealed\030\013 \001(\0132\026.sky" +
-      "jo.v1.CardRevealedH\000\022-\n\014turn_started\030\014 \001" +
-      "(\0132\025.skyjo.v1.TurnStartedH\000\022)\n\ncard_draw" +
-      "n\030\r \001(\0132\023.skyjo.v1.CardDrawnH\000\022-\n\014card_s" +
-      "wapped\030\016 \001(\0132\025.skyjo.v1.CardSwappedH\000\0221\n" +
-      "\016card_discarded\030\017 \001(\0132\027.skyjo.v1.CardDis" +
-      "cardedH\000\0221\n\016column_cleared\030\020 \001(\0132\027.skyjo" +
-      ".v1.ColumnClearedH\000\0223\n\017pile_reshuffled\030\021" +
-      " \001(\0132\030.skyjo.v1.PileReshuffledH\000\022-\n\014roun" +
-      "d_closed\030\022 \001(\0132\025.skyjo.v1.RoundClosedH\000\022" +
-      "-\n\014round_scored\030\023 \001(\0132\025.skyjo.v1.RoundRe" +
-      "sultH\000\0220\n\016turn_timed_out\030\024 \001(\0132\026.skyjo.v" +
-      "1.TurnTimedOutH\000\022+\n\013player_left\030\025 \001(\0132\024." +
-      "skyjo.v1.PlayerLeftH\000\022)\n\ngame_ended\030\026 \001(" +
-      "\0132\023.skyjo.v1.GameEndedH\000\022+\n\013player_away\030" +
-      "\027 \001(\0132\024.skyjo.v1.PlayerAwayH\000\0223\n\017player_" +
-      "returned\030\030 \001(\0132\030.skyjo.v1.PlayerReturned" +
-      "H\000\022+\n\013game_paused\030\031 \001(\0132\024.skyjo.v1.GameP" +
-      "ausedH\000\022-\n\014game_resumed\030\032 \001(\0132\025.skyjo.v1" +
-      ".GameResumedH\000\022+\n\013row_cleared\030\033 \001(\0132\024.sk" +
-      "yjo.v1.RowClearedH\000B\006\n\004kind\"E\n\nRoundDeal" +
-      "t\022\r\n\005round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001(\021H\000\210" +
-      "\001\001B\016\n\014_discard_top\"P\n\014CardRevealed\022\025\n\010po" +
-      "sition\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\013\n" +
-      "\t_positionB\010\n\006_value\"\r\n\013TurnStarted\")\n\tC" +
-      "ardDrawn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"\225" +
-      "\001\n\013CardSwapped\022\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n" +
-      "\005value\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value\030\003 \001(" +
-      "\021H\002\210\001\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_positio" +
-      "nB\010\n\006_valueB\021\n\017_replaced_value\"-\n\rCardDi" +
-      "scarded\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"M\n" +
-      "\rColumnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001\022\022\n\005v" +
-      "alue\030\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_value\"D\n\n" +
-      "RowCleared\022\020\n\003row\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 " +
-      "\001(\021H\001\210\001\001B\006\n\004_rowB\010\n\006_value\"(\n\016PileReshuf" +
-      "fled\022\026\n\016draw_pile_size\030\001 \001(\005\"\r\n\013RoundClo" +
-      "sed\"\016\n\014TurnTimedOut\"3\n\nPlayerLeft\022%\n\006rea" +
-      "son\030\001 \001(\0162\025.skyjo.v1.LeaveReason\"\014\n\nPlay" +
-      "erAway\"\020\n\016PlayerReturned\"\014\n\nGamePaused\"\r" +
-      "\n\013GameResumed\"/\n\tGameEnded\022\"\n\007outcome\030\001 " +
-      "\001(\0132\021.skyjo.v1.Outcome*a\n\005Actor\022\025\n\021ACTOR" +
-      "_UNSPECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020\001\022\016\n\nACTO" +
-      "R_HOST\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTOR_SERVER\020" +
-      "\004B@\n\010skyjo.v1B\nEventProtoP\001Z&example.com" +
-      "/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      "\n\024skyjo/v1/event.proto\022\010skyjo.v1\032\036google" +
+      "/protobuf/duration.proto\032\037google/protobu" +
+      "f/timestamp.proto\032\023skyjo/v1/game.proto\"\375" +
+      "\007\n\005Event\022\017\n\007version\030\001 \001(\005\022(\n\004time\030\002 \001(\0132" +
+      "\032.google.protobuf.Timestamp\022\021\n\tplayer_id" +
+      "\030\003 \001(\t\022\036\n\005actor\030\004 \001(\0162\017.skyjo.v1.Actor\022+" +
+      "\n\013round_dealt\030\n \001(\0132\024.skyjo.v1.RoundDeal" +
+      "tH\000\022/\n\rcard_revealed\030\013 \001(\0132\026.skyjo.v1.Ca" +
+      "rdRevealedH\000\022-\n\014turn_started\030\014 \001(\0132\025.sky" +
+      "jo.v1.TurnStartedH\000\022)\n\ncard_drawn\030\r \001(\0132" +
+      "\023.skyjo.v1.CardDrawnH\000\022-\n\014card_swapped\030\016" +
+      " \001(\0132\025.skyjo.v1.CardSwappedH\000\0221\n\016card_di" +
+      "scarded\030\017 \001(\0132\027.skyjo.v1.CardDiscardedH\000" +
+      "\0221\n\016column_cleared\030\020 \001(\0132\027.skyjo.v1.Colu" +
+      "mnClearedH\000\0223\n\017pile_reshuffled\030\021 \001(\0132\030.s" +
+      "kyjo.v1.PileReshuffledH\000\022-\n\014round_closed" +
+      "\030\022 \001(\0132\025.skyjo.v1.RoundClosedH\000\022-\n\014round" +
+      "_scored\030\023 \001(\0132\025.skyjo.v1.RoundResultH\000\0220" +
+      "\n\016turn_timed_out\030\024 \001(\0132\026.skyjo.v1.TurnTi" +
+      "medOutH\000\022+\n\013player_left\030\025 \001(\0132\024.skyjo.v1" +
+      ".PlayerLeftH\000\022)\n\ngame_ended\030\026 \001(\0132\023.skyj" +
+      "o.v1.GameEndedH\000\022+\n\013player_away\030\027 \001(\0132\024." +
+      "skyjo.v1.PlayerAwayH\000\0223\n\017player_returned" +
+      "\030\030 \001(\0132\030.skyjo.v1.PlayerReturnedH\000\022+\n\013ga" +
+      "me_paused\030\031 \001(\0132\024.skyjo.v1.GamePausedH\000\022" +
+      "-\n\014game_resumed\030\032 \001(\0132\025.skyjo.v1.GameRes" +
+      "umedH\000\022+\n\013row_cleared\030\033 \001(\0132\024.skyjo.v1.R" +
+      "owClearedH\000\022)\n\ntime_added\030\034 \001(\0132\023.skyjo." +
+      "v1.TimeAddedH\000B\006\n\004kind\"E\n\nRoundDealt\022\r\n\005" +
+      "round\030\001 \001(\005\022\030\n\013discard_top\030\002 \001(\021H\000\210\001\001B\016\n" +
+      "\014_discard_top\"P\n\014CardRevealed\022\025\n\010positio" +
+      "n\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001\210\001\001B\013\n\t_pos" +
+      "itionB\010\n\006_value\"\r\n\013TurnStarted\")\n\tCardDr" +
+      "awn\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"\225\001\n\013Ca" +
+      "rdSwapped\022\025\n\010position\030\001 \001(\005H\000\210\001\001\022\022\n\005valu" +
+      "e\030\002 \001(\021H\001\210\001\001\022\033\n\016replaced_value\030\003 \001(\021H\002\210\001" +
+      "\001\022\024\n\014from_discard\030\004 \001(\010B\013\n\t_positionB\010\n\006" +
+      "_valueB\021\n\017_replaced_value\"-\n\rCardDiscard" +
+      "ed\022\022\n\005value\030\001 \001(\021H\000\210\001\001B\010\n\006_value\"M\n\rColu" +
+      "mnCleared\022\023\n\006column\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030" +
+      "\002 \001(\021H\001\210\001\001B\t\n\007_columnB\010\n\006_value\"D\n\nRowCl" +
+      "eared\022\020\n\003row\030\001 \001(\005H\000\210\001\001\022\022\n\005value\030\002 \001(\021H\001" +
+      "\210\001\001B\006\n\004_rowB\010\n\006_value\"(\n\016PileReshuffled\022" +
+      "\026\n\016draw_pile_size\030\001 \001(\005\"\r\n\013RoundClosed\"\016" +
+      "\n\014TurnTimedOut\"3\n\nPlayerLeft\022%\n\006reason\030\001" +
+      " \001(\0162\025.skyjo.v1.LeaveReason\"\014\n\nPlayerAwa" +
+      "y\"\020\n\016PlayerReturned\"\014\n\nGamePaused\"\r\n\013Gam" +
+      "eResumed\"4\n\tTimeAdded\022\'\n\004time\030\001 \001(\0132\031.go" +
+      "ogle.protobuf.Duration\"/\n\tGameEnded\022\"\n\007o" +
+      "utcome\030\001 \001(\0132\021.skyjo.v1.Outcome*a\n\005Actor" +
+      "\022\025\n\021ACTOR_UNSPECIFIED\020\000\022\020\n\014ACTOR_PLAYER\020" +
+      "\001\022\016\n\nACTOR_HOST\020\002\022\r\n\tACTOR_BOT\020\003\022\020\n\014ACTO" +
+      "R_SERVER\020\004B@\n\010skyjo.v1B\nEventProtoP\001Z&ex" +
+      "ample.com/skyjo/gen/skyjo/v1;skyjov1b\006pr" +
+      "oto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
         new com.google.protobuf.Descriptors.FileDescriptor[] {
+          com.google.protobuf.DurationProto.getDescriptor(),
           com.google.protobuf.TimestampProto.getDescriptor(),
           skyjo.v1.GameProto.getDescriptor(),
         });
@@ -177,7 +187,7 @@ public final class EventProto {
     internal_static_skyjo_v1_Event_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Event_descriptor,
-        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "PlayerAway", "PlayerReturned", "GamePaused", "GameResumed", "RowCleared", "Kind", });
+        new java.lang.String[] { "Version", "Time", "PlayerId", "Actor", "RoundDealt", "CardRevealed", "TurnStarted", "CardDrawn", "CardSwapped", "CardDiscarded", "ColumnCleared", "PileReshuffled", "RoundClosed", "RoundScored", "TurnTimedOut", "PlayerLeft", "GameEnded", "PlayerAway", "PlayerReturned", "GamePaused", "GameResumed", "RowCleared", "TimeAdded", "Kind", });
     internal_static_skyjo_v1_RoundDealt_descriptor =
       getDescriptor().getMessageTypes().get(1);
     internal_static_skyjo_v1_RoundDealt_fieldAccessorTable = new
@@ -274,12 +284,19 @@ public final class EventProto {
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameResumed_descriptor,
         new java.lang.String[] { });
-    internal_static_skyjo_v1_GameEnded_descriptor =
+    internal_static_skyjo_v1_TimeAdded_descriptor =
       getDescriptor().getMessageTypes().get(17);
+    internal_static_skyjo_v1_TimeAdded_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_TimeAdded_descriptor,
+        new java.lang.String[] { "Time", });
+    internal_static_skyjo_v1_GameEnded_descriptor =
+      getDescriptor().getMessageTypes().get(18);
     internal_static_skyjo_v1_GameEnded_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameEnded_descriptor,
         new java.lang.String[] { "Outcome", });
+    com.google.protobuf.DurationProto.getDescriptor();
     com.google.protobuf.TimestampProto.getDescriptor();
     skyjo.v1.GameProto.getDescriptor();
   }

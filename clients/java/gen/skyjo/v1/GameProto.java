@@ -98,7 +98,7 @@ public final class GameProto {
       "ter_id\030\024 \001(\t\022/\n\013server_time\030\025 \001(\0132\032.goog" +
       "le.protobuf.Timestamp\022\023\n\013waiting_for\030\026 \003" +
       "(\t\022\016\n\006paused\030\027 \001(\010B\016\n\014_discard_topB\r\n\013_d" +
-      "rawn_card\"\302\002\n\006Player\022\021\n\tplayer_id\030\001 \001(\t\022" +
+      "rawn_card\"\266\003\n\006Player\022\021\n\tplayer_id\030\001 \001(\t\022" +
       "\024\n\014display_name\030\002 \001(\t\022\034\n\004grid\030\003 \003(\0132\016.sk" +
       "yjo.v1.Slot\022\025\n\rvisible_score\030\004 \001(\021\022\024\n\014ro" +
       "und_scores\030\005 \003(\021\022\023\n\013total_score\030\006 \001(\021\022$\n" +
@@ -106,85 +106,94 @@ public final class GameProto {
       "orfeited\030\010 \001(\010\022\014\n\004away\030\t \001(\010\0223\n\017return_d" +
       "eadline\030\n \001(\0132\032.google.protobuf.Timestam" +
       "p\022+\n\014leave_reason\030\013 \001(\0162\025.skyjo.v1.Leave" +
-      "ReasonB\006\n\004_bot\"!\n\010Presence\022\025\n\rconnected_" +
-      "ids\030\001 \003(\t\"H\n\004Slot\022\"\n\005state\030\001 \001(\0162\023.skyjo" +
-      ".v1.SlotState\022\022\n\005value\030\002 \001(\021H\000\210\001\001B\010\n\006_va" +
-      "lue\"\224\001\n\004Move\022\020\n\006reveal\030\001 \001(\005H\000\022#\n\004draw\030\002" +
-      " \001(\0132\023.skyjo.v1.Move.DrawH\000\022\026\n\014take_disc" +
-      "ard\030\003 \001(\005H\000\022\024\n\nkeep_drawn\030\004 \001(\005H\000\022\027\n\rdis" +
-      "card_drawn\030\005 \001(\005H\000\032\006\n\004DrawB\006\n\004kind\"\212\007\n\005R" +
-      "ules\022\031\n\014target_score\030\001 \001(\005H\000\210\001\001\022\027\n\nmax_r" +
-      "ounds\030\002 \001(\005H\001\210\001\001\022\"\n\007starter\030\003 \001(\0162\021.skyj" +
-      "o.v1.Starter\022$\n\010doubling\030\004 \001(\0162\022.skyjo.v" +
-      "1.Doubling\022\'\n\nlast_turns\030\005 \001(\0162\023.skyjo.v" +
-      "1.LastTurns\022/\n\014turn_timeout\030\006 \001(\0132\031.goog" +
-      "le.protobuf.Duration\0222\n\017opening_timeout\030" +
-      "\007 \001(\0132\031.google.protobuf.Duration\022\031\n\014max_" +
-      "timeouts\030\010 \001(\005H\002\210\001\001\022,\n\tbot_delay\030\t \001(\0132\031" +
-      ".google.protobuf.Duration\022\r\n\005hints\030\n \001(\010" +
-      "\0220\n\017on_max_timeouts\030\013 \001(\0162\027.skyjo.v1.OnM" +
-      "axTimeouts\022+\n\010max_away\030\014 \001(\0132\031.google.pr" +
-      "otobuf.Duration\022#\n\010on_leave\030\r \001(\0162\021.skyj" +
-      "o.v1.OnLeave\0220\n\rstart_timeout\030\016 \001(\0132\031.go" +
-      "ogle.protobuf.Duration\022.\n\013round_break\030\017 " +
-      "\001(\0132\031.google.protobuf.Duration\022\020\n\010presen" +
-      "ce\030\020 \001(\010\022\021\n\004rows\030\024 \001(\005H\003\210\001\001\022\024\n\007columns\030\025" +
-      " \001(\005H\004\210\001\001\022\032\n\ropening_cards\030\026 \001(\005H\005\210\001\001\022$\n" +
-      "\010clearing\030\027 \001(\0162\022.skyjo.v1.Clearing\022\036\n\021c" +
-      "loser_multiplier\030\030 \001(\005H\006\210\001\001\022\032\n\rcloser_po" +
-      "ints\030\031 \001(\005H\007\210\001\001B\017\n\r_target_scoreB\r\n\013_max" +
-      "_roundsB\017\n\r_max_timeoutsB\007\n\005_rowsB\n\n\010_co" +
-      "lumnsB\020\n\016_opening_cardsB\024\n\022_closer_multi" +
-      "plierB\020\n\016_closer_points\"U\n\013RoundResult\022\r" +
-      "\n\005round\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006scor" +
-      "es\030\003 \003(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRound" +
-      "Score\022\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\0132\016" +
-      ".skyjo.v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007doub" +
-      "led\030\004 \001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_score\030" +
-      "\006 \001(\021\"w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.skyjo" +
-      ".v1.EndReason\022%\n\tstandings\030\002 \003(\0132\022.skyjo" +
-      ".v1.Standing\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004seed" +
-      "\030\004 \001(\t\"\270\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t\022\014" +
-      "\n\004rank\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014lef" +
-      "t_version\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005\022\013" +
-      "\n\003bot\030\006 \001(\010\022+\n\014leave_reason\030\007 \001(\0162\025.skyj" +
-      "o.v1.LeaveReasonB\017\n\r_left_version*\177\n\005Pha" +
-      "se\022\025\n\021PHASE_UNSPECIFIED\020\000\022\021\n\rPHASE_OPENI" +
-      "NG\020\001\022\022\n\016PHASE_CHOOSING\020\002\022\021\n\rPHASE_HOLDIN" +
-      "G\020\003\022\022\n\016PHASE_FINISHED\020\004\022\021\n\rPHASE_ABORTED" +
-      "\020\005*\254\001\n\013LeaveReason\022\034\n\030LEAVE_REASON_UNSPE" +
-      "CIFIED\020\000\022\031\n\025LEAVE_REASON_RESIGNED\020\001\022\030\n\024L" +
-      "EAVE_REASON_REMOVED\020\002\022\031\n\025LEAVE_REASON_TI" +
-      "MEOUTS\020\003\022\025\n\021LEAVE_REASON_AWAY\020\004\022\030\n\024LEAVE" +
-      "_REASON_NO_SHOW\020\005*q\n\tSlotState\022\032\n\026SLOT_S" +
-      "TATE_UNSPECIFIED\020\000\022\030\n\024SLOT_STATE_FACE_DO" +
-      "WN\020\001\022\026\n\022SLOT_STATE_FACE_UP\020\002\022\026\n\022SLOT_STA" +
-      "TE_CLEARED\020\003*e\n\rOnMaxTimeouts\022\037\n\033ON_MAX_" +
-      "TIMEOUTS_UNSPECIFIED\020\000\022\031\n\025ON_MAX_TIMEOUT" +
-      "S_LEAVE\020\001\022\030\n\024ON_MAX_TIMEOUTS_AWAY\020\002*O\n\007O" +
-      "nLeave\022\030\n\024ON_LEAVE_UNSPECIFIED\020\000\022\024\n\020ON_L" +
-      "EAVE_PLAY_ON\020\001\022\024\n\020ON_LEAVE_FORFEIT\020\002*l\n\010" +
-      "Clearing\022\030\n\024CLEARING_UNSPECIFIED\020\000\022\024\n\020CL" +
-      "EARING_COLUMNS\020\001\022\035\n\031CLEARING_COLUMNS_AND" +
-      "_ROWS\020\002\022\021\n\rCLEARING_NONE\020\003*X\n\007Starter\022\027\n" +
-      "\023STARTER_UNSPECIFIED\020\000\022\027\n\023STARTER_HIGHES" +
-      "T_SUM\020\001\022\033\n\027STARTER_PREVIOUS_CLOSER\020\002*U\n\010" +
-      "Doubling\022\030\n\024DOUBLING_UNSPECIFIED\020\000\022\032\n\026DO" +
-      "UBLING_POSITIVE_ONLY\020\001\022\023\n\017DOUBLING_ALWAY" +
-      "S\020\002*z\n\tLastTurns\022\032\n\026LAST_TURNS_UNSPECIFI" +
-      "ED\020\000\022\034\n\030LAST_TURNS_EVERYONE_ELSE\020\001\022\034\n\030LA" +
-      "ST_TURNS_UP_TO_STARTER\020\002\022\025\n\021LAST_TURNS_N" +
-      "OBODY\020\003*e\n\010BotLevel\022\031\n\025BOT_LEVEL_UNSPECI" +
-      "FIED\020\000\022\022\n\016BOT_LEVEL_EASY\020\001\022\024\n\020BOT_LEVEL_" +
-      "NORMAL\020\002\022\024\n\020BOT_LEVEL_EXPERT\020\003*\371\001\n\tEndRe" +
-      "ason\022\032\n\026END_REASON_UNSPECIFIED\020\000\022\033\n\027END_" +
-      "REASON_TARGET_SCORE\020\001\022\031\n\025END_REASON_MAX_" +
-      "ROUNDS\020\002\022\036\n\032END_REASON_ABORTED_BY_HOST\020\003" +
-      "\022\030\n\024END_REASON_ABANDONED\020\004\022\031\n\025END_REASON" +
-      "_MOVE_LIMIT\020\005\022\023\n\017END_REASON_IDLE\020\006\022\026\n\022EN" +
-      "D_REASON_FORFEIT\020\007\022\026\n\022END_REASON_NO_SHOW" +
-      "\020\010B?\n\010skyjo.v1B\tGameProtoP\001Z&example.com" +
-      "/skyjo/gen/skyjo/v1;skyjov1b\006proto3"
+      "Reason\022,\n\ttime_bank\030\014 \001(\0132\031.google.proto" +
+      "buf.Duration\022,\n\010deadline\030\r \001(\0132\032.google." +
+      "protobuf.Timestamp\022\026\n\016stand_in_turns\030\016 \001" +
+      "(\005B\006\n\004_bot\"!\n\010Presence\022\025\n\rconnected_ids\030" +
+      "\001 \003(\t\"H\n\004Slot\022\"\n\005state\030\001 \001(\0162\023.skyjo.v1." +
+      "SlotState\022\022\n\005value\030\002 \001(\021H\000\210\001\001B\010\n\006_value\"" +
+      "\224\001\n\004Move\022\020\n\006reveal\030\001 \001(\005H\000\022#\n\004draw\030\002 \001(\013" +
+      "2\023.skyjo.v1.Move.DrawH\000\022\026\n\014take_discard\030" +
+      "\003 \001(\005H\000\022\024\n\nkeep_drawn\030\004 \001(\005H\000\022\027\n\rdiscard" +
+      "_drawn\030\005 \001(\005H\000\032\006\n\004DrawB\006\n\004kind\"\330\010\n\005Rules" +
+      "\022\031\n\014target_score\030\001 \001(\005H\000\210\001\001\022\027\n\nmax_round" +
+      "s\030\002 \001(\005H\001\210\001\001\022\"\n\007starter\030\003 \001(\0162\021.skyjo.v1" +
+      ".Starter\022$\n\010doubling\030\004 \001(\0162\022.skyjo.v1.Do" +
+      "ubling\022\'\n\nlast_turns\030\005 \001(\0162\023.skyjo.v1.La" +
+      "stTurns\022/\n\014turn_timeout\030\006 \001(\0132\031.google.p" +
+      "rotobuf.Duration\0222\n\017opening_timeout\030\007 \001(" +
+      "\0132\031.google.protobuf.Duration\022\031\n\014max_time" +
+      "outs\030\010 \001(\005H\002\210\001\001\022,\n\tbot_delay\030\t \001(\0132\031.goo" +
+      "gle.protobuf.Duration\022\r\n\005hints\030\n \001(\010\0220\n\017" +
+      "on_max_timeouts\030\013 \001(\0162\027.skyjo.v1.OnMaxTi" +
+      "meouts\022+\n\010max_away\030\014 \001(\0132\031.google.protob" +
+      "uf.Duration\022#\n\010on_leave\030\r \001(\0162\021.skyjo.v1" +
+      ".OnLeave\0220\n\rstart_timeout\030\016 \001(\0132\031.google" +
+      ".protobuf.Duration\022.\n\013round_break\030\017 \001(\0132" +
+      "\031.google.protobuf.Duration\022\020\n\010presence\030\020" +
+      " \001(\010\022,\n\ttime_bank\030\021 \001(\0132\031.google.protobu" +
+      "f.Duration\0221\n\016time_increment\030\022 \001(\0132\031.goo" +
+      "gle.protobuf.Duration\022\037\n\022max_stand_in_tu" +
+      "rns\030\023 \001(\005H\003\210\001\001\0223\n\020disconnect_grace\030\032 \001(\013" +
+      "2\031.google.protobuf.Duration\022\021\n\004rows\030\024 \001(" +
+      "\005H\004\210\001\001\022\024\n\007columns\030\025 \001(\005H\005\210\001\001\022\032\n\ropening_" +
+      "cards\030\026 \001(\005H\006\210\001\001\022$\n\010clearing\030\027 \001(\0162\022.sky" +
+      "jo.v1.Clearing\022\036\n\021closer_multiplier\030\030 \001(" +
+      "\005H\007\210\001\001\022\032\n\rcloser_points\030\031 \001(\005H\010\210\001\001B\017\n\r_t" +
+      "arget_scoreB\r\n\013_max_roundsB\017\n\r_max_timeo" +
+      "utsB\025\n\023_max_stand_in_turnsB\007\n\005_rowsB\n\n\010_" +
+      "columnsB\020\n\016_opening_cardsB\024\n\022_closer_mul" +
+      "tiplierB\020\n\016_closer_points\"U\n\013RoundResult" +
+      "\022\r\n\005round\030\001 \001(\005\022\021\n\tcloser_id\030\002 \001(\t\022$\n\006sc" +
+      "ores\030\003 \003(\0132\024.skyjo.v1.RoundScore\"\204\001\n\nRou" +
+      "ndScore\022\021\n\tplayer_id\030\001 \001(\t\022\034\n\004grid\030\002 \003(\013" +
+      "2\016.skyjo.v1.Slot\022\020\n\010card_sum\030\003 \001(\021\022\017\n\007do" +
+      "ubled\030\004 \001(\010\022\r\n\005score\030\005 \001(\021\022\023\n\013total_scor" +
+      "e\030\006 \001(\021\"w\n\007Outcome\022#\n\006reason\030\001 \001(\0162\023.sky" +
+      "jo.v1.EndReason\022%\n\tstandings\030\002 \003(\0132\022.sky" +
+      "jo.v1.Standing\022\022\n\nwinner_ids\030\003 \003(\t\022\014\n\004se" +
+      "ed\030\004 \001(\t\"\320\001\n\010Standing\022\021\n\tplayer_id\030\001 \001(\t" +
+      "\022\014\n\004rank\030\002 \001(\005\022\023\n\013total_score\030\003 \001(\021\022\031\n\014l" +
+      "eft_version\030\004 \001(\005H\000\210\001\001\022\020\n\010timeouts\030\005 \001(\005" +
+      "\022\013\n\003bot\030\006 \001(\010\022+\n\014leave_reason\030\007 \001(\0162\025.sk" +
+      "yjo.v1.LeaveReason\022\026\n\016stand_in_turns\030\010 \001" +
+      "(\005B\017\n\r_left_version*\177\n\005Phase\022\025\n\021PHASE_UN" +
+      "SPECIFIED\020\000\022\021\n\rPHASE_OPENING\020\001\022\022\n\016PHASE_" +
+      "CHOOSING\020\002\022\021\n\rPHASE_HOLDING\020\003\022\022\n\016PHASE_F" +
+      "INISHED\020\004\022\021\n\rPHASE_ABORTED\020\005*\254\001\n\013LeaveRe" +
+      "ason\022\034\n\030LEAVE_REASON_UNSPECIFIED\020\000\022\031\n\025LE" +
+      "AVE_REASON_RESIGNED\020\001\022\030\n\024LEAVE_REASON_RE" +
+      "MOVED\020\002\022\031\n\025LEAVE_REASON_TIMEOUTS\020\003\022\025\n\021LE" +
+      "AVE_REASON_AWAY\020\004\022\030\n\024LEAVE_REASON_NO_SHO" +
+      "W\020\005*q\n\tSlotState\022\032\n\026SLOT_STATE_UNSPECIFI" +
+      "ED\020\000\022\030\n\024SLOT_STATE_FACE_DOWN\020\001\022\026\n\022SLOT_S" +
+      "TATE_FACE_UP\020\002\022\026\n\022SLOT_STATE_CLEARED\020\003*e" +
+      "\n\rOnMaxTimeouts\022\037\n\033ON_MAX_TIMEOUTS_UNSPE" +
+      "CIFIED\020\000\022\031\n\025ON_MAX_TIMEOUTS_LEAVE\020\001\022\030\n\024O" +
+      "N_MAX_TIMEOUTS_AWAY\020\002*O\n\007OnLeave\022\030\n\024ON_L" +
+      "EAVE_UNSPECIFIED\020\000\022\024\n\020ON_LEAVE_PLAY_ON\020\001" +
+      "\022\024\n\020ON_LEAVE_FORFEIT\020\002*l\n\010Clearing\022\030\n\024CL" +
+      "EARING_UNSPECIFIED\020\000\022\024\n\020CLEARING_COLUMNS" +
+      "\020\001\022\035\n\031CLEARING_COLUMNS_AND_ROWS\020\002\022\021\n\rCLE" +
+      "ARING_NONE\020\003*X\n\007Starter\022\027\n\023STARTER_UNSPE" +
+      "CIFIED\020\000\022\027\n\023STARTER_HIGHEST_SUM\020\001\022\033\n\027STA" +
+      "RTER_PREVIOUS_CLOSER\020\002*U\n\010Doubling\022\030\n\024DO" +
+      "UBLING_UNSPECIFIED\020\000\022\032\n\026DOUBLING_POSITIV" +
+      "E_ONLY\020\001\022\023\n\017DOUBLING_ALWAYS\020\002*z\n\tLastTur" +
+      "ns\022\032\n\026LAST_TURNS_UNSPECIFIED\020\000\022\034\n\030LAST_T" +
+      "URNS_EVERYONE_ELSE\020\001\022\034\n\030LAST_TURNS_UP_TO" +
+      "_STARTER\020\002\022\025\n\021LAST_TURNS_NOBODY\020\003*e\n\010Bot" +
+      "Level\022\031\n\025BOT_LEVEL_UNSPECIFIED\020\000\022\022\n\016BOT_" +
+      "LEVEL_EASY\020\001\022\024\n\020BOT_LEVEL_NORMAL\020\002\022\024\n\020BO" +
+      "T_LEVEL_EXPERT\020\003*\371\001\n\tEndReason\022\032\n\026END_RE" +
+      "ASON_UNSPECIFIED\020\000\022\033\n\027END_REASON_TARGET_" +
+      "SCORE\020\001\022\031\n\025END_REASON_MAX_ROUNDS\020\002\022\036\n\032EN" +
+      "D_REASON_ABORTED_BY_HOST\020\003\022\030\n\024END_REASON" +
+      "_ABANDONED\020\004\022\031\n\025END_REASON_MOVE_LIMIT\020\005\022" +
+      "\023\n\017END_REASON_IDLE\020\006\022\026\n\022END_REASON_FORFE" +
+      "IT\020\007\022\026\n\022END_REASON_NO_SHOW\020\010B?\n\010skyjo.v1" +
+      "B\tGameProtoP\001Z&example.com/skyjo/gen/sky" +
+      "jo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -203,7 +212,7 @@ public final class GameProto {
     internal_static_skyjo_v1_Player_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Player_descriptor,
-        new java.lang.String[] { "PlayerId", "DisplayName", "Grid", "VisibleScore", "RoundScores", "TotalScore", "Bot", "Forfeited", "Away", "ReturnDeadline", "LeaveReason", });
+        new java.lang.String[] { "PlayerId", "DisplayName", "Grid", "VisibleScore", "RoundScores", "TotalScore", "Bot", "Forfeited", "Away", "ReturnDeadline", "LeaveReason", "TimeBank", "Deadline", "StandInTurns", });
     internal_static_skyjo_v1_Presence_descriptor =
       getDescriptor().getMessageTypes().get(2);
     internal_static_skyjo_v1_Presence_fieldAccessorTable = new
@@ -233,7 +242,7 @@ public final class GameProto {
     internal_static_skyjo_v1_Rules_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Rules_descriptor,
-        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", "OnMaxTimeouts", "MaxAway", "OnLeave", "StartTimeout", "RoundBreak", "Presence", "Rows", "Columns", "OpeningCards", "Clearing", "CloserMultiplier", "CloserPoints", });
+        new java.lang.String[] { "TargetScore", "MaxRounds", "Starter", "Doubling", "LastTurns", "TurnTimeout", "OpeningTimeout", "MaxTimeouts", "BotDelay", "Hints", "OnMaxTimeouts", "MaxAway", "OnLeave", "StartTimeout", "RoundBreak", "Presence", "TimeBank", "TimeIncrement", "MaxStandInTurns", "DisconnectGrace", "Rows", "Columns", "OpeningCards", "Clearing", "CloserMultiplier", "CloserPoints", });
     internal_static_skyjo_v1_RoundResult_descriptor =
       getDescriptor().getMessageTypes().get(6);
     internal_static_skyjo_v1_RoundResult_fieldAccessorTable = new
@@ -257,7 +266,7 @@ public final class GameProto {
     internal_static_skyjo_v1_Standing_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Standing_descriptor,
-        new java.lang.String[] { "PlayerId", "Rank", "TotalScore", "LeftVersion", "Timeouts", "Bot", "LeaveReason", });
+        new java.lang.String[] { "PlayerId", "Rank", "TotalScore", "LeftVersion", "Timeouts", "Bot", "LeaveReason", "StandInTurns", });
     com.google.protobuf.DurationProto.getDescriptor();
     com.google.protobuf.TimestampProto.getDescriptor();
   }

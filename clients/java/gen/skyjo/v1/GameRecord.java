@@ -217,6 +217,60 @@ private static final long serialVersionUID = 0L;
      */
     boolean getPaused();
 
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     * @return Whether the timeAdded field is set.
+     */
+    boolean hasTimeAdded();
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     * @return The timeAdded.
+     */
+    com.google.protobuf.Duration getTimeAdded();
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     */
+    com.google.protobuf.DurationOrBuilder getTimeAddedOrBuilder();
+
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     * @return Whether the outage field is set.
+     */
+    boolean hasOutage();
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     * @return The outage.
+     */
+    com.google.protobuf.Duration getOutage();
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     */
+    com.google.protobuf.DurationOrBuilder getOutageOrBuilder();
+
     skyjo.v1.GameRecord.Step.KindCase getKindCase();
   }
   /**
@@ -1195,6 +1249,7 @@ private static final long serialVersionUID = 0L;
       ABORT(8),
       AWAY(9),
       PAUSED(10),
+      TIME_ADDED(11),
       KIND_NOT_SET(0);
       private final int value;
       private KindCase(int value) {
@@ -1218,6 +1273,7 @@ private static final long serialVersionUID = 0L;
           case 8: return ABORT;
           case 9: return AWAY;
           case 10: return PAUSED;
+          case 11: return TIME_ADDED;
           case 0: return KIND_NOT_SET;
           default: return null;
         }
@@ -1517,6 +1573,87 @@ private static final long serialVersionUID = 0L;
       return false;
     }
 
+    public static final int TIME_ADDED_FIELD_NUMBER = 11;
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     * @return Whether the timeAdded field is set.
+     */
+    @java.lang.Override
+    public boolean hasTimeAdded() {
+      return kindCase_ == 11;
+    }
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     * @return The timeAdded.
+     */
+    @java.lang.Override
+    public com.google.protobuf.Duration getTimeAdded() {
+      if (kindCase_ == 11) {
+         return (com.google.protobuf.Duration) kind_;
+      }
+      return com.google.protobuf.Duration.getDefaultInstance();
+    }
+    /**
+     * <pre>
+     * The host added this much to the player's bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_added = 11;</code>
+     */
+    @java.lang.Override
+    public com.google.protobuf.DurationOrBuilder getTimeAddedOrBuilder() {
+      if (kindCase_ == 11) {
+         return (com.google.protobuf.Duration) kind_;
+      }
+      return com.google.protobuf.Duration.getDefaultInstance();
+    }
+
+    public static final int OUTAGE_FIELD_NUMBER = 12;
+    private com.google.protobuf.Duration outage_;
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     * @return Whether the outage field is set.
+     */
+    @java.lang.Override
+    public boolean hasOutage() {
+      return ((bitField0_ & 0x00000002) != 0);
+    }
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     * @return The outage.
+     */
+    @java.lang.Override
+    public com.google.protobuf.Duration getOutage() {
+      return outage_ == null ? com.google.protobuf.Duration.getDefaultInstance() : outage_;
+    }
+    /**
+     * <pre>
+     * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration outage = 12;</code>
+     */
+    @java.lang.Override
+    public com.google.protobuf.DurationOrBuilder getOutageOrBuilder() {
+      return outage_ == null ? com.google.protobuf.Duration.getDefaultInstance() : outage_;
+    }
+
     private byte memoizedIsInitialized = -1;
     @java.lang.Override
     public final boolean isInitialized() {
@@ -1562,6 +1699,12 @@ private static final long serialVersionUID = 0L;
       if (kindCase_ == 10) {
         output.writeBool(
             10, (boolean)((java.lang.Boolean) kind_));
+      }
+      if (kindCase_ == 11) {
+        output.writeMessage(11, (com.google.protobuf.Duration) kind_);
+      }
+      if (((bitField0_ & 0x00000002) != 0)) {
+        output.writeMessage(12, getOutage());
       }
       getUnknownFields().writeTo(output);
     }
@@ -1613,6 +1756,14 @@ private static final long serialVersionUID = 0L;
           .computeBoolSize(
               10, (boolean)((java.lang.Boolean) kind_));
       }
+      if (kindCase_ == 11) {
+        size += com.google.protobuf.CodedOutputStream
+          .computeMessageSize(11, (com.google.protobuf.Duration) kind_);
+      }
+      if (((bitField0_ & 0x00000002) != 0)) {
+        size += com.google.protobuf.CodedOutputStream
+          .computeMessageSize(12, getOutage());
+      }
       size += getUnknownFields().getSerializedSize();
       memoizedSize = size;
       return size;
@@ -1638,6 +1789,11 @@ private static final long serialVersionUID = 0L;
       if (actor_ != other.actor_) return false;
       if (!getPlayerId()
           .equals(other.getPlayerId())) return false;
+      if (hasOutage() != other.hasOutage()) return false;
+      if (hasOutage()) {
+        if (!getOutage()
+            .equals(other.getOutage())) return false;
+      }
       if (!getKindCase().equals(other.getKindCase())) return false;
       switch (kindCase_) {
         case 5:
@@ -1664,6 +1820,10 @@ private static final long serialVersionUID = 0L;
           if (getPaused()
               != other.getPaused()) return false;
           break;
+        case 11:
+          if (!getTimeAdded()
+              .equals(other.getTimeAdded())) return false;
+          break;
         case 0:
         default:
       }
@@ -1688,6 +1848,10 @@ private static final long serialVersionUID = 0L;
       hash = (53 * hash) + actor_;
       hash = (37 * hash) + PLAYER_ID_FIELD_NUMBER;
       hash = (53 * hash) + getPlayerId().hashCode();
+      if (hasOutage()) {
+        hash = (37 * hash) + OUTAGE_FIELD_NUMBER;
+        hash = (53 * hash) + getOutage().hashCode();
+      }
       switch (kindCase_) {
         case 5:
           hash = (37 * hash) + MOVE_FIELD_NUMBER;
@@ -1714,6 +1878,10 @@ private static final long serialVersionUID = 0L;
           hash = (37 * hash) + PAUSED_FIELD_NUMBER;
           hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
               getPaused());
+          break;
+        case 11:
+          hash = (37 * hash) + TIME_ADDED_FIELD_NUMBER;
+          hash = (53 * hash) + getTimeAdded().hashCode();
           break;
         case 0:
         default:
@@ -1853,6 +2021,7 @@ private static final long serialVersionUID = 0L;
         if (com.google.protobuf.GeneratedMessageV3
                 .alwaysUseFieldBuilders) {
           getTimeFieldBuilder();
+          getOutageFieldBuilder();
         }
       }
       @java.lang.Override
@@ -1875,6 +2044,14 @@ private static final long serialVersionUID = 0L;
         }
         if (timeoutBuilder_ != null) {
           timeoutBuilder_.clear();
+        }
+        if (timeAddedBuilder_ != null) {
+          timeAddedBuilder_.clear();
+        }
+        outage_ = null;
+        if (outageBuilder_ != null) {
+          outageBuilder_.dispose();
+          outageBuilder_ = null;
         }
         kindCase_ = 0;
         kind_ = null;
@@ -1928,6 +2105,12 @@ private static final long serialVersionUID = 0L;
         if (((from_bitField0_ & 0x00000008) != 0)) {
           result.playerId_ = playerId_;
         }
+        if (((from_bitField0_ & 0x00000800) != 0)) {
+          result.outage_ = outageBuilder_ == null
+              ? outage_
+              : outageBuilder_.build();
+          to_bitField0_ |= 0x00000002;
+        }
         result.bitField0_ |= to_bitField0_;
       }
 
@@ -1945,6 +2128,10 @@ private static final long serialVersionUID = 0L;
         if (kindCase_ == 7 &&
             timeoutBuilder_ != null) {
           result.kind_ = timeoutBuilder_.build();
+        }
+        if (kindCase_ == 11 &&
+            timeAddedBuilder_ != null) {
+          result.kind_ = timeAddedBuilder_.build();
         }
       }
 
@@ -2006,6 +2193,9 @@ private static final long serialVersionUID = 0L;
           bitField0_ |= 0x00000008;
           onChanged();
         }
+        if (other.hasOutage()) {
+          mergeOutage(other.getOutage());
+        }
         switch (other.getKindCase()) {
           case MOVE: {
             mergeMove(other.getMove());
@@ -2029,6 +2219,10 @@ private static final long serialVersionUID = 0L;
           }
           case PAUSED: {
             setPaused(other.getPaused());
+            break;
+          }
+          case TIME_ADDED: {
+            mergeTimeAdded(other.getTimeAdded());
             break;
           }
           case KIND_NOT_SET: {
@@ -2120,6 +2314,20 @@ private static final long serialVersionUID = 0L;
                 kindCase_ = 10;
                 break;
               } // case 80
+              case 90: {
+                input.readMessage(
+                    getTimeAddedFieldBuilder().getBuilder(),
+                    extensionRegistry);
+                kindCase_ = 11;
+                break;
+              } // case 90
+              case 98: {
+                input.readMessage(
+                    getOutageFieldBuilder().getBuilder(),
+                    extensionRegistry);
+                bitField0_ |= 0x00000800;
+                break;
+              } // case 98
               default: {
                 if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                   done = true; // was an endgroup tag
@@ -3061,6 +3269,341 @@ private static final long serialVersionUID = 0L;
         }
         return this;
       }
+
+      private com.google.protobuf.SingleFieldBuilderV3<
+          com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> timeAddedBuilder_;
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       * @return Whether the timeAdded field is set.
+       */
+      @java.lang.Override
+      public boolean hasTimeAdded() {
+        return kindCase_ == 11;
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       * @return The timeAdded.
+       */
+      @java.lang.Override
+      public com.google.protobuf.Duration getTimeAdded() {
+        if (timeAddedBuilder_ == null) {
+          if (kindCase_ == 11) {
+            return (com.google.protobuf.Duration) kind_;
+          }
+          return com.google.protobuf.Duration.getDefaultInstance();
+        } else {
+          if (kindCase_ == 11) {
+            return timeAddedBuilder_.getMessage();
+          }
+          return com.google.protobuf.Duration.getDefaultInstance();
+        }
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      public Builder setTimeAdded(com.google.protobuf.Duration value) {
+        if (timeAddedBuilder_ == null) {
+          if (value == null) {
+            throw new NullPointerException();
+          }
+          kind_ = value;
+          onChanged();
+        } else {
+          timeAddedBuilder_.setMessage(value);
+        }
+        kindCase_ = 11;
+        return this;
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      public Builder setTimeAdded(
+          com.google.protobuf.Duration.Builder builderForValue) {
+        if (timeAddedBuilder_ == null) {
+          kind_ = builderForValue.build();
+          onChanged();
+        } else {
+          timeAddedBuilder_.setMessage(builderForValue.build());
+        }
+        kindCase_ = 11;
+        return this;
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      public Builder mergeTimeAdded(com.google.protobuf.Duration value) {
+        if (timeAddedBuilder_ == null) {
+          if (kindCase_ == 11 &&
+              kind_ != com.google.protobuf.Duration.getDefaultInstance()) {
+            kind_ = com.google.protobuf.Duration.newBuilder((com.google.protobuf.Duration) kind_)
+                .mergeFrom(value).buildPartial();
+          } else {
+            kind_ = value;
+          }
+          onChanged();
+        } else {
+          if (kindCase_ == 11) {
+            timeAddedBuilder_.mergeFrom(value);
+          } else {
+            timeAddedBuilder_.setMessage(value);
+          }
+        }
+        kindCase_ = 11;
+        return this;
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      public Builder clearTimeAdded() {
+        if (timeAddedBuilder_ == null) {
+          if (kindCase_ == 11) {
+            kindCase_ = 0;
+            kind_ = null;
+            onChanged();
+          }
+        } else {
+          if (kindCase_ == 11) {
+            kindCase_ = 0;
+            kind_ = null;
+          }
+          timeAddedBuilder_.clear();
+        }
+        return this;
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      public com.google.protobuf.Duration.Builder getTimeAddedBuilder() {
+        return getTimeAddedFieldBuilder().getBuilder();
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      @java.lang.Override
+      public com.google.protobuf.DurationOrBuilder getTimeAddedOrBuilder() {
+        if ((kindCase_ == 11) && (timeAddedBuilder_ != null)) {
+          return timeAddedBuilder_.getMessageOrBuilder();
+        } else {
+          if (kindCase_ == 11) {
+            return (com.google.protobuf.Duration) kind_;
+          }
+          return com.google.protobuf.Duration.getDefaultInstance();
+        }
+      }
+      /**
+       * <pre>
+       * The host added this much to the player's bank.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration time_added = 11;</code>
+       */
+      private com.google.protobuf.SingleFieldBuilderV3<
+          com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+          getTimeAddedFieldBuilder() {
+        if (timeAddedBuilder_ == null) {
+          if (!(kindCase_ == 11)) {
+            kind_ = com.google.protobuf.Duration.getDefaultInstance();
+          }
+          timeAddedBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+              com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                  (com.google.protobuf.Duration) kind_,
+                  getParentForChildren(),
+                  isClean());
+          kind_ = null;
+        }
+        kindCase_ = 11;
+        onChanged();
+        return timeAddedBuilder_;
+      }
+
+      private com.google.protobuf.Duration outage_;
+      private com.google.protobuf.SingleFieldBuilderV3<
+          com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> outageBuilder_;
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       * @return Whether the outage field is set.
+       */
+      public boolean hasOutage() {
+        return ((bitField0_ & 0x00000800) != 0);
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       * @return The outage.
+       */
+      public com.google.protobuf.Duration getOutage() {
+        if (outageBuilder_ == null) {
+          return outage_ == null ? com.google.protobuf.Duration.getDefaultInstance() : outage_;
+        } else {
+          return outageBuilder_.getMessage();
+        }
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public Builder setOutage(com.google.protobuf.Duration value) {
+        if (outageBuilder_ == null) {
+          if (value == null) {
+            throw new NullPointerException();
+          }
+          outage_ = value;
+        } else {
+          outageBuilder_.setMessage(value);
+        }
+        bitField0_ |= 0x00000800;
+        onChanged();
+        return this;
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public Builder setOutage(
+          com.google.protobuf.Duration.Builder builderForValue) {
+        if (outageBuilder_ == null) {
+          outage_ = builderForValue.build();
+        } else {
+          outageBuilder_.setMessage(builderForValue.build());
+        }
+        bitField0_ |= 0x00000800;
+        onChanged();
+        return this;
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public Builder mergeOutage(com.google.protobuf.Duration value) {
+        if (outageBuilder_ == null) {
+          if (((bitField0_ & 0x00000800) != 0) &&
+            outage_ != null &&
+            outage_ != com.google.protobuf.Duration.getDefaultInstance()) {
+            getOutageBuilder().mergeFrom(value);
+          } else {
+            outage_ = value;
+          }
+        } else {
+          outageBuilder_.mergeFrom(value);
+        }
+        if (outage_ != null) {
+          bitField0_ |= 0x00000800;
+          onChanged();
+        }
+        return this;
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public Builder clearOutage() {
+        bitField0_ = (bitField0_ & ~0x00000800);
+        outage_ = null;
+        if (outageBuilder_ != null) {
+          outageBuilder_.dispose();
+          outageBuilder_ = null;
+        }
+        onChanged();
+        return this;
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public com.google.protobuf.Duration.Builder getOutageBuilder() {
+        bitField0_ |= 0x00000800;
+        onChanged();
+        return getOutageFieldBuilder().getBuilder();
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      public com.google.protobuf.DurationOrBuilder getOutageOrBuilder() {
+        if (outageBuilder_ != null) {
+          return outageBuilder_.getMessageOrBuilder();
+        } else {
+          return outage_ == null ?
+              com.google.protobuf.Duration.getDefaultInstance() : outage_;
+        }
+      }
+      /**
+       * <pre>
+       * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+       * </pre>
+       *
+       * <code>.google.protobuf.Duration outage = 12;</code>
+       */
+      private com.google.protobuf.SingleFieldBuilderV3<
+          com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+          getOutageFieldBuilder() {
+        if (outageBuilder_ == null) {
+          outageBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+              com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                  getOutage(),
+                  getParentForChildren(),
+                  isClean());
+          outage_ = null;
+        }
+        return outageBuilder_;
+      }
       @java.lang.Override
       public final Builder setUnknownFields(
           final com.google.protobuf.UnknownFieldSet unknownFields) {
@@ -3623,6 +4166,84 @@ java.lang.String defaultValue) {
     return rounds_.get(index);
   }
 
+  public static final int NOTIFY_AFTER_FIELD_NUMBER = 13;
+  private com.google.protobuf.Duration notifyAfter_;
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   * @return Whether the notifyAfter field is set.
+   */
+  @java.lang.Override
+  public boolean hasNotifyAfter() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   * @return The notifyAfter.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getNotifyAfter() {
+    return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+  }
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder() {
+    return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+  }
+
+  public static final int SEAL_DEAL_FIELD_NUMBER = 14;
+  private boolean sealDeal_ = false;
+  /**
+   * <code>bool seal_deal = 14;</code>
+   * @return The sealDeal.
+   */
+  @java.lang.Override
+  public boolean getSealDeal() {
+    return sealDeal_;
+  }
+
+  public static final int EARLIER_RULES_THROUGH_FIELD_NUMBER = 15;
+  private int earlierRulesThrough_ = 0;
+  /**
+   * <pre>
+   * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+   * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+   * </pre>
+   *
+   * <code>optional int32 earlier_rules_through = 15;</code>
+   * @return Whether the earlierRulesThrough field is set.
+   */
+  @java.lang.Override
+  public boolean hasEarlierRulesThrough() {
+    return ((bitField0_ & 0x00000010) != 0);
+  }
+  /**
+   * <pre>
+   * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+   * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+   * </pre>
+   *
+   * <code>optional int32 earlier_rules_through = 15;</code>
+   * @return The earlierRulesThrough.
+   */
+  @java.lang.Override
+  public int getEarlierRulesThrough() {
+    return earlierRulesThrough_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -3675,6 +4296,15 @@ java.lang.String defaultValue) {
     }
     for (int i = 0; i < rounds_.size(); i++) {
       output.writeMessage(12, rounds_.get(i));
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeMessage(13, getNotifyAfter());
+    }
+    if (sealDeal_ != false) {
+      output.writeBool(14, sealDeal_);
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      output.writeInt32(15, earlierRulesThrough_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -3736,6 +4366,18 @@ java.lang.String defaultValue) {
       size += com.google.protobuf.CodedOutputStream
         .computeMessageSize(12, rounds_.get(i));
     }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(13, getNotifyAfter());
+    }
+    if (sealDeal_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(14, sealDeal_);
+    }
+    if (((bitField0_ & 0x00000010) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(15, earlierRulesThrough_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -3784,6 +4426,18 @@ java.lang.String defaultValue) {
     }
     if (!getRoundsList()
         .equals(other.getRoundsList())) return false;
+    if (hasNotifyAfter() != other.hasNotifyAfter()) return false;
+    if (hasNotifyAfter()) {
+      if (!getNotifyAfter()
+          .equals(other.getNotifyAfter())) return false;
+    }
+    if (getSealDeal()
+        != other.getSealDeal()) return false;
+    if (hasEarlierRulesThrough() != other.hasEarlierRulesThrough()) return false;
+    if (hasEarlierRulesThrough()) {
+      if (getEarlierRulesThrough()
+          != other.getEarlierRulesThrough()) return false;
+    }
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -3835,6 +4489,17 @@ java.lang.String defaultValue) {
     if (getRoundsCount() > 0) {
       hash = (37 * hash) + ROUNDS_FIELD_NUMBER;
       hash = (53 * hash) + getRoundsList().hashCode();
+    }
+    if (hasNotifyAfter()) {
+      hash = (37 * hash) + NOTIFY_AFTER_FIELD_NUMBER;
+      hash = (53 * hash) + getNotifyAfter().hashCode();
+    }
+    hash = (37 * hash) + SEAL_DEAL_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getSealDeal());
+    if (hasEarlierRulesThrough()) {
+      hash = (37 * hash) + EARLIER_RULES_THROUGH_FIELD_NUMBER;
+      hash = (53 * hash) + getEarlierRulesThrough();
     }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
@@ -3999,6 +4664,7 @@ java.lang.String defaultValue) {
         getOutcomeFieldBuilder();
         getCreateTimeFieldBuilder();
         getRoundsFieldBuilder();
+        getNotifyAfterFieldBuilder();
       }
     }
     @java.lang.Override
@@ -4053,6 +4719,13 @@ java.lang.String defaultValue) {
         roundsBuilder_.clear();
       }
       bitField0_ = (bitField0_ & ~0x00000800);
+      notifyAfter_ = null;
+      if (notifyAfterBuilder_ != null) {
+        notifyAfterBuilder_.dispose();
+        notifyAfterBuilder_ = null;
+      }
+      sealDeal_ = false;
+      earlierRulesThrough_ = 0;
       return this;
     }
 
@@ -4160,6 +4833,19 @@ java.lang.String defaultValue) {
             ? createTime_
             : createTimeBuilder_.build();
         to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.notifyAfter_ = notifyAfterBuilder_ == null
+            ? notifyAfter_
+            : notifyAfterBuilder_.build();
+        to_bitField0_ |= 0x00000008;
+      }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.sealDeal_ = sealDeal_;
+      }
+      if (((from_bitField0_ & 0x00004000) != 0)) {
+        result.earlierRulesThrough_ = earlierRulesThrough_;
+        to_bitField0_ |= 0x00000010;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -4342,6 +5028,15 @@ java.lang.String defaultValue) {
           }
         }
       }
+      if (other.hasNotifyAfter()) {
+        mergeNotifyAfter(other.getNotifyAfter());
+      }
+      if (other.getSealDeal() != false) {
+        setSealDeal(other.getSealDeal());
+      }
+      if (other.hasEarlierRulesThrough()) {
+        setEarlierRulesThrough(other.getEarlierRulesThrough());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -4470,6 +5165,23 @@ java.lang.String defaultValue) {
               }
               break;
             } // case 98
+            case 106: {
+              input.readMessage(
+                  getNotifyAfterFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 106
+            case 112: {
+              sealDeal_ = input.readBool();
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 112
+            case 120: {
+              earlierRulesThrough_ = input.readInt32();
+              bitField0_ |= 0x00004000;
+              break;
+            } // case 120
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -6315,6 +7027,255 @@ java.lang.String defaultValue) {
         rounds_ = null;
       }
       return roundsBuilder_;
+    }
+
+    private com.google.protobuf.Duration notifyAfter_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> notifyAfterBuilder_;
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     * @return Whether the notifyAfter field is set.
+     */
+    public boolean hasNotifyAfter() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     * @return The notifyAfter.
+     */
+    public com.google.protobuf.Duration getNotifyAfter() {
+      if (notifyAfterBuilder_ == null) {
+        return notifyAfter_ == null ? com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+      } else {
+        return notifyAfterBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public Builder setNotifyAfter(com.google.protobuf.Duration value) {
+      if (notifyAfterBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        notifyAfter_ = value;
+      } else {
+        notifyAfterBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public Builder setNotifyAfter(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (notifyAfterBuilder_ == null) {
+        notifyAfter_ = builderForValue.build();
+      } else {
+        notifyAfterBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public Builder mergeNotifyAfter(com.google.protobuf.Duration value) {
+      if (notifyAfterBuilder_ == null) {
+        if (((bitField0_ & 0x00001000) != 0) &&
+          notifyAfter_ != null &&
+          notifyAfter_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getNotifyAfterBuilder().mergeFrom(value);
+        } else {
+          notifyAfter_ = value;
+        }
+      } else {
+        notifyAfterBuilder_.mergeFrom(value);
+      }
+      if (notifyAfter_ != null) {
+        bitField0_ |= 0x00001000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public Builder clearNotifyAfter() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      notifyAfter_ = null;
+      if (notifyAfterBuilder_ != null) {
+        notifyAfterBuilder_.dispose();
+        notifyAfterBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public com.google.protobuf.Duration.Builder getNotifyAfterBuilder() {
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return getNotifyAfterFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder() {
+      if (notifyAfterBuilder_ != null) {
+        return notifyAfterBuilder_.getMessageOrBuilder();
+      } else {
+        return notifyAfter_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : notifyAfter_;
+      }
+    }
+    /**
+     * <pre>
+     * These two are as in CreateGameRequest.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration notify_after = 13;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getNotifyAfterFieldBuilder() {
+      if (notifyAfterBuilder_ == null) {
+        notifyAfterBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getNotifyAfter(),
+                getParentForChildren(),
+                isClean());
+        notifyAfter_ = null;
+      }
+      return notifyAfterBuilder_;
+    }
+
+    private boolean sealDeal_ ;
+    /**
+     * <code>bool seal_deal = 14;</code>
+     * @return The sealDeal.
+     */
+    @java.lang.Override
+    public boolean getSealDeal() {
+      return sealDeal_;
+    }
+    /**
+     * <code>bool seal_deal = 14;</code>
+     * @param value The sealDeal to set.
+     * @return This builder for chaining.
+     */
+    public Builder setSealDeal(boolean value) {
+
+      sealDeal_ = value;
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <code>bool seal_deal = 14;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearSealDeal() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      sealDeal_ = false;
+      onChanged();
+      return this;
+    }
+
+    private int earlierRulesThrough_ ;
+    /**
+     * <pre>
+     * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+     * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+     * </pre>
+     *
+     * <code>optional int32 earlier_rules_through = 15;</code>
+     * @return Whether the earlierRulesThrough field is set.
+     */
+    @java.lang.Override
+    public boolean hasEarlierRulesThrough() {
+      return ((bitField0_ & 0x00004000) != 0);
+    }
+    /**
+     * <pre>
+     * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+     * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+     * </pre>
+     *
+     * <code>optional int32 earlier_rules_through = 15;</code>
+     * @return The earlierRulesThrough.
+     */
+    @java.lang.Override
+    public int getEarlierRulesThrough() {
+      return earlierRulesThrough_;
+    }
+    /**
+     * <pre>
+     * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+     * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+     * </pre>
+     *
+     * <code>optional int32 earlier_rules_through = 15;</code>
+     * @param value The earlierRulesThrough to set.
+     * @return This builder for chaining.
+     */
+    public Builder setEarlierRulesThrough(int value) {
+
+      earlierRulesThrough_ = value;
+      bitField0_ |= 0x00004000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+     * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+     * </pre>
+     *
+     * <code>optional int32 earlier_rules_through = 15;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearEarlierRulesThrough() {
+      bitField0_ = (bitField0_ & ~0x00004000);
+      earlierRulesThrough_ = 0;
+      onChanged();
+      return this;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

@@ -276,4 +276,58 @@ java.lang.String defaultValue);
    */
   skyjo.v1.RoundResultOrBuilder getRoundsOrBuilder(
       int index);
+
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   * @return Whether the notifyAfter field is set.
+   */
+  boolean hasNotifyAfter();
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   * @return The notifyAfter.
+   */
+  com.google.protobuf.Duration getNotifyAfter();
+  /**
+   * <pre>
+   * These two are as in CreateGameRequest.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration notify_after = 13;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getNotifyAfterOrBuilder();
+
+  /**
+   * <code>bool seal_deal = 14;</code>
+   * @return The sealDeal.
+   */
+  boolean getSealDeal();
+
+  /**
+   * <pre>
+   * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+   * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+   * </pre>
+   *
+   * <code>optional int32 earlier_rules_through = 15;</code>
+   * @return Whether the earlierRulesThrough field is set.
+   */
+  boolean hasEarlierRulesThrough();
+  /**
+   * <pre>
+   * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+   * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+   * </pre>
+   *
+   * <code>optional int32 earlier_rules_through = 15;</code>
+   * @return The earlierRulesThrough.
+   */
+  int getEarlierRulesThrough();
 }

@@ -6,7 +6,7 @@ package skyjo.v1;
 
 /**
  * <pre>
- * Play goes on, and the clocks start again.
+ * Play goes on, and each clock with the time that it had left.
  * </pre>
  *
  * Protobuf type {@code skyjo.v1.GameResumed}
@@ -191,7 +191,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * Play goes on, and the clocks start again.
+   * Play goes on, and each clock with the time that it had left.
    * </pre>
    *
    * Protobuf type {@code skyjo.v1.GameResumed}

@@ -306,6 +306,37 @@ public final class GameServiceGrpc {
     return getSetPausedMethod;
   }
 
+  private static volatile io.grpc.MethodDescriptor<skyjo.v1.AddTimeRequest,
+      skyjo.v1.AddTimeResponse> getAddTimeMethod;
+
+  @io.grpc.stub.annotations.RpcMethod(
+      fullMethodName = SERVICE_NAME + '/' + "AddTime",
+      requestType = skyjo.v1.AddTimeRequest.class,
+      responseType = skyjo.v1.AddTimeResponse.class,
+      methodType = io.grpc.MethodDescriptor.MethodType.UNARY)
+  public static io.grpc.MethodDescriptor<skyjo.v1.AddTimeRequest,
+      skyjo.v1.AddTimeResponse> getAddTimeMethod() {
+    io.grpc.MethodDescriptor<skyjo.v1.AddTimeRequest, skyjo.v1.AddTimeResponse> getAddTimeMethod;
+    if ((getAddTimeMethod = GameServiceGrpc.getAddTimeMethod) == null) {
+      synchronized (GameServiceGrpc.class) {
+        if ((getAddTimeMethod = GameServiceGrpc.getAddTimeMethod) == null) {
+          GameServiceGrpc.getAddTimeMethod = getAddTimeMethod =
+              io.grpc.MethodDescriptor.<skyjo.v1.AddTimeRequest, skyjo.v1.AddTimeResponse>newBuilder()
+              .setType(io.grpc.MethodDescriptor.MethodType.UNARY)
+              .setFullMethodName(generateFullMethodName(SERVICE_NAME, "AddTime"))
+              .setSampledToLocalTracing(true)
+              .setRequestMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.AddTimeRequest.getDefaultInstance()))
+              .setResponseMarshaller(io.grpc.protobuf.ProtoUtils.marshaller(
+                  skyjo.v1.AddTimeResponse.getDefaultInstance()))
+              .setSchemaDescriptor(new GameServiceMethodDescriptorSupplier("AddTime"))
+              .build();
+        }
+      }
+    }
+    return getAddTimeMethod;
+  }
+
   private static volatile io.grpc.MethodDescriptor<skyjo.v1.AbortGameRequest,
       skyjo.v1.AbortGameResponse> getAbortGameMethod;
 
@@ -755,6 +786,16 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Gives a player more time, in a game with Rules.time_bank. Host only.
+     * </pre>
+     */
+    default void addTime(skyjo.v1.AddTimeRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.AddTimeResponse> responseObserver) {
+      io.grpc.stub.ServerCalls.asyncUnimplementedUnaryCall(getAddTimeMethod(), responseObserver);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -775,7 +816,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lists the games in progress, in no set order. Host only.
+     * Lists games, in no set order. Host only.
      * </pre>
      */
     default void listGames(skyjo.v1.ListGamesRequest request,
@@ -986,6 +1027,17 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Gives a player more time, in a game with Rules.time_bank. Host only.
+     * </pre>
+     */
+    public void addTime(skyjo.v1.AddTimeRequest request,
+        io.grpc.stub.StreamObserver<skyjo.v1.AddTimeResponse> responseObserver) {
+      io.grpc.stub.ClientCalls.asyncUnaryCall(
+          getChannel().newCall(getAddTimeMethod(), getCallOptions()), request, responseObserver);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1008,7 +1060,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lists the games in progress, in no set order. Host only.
+     * Lists games, in no set order. Host only.
      * </pre>
      */
     public void listGames(skyjo.v1.ListGamesRequest request,
@@ -1201,6 +1253,16 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Gives a player more time, in a game with Rules.time_bank. Host only.
+     * </pre>
+     */
+    public skyjo.v1.AddTimeResponse addTime(skyjo.v1.AddTimeRequest request) throws io.grpc.StatusException {
+      return io.grpc.stub.ClientCalls.blockingV2UnaryCall(
+          getChannel(), getAddTimeMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1221,7 +1283,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lists the games in progress, in no set order. Host only.
+     * Lists games, in no set order. Host only.
      * </pre>
      */
     public skyjo.v1.ListGamesResponse listGames(skyjo.v1.ListGamesRequest request) throws io.grpc.StatusException {
@@ -1410,6 +1472,16 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Gives a player more time, in a game with Rules.time_bank. Host only.
+     * </pre>
+     */
+    public skyjo.v1.AddTimeResponse addTime(skyjo.v1.AddTimeRequest request) {
+      return io.grpc.stub.ClientCalls.blockingUnaryCall(
+          getChannel(), getAddTimeMethod(), getCallOptions(), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1430,7 +1502,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lists the games in progress, in no set order. Host only.
+     * Lists games, in no set order. Host only.
      * </pre>
      */
     public skyjo.v1.ListGamesResponse listGames(skyjo.v1.ListGamesRequest request) {
@@ -1614,6 +1686,17 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
+     * Gives a player more time, in a game with Rules.time_bank. Host only.
+     * </pre>
+     */
+    public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.AddTimeResponse> addTime(
+        skyjo.v1.AddTimeRequest request) {
+      return io.grpc.stub.ClientCalls.futureUnaryCall(
+          getChannel().newCall(getAddTimeMethod(), getCallOptions()), request);
+    }
+
+    /**
+     * <pre>
      * Ends a game with no winner. Host only.
      * </pre>
      */
@@ -1636,7 +1719,7 @@ public final class GameServiceGrpc {
 
     /**
      * <pre>
-     * Lists the games in progress, in no set order. Host only.
+     * Lists games, in no set order. Host only.
      * </pre>
      */
     public com.google.common.util.concurrent.ListenableFuture<skyjo.v1.ListGamesResponse> listGames(
@@ -1699,15 +1782,16 @@ public final class GameServiceGrpc {
   private static final int METHODID_LEAVE_GAME = 6;
   private static final int METHODID_SET_AWAY = 7;
   private static final int METHODID_SET_PAUSED = 8;
-  private static final int METHODID_ABORT_GAME = 9;
-  private static final int METHODID_DELETE_GAME = 10;
-  private static final int METHODID_LIST_GAMES = 11;
-  private static final int METHODID_ISSUE_TOKEN = 12;
-  private static final int METHODID_GET_RECORD = 13;
-  private static final int METHODID_WATCH_RESULTS = 14;
-  private static final int METHODID_LIST_RESULTS = 15;
-  private static final int METHODID_WATCH_TURNS = 16;
-  private static final int METHODID_LIST_TURNS = 17;
+  private static final int METHODID_ADD_TIME = 9;
+  private static final int METHODID_ABORT_GAME = 10;
+  private static final int METHODID_DELETE_GAME = 11;
+  private static final int METHODID_LIST_GAMES = 12;
+  private static final int METHODID_ISSUE_TOKEN = 13;
+  private static final int METHODID_GET_RECORD = 14;
+  private static final int METHODID_WATCH_RESULTS = 15;
+  private static final int METHODID_LIST_RESULTS = 16;
+  private static final int METHODID_WATCH_TURNS = 17;
+  private static final int METHODID_LIST_TURNS = 18;
 
   private static final class MethodHandlers<Req, Resp> implements
       io.grpc.stub.ServerCalls.UnaryMethod<Req, Resp>,
@@ -1761,6 +1845,10 @@ public final class GameServiceGrpc {
         case METHODID_SET_PAUSED:
           serviceImpl.setPaused((skyjo.v1.SetPausedRequest) request,
               (io.grpc.stub.StreamObserver<skyjo.v1.SetPausedResponse>) responseObserver);
+          break;
+        case METHODID_ADD_TIME:
+          serviceImpl.addTime((skyjo.v1.AddTimeRequest) request,
+              (io.grpc.stub.StreamObserver<skyjo.v1.AddTimeResponse>) responseObserver);
           break;
         case METHODID_ABORT_GAME:
           serviceImpl.abortGame((skyjo.v1.AbortGameRequest) request,
@@ -1879,6 +1967,13 @@ public final class GameServiceGrpc {
               skyjo.v1.SetPausedRequest,
               skyjo.v1.SetPausedResponse>(
                 service, METHODID_SET_PAUSED)))
+        .addMethod(
+          getAddTimeMethod(),
+          io.grpc.stub.ServerCalls.asyncUnaryCall(
+            new MethodHandlers<
+              skyjo.v1.AddTimeRequest,
+              skyjo.v1.AddTimeResponse>(
+                service, METHODID_ADD_TIME)))
         .addMethod(
           getAbortGameMethod(),
           io.grpc.stub.ServerCalls.asyncUnaryCall(
@@ -1999,6 +2094,7 @@ public final class GameServiceGrpc {
               .addMethod(getLeaveGameMethod())
               .addMethod(getSetAwayMethod())
               .addMethod(getSetPausedMethod())
+              .addMethod(getAddTimeMethod())
               .addMethod(getAbortGameMethod())
               .addMethod(getDeleteGameMethod())
               .addMethod(getListGamesMethod())

@@ -126,6 +126,16 @@ public final class GameServiceProto {
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
       internal_static_skyjo_v1_SetPausedResponse_fieldAccessorTable;
   static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_AddTimeRequest_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_AddTimeRequest_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
+    internal_static_skyjo_v1_AddTimeResponse_descriptor;
+  static final 
+    com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
+      internal_static_skyjo_v1_AddTimeResponse_fieldAccessorTable;
+  static final com.google.protobuf.Descriptors.Descriptor
     internal_static_skyjo_v1_AbortGameRequest_descriptor;
   static final 
     com.google.protobuf.GeneratedMessageV3.FieldAccessorTable
@@ -328,119 +338,133 @@ public final class GameServiceProto {
       "ame\030\001 \001(\0132\022.skyjo.v1.GameView\"3\n\020SetPaus" +
       "edRequest\022\017\n\007game_id\030\001 \001(\t\022\016\n\006paused\030\002 \001" +
       "(\010\"5\n\021SetPausedResponse\022 \n\004game\030\001 \001(\0132\022." +
-      "skyjo.v1.GameView\"#\n\020AbortGameRequest\022\017\n" +
-      "\007game_id\030\001 \001(\t\"5\n\021AbortGameResponse\022 \n\004g" +
-      "ame\030\001 \001(\0132\022.skyjo.v1.GameView\"$\n\021DeleteG" +
-      "ameRequest\022\017\n\007game_id\030\001 \001(\t\"\024\n\022DeleteGam" +
-      "eResponse\"L\n\020ListGamesRequest\022\021\n\tpage_si" +
-      "ze\030\001 \001(\005\022\022\n\npage_token\030\002 \001(\t\022\021\n\tplayer_i" +
-      "d\030\003 \001(\t\"R\n\021ListGamesResponse\022$\n\005games\030\001 " +
-      "\003(\0132\025.skyjo.v1.GameSummary\022\027\n\017next_page_" +
-      "token\030\002 \001(\t\"\317\003\n\013GameSummary\022\017\n\007game_id\030\001" +
-      " \001(\t\022\022\n\nplayer_ids\030\002 \003(\t\0221\n\006labels\030\003 \003(\013" +
-      "2!.skyjo.v1.GameSummary.LabelsEntry\022\036\n\005p" +
-      "hase\030\004 \001(\0162\017.skyjo.v1.Phase\022\r\n\005round\030\005 \001" +
-      "(\005\022/\n\013create_time\030\006 \001(\0132\032.google.protobu" +
-      "f.Timestamp\022/\n\013update_time\030\007 \001(\0132\032.googl" +
-      "e.protobuf.Timestamp\022\"\n\007outcome\030\010 \001(\0132\021." +
-      "skyjo.v1.Outcome\022\013\n\003uid\030\t \001(\t\022\023\n\013custom_" +
-      "deal\030\n \001(\010\022\017\n\007version\030\013 \001(\005\022\023\n\013waiting_f" +
-      "or\030\014 \003(\t\022,\n\010deadline\030\r \001(\0132\032.google.prot" +
-      "obuf.Timestamp\022\016\n\006paused\030\016 \001(\010\032-\n\013Labels" +
-      "Entry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"G\n" +
-      "\021IssueTokenRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tp" +
-      "layer_id\030\002 \001(\t\022\016\n\006rotate\030\003 \001(\010\"#\n\022IssueT" +
-      "okenResponse\022\r\n\005token\030\001 \001(\t\"6\n\020GetRecord" +
-      "Request\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 " +
-      "\001(\t\"9\n\021GetRecordResponse\022$\n\006record\030\001 \001(\013" +
-      "2\024.skyjo.v1.GameRecord\"\320\006\n\nGameRecord\022\017\n" +
-      "\007game_id\030\001 \001(\t\022\037\n\007players\030\002 \003(\0132\016.skyjo." +
-      "v1.Seat\022\036\n\005rules\030\003 \001(\0132\017.skyjo.v1.Rules\022" +
-      "$\n\005decks\030\004 \003(\0132\025.skyjo.v1.StackedDeck\022\027\n" +
-      "\017seed_commitment\030\005 \001(\t\022(\n\005steps\030\006 \003(\0132\031." +
-      "skyjo.v1.GameRecord.Step\022\"\n\007outcome\030\007 \001(" +
-      "\0132\021.skyjo.v1.Outcome\022\023\n\013custom_deal\030\010 \001(" +
-      "\010\022\013\n\003uid\030\t \001(\t\0220\n\006labels\030\n \003(\0132 .skyjo.v" +
-      "1.GameRecord.LabelsEntry\022/\n\013create_time\030" +
-      "\013 \001(\0132\032.google.protobuf.Timestamp\022%\n\006rou" +
-      "nds\030\014 \003(\0132\025.skyjo.v1.RoundResult\032\207\003\n\004Ste" +
-      "p\022\017\n\007version\030\001 \001(\005\022(\n\004time\030\002 \001(\0132\032.googl" +
-      "e.protobuf.Timestamp\022\036\n\005actor\030\003 \001(\0162\017.sk" +
-      "yjo.v1.Actor\022\021\n\tplayer_id\030\004 \001(\t\022\036\n\004move\030" +
-      "\005 \001(\0132\016.skyjo.v1.MoveH\000\0220\n\005leave\030\006 \001(\0132\037" +
-      ".skyjo.v1.GameRecord.Step.LeaveH\000\0224\n\007tim" +
-      "eout\030\007 \001(\0132!.skyjo.v1.GameRecord.Step.Ti" +
-      "meoutH\000\022$\n\005abort\030\010 \001(\0162\023.skyjo.v1.EndRea" +
-      "sonH\000\022\016\n\004away\030\t \001(\010H\000\022\020\n\006paused\030\n \001(\010H\000\032" +
-      ".\n\005Leave\022%\n\006reason\030\001 \001(\0162\025.skyjo.v1.Leav" +
-      "eReason\032\t\n\007TimeoutB\006\n\004kind\032-\n\013LabelsEntr" +
-      "y\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001\"%\n\023Wat" +
-      "chResultsRequest\022\016\n\006cursor\030\001 \001(\t\"K\n\024Watc" +
-      "hResultsResponse\022#\n\004game\030\001 \001(\0132\025.skyjo.v" +
-      "1.GameSummary\022\016\n\006cursor\030\002 \001(\t\"7\n\022ListRes" +
-      "ultsRequest\022\016\n\006cursor\030\001 \001(\t\022\021\n\tpage_size" +
-      "\030\002 \001(\005\"J\n\023ListResultsResponse\022!\n\007results" +
-      "\030\001 \003(\0132\020.skyjo.v1.Result\022\020\n\010has_more\030\002 \001" +
-      "(\010\"=\n\006Result\022#\n\004game\030\001 \001(\0132\025.skyjo.v1.Ga" +
-      "meSummary\022\016\n\006cursor\030\002 \001(\t\"Z\n\004Turn\022\n\n\002id\030" +
-      "\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022#\n\004game\030\003 \001(\0132\025" +
-      ".skyjo.v1.GameSummary\022\016\n\006cursor\030\004 \001(\t\"#\n" +
-      "\021WatchTurnsRequest\022\016\n\006cursor\030\001 \001(\t\"2\n\022Wa" +
-      "tchTurnsResponse\022\034\n\004turn\030\001 \001(\0132\016.skyjo.v" +
-      "1.Turn\"5\n\020ListTurnsRequest\022\016\n\006cursor\030\001 \001" +
-      "(\t\022\021\n\tpage_size\030\002 \001(\005\"D\n\021ListTurnsRespon" +
-      "se\022\035\n\005turns\030\001 \003(\0132\016.skyjo.v1.Turn\022\020\n\010has" +
-      "_more\030\002 \001(\0102\203\017\n\013GameService\022]\n\nCreateGam" +
-      "e\022\033.skyjo.v1.CreateGameRequest\032\034.skyjo.v" +
-      "1.CreateGameResponse\"\024\202\323\344\223\002\016\"\t/v1/games:" +
-      "\001*\022^\n\007GetGame\022\030.skyjo.v1.GetGameRequest\032" +
-      "\031.skyjo.v1.GetGameResponse\"\036\220\002\001\202\323\344\223\002\025\022\023/" +
-      "v1/games/{game_id}\022g\n\010MakeMove\022\031.skyjo.v" +
-      "1.MakeMoveRequest\032\032.skyjo.v1.MakeMoveRes" +
-      "ponse\"$\202\323\344\223\002\036\"\031/v1/games/{game_id}/moves" +
-      ":\001*\022l\n\tWatchGame\022\032.skyjo.v1.WatchGameReq" +
-      "uest\032\033.skyjo.v1.WatchGameResponse\"$\220\002\001\202\323" +
-      "\344\223\002\033\022\031/v1/games/{game_id}:watch0\001\022n\n\nLis" +
-      "tEvents\022\033.skyjo.v1.ListEventsRequest\032\034.s" +
-      "kyjo.v1.ListEventsResponse\"%\220\002\001\202\323\344\223\002\034\022\032/" +
-      "v1/games/{game_id}/events\022v\n\013SuggestMove" +
-      "\022\034.skyjo.v1.SuggestMoveRequest\032\035.skyjo.v" +
-      "1.SuggestMoveResponse\"*\220\002\001\202\323\344\223\002!\022\037/v1/ga" +
-      "mes/{game_id}:suggestMove\022m\n\tLeaveGame\022\032" +
-      ".skyjo.v1.LeaveGameRequest\032\033.skyjo.v1.Le" +
-      "aveGameResponse\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{g" +
-      "ame_id}:leave:\001*\022i\n\007SetAway\022\030.skyjo.v1.S" +
-      "etAwayRequest\032\031.skyjo.v1.SetAwayResponse" +
-      "\")\220\002\002\202\323\344\223\002 \"\033/v1/games/{game_id}:setAway" +
-      ":\001*\022q\n\tSetPaused\022\032.skyjo.v1.SetPausedReq" +
-      "uest\032\033.skyjo.v1.SetPausedResponse\"+\220\002\002\202\323" +
-      "\344\223\002\"\"\035/v1/games/{game_id}:setPaused:\001*\022m" +
-      "\n\tAbortGame\022\032.skyjo.v1.AbortGameRequest\032" +
-      "\033.skyjo.v1.AbortGameResponse\"\'\220\002\002\202\323\344\223\002\036\"" +
-      "\031/v1/games/{game_id}:abort:\001*\022g\n\nDeleteG" +
-      "ame\022\033.skyjo.v1.DeleteGameRequest\032\034.skyjo" +
-      ".v1.DeleteGameResponse\"\036\220\002\002\202\323\344\223\002\025*\023/v1/g" +
-      "ames/{game_id}\022Z\n\tListGames\022\032.skyjo.v1.L" +
-      "istGamesRequest\032\033.skyjo.v1.ListGamesResp" +
-      "onse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/games\022r\n\nIssueToken" +
-      "\022\033.skyjo.v1.IssueTokenRequest\032\034.skyjo.v1" +
-      ".IssueTokenResponse\")\202\323\344\223\002#\"\036/v1/games/{" +
-      "game_id}:issueToken:\001*\022k\n\tGetRecord\022\032.sk" +
-      "yjo.v1.GetRecordRequest\032\033.skyjo.v1.GetRe" +
-      "cordResponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{game" +
-      "_id}/record\022m\n\014WatchResults\022\035.skyjo.v1.W" +
-      "atchResultsRequest\032\036.skyjo.v1.WatchResul" +
-      "tsResponse\"\034\220\002\001\202\323\344\223\002\023\022\021/v1/results:watch" +
-      "0\001\022b\n\013ListResults\022\034.skyjo.v1.ListResults" +
-      "Request\032\035.skyjo.v1.ListResultsResponse\"\026" +
-      "\220\002\001\202\323\344\223\002\r\022\013/v1/results\022e\n\nWatchTurns\022\033.s" +
-      "kyjo.v1.WatchTurnsRequest\032\034.skyjo.v1.Wat" +
-      "chTurnsResponse\"\032\220\002\001\202\323\344\223\002\021\022\017/v1/turns:wa" +
-      "tch0\001\022Z\n\tListTurns\022\032.skyjo.v1.ListTurnsR" +
-      "equest\032\033.skyjo.v1.ListTurnsResponse\"\024\220\002\001" +
-      "\202\323\344\223\002\013\022\t/v1/turnsBF\n\010skyjo.v1B\020GameServi" +
-      "ceProtoP\001Z&example.com/skyjo/gen/skyjo/v" +
-      "1;skyjov1b\006proto3"
+      "skyjo.v1.GameView\"q\n\016AddTimeRequest\022\017\n\007g" +
+      "ame_id\030\001 \001(\t\022\021\n\tplayer_id\030\002 \001(\t\022\'\n\004time\030" +
+      "\003 \001(\0132\031.google.protobuf.Duration\022\022\n\nrequ" +
+      "est_id\030\004 \001(\t\"F\n\017AddTimeResponse\022 \n\004game\030" +
+      "\001 \001(\0132\022.skyjo.v1.GameView\022\021\n\tduplicate\030\002" +
+      " \001(\010\"#\n\020AbortGameRequest\022\017\n\007game_id\030\001 \001(" +
+      "\t\"5\n\021AbortGameResponse\022 \n\004game\030\001 \001(\0132\022.s" +
+      "kyjo.v1.GameView\"$\n\021DeleteGameRequest\022\017\n" +
+      "\007game_id\030\001 \001(\t\"\024\n\022DeleteGameResponse\"c\n\020" +
+      "ListGamesRequest\022\021\n\tpage_size\030\001 \001(\005\022\022\n\np" +
+      "age_token\030\002 \001(\t\022\021\n\tplayer_id\030\003 \001(\t\022\025\n\rin" +
+      "clude_ended\030\004 \001(\010\"R\n\021ListGamesResponse\022$" +
+      "\n\005games\030\001 \003(\0132\025.skyjo.v1.GameSummary\022\027\n\017" +
+      "next_page_token\030\002 \001(\t\"\362\003\n\013GameSummary\022\017\n" +
+      "\007game_id\030\001 \001(\t\022\022\n\nplayer_ids\030\002 \003(\t\0221\n\006la" +
+      "bels\030\003 \003(\0132!.skyjo.v1.GameSummary.Labels" +
+      "Entry\022\036\n\005phase\030\004 \001(\0162\017.skyjo.v1.Phase\022\r\n" +
+      "\005round\030\005 \001(\005\022/\n\013create_time\030\006 \001(\0132\032.goog" +
+      "le.protobuf.Timestamp\022/\n\013update_time\030\007 \001" +
+      "(\0132\032.google.protobuf.Timestamp\022\"\n\007outcom" +
+      "e\030\010 \001(\0132\021.skyjo.v1.Outcome\022\013\n\003uid\030\t \001(\t\022" +
+      "\023\n\013custom_deal\030\n \001(\010\022\017\n\007version\030\013 \001(\005\022\023\n" +
+      "\013waiting_for\030\014 \003(\t\022,\n\010deadline\030\r \001(\0132\032.g" +
+      "oogle.protobuf.Timestamp\022\016\n\006paused\030\016 \001(\010" +
+      "\022!\n\007players\030\017 \003(\0132\020.skyjo.v1.Player\032-\n\013L" +
+      "abelsEntry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\002" +
+      "8\001\"G\n\021IssueTokenRequest\022\017\n\007game_id\030\001 \001(\t" +
+      "\022\021\n\tplayer_id\030\002 \001(\t\022\016\n\006rotate\030\003 \001(\010\"#\n\022I" +
+      "ssueTokenResponse\022\r\n\005token\030\001 \001(\t\"6\n\020GetR" +
+      "ecordRequest\022\017\n\007game_id\030\001 \001(\t\022\021\n\tplayer_" +
+      "id\030\002 \001(\t\"9\n\021GetRecordResponse\022$\n\006record\030" +
+      "\001 \001(\0132\024.skyjo.v1.GameRecord\"\256\010\n\nGameReco" +
+      "rd\022\017\n\007game_id\030\001 \001(\t\022\037\n\007players\030\002 \003(\0132\016.s" +
+      "kyjo.v1.Seat\022\036\n\005rules\030\003 \001(\0132\017.skyjo.v1.R" +
+      "ules\022$\n\005decks\030\004 \003(\0132\025.skyjo.v1.StackedDe" +
+      "ck\022\027\n\017seed_commitment\030\005 \001(\t\022(\n\005steps\030\006 \003" +
+      "(\0132\031.skyjo.v1.GameRecord.Step\022\"\n\007outcome" +
+      "\030\007 \001(\0132\021.skyjo.v1.Outcome\022\023\n\013custom_deal" +
+      "\030\010 \001(\010\022\013\n\003uid\030\t \001(\t\0220\n\006labels\030\n \003(\0132 .sk" +
+      "yjo.v1.GameRecord.LabelsEntry\022/\n\013create_" +
+      "time\030\013 \001(\0132\032.google.protobuf.Timestamp\022%" +
+      "\n\006rounds\030\014 \003(\0132\025.skyjo.v1.RoundResult\022/\n" +
+      "\014notify_after\030\r \001(\0132\031.google.protobuf.Du" +
+      "ration\022\021\n\tseal_deal\030\016 \001(\010\022\"\n\025earlier_rul" +
+      "es_through\030\017 \001(\005H\000\210\001\001\032\343\003\n\004Step\022\017\n\007versio" +
+      "n\030\001 \001(\005\022(\n\004time\030\002 \001(\0132\032.google.protobuf." +
+      "Timestamp\022\036\n\005actor\030\003 \001(\0162\017.skyjo.v1.Acto" +
+      "r\022\021\n\tplayer_id\030\004 \001(\t\022\036\n\004move\030\005 \001(\0132\016.sky" +
+      "jo.v1.MoveH\000\0220\n\005leave\030\006 \001(\0132\037.skyjo.v1.G" +
+      "ameRecord.Step.LeaveH\000\0224\n\007timeout\030\007 \001(\0132" +
+      "!.skyjo.v1.GameRecord.Step.TimeoutH\000\022$\n\005" +
+      "abort\030\010 \001(\0162\023.skyjo.v1.EndReasonH\000\022\016\n\004aw" +
+      "ay\030\t \001(\010H\000\022\020\n\006paused\030\n \001(\010H\000\022/\n\ntime_add" +
+      "ed\030\013 \001(\0132\031.google.protobuf.DurationH\000\022)\n" +
+      "\006outage\030\014 \001(\0132\031.google.protobuf.Duration" +
+      "\032.\n\005Leave\022%\n\006reason\030\001 \001(\0162\025.skyjo.v1.Lea" +
+      "veReason\032\t\n\007TimeoutB\006\n\004kind\032-\n\013LabelsEnt" +
+      "ry\022\013\n\003key\030\001 \001(\t\022\r\n\005value\030\002 \001(\t:\0028\001B\030\n\026_e" +
+      "arlier_rules_through\"%\n\023WatchResultsRequ" +
+      "est\022\016\n\006cursor\030\001 \001(\t\"K\n\024WatchResultsRespo" +
+      "nse\022#\n\004game\030\001 \001(\0132\025.skyjo.v1.GameSummary" +
+      "\022\016\n\006cursor\030\002 \001(\t\"7\n\022ListResultsRequest\022\016" +
+      "\n\006cursor\030\001 \001(\t\022\021\n\tpage_size\030\002 \001(\005\"J\n\023Lis" +
+      "tResultsResponse\022!\n\007results\030\001 \003(\0132\020.skyj" +
+      "o.v1.Result\022\020\n\010has_more\030\002 \001(\010\"=\n\006Result\022" +
+      "#\n\004game\030\001 \001(\0132\025.skyjo.v1.GameSummary\022\016\n\006" +
+      "cursor\030\002 \001(\t\"Z\n\004Turn\022\n\n\002id\030\001 \001(\t\022\021\n\tplay" +
+      "er_id\030\002 \001(\t\022#\n\004game\030\003 \001(\0132\025.skyjo.v1.Gam" +
+      "eSummary\022\016\n\006cursor\030\004 \001(\t\"#\n\021WatchTurnsRe" +
+      "quest\022\016\n\006cursor\030\001 \001(\t\"2\n\022WatchTurnsRespo" +
+      "nse\022\034\n\004turn\030\001 \001(\0132\016.skyjo.v1.Turn\"5\n\020Lis" +
+      "tTurnsRequest\022\016\n\006cursor\030\001 \001(\t\022\021\n\tpage_si" +
+      "ze\030\002 \001(\005\"D\n\021ListTurnsResponse\022\035\n\005turns\030\001" +
+      " \003(\0132\016.skyjo.v1.Turn\022\020\n\010has_more\030\002 \001(\0102\353" +
+      "\017\n\013GameService\022]\n\nCreateGame\022\033.skyjo.v1." +
+      "CreateGameRequest\032\034.skyjo.v1.CreateGameR" +
+      "esponse\"\024\202\323\344\223\002\016\"\t/v1/games:\001*\022^\n\007GetGame" +
+      "\022\030.skyjo.v1.GetGameRequest\032\031.skyjo.v1.Ge" +
+      "tGameResponse\"\036\220\002\001\202\323\344\223\002\025\022\023/v1/games/{gam" +
+      "e_id}\022g\n\010MakeMove\022\031.skyjo.v1.MakeMoveReq" +
+      "uest\032\032.skyjo.v1.MakeMoveResponse\"$\202\323\344\223\002\036" +
+      "\"\031/v1/games/{game_id}/moves:\001*\022l\n\tWatchG" +
+      "ame\022\032.skyjo.v1.WatchGameRequest\032\033.skyjo." +
+      "v1.WatchGameResponse\"$\220\002\001\202\323\344\223\002\033\022\031/v1/gam" +
+      "es/{game_id}:watch0\001\022n\n\nListEvents\022\033.sky" +
+      "jo.v1.ListEventsRequest\032\034.skyjo.v1.ListE" +
+      "ventsResponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/games/{gam" +
+      "e_id}/events\022v\n\013SuggestMove\022\034.skyjo.v1.S" +
+      "uggestMoveRequest\032\035.skyjo.v1.SuggestMove" +
+      "Response\"*\220\002\001\202\323\344\223\002!\022\037/v1/games/{game_id}" +
+      ":suggestMove\022m\n\tLeaveGame\022\032.skyjo.v1.Lea" +
+      "veGameRequest\032\033.skyjo.v1.LeaveGameRespon" +
+      "se\"\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:leave" +
+      ":\001*\022i\n\007SetAway\022\030.skyjo.v1.SetAwayRequest" +
+      "\032\031.skyjo.v1.SetAwayResponse\")\220\002\002\202\323\344\223\002 \"\033" +
+      "/v1/games/{game_id}:setAway:\001*\022q\n\tSetPau" +
+      "sed\022\032.skyjo.v1.SetPausedRequest\032\033.skyjo." +
+      "v1.SetPausedResponse\"+\220\002\002\202\323\344\223\002\"\"\035/v1/gam" +
+      "es/{game_id}:setPaused:\001*\022f\n\007AddTime\022\030.s" +
+      "kyjo.v1.AddTimeRequest\032\031.skyjo.v1.AddTim" +
+      "eResponse\"&\202\323\344\223\002 \"\033/v1/games/{game_id}:a" +
+      "ddTime:\001*\022m\n\tAbortGame\022\032.skyjo.v1.AbortG" +
+      "ameRequest\032\033.skyjo.v1.AbortGameResponse\"" +
+      "\'\220\002\002\202\323\344\223\002\036\"\031/v1/games/{game_id}:abort:\001*" +
+      "\022g\n\nDeleteGame\022\033.skyjo.v1.DeleteGameRequ" +
+      "est\032\034.skyjo.v1.DeleteGameResponse\"\036\220\002\002\202\323" +
+      "\344\223\002\025*\023/v1/games/{game_id}\022Z\n\tListGames\022\032" +
+      ".skyjo.v1.ListGamesRequest\032\033.skyjo.v1.Li" +
+      "stGamesResponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/games\022r\n" +
+      "\nIssueToken\022\033.skyjo.v1.IssueTokenRequest" +
+      "\032\034.skyjo.v1.IssueTokenResponse\")\202\323\344\223\002#\"\036" +
+      "/v1/games/{game_id}:issueToken:\001*\022k\n\tGet" +
+      "Record\022\032.skyjo.v1.GetRecordRequest\032\033.sky" +
+      "jo.v1.GetRecordResponse\"%\220\002\001\202\323\344\223\002\034\022\032/v1/" +
+      "games/{game_id}/record\022m\n\014WatchResults\022\035" +
+      ".skyjo.v1.WatchResultsRequest\032\036.skyjo.v1" +
+      ".WatchResultsResponse\"\034\220\002\001\202\323\344\223\002\023\022\021/v1/re" +
+      "sults:watch0\001\022b\n\013ListResults\022\034.skyjo.v1." +
+      "ListResultsRequest\032\035.skyjo.v1.ListResult" +
+      "sResponse\"\026\220\002\001\202\323\344\223\002\r\022\013/v1/results\022e\n\nWat" +
+      "chTurns\022\033.skyjo.v1.WatchTurnsRequest\032\034.s" +
+      "kyjo.v1.WatchTurnsResponse\"\032\220\002\001\202\323\344\223\002\021\022\017/" +
+      "v1/turns:watch0\001\022Z\n\tListTurns\022\032.skyjo.v1" +
+      ".ListTurnsRequest\032\033.skyjo.v1.ListTurnsRe" +
+      "sponse\"\024\220\002\001\202\323\344\223\002\013\022\t/v1/turnsBF\n\010skyjo.v1" +
+      "B\020GameServiceProtoP\001Z&example.com/skyjo/" +
+      "gen/skyjo/v1;skyjov1b\006proto3"
     };
     descriptor = com.google.protobuf.Descriptors.FileDescriptor
       .internalBuildGeneratedFileFrom(descriptorData,
@@ -583,48 +607,60 @@ public final class GameServiceProto {
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_SetPausedResponse_descriptor,
         new java.lang.String[] { "Game", });
-    internal_static_skyjo_v1_AbortGameRequest_descriptor =
+    internal_static_skyjo_v1_AddTimeRequest_descriptor =
       getDescriptor().getMessageTypes().get(20);
+    internal_static_skyjo_v1_AddTimeRequest_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_AddTimeRequest_descriptor,
+        new java.lang.String[] { "GameId", "PlayerId", "Time", "RequestId", });
+    internal_static_skyjo_v1_AddTimeResponse_descriptor =
+      getDescriptor().getMessageTypes().get(21);
+    internal_static_skyjo_v1_AddTimeResponse_fieldAccessorTable = new
+      com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
+        internal_static_skyjo_v1_AddTimeResponse_descriptor,
+        new java.lang.String[] { "Game", "Duplicate", });
+    internal_static_skyjo_v1_AbortGameRequest_descriptor =
+      getDescriptor().getMessageTypes().get(22);
     internal_static_skyjo_v1_AbortGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_AbortGameRequest_descriptor,
         new java.lang.String[] { "GameId", });
     internal_static_skyjo_v1_AbortGameResponse_descriptor =
-      getDescriptor().getMessageTypes().get(21);
+      getDescriptor().getMessageTypes().get(23);
     internal_static_skyjo_v1_AbortGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_AbortGameResponse_descriptor,
         new java.lang.String[] { "Game", });
     internal_static_skyjo_v1_DeleteGameRequest_descriptor =
-      getDescriptor().getMessageTypes().get(22);
+      getDescriptor().getMessageTypes().get(24);
     internal_static_skyjo_v1_DeleteGameRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_DeleteGameRequest_descriptor,
         new java.lang.String[] { "GameId", });
     internal_static_skyjo_v1_DeleteGameResponse_descriptor =
-      getDescriptor().getMessageTypes().get(23);
+      getDescriptor().getMessageTypes().get(25);
     internal_static_skyjo_v1_DeleteGameResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_DeleteGameResponse_descriptor,
         new java.lang.String[] { });
     internal_static_skyjo_v1_ListGamesRequest_descriptor =
-      getDescriptor().getMessageTypes().get(24);
+      getDescriptor().getMessageTypes().get(26);
     internal_static_skyjo_v1_ListGamesRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListGamesRequest_descriptor,
-        new java.lang.String[] { "PageSize", "PageToken", "PlayerId", });
+        new java.lang.String[] { "PageSize", "PageToken", "PlayerId", "IncludeEnded", });
     internal_static_skyjo_v1_ListGamesResponse_descriptor =
-      getDescriptor().getMessageTypes().get(25);
+      getDescriptor().getMessageTypes().get(27);
     internal_static_skyjo_v1_ListGamesResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListGamesResponse_descriptor,
         new java.lang.String[] { "Games", "NextPageToken", });
     internal_static_skyjo_v1_GameSummary_descriptor =
-      getDescriptor().getMessageTypes().get(26);
+      getDescriptor().getMessageTypes().get(28);
     internal_static_skyjo_v1_GameSummary_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameSummary_descriptor,
-        new java.lang.String[] { "GameId", "PlayerIds", "Labels", "Phase", "Round", "CreateTime", "UpdateTime", "Outcome", "Uid", "CustomDeal", "Version", "WaitingFor", "Deadline", "Paused", });
+        new java.lang.String[] { "GameId", "PlayerIds", "Labels", "Phase", "Round", "CreateTime", "UpdateTime", "Outcome", "Uid", "CustomDeal", "Version", "WaitingFor", "Deadline", "Paused", "Players", });
     internal_static_skyjo_v1_GameSummary_LabelsEntry_descriptor =
       internal_static_skyjo_v1_GameSummary_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameSummary_LabelsEntry_fieldAccessorTable = new
@@ -632,41 +668,41 @@ public final class GameServiceProto {
         internal_static_skyjo_v1_GameSummary_LabelsEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_skyjo_v1_IssueTokenRequest_descriptor =
-      getDescriptor().getMessageTypes().get(27);
+      getDescriptor().getMessageTypes().get(29);
     internal_static_skyjo_v1_IssueTokenRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_IssueTokenRequest_descriptor,
         new java.lang.String[] { "GameId", "PlayerId", "Rotate", });
     internal_static_skyjo_v1_IssueTokenResponse_descriptor =
-      getDescriptor().getMessageTypes().get(28);
+      getDescriptor().getMessageTypes().get(30);
     internal_static_skyjo_v1_IssueTokenResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_IssueTokenResponse_descriptor,
         new java.lang.String[] { "Token", });
     internal_static_skyjo_v1_GetRecordRequest_descriptor =
-      getDescriptor().getMessageTypes().get(29);
+      getDescriptor().getMessageTypes().get(31);
     internal_static_skyjo_v1_GetRecordRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetRecordRequest_descriptor,
         new java.lang.String[] { "GameId", "PlayerId", });
     internal_static_skyjo_v1_GetRecordResponse_descriptor =
-      getDescriptor().getMessageTypes().get(30);
+      getDescriptor().getMessageTypes().get(32);
     internal_static_skyjo_v1_GetRecordResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GetRecordResponse_descriptor,
         new java.lang.String[] { "Record", });
     internal_static_skyjo_v1_GameRecord_descriptor =
-      getDescriptor().getMessageTypes().get(31);
+      getDescriptor().getMessageTypes().get(33);
     internal_static_skyjo_v1_GameRecord_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_descriptor,
-        new java.lang.String[] { "GameId", "Players", "Rules", "Decks", "SeedCommitment", "Steps", "Outcome", "CustomDeal", "Uid", "Labels", "CreateTime", "Rounds", });
+        new java.lang.String[] { "GameId", "Players", "Rules", "Decks", "SeedCommitment", "Steps", "Outcome", "CustomDeal", "Uid", "Labels", "CreateTime", "Rounds", "NotifyAfter", "SealDeal", "EarlierRulesThrough", });
     internal_static_skyjo_v1_GameRecord_Step_descriptor =
       internal_static_skyjo_v1_GameRecord_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameRecord_Step_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_GameRecord_Step_descriptor,
-        new java.lang.String[] { "Version", "Time", "Actor", "PlayerId", "Move", "Leave", "Timeout", "Abort", "Away", "Paused", "Kind", });
+        new java.lang.String[] { "Version", "Time", "Actor", "PlayerId", "Move", "Leave", "Timeout", "Abort", "Away", "Paused", "TimeAdded", "Outage", "Kind", });
     internal_static_skyjo_v1_GameRecord_Step_Leave_descriptor =
       internal_static_skyjo_v1_GameRecord_Step_descriptor.getNestedTypes().get(0);
     internal_static_skyjo_v1_GameRecord_Step_Leave_fieldAccessorTable = new
@@ -686,61 +722,61 @@ public final class GameServiceProto {
         internal_static_skyjo_v1_GameRecord_LabelsEntry_descriptor,
         new java.lang.String[] { "Key", "Value", });
     internal_static_skyjo_v1_WatchResultsRequest_descriptor =
-      getDescriptor().getMessageTypes().get(32);
+      getDescriptor().getMessageTypes().get(34);
     internal_static_skyjo_v1_WatchResultsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchResultsRequest_descriptor,
         new java.lang.String[] { "Cursor", });
     internal_static_skyjo_v1_WatchResultsResponse_descriptor =
-      getDescriptor().getMessageTypes().get(33);
+      getDescriptor().getMessageTypes().get(35);
     internal_static_skyjo_v1_WatchResultsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchResultsResponse_descriptor,
         new java.lang.String[] { "Game", "Cursor", });
     internal_static_skyjo_v1_ListResultsRequest_descriptor =
-      getDescriptor().getMessageTypes().get(34);
+      getDescriptor().getMessageTypes().get(36);
     internal_static_skyjo_v1_ListResultsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListResultsRequest_descriptor,
         new java.lang.String[] { "Cursor", "PageSize", });
     internal_static_skyjo_v1_ListResultsResponse_descriptor =
-      getDescriptor().getMessageTypes().get(35);
+      getDescriptor().getMessageTypes().get(37);
     internal_static_skyjo_v1_ListResultsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListResultsResponse_descriptor,
         new java.lang.String[] { "Results", "HasMore", });
     internal_static_skyjo_v1_Result_descriptor =
-      getDescriptor().getMessageTypes().get(36);
+      getDescriptor().getMessageTypes().get(38);
     internal_static_skyjo_v1_Result_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Result_descriptor,
         new java.lang.String[] { "Game", "Cursor", });
     internal_static_skyjo_v1_Turn_descriptor =
-      getDescriptor().getMessageTypes().get(37);
+      getDescriptor().getMessageTypes().get(39);
     internal_static_skyjo_v1_Turn_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_Turn_descriptor,
         new java.lang.String[] { "Id", "PlayerId", "Game", "Cursor", });
     internal_static_skyjo_v1_WatchTurnsRequest_descriptor =
-      getDescriptor().getMessageTypes().get(38);
+      getDescriptor().getMessageTypes().get(40);
     internal_static_skyjo_v1_WatchTurnsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchTurnsRequest_descriptor,
         new java.lang.String[] { "Cursor", });
     internal_static_skyjo_v1_WatchTurnsResponse_descriptor =
-      getDescriptor().getMessageTypes().get(39);
+      getDescriptor().getMessageTypes().get(41);
     internal_static_skyjo_v1_WatchTurnsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_WatchTurnsResponse_descriptor,
         new java.lang.String[] { "Turn", });
     internal_static_skyjo_v1_ListTurnsRequest_descriptor =
-      getDescriptor().getMessageTypes().get(40);
+      getDescriptor().getMessageTypes().get(42);
     internal_static_skyjo_v1_ListTurnsRequest_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListTurnsRequest_descriptor,
         new java.lang.String[] { "Cursor", "PageSize", });
     internal_static_skyjo_v1_ListTurnsResponse_descriptor =
-      getDescriptor().getMessageTypes().get(41);
+      getDescriptor().getMessageTypes().get(43);
     internal_static_skyjo_v1_ListTurnsResponse_fieldAccessorTable = new
       com.google.protobuf.GeneratedMessageV3.FieldAccessorTable(
         internal_static_skyjo_v1_ListTurnsResponse_descriptor,

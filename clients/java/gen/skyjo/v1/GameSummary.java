@@ -28,6 +28,7 @@ private static final long serialVersionUID = 0L;
     uid_ = "";
     waitingFor_ =
         com.google.protobuf.LazyStringArrayList.emptyList();
+    players_ = java.util.Collections.emptyList();
   }
 
   @java.lang.Override
@@ -488,6 +489,67 @@ java.lang.String defaultValue) {
     return paused_;
   }
 
+  public static final int PLAYERS_FIELD_NUMBER = 15;
+  @SuppressWarnings("serial")
+  private java.util.List<skyjo.v1.Player> players_;
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  @java.lang.Override
+  public java.util.List<skyjo.v1.Player> getPlayersList() {
+    return players_;
+  }
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  @java.lang.Override
+  public java.util.List<? extends skyjo.v1.PlayerOrBuilder> 
+      getPlayersOrBuilderList() {
+    return players_;
+  }
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  @java.lang.Override
+  public int getPlayersCount() {
+    return players_.size();
+  }
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.Player getPlayers(int index) {
+    return players_.get(index);
+  }
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  @java.lang.Override
+  public skyjo.v1.PlayerOrBuilder getPlayersOrBuilder(
+      int index) {
+    return players_.get(index);
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -546,6 +608,9 @@ java.lang.String defaultValue) {
     }
     if (paused_ != false) {
       output.writeBool(14, paused_);
+    }
+    for (int i = 0; i < players_.size(); i++) {
+      output.writeMessage(15, players_.get(i));
     }
     getUnknownFields().writeTo(output);
   }
@@ -624,6 +689,10 @@ java.lang.String defaultValue) {
       size += com.google.protobuf.CodedOutputStream
         .computeBoolSize(14, paused_);
     }
+    for (int i = 0; i < players_.size(); i++) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(15, players_.get(i));
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -678,6 +747,8 @@ java.lang.String defaultValue) {
     }
     if (getPaused()
         != other.getPaused()) return false;
+    if (!getPlayersList()
+        .equals(other.getPlayersList())) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -733,6 +804,10 @@ java.lang.String defaultValue) {
     hash = (37 * hash) + PAUSED_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getPaused());
+    if (getPlayersCount() > 0) {
+      hash = (37 * hash) + PLAYERS_FIELD_NUMBER;
+      hash = (53 * hash) + getPlayersList().hashCode();
+    }
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -893,6 +968,7 @@ java.lang.String defaultValue) {
         getUpdateTimeFieldBuilder();
         getOutcomeFieldBuilder();
         getDeadlineFieldBuilder();
+        getPlayersFieldBuilder();
       }
     }
     @java.lang.Override
@@ -931,6 +1007,13 @@ java.lang.String defaultValue) {
         deadlineBuilder_ = null;
       }
       paused_ = false;
+      if (playersBuilder_ == null) {
+        players_ = java.util.Collections.emptyList();
+      } else {
+        players_ = null;
+        playersBuilder_.clear();
+      }
+      bitField0_ = (bitField0_ & ~0x00004000);
       return this;
     }
 
@@ -957,9 +1040,22 @@ java.lang.String defaultValue) {
     @java.lang.Override
     public skyjo.v1.GameSummary buildPartial() {
       skyjo.v1.GameSummary result = new skyjo.v1.GameSummary(this);
+      buildPartialRepeatedFields(result);
       if (bitField0_ != 0) { buildPartial0(result); }
       onBuilt();
       return result;
+    }
+
+    private void buildPartialRepeatedFields(skyjo.v1.GameSummary result) {
+      if (playersBuilder_ == null) {
+        if (((bitField0_ & 0x00004000) != 0)) {
+          players_ = java.util.Collections.unmodifiableList(players_);
+          bitField0_ = (bitField0_ & ~0x00004000);
+        }
+        result.players_ = players_;
+      } else {
+        result.players_ = playersBuilder_.build();
+      }
     }
 
     private void buildPartial0(skyjo.v1.GameSummary result) {
@@ -1129,6 +1225,32 @@ java.lang.String defaultValue) {
       if (other.getPaused() != false) {
         setPaused(other.getPaused());
       }
+      if (playersBuilder_ == null) {
+        if (!other.players_.isEmpty()) {
+          if (players_.isEmpty()) {
+            players_ = other.players_;
+            bitField0_ = (bitField0_ & ~0x00004000);
+          } else {
+            ensurePlayersIsMutable();
+            players_.addAll(other.players_);
+          }
+          onChanged();
+        }
+      } else {
+        if (!other.players_.isEmpty()) {
+          if (playersBuilder_.isEmpty()) {
+            playersBuilder_.dispose();
+            playersBuilder_ = null;
+            players_ = other.players_;
+            bitField0_ = (bitField0_ & ~0x00004000);
+            playersBuilder_ = 
+              com.google.protobuf.GeneratedMessageV3.alwaysUseFieldBuilders ?
+                 getPlayersFieldBuilder() : null;
+          } else {
+            playersBuilder_.addAllMessages(other.players_);
+          }
+        }
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -1239,6 +1361,19 @@ java.lang.String defaultValue) {
               bitField0_ |= 0x00002000;
               break;
             } // case 112
+            case 122: {
+              skyjo.v1.Player m =
+                  input.readMessage(
+                      skyjo.v1.Player.parser(),
+                      extensionRegistry);
+              if (playersBuilder_ == null) {
+                ensurePlayersIsMutable();
+                players_.add(m);
+              } else {
+                playersBuilder_.addMessage(m);
+              }
+              break;
+            } // case 122
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2492,6 +2627,318 @@ java.lang.String defaultValue) {
       paused_ = false;
       onChanged();
       return this;
+    }
+
+    private java.util.List<skyjo.v1.Player> players_ =
+      java.util.Collections.emptyList();
+    private void ensurePlayersIsMutable() {
+      if (!((bitField0_ & 0x00004000) != 0)) {
+        players_ = new java.util.ArrayList<skyjo.v1.Player>(players_);
+        bitField0_ |= 0x00004000;
+       }
+    }
+
+    private com.google.protobuf.RepeatedFieldBuilderV3<
+        skyjo.v1.Player, skyjo.v1.Player.Builder, skyjo.v1.PlayerOrBuilder> playersBuilder_;
+
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public java.util.List<skyjo.v1.Player> getPlayersList() {
+      if (playersBuilder_ == null) {
+        return java.util.Collections.unmodifiableList(players_);
+      } else {
+        return playersBuilder_.getMessageList();
+      }
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public int getPlayersCount() {
+      if (playersBuilder_ == null) {
+        return players_.size();
+      } else {
+        return playersBuilder_.getCount();
+      }
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public skyjo.v1.Player getPlayers(int index) {
+      if (playersBuilder_ == null) {
+        return players_.get(index);
+      } else {
+        return playersBuilder_.getMessage(index);
+      }
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder setPlayers(
+        int index, skyjo.v1.Player value) {
+      if (playersBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensurePlayersIsMutable();
+        players_.set(index, value);
+        onChanged();
+      } else {
+        playersBuilder_.setMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder setPlayers(
+        int index, skyjo.v1.Player.Builder builderForValue) {
+      if (playersBuilder_ == null) {
+        ensurePlayersIsMutable();
+        players_.set(index, builderForValue.build());
+        onChanged();
+      } else {
+        playersBuilder_.setMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder addPlayers(skyjo.v1.Player value) {
+      if (playersBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensurePlayersIsMutable();
+        players_.add(value);
+        onChanged();
+      } else {
+        playersBuilder_.addMessage(value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder addPlayers(
+        int index, skyjo.v1.Player value) {
+      if (playersBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        ensurePlayersIsMutable();
+        players_.add(index, value);
+        onChanged();
+      } else {
+        playersBuilder_.addMessage(index, value);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder addPlayers(
+        skyjo.v1.Player.Builder builderForValue) {
+      if (playersBuilder_ == null) {
+        ensurePlayersIsMutable();
+        players_.add(builderForValue.build());
+        onChanged();
+      } else {
+        playersBuilder_.addMessage(builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder addPlayers(
+        int index, skyjo.v1.Player.Builder builderForValue) {
+      if (playersBuilder_ == null) {
+        ensurePlayersIsMutable();
+        players_.add(index, builderForValue.build());
+        onChanged();
+      } else {
+        playersBuilder_.addMessage(index, builderForValue.build());
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder addAllPlayers(
+        java.lang.Iterable<? extends skyjo.v1.Player> values) {
+      if (playersBuilder_ == null) {
+        ensurePlayersIsMutable();
+        com.google.protobuf.AbstractMessageLite.Builder.addAll(
+            values, players_);
+        onChanged();
+      } else {
+        playersBuilder_.addAllMessages(values);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder clearPlayers() {
+      if (playersBuilder_ == null) {
+        players_ = java.util.Collections.emptyList();
+        bitField0_ = (bitField0_ & ~0x00004000);
+        onChanged();
+      } else {
+        playersBuilder_.clear();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public Builder removePlayers(int index) {
+      if (playersBuilder_ == null) {
+        ensurePlayersIsMutable();
+        players_.remove(index);
+        onChanged();
+      } else {
+        playersBuilder_.remove(index);
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public skyjo.v1.Player.Builder getPlayersBuilder(
+        int index) {
+      return getPlayersFieldBuilder().getBuilder(index);
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public skyjo.v1.PlayerOrBuilder getPlayersOrBuilder(
+        int index) {
+      if (playersBuilder_ == null) {
+        return players_.get(index);  } else {
+        return playersBuilder_.getMessageOrBuilder(index);
+      }
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public java.util.List<? extends skyjo.v1.PlayerOrBuilder> 
+         getPlayersOrBuilderList() {
+      if (playersBuilder_ != null) {
+        return playersBuilder_.getMessageOrBuilderList();
+      } else {
+        return java.util.Collections.unmodifiableList(players_);
+      }
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public skyjo.v1.Player.Builder addPlayersBuilder() {
+      return getPlayersFieldBuilder().addBuilder(
+          skyjo.v1.Player.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public skyjo.v1.Player.Builder addPlayersBuilder(
+        int index) {
+      return getPlayersFieldBuilder().addBuilder(
+          index, skyjo.v1.Player.getDefaultInstance());
+    }
+    /**
+     * <pre>
+     * In seat order, as in GameView but without their grids.
+     * </pre>
+     *
+     * <code>repeated .skyjo.v1.Player players = 15;</code>
+     */
+    public java.util.List<skyjo.v1.Player.Builder> 
+         getPlayersBuilderList() {
+      return getPlayersFieldBuilder().getBuilderList();
+    }
+    private com.google.protobuf.RepeatedFieldBuilderV3<
+        skyjo.v1.Player, skyjo.v1.Player.Builder, skyjo.v1.PlayerOrBuilder> 
+        getPlayersFieldBuilder() {
+      if (playersBuilder_ == null) {
+        playersBuilder_ = new com.google.protobuf.RepeatedFieldBuilderV3<
+            skyjo.v1.Player, skyjo.v1.Player.Builder, skyjo.v1.PlayerOrBuilder>(
+                players_,
+                ((bitField0_ & 0x00004000) != 0),
+                getParentForChildren(),
+                isClean());
+        players_ = null;
+      }
+      return playersBuilder_;
     }
     @java.lang.Override
     public final Builder setUnknownFields(

@@ -238,4 +238,48 @@ java.lang.String defaultValue);
    * @return The paused.
    */
   boolean getPaused();
+
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  java.util.List<skyjo.v1.Player> 
+      getPlayersList();
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  skyjo.v1.Player getPlayers(int index);
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  int getPlayersCount();
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  java.util.List<? extends skyjo.v1.PlayerOrBuilder> 
+      getPlayersOrBuilderList();
+  /**
+   * <pre>
+   * In seat order, as in GameView but without their grids.
+   * </pre>
+   *
+   * <code>repeated .skyjo.v1.Player players = 15;</code>
+   */
+  skyjo.v1.PlayerOrBuilder getPlayersOrBuilder(
+      int index);
 }

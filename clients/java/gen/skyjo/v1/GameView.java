@@ -485,7 +485,7 @@ private static final long serialVersionUID = 0L;
   private com.google.protobuf.Timestamp deadline_;
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -497,7 +497,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -509,7 +509,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3190,7 +3190,7 @@ private static final long serialVersionUID = 0L;
         com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> deadlineBuilder_;
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3201,7 +3201,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3216,7 +3216,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3236,7 +3236,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3254,7 +3254,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3279,7 +3279,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3296,7 +3296,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3308,7 +3308,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -3323,7 +3323,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * When the server moves for the people it is waiting for. Unset if no clock is running.
+     * When the server next moves for a person it is waiting for. Unset if no clock is running.
      * </pre>
      *
      * <code>.google.protobuf.Timestamp deadline = 14;</code>

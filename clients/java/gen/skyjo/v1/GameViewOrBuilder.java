@@ -251,7 +251,7 @@ public interface GameViewOrBuilder extends
 
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -260,7 +260,7 @@ public interface GameViewOrBuilder extends
   boolean hasDeadline();
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>
@@ -269,7 +269,7 @@ public interface GameViewOrBuilder extends
   com.google.protobuf.Timestamp getDeadline();
   /**
    * <pre>
-   * When the server moves for the people it is waiting for. Unset if no clock is running.
+   * When the server next moves for a person it is waiting for. Unset if no clock is running.
    * </pre>
    *
    * <code>.google.protobuf.Timestamp deadline = 14;</code>

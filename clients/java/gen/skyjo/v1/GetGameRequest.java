@@ -147,7 +147,7 @@ private static final long serialVersionUID = 0L;
   private int atVersion_ = 0;
   /**
    * <pre>
-   * The table as it was at this version, without its clocks. Unset for the present.
+   * The table as it was at this version, without its deadlines. Unset for the present.
    * </pre>
    *
    * <code>optional int32 at_version = 4;</code>
@@ -159,7 +159,7 @@ private static final long serialVersionUID = 0L;
   }
   /**
    * <pre>
-   * The table as it was at this version, without its clocks. Unset for the present.
+   * The table as it was at this version, without its deadlines. Unset for the present.
    * </pre>
    *
    * <code>optional int32 at_version = 4;</code>
@@ -786,7 +786,7 @@ private static final long serialVersionUID = 0L;
     private int atVersion_ ;
     /**
      * <pre>
-     * The table as it was at this version, without its clocks. Unset for the present.
+     * The table as it was at this version, without its deadlines. Unset for the present.
      * </pre>
      *
      * <code>optional int32 at_version = 4;</code>
@@ -798,7 +798,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The table as it was at this version, without its clocks. Unset for the present.
+     * The table as it was at this version, without its deadlines. Unset for the present.
      * </pre>
      *
      * <code>optional int32 at_version = 4;</code>
@@ -810,7 +810,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The table as it was at this version, without its clocks. Unset for the present.
+     * The table as it was at this version, without its deadlines. Unset for the present.
      * </pre>
      *
      * <code>optional int32 at_version = 4;</code>
@@ -826,7 +826,7 @@ private static final long serialVersionUID = 0L;
     }
     /**
      * <pre>
-     * The table as it was at this version, without its clocks. Unset for the present.
+     * The table as it was at this version, without its deadlines. Unset for the present.
      * </pre>
      *
      * <code>optional int32 at_version = 4;</code>

@@ -52,7 +52,7 @@ public interface GetGameRequestOrBuilder extends
 
   /**
    * <pre>
-   * The table as it was at this version, without its clocks. Unset for the present.
+   * The table as it was at this version, without its deadlines. Unset for the present.
    * </pre>
    *
    * <code>optional int32 at_version = 4;</code>
@@ -61,7 +61,7 @@ public interface GetGameRequestOrBuilder extends
   boolean hasAtVersion();
   /**
    * <pre>
-   * The table as it was at this version, without its clocks. Unset for the present.
+   * The table as it was at this version, without its deadlines. Unset for the present.
    * </pre>
    *
    * <code>optional int32 at_version = 4;</code>

@@ -43,7 +43,7 @@ public enum LeaveReason
   LEAVE_REASON_TIMEOUTS(3),
   /**
    * <pre>
-   * Rules.max_away.
+   * Rules.max_away, or Rules.max_stand_in_turns.
    * </pre>
    *
    * <code>LEAVE_REASON_AWAY = 4;</code>
@@ -90,7 +90,7 @@ public enum LeaveReason
   public static final int LEAVE_REASON_TIMEOUTS_VALUE = 3;
   /**
    * <pre>
-   * Rules.max_away.
+   * Rules.max_away, or Rules.max_stand_in_turns.
    * </pre>
    *
    * <code>LEAVE_REASON_AWAY = 4;</code>

@@ -142,6 +142,21 @@ private static final long serialVersionUID = 0L;
     }
   }
 
+  public static final int INCLUDE_ENDED_FIELD_NUMBER = 4;
+  private boolean includeEnded_ = false;
+  /**
+   * <pre>
+   * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+   * </pre>
+   *
+   * <code>bool include_ended = 4;</code>
+   * @return The includeEnded.
+   */
+  @java.lang.Override
+  public boolean getIncludeEnded() {
+    return includeEnded_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -165,6 +180,9 @@ private static final long serialVersionUID = 0L;
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
       com.google.protobuf.GeneratedMessageV3.writeString(output, 3, playerId_);
     }
+    if (includeEnded_ != false) {
+      output.writeBool(4, includeEnded_);
+    }
     getUnknownFields().writeTo(output);
   }
 
@@ -183,6 +201,10 @@ private static final long serialVersionUID = 0L;
     }
     if (!com.google.protobuf.GeneratedMessageV3.isStringEmpty(playerId_)) {
       size += com.google.protobuf.GeneratedMessageV3.computeStringSize(3, playerId_);
+    }
+    if (includeEnded_ != false) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeBoolSize(4, includeEnded_);
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -205,6 +227,8 @@ private static final long serialVersionUID = 0L;
         .equals(other.getPageToken())) return false;
     if (!getPlayerId()
         .equals(other.getPlayerId())) return false;
+    if (getIncludeEnded()
+        != other.getIncludeEnded()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -222,6 +246,9 @@ private static final long serialVersionUID = 0L;
     hash = (53 * hash) + getPageToken().hashCode();
     hash = (37 * hash) + PLAYER_ID_FIELD_NUMBER;
     hash = (53 * hash) + getPlayerId().hashCode();
+    hash = (37 * hash) + INCLUDE_ENDED_FIELD_NUMBER;
+    hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
+        getIncludeEnded());
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -356,6 +383,7 @@ private static final long serialVersionUID = 0L;
       pageSize_ = 0;
       pageToken_ = "";
       playerId_ = "";
+      includeEnded_ = false;
       return this;
     }
 
@@ -397,6 +425,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000004) != 0)) {
         result.playerId_ = playerId_;
+      }
+      if (((from_bitField0_ & 0x00000008) != 0)) {
+        result.includeEnded_ = includeEnded_;
       }
     }
 
@@ -457,6 +488,9 @@ private static final long serialVersionUID = 0L;
         bitField0_ |= 0x00000004;
         onChanged();
       }
+      if (other.getIncludeEnded() != false) {
+        setIncludeEnded(other.getIncludeEnded());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -498,6 +532,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000004;
               break;
             } // case 26
+            case 32: {
+              includeEnded_ = input.readBool();
+              bitField0_ |= 0x00000008;
+              break;
+            } // case 32
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -719,6 +758,50 @@ private static final long serialVersionUID = 0L;
       checkByteStringIsUtf8(value);
       playerId_ = value;
       bitField0_ |= 0x00000004;
+      onChanged();
+      return this;
+    }
+
+    private boolean includeEnded_ ;
+    /**
+     * <pre>
+     * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+     * </pre>
+     *
+     * <code>bool include_ended = 4;</code>
+     * @return The includeEnded.
+     */
+    @java.lang.Override
+    public boolean getIncludeEnded() {
+      return includeEnded_;
+    }
+    /**
+     * <pre>
+     * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+     * </pre>
+     *
+     * <code>bool include_ended = 4;</code>
+     * @param value The includeEnded to set.
+     * @return This builder for chaining.
+     */
+    public Builder setIncludeEnded(boolean value) {
+
+      includeEnded_ = value;
+      bitField0_ |= 0x00000008;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+     * </pre>
+     *
+     * <code>bool include_ended = 4;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearIncludeEnded() {
+      bitField0_ = (bitField0_ & ~0x00000008);
+      includeEnded_ = false;
       onChanged();
       return this;
     }

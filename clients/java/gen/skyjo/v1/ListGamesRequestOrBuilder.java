@@ -49,4 +49,14 @@ public interface ListGamesRequestOrBuilder extends
    */
   com.google.protobuf.ByteString
       getPlayerIdBytes();
+
+  /**
+   * <pre>
+   * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+   * </pre>
+   *
+   * <code>bool include_ended = 4;</code>
+   * @return The includeEnded.
+   */
+  boolean getIncludeEnded();
 }

@@ -388,6 +388,100 @@ private static final long serialVersionUID = 0L;
     return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
   }
 
+  public static final int TIME_BANK_FIELD_NUMBER = 12;
+  private com.google.protobuf.Duration timeBank_;
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   * @return Whether the timeBank field is set.
+   */
+  @java.lang.Override
+  public boolean hasTimeBank() {
+    return ((bitField0_ & 0x00000004) != 0);
+  }
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   * @return The timeBank.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getTimeBank() {
+    return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+  }
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder() {
+    return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+  }
+
+  public static final int DEADLINE_FIELD_NUMBER = 13;
+  private com.google.protobuf.Timestamp deadline_;
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return Whether the deadline field is set.
+   */
+  @java.lang.Override
+  public boolean hasDeadline() {
+    return ((bitField0_ & 0x00000008) != 0);
+  }
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return The deadline.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Timestamp getDeadline() {
+    return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+  }
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder() {
+    return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+  }
+
+  public static final int STAND_IN_TURNS_FIELD_NUMBER = 14;
+  private int standInTurns_ = 0;
+  /**
+   * <pre>
+   * How many turns a bot has finished for the player while they were away.
+   * </pre>
+   *
+   * <code>int32 stand_in_turns = 14;</code>
+   * @return The standInTurns.
+   */
+  @java.lang.Override
+  public int getStandInTurns() {
+    return standInTurns_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -439,6 +533,15 @@ private static final long serialVersionUID = 0L;
     }
     if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
       output.writeEnum(11, leaveReason_);
+    }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      output.writeMessage(12, getTimeBank());
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      output.writeMessage(13, getDeadline());
+    }
+    if (standInTurns_ != 0) {
+      output.writeInt32(14, standInTurns_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -501,6 +604,18 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(11, leaveReason_);
     }
+    if (((bitField0_ & 0x00000004) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(12, getTimeBank());
+    }
+    if (((bitField0_ & 0x00000008) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(13, getDeadline());
+    }
+    if (standInTurns_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(14, standInTurns_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -542,6 +657,18 @@ private static final long serialVersionUID = 0L;
           .equals(other.getReturnDeadline())) return false;
     }
     if (leaveReason_ != other.leaveReason_) return false;
+    if (hasTimeBank() != other.hasTimeBank()) return false;
+    if (hasTimeBank()) {
+      if (!getTimeBank()
+          .equals(other.getTimeBank())) return false;
+    }
+    if (hasDeadline() != other.hasDeadline()) return false;
+    if (hasDeadline()) {
+      if (!getDeadline()
+          .equals(other.getDeadline())) return false;
+    }
+    if (getStandInTurns()
+        != other.getStandInTurns()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -585,6 +712,16 @@ private static final long serialVersionUID = 0L;
     }
     hash = (37 * hash) + LEAVE_REASON_FIELD_NUMBER;
     hash = (53 * hash) + leaveReason_;
+    if (hasTimeBank()) {
+      hash = (37 * hash) + TIME_BANK_FIELD_NUMBER;
+      hash = (53 * hash) + getTimeBank().hashCode();
+    }
+    if (hasDeadline()) {
+      hash = (37 * hash) + DEADLINE_FIELD_NUMBER;
+      hash = (53 * hash) + getDeadline().hashCode();
+    }
+    hash = (37 * hash) + STAND_IN_TURNS_FIELD_NUMBER;
+    hash = (53 * hash) + getStandInTurns();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -721,6 +858,8 @@ private static final long serialVersionUID = 0L;
               .alwaysUseFieldBuilders) {
         getGridFieldBuilder();
         getReturnDeadlineFieldBuilder();
+        getTimeBankFieldBuilder();
+        getDeadlineFieldBuilder();
       }
     }
     @java.lang.Override
@@ -748,6 +887,17 @@ private static final long serialVersionUID = 0L;
         returnDeadlineBuilder_ = null;
       }
       leaveReason_ = 0;
+      timeBank_ = null;
+      if (timeBankBuilder_ != null) {
+        timeBankBuilder_.dispose();
+        timeBankBuilder_ = null;
+      }
+      deadline_ = null;
+      if (deadlineBuilder_ != null) {
+        deadlineBuilder_.dispose();
+        deadlineBuilder_ = null;
+      }
+      standInTurns_ = 0;
       return this;
     }
 
@@ -829,6 +979,21 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000400) != 0)) {
         result.leaveReason_ = leaveReason_;
+      }
+      if (((from_bitField0_ & 0x00000800) != 0)) {
+        result.timeBank_ = timeBankBuilder_ == null
+            ? timeBank_
+            : timeBankBuilder_.build();
+        to_bitField0_ |= 0x00000004;
+      }
+      if (((from_bitField0_ & 0x00001000) != 0)) {
+        result.deadline_ = deadlineBuilder_ == null
+            ? deadline_
+            : deadlineBuilder_.build();
+        to_bitField0_ |= 0x00000008;
+      }
+      if (((from_bitField0_ & 0x00002000) != 0)) {
+        result.standInTurns_ = standInTurns_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -945,6 +1110,15 @@ private static final long serialVersionUID = 0L;
       if (other.leaveReason_ != 0) {
         setLeaveReasonValue(other.getLeaveReasonValue());
       }
+      if (other.hasTimeBank()) {
+        mergeTimeBank(other.getTimeBank());
+      }
+      if (other.hasDeadline()) {
+        mergeDeadline(other.getDeadline());
+      }
+      if (other.getStandInTurns() != 0) {
+        setStandInTurns(other.getStandInTurns());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -1047,6 +1221,25 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000400;
               break;
             } // case 88
+            case 98: {
+              input.readMessage(
+                  getTimeBankFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00000800;
+              break;
+            } // case 98
+            case 106: {
+              input.readMessage(
+                  getDeadlineFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00001000;
+              break;
+            } // case 106
+            case 112: {
+              standInTurns_ = input.readInt32();
+              bitField0_ |= 0x00002000;
+              break;
+            } // case 112
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -2106,6 +2299,373 @@ private static final long serialVersionUID = 0L;
     public Builder clearLeaveReason() {
       bitField0_ = (bitField0_ & ~0x00000400);
       leaveReason_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Duration timeBank_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> timeBankBuilder_;
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     * @return Whether the timeBank field is set.
+     */
+    public boolean hasTimeBank() {
+      return ((bitField0_ & 0x00000800) != 0);
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     * @return The timeBank.
+     */
+    public com.google.protobuf.Duration getTimeBank() {
+      if (timeBankBuilder_ == null) {
+        return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+      } else {
+        return timeBankBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public Builder setTimeBank(com.google.protobuf.Duration value) {
+      if (timeBankBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        timeBank_ = value;
+      } else {
+        timeBankBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public Builder setTimeBank(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (timeBankBuilder_ == null) {
+        timeBank_ = builderForValue.build();
+      } else {
+        timeBankBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public Builder mergeTimeBank(com.google.protobuf.Duration value) {
+      if (timeBankBuilder_ == null) {
+        if (((bitField0_ & 0x00000800) != 0) &&
+          timeBank_ != null &&
+          timeBank_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getTimeBankBuilder().mergeFrom(value);
+        } else {
+          timeBank_ = value;
+        }
+      } else {
+        timeBankBuilder_.mergeFrom(value);
+      }
+      if (timeBank_ != null) {
+        bitField0_ |= 0x00000800;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public Builder clearTimeBank() {
+      bitField0_ = (bitField0_ & ~0x00000800);
+      timeBank_ = null;
+      if (timeBankBuilder_ != null) {
+        timeBankBuilder_.dispose();
+        timeBankBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public com.google.protobuf.Duration.Builder getTimeBankBuilder() {
+      bitField0_ |= 0x00000800;
+      onChanged();
+      return getTimeBankFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder() {
+      if (timeBankBuilder_ != null) {
+        return timeBankBuilder_.getMessageOrBuilder();
+      } else {
+        return timeBank_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+      }
+    }
+    /**
+     * <pre>
+     * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 12;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getTimeBankFieldBuilder() {
+      if (timeBankBuilder_ == null) {
+        timeBankBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getTimeBank(),
+                getParentForChildren(),
+                isClean());
+        timeBank_ = null;
+      }
+      return timeBankBuilder_;
+    }
+
+    private com.google.protobuf.Timestamp deadline_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> deadlineBuilder_;
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     * @return Whether the deadline field is set.
+     */
+    public boolean hasDeadline() {
+      return ((bitField0_ & 0x00001000) != 0);
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     * @return The deadline.
+     */
+    public com.google.protobuf.Timestamp getDeadline() {
+      if (deadlineBuilder_ == null) {
+        return deadline_ == null ? com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+      } else {
+        return deadlineBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder setDeadline(com.google.protobuf.Timestamp value) {
+      if (deadlineBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        deadline_ = value;
+      } else {
+        deadlineBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder setDeadline(
+        com.google.protobuf.Timestamp.Builder builderForValue) {
+      if (deadlineBuilder_ == null) {
+        deadline_ = builderForValue.build();
+      } else {
+        deadlineBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder mergeDeadline(com.google.protobuf.Timestamp value) {
+      if (deadlineBuilder_ == null) {
+        if (((bitField0_ & 0x00001000) != 0) &&
+          deadline_ != null &&
+          deadline_ != com.google.protobuf.Timestamp.getDefaultInstance()) {
+          getDeadlineBuilder().mergeFrom(value);
+        } else {
+          deadline_ = value;
+        }
+      } else {
+        deadlineBuilder_.mergeFrom(value);
+      }
+      if (deadline_ != null) {
+        bitField0_ |= 0x00001000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public Builder clearDeadline() {
+      bitField0_ = (bitField0_ & ~0x00001000);
+      deadline_ = null;
+      if (deadlineBuilder_ != null) {
+        deadlineBuilder_.dispose();
+        deadlineBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public com.google.protobuf.Timestamp.Builder getDeadlineBuilder() {
+      bitField0_ |= 0x00001000;
+      onChanged();
+      return getDeadlineFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    public com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder() {
+      if (deadlineBuilder_ != null) {
+        return deadlineBuilder_.getMessageOrBuilder();
+      } else {
+        return deadline_ == null ?
+            com.google.protobuf.Timestamp.getDefaultInstance() : deadline_;
+      }
+    }
+    /**
+     * <pre>
+     * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Timestamp deadline = 13;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder> 
+        getDeadlineFieldBuilder() {
+      if (deadlineBuilder_ == null) {
+        deadlineBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Timestamp, com.google.protobuf.Timestamp.Builder, com.google.protobuf.TimestampOrBuilder>(
+                getDeadline(),
+                getParentForChildren(),
+                isClean());
+        deadline_ = null;
+      }
+      return deadlineBuilder_;
+    }
+
+    private int standInTurns_ ;
+    /**
+     * <pre>
+     * How many turns a bot has finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 14;</code>
+     * @return The standInTurns.
+     */
+    @java.lang.Override
+    public int getStandInTurns() {
+      return standInTurns_;
+    }
+    /**
+     * <pre>
+     * How many turns a bot has finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 14;</code>
+     * @param value The standInTurns to set.
+     * @return This builder for chaining.
+     */
+    public Builder setStandInTurns(int value) {
+
+      standInTurns_ = value;
+      bitField0_ |= 0x00002000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many turns a bot has finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 14;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearStandInTurns() {
+      bitField0_ = (bitField0_ & ~0x00002000);
+      standInTurns_ = 0;
       onChanged();
       return this;
     }

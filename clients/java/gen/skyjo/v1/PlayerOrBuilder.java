@@ -214,4 +214,71 @@ public interface PlayerOrBuilder extends
    * @return The leaveReason.
    */
   skyjo.v1.LeaveReason getLeaveReason();
+
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   * @return Whether the timeBank field is set.
+   */
+  boolean hasTimeBank();
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   * @return The timeBank.
+   */
+  com.google.protobuf.Duration getTimeBank();
+  /**
+   * <pre>
+   * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
+   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 12;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder();
+
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return Whether the deadline field is set.
+   */
+  boolean hasDeadline();
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   * @return The deadline.
+   */
+  com.google.protobuf.Timestamp getDeadline();
+  /**
+   * <pre>
+   * When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Timestamp deadline = 13;</code>
+   */
+  com.google.protobuf.TimestampOrBuilder getDeadlineOrBuilder();
+
+  /**
+   * <pre>
+   * How many turns a bot has finished for the player while they were away.
+   * </pre>
+   *
+   * <code>int32 stand_in_turns = 14;</code>
+   * @return The standInTurns.
+   */
+  int getStandInTurns();
 }

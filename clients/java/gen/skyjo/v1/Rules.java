@@ -482,6 +482,157 @@ private static final long serialVersionUID = 0L;
     return presence_;
   }
 
+  public static final int TIME_BANK_FIELD_NUMBER = 17;
+  private com.google.protobuf.Duration timeBank_;
+  /**
+   * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   * @return Whether the timeBank field is set.
+   */
+  @java.lang.Override
+  public boolean hasTimeBank() {
+    return ((bitField0_ & 0x00000200) != 0);
+  }
+  /**
+   * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   * @return The timeBank.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getTimeBank() {
+    return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+  }
+  /**
+   * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder() {
+    return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+  }
+
+  public static final int TIME_INCREMENT_FIELD_NUMBER = 18;
+  private com.google.protobuf.Duration timeIncrement_;
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   * @return Whether the timeIncrement field is set.
+   */
+  @java.lang.Override
+  public boolean hasTimeIncrement() {
+    return ((bitField0_ & 0x00000400) != 0);
+  }
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   * @return The timeIncrement.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getTimeIncrement() {
+    return timeIncrement_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeIncrement_;
+  }
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getTimeIncrementOrBuilder() {
+    return timeIncrement_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeIncrement_;
+  }
+
+  public static final int MAX_STAND_IN_TURNS_FIELD_NUMBER = 19;
+  private int maxStandInTurns_ = 0;
+  /**
+   * <pre>
+   * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+   * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+   * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+   * </pre>
+   *
+   * <code>optional int32 max_stand_in_turns = 19;</code>
+   * @return Whether the maxStandInTurns field is set.
+   */
+  @java.lang.Override
+  public boolean hasMaxStandInTurns() {
+    return ((bitField0_ & 0x00000800) != 0);
+  }
+  /**
+   * <pre>
+   * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+   * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+   * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+   * </pre>
+   *
+   * <code>optional int32 max_stand_in_turns = 19;</code>
+   * @return The maxStandInTurns.
+   */
+  @java.lang.Override
+  public int getMaxStandInTurns() {
+    return maxStandInTurns_;
+  }
+
+  public static final int DISCONNECT_GRACE_FIELD_NUMBER = 26;
+  private com.google.protobuf.Duration disconnectGrace_;
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   * @return Whether the disconnectGrace field is set.
+   */
+  @java.lang.Override
+  public boolean hasDisconnectGrace() {
+    return ((bitField0_ & 0x00001000) != 0);
+  }
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   * @return The disconnectGrace.
+   */
+  @java.lang.Override
+  public com.google.protobuf.Duration getDisconnectGrace() {
+    return disconnectGrace_ == null ? com.google.protobuf.Duration.getDefaultInstance() : disconnectGrace_;
+  }
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   */
+  @java.lang.Override
+  public com.google.protobuf.DurationOrBuilder getDisconnectGraceOrBuilder() {
+    return disconnectGrace_ == null ? com.google.protobuf.Duration.getDefaultInstance() : disconnectGrace_;
+  }
+
   public static final int ROWS_FIELD_NUMBER = 20;
   private int rows_ = 0;
   /**
@@ -494,7 +645,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasRows() {
-    return ((bitField0_ & 0x00000200) != 0);
+    return ((bitField0_ & 0x00002000) != 0);
   }
   /**
    * <pre>
@@ -521,7 +672,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasColumns() {
-    return ((bitField0_ & 0x00000400) != 0);
+    return ((bitField0_ & 0x00004000) != 0);
   }
   /**
    * <pre>
@@ -548,7 +699,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasOpeningCards() {
-    return ((bitField0_ & 0x00000800) != 0);
+    return ((bitField0_ & 0x00008000) != 0);
   }
   /**
    * <pre>
@@ -593,7 +744,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasCloserMultiplier() {
-    return ((bitField0_ & 0x00001000) != 0);
+    return ((bitField0_ & 0x00010000) != 0);
   }
   /**
    * <pre>
@@ -620,7 +771,7 @@ private static final long serialVersionUID = 0L;
    */
   @java.lang.Override
   public boolean hasCloserPoints() {
-    return ((bitField0_ & 0x00002000) != 0);
+    return ((bitField0_ & 0x00020000) != 0);
   }
   /**
    * <pre>
@@ -698,22 +849,34 @@ private static final long serialVersionUID = 0L;
       output.writeBool(16, presence_);
     }
     if (((bitField0_ & 0x00000200) != 0)) {
-      output.writeInt32(20, rows_);
+      output.writeMessage(17, getTimeBank());
     }
     if (((bitField0_ & 0x00000400) != 0)) {
-      output.writeInt32(21, columns_);
+      output.writeMessage(18, getTimeIncrement());
     }
     if (((bitField0_ & 0x00000800) != 0)) {
+      output.writeInt32(19, maxStandInTurns_);
+    }
+    if (((bitField0_ & 0x00002000) != 0)) {
+      output.writeInt32(20, rows_);
+    }
+    if (((bitField0_ & 0x00004000) != 0)) {
+      output.writeInt32(21, columns_);
+    }
+    if (((bitField0_ & 0x00008000) != 0)) {
       output.writeInt32(22, openingCards_);
     }
     if (clearing_ != skyjo.v1.Clearing.CLEARING_UNSPECIFIED.getNumber()) {
       output.writeEnum(23, clearing_);
     }
-    if (((bitField0_ & 0x00001000) != 0)) {
+    if (((bitField0_ & 0x00010000) != 0)) {
       output.writeInt32(24, closerMultiplier_);
     }
-    if (((bitField0_ & 0x00002000) != 0)) {
+    if (((bitField0_ & 0x00020000) != 0)) {
       output.writeInt32(25, closerPoints_);
+    }
+    if (((bitField0_ & 0x00001000) != 0)) {
+      output.writeMessage(26, getDisconnectGrace());
     }
     getUnknownFields().writeTo(output);
   }
@@ -790,13 +953,25 @@ private static final long serialVersionUID = 0L;
     }
     if (((bitField0_ & 0x00000200) != 0)) {
       size += com.google.protobuf.CodedOutputStream
-        .computeInt32Size(20, rows_);
+        .computeMessageSize(17, getTimeBank());
     }
     if (((bitField0_ & 0x00000400) != 0)) {
       size += com.google.protobuf.CodedOutputStream
-        .computeInt32Size(21, columns_);
+        .computeMessageSize(18, getTimeIncrement());
     }
     if (((bitField0_ & 0x00000800) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(19, maxStandInTurns_);
+    }
+    if (((bitField0_ & 0x00002000) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(20, rows_);
+    }
+    if (((bitField0_ & 0x00004000) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(21, columns_);
+    }
+    if (((bitField0_ & 0x00008000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(22, openingCards_);
     }
@@ -804,13 +979,17 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(23, clearing_);
     }
-    if (((bitField0_ & 0x00001000) != 0)) {
+    if (((bitField0_ & 0x00010000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(24, closerMultiplier_);
     }
-    if (((bitField0_ & 0x00002000) != 0)) {
+    if (((bitField0_ & 0x00020000) != 0)) {
       size += com.google.protobuf.CodedOutputStream
         .computeInt32Size(25, closerPoints_);
+    }
+    if (((bitField0_ & 0x00001000) != 0)) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeMessageSize(26, getDisconnectGrace());
     }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
@@ -881,6 +1060,26 @@ private static final long serialVersionUID = 0L;
     }
     if (getPresence()
         != other.getPresence()) return false;
+    if (hasTimeBank() != other.hasTimeBank()) return false;
+    if (hasTimeBank()) {
+      if (!getTimeBank()
+          .equals(other.getTimeBank())) return false;
+    }
+    if (hasTimeIncrement() != other.hasTimeIncrement()) return false;
+    if (hasTimeIncrement()) {
+      if (!getTimeIncrement()
+          .equals(other.getTimeIncrement())) return false;
+    }
+    if (hasMaxStandInTurns() != other.hasMaxStandInTurns()) return false;
+    if (hasMaxStandInTurns()) {
+      if (getMaxStandInTurns()
+          != other.getMaxStandInTurns()) return false;
+    }
+    if (hasDisconnectGrace() != other.hasDisconnectGrace()) return false;
+    if (hasDisconnectGrace()) {
+      if (!getDisconnectGrace()
+          .equals(other.getDisconnectGrace())) return false;
+    }
     if (hasRows() != other.hasRows()) return false;
     if (hasRows()) {
       if (getRows()
@@ -970,6 +1169,22 @@ private static final long serialVersionUID = 0L;
     hash = (37 * hash) + PRESENCE_FIELD_NUMBER;
     hash = (53 * hash) + com.google.protobuf.Internal.hashBoolean(
         getPresence());
+    if (hasTimeBank()) {
+      hash = (37 * hash) + TIME_BANK_FIELD_NUMBER;
+      hash = (53 * hash) + getTimeBank().hashCode();
+    }
+    if (hasTimeIncrement()) {
+      hash = (37 * hash) + TIME_INCREMENT_FIELD_NUMBER;
+      hash = (53 * hash) + getTimeIncrement().hashCode();
+    }
+    if (hasMaxStandInTurns()) {
+      hash = (37 * hash) + MAX_STAND_IN_TURNS_FIELD_NUMBER;
+      hash = (53 * hash) + getMaxStandInTurns();
+    }
+    if (hasDisconnectGrace()) {
+      hash = (37 * hash) + DISCONNECT_GRACE_FIELD_NUMBER;
+      hash = (53 * hash) + getDisconnectGrace().hashCode();
+    }
     if (hasRows()) {
       hash = (37 * hash) + ROWS_FIELD_NUMBER;
       hash = (53 * hash) + getRows();
@@ -1132,6 +1347,9 @@ private static final long serialVersionUID = 0L;
         getMaxAwayFieldBuilder();
         getStartTimeoutFieldBuilder();
         getRoundBreakFieldBuilder();
+        getTimeBankFieldBuilder();
+        getTimeIncrementFieldBuilder();
+        getDisconnectGraceFieldBuilder();
       }
     }
     @java.lang.Override
@@ -1178,6 +1396,22 @@ private static final long serialVersionUID = 0L;
         roundBreakBuilder_ = null;
       }
       presence_ = false;
+      timeBank_ = null;
+      if (timeBankBuilder_ != null) {
+        timeBankBuilder_.dispose();
+        timeBankBuilder_ = null;
+      }
+      timeIncrement_ = null;
+      if (timeIncrementBuilder_ != null) {
+        timeIncrementBuilder_.dispose();
+        timeIncrementBuilder_ = null;
+      }
+      maxStandInTurns_ = 0;
+      disconnectGrace_ = null;
+      if (disconnectGraceBuilder_ != null) {
+        disconnectGraceBuilder_.dispose();
+        disconnectGraceBuilder_ = null;
+      }
       rows_ = 0;
       columns_ = 0;
       openingCards_ = 0;
@@ -1288,27 +1522,49 @@ private static final long serialVersionUID = 0L;
         result.presence_ = presence_;
       }
       if (((from_bitField0_ & 0x00010000) != 0)) {
-        result.rows_ = rows_;
+        result.timeBank_ = timeBankBuilder_ == null
+            ? timeBank_
+            : timeBankBuilder_.build();
         to_bitField0_ |= 0x00000200;
       }
       if (((from_bitField0_ & 0x00020000) != 0)) {
-        result.columns_ = columns_;
+        result.timeIncrement_ = timeIncrementBuilder_ == null
+            ? timeIncrement_
+            : timeIncrementBuilder_.build();
         to_bitField0_ |= 0x00000400;
       }
       if (((from_bitField0_ & 0x00040000) != 0)) {
-        result.openingCards_ = openingCards_;
+        result.maxStandInTurns_ = maxStandInTurns_;
         to_bitField0_ |= 0x00000800;
       }
       if (((from_bitField0_ & 0x00080000) != 0)) {
-        result.clearing_ = clearing_;
-      }
-      if (((from_bitField0_ & 0x00100000) != 0)) {
-        result.closerMultiplier_ = closerMultiplier_;
+        result.disconnectGrace_ = disconnectGraceBuilder_ == null
+            ? disconnectGrace_
+            : disconnectGraceBuilder_.build();
         to_bitField0_ |= 0x00001000;
       }
-      if (((from_bitField0_ & 0x00200000) != 0)) {
-        result.closerPoints_ = closerPoints_;
+      if (((from_bitField0_ & 0x00100000) != 0)) {
+        result.rows_ = rows_;
         to_bitField0_ |= 0x00002000;
+      }
+      if (((from_bitField0_ & 0x00200000) != 0)) {
+        result.columns_ = columns_;
+        to_bitField0_ |= 0x00004000;
+      }
+      if (((from_bitField0_ & 0x00400000) != 0)) {
+        result.openingCards_ = openingCards_;
+        to_bitField0_ |= 0x00008000;
+      }
+      if (((from_bitField0_ & 0x00800000) != 0)) {
+        result.clearing_ = clearing_;
+      }
+      if (((from_bitField0_ & 0x01000000) != 0)) {
+        result.closerMultiplier_ = closerMultiplier_;
+        to_bitField0_ |= 0x00010000;
+      }
+      if (((from_bitField0_ & 0x02000000) != 0)) {
+        result.closerPoints_ = closerPoints_;
+        to_bitField0_ |= 0x00020000;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -1404,6 +1660,18 @@ private static final long serialVersionUID = 0L;
       }
       if (other.getPresence() != false) {
         setPresence(other.getPresence());
+      }
+      if (other.hasTimeBank()) {
+        mergeTimeBank(other.getTimeBank());
+      }
+      if (other.hasTimeIncrement()) {
+        mergeTimeIncrement(other.getTimeIncrement());
+      }
+      if (other.hasMaxStandInTurns()) {
+        setMaxStandInTurns(other.getMaxStandInTurns());
+      }
+      if (other.hasDisconnectGrace()) {
+        mergeDisconnectGrace(other.getDisconnectGrace());
       }
       if (other.hasRows()) {
         setRows(other.getRows());
@@ -1541,36 +1809,62 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00008000;
               break;
             } // case 128
+            case 138: {
+              input.readMessage(
+                  getTimeBankFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00010000;
+              break;
+            } // case 138
+            case 146: {
+              input.readMessage(
+                  getTimeIncrementFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00020000;
+              break;
+            } // case 146
+            case 152: {
+              maxStandInTurns_ = input.readInt32();
+              bitField0_ |= 0x00040000;
+              break;
+            } // case 152
             case 160: {
               rows_ = input.readInt32();
-              bitField0_ |= 0x00010000;
+              bitField0_ |= 0x00100000;
               break;
             } // case 160
             case 168: {
               columns_ = input.readInt32();
-              bitField0_ |= 0x00020000;
+              bitField0_ |= 0x00200000;
               break;
             } // case 168
             case 176: {
               openingCards_ = input.readInt32();
-              bitField0_ |= 0x00040000;
+              bitField0_ |= 0x00400000;
               break;
             } // case 176
             case 184: {
               clearing_ = input.readEnum();
-              bitField0_ |= 0x00080000;
+              bitField0_ |= 0x00800000;
               break;
             } // case 184
             case 192: {
               closerMultiplier_ = input.readInt32();
-              bitField0_ |= 0x00100000;
+              bitField0_ |= 0x01000000;
               break;
             } // case 192
             case 200: {
               closerPoints_ = input.readInt32();
-              bitField0_ |= 0x00200000;
+              bitField0_ |= 0x02000000;
               break;
             } // case 200
+            case 210: {
+              input.readMessage(
+                  getDisconnectGraceFieldBuilder().getBuilder(),
+                  extensionRegistry);
+              bitField0_ |= 0x00080000;
+              break;
+            } // case 210
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -3060,6 +3354,559 @@ private static final long serialVersionUID = 0L;
       return this;
     }
 
+    private com.google.protobuf.Duration timeBank_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> timeBankBuilder_;
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     * @return Whether the timeBank field is set.
+     */
+    public boolean hasTimeBank() {
+      return ((bitField0_ & 0x00010000) != 0);
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     * @return The timeBank.
+     */
+    public com.google.protobuf.Duration getTimeBank() {
+      if (timeBankBuilder_ == null) {
+        return timeBank_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+      } else {
+        return timeBankBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public Builder setTimeBank(com.google.protobuf.Duration value) {
+      if (timeBankBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        timeBank_ = value;
+      } else {
+        timeBankBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public Builder setTimeBank(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (timeBankBuilder_ == null) {
+        timeBank_ = builderForValue.build();
+      } else {
+        timeBankBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public Builder mergeTimeBank(com.google.protobuf.Duration value) {
+      if (timeBankBuilder_ == null) {
+        if (((bitField0_ & 0x00010000) != 0) &&
+          timeBank_ != null &&
+          timeBank_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getTimeBankBuilder().mergeFrom(value);
+        } else {
+          timeBank_ = value;
+        }
+      } else {
+        timeBankBuilder_.mergeFrom(value);
+      }
+      if (timeBank_ != null) {
+        bitField0_ |= 0x00010000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public Builder clearTimeBank() {
+      bitField0_ = (bitField0_ & ~0x00010000);
+      timeBank_ = null;
+      if (timeBankBuilder_ != null) {
+        timeBankBuilder_.dispose();
+        timeBankBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public com.google.protobuf.Duration.Builder getTimeBankBuilder() {
+      bitField0_ |= 0x00010000;
+      onChanged();
+      return getTimeBankFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder() {
+      if (timeBankBuilder_ != null) {
+        return timeBankBuilder_.getMessageOrBuilder();
+      } else {
+        return timeBank_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : timeBank_;
+      }
+    }
+    /**
+     * <pre>
+     * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+     * Unset for none; 0 to 30 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_bank = 17;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getTimeBankFieldBuilder() {
+      if (timeBankBuilder_ == null) {
+        timeBankBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getTimeBank(),
+                getParentForChildren(),
+                isClean());
+        timeBank_ = null;
+      }
+      return timeBankBuilder_;
+    }
+
+    private com.google.protobuf.Duration timeIncrement_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> timeIncrementBuilder_;
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     * @return Whether the timeIncrement field is set.
+     */
+    public boolean hasTimeIncrement() {
+      return ((bitField0_ & 0x00020000) != 0);
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     * @return The timeIncrement.
+     */
+    public com.google.protobuf.Duration getTimeIncrement() {
+      if (timeIncrementBuilder_ == null) {
+        return timeIncrement_ == null ? com.google.protobuf.Duration.getDefaultInstance() : timeIncrement_;
+      } else {
+        return timeIncrementBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public Builder setTimeIncrement(com.google.protobuf.Duration value) {
+      if (timeIncrementBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        timeIncrement_ = value;
+      } else {
+        timeIncrementBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00020000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public Builder setTimeIncrement(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (timeIncrementBuilder_ == null) {
+        timeIncrement_ = builderForValue.build();
+      } else {
+        timeIncrementBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00020000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public Builder mergeTimeIncrement(com.google.protobuf.Duration value) {
+      if (timeIncrementBuilder_ == null) {
+        if (((bitField0_ & 0x00020000) != 0) &&
+          timeIncrement_ != null &&
+          timeIncrement_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getTimeIncrementBuilder().mergeFrom(value);
+        } else {
+          timeIncrement_ = value;
+        }
+      } else {
+        timeIncrementBuilder_.mergeFrom(value);
+      }
+      if (timeIncrement_ != null) {
+        bitField0_ |= 0x00020000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public Builder clearTimeIncrement() {
+      bitField0_ = (bitField0_ & ~0x00020000);
+      timeIncrement_ = null;
+      if (timeIncrementBuilder_ != null) {
+        timeIncrementBuilder_.dispose();
+        timeIncrementBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public com.google.protobuf.Duration.Builder getTimeIncrementBuilder() {
+      bitField0_ |= 0x00020000;
+      onChanged();
+      return getTimeIncrementFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getTimeIncrementOrBuilder() {
+      if (timeIncrementBuilder_ != null) {
+        return timeIncrementBuilder_.getMessageOrBuilder();
+      } else {
+        return timeIncrement_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : timeIncrement_;
+      }
+    }
+    /**
+     * <pre>
+     * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration time_increment = 18;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getTimeIncrementFieldBuilder() {
+      if (timeIncrementBuilder_ == null) {
+        timeIncrementBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getTimeIncrement(),
+                getParentForChildren(),
+                isClean());
+        timeIncrement_ = null;
+      }
+      return timeIncrementBuilder_;
+    }
+
+    private int maxStandInTurns_ ;
+    /**
+     * <pre>
+     * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+     * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+     * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+     * </pre>
+     *
+     * <code>optional int32 max_stand_in_turns = 19;</code>
+     * @return Whether the maxStandInTurns field is set.
+     */
+    @java.lang.Override
+    public boolean hasMaxStandInTurns() {
+      return ((bitField0_ & 0x00040000) != 0);
+    }
+    /**
+     * <pre>
+     * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+     * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+     * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+     * </pre>
+     *
+     * <code>optional int32 max_stand_in_turns = 19;</code>
+     * @return The maxStandInTurns.
+     */
+    @java.lang.Override
+    public int getMaxStandInTurns() {
+      return maxStandInTurns_;
+    }
+    /**
+     * <pre>
+     * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+     * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+     * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+     * </pre>
+     *
+     * <code>optional int32 max_stand_in_turns = 19;</code>
+     * @param value The maxStandInTurns to set.
+     * @return This builder for chaining.
+     */
+    public Builder setMaxStandInTurns(int value) {
+
+      maxStandInTurns_ = value;
+      bitField0_ |= 0x00040000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+     * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+     * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+     * </pre>
+     *
+     * <code>optional int32 max_stand_in_turns = 19;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearMaxStandInTurns() {
+      bitField0_ = (bitField0_ & ~0x00040000);
+      maxStandInTurns_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private com.google.protobuf.Duration disconnectGrace_;
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> disconnectGraceBuilder_;
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     * @return Whether the disconnectGrace field is set.
+     */
+    public boolean hasDisconnectGrace() {
+      return ((bitField0_ & 0x00080000) != 0);
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     * @return The disconnectGrace.
+     */
+    public com.google.protobuf.Duration getDisconnectGrace() {
+      if (disconnectGraceBuilder_ == null) {
+        return disconnectGrace_ == null ? com.google.protobuf.Duration.getDefaultInstance() : disconnectGrace_;
+      } else {
+        return disconnectGraceBuilder_.getMessage();
+      }
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public Builder setDisconnectGrace(com.google.protobuf.Duration value) {
+      if (disconnectGraceBuilder_ == null) {
+        if (value == null) {
+          throw new NullPointerException();
+        }
+        disconnectGrace_ = value;
+      } else {
+        disconnectGraceBuilder_.setMessage(value);
+      }
+      bitField0_ |= 0x00080000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public Builder setDisconnectGrace(
+        com.google.protobuf.Duration.Builder builderForValue) {
+      if (disconnectGraceBuilder_ == null) {
+        disconnectGrace_ = builderForValue.build();
+      } else {
+        disconnectGraceBuilder_.setMessage(builderForValue.build());
+      }
+      bitField0_ |= 0x00080000;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public Builder mergeDisconnectGrace(com.google.protobuf.Duration value) {
+      if (disconnectGraceBuilder_ == null) {
+        if (((bitField0_ & 0x00080000) != 0) &&
+          disconnectGrace_ != null &&
+          disconnectGrace_ != com.google.protobuf.Duration.getDefaultInstance()) {
+          getDisconnectGraceBuilder().mergeFrom(value);
+        } else {
+          disconnectGrace_ = value;
+        }
+      } else {
+        disconnectGraceBuilder_.mergeFrom(value);
+      }
+      if (disconnectGrace_ != null) {
+        bitField0_ |= 0x00080000;
+        onChanged();
+      }
+      return this;
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public Builder clearDisconnectGrace() {
+      bitField0_ = (bitField0_ & ~0x00080000);
+      disconnectGrace_ = null;
+      if (disconnectGraceBuilder_ != null) {
+        disconnectGraceBuilder_.dispose();
+        disconnectGraceBuilder_ = null;
+      }
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public com.google.protobuf.Duration.Builder getDisconnectGraceBuilder() {
+      bitField0_ |= 0x00080000;
+      onChanged();
+      return getDisconnectGraceFieldBuilder().getBuilder();
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    public com.google.protobuf.DurationOrBuilder getDisconnectGraceOrBuilder() {
+      if (disconnectGraceBuilder_ != null) {
+        return disconnectGraceBuilder_.getMessageOrBuilder();
+      } else {
+        return disconnectGrace_ == null ?
+            com.google.protobuf.Duration.getDefaultInstance() : disconnectGrace_;
+      }
+    }
+    /**
+     * <pre>
+     * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+     * Unset for never; 1 s to 7 days.
+     * </pre>
+     *
+     * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+     */
+    private com.google.protobuf.SingleFieldBuilderV3<
+        com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder> 
+        getDisconnectGraceFieldBuilder() {
+      if (disconnectGraceBuilder_ == null) {
+        disconnectGraceBuilder_ = new com.google.protobuf.SingleFieldBuilderV3<
+            com.google.protobuf.Duration, com.google.protobuf.Duration.Builder, com.google.protobuf.DurationOrBuilder>(
+                getDisconnectGrace(),
+                getParentForChildren(),
+                isClean());
+        disconnectGrace_ = null;
+      }
+      return disconnectGraceBuilder_;
+    }
+
     private int rows_ ;
     /**
      * <pre>
@@ -3071,7 +3918,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasRows() {
-      return ((bitField0_ & 0x00010000) != 0);
+      return ((bitField0_ & 0x00100000) != 0);
     }
     /**
      * <pre>
@@ -3097,7 +3944,7 @@ private static final long serialVersionUID = 0L;
     public Builder setRows(int value) {
 
       rows_ = value;
-      bitField0_ |= 0x00010000;
+      bitField0_ |= 0x00100000;
       onChanged();
       return this;
     }
@@ -3110,7 +3957,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearRows() {
-      bitField0_ = (bitField0_ & ~0x00010000);
+      bitField0_ = (bitField0_ & ~0x00100000);
       rows_ = 0;
       onChanged();
       return this;
@@ -3127,7 +3974,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasColumns() {
-      return ((bitField0_ & 0x00020000) != 0);
+      return ((bitField0_ & 0x00200000) != 0);
     }
     /**
      * <pre>
@@ -3153,7 +4000,7 @@ private static final long serialVersionUID = 0L;
     public Builder setColumns(int value) {
 
       columns_ = value;
-      bitField0_ |= 0x00020000;
+      bitField0_ |= 0x00200000;
       onChanged();
       return this;
     }
@@ -3166,7 +4013,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearColumns() {
-      bitField0_ = (bitField0_ & ~0x00020000);
+      bitField0_ = (bitField0_ & ~0x00200000);
       columns_ = 0;
       onChanged();
       return this;
@@ -3183,7 +4030,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasOpeningCards() {
-      return ((bitField0_ & 0x00040000) != 0);
+      return ((bitField0_ & 0x00400000) != 0);
     }
     /**
      * <pre>
@@ -3209,7 +4056,7 @@ private static final long serialVersionUID = 0L;
     public Builder setOpeningCards(int value) {
 
       openingCards_ = value;
-      bitField0_ |= 0x00040000;
+      bitField0_ |= 0x00400000;
       onChanged();
       return this;
     }
@@ -3222,7 +4069,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearOpeningCards() {
-      bitField0_ = (bitField0_ & ~0x00040000);
+      bitField0_ = (bitField0_ & ~0x00400000);
       openingCards_ = 0;
       onChanged();
       return this;
@@ -3243,7 +4090,7 @@ private static final long serialVersionUID = 0L;
      */
     public Builder setClearingValue(int value) {
       clearing_ = value;
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00800000;
       onChanged();
       return this;
     }
@@ -3265,7 +4112,7 @@ private static final long serialVersionUID = 0L;
       if (value == null) {
         throw new NullPointerException();
       }
-      bitField0_ |= 0x00080000;
+      bitField0_ |= 0x00800000;
       clearing_ = value.getNumber();
       onChanged();
       return this;
@@ -3275,7 +4122,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearClearing() {
-      bitField0_ = (bitField0_ & ~0x00080000);
+      bitField0_ = (bitField0_ & ~0x00800000);
       clearing_ = 0;
       onChanged();
       return this;
@@ -3292,7 +4139,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasCloserMultiplier() {
-      return ((bitField0_ & 0x00100000) != 0);
+      return ((bitField0_ & 0x01000000) != 0);
     }
     /**
      * <pre>
@@ -3318,7 +4165,7 @@ private static final long serialVersionUID = 0L;
     public Builder setCloserMultiplier(int value) {
 
       closerMultiplier_ = value;
-      bitField0_ |= 0x00100000;
+      bitField0_ |= 0x01000000;
       onChanged();
       return this;
     }
@@ -3331,7 +4178,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearCloserMultiplier() {
-      bitField0_ = (bitField0_ & ~0x00100000);
+      bitField0_ = (bitField0_ & ~0x01000000);
       closerMultiplier_ = 0;
       onChanged();
       return this;
@@ -3348,7 +4195,7 @@ private static final long serialVersionUID = 0L;
      */
     @java.lang.Override
     public boolean hasCloserPoints() {
-      return ((bitField0_ & 0x00200000) != 0);
+      return ((bitField0_ & 0x02000000) != 0);
     }
     /**
      * <pre>
@@ -3374,7 +4221,7 @@ private static final long serialVersionUID = 0L;
     public Builder setCloserPoints(int value) {
 
       closerPoints_ = value;
-      bitField0_ |= 0x00200000;
+      bitField0_ |= 0x02000000;
       onChanged();
       return this;
     }
@@ -3387,7 +4234,7 @@ private static final long serialVersionUID = 0L;
      * @return This builder for chaining.
      */
     public Builder clearCloserPoints() {
-      bitField0_ = (bitField0_ & ~0x00200000);
+      bitField0_ = (bitField0_ & ~0x02000000);
       closerPoints_ = 0;
       onChanged();
       return this;

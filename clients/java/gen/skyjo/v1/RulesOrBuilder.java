@@ -307,6 +307,116 @@ public interface RulesOrBuilder extends
 
   /**
    * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   * @return Whether the timeBank field is set.
+   */
+  boolean hasTimeBank();
+  /**
+   * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   * @return The timeBank.
+   */
+  com.google.protobuf.Duration getTimeBank();
+  /**
+   * <pre>
+   * Each person's time for the whole game, which is spent once turn_timeout or opening_timeout is used up.
+   * Unset for none; 0 to 30 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_bank = 17;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getTimeBankOrBuilder();
+
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   * @return Whether the timeIncrement field is set.
+   */
+  boolean hasTimeIncrement();
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   * @return The timeIncrement.
+   */
+  com.google.protobuf.Duration getTimeIncrement();
+  /**
+   * <pre>
+   * Added to a person's time_bank after each of their turns. Unset for none; up to 7 days. Needs time_bank.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration time_increment = 18;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getTimeIncrementOrBuilder();
+
+  /**
+   * <pre>
+   * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+   * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+   * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+   * </pre>
+   *
+   * <code>optional int32 max_stand_in_turns = 19;</code>
+   * @return Whether the maxStandInTurns field is set.
+   */
+  boolean hasMaxStandInTurns();
+  /**
+   * <pre>
+   * The most turns that a bot plays for a player who is away. When another is due, the player has left.
+   * Default 5 under ON_LEAVE_FORFEIT, and otherwise 0, no limit; up to 1000.
+   * A game that was dealt before release 1.2 leaves it unset, and has no limit.
+   * </pre>
+   *
+   * <code>optional int32 max_stand_in_turns = 19;</code>
+   * @return The maxStandInTurns.
+   */
+  int getMaxStandInTurns();
+
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   * @return Whether the disconnectGrace field is set.
+   */
+  boolean hasDisconnectGrace();
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   * @return The disconnectGrace.
+   */
+  com.google.protobuf.Duration getDisconnectGrace();
+  /**
+   * <pre>
+   * A person whose last watch closed this long ago is away until they watch again. Turns presence on.
+   * Unset for never; 1 s to 7 days.
+   * </pre>
+   *
+   * <code>.google.protobuf.Duration disconnect_grace = 26;</code>
+   */
+  com.google.protobuf.DurationOrBuilder getDisconnectGraceOrBuilder();
+
+  /**
+   * <pre>
    * Default 3; 1 to 3.
    * </pre>
    *

@@ -194,6 +194,21 @@ private static final long serialVersionUID = 0L;
     return result == null ? skyjo.v1.LeaveReason.UNRECOGNIZED : result;
   }
 
+  public static final int STAND_IN_TURNS_FIELD_NUMBER = 8;
+  private int standInTurns_ = 0;
+  /**
+   * <pre>
+   * How many turns a bot finished for the player while they were away.
+   * </pre>
+   *
+   * <code>int32 stand_in_turns = 8;</code>
+   * @return The standInTurns.
+   */
+  @java.lang.Override
+  public int getStandInTurns() {
+    return standInTurns_;
+  }
+
   private byte memoizedIsInitialized = -1;
   @java.lang.Override
   public final boolean isInitialized() {
@@ -228,6 +243,9 @@ private static final long serialVersionUID = 0L;
     }
     if (leaveReason_ != skyjo.v1.LeaveReason.LEAVE_REASON_UNSPECIFIED.getNumber()) {
       output.writeEnum(7, leaveReason_);
+    }
+    if (standInTurns_ != 0) {
+      output.writeInt32(8, standInTurns_);
     }
     getUnknownFields().writeTo(output);
   }
@@ -265,6 +283,10 @@ private static final long serialVersionUID = 0L;
       size += com.google.protobuf.CodedOutputStream
         .computeEnumSize(7, leaveReason_);
     }
+    if (standInTurns_ != 0) {
+      size += com.google.protobuf.CodedOutputStream
+        .computeInt32Size(8, standInTurns_);
+    }
     size += getUnknownFields().getSerializedSize();
     memoizedSize = size;
     return size;
@@ -296,6 +318,8 @@ private static final long serialVersionUID = 0L;
     if (getBot()
         != other.getBot()) return false;
     if (leaveReason_ != other.leaveReason_) return false;
+    if (getStandInTurns()
+        != other.getStandInTurns()) return false;
     if (!getUnknownFields().equals(other.getUnknownFields())) return false;
     return true;
   }
@@ -324,6 +348,8 @@ private static final long serialVersionUID = 0L;
         getBot());
     hash = (37 * hash) + LEAVE_REASON_FIELD_NUMBER;
     hash = (53 * hash) + leaveReason_;
+    hash = (37 * hash) + STAND_IN_TURNS_FIELD_NUMBER;
+    hash = (53 * hash) + getStandInTurns();
     hash = (29 * hash) + getUnknownFields().hashCode();
     memoizedHashCode = hash;
     return hash;
@@ -466,6 +492,7 @@ private static final long serialVersionUID = 0L;
       timeouts_ = 0;
       bot_ = false;
       leaveReason_ = 0;
+      standInTurns_ = 0;
       return this;
     }
 
@@ -521,6 +548,9 @@ private static final long serialVersionUID = 0L;
       }
       if (((from_bitField0_ & 0x00000040) != 0)) {
         result.leaveReason_ = leaveReason_;
+      }
+      if (((from_bitField0_ & 0x00000080) != 0)) {
+        result.standInTurns_ = standInTurns_;
       }
       result.bitField0_ |= to_bitField0_;
     }
@@ -592,6 +622,9 @@ private static final long serialVersionUID = 0L;
       if (other.leaveReason_ != 0) {
         setLeaveReasonValue(other.getLeaveReasonValue());
       }
+      if (other.getStandInTurns() != 0) {
+        setStandInTurns(other.getStandInTurns());
+      }
       this.mergeUnknownFields(other.getUnknownFields());
       onChanged();
       return this;
@@ -653,6 +686,11 @@ private static final long serialVersionUID = 0L;
               bitField0_ |= 0x00000040;
               break;
             } // case 56
+            case 64: {
+              standInTurns_ = input.readInt32();
+              bitField0_ |= 0x00000080;
+              break;
+            } // case 64
             default: {
               if (!super.parseUnknownField(input, extensionRegistry, tag)) {
                 done = true; // was an endgroup tag
@@ -1031,6 +1069,50 @@ private static final long serialVersionUID = 0L;
     public Builder clearLeaveReason() {
       bitField0_ = (bitField0_ & ~0x00000040);
       leaveReason_ = 0;
+      onChanged();
+      return this;
+    }
+
+    private int standInTurns_ ;
+    /**
+     * <pre>
+     * How many turns a bot finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 8;</code>
+     * @return The standInTurns.
+     */
+    @java.lang.Override
+    public int getStandInTurns() {
+      return standInTurns_;
+    }
+    /**
+     * <pre>
+     * How many turns a bot finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 8;</code>
+     * @param value The standInTurns to set.
+     * @return This builder for chaining.
+     */
+    public Builder setStandInTurns(int value) {
+
+      standInTurns_ = value;
+      bitField0_ |= 0x00000080;
+      onChanged();
+      return this;
+    }
+    /**
+     * <pre>
+     * How many turns a bot finished for the player while they were away.
+     * </pre>
+     *
+     * <code>int32 stand_in_turns = 8;</code>
+     * @return This builder for chaining.
+     */
+    public Builder clearStandInTurns() {
+      bitField0_ = (bitField0_ & ~0x00000080);
+      standInTurns_ = 0;
       onChanged();
       return this;
     }

@@ -93,4 +93,14 @@ public interface StandingOrBuilder extends
    * @return The leaveReason.
    */
   skyjo.v1.LeaveReason getLeaveReason();
+
+  /**
+   * <pre>
+   * How many turns a bot finished for the player while they were away.
+   * </pre>
+   *
+   * <code>int32 stand_in_turns = 8;</code>
+   * @return The standInTurns.
+   */
+  int getStandInTurns();
 }

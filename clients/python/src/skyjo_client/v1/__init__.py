@@ -19,6 +19,7 @@ try:
         RoundClosed,
         RoundDealt,
         RowCleared,
+        TimeAdded,
         TurnStarted,
         TurnTimedOut,
     )
@@ -48,6 +49,8 @@ try:
     from .game_service_pb2 import (
         AbortGameRequest,
         AbortGameResponse,
+        AddTimeRequest,
+        AddTimeResponse,
         CreateGameRequest,
         CreateGameResponse,
         DeleteGameRequest,
@@ -106,6 +109,8 @@ __all__ = [
     "AbortGameRequest",
     "AbortGameResponse",
     "Actor",
+    "AddTimeRequest",
+    "AddTimeResponse",
     "BotLevel",
     "Call",
     "CardDiscarded",
@@ -180,6 +185,7 @@ __all__ = [
     "Starter",
     "SuggestMoveRequest",
     "SuggestMoveResponse",
+    "TimeAdded",
     "Turn",
     "TurnStarted",
     "TurnTimedOut",

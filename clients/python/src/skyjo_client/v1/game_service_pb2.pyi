@@ -239,7 +239,7 @@ class GetGameRequest(_message.Message):
     include_text: _builtins.bool
     """Also draw the table in plain text, for terminals."""
     at_version: _builtins.int
-    """The table as it was at this version, without its clocks. Unset for the present."""
+    """The table as it was at this version, without its deadlines. Unset for the present."""
     def __init__(
         self,
         *,
@@ -691,6 +691,64 @@ class SetPausedResponse(_message.Message):
 Global___SetPausedResponse: _TypeAlias = SetPausedResponse  # noqa: Y015
 
 @_typing.final
+class AddTimeRequest(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_ID_FIELD_NUMBER: _builtins.int
+    PLAYER_ID_FIELD_NUMBER: _builtins.int
+    TIME_FIELD_NUMBER: _builtins.int
+    REQUEST_ID_FIELD_NUMBER: _builtins.int
+    game_id: _builtins.str
+    player_id: _builtins.str
+    request_id: _builtins.str
+    """Makes retries safe, as in MakeMoveRequest. These ids are the host's own in this game, apart from the players'."""
+    @_builtins.property
+    def time(self) -> _duration_pb2.Duration:
+        """0.1 s to 7 days. A bank holds 30 days at most."""
+
+    def __init__(
+        self,
+        *,
+        game_id: _builtins.str = ...,
+        player_id: _builtins.str = ...,
+        time: _duration_pb2.Duration | None = ...,
+        request_id: _builtins.str = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["time", b"time"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["game_id", b"game_id", "player_id", b"player_id", "request_id", b"request_id", "time", b"time"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddTimeRequest: _TypeAlias = AddTimeRequest  # noqa: Y015
+
+@_typing.final
+class AddTimeResponse(_message.Message):
+    DESCRIPTOR: _descriptor.Descriptor
+
+    GAME_FIELD_NUMBER: _builtins.int
+    DUPLICATE_FIELD_NUMBER: _builtins.int
+    duplicate: _builtins.bool
+    """True if an earlier request with this request_id had already added the time."""
+    @_builtins.property
+    def game(self) -> _game_pb2.GameView:
+        """The public view."""
+
+    def __init__(
+        self,
+        *,
+        game: _game_pb2.GameView | None = ...,
+        duplicate: _builtins.bool = ...,
+    ) -> None: ...
+    _HasFieldArgType: _TypeAlias = _typing.Literal["game", b"game"]  # noqa: Y015
+    def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["duplicate", b"duplicate", "game", b"game"]  # noqa: Y015
+    def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
+    def WhichOneof(self, oneof_group: _Never) -> None: ...
+
+Global___AddTimeResponse: _TypeAlias = AddTimeResponse  # noqa: Y015
+
+@_typing.final
 class AbortGameRequest(_message.Message):
     DESCRIPTOR: _descriptor.Descriptor
 
@@ -770,21 +828,25 @@ class ListGamesRequest(_message.Message):
     PAGE_SIZE_FIELD_NUMBER: _builtins.int
     PAGE_TOKEN_FIELD_NUMBER: _builtins.int
     PLAYER_ID_FIELD_NUMBER: _builtins.int
+    INCLUDE_ENDED_FIELD_NUMBER: _builtins.int
     page_size: _builtins.int
     """Default 100; more than 1000 counts as 1000."""
     page_token: _builtins.str
     player_id: _builtins.str
     """Only the games in which this person has a seat that they have not left. Empty for all games."""
+    include_ended: _builtins.bool
+    """Also the games that are over and still kept, and those that the player has left. Needs player_id."""
     def __init__(
         self,
         *,
         page_size: _builtins.int = ...,
         page_token: _builtins.str = ...,
         player_id: _builtins.str = ...,
+        include_ended: _builtins.bool = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _Never  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["include_ended", b"include_ended", "page_size", b"page_size", "page_token", b"page_token", "player_id", b"player_id"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -854,6 +916,7 @@ class GameSummary(_message.Message):
     WAITING_FOR_FIELD_NUMBER: _builtins.int
     DEADLINE_FIELD_NUMBER: _builtins.int
     PAUSED_FIELD_NUMBER: _builtins.int
+    PLAYERS_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     phase: _game_pb2.Phase.ValueType
     round: _builtins.int
@@ -880,6 +943,10 @@ class GameSummary(_message.Message):
     def waiting_for(self) -> _containers.RepeatedScalarFieldContainer[_builtins.str]: ...
     @_builtins.property
     def deadline(self) -> _timestamp_pb2.Timestamp: ...
+    @_builtins.property
+    def players(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.Player]:
+        """In seat order, as in GameView but without their grids."""
+
     def __init__(
         self,
         *,
@@ -897,10 +964,11 @@ class GameSummary(_message.Message):
         waiting_for: _abc.Iterable[_builtins.str] | None = ...,
         deadline: _timestamp_pb2.Timestamp | None = ...,
         paused: _builtins.bool = ...,
+        players: _abc.Iterable[_game_pb2.Player] | None = ...,
     ) -> None: ...
     _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "deadline", b"deadline", "outcome", b"outcome", "update_time", b"update_time"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "custom_deal", b"custom_deal", "deadline", b"deadline", "game_id", b"game_id", "labels", b"labels", "outcome", b"outcome", "paused", b"paused", "phase", b"phase", "player_ids", b"player_ids", "round", b"round", "uid", b"uid", "update_time", b"update_time", "version", b"version", "waiting_for", b"waiting_for"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "custom_deal", b"custom_deal", "deadline", b"deadline", "game_id", b"game_id", "labels", b"labels", "outcome", b"outcome", "paused", b"paused", "phase", b"phase", "player_ids", b"player_ids", "players", b"players", "round", b"round", "uid", b"uid", "update_time", b"update_time", "version", b"version", "waiting_for", b"waiting_for"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
     def WhichOneof(self, oneof_group: _Never) -> None: ...
 
@@ -1051,6 +1119,8 @@ class GameRecord(_message.Message):
         ABORT_FIELD_NUMBER: _builtins.int
         AWAY_FIELD_NUMBER: _builtins.int
         PAUSED_FIELD_NUMBER: _builtins.int
+        TIME_ADDED_FIELD_NUMBER: _builtins.int
+        OUTAGE_FIELD_NUMBER: _builtins.int
         version: _builtins.int
         actor: _event_pb2.Actor.ValueType
         player_id: _builtins.str
@@ -1068,6 +1138,14 @@ class GameRecord(_message.Message):
         def leave(self) -> Global___GameRecord.Step.Leave: ...
         @_builtins.property
         def timeout(self) -> Global___GameRecord.Step.Timeout: ...
+        @_builtins.property
+        def time_added(self) -> _duration_pb2.Duration:
+            """The host added this much to the player's bank."""
+
+        @_builtins.property
+        def outage(self) -> _duration_pb2.Duration:
+            """How much of the time since the step before was an outage, in which no clock ran. Unset for none."""
+
         def __init__(
             self,
             *,
@@ -1081,12 +1159,14 @@ class GameRecord(_message.Message):
             abort: _game_pb2.EndReason.ValueType = ...,
             away: _builtins.bool = ...,
             paused: _builtins.bool = ...,
+            time_added: _duration_pb2.Duration | None = ...,
+            outage: _duration_pb2.Duration | None = ...,
         ) -> None: ...
-        _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "paused", b"paused", "time", b"time", "timeout", b"timeout"]  # noqa: Y015
+        _HasFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "outage", b"outage", "paused", b"paused", "time", b"time", "time_added", b"time_added", "timeout", b"timeout"]  # noqa: Y015
         def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-        _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "actor", b"actor", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "paused", b"paused", "player_id", b"player_id", "time", b"time", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
+        _ClearFieldArgType: _TypeAlias = _typing.Literal["abort", b"abort", "actor", b"actor", "away", b"away", "kind", b"kind", "leave", b"leave", "move", b"move", "outage", b"outage", "paused", b"paused", "player_id", b"player_id", "time", b"time", "time_added", b"time_added", "timeout", b"timeout", "version", b"version"]  # noqa: Y015
         def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["move", "leave", "timeout", "abort", "away", "paused"]  # noqa: Y015
+        _WhichOneofReturnType_kind: _TypeAlias = _typing.Literal["move", "leave", "timeout", "abort", "away", "paused", "time_added"]  # noqa: Y015
         _WhichOneofArgType_kind: _TypeAlias = _typing.Literal["kind", b"kind"]  # noqa: Y015
         def WhichOneof(self, oneof_group: _WhichOneofArgType_kind) -> _WhichOneofReturnType_kind | None: ...
 
@@ -1122,12 +1202,20 @@ class GameRecord(_message.Message):
     LABELS_FIELD_NUMBER: _builtins.int
     CREATE_TIME_FIELD_NUMBER: _builtins.int
     ROUNDS_FIELD_NUMBER: _builtins.int
+    NOTIFY_AFTER_FIELD_NUMBER: _builtins.int
+    SEAL_DEAL_FIELD_NUMBER: _builtins.int
+    EARLIER_RULES_THROUGH_FIELD_NUMBER: _builtins.int
     game_id: _builtins.str
     seed_commitment: _builtins.str
     custom_deal: _builtins.bool
     """True if the host chose the seed or stacked a deck."""
     uid: _builtins.str
     """As in GameSummary."""
+    seal_deal: _builtins.bool
+    earlier_rules_through: _builtins.int
+    """A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+    clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+    """
     @_builtins.property
     def players(self) -> _containers.RepeatedCompositeFieldContainer[Global___Seat]: ...
     @_builtins.property
@@ -1148,6 +1236,10 @@ class GameRecord(_message.Message):
     def rounds(self) -> _containers.RepeatedCompositeFieldContainer[_game_pb2.RoundResult]:
         """Every round that was counted, for statistics without a replay."""
 
+    @_builtins.property
+    def notify_after(self) -> _duration_pb2.Duration:
+        """These two are as in CreateGameRequest."""
+
     def __init__(
         self,
         *,
@@ -1163,12 +1255,17 @@ class GameRecord(_message.Message):
         labels: _abc.Mapping[_builtins.str, _builtins.str] | None = ...,
         create_time: _timestamp_pb2.Timestamp | None = ...,
         rounds: _abc.Iterable[_game_pb2.RoundResult] | None = ...,
+        notify_after: _duration_pb2.Duration | None = ...,
+        seal_deal: _builtins.bool = ...,
+        earlier_rules_through: _builtins.int | None = ...,
     ) -> None: ...
-    _HasFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "outcome", b"outcome", "rules", b"rules"]  # noqa: Y015
+    _HasFieldArgType: _TypeAlias = _typing.Literal["_earlier_rules_through", b"_earlier_rules_through", "create_time", b"create_time", "earlier_rules_through", b"earlier_rules_through", "notify_after", b"notify_after", "outcome", b"outcome", "rules", b"rules"]  # noqa: Y015
     def HasField(self, field_name: _HasFieldArgType) -> _builtins.bool: ...
-    _ClearFieldArgType: _TypeAlias = _typing.Literal["create_time", b"create_time", "custom_deal", b"custom_deal", "decks", b"decks", "game_id", b"game_id", "labels", b"labels", "outcome", b"outcome", "players", b"players", "rounds", b"rounds", "rules", b"rules", "seed_commitment", b"seed_commitment", "steps", b"steps", "uid", b"uid"]  # noqa: Y015
+    _ClearFieldArgType: _TypeAlias = _typing.Literal["_earlier_rules_through", b"_earlier_rules_through", "create_time", b"create_time", "custom_deal", b"custom_deal", "decks", b"decks", "earlier_rules_through", b"earlier_rules_through", "game_id", b"game_id", "labels", b"labels", "notify_after", b"notify_after", "outcome", b"outcome", "players", b"players", "rounds", b"rounds", "rules", b"rules", "seal_deal", b"seal_deal", "seed_commitment", b"seed_commitment", "steps", b"steps", "uid", b"uid"]  # noqa: Y015
     def ClearField(self, field_name: _ClearFieldArgType) -> None: ...
-    def WhichOneof(self, oneof_group: _Never) -> None: ...
+    _WhichOneofReturnType__earlier_rules_through: _TypeAlias = _typing.Literal["earlier_rules_through"]  # noqa: Y015
+    _WhichOneofArgType__earlier_rules_through: _TypeAlias = _typing.Literal["_earlier_rules_through", b"_earlier_rules_through"]  # noqa: Y015
+    def WhichOneof(self, oneof_group: _WhichOneofArgType__earlier_rules_through) -> _WhichOneofReturnType__earlier_rules_through | None: ...
 
 Global___GameRecord: _TypeAlias = GameRecord  # noqa: Y015
 

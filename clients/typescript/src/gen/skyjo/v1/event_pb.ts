@@ -7,8 +7,8 @@
 
 import type { GenEnum, GenFile, GenMessage } from "@bufbuild/protobuf/codegenv2";
 import { enumDesc, fileDesc, messageDesc } from "@bufbuild/protobuf/codegenv2";
-import type { Timestamp } from "@bufbuild/protobuf/wkt";
-import { file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
+import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
+import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { LeaveReason, Outcome, RoundResult } from "./game_pb.js";
 import { file_skyjo_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
@@ -17,7 +17,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/event.proto.
  */
 export const file_skyjo_v1_event: GenFile = /*@__PURE__*/
-  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEi0gcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSAASKwoLcGxheWVyX2F3YXkYFyABKAsyFC5za3lqby52MS5QbGF5ZXJBd2F5SAASMwoPcGxheWVyX3JldHVybmVkGBggASgLMhguc2t5am8udjEuUGxheWVyUmV0dXJuZWRIABIrCgtnYW1lX3BhdXNlZBgZIAEoCzIULnNreWpvLnYxLkdhbWVQYXVzZWRIABItCgxnYW1lX3Jlc3VtZWQYGiABKAsyFS5za3lqby52MS5HYW1lUmVzdW1lZEgAEisKC3Jvd19jbGVhcmVkGBsgASgLMhQuc2t5am8udjEuUm93Q2xlYXJlZEgAQgYKBGtpbmQiRQoKUm91bmREZWFsdBINCgVyb3VuZBgBIAEoBRIYCgtkaXNjYXJkX3RvcBgCIAEoEUgAiAEBQg4KDF9kaXNjYXJkX3RvcCJQCgxDYXJkUmV2ZWFsZWQSFQoIcG9zaXRpb24YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgsKCV9wb3NpdGlvbkIICgZfdmFsdWUiDQoLVHVyblN0YXJ0ZWQiKQoJQ2FyZERyYXduEhIKBXZhbHVlGAEgASgRSACIAQFCCAoGX3ZhbHVlIpUBCgtDYXJkU3dhcHBlZBIVCghwb3NpdGlvbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQESGwoOcmVwbGFjZWRfdmFsdWUYAyABKBFIAogBARIUCgxmcm9tX2Rpc2NhcmQYBCABKAhCCwoJX3Bvc2l0aW9uQggKBl92YWx1ZUIRCg9fcmVwbGFjZWRfdmFsdWUiLQoNQ2FyZERpc2NhcmRlZBISCgV2YWx1ZRgBIAEoEUgAiAEBQggKBl92YWx1ZSJNCg1Db2x1bW5DbGVhcmVkEhMKBmNvbHVtbhgBIAEoBUgAiAEBEhIKBXZhbHVlGAIgASgRSAGIAQFCCQoHX2NvbHVtbkIICgZfdmFsdWUiRAoKUm93Q2xlYXJlZBIQCgNyb3cYASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgYKBF9yb3dCCAoGX3ZhbHVlIigKDlBpbGVSZXNodWZmbGVkEhYKDmRyYXdfcGlsZV9zaXplGAEgASgFIg0KC1JvdW5kQ2xvc2VkIg4KDFR1cm5UaW1lZE91dCIzCgpQbGF5ZXJMZWZ0EiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uIgwKClBsYXllckF3YXkiEAoOUGxheWVyUmV0dXJuZWQiDAoKR2FtZVBhdXNlZCINCgtHYW1lUmVzdW1lZCIvCglHYW1lRW5kZWQSIgoHb3V0Y29tZRgBIAEoCzIRLnNreWpvLnYxLk91dGNvbWUqYQoFQWN0b3ISFQoRQUNUT1JfVU5TUEVDSUZJRUQQABIQCgxBQ1RPUl9QTEFZRVIQARIOCgpBQ1RPUl9IT1NUEAISDQoJQUNUT1JfQk9UEAMSEAoMQUNUT1JfU0VSVkVSEARCQAoIc2t5am8udjFCCkV2ZW50UHJvdG9QAVomZXhhbXBsZS5jb20vc2t5am8vZ2VuL3NreWpvL3YxO3NreWpvdjFiBnByb3RvMw", [file_google_protobuf_timestamp, file_skyjo_v1_game]);
+  fileDesc("ChRza3lqby92MS9ldmVudC5wcm90bxIIc2t5am8udjEi/QcKBUV2ZW50Eg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASEQoJcGxheWVyX2lkGAMgASgJEh4KBWFjdG9yGAQgASgOMg8uc2t5am8udjEuQWN0b3ISKwoLcm91bmRfZGVhbHQYCiABKAsyFC5za3lqby52MS5Sb3VuZERlYWx0SAASLwoNY2FyZF9yZXZlYWxlZBgLIAEoCzIWLnNreWpvLnYxLkNhcmRSZXZlYWxlZEgAEi0KDHR1cm5fc3RhcnRlZBgMIAEoCzIVLnNreWpvLnYxLlR1cm5TdGFydGVkSAASKQoKY2FyZF9kcmF3bhgNIAEoCzITLnNreWpvLnYxLkNhcmREcmF3bkgAEi0KDGNhcmRfc3dhcHBlZBgOIAEoCzIVLnNreWpvLnYxLkNhcmRTd2FwcGVkSAASMQoOY2FyZF9kaXNjYXJkZWQYDyABKAsyFy5za3lqby52MS5DYXJkRGlzY2FyZGVkSAASMQoOY29sdW1uX2NsZWFyZWQYECABKAsyFy5za3lqby52MS5Db2x1bW5DbGVhcmVkSAASMwoPcGlsZV9yZXNodWZmbGVkGBEgASgLMhguc2t5am8udjEuUGlsZVJlc2h1ZmZsZWRIABItCgxyb3VuZF9jbG9zZWQYEiABKAsyFS5za3lqby52MS5Sb3VuZENsb3NlZEgAEi0KDHJvdW5kX3Njb3JlZBgTIAEoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0SAASMAoOdHVybl90aW1lZF9vdXQYFCABKAsyFi5za3lqby52MS5UdXJuVGltZWRPdXRIABIrCgtwbGF5ZXJfbGVmdBgVIAEoCzIULnNreWpvLnYxLlBsYXllckxlZnRIABIpCgpnYW1lX2VuZGVkGBYgASgLMhMuc2t5am8udjEuR2FtZUVuZGVkSAASKwoLcGxheWVyX2F3YXkYFyABKAsyFC5za3lqby52MS5QbGF5ZXJBd2F5SAASMwoPcGxheWVyX3JldHVybmVkGBggASgLMhguc2t5am8udjEuUGxheWVyUmV0dXJuZWRIABIrCgtnYW1lX3BhdXNlZBgZIAEoCzIULnNreWpvLnYxLkdhbWVQYXVzZWRIABItCgxnYW1lX3Jlc3VtZWQYGiABKAsyFS5za3lqby52MS5HYW1lUmVzdW1lZEgAEisKC3Jvd19jbGVhcmVkGBsgASgLMhQuc2t5am8udjEuUm93Q2xlYXJlZEgAEikKCnRpbWVfYWRkZWQYHCABKAsyEy5za3lqby52MS5UaW1lQWRkZWRIAEIGCgRraW5kIkUKClJvdW5kRGVhbHQSDQoFcm91bmQYASABKAUSGAoLZGlzY2FyZF90b3AYAiABKBFIAIgBAUIOCgxfZGlzY2FyZF90b3AiUAoMQ2FyZFJldmVhbGVkEhUKCHBvc2l0aW9uGAEgASgFSACIAQESEgoFdmFsdWUYAiABKBFIAYgBAUILCglfcG9zaXRpb25CCAoGX3ZhbHVlIg0KC1R1cm5TdGFydGVkIikKCUNhcmREcmF3bhISCgV2YWx1ZRgBIAEoEUgAiAEBQggKBl92YWx1ZSKVAQoLQ2FyZFN3YXBwZWQSFQoIcG9zaXRpb24YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBEhsKDnJlcGxhY2VkX3ZhbHVlGAMgASgRSAKIAQESFAoMZnJvbV9kaXNjYXJkGAQgASgIQgsKCV9wb3NpdGlvbkIICgZfdmFsdWVCEQoPX3JlcGxhY2VkX3ZhbHVlIi0KDUNhcmREaXNjYXJkZWQSEgoFdmFsdWUYASABKBFIAIgBAUIICgZfdmFsdWUiTQoNQ29sdW1uQ2xlYXJlZBITCgZjb2x1bW4YASABKAVIAIgBARISCgV2YWx1ZRgCIAEoEUgBiAEBQgkKB19jb2x1bW5CCAoGX3ZhbHVlIkQKClJvd0NsZWFyZWQSEAoDcm93GAEgASgFSACIAQESEgoFdmFsdWUYAiABKBFIAYgBAUIGCgRfcm93QggKBl92YWx1ZSIoCg5QaWxlUmVzaHVmZmxlZBIWCg5kcmF3X3BpbGVfc2l6ZRgBIAEoBSINCgtSb3VuZENsb3NlZCIOCgxUdXJuVGltZWRPdXQiMwoKUGxheWVyTGVmdBIlCgZyZWFzb24YASABKA4yFS5za3lqby52MS5MZWF2ZVJlYXNvbiIMCgpQbGF5ZXJBd2F5IhAKDlBsYXllclJldHVybmVkIgwKCkdhbWVQYXVzZWQiDQoLR2FtZVJlc3VtZWQiNAoJVGltZUFkZGVkEicKBHRpbWUYASABKAsyGS5nb29nbGUucHJvdG9idWYuRHVyYXRpb24iLwoJR2FtZUVuZGVkEiIKB291dGNvbWUYASABKAsyES5za3lqby52MS5PdXRjb21lKmEKBUFjdG9yEhUKEUFDVE9SX1VOU1BFQ0lGSUVEEAASEAoMQUNUT1JfUExBWUVSEAESDgoKQUNUT1JfSE9TVBACEg0KCUFDVE9SX0JPVBADEhAKDEFDVE9SX1NFUlZFUhAEQkAKCHNreWpvLnYxQgpFdmVudFByb3RvUAFaJmV4YW1wbGUuY29tL3NreWpvL2dlbi9za3lqby92MTtza3lqb3YxYgZwcm90bzM", [file_google_protobuf_duration, file_google_protobuf_timestamp, file_skyjo_v1_game]);
 
 /**
  * One thing that happened, as one viewer may know it. A game's events, applied in order, rebuild its table.
@@ -162,6 +162,12 @@ export type Event = Message<"skyjo.v1.Event"> & {
      */
     value: RowCleared;
     case: "rowCleared";
+  } | {
+    /**
+     * @generated from field: skyjo.v1.TimeAdded time_added = 28;
+     */
+    value: TimeAdded;
+    case: "timeAdded";
   } | { case: undefined; value?: undefined };
 };
 
@@ -473,7 +479,7 @@ export const GamePausedSchema: GenMessage<GamePaused> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 15);
 
 /**
- * Play goes on, and the clocks start again.
+ * Play goes on, and each clock with the time that it had left.
  *
  * @generated from message skyjo.v1.GameResumed
  */
@@ -486,6 +492,25 @@ export type GameResumed = Message<"skyjo.v1.GameResumed"> & {
  */
 export const GameResumedSchema: GenMessage<GameResumed> = /*@__PURE__*/
   messageDesc(file_skyjo_v1_event, 16);
+
+/**
+ * The host added time to the player's bank.
+ *
+ * @generated from message skyjo.v1.TimeAdded
+ */
+export type TimeAdded = Message<"skyjo.v1.TimeAdded"> & {
+  /**
+   * @generated from field: google.protobuf.Duration time = 1;
+   */
+  time?: Duration | undefined;
+};
+
+/**
+ * Describes the message skyjo.v1.TimeAdded.
+ * Use `create(TimeAddedSchema)` to create a new message.
+ */
+export const TimeAddedSchema: GenMessage<TimeAdded> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_event, 17);
 
 /**
  * The game is over.
@@ -504,7 +529,7 @@ export type GameEnded = Message<"skyjo.v1.GameEnded"> & {
  * Use `create(GameEndedSchema)` to create a new message.
  */
 export const GameEndedSchema: GenMessage<GameEnded> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_event, 17);
+  messageDesc(file_skyjo_v1_event, 18);
 
 /**
  * Who changed a game.

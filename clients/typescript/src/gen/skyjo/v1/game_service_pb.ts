@@ -12,7 +12,7 @@ import type { Duration, Timestamp } from "@bufbuild/protobuf/wkt";
 import { file_google_protobuf_duration, file_google_protobuf_timestamp } from "@bufbuild/protobuf/wkt";
 import type { Actor, Event } from "./event_pb.js";
 import { file_skyjo_v1_event } from "./event_pb.js";
-import type { BotLevel, EndReason, GameView, LeaveReason, Move, Outcome, Phase, Presence, RoundResult, Rules } from "./game_pb.js";
+import type { BotLevel, EndReason, GameView, LeaveReason, Move, Outcome, Phase, Player, Presence, RoundResult, Rules } from "./game_pb.js";
 import { file_skyjo_v1_game } from "./game_pb.js";
 import type { Message } from "@bufbuild/protobuf";
 
@@ -20,7 +20,7 @@ import type { Message } from "@bufbuild/protobuf";
  * Describes the file skyjo/v1/game_service.proto.
  */
 export const file_skyjo_v1_game_service: GenFile = /*@__PURE__*/
-  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEi2wIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIEi8KDG5vdGlmeV9hZnRlchgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIRCglzZWFsX2RlYWwYCSABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASLmAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxJBCgtzZWF0X3Rva2VucxgCIAMoCzIsLnNreWpvLnYxLkNyZWF0ZUdhbWVSZXNwb25zZS5TZWF0VG9rZW5zRW50cnkSFwoPc3BlY3RhdG9yX3Rva2VuGAMgASgJEgwKBHRleHQYBCADKAkSEQoJZHVwbGljYXRlGAUgASgIGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBInIKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCBIXCgphdF92ZXJzaW9uGAQgASgFSACIAQFCDQoLX2F0X3ZlcnNpb24ijwEKD0dldEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSDAoEdGV4dBgCIAMoCRImCgdzdW1tYXJ5GAMgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSJAoIcHJlc2VuY2UYBCABKAsyEi5za3lqby52MS5QcmVzZW5jZSKTAQoPTWFrZU1vdmVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhwKBG1vdmUYAyABKAsyDi5za3lqby52MS5Nb3ZlEhIKCnJlcXVlc3RfaWQYBCABKAkSFAoMc2Vlbl92ZXJzaW9uGAUgASgFEhQKDGluY2x1ZGVfdGV4dBgGIAEoCCJ2ChBNYWtlTW92ZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudBIRCglkdXBsaWNhdGUYAyABKAgSDAoEdGV4dBgEIAMoCSJkChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhoKDWFmdGVyX3ZlcnNpb24YAyABKAVIAIgBAUIQCg5fYWZ0ZXJfdmVyc2lvbiJ8ChFXYXRjaEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSHwoGZXZlbnRzGAIgAygLMg8uc2t5am8udjEuRXZlbnQSJAoIcHJlc2VuY2UYBSABKAsyEi5za3lqby52MS5QcmVzZW5jZSJhChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIVCg1hZnRlcl92ZXJzaW9uGAMgASgFEhEKCXBhZ2Vfc2l6ZRgEIAEoBSJHChJMaXN0RXZlbnRzUmVzcG9uc2USHwoGZXZlbnRzGAEgAygLMg8uc2t5am8udjEuRXZlbnQSEAoIaGFzX21vcmUYAiABKAgigwEKElN1Z2dlc3RNb3ZlUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIhCgVsZXZlbBgDIAEoDjISLnNreWpvLnYxLkJvdExldmVsEhcKCmF0X3ZlcnNpb24YBCABKAVIAIgBAUINCgtfYXRfdmVyc2lvbiJEChNTdWdnZXN0TW92ZVJlc3BvbnNlEhwKBG1vdmUYASABKAsyDi5za3lqby52MS5Nb3ZlEg8KB3ZlcnNpb24YAiABKAUiRgoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyZW1vdmUYAyABKAgiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IkIKDlNldEF3YXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEgwKBGF3YXkYAyABKAgiMwoPU2V0QXdheVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIzChBTZXRQYXVzZWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDgoGcGF1c2VkGAIgASgIIjUKEVNldFBhdXNlZFJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIjChBBYm9ydEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiNQoRQWJvcnRHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IiQKEURlbGV0ZUdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkiFAoSRGVsZXRlR2FtZVJlc3BvbnNlIkwKEExpc3RHYW1lc1JlcXVlc3QSEQoJcGFnZV9zaXplGAEgASgFEhIKCnBhZ2VfdG9rZW4YAiABKAkSEQoJcGxheWVyX2lkGAMgASgJIlIKEUxpc3RHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIs8DCgtHYW1lU3VtbWFyeRIPCgdnYW1lX2lkGAEgASgJEhIKCnBsYXllcl9pZHMYAiADKAkSMQoGbGFiZWxzGAMgAygLMiEuc2t5am8udjEuR2FtZVN1bW1hcnkuTGFiZWxzRW50cnkSHgoFcGhhc2UYBCABKA4yDy5za3lqby52MS5QaGFzZRINCgVyb3VuZBgFIAEoBRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLdXBkYXRlX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiIKB291dGNvbWUYCCABKAsyES5za3lqby52MS5PdXRjb21lEgsKA3VpZBgJIAEoCRITCgtjdXN0b21fZGVhbBgKIAEoCBIPCgd2ZXJzaW9uGAsgASgFEhMKC3dhaXRpbmdfZm9yGAwgAygJEiwKCGRlYWRsaW5lGA0gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZwYXVzZWQYDiABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASJHChFJc3N1ZVRva2VuUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyb3RhdGUYAyABKAgiIwoSSXNzdWVUb2tlblJlc3BvbnNlEg0KBXRva2VuGAEgASgJIjYKEEdldFJlY29yZFJlcXVlc3QSDwoHZ2FtZV9pZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkiOQoRR2V0UmVjb3JkUmVzcG9uc2USJAoGcmVjb3JkGAEgASgLMhQuc2t5am8udjEuR2FtZVJlY29yZCLQBgoKR2FtZVJlY29yZBIPCgdnYW1lX2lkGAEgASgJEh8KB3BsYXllcnMYAiADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAMgASgLMg8uc2t5am8udjEuUnVsZXMSJAoFZGVja3MYBCADKAsyFS5za3lqby52MS5TdGFja2VkRGVjaxIXCg9zZWVkX2NvbW1pdG1lbnQYBSABKAkSKAoFc3RlcHMYBiADKAsyGS5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXASIgoHb3V0Y29tZRgHIAEoCzIRLnNreWpvLnYxLk91dGNvbWUSEwoLY3VzdG9tX2RlYWwYCCABKAgSCwoDdWlkGAkgASgJEjAKBmxhYmVscxgKIAMoCzIgLnNreWpvLnYxLkdhbWVSZWNvcmQuTGFiZWxzRW50cnkSLwoLY3JlYXRlX3RpbWUYCyABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiUKBnJvdW5kcxgMIAMoCzIVLnNreWpvLnYxLlJvdW5kUmVzdWx0GocDCgRTdGVwEg8KB3ZlcnNpb24YASABKAUSKAoEdGltZRgCIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASHgoFYWN0b3IYAyABKA4yDy5za3lqby52MS5BY3RvchIRCglwbGF5ZXJfaWQYBCABKAkSHgoEbW92ZRgFIAEoCzIOLnNreWpvLnYxLk1vdmVIABIwCgVsZWF2ZRgGIAEoCzIfLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcC5MZWF2ZUgAEjQKB3RpbWVvdXQYByABKAsyIS5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXAuVGltZW91dEgAEiQKBWFib3J0GAggASgOMhMuc2t5am8udjEuRW5kUmVhc29uSAASDgoEYXdheRgJIAEoCEgAEhAKBnBhdXNlZBgKIAEoCEgAGi4KBUxlYXZlEiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uGgkKB1RpbWVvdXRCBgoEa2luZBotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIiUKE1dhdGNoUmVzdWx0c1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJIksKFFdhdGNoUmVzdWx0c1Jlc3BvbnNlEiMKBGdhbWUYASABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIOCgZjdXJzb3IYAiABKAkiNwoSTGlzdFJlc3VsdHNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUiSgoTTGlzdFJlc3VsdHNSZXNwb25zZRIhCgdyZXN1bHRzGAEgAygLMhAuc2t5am8udjEuUmVzdWx0EhAKCGhhc19tb3JlGAIgASgIIj0KBlJlc3VsdBIjCgRnYW1lGAEgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSDgoGY3Vyc29yGAIgASgJIloKBFR1cm4SCgoCaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEiMKBGdhbWUYAyABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIOCgZjdXJzb3IYBCABKAkiIwoRV2F0Y2hUdXJuc1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJIjIKEldhdGNoVHVybnNSZXNwb25zZRIcCgR0dXJuGAEgASgLMg4uc2t5am8udjEuVHVybiI1ChBMaXN0VHVybnNSZXF1ZXN0Eg4KBmN1cnNvchgBIAEoCRIRCglwYWdlX3NpemUYAiABKAUiRAoRTGlzdFR1cm5zUmVzcG9uc2USHQoFdHVybnMYASADKAsyDi5za3lqby52MS5UdXJuEhAKCGhhc19tb3JlGAIgASgIMoMPCgtHYW1lU2VydmljZRJdCgpDcmVhdGVHYW1lEhsuc2t5am8udjEuQ3JlYXRlR2FtZVJlcXVlc3QaHC5za3lqby52MS5DcmVhdGVHYW1lUmVzcG9uc2UiFILT5JMCDiIJL3YxL2dhbWVzOgEqEl4KB0dldEdhbWUSGC5za3lqby52MS5HZXRHYW1lUmVxdWVzdBoZLnNreWpvLnYxLkdldEdhbWVSZXNwb25zZSIekAIBgtPkkwIVEhMvdjEvZ2FtZXMve2dhbWVfaWR9EmcKCE1ha2VNb3ZlEhkuc2t5am8udjEuTWFrZU1vdmVSZXF1ZXN0Ghouc2t5am8udjEuTWFrZU1vdmVSZXNwb25zZSIkgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9L21vdmVzOgEqEmwKCVdhdGNoR2FtZRIaLnNreWpvLnYxLldhdGNoR2FtZVJlcXVlc3QaGy5za3lqby52MS5XYXRjaEdhbWVSZXNwb25zZSIkkAIBgtPkkwIbEhkvdjEvZ2FtZXMve2dhbWVfaWR9OndhdGNoMAESbgoKTGlzdEV2ZW50cxIbLnNreWpvLnYxLkxpc3RFdmVudHNSZXF1ZXN0Ghwuc2t5am8udjEuTGlzdEV2ZW50c1Jlc3BvbnNlIiWQAgGC0+STAhwSGi92MS9nYW1lcy97Z2FtZV9pZH0vZXZlbnRzEnYKC1N1Z2dlc3RNb3ZlEhwuc2t5am8udjEuU3VnZ2VzdE1vdmVSZXF1ZXN0Gh0uc2t5am8udjEuU3VnZ2VzdE1vdmVSZXNwb25zZSIqkAIBgtPkkwIhEh8vdjEvZ2FtZXMve2dhbWVfaWR9OnN1Z2dlc3RNb3ZlEm0KCUxlYXZlR2FtZRIaLnNreWpvLnYxLkxlYXZlR2FtZVJlcXVlc3QaGy5za3lqby52MS5MZWF2ZUdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmxlYXZlOgEqEmkKB1NldEF3YXkSGC5za3lqby52MS5TZXRBd2F5UmVxdWVzdBoZLnNreWpvLnYxLlNldEF3YXlSZXNwb25zZSIpkAICgtPkkwIgIhsvdjEvZ2FtZXMve2dhbWVfaWR9OnNldEF3YXk6ASoScQoJU2V0UGF1c2VkEhouc2t5am8udjEuU2V0UGF1c2VkUmVxdWVzdBobLnNreWpvLnYxLlNldFBhdXNlZFJlc3BvbnNlIiuQAgKC0+STAiIiHS92MS9nYW1lcy97Z2FtZV9pZH06c2V0UGF1c2VkOgEqEm0KCUFib3J0R2FtZRIaLnNreWpvLnYxLkFib3J0R2FtZVJlcXVlc3QaGy5za3lqby52MS5BYm9ydEdhbWVSZXNwb25zZSInkAICgtPkkwIeIhkvdjEvZ2FtZXMve2dhbWVfaWR9OmFib3J0OgEqEmcKCkRlbGV0ZUdhbWUSGy5za3lqby52MS5EZWxldGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkRlbGV0ZUdhbWVSZXNwb25zZSIekAICgtPkkwIVKhMvdjEvZ2FtZXMve2dhbWVfaWR9EloKCUxpc3RHYW1lcxIaLnNreWpvLnYxLkxpc3RHYW1lc1JlcXVlc3QaGy5za3lqby52MS5MaXN0R2FtZXNSZXNwb25zZSIUkAIBgtPkkwILEgkvdjEvZ2FtZXMScgoKSXNzdWVUb2tlbhIbLnNreWpvLnYxLklzc3VlVG9rZW5SZXF1ZXN0Ghwuc2t5am8udjEuSXNzdWVUb2tlblJlc3BvbnNlIimC0+STAiMiHi92MS9nYW1lcy97Z2FtZV9pZH06aXNzdWVUb2tlbjoBKhJrCglHZXRSZWNvcmQSGi5za3lqby52MS5HZXRSZWNvcmRSZXF1ZXN0Ghsuc2t5am8udjEuR2V0UmVjb3JkUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9yZWNvcmQSbQoMV2F0Y2hSZXN1bHRzEh0uc2t5am8udjEuV2F0Y2hSZXN1bHRzUmVxdWVzdBoeLnNreWpvLnYxLldhdGNoUmVzdWx0c1Jlc3BvbnNlIhyQAgGC0+STAhMSES92MS9yZXN1bHRzOndhdGNoMAESYgoLTGlzdFJlc3VsdHMSHC5za3lqby52MS5MaXN0UmVzdWx0c1JlcXVlc3QaHS5za3lqby52MS5MaXN0UmVzdWx0c1Jlc3BvbnNlIhaQAgGC0+STAg0SCy92MS9yZXN1bHRzEmUKCldhdGNoVHVybnMSGy5za3lqby52MS5XYXRjaFR1cm5zUmVxdWVzdBocLnNreWpvLnYxLldhdGNoVHVybnNSZXNwb25zZSIakAIBgtPkkwIREg8vdjEvdHVybnM6d2F0Y2gwARJaCglMaXN0VHVybnMSGi5za3lqby52MS5MaXN0VHVybnNSZXF1ZXN0Ghsuc2t5am8udjEuTGlzdFR1cm5zUmVzcG9uc2UiFJACAYLT5JMCCxIJL3YxL3R1cm5zQkYKCHNreWpvLnYxQhBHYW1lU2VydmljZVByb3RvUAFaJmV4YW1wbGUuY29tL3NreWpvL2dlbi9za3lqby92MTtza3lqb3YxYgZwcm90bzM", [file_google_api_annotations, file_google_protobuf_duration, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
+  fileDesc("Chtza3lqby92MS9nYW1lX3NlcnZpY2UucHJvdG8SCHNreWpvLnYxIl0KBFNlYXQSEQoJcGxheWVyX2lkGAEgASgJEhQKDGRpc3BsYXlfbmFtZRgCIAEoCRIkCgNib3QYAyABKA4yEi5za3lqby52MS5Cb3RMZXZlbEgAiAEBQgYKBF9ib3QiHAoLU3RhY2tlZERlY2sSDQoFY2FyZHMYASADKBEi2wIKEUNyZWF0ZUdhbWVSZXF1ZXN0Eh8KB3BsYXllcnMYASADKAsyDi5za3lqby52MS5TZWF0Eh4KBXJ1bGVzGAIgASgLMg8uc2t5am8udjEuUnVsZXMSDwoHZ2FtZV9pZBgDIAEoCRI3CgZsYWJlbHMYBCADKAsyJy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdC5MYWJlbHNFbnRyeRIMCgRzZWVkGAUgASgJEiQKBWRlY2tzGAYgAygLMhUuc2t5am8udjEuU3RhY2tlZERlY2sSFAoMaW5jbHVkZV90ZXh0GAcgASgIEi8KDG5vdGlmeV9hZnRlchgIIAEoCzIZLmdvb2dsZS5wcm90b2J1Zi5EdXJhdGlvbhIRCglzZWFsX2RlYWwYCSABKAgaLQoLTGFiZWxzRW50cnkSCwoDa2V5GAEgASgJEg0KBXZhbHVlGAIgASgJOgI4ASLmAQoSQ3JlYXRlR2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxJBCgtzZWF0X3Rva2VucxgCIAMoCzIsLnNreWpvLnYxLkNyZWF0ZUdhbWVSZXNwb25zZS5TZWF0VG9rZW5zRW50cnkSFwoPc3BlY3RhdG9yX3Rva2VuGAMgASgJEgwKBHRleHQYBCADKAkSEQoJZHVwbGljYXRlGAUgASgIGjEKD1NlYXRUb2tlbnNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBInIKDkdldEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhQKDGluY2x1ZGVfdGV4dBgDIAEoCBIXCgphdF92ZXJzaW9uGAQgASgFSACIAQFCDQoLX2F0X3ZlcnNpb24ijwEKD0dldEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSDAoEdGV4dBgCIAMoCRImCgdzdW1tYXJ5GAMgASgLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSJAoIcHJlc2VuY2UYBCABKAsyEi5za3lqby52MS5QcmVzZW5jZSKTAQoPTWFrZU1vdmVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhwKBG1vdmUYAyABKAsyDi5za3lqby52MS5Nb3ZlEhIKCnJlcXVlc3RfaWQYBCABKAkSFAoMc2Vlbl92ZXJzaW9uGAUgASgFEhQKDGluY2x1ZGVfdGV4dBgGIAEoCCJ2ChBNYWtlTW92ZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIfCgZldmVudHMYAiADKAsyDy5za3lqby52MS5FdmVudBIRCglkdXBsaWNhdGUYAyABKAgSDAoEdGV4dBgEIAMoCSJkChBXYXRjaEdhbWVSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEhoKDWFmdGVyX3ZlcnNpb24YAyABKAVIAIgBAUIQCg5fYWZ0ZXJfdmVyc2lvbiJ8ChFXYXRjaEdhbWVSZXNwb25zZRIgCgRnYW1lGAEgASgLMhIuc2t5am8udjEuR2FtZVZpZXcSHwoGZXZlbnRzGAIgAygLMg8uc2t5am8udjEuRXZlbnQSJAoIcHJlc2VuY2UYBSABKAsyEi5za3lqby52MS5QcmVzZW5jZSJhChFMaXN0RXZlbnRzUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIVCg1hZnRlcl92ZXJzaW9uGAMgASgFEhEKCXBhZ2Vfc2l6ZRgEIAEoBSJHChJMaXN0RXZlbnRzUmVzcG9uc2USHwoGZXZlbnRzGAEgAygLMg8uc2t5am8udjEuRXZlbnQSEAoIaGFzX21vcmUYAiABKAgigwEKElN1Z2dlc3RNb3ZlUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIhCgVsZXZlbBgDIAEoDjISLnNreWpvLnYxLkJvdExldmVsEhcKCmF0X3ZlcnNpb24YBCABKAVIAIgBAUINCgtfYXRfdmVyc2lvbiJEChNTdWdnZXN0TW92ZVJlc3BvbnNlEhwKBG1vdmUYASABKAsyDi5za3lqby52MS5Nb3ZlEg8KB3ZlcnNpb24YAiABKAUiRgoQTGVhdmVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRIOCgZyZW1vdmUYAyABKAgiNQoRTGVhdmVHYW1lUmVzcG9uc2USIAoEZ2FtZRgBIAEoCzISLnNreWpvLnYxLkdhbWVWaWV3IkIKDlNldEF3YXlSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEgwKBGF3YXkYAyABKAgiMwoPU2V0QXdheVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIzChBTZXRQYXVzZWRSZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSDgoGcGF1c2VkGAIgASgIIjUKEVNldFBhdXNlZFJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyJxCg5BZGRUaW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCRInCgR0aW1lGAMgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhIKCnJlcXVlc3RfaWQYBCABKAkiRgoPQWRkVGltZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldxIRCglkdXBsaWNhdGUYAiABKAgiIwoQQWJvcnRHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJIjUKEUFib3J0R2FtZVJlc3BvbnNlEiAKBGdhbWUYASABKAsyEi5za3lqby52MS5HYW1lVmlldyIkChFEZWxldGVHYW1lUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJIhQKEkRlbGV0ZUdhbWVSZXNwb25zZSJjChBMaXN0R2FtZXNSZXF1ZXN0EhEKCXBhZ2Vfc2l6ZRgBIAEoBRISCgpwYWdlX3Rva2VuGAIgASgJEhEKCXBsYXllcl9pZBgDIAEoCRIVCg1pbmNsdWRlX2VuZGVkGAQgASgIIlIKEUxpc3RHYW1lc1Jlc3BvbnNlEiQKBWdhbWVzGAEgAygLMhUuc2t5am8udjEuR2FtZVN1bW1hcnkSFwoPbmV4dF9wYWdlX3Rva2VuGAIgASgJIvIDCgtHYW1lU3VtbWFyeRIPCgdnYW1lX2lkGAEgASgJEhIKCnBsYXllcl9pZHMYAiADKAkSMQoGbGFiZWxzGAMgAygLMiEuc2t5am8udjEuR2FtZVN1bW1hcnkuTGFiZWxzRW50cnkSHgoFcGhhc2UYBCABKA4yDy5za3lqby52MS5QaGFzZRINCgVyb3VuZBgFIAEoBRIvCgtjcmVhdGVfdGltZRgGIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASLwoLdXBkYXRlX3RpbWUYByABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEiIKB291dGNvbWUYCCABKAsyES5za3lqby52MS5PdXRjb21lEgsKA3VpZBgJIAEoCRITCgtjdXN0b21fZGVhbBgKIAEoCBIPCgd2ZXJzaW9uGAsgASgFEhMKC3dhaXRpbmdfZm9yGAwgAygJEiwKCGRlYWRsaW5lGA0gASgLMhouZ29vZ2xlLnByb3RvYnVmLlRpbWVzdGFtcBIOCgZwYXVzZWQYDiABKAgSIQoHcGxheWVycxgPIAMoCzIQLnNreWpvLnYxLlBsYXllchotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBIkcKEUlzc3VlVG9rZW5SZXF1ZXN0Eg8KB2dhbWVfaWQYASABKAkSEQoJcGxheWVyX2lkGAIgASgJEg4KBnJvdGF0ZRgDIAEoCCIjChJJc3N1ZVRva2VuUmVzcG9uc2USDQoFdG9rZW4YASABKAkiNgoQR2V0UmVjb3JkUmVxdWVzdBIPCgdnYW1lX2lkGAEgASgJEhEKCXBsYXllcl9pZBgCIAEoCSI5ChFHZXRSZWNvcmRSZXNwb25zZRIkCgZyZWNvcmQYASABKAsyFC5za3lqby52MS5HYW1lUmVjb3JkIq4ICgpHYW1lUmVjb3JkEg8KB2dhbWVfaWQYASABKAkSHwoHcGxheWVycxgCIAMoCzIOLnNreWpvLnYxLlNlYXQSHgoFcnVsZXMYAyABKAsyDy5za3lqby52MS5SdWxlcxIkCgVkZWNrcxgEIAMoCzIVLnNreWpvLnYxLlN0YWNrZWREZWNrEhcKD3NlZWRfY29tbWl0bWVudBgFIAEoCRIoCgVzdGVwcxgGIAMoCzIZLnNreWpvLnYxLkdhbWVSZWNvcmQuU3RlcBIiCgdvdXRjb21lGAcgASgLMhEuc2t5am8udjEuT3V0Y29tZRITCgtjdXN0b21fZGVhbBgIIAEoCBILCgN1aWQYCSABKAkSMAoGbGFiZWxzGAogAygLMiAuc2t5am8udjEuR2FtZVJlY29yZC5MYWJlbHNFbnRyeRIvCgtjcmVhdGVfdGltZRgLIAEoCzIaLmdvb2dsZS5wcm90b2J1Zi5UaW1lc3RhbXASJQoGcm91bmRzGAwgAygLMhUuc2t5am8udjEuUm91bmRSZXN1bHQSLwoMbm90aWZ5X2FmdGVyGA0gASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uEhEKCXNlYWxfZGVhbBgOIAEoCBIiChVlYXJsaWVyX3J1bGVzX3Rocm91Z2gYDyABKAVIAIgBARrjAwoEU3RlcBIPCgd2ZXJzaW9uGAEgASgFEigKBHRpbWUYAiABKAsyGi5nb29nbGUucHJvdG9idWYuVGltZXN0YW1wEh4KBWFjdG9yGAMgASgOMg8uc2t5am8udjEuQWN0b3ISEQoJcGxheWVyX2lkGAQgASgJEh4KBG1vdmUYBSABKAsyDi5za3lqby52MS5Nb3ZlSAASMAoFbGVhdmUYBiABKAsyHy5za3lqby52MS5HYW1lUmVjb3JkLlN0ZXAuTGVhdmVIABI0Cgd0aW1lb3V0GAcgASgLMiEuc2t5am8udjEuR2FtZVJlY29yZC5TdGVwLlRpbWVvdXRIABIkCgVhYm9ydBgIIAEoDjITLnNreWpvLnYxLkVuZFJlYXNvbkgAEg4KBGF3YXkYCSABKAhIABIQCgZwYXVzZWQYCiABKAhIABIvCgp0aW1lX2FkZGVkGAsgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uSAASKQoGb3V0YWdlGAwgASgLMhkuZ29vZ2xlLnByb3RvYnVmLkR1cmF0aW9uGi4KBUxlYXZlEiUKBnJlYXNvbhgBIAEoDjIVLnNreWpvLnYxLkxlYXZlUmVhc29uGgkKB1RpbWVvdXRCBgoEa2luZBotCgtMYWJlbHNFbnRyeRILCgNrZXkYASABKAkSDQoFdmFsdWUYAiABKAk6AjgBQhgKFl9lYXJsaWVyX3J1bGVzX3Rocm91Z2giJQoTV2F0Y2hSZXN1bHRzUmVxdWVzdBIOCgZjdXJzb3IYASABKAkiSwoUV2F0Y2hSZXN1bHRzUmVzcG9uc2USIwoEZ2FtZRgBIAEoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5Eg4KBmN1cnNvchgCIAEoCSI3ChJMaXN0UmVzdWx0c1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBSJKChNMaXN0UmVzdWx0c1Jlc3BvbnNlEiEKB3Jlc3VsdHMYASADKAsyEC5za3lqby52MS5SZXN1bHQSEAoIaGFzX21vcmUYAiABKAgiPQoGUmVzdWx0EiMKBGdhbWUYASABKAsyFS5za3lqby52MS5HYW1lU3VtbWFyeRIOCgZjdXJzb3IYAiABKAkiWgoEVHVybhIKCgJpZBgBIAEoCRIRCglwbGF5ZXJfaWQYAiABKAkSIwoEZ2FtZRgDIAEoCzIVLnNreWpvLnYxLkdhbWVTdW1tYXJ5Eg4KBmN1cnNvchgEIAEoCSIjChFXYXRjaFR1cm5zUmVxdWVzdBIOCgZjdXJzb3IYASABKAkiMgoSV2F0Y2hUdXJuc1Jlc3BvbnNlEhwKBHR1cm4YASABKAsyDi5za3lqby52MS5UdXJuIjUKEExpc3RUdXJuc1JlcXVlc3QSDgoGY3Vyc29yGAEgASgJEhEKCXBhZ2Vfc2l6ZRgCIAEoBSJEChFMaXN0VHVybnNSZXNwb25zZRIdCgV0dXJucxgBIAMoCzIOLnNreWpvLnYxLlR1cm4SEAoIaGFzX21vcmUYAiABKAgy6w8KC0dhbWVTZXJ2aWNlEl0KCkNyZWF0ZUdhbWUSGy5za3lqby52MS5DcmVhdGVHYW1lUmVxdWVzdBocLnNreWpvLnYxLkNyZWF0ZUdhbWVSZXNwb25zZSIUgtPkkwIOIgkvdjEvZ2FtZXM6ASoSXgoHR2V0R2FtZRIYLnNreWpvLnYxLkdldEdhbWVSZXF1ZXN0Ghkuc2t5am8udjEuR2V0R2FtZVJlc3BvbnNlIh6QAgGC0+STAhUSEy92MS9nYW1lcy97Z2FtZV9pZH0SZwoITWFrZU1vdmUSGS5za3lqby52MS5NYWtlTW92ZVJlcXVlc3QaGi5za3lqby52MS5NYWtlTW92ZVJlc3BvbnNlIiSC0+STAh4iGS92MS9nYW1lcy97Z2FtZV9pZH0vbW92ZXM6ASoSbAoJV2F0Y2hHYW1lEhouc2t5am8udjEuV2F0Y2hHYW1lUmVxdWVzdBobLnNreWpvLnYxLldhdGNoR2FtZVJlc3BvbnNlIiSQAgGC0+STAhsSGS92MS9nYW1lcy97Z2FtZV9pZH06d2F0Y2gwARJuCgpMaXN0RXZlbnRzEhsuc2t5am8udjEuTGlzdEV2ZW50c1JlcXVlc3QaHC5za3lqby52MS5MaXN0RXZlbnRzUmVzcG9uc2UiJZACAYLT5JMCHBIaL3YxL2dhbWVzL3tnYW1lX2lkfS9ldmVudHMSdgoLU3VnZ2VzdE1vdmUSHC5za3lqby52MS5TdWdnZXN0TW92ZVJlcXVlc3QaHS5za3lqby52MS5TdWdnZXN0TW92ZVJlc3BvbnNlIiqQAgGC0+STAiESHy92MS9nYW1lcy97Z2FtZV9pZH06c3VnZ2VzdE1vdmUSbQoJTGVhdmVHYW1lEhouc2t5am8udjEuTGVhdmVHYW1lUmVxdWVzdBobLnNreWpvLnYxLkxlYXZlR2FtZVJlc3BvbnNlIieQAgKC0+STAh4iGS92MS9nYW1lcy97Z2FtZV9pZH06bGVhdmU6ASoSaQoHU2V0QXdheRIYLnNreWpvLnYxLlNldEF3YXlSZXF1ZXN0Ghkuc2t5am8udjEuU2V0QXdheVJlc3BvbnNlIimQAgKC0+STAiAiGy92MS9nYW1lcy97Z2FtZV9pZH06c2V0QXdheToBKhJxCglTZXRQYXVzZWQSGi5za3lqby52MS5TZXRQYXVzZWRSZXF1ZXN0Ghsuc2t5am8udjEuU2V0UGF1c2VkUmVzcG9uc2UiK5ACAoLT5JMCIiIdL3YxL2dhbWVzL3tnYW1lX2lkfTpzZXRQYXVzZWQ6ASoSZgoHQWRkVGltZRIYLnNreWpvLnYxLkFkZFRpbWVSZXF1ZXN0Ghkuc2t5am8udjEuQWRkVGltZVJlc3BvbnNlIiaC0+STAiAiGy92MS9nYW1lcy97Z2FtZV9pZH06YWRkVGltZToBKhJtCglBYm9ydEdhbWUSGi5za3lqby52MS5BYm9ydEdhbWVSZXF1ZXN0Ghsuc2t5am8udjEuQWJvcnRHYW1lUmVzcG9uc2UiJ5ACAoLT5JMCHiIZL3YxL2dhbWVzL3tnYW1lX2lkfTphYm9ydDoBKhJnCgpEZWxldGVHYW1lEhsuc2t5am8udjEuRGVsZXRlR2FtZVJlcXVlc3QaHC5za3lqby52MS5EZWxldGVHYW1lUmVzcG9uc2UiHpACAoLT5JMCFSoTL3YxL2dhbWVzL3tnYW1lX2lkfRJaCglMaXN0R2FtZXMSGi5za3lqby52MS5MaXN0R2FtZXNSZXF1ZXN0Ghsuc2t5am8udjEuTGlzdEdhbWVzUmVzcG9uc2UiFJACAYLT5JMCCxIJL3YxL2dhbWVzEnIKCklzc3VlVG9rZW4SGy5za3lqby52MS5Jc3N1ZVRva2VuUmVxdWVzdBocLnNreWpvLnYxLklzc3VlVG9rZW5SZXNwb25zZSIpgtPkkwIjIh4vdjEvZ2FtZXMve2dhbWVfaWR9Omlzc3VlVG9rZW46ASoSawoJR2V0UmVjb3JkEhouc2t5am8udjEuR2V0UmVjb3JkUmVxdWVzdBobLnNreWpvLnYxLkdldFJlY29yZFJlc3BvbnNlIiWQAgGC0+STAhwSGi92MS9nYW1lcy97Z2FtZV9pZH0vcmVjb3JkEm0KDFdhdGNoUmVzdWx0cxIdLnNreWpvLnYxLldhdGNoUmVzdWx0c1JlcXVlc3QaHi5za3lqby52MS5XYXRjaFJlc3VsdHNSZXNwb25zZSIckAIBgtPkkwITEhEvdjEvcmVzdWx0czp3YXRjaDABEmIKC0xpc3RSZXN1bHRzEhwuc2t5am8udjEuTGlzdFJlc3VsdHNSZXF1ZXN0Gh0uc2t5am8udjEuTGlzdFJlc3VsdHNSZXNwb25zZSIWkAIBgtPkkwINEgsvdjEvcmVzdWx0cxJlCgpXYXRjaFR1cm5zEhsuc2t5am8udjEuV2F0Y2hUdXJuc1JlcXVlc3QaHC5za3lqby52MS5XYXRjaFR1cm5zUmVzcG9uc2UiGpACAYLT5JMCERIPL3YxL3R1cm5zOndhdGNoMAESWgoJTGlzdFR1cm5zEhouc2t5am8udjEuTGlzdFR1cm5zUmVxdWVzdBobLnNreWpvLnYxLkxpc3RUdXJuc1Jlc3BvbnNlIhSQAgGC0+STAgsSCS92MS90dXJuc0JGCghza3lqby52MUIQR2FtZVNlcnZpY2VQcm90b1ABWiZleGFtcGxlLmNvbS9za3lqby9nZW4vc2t5am8vdjE7c2t5am92MWIGcHJvdG8z", [file_google_api_annotations, file_google_protobuf_duration, file_google_protobuf_timestamp, file_skyjo_v1_event, file_skyjo_v1_game]);
 
 /**
  * Who takes a seat.
@@ -223,7 +223,7 @@ export type GetGameRequest = Message<"skyjo.v1.GetGameRequest"> & {
   includeText: boolean;
 
   /**
-   * The table as it was at this version, without its clocks. Unset for the present.
+   * The table as it was at this version, without its deadlines. Unset for the present.
    *
    * @generated from field: optional int32 at_version = 4;
    */
@@ -689,6 +689,68 @@ export const SetPausedResponseSchema: GenMessage<SetPausedResponse> = /*@__PURE_
   messageDesc(file_skyjo_v1_game_service, 19);
 
 /**
+ * @generated from message skyjo.v1.AddTimeRequest
+ */
+export type AddTimeRequest = Message<"skyjo.v1.AddTimeRequest"> & {
+  /**
+   * @generated from field: string game_id = 1;
+   */
+  gameId: string;
+
+  /**
+   * @generated from field: string player_id = 2;
+   */
+  playerId: string;
+
+  /**
+   * 0.1 s to 7 days. A bank holds 30 days at most.
+   *
+   * @generated from field: google.protobuf.Duration time = 3;
+   */
+  time?: Duration | undefined;
+
+  /**
+   * Makes retries safe, as in MakeMoveRequest. These ids are the host's own in this game, apart from the players'.
+   *
+   * @generated from field: string request_id = 4;
+   */
+  requestId: string;
+};
+
+/**
+ * Describes the message skyjo.v1.AddTimeRequest.
+ * Use `create(AddTimeRequestSchema)` to create a new message.
+ */
+export const AddTimeRequestSchema: GenMessage<AddTimeRequest> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 20);
+
+/**
+ * @generated from message skyjo.v1.AddTimeResponse
+ */
+export type AddTimeResponse = Message<"skyjo.v1.AddTimeResponse"> & {
+  /**
+   * The public view.
+   *
+   * @generated from field: skyjo.v1.GameView game = 1;
+   */
+  game?: GameView | undefined;
+
+  /**
+   * True if an earlier request with this request_id had already added the time.
+   *
+   * @generated from field: bool duplicate = 2;
+   */
+  duplicate: boolean;
+};
+
+/**
+ * Describes the message skyjo.v1.AddTimeResponse.
+ * Use `create(AddTimeResponseSchema)` to create a new message.
+ */
+export const AddTimeResponseSchema: GenMessage<AddTimeResponse> = /*@__PURE__*/
+  messageDesc(file_skyjo_v1_game_service, 21);
+
+/**
  * @generated from message skyjo.v1.AbortGameRequest
  */
 export type AbortGameRequest = Message<"skyjo.v1.AbortGameRequest"> & {
@@ -703,7 +765,7 @@ export type AbortGameRequest = Message<"skyjo.v1.AbortGameRequest"> & {
  * Use `create(AbortGameRequestSchema)` to create a new message.
  */
 export const AbortGameRequestSchema: GenMessage<AbortGameRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 20);
+  messageDesc(file_skyjo_v1_game_service, 22);
 
 /**
  * @generated from message skyjo.v1.AbortGameResponse
@@ -720,7 +782,7 @@ export type AbortGameResponse = Message<"skyjo.v1.AbortGameResponse"> & {
  * Use `create(AbortGameResponseSchema)` to create a new message.
  */
 export const AbortGameResponseSchema: GenMessage<AbortGameResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 21);
+  messageDesc(file_skyjo_v1_game_service, 23);
 
 /**
  * @generated from message skyjo.v1.DeleteGameRequest
@@ -737,7 +799,7 @@ export type DeleteGameRequest = Message<"skyjo.v1.DeleteGameRequest"> & {
  * Use `create(DeleteGameRequestSchema)` to create a new message.
  */
 export const DeleteGameRequestSchema: GenMessage<DeleteGameRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 22);
+  messageDesc(file_skyjo_v1_game_service, 24);
 
 /**
  * @generated from message skyjo.v1.DeleteGameResponse
@@ -750,7 +812,7 @@ export type DeleteGameResponse = Message<"skyjo.v1.DeleteGameResponse"> & {
  * Use `create(DeleteGameResponseSchema)` to create a new message.
  */
 export const DeleteGameResponseSchema: GenMessage<DeleteGameResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 23);
+  messageDesc(file_skyjo_v1_game_service, 25);
 
 /**
  * @generated from message skyjo.v1.ListGamesRequest
@@ -774,6 +836,13 @@ export type ListGamesRequest = Message<"skyjo.v1.ListGamesRequest"> & {
    * @generated from field: string player_id = 3;
    */
   playerId: string;
+
+  /**
+   * Also the games that are over and still kept, and those that the player has left. Needs player_id.
+   *
+   * @generated from field: bool include_ended = 4;
+   */
+  includeEnded: boolean;
 };
 
 /**
@@ -781,7 +850,7 @@ export type ListGamesRequest = Message<"skyjo.v1.ListGamesRequest"> & {
  * Use `create(ListGamesRequestSchema)` to create a new message.
  */
 export const ListGamesRequestSchema: GenMessage<ListGamesRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 24);
+  messageDesc(file_skyjo_v1_game_service, 26);
 
 /**
  * @generated from message skyjo.v1.ListGamesResponse
@@ -805,7 +874,7 @@ export type ListGamesResponse = Message<"skyjo.v1.ListGamesResponse"> & {
  * Use `create(ListGamesResponseSchema)` to create a new message.
  */
 export const ListGamesResponseSchema: GenMessage<ListGamesResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 25);
+  messageDesc(file_skyjo_v1_game_service, 27);
 
 /**
  * A game without its cards.
@@ -890,6 +959,13 @@ export type GameSummary = Message<"skyjo.v1.GameSummary"> & {
    * @generated from field: bool paused = 14;
    */
   paused: boolean;
+
+  /**
+   * In seat order, as in GameView but without their grids.
+   *
+   * @generated from field: repeated skyjo.v1.Player players = 15;
+   */
+  players: Player[];
 };
 
 /**
@@ -897,7 +973,7 @@ export type GameSummary = Message<"skyjo.v1.GameSummary"> & {
  * Use `create(GameSummarySchema)` to create a new message.
  */
 export const GameSummarySchema: GenMessage<GameSummary> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 26);
+  messageDesc(file_skyjo_v1_game_service, 28);
 
 /**
  * @generated from message skyjo.v1.IssueTokenRequest
@@ -928,7 +1004,7 @@ export type IssueTokenRequest = Message<"skyjo.v1.IssueTokenRequest"> & {
  * Use `create(IssueTokenRequestSchema)` to create a new message.
  */
 export const IssueTokenRequestSchema: GenMessage<IssueTokenRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 27);
+  messageDesc(file_skyjo_v1_game_service, 29);
 
 /**
  * @generated from message skyjo.v1.IssueTokenResponse
@@ -945,7 +1021,7 @@ export type IssueTokenResponse = Message<"skyjo.v1.IssueTokenResponse"> & {
  * Use `create(IssueTokenResponseSchema)` to create a new message.
  */
 export const IssueTokenResponseSchema: GenMessage<IssueTokenResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 28);
+  messageDesc(file_skyjo_v1_game_service, 30);
 
 /**
  * @generated from message skyjo.v1.GetRecordRequest
@@ -969,7 +1045,7 @@ export type GetRecordRequest = Message<"skyjo.v1.GetRecordRequest"> & {
  * Use `create(GetRecordRequestSchema)` to create a new message.
  */
 export const GetRecordRequestSchema: GenMessage<GetRecordRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 29);
+  messageDesc(file_skyjo_v1_game_service, 31);
 
 /**
  * @generated from message skyjo.v1.GetRecordResponse
@@ -986,7 +1062,7 @@ export type GetRecordResponse = Message<"skyjo.v1.GetRecordResponse"> & {
  * Use `create(GetRecordResponseSchema)` to create a new message.
  */
 export const GetRecordResponseSchema: GenMessage<GetRecordResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 30);
+  messageDesc(file_skyjo_v1_game_service, 32);
 
 /**
  * A whole game. Dealing from the seed and applying the steps in order gives the outcome.
@@ -1061,6 +1137,26 @@ export type GameRecord = Message<"skyjo.v1.GameRecord"> & {
    * @generated from field: repeated skyjo.v1.RoundResult rounds = 12;
    */
   rounds: RoundResult[];
+
+  /**
+   * These two are as in CreateGameRequest.
+   *
+   * @generated from field: google.protobuf.Duration notify_after = 13;
+   */
+  notifyAfter?: Duration | undefined;
+
+  /**
+   * @generated from field: bool seal_deal = 14;
+   */
+  sealDeal: boolean;
+
+  /**
+   * A game whose rules have no max_stand_in_turns was dealt before release 1.2, and played by the earlier rules for
+   * clocks, timeouts and forfeits. If it went on after the upgrade, this is the last version that those rules made.
+   *
+   * @generated from field: optional int32 earlier_rules_through = 15;
+   */
+  earlierRulesThrough?: number | undefined;
 };
 
 /**
@@ -1068,7 +1164,7 @@ export type GameRecord = Message<"skyjo.v1.GameRecord"> & {
  * Use `create(GameRecordSchema)` to create a new message.
  */
 export const GameRecordSchema: GenMessage<GameRecord> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 31);
+  messageDesc(file_skyjo_v1_game_service, 33);
 
 /**
  * One change to the game, from version 2 on.
@@ -1141,7 +1237,22 @@ export type GameRecord_Step = Message<"skyjo.v1.GameRecord.Step"> & {
      */
     value: boolean;
     case: "paused";
+  } | {
+    /**
+     * The host added this much to the player's bank.
+     *
+     * @generated from field: google.protobuf.Duration time_added = 11;
+     */
+    value: Duration;
+    case: "timeAdded";
   } | { case: undefined; value?: undefined };
+
+  /**
+   * How much of the time since the step before was an outage, in which no clock ran. Unset for none.
+   *
+   * @generated from field: google.protobuf.Duration outage = 12;
+   */
+  outage?: Duration | undefined;
 };
 
 /**
@@ -1149,7 +1260,7 @@ export type GameRecord_Step = Message<"skyjo.v1.GameRecord.Step"> & {
  * Use `create(GameRecord_StepSchema)` to create a new message.
  */
 export const GameRecord_StepSchema: GenMessage<GameRecord_Step> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 31, 0);
+  messageDesc(file_skyjo_v1_game_service, 33, 0);
 
 /**
  * The player left.
@@ -1168,7 +1279,7 @@ export type GameRecord_Step_Leave = Message<"skyjo.v1.GameRecord.Step.Leave"> & 
  * Use `create(GameRecord_Step_LeaveSchema)` to create a new message.
  */
 export const GameRecord_Step_LeaveSchema: GenMessage<GameRecord_Step_Leave> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 31, 0, 0);
+  messageDesc(file_skyjo_v1_game_service, 33, 0, 0);
 
 /**
  * The player's time ran out.
@@ -1183,7 +1294,7 @@ export type GameRecord_Step_Timeout = Message<"skyjo.v1.GameRecord.Step.Timeout"
  * Use `create(GameRecord_Step_TimeoutSchema)` to create a new message.
  */
 export const GameRecord_Step_TimeoutSchema: GenMessage<GameRecord_Step_Timeout> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 31, 0, 1);
+  messageDesc(file_skyjo_v1_game_service, 33, 0, 1);
 
 /**
  * @generated from message skyjo.v1.WatchResultsRequest
@@ -1202,7 +1313,7 @@ export type WatchResultsRequest = Message<"skyjo.v1.WatchResultsRequest"> & {
  * Use `create(WatchResultsRequestSchema)` to create a new message.
  */
 export const WatchResultsRequestSchema: GenMessage<WatchResultsRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 32);
+  messageDesc(file_skyjo_v1_game_service, 34);
 
 /**
  * Every game that ends is delivered at least once. Count the first result of each `uid`.
@@ -1228,7 +1339,7 @@ export type WatchResultsResponse = Message<"skyjo.v1.WatchResultsResponse"> & {
  * Use `create(WatchResultsResponseSchema)` to create a new message.
  */
 export const WatchResultsResponseSchema: GenMessage<WatchResultsResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 33);
+  messageDesc(file_skyjo_v1_game_service, 35);
 
 /**
  * @generated from message skyjo.v1.ListResultsRequest
@@ -1254,7 +1365,7 @@ export type ListResultsRequest = Message<"skyjo.v1.ListResultsRequest"> & {
  * Use `create(ListResultsRequestSchema)` to create a new message.
  */
 export const ListResultsRequestSchema: GenMessage<ListResultsRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 34);
+  messageDesc(file_skyjo_v1_game_service, 36);
 
 /**
  * @generated from message skyjo.v1.ListResultsResponse
@@ -1278,7 +1389,7 @@ export type ListResultsResponse = Message<"skyjo.v1.ListResultsResponse"> & {
  * Use `create(ListResultsResponseSchema)` to create a new message.
  */
 export const ListResultsResponseSchema: GenMessage<ListResultsResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 35);
+  messageDesc(file_skyjo_v1_game_service, 37);
 
 /**
  * A game that has ended. Each is delivered at least once: count the first of each `uid`.
@@ -1304,7 +1415,7 @@ export type Result = Message<"skyjo.v1.Result"> & {
  * Use `create(ResultSchema)` to create a new message.
  */
 export const ResultSchema: GenMessage<Result> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 36);
+  messageDesc(file_skyjo_v1_game_service, 38);
 
 /**
  * A person whom a game has waited for. Each is delivered at least once: act on the first of each `id`.
@@ -1344,7 +1455,7 @@ export type Turn = Message<"skyjo.v1.Turn"> & {
  * Use `create(TurnSchema)` to create a new message.
  */
 export const TurnSchema: GenMessage<Turn> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 37);
+  messageDesc(file_skyjo_v1_game_service, 39);
 
 /**
  * @generated from message skyjo.v1.WatchTurnsRequest
@@ -1363,7 +1474,7 @@ export type WatchTurnsRequest = Message<"skyjo.v1.WatchTurnsRequest"> & {
  * Use `create(WatchTurnsRequestSchema)` to create a new message.
  */
 export const WatchTurnsRequestSchema: GenMessage<WatchTurnsRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 38);
+  messageDesc(file_skyjo_v1_game_service, 40);
 
 /**
  * @generated from message skyjo.v1.WatchTurnsResponse
@@ -1380,7 +1491,7 @@ export type WatchTurnsResponse = Message<"skyjo.v1.WatchTurnsResponse"> & {
  * Use `create(WatchTurnsResponseSchema)` to create a new message.
  */
 export const WatchTurnsResponseSchema: GenMessage<WatchTurnsResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 39);
+  messageDesc(file_skyjo_v1_game_service, 41);
 
 /**
  * @generated from message skyjo.v1.ListTurnsRequest
@@ -1406,7 +1517,7 @@ export type ListTurnsRequest = Message<"skyjo.v1.ListTurnsRequest"> & {
  * Use `create(ListTurnsRequestSchema)` to create a new message.
  */
 export const ListTurnsRequestSchema: GenMessage<ListTurnsRequest> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 40);
+  messageDesc(file_skyjo_v1_game_service, 42);
 
 /**
  * @generated from message skyjo.v1.ListTurnsResponse
@@ -1430,7 +1541,7 @@ export type ListTurnsResponse = Message<"skyjo.v1.ListTurnsResponse"> & {
  * Use `create(ListTurnsResponseSchema)` to create a new message.
  */
 export const ListTurnsResponseSchema: GenMessage<ListTurnsResponse> = /*@__PURE__*/
-  messageDesc(file_skyjo_v1_game_service, 41);
+  messageDesc(file_skyjo_v1_game_service, 43);
 
 /**
  * Callers send `authorization: Bearer <credential>`, with one of:
@@ -1533,6 +1644,16 @@ export const GameService: GenService<{
     output: typeof SetPausedResponseSchema;
   },
   /**
+   * Gives a player more time, in a game with Rules.time_bank. Host only.
+   *
+   * @generated from rpc skyjo.v1.GameService.AddTime
+   */
+  addTime: {
+    methodKind: "unary";
+    input: typeof AddTimeRequestSchema;
+    output: typeof AddTimeResponseSchema;
+  },
+  /**
    * Ends a game with no winner. Host only.
    *
    * @generated from rpc skyjo.v1.GameService.AbortGame
@@ -1553,7 +1674,7 @@ export const GameService: GenService<{
     output: typeof DeleteGameResponseSchema;
   },
   /**
-   * Lists the games in progress, in no set order. Host only.
+   * Lists games, in no set order. Host only.
    *
    * @generated from rpc skyjo.v1.GameService.ListGames
    */
