@@ -7,7 +7,6 @@ from collections.abc import Awaitable
 from skyjo import timing
 from skyjo.api.service import Service
 from skyjo.matches.converter import CONVERTER
-from skyjo.matches.outages import send_heartbeat
 from skyjo.model.refusals import as_refusal
 from skyjo.settings import Settings, address
 from skyjo.store import store_at
@@ -63,7 +62,7 @@ class Server:
             raise
         await self._report(is_up)
         if is_up:
-            await send_heartbeat(self._store)  # This comes before any call, so that new clocks begin after an outage.
+            await self.service.outages.begin()  # This comes before any call, so that no deadline is shown too early.
         if self._settings.webhook_url:
             webhooks = Webhooks(self.service, self._settings)
             if is_up:

@@ -8,7 +8,6 @@ import pytest
 from skyjo.api.access import Access
 from skyjo.api.calls import CALLS
 from skyjo.matches.history import VERSIONS_PER_SLICE
-from skyjo.matches.outages import send_heartbeat
 from skyjo.messages.values import rules_message
 from skyjo.transport.methods import METHODS
 from skyjo.v1 import game_pb2 as pb
@@ -149,7 +148,7 @@ async def test_a_key_that_names_a_player_gets_the_tokens_answer_and_no_secret(nu
         if ending == pb.END_REASON_MOVE_LIMIT:
             monkeypatch.setattr("skyjo.engine.game.VERSION_LIMIT", (await table.view()).version + 1)
             await table.step()
-        await send_heartbeat(api.service.store)
+        await api.service.outages.begin()
         api.start_scheduling()
         last = await table.until_over()
         assert last.outcome.reason == ending

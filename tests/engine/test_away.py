@@ -23,9 +23,9 @@ from skyjo.engine import (
     view_of,
 )
 from skyjo.engine import events as ev
-from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.errors import Illegal
 from skyjo.engine.legality import require_own_play
+from skyjo.engine.timekeeping import deadline, return_deadline
 from tests.engine.scenes import ANA, BEN, CLEO, NEARLY_OPEN, OPEN, after, fault_of, kinds, plain_turn, refusal
 from tests.support.tables import OPENED, UNOPENED, play, table
 

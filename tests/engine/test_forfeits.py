@@ -17,8 +17,8 @@ from skyjo.engine import (
     apply,
     view_of,
 )
-from skyjo.engine.clocks import deadline
 from skyjo.engine.events import GameEnded, PlayerLeft, TurnTimedOut
+from skyjo.engine.timekeeping import deadline
 from tests.engine.scenes import ANA, BEN, CLEO, DEV, NEARLY_OPEN, OPEN, after, counted, refusal
 from tests.support.tables import OPENED, UNOPENED, table
 

@@ -21,8 +21,8 @@ from skyjo.engine import (
     table_of,
     view_of,
 )
-from skyjo.engine.clocks import deadline
 from skyjo.engine.events import GamePaused, GameResumed
+from skyjo.engine.timekeeping import deadline
 from tests.engine.scenes import ANA, BEN, after, counted, fault_of, opened, refusal, seats
 from tests.support.tables import OPENED, UNOPENED, play, table
 

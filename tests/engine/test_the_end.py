@@ -18,9 +18,9 @@ from skyjo.engine import (
     awaited_seats,
     legal_moves,
 )
-from skyjo.engine.clocks import deadline
 from skyjo.engine.events import GameEnded
 from skyjo.engine.outcome import Standing
+from skyjo.engine.timekeeping import deadline
 from tests.engine.scenes import ANA, BEN, CLEO, DEV, NEARLY_OPEN, OPEN, counted, plain_turn, refusal
 from tests.support.tables import OPENED, play, table
 

@@ -13,7 +13,6 @@ from skyjo.engine import (
     apply,
     legal_moves,
 )
-from skyjo.engine.clocks import deadline
 from skyjo.engine.events import (
     CardDiscarded,
     CardDrawn,
@@ -26,6 +25,7 @@ from skyjo.engine.events import (
     TurnStarted,
     TurnTimedOut,
 )
+from skyjo.engine.timekeeping import deadline
 from tests.engine.scenes import ANA, BEN, NEARLY_OPEN, OPEN, kinds, plain_turn, refusal
 from tests.support.tables import OPENED, UNOPENED, play, table
 

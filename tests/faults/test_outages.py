@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
-from skyjo.matches.outages import LONGEST_GAP
+from skyjo.store.heartbeats import LONGEST_GAP
 from skyjo.store.interface import Feed
 from skyjo.store.redis.keys import Keys
 from skyjo.v1 import game_pb2 as pb

@@ -5,7 +5,6 @@ from contextlib import asynccontextmanager
 
 from skyjo.api.service import Service
 from skyjo.matches.converter import CONVERTER
-from skyjo.matches.outages import send_heartbeat
 from skyjo.model.refusals import Refusal
 from skyjo.settings import Settings
 from skyjo.store import store_at
@@ -34,7 +33,7 @@ async def local_api(url, namespace="skyjo", *, scheduling=True, **settings):
     store = await open_store(url, namespace, settings.get("durability", "safe"))
     api = LocalApi(store, Settings(**{"api_keys": (API_KEY,), "token_rate": 10**6} | settings))
     if scheduling:
-        await send_heartbeat(store)
+        await api.service.outages.begin()
         api.start_scheduling()
     try:
         yield api

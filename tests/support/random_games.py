@@ -30,9 +30,9 @@ from skyjo.engine import (
 )
 from skyjo.engine.absence import no_shows
 from skyjo.engine.cards import DECK
-from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.grid import GRID_SIZE, WIDTH
 from skyjo.engine.legality import awaited_people
+from skyjo.engine.timekeeping import deadline, return_deadline
 from tests.support.tables import positions_of
 
 START = 1_800_000_000_000  # milliseconds since 1970

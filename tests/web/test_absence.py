@@ -5,7 +5,7 @@ import time
 
 from playwright.sync_api import expect
 
-from skyjo.matches.outages import LONGEST_GAP
+from skyjo.store.heartbeats import LONGEST_GAP
 from tests.support.waiting import wait_until
 from tests.web.host import Game, person
 from tests.web.test_table import opened

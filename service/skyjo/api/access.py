@@ -1,9 +1,9 @@
 """Who may make a call. The gate asks here before any handler runs."""
 
 from enum import Enum, auto
-from hashlib import blake2b
 from typing import NamedTuple
 
+from skyjo.api.repeats import request_key
 from skyjo.engine import Invalid
 from skyjo.engine.names import quoted
 from skyjo.matches.repository import Matches, MatchSnapshot
@@ -55,7 +55,7 @@ async def authorize(matches: Matches, access: Access, caller: Caller, target: Ta
     if access is Access.SEAT and token is None and not target.player_id:
         raise Invalid("player_id", "is missing. Name the player, or send that player's seat token.")
 
-    key = _request_key(token.seat, target.request_id) if token else None
+    key = request_key(token.seat, target.request_id) if token else None
     snapshot = await matches.load(caller, target.game_id, key)
     if access is Access.SEAT and token and token.seat is None:
         message = "A spectator token can only look. This call needs a seat token or an API key."
@@ -64,7 +64,7 @@ async def authorize(matches: Matches, access: Access, caller: Caller, target: Ta
     if snapshot.match.game.is_over:  # An end shows the seed and the winner, so no failover may take it back.
         await matches.store.games.confirm_end(target.game_id)
     if token is None and target.request_id:  # The key needs the seat, which is known only now.
-        key = _request_key(viewer, target.request_id)
+        key = request_key(viewer, target.request_id)
         snapshot = await matches.reload(caller, snapshot.match, key)
     return Grant(caller, snapshot, viewer, key)
 
@@ -85,8 +85,3 @@ def _viewer(caller: Caller, match: Match, player_id: str) -> int | None:
     if player_id and (seat is None or match.game.players[seat].id != player_id):
         raise Refusal(Reason.NOT_ALLOWED, f"This token is not that of {quoted(player_id)}. Leave player_id out.")
     return seat
-
-
-def _request_key(seat: int | None, request_id: str) -> bytes | None:
-    """The hash by which a repeat is found, whoever sends the player's move. It is stored, so it must never change."""
-    return blake2b(f"{seat}:{request_id}".encode(), digest_size=10).digest() if request_id else None

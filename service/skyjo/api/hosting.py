@@ -5,15 +5,18 @@ import secrets
 from typing import NamedTuple
 
 from skyjo.api.access import seat_of
+from skyjo.api.repeats import first_attempt, request_key
 from skyjo.api.service import Service
-from skyjo.engine import Abort, EndReason, Fault, Illegal, Phase, Rules, Seat, SetPaused, new_game
+from skyjo.engine import Abort, AddTime, EndReason, Fault, Illegal, Invalid, Phase, Rules, Seat, SetPaused, new_game
 from skyjo.engine.cards import Cards
+from skyjo.engine.changes import check_added_time
 from skyjo.engine.deal import check_setup
 from skyjo.engine.names import quoted, shown_name
 from skyjo.matches.publishing import publish_result
 from skyjo.matches.repository import ATTEMPTS, MatchSnapshot, too_busy
 from skyjo.messages import requests
 from skyjo.messages.text import draw_table
+from skyjo.messages.times import millis
 from skyjo.messages.views import fill_view
 from skyjo.model.credentials import HOST, Caller, token_for, with_token_replaced
 from skyjo.model.match import Actor, Entry, Match
@@ -109,6 +112,8 @@ def _require_same_setup(match: Match, setup: Setup) -> None:
     game = match.game
     seats = [_as_shown(player.as_seated) for player in game.players]
     setup = setup._replace(players=[_as_shown(seat) for seat in setup.players])
+    if game.rules.max_stand_in_turns is None:  # It was dealt before that rule had a default.
+        setup = setup._replace(rules=setup.rules._replace(max_stand_in_turns=None))
     seed = game.seed if match.host_chose_seed else ""
     first = Setup(seats, game.rules, match.labels, seed, game.stacks, match.notify_after, game.is_sealed)
     if differences := [name for name in Setup._fields if getattr(first, name) != getattr(setup, name)]:
@@ -146,6 +151,34 @@ async def set_paused(service: Service, caller: Caller, request: api.SetPausedReq
     if entry:
         _log("Game paused" if request.paused else "Game resumed", request.game_id)
     response = api.SetPausedResponse()
+    fill_view(response.game, snapshot.match, None, snapshot.now)
+    return response
+
+
+def check_time_to_add(request: api.AddTimeRequest) -> requests.Target:
+    """Refuses an `AddTimeRequest` that is wrong in any game."""
+    target = requests.check_request(request)
+    if not request.player_id:
+        raise Invalid("player_id", "is missing. Name the player who gets the time.")
+    check_added_time(millis(request.time))
+    return target
+
+
+async def add_time(service: Service, caller: Caller, request: api.AddTimeRequest) -> api.AddTimeResponse:
+    """Adds time to a player's bank. A repeat adds none."""
+    key = request_key(None, request.request_id)
+    before = await service.matches.load(caller, request.game_id, key)
+    change = AddTime(seat_of(before.match, request.player_id), millis(request.time))
+
+    def decide(snapshot: MatchSnapshot) -> AddTime | None:
+        return change if snapshot.request_version is None else None
+
+    snapshot, entry = await service.matches.change(caller, before, decide, key)
+    if entry:
+        _log("Time added", request.game_id, seat=change.seat)
+    else:
+        await first_attempt(service.matches, caller, snapshot, change)
+    response = api.AddTimeResponse(duplicate=entry is None)
     fill_view(response.game, snapshot.match, None, snapshot.now)
     return response
 

@@ -36,7 +36,7 @@ def versions_replayed(grant: Grant, request: Request) -> range:
 async def match_at(service: Service, grant: Grant, request: Request) -> Match:
     """The match at the version that a request names, or else as it is now.
 
-    The clocks of the past mean nothing, since the log does not tell of those that an outage restarted.
+    Its deadlines mean nothing, since outages have moved them.
     """
     present = grant.snapshot.match
     if request.at_version > present.game.version:
@@ -48,12 +48,14 @@ async def match_at(service: Service, grant: Grant, request: Request) -> Match:
         last, now = present.game, present.created_at
         seats = [player.as_seated for player in last.players]
         game, _ = new_game(seats, last.rules, last.seed, last.stacks, now, is_sealed=last.is_sealed)
+        game, outage_total = game._replace(earlier_rules_through=last.earlier_rules_through), 0
 
         def take(entries: Sequence[Entry]) -> None:
-            nonlocal game, now
+            nonlocal game, now, outage_total
             for entry in entries:
                 assert entry.change is not None, "only the first deal has none"
-                game, now = apply(game, entry.change, entry.time)[0], entry.time
+                now, outage_total = entry.time, outage_total + entry.outage
+                game, _ = apply(game, entry.change, now - outage_total)
 
         await read_in_slices(service.matches, grant.caller, present, versions_replayed(grant, request), pace, take)
         return present._replace(game=game, updated_at=now)

@@ -4,26 +4,24 @@ import logging
 
 from skyjo.api import past
 from skyjo.api.access import Grant
+from skyjo.api.repeats import first_attempt
 from skyjo.api.service import Service
 from skyjo.bots import choose_move
 from skyjo.engine import Game, Leave, LeaveReason, Play, SetAway, view_of
-from skyjo.engine.game import VERSION_LIMIT
 from skyjo.engine.legality import require_own_play, require_turn
 from skyjo.matches.repository import MatchSnapshot
 from skyjo.messages import requests
 from skyjo.messages.text import draw_table
 from skyjo.messages.values import move_message
 from skyjo.messages.views import fill_view
-from skyjo.model.credentials import Caller
-from skyjo.model.match import Entry
+from skyjo.model.attendance import with_absence_noted
+from skyjo.model.duties import LAST_VERSION_TO_GO_AWAY
+from skyjo.model.match import Match
 from skyjo.model.refusals import Reason, Refusal, version_ahead
 from skyjo.pacing.long_answers import Answer
 from skyjo.v1 import game_service_pb2 as api
 
 log = logging.getLogger(__name__)
-
-# Without this, a player who is losing could go away and come back until the game is aborted for its length.
-_LAST_VERSION_TO_GO_AWAY = VERSION_LIMIT // 2
 
 
 async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest) -> Answer:
@@ -38,7 +36,7 @@ async def make_move(service: Service, grant: Grant, request: api.MakeMoveRequest
 
     snapshot, entry = await service.matches.change(grant.caller, grant.snapshot, decide, grant.request_key)
     is_duplicate = entry is None
-    entry = entry or await _first_attempt(service, grant.caller, snapshot, play)
+    entry = entry or await first_attempt(service.matches, grant.caller, snapshot, play)
     update = service.followers.encoder_for(snapshot, entry).update_for(play.seat)
     if not (is_duplicate or request.include_text):
         return update
@@ -62,17 +60,6 @@ def _require_decision(game: Game, seat: int, seen_version: int) -> None:
             f" {game.decision_version}. Read the game again and choose anew.",
             version=str(game.version),
         )
-
-
-async def _first_attempt(service: Service, caller: Caller, snapshot: MatchSnapshot, play: Play) -> Entry:
-    """Reads the version that this request id has made, and refuses the id if that was another move."""
-    version = snapshot.request_version
-    assert version is not None
-    (entry,) = await service.matches.history(caller, snapshot.match, version - 1, version)
-    if entry.change != play:
-        message = f"This request_id made another move, in version {version}. Give each move a new one."
-        raise Refusal(Reason.REQUEST_ID_REUSED, message)
-    return entry
 
 
 async def suggest_move(service: Service, grant: Grant, request: api.SuggestMoveRequest) -> api.SuggestMoveResponse:
@@ -108,16 +95,19 @@ async def leave_game(service: Service, grant: Grant, request: api.LeaveGameReque
 
 async def set_away(service: Service, grant: Grant, request: api.SetAwayRequest) -> api.SetAwayResponse:
     """Hands a player's seat to a bot for a while, or takes it back."""
+    change = SetAway(grant.seat, request.away)
 
-    def decide(current: MatchSnapshot) -> SetAway | None:
-        game = current.match.game
+    def decide(current: MatchSnapshot) -> SetAway | Match | None:
+        match, game = current.match, current.match.game
         player = game.players[grant.seat]
         if player.is_person and player.is_away == request.away:
+            if match.attendance and match.attendance[grant.seat].is_sent_away:  # A watch must no longer end that.
+                return with_absence_noted(match, change, grant.caller.actor, current.now)
             return None
-        if request.away and grant.caller.token is not None and game.version > _LAST_VERSION_TO_GO_AWAY:
-            message = f"After version {_LAST_VERSION_TO_GO_AWAY}, only the host may set a player away."
+        if request.away and grant.caller.token is not None and game.version > LAST_VERSION_TO_GO_AWAY:
+            message = f"After version {LAST_VERSION_TO_GO_AWAY}, only the host may set a player away."
             raise Refusal(Reason.NOT_ALLOWED, message)
-        return SetAway(grant.seat, request.away)
+        return change
 
     snapshot, _ = await service.matches.change(grant.caller, grant.snapshot, decide)
     response = api.SetAwayResponse()

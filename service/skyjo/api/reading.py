@@ -28,16 +28,17 @@ async def get_game(service: Service, grant: Grant, request: api.GetGameRequest) 
     response = api.GetGameResponse(summary=summary_message(match) if grant.is_for_host else None, presence=presence)
     fill_view(response.game, match, grant.viewer, grant.snapshot.now)
     if is_past:
-        _remove_clocks(response)
+        _remove_deadlines(response)
     if request.include_text:
         response.text.extend(draw_table(response.game, presence))
     return response
 
 
-def _remove_clocks(response: api.GetGameResponse) -> None:
+def _remove_deadlines(response: api.GetGameResponse) -> None:
     response.game.ClearField("deadline")
     response.game.ClearField("server_time")
-    for player in response.game.players:
+    for player in *response.game.players, *response.summary.players:
+        player.ClearField("deadline")
         player.ClearField("return_deadline")
     if response.HasField("summary"):
         response.summary.ClearField("deadline")

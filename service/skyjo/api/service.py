@@ -4,7 +4,6 @@ from collections.abc import Coroutine
 from typing import Any
 
 from skyjo import bots
-from skyjo.matches.outages import send_heartbeats
 from skyjo.matches.repository import Matches
 from skyjo.matches.scheduler import Scheduler
 from skyjo.pacing.long_answers import LongAnswers
@@ -20,6 +19,7 @@ class Service:
         bots.load_expert()
         self.store = store
         self.matches = Matches(store, idle_ttl)
+        self.outages = self.matches.outages
         self.pacer = Pacer()
         self.long_answers = LongAnswers(self.pacer)
         self.followers = Followers(self.matches, self.pacer)
@@ -29,4 +29,9 @@ class Service:
 
     def background_work(self) -> list[Coroutine[Any, Any, None]]:
         """What the server must keep running for the games, and cancel when it stops."""
-        return [self.scheduler.run(), self.scheduler.remove_expired(), send_heartbeats(self.store)]
+        return [
+            self.scheduler.run(),
+            self.scheduler.remove_expired(),
+            self.outages.run(),
+            self.followers.tell_of_outages(),
+        ]

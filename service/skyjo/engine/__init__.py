@@ -11,7 +11,7 @@ replays exactly.
 (7, '?', '?', '?')
 """
 
-from skyjo.engine.changes import Abort, Change, Leave, Play, SetAway, SetPaused, Timeout, apply
+from skyjo.engine.changes import Abort, AddTime, Change, Leave, Play, SetAway, SetPaused, Timeout, apply
 from skyjo.engine.deal import new_game
 from skyjo.engine.errors import Fault, Illegal, Invalid
 from skyjo.engine.events import Event
@@ -28,6 +28,7 @@ __all__ = [
     "CLEARED",
     "FACE_DOWN",
     "Abort",
+    "AddTime",
     "BotLevel",
     "Change",
     "Clearing",

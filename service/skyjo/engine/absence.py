@@ -4,11 +4,12 @@ from skyjo.engine.counting import end_game
 from skyjo.engine.events import Event, PlayerAway, PlayerLeft, PlayerReturned, TurnTimedOut
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import face_down_positions, face_up_cards
-from skyjo.engine.legality import awaited_people, cards_to_open
+from skyjo.engine.legality import awaited_seats, cards_to_open
 from skyjo.engine.moves import DiscardDrawn, Draw, Move, Reveal
 from skyjo.engine.outcome import EndReason
 from skyjo.engine.player import BotLevel, LeaveReason, Player
 from skyjo.engine.rules import OnLeave, OnMaxTimeouts
+from skyjo.engine.timekeeping import charged, credited, deadlines
 from skyjo.engine.turns import make_move
 
 STAND_IN = BotLevel.NORMAL
@@ -20,13 +21,15 @@ def time_out(game: Game, seat: int, now: int, events: list[Event]) -> Game:
     At `max_timeouts` in a row, the player also goes away, or else leaves and no move is made, as the rules say.
     """
     events.append(TurnTimedOut(seat))
-    player = game.players[seat]
+    player = charged(game, seat, now)
     player = player._replace(timeouts=player.timeouts + 1, timeouts_in_a_row=player.timeouts_in_a_row + 1)
     game = game.with_player(seat, player)
     if player.timeouts_in_a_row == game.rules.max_timeouts:
         if game.rules.on_max_timeouts is OnMaxTimeouts.LEAVE:
             return leave(game, seat, LeaveReason.TIMEOUTS, events)
         game = go_away(game, seat, now, events)
+    if game.phase is not Phase.OPENING:
+        game = game.with_player(seat, credited(game.players[seat], game.rules.time_increment))
     for move in _plainest_moves(game, seat):
         game = make_move(game, seat, move, now, events)
     return game
@@ -48,16 +51,23 @@ def go_away(game: Game, seat: int, now: int, events: list[Event]) -> Game:
     return game.with_player(seat, game.players[seat]._replace(bot=STAND_IN, away_version=game.version, away_since=now))
 
 
-def come_back(game: Game, seat: int, now: int, events: list[Event]) -> Game:
-    """Gives the seat back to its player. If the game stood still, the clock of the opening or turn starts again."""
+def come_back(game: Game, seat: int, events: list[Event]) -> Game:
+    """Gives the seat back to its player. That ends their run of timeouts only if the run had sent them away."""
     events.append(PlayerReturned(seat))
-    if game.everyone_is_away:
-        game = game._replace(clock_started=now)
-    return game.with_player(seat, _not_away(game.players[seat])._replace(bot=None, timeouts_in_a_row=0))
+    player = _not_away(game.players[seat])._replace(bot=None)
+    if player.timeouts_in_a_row == game.rules.max_timeouts:
+        player = player._replace(timeouts_in_a_row=0)
+    return game.with_player(seat, player)
+
+
+def is_out_of_stand_ins(game: Game, seat: int) -> bool:
+    """Says whether a bot is due to play one turn more for an absent player than `max_stand_in_turns` allows."""
+    player, most = game.players[seat], game.rules.max_stand_in_turns or 0
+    return 0 < most <= player.stand_in_turns and player.is_away and game.current == seat and seat in awaited_seats(game)
 
 
 def _not_away(player: Player) -> Player:
-    return player._replace(away_version=0, away_since=None)
+    return player._replace(away_version=0, away_since=None, away_clock=None)
 
 
 def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
@@ -66,8 +76,11 @@ def leave(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Ga
     has_people = any(player.is_person for player in game.players)
     if game.rules.on_leave is OnLeave.PLAY_ON:
         return game if has_people else end_game(game, EndReason.ABANDONED, events)
-    stayed = sum(not player.has_left for player in game.players)
-    return game if has_people and stayed > 1 else end_game(game, EndReason.FORFEIT, events)
+    stayed = [player for player in game.players if not player.has_left]
+    if has_people and len(stayed) > 1:
+        return game
+    is_unplayed = has_people and not stayed[0].has_moved and game.version > game.earlier_rules_through
+    return end_game(game, EndReason.NO_SHOW if is_unplayed else EndReason.FORFEIT, events)
 
 
 def _give_up_seat(game: Game, seat: int, reason: LeaveReason, events: list[Event]) -> Game:
@@ -77,10 +90,11 @@ def _give_up_seat(game: Game, seat: int, reason: LeaveReason, events: list[Event
 
 
 def no_shows(game: Game) -> list[int]:
-    """Returns the seats of the people whose absence ends the game, if `start_timeout` runs out now."""
+    """Returns the seats of the people whose absence ends the game, when `start_timeout` next runs out."""
     if game.round > 1 or game.phase is not Phase.OPENING or game.rules.start_timeout is None:
         return []
-    return [seat for seat in awaited_people(game) if not face_up_cards(game.players[seat].grid)]
+    due = deadlines(game)
+    return [seat for seat in due if due[seat] == min(due.values()) and not face_up_cards(game.players[seat].grid)]
 
 
 def abort_for_no_shows(game: Game, events: list[Event]) -> Game:

@@ -3,18 +3,20 @@
 from dataclasses import dataclass
 from typing import assert_never
 
-from skyjo.engine.absence import abort_for_no_shows, come_back, go_away, leave, no_shows, time_out
-from skyjo.engine.clocks import deadline, restart_clocks, return_deadline
+from skyjo.engine import earlier_rules
+from skyjo.engine.absence import abort_for_no_shows, come_back, go_away, is_out_of_stand_ins, leave, no_shows, time_out
 from skyjo.engine.counting import end_game
 from skyjo.engine.errors import Fault, Illegal, Invalid, require_between
-from skyjo.engine.events import Event, GamePaused, GameResumed
+from skyjo.engine.events import Event, GamePaused, GameResumed, TimeAdded
 from skyjo.engine.game import VERSION_LIMIT, Game
 from skyjo.engine.legality import require_legal, require_own_play, require_person, require_running, require_turn
 from skyjo.engine.moves import Move
 from skyjo.engine.names import quoted
 from skyjo.engine.outcome import EndReason
 from skyjo.engine.player import LeaveReason
-from skyjo.engine.turns import make_move
+from skyjo.engine.playing import play
+from skyjo.engine.rules import LONGEST_TIME, SHORTEST_TIME
+from skyjo.engine.timekeeping import charged, credited, deadline, deadlines, return_deadline, start_clocks, stop_clocks
 
 
 @dataclass(frozen=True, slots=True)
@@ -57,31 +59,37 @@ class SetAway:
 
 @dataclass(frozen=True, slots=True)
 class SetPaused:
-    """The host stops play and its clocks, or lets play go on with every clock started again."""
+    """The host stops play and its clocks, or lets them go on."""
 
     paused: bool
 
 
-Change = Play | Leave | Timeout | Abort | SetAway | SetPaused
+@dataclass(frozen=True, slots=True)
+class AddTime:
+    """The host adds time to a person's bank."""
+
+    seat: int
+    time: int
+
+
+Change = Play | Leave | Timeout | Abort | SetAway | SetPaused | AddTime
 
 
 def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
     """Returns the next version of the game, and the events that led to it.
 
-    `now` is in milliseconds. Raises `Invalid` for a change that is wrong in any game, and `Illegal` for one that is
-    wrong at this moment.
+    `now` is in milliseconds, and must leave out the time in which no clock may run. Raises `Invalid` for a change that
+    is wrong in any game, and `Illegal` for one that is wrong at this moment.
     """
     _check(game, change, now)
     game = game._replace(version=game.version + 1)
     events: list[Event] = []
+    is_earlier = game.version <= game.earlier_rules_through
     match change:
         case Play(seat, move):
-            player = game.players[seat]
-            if player.timeouts_in_a_row and player.bot is None:
-                game = game.with_player(seat, player._replace(timeouts_in_a_row=0))
-            game = make_move(game, seat, move, now, events)
+            game = (earlier_rules.play if is_earlier else play)(game, seat, move, now, events)
         case Leave(seat, why):
-            game = leave(game, seat, why, events)
+            game = leave(game.with_player(seat, charged(game, seat, now)), seat, why, events)
         case Timeout(seat):
             game = time_out(game, seat, now, events)
         case Abort(EndReason.NO_SHOW):
@@ -89,13 +97,31 @@ def apply(game: Game, change: Change, now: int = 0) -> tuple[Game, list[Event]]:
         case Abort(reason):
             game = end_game(game, reason, events)
         case SetAway(seat, away):
-            game = (go_away if away else come_back)(game, seat, now, events)
+            game = (earlier_rules.set_away if is_earlier else _set_away)(game, seat, away, now, events)
         case SetPaused(paused):
-            events.append(GamePaused() if paused else GameResumed())
-            game = game._replace(paused=True) if paused else restart_clocks(game._replace(paused=False), now)
+            game = (earlier_rules.set_paused if is_earlier else _set_paused)(game, paused, now, events)
+        case AddTime(seat, time):
+            events.append(TimeAdded(seat, time))
+            game = game.with_player(seat, credited(game.players[seat], time))
         case _:
             assert_never(change)
     return game, events
+
+
+def _set_away(game: Game, seat: int, away: bool, now: int, events: list[Event]) -> Game:
+    game = stop_clocks(game, now)
+    return start_clocks(go_away(game, seat, now, events) if away else come_back(game, seat, events), now)
+
+
+def _set_paused(game: Game, paused: bool, now: int, events: list[Event]) -> Game:
+    events.append(GamePaused() if paused else GameResumed())
+    return start_clocks(stop_clocks(game, now)._replace(paused=paused), now)
+
+
+def check_added_time(time: int) -> None:
+    """Raises `Invalid` unless this much can be added to a bank at once."""
+    if not SHORTEST_TIME <= time <= LONGEST_TIME:
+        raise Invalid("time", "must be from 0.1 s to 7 days.")
 
 
 def _check(game: Game, change: Change, now: int) -> None:
@@ -104,12 +130,14 @@ def _check(game: Game, change: Change, now: int) -> None:
     match change:
         case Play(seat, move):
             require_legal(game, seat, move)
+            if game.rules.max_stand_in_turns and is_out_of_stand_ins(game, seat):
+                raise Illegal(Fault.WRONG_PHASE, f"No bot may play more turns for {quoted(game.players[seat].id)}.")
         case Leave(seat, why):
             _check_leave(game, seat, why, now)
         case Timeout(seat):
             require_own_play(game, seat)
             require_turn(game, seat)
-            _require_past(deadline(game), now, f"The time of {quoted(game.players[seat].id)}")
+            _require_past(deadlines(game).get(seat), now, f"The time of {quoted(game.players[seat].id)}")
             _require(not no_shows(game), "Somebody has not come in time, so the game is aborted and nobody times out.")
         case Abort(reason):
             _check_abort(game, reason, now)
@@ -120,6 +148,11 @@ def _check(game: Game, change: Change, now: int) -> None:
         case SetPaused(paused):
             require_running(game)
             _require(game.paused != paused, f"The game is {'already' if paused else 'not'} paused.")
+        case AddTime(seat, time):
+            check_added_time(time)
+            if game.rules.time_bank is None:
+                raise Invalid("time", "cannot be added in this game, since it has no rules.time_bank.")
+            require_person(game, seat)
         case _:
             assert_never(change)
 
@@ -128,7 +161,7 @@ def _check_leave(game: Game, seat: int, reason: LeaveReason, now: int) -> None:
     if reason in (LeaveReason.TIMEOUTS, LeaveReason.NO_SHOW):
         raise Invalid("leave.reason", f"cannot be {reason.name}: only a timeout or an abort leads to that.")
     require_person(game, seat)
-    if reason is LeaveReason.AWAY:
+    if reason is LeaveReason.AWAY and not is_out_of_stand_ins(game, seat):
         _require_past(return_deadline(game, seat), now, f"The time for {quoted(game.players[seat].id)} to come back")
 
 

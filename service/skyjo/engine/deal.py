@@ -26,7 +26,8 @@ def new_game(
     """
     check_setup(seats, rules, stacks)
     events: list[Event] = []
-    game = Game(rules, tuple(Player(*seat) for seat in seats), seed, tuple(stacks), is_sealed=is_sealed)
+    players = tuple(Player(*seat, bank=None if seat.bot else rules.time_bank) for seat in seats)
+    game = Game(rules, players, seed, tuple(stacks), is_sealed=is_sealed)
     return deal(game, now, events), events
 
 

@@ -137,6 +137,14 @@ class GameResumed:
 
 
 @dataclass(frozen=True, slots=True)
+class TimeAdded:
+    """The host added time to a person's bank."""
+
+    seat: int
+    time: int
+
+
+@dataclass(frozen=True, slots=True)
 class GameEnded:
     """The game was finished or aborted. No event follows this one."""
 
@@ -160,6 +168,7 @@ PublicEvent = (
     | PlayerReturned
     | GamePaused
     | GameResumed
+    | TimeAdded
     | GameEnded
 )
 Event = PublicEvent | CardDrawn

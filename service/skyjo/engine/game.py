@@ -47,11 +47,12 @@ class Game(NamedTuple):
     starter: int | None = None
     closer: int | None = None
     decision_version: int = 1  # when this opening, this turn or this drawn card began
-    clock_started: int = 0  # when the clock of this opening or this turn started, in milliseconds
+    clock_started: int = 0  # when this opening or this turn began, in milliseconds
     last_round: RoundResult | None = None
     outcome: Outcome | None = None
     paused: bool = False
     is_sealed: bool = False  # the seed stays secret even when the game is over
+    earlier_rules_through: int = 0  # the last version that a release before 1.2 made
 
     @property
     def is_over(self) -> bool:

@@ -3,6 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
+from skyjo.engine.clock import Clock
 from skyjo.engine.grid import Grid, new_grid
 
 
@@ -33,7 +34,7 @@ class Seat(NamedTuple):
 
 
 class Player(NamedTuple):
-    """Holds all that everyone knows of one seat: who plays it, its grid, its scores, and its absences."""
+    """Holds all that everyone knows of one seat: who plays it, its grid, its scores, its time and its absences."""
 
     id: str
     name: str
@@ -45,7 +46,12 @@ class Player(NamedTuple):
     timeouts_in_a_row: int = 0
     leave_reason: LeaveReason | None = None
     away_version: int = 0  # in which they went away
-    away_since: int | None = None  # when the clock of `max_away` started
+    away_since: int | None = None  # when they went away
+    away_clock: Clock | None = None  # of `max_away`, once it has been stopped
+    clock: Clock | None = None  # of this turn or opening, once it has been stopped
+    bank: int | None = None  # as it was before that clock began; None without the rule, and for a bot
+    stand_in_turns: int = 0
+    has_moved: bool = False  # by themselves, and not by a timeout or a stand-in
 
     @property
     def total(self) -> int:

@@ -3,7 +3,6 @@
 from typing import NamedTuple, assert_never
 
 from skyjo.engine.cards import Cards
-from skyjo.engine.clocks import deadline, return_deadline
 from skyjo.engine.events import CardDrawn, Event, PublicEvent
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.legality import awaited_people, legal_moves
@@ -12,6 +11,7 @@ from skyjo.engine.outcome import Outcome
 from skyjo.engine.player import Player
 from skyjo.engine.rules import Rules
 from skyjo.engine.scoring import RoundResult
+from skyjo.engine.timekeeping import deadlines, return_deadline
 
 
 class Table(NamedTuple):
@@ -34,6 +34,7 @@ class Table(NamedTuple):
     paused: bool
     waiting_for: tuple[int, ...]
     return_deadlines: tuple[int | None, ...]  # by seat
+    deadlines: tuple[int | None, ...]  # by seat, in a game with a bank
 
 
 class View(NamedTuple):
@@ -47,7 +48,8 @@ class View(NamedTuple):
 
 def table_of(game: Game) -> Table:
     """Returns the public part of a game, with its deadlines and the people whom it is waiting for."""
-    seats = len(game.players)
+    seats, due = len(game.players), deadlines(game)
+    nones = (None,) * seats
     return Table(
         game.rules,
         game.players,
@@ -60,12 +62,13 @@ def table_of(game: Game) -> Table:
         game.current,
         game.starter,
         game.closer,
-        deadline(game),
+        min(due.values()) if due else None,
         game.last_round,
         game.outcome,
         game.paused,
         tuple(awaited_people(game)),
-        tuple(return_deadline(game, seat) for seat in range(seats)) if game.rules.max_away else (None,) * seats,
+        tuple(return_deadline(game, seat) for seat in range(seats)) if game.rules.max_away else nones,
+        nones if game.rules.time_bank is None else tuple(map(due.get, range(seats))),
     )
 
 

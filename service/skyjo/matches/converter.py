@@ -1,6 +1,6 @@
 """What releases 1.0 and 1.1 stored, as this release stores it. A store's migration and `skyjo copy` both ask here.
 
-Log entries stay as they were written, so a migration takes time by the game and not by the move. What cannot be read
+Log entries stay as they were written, so a migration takes time by the game and hardly by the move. What cannot be read
 is left as it is. Converting twice gives the same as converting once.
 """
 
@@ -8,9 +8,10 @@ from contextlib import suppress
 
 from google.protobuf.message import DecodeError
 
+from skyjo.engine import OnLeave, Play
 from skyjo.engine.events import PlayerLeft
 from skyjo.messages.summaries import summary_message
-from skyjo.model.match import Match
+from skyjo.model.match import Actor, Match
 from skyjo.model.refusals import Refusal
 from skyjo.model.stored_format import decode_entry, decode_match, encode_match
 from skyjo.store.migration import Converted, Converter, OldStore
@@ -21,7 +22,9 @@ from skyjo.v1.game_service_pb2 import GameSummary
 async def convert_game(store: OldStore, game_id: str, snapshot: bytes) -> Converted:
     """Gives a snapshot in the newest format, and the tags that release 1.0 did not give it."""
     match = await _read_match(store, game_id, snapshot)
-    return Converted(snapshot, []) if match is None else Converted(encode_match(match), match.player_tags)
+    if match is None:
+        return Converted(snapshot, [])
+    return Converted(encode_match(await _with_movers(store, match)), match.player_tags)
 
 
 async def convert_result(store: OldStore, content: bytes) -> bytes:
@@ -59,4 +62,18 @@ async def _read_match(store: OldStore, game_id: str, snapshot: bytes) -> Match |
                 for event in decode_entry(match, version, await store.log_entry(game_id, version)).events:
                     if isinstance(event, PlayerLeft):
                         game = game.with_player(seat, player._replace(leave_reason=event.reason))
+    return match._replace(game=game)
+
+
+async def _with_movers(store: OldStore, match: Match) -> Match:
+    """Notes who has made a move of their own, where a forfeit could yet depend on that. Only the log tells."""
+    game = match.game
+    if game.rules.on_leave is OnLeave.FORFEIT and not game.is_over:
+        for version in range(2, game.earlier_rules_through + 1):
+            if all(player.has_moved for player in game.players if player.is_person):
+                break
+            with suppress(Refusal):
+                entry = decode_entry(match, version, await store.log_entry(match.id, version))
+                if isinstance(entry.change, Play) and entry.actor is not Actor.BOT:
+                    game = game.with_player(entry.change.seat, game.players[entry.change.seat]._replace(has_moved=True))
     return match._replace(game=game)

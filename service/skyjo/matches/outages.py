@@ -1,47 +1,156 @@
-"""Time in which no replica could store a move costs nobody a turn or a seat.
+"""What this replica knows of outages. It sends a heartbeat to each shard, and learns of them from the answers."""
 
-Every replica writes a heartbeat to the store, which keeps when the last gap between two of them ended.
-"""
+import asyncio
+import math
+from contextlib import suppress
+from dataclasses import dataclass
 
 from skyjo import timing
-from skyjo.engine.clocks import Clock, restart_clocks
+from skyjo.model.clock_time import with_outages
 from skyjo.model.match import Match
 from skyjo.store.errors import StoreError
-from skyjo.store.interface import Store
+from skyjo.store.heartbeats import GRACE, HANDOVER, KEPT_FOR, LONGEST_GAP, Heartbeat, Heartbeats, Outage, merged
+from skyjo.tasks import Tasks
 from skyjo.units import SECOND
 
 HEARTBEAT_INTERVAL = 500
-RETRY_PAUSE = 50  # This is short, since the next heartbeat dates the end of the outage.
-LONGEST_GAP = 2 * SECOND  # A longer one is an outage.
-GRACE = 10 * SECOND  # After an outage, players have this long to find their way back.
+RETRY_PAUSE = 100  # This is short, since the next heartbeat dates the end of the outage.
+MOST_DOUBT = 1 * SECOND  # A clock runs for this long at most in what may yet turn out to be an outage.
 
 
-async def send_heartbeat(store: Store) -> bool:
-    """Sends one heartbeat, and tells whether the store took it."""
-    try:
-        await store.heartbeats.send(LONGEST_GAP)
-    except StoreError:  # The gap that this leaves is the record of it.
-        return False
-    return True
+@dataclass(slots=True)
+class _Shard:
+    number: int
+    outages: tuple[Outage, ...] = ()
+    unrecorded: tuple[Outage, ...] = ()  # those of them that the shard is yet to be told of
+    known_until: int = 0
+    beaten_at: int = 0  # by the store's clock, for the last heartbeat that was answered
+    sent_at: float = 0  # the same by this process's
+    has_failed: bool = False
+    sending: asyncio.Task[None] | None = None
 
 
-async def send_heartbeats(store: Store) -> None:
-    """Sends heartbeats for as long as the replica runs."""
-    while True:
-        is_stored = await send_heartbeat(store)
-        await timing.sleep(HEARTBEAT_INTERVAL if is_stored else RETRY_PAUSE)
+class Outages:
+    """Keeps the heartbeats going, and gives a match the outages of the shards that it needs."""
 
+    def __init__(self, heartbeats: Heartbeats) -> None:
+        self._heartbeats = heartbeats
+        self._shards: dict[int, _Shard] = {}
+        self._shard_of_part: list[int] = []
+        self._tasks = Tasks()
+        self._is_running = False
+        self._awake_at = math.inf
+        self._stalled_at = self._overloaded_at = 0.0
+        # With these two, a move needs no more than two comparisons while all is well.
+        self.latest_end = 0
+        self.sure_until = math.inf
+        self.has_news = asyncio.Event()
 
-async def last_end(store: Store, match: Match) -> int:
-    """When the last outage ended for this game. Raises `StoreError` while one lasts."""
-    return await store.heartbeats.last_outage_end(match.id, LONGEST_GAP, needs_turns=match.notify_after is not None)
+    async def begin(self) -> None:
+        """Sends the first heartbeats, so that the outage which they end is known before any call."""
+        self._is_running, self.sure_until = True, 0
+        await self._wait_for(self._find_shards())
 
+    async def run(self) -> None:
+        """Sends heartbeats until it is cancelled, and then says goodbye."""
+        try:
+            await self.begin()
+            while True:
+                next_at = timing.monotonic() + HEARTBEAT_INTERVAL
+                while (left := next_at - timing.monotonic()) > 0:
+                    await timing.sleep(min(left, RETRY_PAUSE))
+                    self._beat([shard for shard in self._shards.values() if shard.has_failed])
+                self._beat(self._find_shards())
+        finally:
+            self._is_running, self.sure_until, self._awake_at = False, math.inf, math.inf
+            await self._tasks.stop()
+            goodbyes = (self._send(shard, is_goodbye=True) for shard in self._shards.values() if shard.beaten_at)
+            await timing.wait_at_most(MOST_DOUBT, asyncio.gather(*goodbyes))
 
-def with_clocks_restarted(match: Match, outage_end: int, now: int) -> Match | None:
-    """The match with the clocks that an outage cut short started again, or None if there are none."""
+    def note_overload(self) -> None:
+        """Hears that this replica is refusing everybody's moves."""
+        self._overloaded_at = timing.monotonic()
 
-    def was_cut_short(clock: Clock) -> bool:
-        return clock.started < outage_end and clock.runs_out <= outage_end + GRACE
+    def added_to(self, match: Match) -> Match:
+        """The match with the outages that are known. A game without clocks has no need of them."""
+        if match.updated_at >= self.latest_end or not match.game.rules.is_timed:
+            return match
+        return with_outages(match, *(outage for shard in self._shards_of(match) for outage in shard.outages))
 
-    game = restart_clocks(match.game, now, was_cut_short)
-    return None if game == match.game else match._replace(game=game)
+    async def added_before_change(self, match: Match, now: int) -> Match:
+        """Does `added_to`, and counts what has been in doubt for too long as an outage, since a version is final."""
+        if now > self.sure_until and match.game.rules.is_timed:
+            doubt_from = await self.known_until(match, now - MOST_DOUBT) + MOST_DOUBT
+            if doubt_from < now:
+                match = with_outages(match, Outage(doubt_from, now))
+        return self.added_to(match)
+
+    async def known_until(self, match: Match, needed: int) -> int:
+        """The time before which no more outages can turn out to have begun. It asks if that is less than is needed."""
+        shards = self._shards_of(match)
+        await self._wait_for([shard for shard in shards if shard.known_until < needed])
+        return min(shard.known_until for shard in shards)
+
+    def _shards_of(self, match: Match) -> list[_Shard]:
+        if not self._shards:
+            self._find_shards()
+        parts = self._heartbeats.parts_of(match.id, needs_turns=match.notify_after is not None)
+        return [self._shards[self._shard_of_part[part]] for part in parts]
+
+    def _find_shards(self) -> list[_Shard]:
+        with suppress(StoreError):
+            if (found := list(self._heartbeats.shards())) != self._shard_of_part:
+                # Games have moved, and must not lose the outages of the shard that they were on.
+                known = merged(*(outage for shard in self._shards.values() for outage in shard.outages))
+                self._shards = {number: self._shards.get(number) or _Shard(number) for number in found}
+                self._shard_of_part = found
+                for shard in self._shards.values():
+                    shard.outages = shard.unrecorded = known
+        return [*self._shards.values()]
+
+    async def _wait_for(self, shards: list[_Shard]) -> None:
+        if sending := self._beat(shards):
+            await timing.wait_at_most(HEARTBEAT_INTERVAL, asyncio.wait(sending))
+
+    def _beat(self, shards: list[_Shard]) -> list[asyncio.Task[None]]:
+        """Sends each shard a heartbeat, unless one is on its way. So a shard that is frozen holds up no other."""
+        if not self._is_running:
+            return []
+        now = timing.monotonic()
+        if now - self._awake_at > LONGEST_GAP:
+            self._stalled_at = now
+        self._awake_at = now
+        for shard in shards:
+            if shard.sending is None or shard.sending.done():
+                shard.sending = self._tasks.start(self._send(shard))
+        return [shard.sending for shard in shards if shard.sending]
+
+    async def _send(self, shard: _Shard, is_goodbye: bool = False) -> None:
+        sent_at, carried = timing.monotonic(), shard.unrecorded
+        # Each is merged with those that it overlaps, so that a long overload stays one outage in the store.
+        own = [each for each in merged(*shard.outages, *self._own_outages(shard)) if each not in shard.outages]
+        try:
+            vitals = await self._heartbeats.send(shard.number, Heartbeat(shard.beaten_at, [*carried, *own], is_goodbye))
+        except StoreError:  # The gap that this leaves is the record of it.
+            shard.has_failed = True
+            return
+        if shard.unrecorded is carried:
+            shard.unrecorded = ()
+        shard.beaten_at, shard.sent_at, shard.known_until = vitals.now, sent_at, vitals.known_until
+        shard.has_failed = False
+        if vitals.outages and (outages := merged(*shard.outages, *vitals.outages)) != shard.outages:
+            shard.outages = tuple(outage for outage in outages if outage.end > vitals.now - KEPT_FOR)
+            self.latest_end = max(self.latest_end, outages[-1].end)
+            self.has_news.set()
+        if self._is_running:
+            self.sure_until = min(each.known_until for each in self._shards.values()) + MOST_DOUBT
+
+    def _own_outages(self, shard: _Shard) -> list[Outage]:
+        """The outages since a shard's last heartbeat that only this replica knows of."""
+        outages, previous = [], shard.beaten_at
+        if previous and self._stalled_at > shard.sent_at:  # It was frozen, and there may be no other to notice.
+            outages.append(Outage(previous, previous + HANDOVER + GRACE))
+        if previous and self._overloaded_at > shard.sent_at:
+            refused_at = previous + int(self._overloaded_at - shard.sent_at)
+            outages.append(Outage(max(previous, refused_at - LONGEST_GAP), refused_at + GRACE))
+        return outages

@@ -1,7 +1,7 @@
 """What goes into the two feeds: the games that have ended, and the people whom a game has waited for."""
 
 from skyjo.messages.summaries import summary_message
-from skyjo.model.duties import seats_to_notify
+from skyjo.model.duties import notices
 from skyjo.model.match import Match
 from skyjo.store.interface import Feed, Store
 from skyjo.v1 import game_service_pb2 as api
@@ -19,7 +19,7 @@ async def publish_turns(store: Store, before: Match, after: Match, now: int) -> 
 
     This comes before the commit of `after`, so a crash between the two repeats a turn and never loses one.
     """
-    game, seats = before.game, seats_to_notify(before, now)
+    game, seats = before.game, [seat for seat, at in notices(before).items() if at <= now]
     if seats:
         await store.games.confirm(before.id)  # A turn that a failover could still undo must have no notice.
     for seat in seats:

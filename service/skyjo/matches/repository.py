@@ -4,13 +4,15 @@ from collections import OrderedDict
 from collections.abc import Callable
 from typing import NamedTuple, Protocol
 
-from skyjo.engine import Abort, Change, EndReason, apply
+from skyjo.engine import Abort, Change, EndReason
+from skyjo.matches.outages import Outages
 from skyjo.matches.publishing import publish_turns
 from skyjo.model.credentials import Caller, is_valid
-from skyjo.model.duties import Due, bot_waiting_since, next_due
+from skyjo.model.duties import Due, next_due
 from skyjo.model.match import Actor, Entry, Match
 from skyjo.model.refusals import Reason, Refusal, bad_credential, game_not_found, unreadable
 from skyjo.model.stored_format import decode_entry, decode_match, encode_entry, encode_match
+from skyjo.model.versions import next_version
 from skyjo.store.errors import Unavailable
 from skyjo.store.interface import Commit, Loaded, Store
 from skyjo.telemetry import metrics
@@ -58,6 +60,7 @@ class Matches:
     def __init__(self, store: Store, idle_ttl: int) -> None:
         self.store = store
         self.idle_ttl = idle_ttl
+        self.outages = Outages(store.heartbeats)
         self.observers: list[Observer] = []
         # What this process has lately committed need not be decoded, if a load returns the very same bytes.
         self._written: OrderedDict[str, tuple[bytes, Match]] = OrderedDict()
@@ -85,11 +88,14 @@ class Matches:
             match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
+        if match.updated_at < self.outages.latest_end:
+            match = self.outages.added_to(match)
         # A game's time never runs backwards, even if a failover sets the store's clock back.
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
 
     async def create(self, match: Match, entry: Entry) -> MatchSnapshot | None:
         """Stores a new match with its first deal, or returns None if the id is taken."""
+        match = self.outages.added_to(match)
         due = next_due(match, self.idle_ttl)
         stamp = await self.store.games.create(
             match.id, encode_match(match), encode_entry(match, entry), due.at, match.player_tags
@@ -111,6 +117,8 @@ class Matches:
         Returns the match afterwards, and the new version if there is one.
         """
         for _ in range(ATTEMPTS):
+            if before.now > self.outages.sure_until or before.match.updated_at < self.outages.latest_end:
+                before = before._replace(match=await self.outages.added_before_change(before.match, before.now))
             if before.match.game.is_too_long:
                 await self._commit(before, Abort(EndReason.MOVE_LIMIT), Actor.SERVER, None, even_if_full)
             elif (decision := decide(before)) is None:
@@ -124,6 +132,22 @@ class Matches:
             before = await self.reload(caller, before.match, request_key)
         raise too_busy()
 
+    async def change_as_seen(
+        self, caller: Caller, seen: MatchSnapshot, change: Change | Match, due: Due | None = None
+    ) -> MatchSnapshot | None:
+        """Makes a change only if nobody else has made one, and no outage that has come to light puts off `due`."""
+        is_as_seen = True
+
+        def decide(current: MatchSnapshot) -> Change | Match | None:
+            nonlocal is_as_seen
+            is_as_seen = current.stamp == seen.stamp
+            if is_as_seen and due and current is not seen:
+                is_as_seen = next_due(current.match, self.idle_ttl, current.now) == due
+            return change if is_as_seen else None
+
+        after, _ = await self.change(caller, seen, decide)
+        return after if is_as_seen else None
+
     async def _commit(
         self,
         before: MatchSnapshot,
@@ -135,13 +159,10 @@ class Matches:
         if isinstance(decision, Match):
             match, entry = decision, None
         else:
-            game, events = apply(before.match.game, decision, before.now)
-            since = bot_waiting_since(before.match, decision)
-            match = before.match._replace(game=game, updated_at=before.now, bot_waiting_since=since)
-            entry = Entry(game.version, before.now, actor, decision, events)
+            match, entry = next_version(before.match, decision, actor, before.now)
         if match.notify_after is not None:  # Every commit does this, so no move overtakes a notice that is due.
             match = await publish_turns(self.store, before.match, match, before.now)
-        due = next_due(match, self.idle_ttl)
+        due = next_due(match, self.idle_ttl, before.now)
         encoded_entry = None if entry is None else encode_entry(match, entry)
         commit = Commit(encode_match(match), match.game.version, encoded_entry, due.at, request_key, even_if_full)
         try:
@@ -153,6 +174,8 @@ class Matches:
         if stamp is None:
             return None
         self._remember(match, commit.snapshot)
+        if before.match.outages and not match.outages:
+            metrics.CLOCKS_RESTARTED.inc()
         return self._notify(Committed(MatchSnapshot(match, stamp, before.now), before.stamp, entry, due))
 
     def _remember(self, match: Match, encoding: bytes) -> None:

@@ -7,11 +7,12 @@ import logging
 
 from skyjo import timing
 from skyjo.bots import choose_move
-from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, Timeout, view_of
-from skyjo.matches import outages
+from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, SetAway, Timeout, view_of
+from skyjo.matches.outages import HEARTBEAT_INTERVAL, RETRY_PAUSE
 from skyjo.matches.publishing import publish_result
 from skyjo.matches.repository import Committed, Matches, MatchSnapshot, Observer
-from skyjo.model.credentials import BOT, SERVER, Caller
+from skyjo.matches.roll_call import call_the_roll
+from skyjo.model.credentials import BOT, SERVER
 from skyjo.model.duties import Due, Duty, next_due
 from skyjo.model.match import Match
 from skyjo.model.refusals import Reason, as_refusal
@@ -132,17 +133,28 @@ class Scheduler(Observer):
             await self._store.games.retire(game_id, b"", None, 0)
             return
         snapshot = await self._matches.open(SERVER, game_id, loaded)
-        due = next_due(snapshot.match, self._matches.idle_ttl)
+        if snapshot.match.attendance:
+            snapshot = await call_the_roll(self._matches, snapshot)
+        due = next_due(snapshot.match, self._matches.idle_ttl, snapshot.now)
         if due.at > snapshot.now:
             # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
             self._set_timer(game_id, due.at - snapshot.now)
             await self._store.schedule.postpone(game_id, snapshot.stamp, due.at)
         elif due.duty is Duty.BOT_MOVE:
             await self._play_bots(snapshot, due)
+        elif due.duty.is_strike and (doubt := await self._doubt_about(snapshot, due)):
+            self._set_timer(game_id, doubt)
         else:
             async with self._duty_slots:
                 if done := await self._do(snapshot, due):
                     _count_as_done(due, done)
+
+    async def _doubt_about(self, snapshot: MatchSnapshot, due: Due) -> int:
+        """How long a strike must wait before it is looked at again, since an outage may yet turn out to excuse it."""
+        if due.at == snapshot.match.updated_at:  # There was no time to lose, and a wait would give the player some.
+            return 0
+        known_until = await self._matches.outages.known_until(snapshot.match, due.at)
+        return 0 if known_until >= due.at else max(known_until + HEARTBEAT_INTERVAL - snapshot.now, RETRY_PAUSE)
 
     async def _play_bots(self, snapshot: MatchSnapshot, due: Due) -> None:
         """Moves for the bots while one is due. It goes on from its own commit, so a move is one round trip."""
@@ -159,7 +171,7 @@ class Scheduler(Observer):
                 play = Play(due.seat, choose_move(level, view_of(game, due.seat)))
                 sent_at = timing.monotonic()
                 now = loaded_now + int(sent_at - loaded_at)  # The wait for the pacer comes out of nobody's turn.
-                if (done := await self._change(BOT, snapshot._replace(now=now), play)) is None:
+                if (done := await self._matches.change_as_seen(BOT, snapshot._replace(now=now), play)) is None:
                     return
                 _count_as_done(due, done)
                 snapshot, due = done, next_due(done.match, self._matches.idle_ttl)
@@ -173,46 +185,14 @@ class Scheduler(Observer):
 
     async def _do(self, snapshot: MatchSnapshot, due: Due) -> MatchSnapshot | None:
         """Does a duty. Returns the game as it then was, or None if the game had gone on without it."""
-        assert due.duty is not Duty.BOT_MOVE
-        match due.duty:
-            case Duty.TURN_NOTICE:
-                return await self._change(SERVER, snapshot, snapshot.match)  # Any commit publishes what is due.
-            case Duty.TIMEOUT:
-                return await self._strike(snapshot, Timeout(due.seat))
-            case Duty.NO_SHOW_ABORT:
-                return await self._strike(snapshot, Abort(EndReason.NO_SHOW))
-            case Duty.AWAY_LEAVE:
-                return await self._strike(snapshot, Leave(due.seat, LeaveReason.AWAY))
-            case Duty.IDLE_ABORT:
-                return await self._change(SERVER, snapshot, Abort(EndReason.IDLE))
-            case Duty.LENGTH_ABORT:
-                return await self._change(SERVER, snapshot, Abort(EndReason.MOVE_LIMIT))
-            case Duty.RESULT:
-                is_published = await publish_result(self._store, snapshot.match, snapshot.stamp, self._finished_ttl)
-                return snapshot if is_published else None
-
-    async def _strike(self, seen: MatchSnapshot, change: Change) -> MatchSnapshot | None:
-        """Makes the change of a clock that has run out, unless an outage is to blame."""
-        outage_end = await outages.last_end(self._store, seen.match)
-        # The time is read anew, since a clock that starts now must not start before the outage's end.
-        seen = seen._replace(now=(await self._matches.load(SERVER, seen.match.id)).now)
-        if (restarted := outages.with_clocks_restarted(seen.match, outage_end, seen.now)) is None:
-            return await self._change(SERVER, seen, change)
-        if await self._change(SERVER, seen, restarted):
-            metrics.CLOCKS_RESTARTED.inc()
-        return None
-
-    async def _change(self, caller: Caller, seen: MatchSnapshot, change: Change | Match) -> MatchSnapshot | None:
-        """Makes the change only if the game is still as seen. If not, the other commit has set the next timer."""
-        is_as_seen = True
-
-        def decide(current: MatchSnapshot) -> Change | Match | None:
-            nonlocal is_as_seen
-            is_as_seen = current is seen
-            return change if is_as_seen else None
-
-        after, _ = await self._matches.change(caller, seen, decide)
-        return after if is_as_seen else None
+        if due.duty is Duty.RESULT:
+            is_published = await publish_result(self._store, snapshot.match, snapshot.stamp, self._finished_ttl)
+            return snapshot if is_published else None
+        # If another commit came first, that has set the next timer.
+        done = await self._matches.change_as_seen(SERVER, snapshot, _change_for(due, snapshot.match), due)
+        if done and due.duty is Duty.DISCONNECT:
+            await call_the_roll(self._matches, done)
+        return done
 
     async def _back_off(self, game_id: str, loaded: Loaded | None, error: Exception) -> None:
         refusal = as_refusal(error)
@@ -225,6 +205,19 @@ class Scheduler(Observer):
             log.warning("A game cannot go on", extra={"fields": fields})
             with contextlib.suppress(StoreError):
                 await self._store.schedule.postpone(game_id, loaded.stamp, loaded.now + BACK_OFF)
+
+
+def _change_for(due: Due, match: Match) -> Change | Match:
+    changes: dict[Duty, Change | Match] = {
+        Duty.TURN_NOTICE: match,  # Any commit publishes what is due.
+        Duty.TIMEOUT: Timeout(due.seat),
+        Duty.NO_SHOW_ABORT: Abort(EndReason.NO_SHOW),
+        Duty.AWAY_LEAVE: Leave(due.seat, LeaveReason.AWAY),
+        Duty.DISCONNECT: SetAway(due.seat, True),
+        Duty.IDLE_ABORT: Abort(EndReason.IDLE),
+        Duty.LENGTH_ABORT: Abort(EndReason.MOVE_LIMIT),
+    }
+    return changes[due.duty]
 
 
 def _count_as_done(due: Due, done: MatchSnapshot) -> None:

@@ -9,7 +9,7 @@ from google.protobuf.internal.containers import RepeatedCompositeFieldContainer
 from skyjo.engine import Event, event_seen_by
 from skyjo.engine import events as ev
 from skyjo.messages.fields import CachedField, LengthDelimitedField
-from skyjo.messages.times import encode_time
+from skyjo.messages.times import duration, encode_time
 from skyjo.messages.values import Players, outcome_message, round_result_message
 from skyjo.model.match import Entry
 from skyjo.v1 import event_pb2 as pb
@@ -32,6 +32,7 @@ _SeatEvent = (
     | ev.PlayerLeft
     | ev.PlayerAway
     | ev.PlayerReturned
+    | ev.TimeAdded
 )
 
 
@@ -103,6 +104,8 @@ def _encode_seat_event(event: _SeatEvent) -> bytes:
             kind = {"player_away": {}}
         case ev.PlayerReturned():
             kind = {"player_returned": {}}
+        case ev.TimeAdded():
+            kind = {"time_added": {"time": duration(event.time)}}
         case _:
             assert_never(event)
     return pb.Event(**kind).SerializeToString()

@@ -7,7 +7,7 @@ from skyjo.engine.cards import commitment
 from skyjo.engine.events import RoundScored
 from skyjo.engine.names import shown_name
 from skyjo.messages.steps import step_message
-from skyjo.messages.times import timestamp
+from skyjo.messages.times import duration, timestamp
 from skyjo.messages.values import Players, outcome_message, round_result_message, rules_message
 from skyjo.model.match import Entry, Match
 from skyjo.v1 import game_pb2 as pb
@@ -18,6 +18,7 @@ def record_without_steps(match: Match, *, shows_labels: bool, shows_deal: bool) 
     """The record of a game that is over, but for what `add_to_record` takes from its log."""
     game = match.game
     assert game.outcome is not None
+    has_both_rules = game.rules.max_stand_in_turns is None and game.earlier_rules_through < game.version
     return api.GameRecord(
         game_id=match.id,
         players=[_seat_message(player.as_seated) for player in game.players],
@@ -29,6 +30,9 @@ def record_without_steps(match: Match, *, shows_labels: bool, shows_deal: bool) 
         uid=match.uid.hex(),
         labels=match.labels if shows_labels else None,
         create_time=timestamp(match.created_at),
+        notify_after=duration(match.notify_after),
+        seal_deal=game.is_sealed,
+        earlier_rules_through=game.earlier_rules_through if has_both_rules else None,
     )
 
 

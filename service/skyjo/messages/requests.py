@@ -10,7 +10,7 @@ from google.protobuf.descriptor import Descriptor
 from google.protobuf.duration_pb2 import Duration
 from google.protobuf.message import Message
 
-from skyjo.engine import BotLevel, Draw, Invalid, Move, Rules, Seat
+from skyjo.engine import BotLevel, Draw, Invalid, Move, OnLeave, Rules, Seat
 from skyjo.engine.cards import Cards
 from skyjo.engine.errors import require_between
 from skyjo.engine.grid import GRID_SIZE
@@ -29,6 +29,7 @@ MAX_NAME_LENGTH = 64
 MAX_LABELS = 16
 MAX_LABEL_LENGTH = 256
 MAX_PAGE_SIZE = 1000
+STAND_IN_TURNS_UNDER_FORFEIT = 5
 
 _MOVES: dict[tuple[str, int], Move] = {
     (name, position): kind(position)  # type: ignore[call-arg]
@@ -157,6 +158,9 @@ def read_rules(rules: pb.Rules) -> Rules:
     """The engine's rules for a message, with every default filled in. The engine checks the ranges."""
     given = {field.name: _read_rule(field.name, value) for field, value in rules.ListFields()}
     given.setdefault("opening_timeout", given.get("turn_timeout"))
+    given.setdefault("max_stand_in_turns", STAND_IN_TURNS_UNDER_FORFEIT * (given.get("on_leave") is OnLeave.FORFEIT))
+    given.setdefault("max_timeouts", int(Rules(**given).is_sudden_death))
+    given.setdefault("presence", "disconnect_grace" in given)
     return Rules(**given)
 
 

@@ -2,10 +2,10 @@
 
 from typing import assert_never
 
-from skyjo.engine import Abort, Change, EndReason, Leave, LeaveReason, Play, SetAway, SetPaused, Timeout
+from skyjo.engine import Abort, AddTime, Change, EndReason, Leave, LeaveReason, Play, SetAway, SetPaused, Timeout
 from skyjo.engine.names import quoted
 from skyjo.messages.requests import read_enum, read_move
-from skyjo.messages.times import timestamp
+from skyjo.messages.times import duration, millis, timestamp
 from skyjo.messages.values import Players, move_message
 from skyjo.model.match import Entry
 from skyjo.v1 import event_pb2, game_pb2
@@ -34,10 +34,14 @@ def step_message(entry: Entry, players: Players) -> Step:
             step = Step(player_id=players[seat].id, away=away)
         case SetPaused(paused):
             step = Step(paused=paused)
+        case AddTime(seat, time):
+            step = Step(player_id=players[seat].id, time_added=duration(time))
         case _:
             assert_never(entry.change)
     step.version, step.actor = entry.version, event_pb2.Actor.ValueType(entry.actor)
     step.time.CopyFrom(timestamp(entry.time))
+    if entry.outage:
+        step.outage.FromMilliseconds(entry.outage)
     return step
 
 
@@ -61,6 +65,8 @@ def read_step(step: Step, players: Players) -> Change:
             if step.player_id:
                 raise BadStep("A pause must have no player.")
             return SetPaused(step.paused)
+        case "time_added":
+            return AddTime(_seat(step, players), millis(step.time_added))
         case None:
             *kinds, last = (field.name for field in Step.DESCRIPTOR.oneofs_by_name["kind"].fields)
             raise BadStep(f"It has none of {', '.join(kinds)} and {last}.")

@@ -1,9 +1,10 @@
 """What the host is told of a game: everything but its cards, and never a sealed seed."""
 
-from skyjo.engine.clocks import deadline
-from skyjo.engine.legality import awaited_people
+from skyjo.engine import table_of
 from skyjo.messages.times import timestamp
 from skyjo.messages.values import outcome_message
+from skyjo.messages.views import player_without_grid
+from skyjo.model.clock_time import in_store_time
 from skyjo.model.match import Match
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
@@ -12,7 +13,7 @@ from skyjo.v1 import game_service_pb2 as api
 def summary_message(match: Match) -> api.GameSummary:
     """A match as lists and both feeds show it."""
     game = match.game
-    time_is_up = deadline(game)
+    table = in_store_time(match, table_of(game))
     return api.GameSummary(
         game_id=match.id,
         player_ids=[player.id for player in game.players],
@@ -25,7 +26,8 @@ def summary_message(match: Match) -> api.GameSummary:
         uid=match.uid.hex(),
         custom_deal=match.custom_deal,
         version=game.version,
-        waiting_for=[game.players[seat].id for seat in awaited_people(game)],
-        deadline=None if time_is_up is None else timestamp(time_is_up),
+        waiting_for=[game.players[seat].id for seat in table.waiting_for],
+        deadline=None if table.deadline is None else timestamp(table.deadline),
         paused=game.paused,
+        players=map(player_without_grid, table.players, table.deadlines, table.return_deadlines),
     )

@@ -16,13 +16,13 @@ def timestamp(millis: int) -> Timestamp:
 
 
 def encode_time(millis: int) -> bytes:
-    """A moment as an encoded `Timestamp`."""
+    """A moment as an encoded `Timestamp`, or a length of time as a `Duration`, which has the same fields."""
     return _SECONDS[millis // 1000] + _NANOS[millis % 1000 * _NANOS_PER_MILLI]
 
 
 def duration(millis: int | None) -> Duration | None:
-    """A length of time as a message, or None for none or 0."""
-    return Duration(seconds=millis // 1000, nanos=millis % 1000 * _NANOS_PER_MILLI) if millis else None
+    """A length of time as a message, or None for none."""
+    return None if millis is None else Duration(seconds=millis // 1000, nanos=millis % 1000 * _NANOS_PER_MILLI)
 
 
 def millis(time: Duration | Timestamp) -> int:

@@ -34,7 +34,8 @@ def move_message(move: Move) -> pb.Move:
 def rules_message(rules: Rules) -> pb.Rules:
     """The rules as a message, in which each has the same name."""
     fields = rules._asdict()
-    fields.update((name, duration(fields[name])) for name in _TIMES)
+    for name in _TIMES:
+        fields[name] = None if fields[name] == Rules._field_defaults[name] else duration(fields[name])
     return pb.Rules(**fields)
 
 
@@ -65,6 +66,7 @@ def outcome_message(outcome: Outcome, players: Players) -> pb.Outcome:
             timeouts=standing.timeouts,
             bot=standing.bot,
             leave_reason=pb.LeaveReason.ValueType(players[standing.seat].leave_reason or 0),
+            stand_in_turns=players[standing.seat].stand_in_turns,
         )
         for standing in outcome.standings
     ]

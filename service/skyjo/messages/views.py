@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, Grid, LeaveReason, Player, Rules, Table, View, table_of, view_of
+from skyjo.engine import CLEARED, FACE_DOWN, BotLevel, LeaveReason, Player, Rules, Table, View, table_of, view_of
 from skyjo.engine.cards import COPIES, commitment
 from skyjo.engine.grid import GRID_SIZE, Slot, visible_score
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Reveal, TakeDiscard
@@ -17,6 +17,7 @@ from skyjo.messages.values import (
     rules_message,
     slot_message,
 )
+from skyjo.model.clock_time import in_store_time
 from skyjo.model.match import Match
 from skyjo.v1 import game_pb2 as pb
 
@@ -41,6 +42,8 @@ _DEADLINE = LengthDelimitedField(pb.GameView, "deadline")
 _SERVER_TIME = LengthDelimitedField(pb.GameView, "server_time")
 _LEGAL_MOVES = LengthDelimitedField(pb.GameView, "legal_moves")
 _VISIBLE_SCORE = CachedField(pb.Player, "visible_score")
+_TIME_BANK = LengthDelimitedField(pb.Player, "time_bank")
+_OWN_DEADLINE = LengthDelimitedField(pb.Player, "deadline")
 _RETURN_DEADLINE = LengthDelimitedField(pb.Player, "return_deadline")
 
 _EVERY_SLOT: list[Slot] = [FACE_DOWN, CLEARED, *COPIES]
@@ -62,13 +65,15 @@ def fill_view(message: pb.GameView, match: Match, viewer: int | None, now: int) 
 
 def encode_table(match: Match, table: Table, now: int) -> bytes:
     """Encodes the `GameView` that everyone may see."""
+    if match.outage_total or match.outages:
+        table = in_store_time(match, table)
     players = table.players
     parts = [
         _GAME_ID.of(match.id.encode()),
         _SEED_COMMITMENT.of(commitment(match.game.seed).encode()),
         _CUSTOM_DEAL[match.custom_deal],
         _rules(table.rules),
-        *map(_player, players, table.return_deadlines),
+        *map(_player, players, table.deadlines, table.return_deadlines),
         _VERSION[table.version],
         _PHASE[table.phase],
         _ROUND[table.round],
@@ -117,18 +122,40 @@ def _last_round(result: RoundResult, player_ids: tuple[str, ...]) -> bytes:
     return pb.GameView(last_round=round_result_message(result, player_ids)).SerializeToString()
 
 
+def player_without_grid(player: Player, deadline: int | None, return_deadline: int | None) -> pb.Player:
+    """A seat as a summary has it."""
+    return pb.Player.FromString(_all_but_the_grid(player, deadline, return_deadline))
+
+
 @lru_cache(maxsize=4096)
-def _player(player: Player, return_deadline: int | None) -> bytes:
-    rest = _player_without_grid(
-        player.id, player.name, player.round_scores, player.bot, player.is_away, player.has_left, player.leave_reason
+def _player(player: Player, deadline: int | None, return_deadline: int | None) -> bytes:
+    return _PLAYERS.of(
+        b"".join([_all_but_the_grid(player, deadline, return_deadline), *map(_SLOTS.__getitem__, player.grid)])
     )
+
+
+def _all_but_the_grid(player: Player, deadline: int | None, return_deadline: int | None) -> bytes:
+    encoded = _standing(
+        player.id,
+        player.name,
+        player.round_scores,
+        player.bot,
+        player.is_away,
+        player.has_left,
+        player.leave_reason,
+        player.stand_in_turns,
+    )
+    if player.bank is not None:
+        encoded += _TIME_BANK.of(encode_time(player.bank))
+    if deadline is not None:
+        encoded += _OWN_DEADLINE.of(encode_time(deadline))
     if return_deadline is not None:
-        rest += _RETURN_DEADLINE.of(encode_time(return_deadline))
-    return _PLAYERS.of(rest + _grid(player.grid))
+        encoded += _RETURN_DEADLINE.of(encode_time(return_deadline))
+    return encoded + _VISIBLE_SCORE[visible_score(player.grid)]
 
 
 @lru_cache(maxsize=4096)
-def _player_without_grid(
+def _standing(
     player_id: str,
     name: str,
     round_scores: tuple[int, ...],
@@ -136,7 +163,9 @@ def _player_without_grid(
     is_away: bool,
     has_left: bool,
     leave_reason: LeaveReason | None,
+    stand_in_turns: int,
 ) -> bytes:
+    """Encodes the fields of a player that seldom change."""
     return pb.Player(
         player_id=player_id,
         display_name=shown_name(name, player_id),
@@ -146,8 +175,5 @@ def _player_without_grid(
         away=is_away,
         forfeited=has_left,
         leave_reason=pb.LeaveReason.ValueType(leave_reason or 0),
+        stand_in_turns=stand_in_turns,
     ).SerializeToString()
-
-
-def _grid(grid: Grid) -> bytes:
-    return b"".join([*map(_SLOTS.__getitem__, grid), _VISIBLE_SCORE[visible_score(grid)]])

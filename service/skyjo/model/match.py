@@ -5,6 +5,7 @@ from hashlib import blake2b
 from typing import NamedTuple
 
 from skyjo.engine import Change, Event, Game
+from skyjo.store.heartbeats import Outage
 from skyjo.store.interface import TAG_SIZE
 
 
@@ -15,6 +16,18 @@ class Actor(IntEnum):
     HOST = 2
     BOT = 3
     SERVER = 4
+
+
+class Attendance(NamedTuple):
+    """What `disconnect_grace` goes by, for one seat."""
+
+    has_watched: bool = False
+    closed_at: int | None = None  # when their last watch closed, in clock time; None while one is open
+    is_sent_away: bool = False  # for that reason, and no other
+
+    @property
+    def is_connected(self) -> bool:
+        return self.has_watched and self.closed_at is None
 
 
 class Match(NamedTuple):
@@ -32,6 +45,9 @@ class Match(NamedTuple):
     bot_waiting_since: int | None = None  # when `bot_delay` began, if not at `updated_at`
     notify_after: int | None = None
     notified: tuple[int, ...] = ()  # the seats that have entered the feed in this turn or opening
+    outage_total: int = 0  # until `updated_at`
+    outages: tuple[Outage, ...] = ()  # those known that end after it
+    attendance: tuple[Attendance, ...] = ()  # by seat, once somebody has watched under `disconnect_grace`
 
     @property
     def custom_deal(self) -> bool:
@@ -57,3 +73,4 @@ class Entry(NamedTuple):
     actor: Actor
     change: Change | None  # None for the first deal
     events: list[Event]
+    outage: int = 0  # how much of the time since the version before

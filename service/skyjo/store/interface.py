@@ -8,6 +8,7 @@ from typing import NamedTuple, Protocol
 
 from skyjo.store.deliveries import Deliveries
 from skyjo.store.errors import BadCursor, CursorExpired
+from skyjo.store.heartbeats import Heartbeats
 from skyjo.store.migration import Converter
 
 STAMP_SIZE = 8
@@ -59,7 +60,7 @@ class GameStore(Protocol):
     async def create(
         self, game_id: str, snapshot: bytes, entry: bytes, due_at: int, tags: Collection[bytes] = ()
     ) -> bytes | None:
-        """Stores version 1 and returns its stamp, or None if the id is taken. Its tags find it until it is retired."""
+        """Stores version 1 and returns its stamp, or None if the id is taken. Its tags find it until it is removed."""
 
     async def commit(self, game_id: str, stamp: bytes, commit: Commit) -> bytes | None:
         """Writes all of a change and returns the new stamp, or writes nothing and returns None if `stamp` is stale."""
@@ -83,8 +84,8 @@ class GameStore(Protocol):
         The order is the store's own, and never changes. An empty `after_id` starts at the first.
         """
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
-        """Lists the unretired games that have a tag, and maybe a few that do not."""
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int, with_retired: bool = False) -> list[str]:
+        """Lists the games that have a tag, and maybe a few that do not, in the same order."""
 
     def listen(self, game_id: str, wake: Wake) -> Unlisten:
         """Calls `wake` when another process may have changed the game. Such calls can be lost."""
@@ -104,19 +105,6 @@ class Schedule(Protocol):
 
     async def postpone(self, game_id: str, stamp: bytes, due_at: int) -> None:
         """Sets the due time of a game that has neither changed nor been retired."""
-
-
-class Heartbeats(Protocol):
-    """The signs of life by which outages are found. A gap between two that is longer than `longest_gap` is one."""
-
-    async def send(self, longest_gap: int) -> None:
-        """Notes that a commit could be stored now, and fails when one would."""
-
-    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
-        """Tells when the last outage ended for a game. The very first heartbeat ends one too.
-
-        It first sends a heartbeat to where the game is kept and, if the game needs that, to the feed of turns.
-        """
 
 
 class Feed(Enum):

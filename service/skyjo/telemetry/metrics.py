@@ -26,7 +26,7 @@ DUE_LATE_SECONDS = Histogram(
     buckets=(0.01, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 15, 60),
 )
 DUE_FAILURES = Counter("skyjo_due_failures", "Due work that failed and will be tried again.", ["reason"])
-CLOCKS_RESTARTED = Counter("skyjo_clocks_restarted", "Times that a game's clocks started again after an outage.")
+CLOCKS_RESTARTED = Counter("skyjo_clocks_restarted", "Times that a game went on after an outage had stopped it.")
 STORE_UP = Gauge("skyjo_store_up", "1 if the store answered its last ping, else 0.")
 WEBHOOK_ATTEMPTS = Counter("skyjo_webhook_attempts", "Attempts to deliver a webhook.", ["type", "outcome"])
 WEBHOOKS_DROPPED = Counter("skyjo_webhooks_dropped", "Webhooks that left their feed undelivered.", ["type"])

@@ -5,7 +5,7 @@ A caller is a `Caller`: the host, the read-only keys, one token, or all stranger
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
@@ -48,7 +48,9 @@ class _Share:
 class Admission:
     """Keeps each caller's share of this process. The gate asks it at each stage of a call."""
 
-    def __init__(self, settings: Settings) -> None:
+    def __init__(self, settings: Settings, on_overload: Callable[[], None]) -> None:
+        """`on_overload` hears of each refusal that anybody's move would have got."""
+        self._on_overload = on_overload
         self.is_closed = False
         self.is_backed_up = False  # gRPC's `Backlog` sets this while too many calls wait in gRPC's own queue.
         self.calls_in_flight = 0
@@ -69,6 +71,8 @@ class Admission:
         self.require_open()
         caller = self._credentials.identify(headers.get("authorization"))
         is_turned_away = self.is_backed_up and self._is_to_blame(caller)
+        if is_turned_away and self._lead < _CLEAR_LEAD:
+            self._on_overload()
         self._vote_for(caller)
         if is_turned_away:
             raise _overloaded()
@@ -87,6 +91,8 @@ class Admission:
     def require_room(self, caller: Caller, is_paced: bool = False) -> None:
         """Refuses a call or a stream while its caller, or all together, have too many calls in flight."""
         if max(self._counted_calls, self._share_of(caller).calls[is_paced]) >= self._settings.max_calls:
+            if self._counted_calls >= self._settings.max_calls:
+                self._on_overload()
             raise _overloaded()
 
     def begin_call(self, caller: Caller, is_paced: bool) -> None:

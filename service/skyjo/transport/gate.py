@@ -36,7 +36,7 @@ class Gate:
     """The one way from a transport to the handlers. Its methods raise nothing but `Refusal`."""
 
     def __init__(self, service: Service, settings: Settings, traces: Traces | None = None) -> None:
-        self.admission = Admission(settings)
+        self.admission = Admission(settings, service.outages.note_overload)
         self._service = service
         self._traces = traces
         self._deadlines = Deadlines(service.store)

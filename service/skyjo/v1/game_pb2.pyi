@@ -671,7 +671,9 @@ class Rules(_message.Message):
     doubling: Global___Doubling.ValueType
     last_turns: Global___LastTurns.ValueType
     max_timeouts: _builtins.int
-    """A player who times out this often in a row has left, or is away. Default 0, never; up to 100."""
+    """A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+    The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
+    """
     hints: _builtins.bool
     """Lets seat tokens call SuggestMove. The host always may."""
     on_max_timeouts: Global___OnMaxTimeouts.ValueType

@@ -8,17 +8,19 @@ from dataclasses import dataclass, field, replace
 
 from skyjo import timing
 from skyjo.matches.repository import Committed, Matches, MatchSnapshot, Observer
+from skyjo.matches.roll_call import Seats
 from skyjo.messages.updates import UpdateEncoder
 from skyjo.model.credentials import SERVER
 from skyjo.model.match import Entry, Match
 from skyjo.model.refusals import as_refusal
 from skyjo.pacing.pacer import Pacer
 from skyjo.units import SECOND
-from skyjo.watch.presence import Presence, Seats
+from skyjo.watch.presence import Presence
 
 # Wake-ups can be lost, so each game is also read this often.
 RECHECK_INTERVAL = 5 * SECOND
 RETRY_PAUSE = 500
+OUTAGE_NEWS_INTERVAL = 2 * SECOND  # An overload grows with each heartbeat, and telling of it is work too.
 # A follower keeps a version for each of its watchers, within these bounds: a larger crowd takes longer to tell.
 FEWEST_RECENT, MOST_RECENT = 8, 256
 # This many watchers of one seat, or of the public, are told at once. Later ones are a crowd, which the pacer tells.
@@ -61,6 +63,7 @@ class Follower:
         self._presence = presence
         self._pacer = pacer
         self.game_id = match.id
+        self.is_timed = match.game.rules.is_timed
         self._first_version = match.game.version  # as its first watcher knows it
         self._loop = asyncio.get_running_loop()
         self.state: GameState | None = None
@@ -164,9 +167,10 @@ class Follower:
         before = known.snapshot if known else None
         if known and before and before.stamp == loaded.stamp:
             connected = await self._presence.connected(before.match)
-            if connected == known.connected:
+            match = self._matches.outages.added_to(before.match)
+            if connected == known.connected and match is before.match:
                 return None
-            return GameState(before._replace(now=max(before.now, loaded.now)), known.recent, connected)
+            return GameState(before._replace(match=match, now=max(before.now, loaded.now)), known.recent, connected)
         snapshot = await self._matches.open(SERVER, self.game_id, loaded)
         await self._matches.store.games.confirm(self.game_id)
         recent = await self._recent_of(snapshot.match, known.recent if known else (), last, log)
@@ -217,7 +221,7 @@ class Followers(Observer):
 
     def __init__(self, matches: Matches, pacer: Pacer) -> None:
         self.matches = matches
-        self.presence = Presence(matches.store.presence, on_change=self.refresh)
+        self.presence = Presence(matches, on_change=self.refresh)
         self._pacer = pacer
         self._by_game: dict[str, Follower] = {}
 
@@ -242,6 +246,16 @@ class Followers(Observer):
         """Has a game read again, if it is watched here."""
         if follower := self._by_game.get(game_id):
             follower.refresh()
+
+    async def tell_of_outages(self) -> None:
+        """Has the games with clocks read again after each outage that comes to light, for their new deadlines."""
+        while True:
+            await self.matches.outages.has_news.wait()
+            self.matches.outages.has_news.clear()
+            for game_id in [game_id for game_id, follower in self._by_game.items() if follower.is_timed]:
+                await self._pacer.next_slice(self)
+                self.refresh(game_id)
+            await timing.sleep(OUTAGE_NEWS_INTERVAL)
 
     def encoder_for(self, snapshot: MatchSnapshot, entry: Entry) -> UpdateEncoder:
         """The encoder for a mover's answer, which is that of the game's watchers if they are sent the same commit."""

@@ -6,9 +6,11 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
 from skyjo import timing
+from skyjo.matches.repository import Matches
+from skyjo.matches.roll_call import Seats, call_the_roll, connected_seats, presence_note, seats_in
+from skyjo.model.credentials import SERVER
 from skyjo.model.match import Match
-from skyjo.store.errors import StoreError
-from skyjo.store.interface import PresenceStore
+from skyjo.model.refusals import as_refusal
 from skyjo.tasks import Tasks
 from skyjo.units import SECOND
 
@@ -18,35 +20,31 @@ RENEW_INTERVAL = 4 * SECOND
 RETRY_PAUSE = 500
 CLOSE_GRACE = 1 * SECOND
 
-Seats = frozenset[int]
-
 
 class _Watches:
     """This process's open watches of one game."""
 
     def __init__(self) -> None:
-        self.by_seat: Counter[tuple[bytes, int]] = Counter()  # The uid is in it, since an id can be used again.
+        self.by_seat: Counter[bytes] = Counter()
         self.has_changed = asyncio.Event()
-
-    def note(self) -> bytes:
-        return b"".join(uid + bytes([seat]) for uid, seat in sorted(self.by_seat))
+        self.has_grace = False  # Only a game with `disconnect_grace` has roll calls.
+        self.arrived: list[bytes] = []  # since the last one
+        self.owes_roll_call = False
 
 
 class Presence:
     """Writes this process's notes, and reads those of all."""
 
-    def __init__(self, store: PresenceStore, on_change: Callable[[str], None]) -> None:
-        self._store = store
+    def __init__(self, matches: Matches, on_change: Callable[[str], None]) -> None:
+        self._matches = matches
+        self._store = matches.store.presence
         self._on_change = on_change  # The store wakes only the other processes.
         self._watches: dict[str, _Watches] = {}
         self._writers = Tasks()
 
     async def connected(self, match: Match) -> Seats | None:
         """The seats that have a watch open on any replica, or None for a game without the rule."""
-        if not match.game.rules.presence:
-            return None
-        notes = b"".join(await self._store.read(match.id))
-        return frozenset(seat for seat in range(len(match.game.players)) if match.uid + bytes([seat]) in notes)
+        return await connected_seats(self._store, match) if match.game.rules.presence else None
 
     @contextmanager
     def watching(self, match: Match, seat: int | None) -> Iterator[None]:
@@ -55,8 +53,11 @@ class Presence:
             yield
             return
         watches = self._watches.get(match.id) or self._start(match.id)
-        watch = Counter([(match.uid, seat)])
+        watch = Counter([presence_note(match.uid, seat)])
         watches.by_seat += watch
+        if match.game.rules.disconnect_grace is not None:
+            watches.has_grace = True
+            watches.arrived += watch
         watches.has_changed.set()
         try:
             yield
@@ -79,11 +80,24 @@ class Presence:
                 watches.has_changed.clear()
                 pause = RENEW_INTERVAL
                 try:
-                    if await self._store.write(game_id, watches.note(), LEASE):
-                        self._on_change(game_id)
-                except StoreError:
-                    pause = RETRY_PAUSE
+                    await self._note(game_id, watches)
+                except Exception as error:
+                    if as_refusal(error).retry_after is not None:
+                        pause = RETRY_PAUSE
                 if watches.by_seat:
                     await timing.wait_at_most(pause, watches.has_changed.wait())
         finally:
             del self._watches[game_id]
+
+    async def _note(self, game_id: str, watches: _Watches) -> None:
+        arrived = [*watches.arrived]
+        is_news = await self._store.write(game_id, b"".join(sorted(watches.by_seat)), LEASE)
+        if is_news:
+            self._on_change(game_id)
+        watches.owes_roll_call |= watches.has_grace and (is_news or bool(arrived))
+        if watches.owes_roll_call:
+            snapshot = await self._matches.load(SERVER, game_id)
+            if snapshot.match.game.rules.disconnect_grace is not None:  # The id may be another game's by now.
+                await call_the_roll(self._matches, snapshot, seats_in(b"".join(arrived), snapshot.match))
+            del watches.arrived[: len(arrived)]
+            watches.owes_roll_call = False

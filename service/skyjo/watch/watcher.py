@@ -5,22 +5,23 @@ from contextlib import closing, nullcontext
 from enum import Enum, auto
 from functools import partial
 
-from skyjo.engine import Game
+from skyjo.engine import table_of
 from skyjo.matches.history import VERSIONS_PER_SLICE, read_in_slices, take_in_slices
 from skyjo.matches.repository import MatchSnapshot
+from skyjo.matches.roll_call import Seats
 from skyjo.messages.events import add_events
 from skyjo.messages.updates import Update
 from skyjo.messages.values import presence_message
 from skyjo.messages.views import fill_view
+from skyjo.model.clock_time import in_store_time
 from skyjo.model.credentials import Caller
-from skyjo.model.match import Entry
+from skyjo.model.match import Entry, Match
 from skyjo.model.refusals import version_ahead, versions_lost
 from skyjo.pacing.long_answers import Answer, LongAnswers, Pace
 from skyjo.v1 import game_pb2 as pb
 from skyjo.v1 import game_service_pb2 as api
 from skyjo.watch.followers import Followers, GameState
 from skyjo.watch.outlet import Outlet, QueueOutlet
-from skyjo.watch.presence import Seats
 
 VERSIONS_PER_MESSAGE = 200
 
@@ -31,7 +32,7 @@ class Sync(Enum):
     ONE_BEHIND = auto()  # This is the usual case. It sends the update that all such watchers share.
     BEHIND = auto()  # It skips to the state, with the events of the versions between.
     LEVEL = auto()  # It has this version, and sends the table again only for news of presence or clocks.
-    AHEAD = auto()  # It has this version with clocks that were restarted since, and keeps those.
+    AHEAD = auto()  # It has this version with deadlines that an outage has put off since, and keeps those.
     IN_DOUBT = auto()  # The game is gone, a token was replaced, the store went back or the follower lags: it loads.
 
 
@@ -101,7 +102,7 @@ class Watcher:
         if version < self._sent_version or (sent is not None and sent.time != self._sent_time):
             return Sync.IN_DOUBT
         if version == self._sent_version:
-            return Sync.AHEAD if _clocks(theirs.match.game) < _clocks(ours.match.game) else Sync.LEVEL
+            return Sync.AHEAD if _is_put_off(ours.match, theirs.match) else Sync.LEVEL
         return Sync.BEHIND if theirs.now >= ours.now else Sync.IN_DOUBT
 
     async def _advance_to(self, state: GameState) -> None:
@@ -118,8 +119,8 @@ class Watcher:
             case Sync.IN_DOUBT:
                 await self._accept(await self._matches.reload(self._caller, known))
                 state = GameState(self._snapshot, connected=state.connected)
-        game = self._snapshot.match.game
-        if self._see(state.connected) or game.version > self._sent_version or _clocks(game) != _clocks(known.game):
+        match = self._snapshot.match
+        if self._see(state.connected) or match.game.version > self._sent_version or _is_put_off(match, known):
             await self._catch_up(state)
 
     def _offer(self, outlet: QueueOutlet, state: GameState) -> bool:
@@ -203,6 +204,11 @@ class Watcher:
         return await self._long_answers.complete(message, fill, self._caller, match.id, key, is_long=is_long)
 
 
-def _clocks(game: Game) -> list[int]:
-    """When each clock started. Within one version, these change only after an outage, and only grow."""
-    return [game.clock_started, *(player.away_since or 0 for player in game.players)]
+def _is_put_off(match: Match, other: Match) -> bool:
+    """Whether a match has a later deadline than another of the same version, since it knows of more outages."""
+
+    def deadlines(each: Match) -> list[int]:
+        table = in_store_time(each, table_of(each.game))
+        return [at or 0 for at in (table.deadline, *table.deadlines, *table.return_deadlines)]
+
+    return match.outages != other.outages and deadlines(match) > deadlines(other)

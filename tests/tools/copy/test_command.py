@@ -9,7 +9,6 @@ from contextlib import closing
 import pexpect
 import pytest
 
-from skyjo.matches.outages import send_heartbeats
 from skyjo.tools.copy import run as copy_run
 from tests.support.api import GrpcApi
 from tests.support.games import deal
@@ -73,7 +72,7 @@ async def test_a_redis_with_a_heartbeat_is_refused_at_either_end(place, tmp_path
     monkeypatch.setattr(copy_run, "LONGEST_GAP", 1000 * WAIT_SECONDS)  # so that a busy machine makes no outage
     redis = place("redis", 1)
     async with redis.api() as api:
-        heartbeats = asyncio.create_task(send_heartbeats(api.service.store))
+        heartbeats = asyncio.create_task(api.service.outages.run())
         await eventually(lambda: redis.redis.exists(redis.keys.partitions[0].heartbeat))
         as_source, as_destination = await asyncio.gather(
             *(

@@ -7,7 +7,7 @@ import pytest
 from click.testing import CliRunner
 
 from skyjo.cli import main
-from skyjo.matches.outages import LONGEST_GAP
+from skyjo.store.heartbeats import LONGEST_GAP
 from tests.support.processes import Replica, free_port
 from tests.support.waiting import wait_until
 from tests.tools.terminal.hosting import as_host, deal

@@ -21,6 +21,7 @@ T = TypeVar("T")
 
 _CHECKSUM_SIZE = 4
 _NEWEST = max(LAYOUTS)
+_LAST_WITH_EARLIER_RULES = 2
 _MATCH_CODECS = {number: Codec(layout, Match) for number, layout in LAYOUTS.items()}
 _ENTRY_CODECS = {number: Codec(layout, StoredEntry) for number, layout in LAYOUTS.items()}
 
@@ -35,6 +36,8 @@ def decode_match(game_id: str, snapshot: bytes) -> Match:
     match = _unpack(_MATCH_CODECS, snapshot, 0)
     if match.id != game_id:
         raise unreadable("What is stored belongs to another game.")
+    if snapshot[0] <= _LAST_WITH_EARLIER_RULES:
+        return match._replace(game=match.game._replace(earlier_rules_through=match.game.version))
     return match
 
 
@@ -42,7 +45,7 @@ def encode_entry(match: Match, entry: Entry) -> bytes:
     """One version of a match as its log keeps it, in the newest format."""
     change = entry.change
     mover, what = (change.seat, change.move) if isinstance(change, Play) else (None, change)
-    stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events)
+    stored = StoredEntry(entry.time, entry.actor, mover, what, entry.events, entry.outage)
     return _pack(_ENTRY_CODECS, stored, _checksum_start(match, entry.version))
 
 
@@ -53,11 +56,11 @@ def decode_entry(match: Match, version: int, content: bytes) -> Entry:
 
 @lru_cache(maxsize=2048)  # A follower reads each version twice: as the new one, and then as the last that it knows.
 def _decode_entry(version: int, content: bytes, checksum_start: int) -> Entry:
-    time, actor, mover, what, events = _unpack(_ENTRY_CODECS, content, checksum_start)
+    time, actor, mover, what, events, outage = _unpack(_ENTRY_CODECS, content, checksum_start)
     if isinstance(what, Timeout):  # Releases 1.0 and 1.1 did not store the reason for leaving that this implies.
         events = [PlayerLeft(e.seat, LeaveReason.TIMEOUTS) if isinstance(e, PlayerLeft) else e for e in events]
     change = cast("Change | None", what) if mover is None else Play(mover, cast(Move, what))
-    return Entry(version, time, actor, change, events)
+    return Entry(version, time, actor, change, events, outage)
 
 
 def _checksum_start(match: Match, version: int) -> int:

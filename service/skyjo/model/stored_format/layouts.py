@@ -7,10 +7,12 @@ from typing import NamedTuple
 
 from skyjo import engine
 from skyjo.engine import events as ev
+from skyjo.engine.clock import Clock
 from skyjo.engine.outcome import Standing
 from skyjo.engine.scoring import RoundResult, RoundScore
-from skyjo.model.match import Actor, Match
+from skyjo.model.match import Actor, Attendance, Match
 from skyjo.model.stored_format.codec import Layout
+from skyjo.store.heartbeats import Outage
 
 
 class StoredEntry(NamedTuple):
@@ -21,6 +23,7 @@ class StoredEntry(NamedTuple):
     mover: int | None
     change: engine.Move | engine.Change | None
     events: list[engine.Event]
+    outage: int = 0
 
 
 FORMAT_1 = Layout(
@@ -83,5 +86,19 @@ FORMAT_2 = FORMAT_1.extended(
     },
 )
 
+FORMAT_3 = FORMAT_2.extended(
+    records={
+        Match: "outage_total outages attendance",
+        engine.Game: "earlier_rules_through",
+        engine.Rules: "time_bank time_increment max_stand_in_turns disconnect_grace",
+        engine.Player: "away_clock clock bank stand_in_turns has_moved",
+        Clock: "since used",
+        Outage: "start end",
+        Attendance: "has_watched closed_at is_sent_away",
+        StoredEntry: "outage",
+    },
+    kinds={28: (engine.AddTime, "seat time"), 29: (ev.TimeAdded, "seat time")},
+)
+
 # By number, oldest first.
-LAYOUTS = {1: FORMAT_1, 2: FORMAT_2}
+LAYOUTS = {1: FORMAT_1, 2: FORMAT_2, 3: FORMAT_3}

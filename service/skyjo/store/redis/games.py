@@ -129,12 +129,16 @@ class RedisGames(GameStore):
                 unread = unread[width:]
         return [game_id.decode(errors="replace") for game_id in ids[:limit]]
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int, with_retired: bool = False) -> list[str]:
         first = self._keys.partition_of(after_id) if after_id else self._keys.partitions[0]
 
-        async def read(partition: Partition) -> Any:
+        async def read(partition: Partition) -> list[bytes]:
             start, end = b"(" + tag + (after_id.encode() if partition is first else b""), b"(" + tag + b"\xff"
-            return await self._read(partition, "ZRANGE", partition.tags, start, end, "BYLEX", "LIMIT", 0, limit)
+            members: set[bytes] = set()
+            # In this order, a game that is retired meanwhile is in one of the two at least.
+            for index in (partition.tags, partition.retired_tags) if with_retired else (partition.tags,):
+                members.update(await self._read(partition, "ZRANGE", index, start, end, "BYLEX", "LIMIT", 0, limit))
+            return sorted(members)
 
         found = await asyncio.gather(*map(read, self._keys.partitions[first.number :]))
         return [member[TAG_SIZE:].decode(errors="replace") for members in found for member in members][:limit]

@@ -49,6 +49,15 @@ class Health:
                 await self._try_waiting(slot)
         return list(dict.fromkeys(primary.verdict.warning for primary in primaries if primary.verdict.warning))
 
+    async def look_for_hidden_shards(self) -> None:
+        """Finds out whether one address has several shards behind it. Each partition of an open store has this key."""
+        if not self._router.is_cluster:
+            partitions = self._keys.partitions
+            markers, found = tuple(partition.old_due for partition in partitions), 0
+            with suppress(Unsupported):
+                found = await self._router.run(scripts.COUNT_KEYS, partitions[0].slot, markers)
+            self._router.hides_shards = found < len(partitions)
+
     def _one_key_per_node(self) -> dict[int, str]:
         """One key on each node that holds any of ours, by its slot."""
         keys = [(feed.slot, feed.stream) for feed in self._keys.feeds.values()]

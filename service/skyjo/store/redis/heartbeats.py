@@ -1,47 +1,45 @@
 """The heartbeats that outages are found by, in Redis."""
 
-from functools import partial
+from collections.abc import Collection, Sequence
+from itertools import chain
 
-from skyjo.store.interface import Heartbeats
+from skyjo.store.heartbeats import GRACE, HANDOVER, KEPT_FOR, LONGEST_GAP, Heartbeat, Heartbeats, Outage, Vitals
 from skyjo.store.redis import scripts
-from skyjo.store.redis.keys import TURNS_PARTITION, Keys, Partition
+from skyjo.store.redis.keys import TURNS_PARTITION, Keys
 from skyjo.store.redis.router import Router
 
 
 class RedisHeartbeats(Heartbeats):
-    """Each node has a heartbeat of its own, in the first partition that it holds."""
+    """The parts are the partitions. A shard keeps its heartbeats in the first that it holds, and has that number."""
 
-    def __init__(self, router: Router, keys: Keys) -> None:
+    def __init__(self, router: Router, keys: Keys, sender_id: bytes) -> None:
         self._router = router
         self._keys = keys
-        self._confirmed_at: dict[Partition, int] = {}
+        self._sender_id = sender_id
 
-    async def send(self, longest_gap: int) -> None:
-        firsts = self._router.first_on_each_node(self._keys.partitions)
-        await self._router.on_each(firsts, partial(self._send_to, longest_gap))
+    def shards(self) -> Sequence[int]:
+        firsts = {each: group[0] for group in self._router.by_shard(self._keys.partitions) for each in group}
+        return [firsts[partition].number for partition in self._keys.partitions]
 
-    async def _send_to(self, longest_gap: int, partition: Partition) -> None:
-        beat = self._record_previous if self._router.waits_for_replica(partition.slot) else self._record
-        await beat(longest_gap, partition)
+    def parts_of(self, game_id: str, needs_turns: bool) -> Collection[int]:
+        own = self._keys.partition_of(game_id).number
+        return (own, TURNS_PARTITION) if needs_turns else (own,)
 
-    async def last_outage_end(self, game_id: str, longest_gap: int, needs_turns: bool = False) -> int:
-        needed = {self._keys.partition_of(game_id)}
-        if needs_turns:
-            needed.add(self._keys.partitions[TURNS_PARTITION])
-        groups = self._router.by_node(self._keys.partitions)
-        return max([await self._record(longest_gap, group[0]) for group in groups if needed.intersection(group)])
+    async def send(self, shard: int, heartbeat: Heartbeat) -> Vitals:
+        partition = self._keys.partitions[shard]
+        now, known_until, times = await self._router.run(
+            scripts.HEARTBEAT,
+            partition.slot,
+            (partition.heartbeat, partition.replicas, partition.outages),
+            self._sender_id,
+            int(heartbeat.is_goodbye),
+            heartbeat.previous,
+            *(LONGEST_GAP, HANDOVER, GRACE, KEPT_FOR),
+            *chain.from_iterable(heartbeat.outages),
+        )
+        return Vitals(now, known_until, read_outages(times))
 
-    async def _record(self, longest_gap: int, partition: Partition) -> int:
-        self._router.require_changes(partition.slot)
-        # The fence comes first, since a write that no Redis replica confirms stays in the primary.
-        if self._router.waits_for_replica(partition.slot):
-            await self._router.run(scripts.FENCE, partition.slot, (partition.fence,))
-        _, outage_end = await self._router.run(scripts.HEARTBEAT, partition.slot, (partition.heartbeat,), longest_gap)
-        return int(outage_end)
 
-    async def _record_previous(self, longest_gap: int, partition: Partition) -> None:
-        """Records the heartbeat before this one, which a Redis replica has confirmed by now. That needs no fence."""
-        if (previous := self._confirmed_at.pop(partition, 0)) == 0:
-            await self._record(longest_gap, partition)
-        beat = scripts.HEARTBEAT_AS_FENCE, partition.slot, (partition.heartbeat,), longest_gap, previous
-        self._confirmed_at[partition], _ = await self._router.run(*beat)
+def read_outages(times: Sequence[bytes]) -> list[Outage]:
+    """The outages in a sorted set, from its members and their scores."""
+    return [Outage(int(start), int(end)) for start, end in zip(times[::2], times[1::2], strict=True)]

@@ -5,7 +5,6 @@ from zlib import crc32
 from redis.crc import key_slot
 
 from skyjo.store.interface import Feed
-from skyjo.store.migration import STORE_VERSION
 
 PARTITIONS = 64
 TURNS_PARTITION = 0
@@ -22,10 +21,11 @@ class Partition:
         self.unretired = f"{self._prefix}ids"  # sorted set: the same ids by name, for paging
         self.tags = f"{self._prefix}tags"  # sorted set: each tag of each of them, followed by the id
         self.expiry = f"{self._prefix}expiry"  # sorted set: the ids of the retired games, by the time of their removal
+        self.retired_tags = f"{self._prefix}retired-tags"  # sorted set: their tags
         self.fence = f"{self._prefix}fence"
-        # This string has the time of the last heartbeat, and when the last outage ended. Each store version has its
-        # own, so that the time between two releases counts as an outage.
-        self.heartbeat = f"{self._prefix}heartbeat:{STORE_VERSION}"
+        self.heartbeat = f"{self._prefix}last-heartbeat"  # string: its time
+        self.replicas = f"{self._prefix}replicas"  # sorted set: the serving processes, by their last heartbeat
+        self.outages = f"{self._prefix}outages"  # sorted set: their starts, by their ends
         # Store version 1 had these.
         self.old_due = f"{self._prefix}due"
         self.old_count = f"{self._prefix}indexed"
@@ -53,7 +53,7 @@ class Partition:
 
     def all_of(self, game_id: str) -> tuple[str, ...]:
         """A game's own keys, and those that list it."""
-        return *self.own(game_id), self.schedule, self.unretired, self.tags, self.expiry
+        return *self.own(game_id), self.schedule, self.unretired, self.tags, self.expiry, self.retired_tags
 
 
 class FeedKeys:

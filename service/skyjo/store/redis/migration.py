@@ -68,11 +68,11 @@ class RedisMigration(OldStore):
 
     async def run(self, converter: Converter) -> None:
         """Waits for older replicas to stop, converts what they stored, and opens the router."""
-        if await self._has_games():
+        if has_games := await self._has_games():
             await self._require_commands()
             self._require_room()
         await self._wait_for_older_replicas()
-        await asyncio.gather(*map(self._take_over, self._keys.partitions))
+        await asyncio.gather(*(self._take_over(partition, has_games) for partition in self._keys.partitions))
         if not await self._has_games():  # It is asked again, since release 1.0 could deal a game until now.
             if not await self._finish():
                 raise Unavailable("A game ended while the store was being set up.")
@@ -155,9 +155,9 @@ class RedisMigration(OldStore):
                 " Raise `maxmemory`, and start again."
             ) from None
 
-    async def _take_over(self, partition: Partition) -> None:
+    async def _take_over(self, partition: Partition, has_games: bool) -> None:
         keys = partition.old_due, partition.schedule, partition.old_heartbeat, partition.tags, partition.old_count
-        await self._router.run(_TAKE_OVER, partition.slot, keys)
+        await self._router.run(_TAKE_OVER, partition.slot, (*keys, partition.heartbeat), int(has_games))
 
     async def _rewrite_game(self, converter: Converter, game_id: str) -> None:
         partition, stored = self._keys.partition_of(game_id), await self._stored(game_id)

@@ -46,6 +46,7 @@ class Router:
         self.url = url
         self.topology = Topology(url)
         self.is_cluster = url.mode == "cluster"
+        self.hides_shards = False  # A cluster's proxy looks like one Redis.
         self._durability = durability
         self.why_closed = ""  # set while the store is not of this version
         self.why_no_changes = ""  # set while Redis lacks a command, so that no script stops half way
@@ -93,8 +94,11 @@ class Router:
         if refusal := self.primary_of(slot).verdict.refusal:
             raise Unavailable(refusal)
 
-    def by_node(self, partitions: list[Partition]) -> list[list[Partition]]:
-        """Groups partitions by the primary that holds them."""
+    def by_shard(self, partitions: list[Partition]) -> list[list[Partition]]:
+        """Groups partitions by the primary that holds them. Where that is hidden, each may be on one of its own."""
+        return [[partition] for partition in partitions] if self.hides_shards else self._by_node(partitions)
+
+    def _by_node(self, partitions: list[Partition]) -> list[list[Partition]]:
         if not self.is_cluster:
             return [partitions]
         groups: dict[Node, list[Partition]] = {}
@@ -103,8 +107,8 @@ class Router:
         return list(groups.values())
 
     def first_on_each_node(self, partitions: list[Partition]) -> list[Partition]:
-        """Picks one partition for each primary."""
-        return [group[0] for group in self.by_node(partitions)]
+        """Picks one partition for each address that commands are sent to."""
+        return [group[0] for group in self._by_node(partitions)]
 
     async def on_each(self, parts: Iterable[U], work: Callable[[U], Awaitable[T]]) -> list[T]:
         """Does the work for all parts at once. Raises only if one failed and the others had nothing to give."""

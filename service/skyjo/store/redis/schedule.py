@@ -17,12 +17,11 @@ _KNOWN_FOR = 500
 
 
 class RedisSchedule(Schedule):
-    """A sorted set in each partition. The earliest times of all are read first, with one script for each node."""
+    """A sorted set in each partition. The earliest times of all are read first, with one script for each shard."""
 
     def __init__(self, router: Router, keys: Keys) -> None:
         self._router = router
         self._keys = keys
-        self._is_proxy = False  # A cluster's proxy looks like one Redis, but refuses keys of several slots.
         self._first_due = math.inf
         self._known_until = 0.0
 
@@ -48,15 +47,14 @@ class RedisSchedule(Schedule):
 
     async def waits(self, key_of: Callable[[Partition], str]) -> dict[Partition, int]:
         """For each partition that has games in this sorted set of its own, the time until the first one's score."""
-        partitions = self._keys.partitions
-        groups = [[partition] for partition in partitions] if self._is_proxy else self._router.by_node(partitions)
+        groups = self._router.by_shard(self._keys.partitions)
         try:
             answers = await self._router.on_each(groups, partial(self._waits_in, key_of))
             return dict(pair for pairs in answers for pair in pairs)
         except Unsupported:
-            if self._is_proxy:
+            if len(groups) > 1:
                 raise
-            self._is_proxy = True
+            self._router.hides_shards = True  # It has been given more shards since the start.
             return await self.waits(key_of)
 
     async def _waits_in(

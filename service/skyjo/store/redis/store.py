@@ -34,7 +34,7 @@ class RedisStore(Store):
         self.feeds = self._feeds = {feed: RedisFeed(router, keys.feeds[feed], subscriber) for feed in Feed}
         self.schedule = schedule = RedisSchedule(router, keys)
         self.games = RedisGames(router, keys, subscriber, schedule, self.feeds[Feed.RESULTS])
-        self.heartbeats = RedisHeartbeats(router, keys)
+        self.heartbeats = RedisHeartbeats(router, keys, subscriber.sender_id)
         self.presence = RedisPresence(router, keys, subscriber.sender_id)
         self._expiry = Expiry(router, schedule)
         self._health = Health(router, keys)
@@ -53,6 +53,7 @@ class RedisStore(Store):
             warnings = await self._health.check(in_depth=True)  # It names a forbidden command, also the version's GET.
             if not version_check.result():
                 await self._migration.run(converter)
+            await self._health.look_for_hidden_shards()
         except StoreError as error:
             self._why_open_failed = str(error)
             raise

@@ -100,7 +100,6 @@ class SqliteGames(GameStore):
             if due_at is not None:
                 if result is not None:
                     self._results.insert(db, now, result)
-                set_tags(db, game_id, [])
                 db.execute("UPDATE games SET due_at = NULL, expires_at = ? WHERE id = ?", (now + keep_for, game_id))
             if keep_for == 0:  # It stays gone even if the clock is set back.
                 db.execute("UPDATE games SET expires_at = 0 WHERE id = ?", (game_id,))
@@ -146,9 +145,11 @@ class SqliteGames(GameStore):
         query = "SELECT id FROM games WHERE id > ? AND expires_at IS NULL ORDER BY id LIMIT ?"
         return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (after_id, limit))])
 
-    async def list_tagged(self, tag: bytes, after_id: str, limit: int) -> list[str]:
-        query = "SELECT game_id FROM tags WHERE tag = ? AND game_id > ? ORDER BY game_id LIMIT ?"
-        return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, (tag, after_id, limit))])
+    async def list_tagged(self, tag: bytes, after_id: str, limit: int, with_retired: bool = False) -> list[str]:
+        query = """SELECT game_id FROM tags CROSS JOIN games ON id = game_id
+            WHERE tag = ? AND game_id > ? AND (expires_at IS NULL OR (? AND expires_at > ?)) ORDER BY game_id LIMIT ?"""
+        values = tag, after_id, with_retired, unix_time(), limit
+        return await self._file.read(lambda db: [game_id for (game_id,) in db.execute(query, values)])
 
     def listen(self, game_id: str, wake: Wake) -> Unlisten:
         """Does nothing, since no other process uses the file."""

@@ -65,10 +65,8 @@ class SqliteMigration(OldStore):
 def _rewrite_games(db: Connection, games: list[tuple[int, Converted]]) -> None:
     for rowid, (snapshot, tags) in games:
         db.execute("UPDATE games SET snapshot = ?2 WHERE rowid = ?1 AND snapshot != ?2", (rowid, snapshot))
-        game_id, is_unretired = db.execute(
-            "SELECT CAST(id AS BLOB), expires_at IS NULL FROM games WHERE rowid = ?", (rowid,)
-        ).fetchone()
-        set_tags(db, game_id.decode(errors="replace"), tags if is_unretired else [])
+        (game_id,) = db.execute("SELECT CAST(id AS BLOB) FROM games WHERE rowid = ?", (rowid,)).fetchone()
+        set_tags(db, game_id.decode(errors="replace"), tags)
 
 
 def _rewrite_results(db: Connection, results: list[tuple[int, bytes]]) -> None:

@@ -43,7 +43,11 @@ MIGRATIONS = [
         ) WITHOUT ROWID""",
         "CREATE INDEX IF NOT EXISTS deliveries_by_due_time ON deliveries (feed, due_at)",
         "CREATE TABLE IF NOT EXISTS delivery_cursors (feed TEXT PRIMARY KEY, number INT NOT NULL) WITHOUT ROWID",
-        "DELETE FROM heartbeat",  # However short the upgrade was, the first heartbeat now ends an outage.
+        # The upgrade is an outage from the last heartbeat on. Release 1.0 sent none, so there it has no known start.
+        "ALTER TABLE heartbeat RENAME COLUMN outage_end TO is_serving",
+        "UPDATE heartbeat SET is_serving = 0",
+        "INSERT OR IGNORE INTO heartbeat SELECT 1, 0, 0 FROM games LIMIT 1",
+        "CREATE TABLE outages (start INTEGER PRIMARY KEY, finish INT NOT NULL)",
         f"CREATE TABLE {UNCONVERTED} (id)",
     ],
 ]

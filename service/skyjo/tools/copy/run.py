@@ -3,8 +3,8 @@
 from contextlib import AsyncExitStack
 
 from skyjo.matches.converter import CONVERTER
-from skyjo.matches.outages import LONGEST_GAP
 from skyjo.store.errors import Misconfigured, Unavailable
+from skyjo.store.heartbeats import LONGEST_GAP
 from skyjo.store.interface import Feed
 from skyjo.tools.copy.feeds import copy_feed
 from skyjo.tools.copy.games import copy_games
@@ -34,6 +34,7 @@ async def copy_store(source_url: str, destination_url: str, namespace: str, repo
 
         before = await source.fingerprint()
         converted = Source(source, await source.is_current())
+        await destination.record_outages(await source.outages())  # This is first, so that no game comes without it.
         await copy_games(converted, destination, report, display)
         for feed in Feed:
             await copy_feed(feed, converted, destination, report, display)

@@ -8,6 +8,7 @@ from google.protobuf.json_format import MessageToDict
 
 from skyjo.engine import (
     Abort,
+    AddTime,
     Change,
     EndReason,
     Event,
@@ -25,6 +26,7 @@ from skyjo.engine import (
 )
 from skyjo.engine.cards import commitment
 from skyjo.engine.events import RoundScored
+from skyjo.engine.game import VERSION_LIMIT
 from skyjo.engine.names import quoted
 from skyjo.messages import requests
 from skyjo.messages.steps import BadStep, read_step
@@ -52,10 +54,12 @@ def verify(record: GameRecord, known_commitment: str | None = None) -> Game:
     _check_seed(record, known_commitment)
     game = _first_deal(record)
     time, player_ids = millis(record.create_time), [player.id for player in game.players]
-    rounds = []
+    rounds, outage_total = [], 0
+    disconnected: set[int] = set()  # the seats that the server has set away
     for index, step in enumerate(record.steps):
+        outage_total += millis(step.outage)
         try:
-            game, events = _replay(game, step, time)
+            game, events = _replay(game, step, time, outage_total, disconnected)
         except (BadStep, Discrepancy, Illegal, Invalid) as error:
             raise Discrepancy(f"steps[{index}], version {step.version}: {error}") from None
         time = millis(step.time)
@@ -97,32 +101,48 @@ def _first_deal(record: GameRecord) -> Game:
         # Release 1.0 does not say when the game was created, so no timeout in the first opening is too early.
         long_ago = -(rules.start_timeout or rules.opening_timeout or 0)
         dealt_at = millis(record.create_time) if record.HasField("create_time") else long_ago
-        return new_game(seats, rules, record.outcome.seed, requests.read_stacks(record.decks), dealt_at)[0]
+        game, _ = new_game(seats, rules, record.outcome.seed, requests.read_stacks(record.decks), dealt_at)
     except Invalid as error:
         raise Discrepancy(str(error)) from None
+    if record.rules.HasField("max_stand_in_turns"):
+        if record.HasField("earlier_rules_through"):
+            raise Discrepancy("The record has earlierRulesThrough, but its rules are those of release 1.2 or later.")
+        return game
+    if rules.time_bank is not None or rules.disconnect_grace is not None:
+        raise Discrepancy("The rules have no maxStandInTurns, but others that came with it in release 1.2.")
+    through = record.earlier_rules_through if record.HasField("earlier_rules_through") else VERSION_LIMIT + 1
+    return game._replace(rules=rules._replace(max_stand_in_turns=None), earlier_rules_through=through)
 
 
-def _replay(game: Game, step: GameRecord.Step, previous_time: int) -> tuple[Game, list[Event]]:
+def _replay(
+    game: Game, step: GameRecord.Step, previous_time: int, outage_total: int, disconnected: set[int]
+) -> tuple[Game, list[Event]]:
     now = millis(step.time)
     if step.version != game.version + 1:
         raise Discrepancy(f"Version {game.version + 1} belongs here: a step is missing, repeated or out of order.")
     if not step.HasField("time") or now < previous_time:
         raise Discrepancy("Its time is missing, or is before createTime or that of the step before it.")
+    if not 0 <= millis(step.outage) <= now - previous_time:
+        raise Discrepancy("Its outage is negative, or longer than the time since the step before it.")
     change = read_step(step, game.players)
-    after, events = apply(game, change, now)
-    actors = _who_can_make(game, change)
+    after, events = apply(game, change, now - outage_total)
+    actors = _who_can_make(game, change, disconnected)
     if int(step.actor) not in actors:
         raise Discrepancy(f"Its actor must be {' or '.join(f'ACTOR_{actor.name}' for actor in actors)}.")
+    if isinstance(change, SetAway):
+        (disconnected.add if change.away and int(step.actor) == Actor.SERVER else disconnected.discard)(change.seat)
     return after, events
 
 
-def _who_can_make(game: Game, change: Change) -> tuple[Actor, ...]:
+def _who_can_make(game: Game, change: Change, disconnected: set[int]) -> tuple[Actor, ...]:
     match change:
         case Play(seat) if game.players[seat].bot is not None:
             return (Actor.BOT,)
+        case SetAway(seat, away) if game.rules.disconnect_grace and (away or seat in disconnected):
+            return Actor.PLAYER, Actor.HOST, Actor.SERVER
         case Play() | SetAway() | Leave(reason=LeaveReason.RESIGNED):
             return Actor.PLAYER, Actor.HOST
-        case SetPaused() | Abort(EndReason.ABORTED_BY_HOST) | Leave(reason=LeaveReason.REMOVED):
+        case SetPaused() | AddTime() | Abort(EndReason.ABORTED_BY_HOST) | Leave(reason=LeaveReason.REMOVED):
             return (Actor.HOST,)
         case Timeout() | Abort() | Leave():
             return (Actor.SERVER,)

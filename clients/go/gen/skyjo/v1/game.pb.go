@@ -1304,6 +1304,7 @@ type Rules struct {
 	// Time for the opening of a round. Defaults to turn_timeout; 0.1 s to 7 days.
 	OpeningTimeout *durationpb.Duration `protobuf:"bytes,7,opt,name=opening_timeout,json=openingTimeout,proto3" json:"opening_timeout,omitempty"`
 	// A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+	// The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
 	MaxTimeouts *int32 `protobuf:"varint,8,opt,name=max_timeouts,json=maxTimeouts,proto3,oneof" json:"max_timeouts,omitempty"`
 	// Pause before each move of a bot. Unset for none; up to 10 s.
 	BotDelay *durationpb.Duration `protobuf:"bytes,9,opt,name=bot_delay,json=botDelay,proto3" json:"bot_delay,omitempty"`

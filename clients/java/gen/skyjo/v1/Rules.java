@@ -239,6 +239,7 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+   * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -251,6 +252,7 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+   * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -2471,6 +2473,7 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+     * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -2483,6 +2486,7 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+     * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -2495,6 +2499,7 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+     * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>
@@ -2511,6 +2516,7 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+     * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
      * </pre>
      *
      * <code>optional int32 max_timeouts = 8;</code>

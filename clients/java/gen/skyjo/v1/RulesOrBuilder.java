@@ -136,6 +136,7 @@ public interface RulesOrBuilder extends
   /**
    * <pre>
    * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+   * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>
@@ -145,6 +146,7 @@ public interface RulesOrBuilder extends
   /**
    * <pre>
    * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+   * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
    * </pre>
    *
    * <code>optional int32 max_timeouts = 8;</code>

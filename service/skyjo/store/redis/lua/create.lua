@@ -1,5 +1,5 @@
 -- Stores a new game. Returns 0 if its id is taken.
-local game, log, requests, _, schedule, unretired, tags, expiry = unpack(KEYS)
+local game, log, requests, _, schedule, unretired, tags, expiry, retired_tags = unpack(KEYS)
 local id, stored, entry, due_at, own_tags = unpack(ARGV)
 
 if redis.call('EXISTS', game) == 1 then
@@ -9,8 +9,10 @@ redis.call('ZADD', schedule, due_at, id)
 redis.call('ZADD', unretired, 0, id)
 -- An earlier game of this id may have lost only its snapshot.
 redis.call('ZREM', expiry, id)
+untag(requests, retired_tags, id)
 redis.call('DEL', log, requests)
-add_tags(requests, tags, id, own_tags)
+redis.call('HSET', requests, 'tags', own_tags)
+tag(requests, tags, id)
 redis.call('RPUSH', log, entry)
 redis.call('SET', game, stored)
 return 1

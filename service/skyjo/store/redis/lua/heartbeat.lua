@@ -1,14 +1,50 @@
--- Records a heartbeat, now or at a time that has passed. Returns the time, and when the last outage ended.
-local heartbeat = KEYS[1]
-local longest_gap = tonumber(ARGV[1])
+-- Records a replica's heartbeat, and the outages that this shows or that follow the arguments, each as start and end.
+-- Returns the time, the oldest of the replicas' last heartbeats, and the outages that end after its previous one.
+local heartbeat, replicas, outages = unpack(KEYS)
+local sender, is_goodbye = ARGV[1], ARGV[2] == '1'
+local previous, longest_gap, handover, grace, kept_for = unpack(ARGV, 3, 7)
 
 local now = redis_time()
-local at = math.min(ARGV[2] or now, now)
-local last, outage_end = string.match(tostring(redis.pcall('GET', heartbeat)), '^(%d+) (%d+)$')
-if not last or at - last > longest_gap then
-  last, outage_end = at, at
+local function is_silent(since)
+  return now - since > tonumber(longest_gap)
 end
--- A failover can set the clock back.
-last, outage_end = math.min(math.max(last, at), now), math.min(outage_end, now)
-redis.call('SET', heartbeat, string.format('%d %d', last, outage_end))
-return { now, outage_end }
+local function record(start, finish)
+  redis.call('ZADD', outages, 'GT', finish, start)
+  for _, old in ipairs(redis.call('ZRANGE', outages, '-inf', now - kept_for, 'BYSCORE')) do
+    redis.call('ZREM', outages, old)
+  end
+end
+
+for i = 8, #ARGV, 2 do
+  record(ARGV[i], ARGV[i + 1])
+end
+local last, signs = redis.call('GET', heartbeat), redis.call('ZRANGE', replicas, 0, -1, 'WITHSCORES')
+if last and (#signs == 0 or is_silent(last)) then
+  record(last, now + grace)
+end
+-- If no other replica has found this one silent, the fault was the store's. Its heartbeats may even have been written,
+-- and not confirmed. The others then get the time to come back too.
+local was_away = previous ~= '0' and is_silent(previous) and redis.call('ZSCORE', replicas, sender)
+if was_away then
+  record(previous, now + grace)
+end
+
+local known_until = now
+for i = 1, #signs, 2 do
+  local replica, sign = signs[i], tonumber(signs[i + 1])
+  if not is_silent(sign) then
+    known_until = replica == sender and known_until or math.min(known_until, sign)
+  elseif was_away then
+    redis.call('ZADD', replicas, now, replica)
+  else
+    record(sign, sign + handover + grace)
+    redis.call('ZREM', replicas, replica)
+  end
+end
+redis.call('SET', heartbeat, now)
+if is_goodbye then
+  redis.call('ZREM', replicas, sender)
+else
+  redis.call('ZADD', replicas, now, sender)
+end
+return { now, known_until, redis.call('ZRANGE', outages, previous, '+inf', 'BYSCORE', 'WITHSCORES') }

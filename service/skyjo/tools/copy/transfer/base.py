@@ -6,6 +6,7 @@ from enum import StrEnum, auto
 from typing import NamedTuple, Protocol
 
 from skyjo.store.errors import Damaged, StoreError
+from skyjo.store.heartbeats import Outage
 from skyjo.store.interface import Feed
 from skyjo.store.migration import Converter
 
@@ -67,6 +68,12 @@ class Transfer(Protocol):
 
     async def fingerprint(self) -> object:
         """Returns what changes when a server writes to the store."""
+
+    async def outages(self) -> Sequence[Outage]:
+        """Reads the outages of all shards, with the one that has lasted since their last heartbeats."""
+
+    async def record_outages(self, outages: Sequence[Outage]) -> None:
+        """Gives every shard these outages, and one more that lasts from now until a server starts."""
 
     async def list_games(self) -> dict[str, int]:
         """Lists the length of each game's log, by id."""

@@ -9,10 +9,12 @@ from typing import Any, TypeVar
 
 from skyjo import timing
 from skyjo.store.errors import Damaged, Misconfigured, Unavailable, Unsupported
+from skyjo.store.heartbeats import GRACE, Heartbeat, Outage, merged
 from skyjo.store.interface import STAMP_SIZE, Durability, Feed
 from skyjo.store.migration import Converter
 from skyjo.store.redis.feed import new_id_increment
 from skyjo.store.redis.health import Health
+from skyjo.store.redis.heartbeats import RedisHeartbeats, read_outages
 from skyjo.store.redis.keys import Keys, Partition
 from skyjo.store.redis.migration import RedisMigration, lacking_commands, scan_games
 from skyjo.store.redis.router import Router, Word
@@ -34,8 +36,8 @@ _WRITE_GAME = _script("write_game", includes="tagging")
 _EXTEND_FEED = _script("extend_feed", includes="feed deliveries")
 
 # Copying needs these. A destination is also checked as a server checks its store.
-_DESTINATIONS_COMMANDS = "EXISTS", "GET", "LRANGE", "TIME", "XINFO", "XRANGE", "ZSCORE"
-_SOURCES_COMMANDS = *_DESTINATIONS_COMMANDS, "HGETALL", "LLEN", "PTTL", "SCAN", "ZRANGE"
+_DESTINATIONS_COMMANDS = "EXISTS", "GET", "LRANGE", "TIME", "XINFO", "XRANGE", "ZRANGE", "ZSCORE"
+_SOURCES_COMMANDS = *_DESTINATIONS_COMMANDS, "HGETALL", "LLEN", "PTTL", "SCAN"
 _POLL_INTERVAL = 100
 _FOR_EVER = 100 * 365 * DAY
 
@@ -75,15 +77,23 @@ class RedisTransfer(Transfer):
     async def _heartbeats(self) -> tuple[list[int], int]:
         """The time of each partition's last heartbeat, and the age of the latest."""
         activity = await self._activity()
-        return [beat for _, beat, _ in activity], min(now - beat for now, beat, _ in activity)
+        return [beat for _, beat, *_ in activity], min(now - beat for now, beat, *_ in activity)
 
-    async def _activity(self, *arguments: Word) -> list[tuple[int, int, bytes]]:
-        return await _all(
-            self._run(
-                _READ_ACTIVITY, each.slot, (each.heartbeat, each.old_heartbeat, each.schedule, each.old_due), *arguments
-            )
-            for each in self._keys.partitions
-        )
+    async def _activity(self, *arguments: Word) -> list[tuple[int, int, list[bytes], bytes]]:
+        def keys(each: Partition) -> tuple[str, ...]:
+            return each.heartbeat, each.old_heartbeat, each.outages, each.schedule, each.old_due
+
+        return await _all(self._run(_READ_ACTIVITY, p.slot, keys(p), *arguments) for p in self._keys.partitions)
+
+    async def outages(self) -> Sequence[Outage]:
+        activity = await self._activity()
+        since_last = Outage(max(beat for _, beat, *_ in activity), unix_time() + GRACE)
+        return merged(since_last, *(outage for _, _, times, _ in activity for outage in read_outages(times)))
+
+    async def record_outages(self, outages: Sequence[Outage]) -> None:
+        heartbeats, goodbye = RedisHeartbeats(self._router, self._keys, b"copy"), Heartbeat(0, outages, is_goodbye=True)
+        with self._role.named_in_errors():
+            await _all(heartbeats.send(shard, goodbye) for shard in set(heartbeats.shards()))
 
     async def _check_commands(self) -> None:
         commands = _SOURCES_COMMANDS if self._role is Role.SOURCE else _DESTINATIONS_COMMANDS
@@ -100,6 +110,7 @@ class RedisTransfer(Transfer):
             warnings = await health.check()
             if not is_current:
                 await self._migration.run(converter)
+            await health.look_for_hidden_shards()
         return [*filter(None, dangers), *warnings]
 
     async def is_current(self) -> bool:
@@ -111,7 +122,7 @@ class RedisTransfer(Transfer):
 
     async def fingerprint(self) -> object:
         """Takes in the due times as well as the heartbeats, since release 1.0 sends no heartbeat."""
-        return [(beat, due_times) for _, beat, due_times in await self._activity("with due times")]
+        return [(beat, due_times) for _, beat, _, due_times in await self._activity("with due times")]
 
     async def list_games(self) -> dict[str, int]:
         found: dict[Partition, dict[str, None]] = {partition: {} for partition in self._keys.partitions}

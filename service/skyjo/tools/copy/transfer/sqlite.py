@@ -9,10 +9,12 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from skyjo.store.errors import Damaged, Misconfigured, Unavailable
+from skyjo.store.heartbeats import GRACE, Heartbeat, Outage
 from skyjo.store.interface import Feed, new_stamp
 from skyjo.store.migration import Converter
 from skyjo.store.sqlite.file import APPLICATION_ID, SqliteFile
 from skyjo.store.sqlite.games import set_tags
+from skyjo.store.sqlite.heartbeats import record_heartbeat
 from skyjo.store.sqlite.migration import SqliteMigration
 from skyjo.store.sqlite.schema import MIGRATIONS, UNCONVERTED
 from skyjo.timing import unix_time
@@ -103,6 +105,19 @@ class SqliteTransfer(Transfer):
             files = [path.stat() for path in (self._path, self._wal) if path.exists()]
             return [(status.st_size, status.st_mtime_ns) for status in files]
 
+    async def outages(self) -> Sequence[Outage]:
+        def rows(table: str, columns: str) -> list[tuple[int, ...]]:  # Earlier releases lack these tables.
+            return self._db.execute(f"SELECT {columns} FROM {table}").fetchall() if table in self._tables else []
+
+        with self._errors():
+            (last,) = max(rows("heartbeat", "time"), default=(0,))
+            return [Outage(last, unix_time() + GRACE), *(Outage(*row) for row in rows("outages", "start, finish"))]
+
+    async def record_outages(self, outages: Sequence[Outage]) -> None:
+        with self._errors(), self._db as db:
+            db.execute("BEGIN")
+            record_heartbeat(db, Heartbeat(0, outages, is_goodbye=True))
+
     async def list_games(self) -> dict[str, int]:
         with self._errors():
             lengths = {game_id: 0 for (game_id,) in self._db.execute("SELECT id FROM games")}
@@ -152,7 +167,7 @@ class SqliteTransfer(Transfer):
                 keys = {version: key for key, version in game.requests.items()}
                 rows = ((game.id, version, entry, keys.get(version)) for version, entry in enumerate(game.log, 1))
                 db.executemany("INSERT INTO log VALUES (?, ?, ?, ?)", rows)
-                set_tags(db, game.id, game.tags if game.expires_at is None else [])
+                set_tags(db, game.id, game.tags)
 
     async def read_feed(self, feed: Feed, after: str, limit: int) -> list[StoredFeedEntry]:
         if feed.value not in self._tables:  # a file of release 1.0

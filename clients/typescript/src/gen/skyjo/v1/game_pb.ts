@@ -463,6 +463,7 @@ export type Rules = Message<"skyjo.v1.Rules"> & {
 
   /**
    * A player who times out this often in a row has left, or is away. Default 0, never; up to 100.
+   * The default is 1 with a time_bank that has neither a turn_timeout nor a time_increment.
    *
    * @generated from field: optional int32 max_timeouts = 8;
    */

@@ -1,5 +1,5 @@
 -- Gives a game its converted snapshot and its tags, and takes its expiry over from Redis.
-local game, log, requests, presence, schedule, unretired, tags, expiry = unpack(KEYS)
+local game, log, requests, presence, schedule, unretired, tags, expiry, retired_tags = unpack(KEYS)
 local id, stamp, snapshot, own_tags = unpack(ARGV)
 
 local current = redis.pcall('GETRANGE', game, 0, 7)
@@ -16,7 +16,11 @@ end
 if snapshot ~= '' then
   redis.call('SET', game, stamp .. snapshot)
 end
-if redis.call('ZSCORE', unretired, id) then
+local is_unretired = redis.call('ZSCORE', unretired, id)
+if is_unretired then
   redis.call('ZADD', schedule, 'NX', 0, id)
-  add_tags(requests, tags, id, own_tags)
+end
+if stamp ~= '' then -- Tags for a game that has just expired would stay for ever.
+  redis.call('HSET', requests, 'tags', own_tags)
+  tag(requests, is_unretired and tags or retired_tags, id)
 end

@@ -1,5 +1,5 @@
 -- Also reads store version 1, which has its due times in the last key and leaves expiry to Redis.
-local game, log, requests, _, schedule, unretired, _, expiry, old_due = unpack(KEYS)
+local game, log, requests, _, schedule, unretired, _, expiry, _, old_due = unpack(KEYS)
 local id, role = unpack(ARGV)
 
 local function score(key)

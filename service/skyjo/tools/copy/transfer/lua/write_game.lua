@@ -1,5 +1,5 @@
 -- After these arguments come the log's entries, and then each request key with its version.
-local game, log, requests, _, schedule, unretired, tags, expiry = unpack(KEYS)
+local game, log, requests, _, schedule, unretired, tags, expiry, retired_tags = unpack(KEYS)
 local id, stamp, stored, due_at, expires_at, own_tags, length = unpack(ARGV, 1, 7)
 
 local function add(command, key, first, last)
@@ -12,15 +12,17 @@ if redis.call('GETRANGE', game, 0, 7) ~= stamp then
   return 0
 end
 unlist(requests, schedule, unretired, tags, id)
+untag(requests, retired_tags, id)
 redis.call('DEL', log, requests)
 add('RPUSH', log, 8, 7 + length)
 add('HSET', requests, 8 + length, #ARGV)
+redis.call('HSET', requests, 'tags', own_tags)
+tag(requests, due_at ~= '' and tags or retired_tags, id)
 redis.call('SET', game, stored)
 if due_at ~= '' then
   redis.call('ZADD', schedule, due_at, id)
   redis.call('ZADD', unretired, 0, id)
   redis.call('ZREM', expiry, id)
-  add_tags(requests, tags, id, own_tags)
 else
   redis.call('ZADD', expiry, expires_at, id)
 end

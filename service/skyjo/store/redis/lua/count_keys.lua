@@ -1,0 +1,2 @@
+-- Counts those of the keys that this server has.
+return redis.call('EXISTS', unpack(KEYS))
