@@ -14,6 +14,7 @@ RPCS.remove("OpenSession")  # anyone may open one, and each of its calls is chec
 API_PAGE = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
 # What a call needs beyond its game's id to be well formed.
 MORE_FIELDS = {"CreateGame": {"players": seats("ana", "ben")}, "MakeMove": {"move": {"reveal": 0}}}
+MORE_FIELDS["AddTime"] = {"player_id": "ana", "time": {"seconds": 1}}
 
 
 async def attempt(api, name, credential, game_id, player_id=""):
@@ -22,7 +23,7 @@ async def attempt(api, name, credential, game_id, player_id=""):
     if "{game_id}" in method.http_path:
         fields["game_id"] = game_id
     if "player_id" in method.request.DESCRIPTOR.fields_by_name:
-        fields["player_id"] = player_id
+        fields.setdefault("player_id", player_id)
     try:
         call = getattr(api, name)(credential=credential, **fields)
         if method.is_stream:

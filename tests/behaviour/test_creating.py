@@ -19,7 +19,7 @@ async def test_a_new_game_has_the_default_rules_and_shows_no_card(api):
     assert (game.version, game.round, game.phase, game.draw_pile_size) == (1, 1, pb.PHASE_OPENING, 149 - 36)
     assert all(list(player.grid) == [pb.Slot(state=pb.SLOT_STATE_FACE_DOWN)] * 12 for player in game.players)
     assert [player.display_name for player in game.players] == ["ana", "ben", "bot"]
-    assert game.rules == rules_message(Rules(bot_delay=10_000))
+    assert game.rules == rules_message(Rules(bot_delay=10_000, max_stand_in_turns=0))
     defaults = pb.Rules(
         target_score=100,
         starter=pb.STARTER_HIGHEST_SUM,

@@ -168,7 +168,8 @@ async def test_a_pause_stops_play_and_spoils_no_move(api):
     assert (await api.GetGame(game_id=table.id)).summary.paused and "Paused, until" in await text(table)
 
     resumed = (await api.SetPaused(game_id=table.id, paused=False)).game
-    assert resumed.deadline.ToMilliseconds() - resumed.server_time.ToMilliseconds() == 3_600_000
+    pause, resumption = (event.time.ToMilliseconds() for event in (await table.events())[-2:])
+    assert resumed.deadline.ToMilliseconds() == drawn.deadline.ToMilliseconds() + resumption - pause
     await table.move("ana", {"keep_drawn": 0}, seen_version=drawn.version)
     await api.SetPaused(game_id=table.id, paused=True)
     assert not (await api.AbortGame(game_id=table.id)).game.paused

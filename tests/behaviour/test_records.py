@@ -21,6 +21,22 @@ async def test_a_record_has_the_rounds_and_only_the_hosts_has_the_labels(api):
     assert (await api.GetRecord(player_id="bot1", game_id=table.id)).record == record
 
 
+async def test_a_record_has_all_that_a_rematch_needs(api):
+    for setup in {}, {"notify_after": {}, "seal_deal": True}, {"notify_after": {"seconds": 5}}:
+        table = await deal(
+            api, rules={"time_bank": {}, "time_increment": {"seconds": 5}, "opening_timeout": {"seconds": 600}}, **setup
+        )
+        await api.AbortGame(game_id=table.id)
+        record = (await api.GetRecord(game_id=table.id)).record
+        again = {
+            name: value
+            for field, value in record.ListFields()
+            if (name := field.name) in ("rules", "notify_after", "seal_deal")
+        }
+        assert again.keys() == {"rules", *setup}
+        assert (await api.CreateGame(game_id=table.id, players=record.players, **again)).duplicate
+
+
 async def test_a_sealed_seed_is_in_no_byte_but_the_hosts_own_record(api):
     table = await deal(api, "ana", "ben", "cy", seed=SEED, decks=KNOWN_DECK, seal_deal=True)
     game = {"game_id": table.id}

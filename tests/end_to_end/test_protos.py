@@ -50,11 +50,11 @@ def test_each_owners_files_come_with_their_licence(protos):
     assert all("Google LLC" in path.read_text() for path in (protos / "google").rglob("*.proto"))
 
 
-def test_only_three_calls_are_not_idempotent_by_themselves():
+def test_only_four_calls_are_not_idempotent_by_themselves():
     """The clients know how to make these safe, and send every other call again as it is."""
     methods = DESCRIPTOR.services_by_name["GameService"].methods
     unsafe = [method.name for method in methods if not method.GetOptions().HasField("idempotency_level")]
-    assert unsafe == ["CreateGame", "MakeMove", "IssueToken"]
+    assert unsafe == ["CreateGame", "MakeMove", "AddTime", "IssueToken"]
 
 
 def files(*pathspecs):

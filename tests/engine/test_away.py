@@ -12,10 +12,12 @@ from skyjo.engine import (
     LeaveReason,
     OnMaxTimeouts,
     Phase,
+    Play,
     Reveal,
     Rules,
     Seat,
     SetAway,
+    SetPaused,
     Timeout,
     apply,
     awaited_seats,
@@ -63,10 +65,43 @@ def test_a_closer_who_is_away_is_still_doubled_and_can_still_win():
     assert (game.players[ANA].total, game.outcome.winners, game.outcome.standings[0].bot) == (12, (ANA,), False)
 
 
-def test_coming_back_clears_the_run_of_timeouts_and_does_not_restart_the_clock():
+def test_coming_back_ends_no_run_of_timeouts_and_gives_no_time():
     game = after(table(ana=OPENED, rules=CLOCK._replace(max_timeouts=3)), Timeout(ANA), now=1000)
     game = after(plain_turn(game, now=1000)[0], SetAway(ANA, True), SetAway(ANA, False), now=1900)
-    assert (game.players[ANA].timeouts, game.players[ANA].timeouts_in_a_row, deadline(game)) == (1, 0, 2000)
+    assert (game.players[ANA].timeouts, game.players[ANA].timeouts_in_a_row, deadline(game)) == (1, 1, 2000)
+
+
+def test_coming_back_ends_the_run_that_sent_the_player_away():
+    game = after(table(ana=OPENED, rules=TIMES_OUT_TO_AWAY), Timeout(ANA), SetAway(ANA, False), now=1000)
+    assert game.players[ANA].timeouts_in_a_row == 0
+
+
+@pytest.mark.parametrize("opponent", [{"bots": ["ben"]}, {}])
+def test_going_away_and_back_before_each_deadline_never_refills_the_clock(opponent):
+    game = table(ana=OPENED, rules=CLOCK, **opponent)
+    game = game if opponent else after(game, SetAway(BEN, True))
+    for now in 400, 5400:
+        game = after(after(game, SetAway(ANA, True), now=now), SetAway(ANA, False), now=now + 4600)
+    assert deadline(game) == 10_000 + 200
+
+
+def test_a_turn_that_began_while_its_player_was_away_has_all_its_time_when_they_come_back():
+    game, _ = plain_turn(after(table(ana=OPENED, rules=CLOCK), SetAway(BEN, True)))
+    assert deadline(after(game, SetAway(BEN, False), now=9000)) == 10_000
+
+
+def test_a_stand_in_plays_only_so_many_turns_in_a_whole_game_and_no_opening_counts():
+    game = after(table(ana=UNOPENED, rules=Rules(max_stand_in_turns=2)), SetAway(ANA, True))
+    game = play(game, "ana", Reveal(0), Reveal(1))._replace(current=ANA)
+    for turns in 0, 1:
+        assert game.players[ANA].stand_in_turns == turns
+        assert "has not run out" in str(refusal(game, Leave(ANA, LeaveReason.AWAY)))
+        game = after(plain_turn(plain_turn(game)[0])[0], SetAway(ANA, False), SetAway(ANA, True))
+    assert "No bot may play more turns for 'ana'" in str(refusal(game, Play(ANA, Draw())))
+    assert plain_turn(after(game, SetAway(ANA, False)))[0].players[ANA].stand_in_turns == 2
+    assert "has not run out" in str(refusal(after(game, SetPaused(True)), Leave(ANA, LeaveReason.AWAY)))
+    game, _ = plain_turn(after(game, Leave(ANA, LeaveReason.AWAY)))
+    assert (game.players[ANA].leave_reason, game.players[ANA].stand_in_turns) == (LeaveReason.AWAY, 2)
 
 
 def test_neither_a_bot_nor_a_player_who_has_left_goes_away_or_comes_back():
@@ -102,7 +137,7 @@ def test_the_last_person_to_time_out_into_away_can_end_the_game_with_the_forced_
     assert (game.outcome.winners, return_deadline(game, ANA)) == ((ANA,), None)
 
 
-def test_while_everyone_is_away_not_even_a_bot_moves_and_a_return_restarts_the_clock():
+def test_while_everyone_is_away_not_even_a_bot_moves_and_no_clock_runs():
     game = table(ana=OPENED, ben=OPENED, cleo=OPENED, bots=["cleo"], turn="cleo", rules=CLOCK)
     game = after(game, SetAway(ANA, True), SetAway(BEN, True))
     assert (awaited_seats(game), game.is_over, fault_of(game, "cleo", Draw())) == ([], False, Fault.NOT_YOUR_TURN)

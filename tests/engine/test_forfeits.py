@@ -10,6 +10,7 @@ from skyjo.engine import (
     LeaveReason,
     OnLeave,
     Phase,
+    Reveal,
     Rules,
     SetAway,
     SetPaused,
@@ -20,7 +21,7 @@ from skyjo.engine import (
 from skyjo.engine.events import GameEnded, PlayerLeft, TurnTimedOut
 from skyjo.engine.timekeeping import deadline
 from tests.engine.scenes import ANA, BEN, CLEO, DEV, NEARLY_OPEN, OPEN, after, counted, refusal
-from tests.support.tables import OPENED, UNOPENED, table
+from tests.support.tables import OPENED, UNOPENED, play, table
 
 FORFEIT = Rules(on_leave=OnLeave.FORFEIT)
 START = Rules(start_timeout=5000, opening_timeout=1000)
@@ -106,3 +107,19 @@ def test_start_timeout_is_for_the_first_opening_alone():
 def test_without_start_timeout_a_player_who_never_came_only_times_out():
     game = table(ana=UNOPENED, rules=Rules(opening_timeout=1000))
     assert "Nobody is missing" in str(refusal(game, NO_SHOW, 1000))
+
+
+@pytest.mark.parametrize("others", [{}, {"cleo": OPENED}])
+def test_nobody_wins_a_forfeit_without_a_move_of_their_own(others):
+    game = table(ana=OPENED, ben=UNOPENED, **others, rules=FORFEIT._replace(opening_timeout=1000))
+    leaves = [Leave(ANA), *([Leave(CLEO)] if others else [])]
+    by_a_stand_in = after(play(after(game, SetAway(BEN, True)), "ben", Reveal(0)), SetAway(BEN, False))
+    for unplayed in game, after(game, Timeout(BEN), now=1000), by_a_stand_in:
+        ended = after(unplayed, *leaves, now=1000)
+        assert (ended.phase, ended.outcome.reason, ended.outcome.winners) == (Phase.ABORTED, EndReason.NO_SHOW, ())
+    assert after(play(game, "ben", Reveal(0)), *leaves).outcome.winners == (BEN,)
+
+
+def test_the_first_to_time_out_loses_nothing_to_one_who_never_moved_either():
+    game = table(ana=UNOPENED, ben=UNOPENED, rules=FORFEIT._replace(opening_timeout=1000, max_timeouts=1))
+    assert after(game, Timeout(ANA), now=1000).outcome.reason is EndReason.NO_SHOW

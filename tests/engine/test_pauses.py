@@ -1,4 +1,4 @@
-"""Clocks that wait, stop and start again."""
+"""Clocks that wait, stop and go on."""
 
 import pytest
 
@@ -40,11 +40,11 @@ def test_in_a_pause_nobody_moves_nobody_is_awaited_and_no_clock_runs():
     assert "has not run out" in str(refusal(game, Leave(BEN, LeaveReason.AWAY), 10**6))
 
 
-@pytest.mark.parametrize(("grid", "runs_out"), [(OPENED, 91_000), (UNOPENED, 93_000)])
-def test_afterwards_every_clock_starts_again_in_full(grid, runs_out):
-    game = after(table(ana=grid, rules=CLOCKS), SetAway(BEN, True), SetPaused(True), now=900)
+@pytest.mark.parametrize(("grid", "runs_out"), [(OPENED, 90_100), (UNOPENED, 92_100)])
+def test_afterwards_every_clock_goes_on_with_the_time_that_it_had_left(grid, runs_out):
+    game = after(after(table(ana=grid, rules=CLOCKS), SetAway(BEN, True), now=400), SetPaused(True), now=900)
     game, events = apply(game, SetPaused(False), 90_000)
-    assert (events, deadline(game), table_of(game).return_deadlines) == ([GameResumed()], runs_out, (None, 94_000))
+    assert (events, deadline(game), table_of(game).return_deadlines) == ([GameResumed()], runs_out, (None, 93_500))
 
 
 def test_a_card_in_hand_and_the_decision_outlast_the_pause():
@@ -74,9 +74,9 @@ def test_the_break_moves_the_deadline_of_later_openings_and_holds_nobody_up():
     assert deadline(counted(5, 8, rules=Rules(round_break=30_000))) is None
 
 
-def test_the_break_starts_again_after_a_pause_too():
-    game = after(counted(5, 8, rules=BREAK), SetPaused(True))
-    assert [deadline(after(game, SetPaused(False), now=now)) for now in (1000, 60_000)] == [33_000, 92_000]
+def test_the_break_stops_in_a_pause_too():
+    game = after(counted(5, 8, rules=BREAK), SetPaused(True), now=1000)
+    assert [deadline(after(game, SetPaused(False), now=now)) for now in (1000, 60_000)] == [32_000, 91_000]
 
 
 @pytest.mark.parametrize(
@@ -85,6 +85,9 @@ def test_the_break_starts_again_after_a_pause_too():
         ("max_away", [100, 604_800_000], [0, 99, 604_800_001]),
         ("start_timeout", [100, 604_800_000], [0, 99, 604_800_001]),
         ("round_break", [0, 600_000], [-1, 600_001]),
+        ("disconnect_grace", [1000, 604_800_000], [0, 999, 604_800_001]),
+        ("time_bank", [100, 2_592_000_000], [-1, 2_592_000_001]),
+        ("max_stand_in_turns", [0, 1000], [-1, 1001]),
     ],
 )
 def test_each_time_has_its_range(name, good, bad):

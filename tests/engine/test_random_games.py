@@ -59,7 +59,7 @@ ORDER_OF_EVENTS = re.compile(
     (TurnTimedOut,(PlayerAway,)?)?
     (
         PlayerLeft, | (PlayerLeft,)* GameEnded,
-      | PlayerAway, | PlayerReturned, | GamePaused, | GameResumed,
+      | PlayerAway, | PlayerReturned, | GamePaused, | GameResumed, | TimeAdded,
       | (CardRevealed,)+ ((ColumnCleared,|RowCleared,)* TurnStarted,)?
       | (PileReshuffled,)? CardDrawn,
       | (CardSwapped, | ((PileReshuffled,)? CardDrawn,)? CardDiscarded,CardRevealed,)

@@ -149,8 +149,10 @@ def test_the_timeout_that_reaches_max_timeouts_makes_the_player_leave_in_place_o
     assert (game.current, game.players[ANA].left_version, game.players[ANA].timeouts) == (ANA, game.version, 2)
 
 
-def test_a_move_of_their_own_ends_the_run_of_timeouts_and_not_the_count():
-    game, _ = time_out(play(after_one_timeout_of_ana(max_timeouts=2), "ana", Draw()), ANA)
+def test_a_turn_of_their_own_ends_the_run_of_timeouts_and_not_the_count_but_a_draw_does_not():
+    game = after_one_timeout_of_ana(max_timeouts=2)
+    assert time_out(play(game, "ana", Draw()), ANA)[0].players[ANA].has_left
+    game, _ = time_out(plain_turn(plain_turn(game)[0])[0], ANA)
     assert (game.players[ANA].has_left, game.players[ANA].timeouts) == (False, 2)
 
 

@@ -99,7 +99,7 @@ async def test_a_bug_gives_an_id_that_finds_its_log_line_and_no_detail(tmp_path,
 
     async with local_api(f"sqlite:///{tmp_path}/skyjo.db") as api:
         table = await deal(api)
-        monkeypatch.setattr("skyjo.matches.repository.apply", fail)
+        monkeypatch.setattr("skyjo.model.versions.apply", fail)
         with refused("INTERNAL") as caught:
             await table.move("ana", {"reveal": 0})
     (record,) = caplog.records

@@ -15,7 +15,7 @@ from skyjo.messages import requests, values
 from skyjo.messages.events import add_events
 from skyjo.messages.fields import CachedField, LengthDelimitedField
 from skyjo.messages.summaries import summary_message
-from skyjo.messages.times import timestamp
+from skyjo.messages.times import duration, timestamp
 from skyjo.messages.updates import UpdateEncoder
 from skyjo.messages.views import fill_view
 from skyjo.model.match import Actor
@@ -57,8 +57,11 @@ def plain_view(match, viewer, now):
                 away=player.away_since is not None,
                 return_deadline=return_deadline and timestamp(return_deadline),
                 leave_reason=player.leave_reason,
+                time_bank=duration(player.bank),
+                deadline=deadline and timestamp(deadline),
+                stand_in_turns=player.stand_in_turns,
             )
-            for player, return_deadline in zip(players, table.return_deadlines, strict=True)
+            for player, deadline, return_deadline in zip(players, table.deadlines, table.return_deadlines, strict=True)
         ],
         current_player_id=id_of(table.current),
         closer_id=id_of(table.closer),
@@ -91,6 +94,8 @@ def plain_events(match, entry, viewer):
         player_id = ids[fields.pop("seat")] if "seat" in fields else ""
         if "result" in fields:
             fields = values.round_result_message(event.result, ids)
+        elif "time" in fields:
+            fields = {"time": duration(event.time)}
         elif "outcome" in fields:
             fields = {"outcome": values.outcome_message(event.outcome, match.game.players)}
         kind = {re.sub("(?<=.)(?=[A-Z])", "_", type(event).__name__).lower(): fields}
@@ -131,6 +136,15 @@ def test_an_answer_joined_from_parts_equals_one_built_field_by_field(seed):
                 [],
                 list(engine.legal_moves(match.game, viewer)),
             )
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_summary_has_the_players_of_the_public_view_without_their_grids(seed):
+    for match, entry in list(random_match(seed))[::5]:
+        players = plain_view(match, None, entry.time).players
+        for player in players:
+            player.ClearField("grid")
+        assert summary_message(match).players == players
 
 
 @pytest.mark.parametrize("connected", [[], ["ana", "花"]])

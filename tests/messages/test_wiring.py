@@ -67,7 +67,7 @@ def test_every_rule_comes_back_from_its_message():
         rules = any_value(Rules, rng)
         # The API has no way to say a clock of 0, or a turn's clock without one for the opening.
         clocks = {name: 1 + (value or 0) for name, value in rules._asdict().items() if HINTS[name] == int | None}
-        rules = rules._replace(**clocks)
+        rules = rules._replace(**clocks, presence=True)  # disconnect_grace turns it on
         assert read_rules(rules_message(rules)) == rules
 
 

@@ -1,13 +1,15 @@
-"""What is due next in any game, and which clocks an outage restarts."""
+"""What is due next in any game, and how an outage puts that off."""
 
 import pytest
 
 from skyjo.engine import (
     Abort,
+    AddTime,
     EndReason,
     Leave,
     LeaveReason,
     Play,
+    Reveal,
     Rules,
     SetAway,
     SetPaused,
@@ -16,10 +18,12 @@ from skyjo.engine import (
     legal_moves,
     table_of,
 )
-from skyjo.matches.outages import with_clocks_restarted
-from skyjo.model.duties import Duty, bot_waiting_since, next_due, seats_to_notify
-from skyjo.model.match import Match
-from tests.engine.scenes import ANA, BEN, after, counted
+from skyjo.model.clock_time import in_store_time, with_outages
+from skyjo.model.duties import Duty, next_due, notices
+from skyjo.model.match import Actor, Match
+from skyjo.model.versions import next_version
+from skyjo.store.heartbeats import Outage
+from tests.engine.scenes import ANA, BEN, after, plain_turn
 from tests.support.random_matches import random_match
 from tests.support.tables import OPENED, UNOPENED, table
 
@@ -45,7 +49,7 @@ def do_next_duty(match):
     due = next_due(match, IDLE_TTL)
     now = max(due.at, match.updated_at)
     if due.duty is Duty.TURN_NOTICE:
-        seats = seats_to_notify(match, now)
+        seats = [seat for seat, at in notices(match).items() if at <= now]
         assert seats
         return due.duty, match._replace(notified=(*match.notified, *seats))
     return due.duty, match._replace(game=apply(match.game, change_for(due, match.game), now)[0], updated_at=now)
@@ -60,7 +64,7 @@ def test_every_version_of_every_game_has_a_duty_that_the_rules_accept_and_duties
         match = running[len(running) // 2]
         while not match.game.is_over:
             _, match = do_next_duty(match)
-    assert done == set(Duty) - {Duty.RESULT, Duty.LENGTH_ABORT}
+    assert done == set(Duty) - {Duty.RESULT, Duty.LENGTH_ABORT, Duty.ROLL_CALL, Duty.DISCONNECT}  # Nobody watches.
 
 
 @pytest.mark.parametrize(("max_away", "duty"), [(IDLE_TTL - 1, Duty.AWAY_LEAVE), (IDLE_TTL + 1, Duty.IDLE_ABORT)])
@@ -75,42 +79,54 @@ def test_while_everyone_is_away_both_max_away_and_the_idle_abort_run(max_away, d
     [(OPENED, "turn_timeout"), (UNOPENED, "opening_timeout"), (UNOPENED, "start_timeout"), (OPENED, "max_away")],
 )
 @pytest.mark.parametrize(
-    ("started", "length", "is_restarted"),
-    [(0, 1000, True), (49_999, 1000, True), (50_000, 1000, False), (0, 60_000, True), (0, 60_001, False)],
+    ("outages", "runs_out"),
+    [
+        ([(0, 900)], 4000),
+        ([(0, 1500)], 4500),
+        ([(2000, 9000)], 11_000),
+        ([(2000, 9000), (8000, 10_000), (11_000, 13_000)], 14_000),
+        ([(4000, 9000)], 9000),
+        ([(4001, 9000)], 4000),
+    ],
 )
-def test_an_outage_restarts_a_clock_that_began_before_its_end_and_runs_out_within_10_s_of_it(
-    grid, rule, started, length, is_restarted
-):
-    game = table(ana=grid, rules=Rules(**{rule: length}))._replace(clock_started=started)
-    game = after(game, SetAway(BEN, True), now=started)
-    restarted = with_clocks_restarted(as_match(game), outage_end=50_000, now=70_000)
-    assert (restarted is not None) == is_restarted
-    if restarted:
-        seen = table_of(restarted.game)
-        assert (seen.version, seen.deadline or seen.return_deadlines[BEN]) == (game.version, 70_000 + length)
-        assert with_clocks_restarted(restarted, outage_end=50_000, now=70_000 + length) is None
+def test_an_outage_stops_a_clock_that_would_run_from_1_s_to_4_s(grid, rule, outages, runs_out):
+    game = after(
+        table(ana=grid, rules=Rules(**{rule: 3000}))._replace(clock_started=1000), SetAway(BEN, True), now=1000
+    )
+    match = with_outages(as_match(game)._replace(updated_at=1000), *(Outage(*outage) for outage in outages))
+    seen = in_store_time(match, table_of(game))
+    assert (seen.deadline or seen.return_deadlines[BEN]) == next_due(match, IDLE_TTL).at == runs_out
 
 
-def test_an_outage_leaves_a_games_other_clock_alone():
-    game = after(table(ana=OPENED, rules=Rules(turn_timeout=1000, max_away=900_000)), SetAway(BEN, True))
-    seen = table_of(with_clocks_restarted(as_match(game), outage_end=5000, now=5000).game)
-    assert (seen.deadline, seen.return_deadlines[BEN]) == (6000, 900_000)
+def test_an_outage_that_comes_to_light_after_a_version_still_saves_a_clock_that_ran_out_in_it():
+    game = table(ana=UNOPENED, ben=UNOPENED, rules=Rules(opening_timeout=1000))
+    match, _ = next_version(as_match(game), Play(BEN, Reveal(0)), Actor.PLAYER, 1200)
+    assert next_due(with_outages(match, Outage(900, 15_900)), IDLE_TTL) == (15_900, Duty.TIMEOUT, ANA)
+    assert next_due(with_outages(match, Outage(1100, 16_100)), IDLE_TTL) == (1000, Duty.TIMEOUT, ANA)
 
 
-def test_an_outage_within_a_rounds_break_restarts_the_openings_clock():
-    game = counted(5, 8, rules=Rules(round_break=5000, opening_timeout=2000))
-    assert table_of(with_clocks_restarted(as_match(game), outage_end=4000, now=7000).game).deadline == 14_000
+def test_nobody_loses_a_seat_for_want_of_a_stand_in_during_an_outage():
+    game = after(table(ana=OPENED, rules=Rules(max_stand_in_turns=1, bot_delay=300)), SetAway(ANA, True))
+    match = with_outages(as_match(game), Outage(100, 9000))
+    assert next_due(match, IDLE_TTL) == (300, Duty.BOT_MOVE, ANA)
+    assert next_due(match._replace(game=plain_turn(plain_turn(game)[0])[0]), IDLE_TTL) == (9000, Duty.AWAY_LEAVE, ANA)
+
+
+def test_the_wait_for_a_notice_stops_in_a_pause():
+    game = after(after(table(ana=OPENED), SetPaused(True), now=400), SetPaused(False), now=9000)
+    assert next_due(as_match(game)._replace(notify_after=1000), IDLE_TTL) == (9600, Duty.TURN_NOTICE, 0)
 
 
 @pytest.mark.parametrize(("first", "second"), [(ANA, BEN), (BEN, ANA)])
-def test_whoever_went_away_first_still_leaves_first_after_a_pause_or_an_outage(first, second):
-    game = after(
-        after(table(ana=OPENED, rules=Rules(max_away=4000)), SetAway(first, True)), SetAway(second, True), now=9
-    )
-    paused = as_match(after(game, SetPaused(True), SetPaused(False), now=3000))
-    for match in paused, with_clocks_restarted(as_match(game), outage_end=3000, now=3000):
-        assert next_due(match, IDLE_TTL) == (7000, Duty.AWAY_LEAVE, first)
+def test_whoever_went_away_first_in_a_pause_still_leaves_first(first, second):
+    game = after(table(ana=OPENED, rules=Rules(max_away=4000)), SetPaused(True), SetAway(first, True))
+    game = after(game, SetAway(second, True), SetPaused(False), now=3000)
+    assert next_due(as_match(game), IDLE_TTL) == (7000, Duty.AWAY_LEAVE, first)
 
 
-def test_a_bot_that_stands_in_gets_its_whole_delay():
-    assert bot_waiting_since(as_match(table(ana=OPENED))._replace(updated_at=5), SetAway(ANA, True)) is None
+def test_a_stand_in_gets_its_whole_delay_once_so_that_its_player_cannot_think_for_ever():
+    match = as_match(table(ana=OPENED, rules=Rules(bot_delay=1000, time_bank=5000)))
+    for now, change in (100, SetAway(ANA, True)), (500, AddTime(BEN, 100)), (900, SetAway(ANA, False)):
+        match, _ = next_version(match, change, Actor.HOST, now)
+    match, _ = next_version(match, SetAway(ANA, True), Actor.HOST, 910)
+    assert next_due(match, IDLE_TTL) == (1100, Duty.BOT_MOVE, ANA)

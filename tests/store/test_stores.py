@@ -8,6 +8,7 @@ import pytest
 from skyjo.matches.converter import CONVERTER
 from skyjo.store import store_at
 from skyjo.store.errors import BadCursor, CursorExpired, Damaged
+from skyjo.store.heartbeats import GRACE, HANDOVER, KEPT_FOR, LONGEST_GAP, Heartbeat, Outage, merged
 from skyjo.store.interface import TAG_SIZE, Commit, Feed
 from tests.support.local import open_store
 from tests.support.waiting import eventually
@@ -178,7 +179,7 @@ async def test_no_redis_key_has_an_expiry_and_none_outlasts_its_game(redis_serve
     stamp = await store.games.commit("g", stamp, version(2, request_key=b"key"))
     await store.presence.write("g", b"of a replica that has died", HOUR)
     await store.feeds[Feed.TURNS].add(b"turn", "key")
-    await store.heartbeats.send(HOUR)
+    await store.heartbeats.send(0, Heartbeat())
     await store.games.retire("g", stamp, b"result", 1)
     assert len(redis.keys(f"{namespace}:*:g")) == 4
     assert {redis.pttl(key) for key in redis.keys(f"{namespace}:*")} == {-1}
@@ -190,7 +191,7 @@ async def test_no_redis_key_has_an_expiry_and_none_outlasts_its_game(redis_serve
     await eventually(is_gone)
     await store.presence.write("g", b"late", HOUR)
     assert not [
-        key for name in ("g", "expiry", "tags", "ids", "schedule") for key in redis.keys(f"{namespace}:*:{name}")
+        key for name in ("g", "expiry", "*tags", "ids", "schedule") for key in redis.keys(f"{namespace}:*:{name}")
     ]
     await store.close()
 
@@ -206,15 +207,15 @@ async def test_pages_list_every_game_once(store):
     assert sorted(listed) == sorted(ids)
 
 
-async def tagged(store, tag, limit=1000):
+async def tagged(store, tag, limit=1000, with_retired=False):
     listed = []
-    while page := await store.games.list_tagged(tag, listed[-1] if listed else "", limit):
+    while page := await store.games.list_tagged(tag, listed[-1] if listed else "", limit, with_retired):
         assert len(page) <= limit
         listed += page
     return sorted(listed)
 
 
-async def test_a_tag_finds_its_games_until_they_are_retired(store):
+async def test_a_tag_finds_its_games_until_they_are_retired_or_if_asked_until_they_are_removed(store):
     low, high, ids = bytes(TAG_SIZE), b"\xff" * TAG_SIZE, [f"g{number:02}" for number in range(20)]
     stamps = [await store.games.create(game_id, b"", b"", NEVER, [low, high]) for game_id in ids]
     await store.games.create("other", b"", b"", NEVER, [low[:-1] + b"\x01"])
@@ -223,6 +224,9 @@ async def test_a_tag_finds_its_games_until_they_are_retired(store):
     await store.games.retire(ids[0], stamps[0], None, 0)
     await store.games.create(ids[1], b"", b"", NEVER, [high])
     assert (await tagged(store, low, 7), await tagged(store, high)) == (ids[2:], ids[1:])
+    for game_id, stamp in zip(ids[2::2], stamps[2::2], strict=True):
+        await store.games.retire(game_id, stamp, None, HOUR)
+    assert (await tagged(store, low), await tagged(store, low, 3, with_retired=True)) == (ids[3::2], ids[2:])
 
 
 async def test_a_key_enters_a_feed_once_and_each_entry_wakes_this_process(store):
@@ -241,18 +245,28 @@ async def publish(store, *names):
         await store.games.retire(name, await create(store, name), name.encode(), 0)
 
 
-async def test_an_outage_ends_with_the_first_heartbeat_after_a_long_gap(store):
-    await create(store, due_at=0)
-    first = await store.heartbeats.last_outage_end("g", HOUR)
-    assert abs(first - (await store.games.load("g")).now) < HOUR
+async def test_a_new_store_has_no_outage_and_any_time_after_a_goodbye_is_one(store):
+    first = await store.heartbeats.send(0, Heartbeat())
+    last = await store.heartbeats.send(0, Heartbeat(first.now, is_goodbye=True))
+    again = await store.heartbeats.send(0, Heartbeat())
+    assert (first.outages, last.outages, again.known_until) == ([], [], again.now)
+    assert again.outages == [Outage(last.now, again.now + GRACE)]
 
-    async def has_waited():
-        return (await store.games.load("g")).now > first + 20
 
-    await eventually(has_waited)
-    assert await store.heartbeats.last_outage_end("h", HOUR) == first
-    await store.heartbeats.send(-1)
-    assert await store.heartbeats.last_outage_end("g", HOUR) > first + 20
+async def test_a_long_gap_between_two_heartbeats_is_an_outage(store):
+    previous = (await store.heartbeats.send(0, Heartbeat())).now - LONGEST_GAP - 1
+    vitals = await store.heartbeats.send(0, Heartbeat(previous))
+    assert merged(*vitals.outages) == (Outage(previous, vitals.now + GRACE),)
+
+
+async def test_an_outage_that_a_replica_reports_only_grows_and_is_told_until_it_is_old(store):
+    now = (await store.heartbeats.send(0, Heartbeat())).now
+    old, past, present = Outage(1, now - KEPT_FOR - 1), Outage(now - HOUR, now - 1), Outage(now, now + HANDOVER)
+    for outages in [old, past, present], [present._replace(end=now + 1)]:
+        vitals = await store.heartbeats.send(0, Heartbeat(now, outages))
+        assert present in vitals.outages and past not in vitals.outages
+    told = (await store.heartbeats.send(0, Heartbeat())).outages
+    assert past in told and old not in told
 
 
 async def test_a_note_of_presence_is_replaced_and_removed_and_only_a_change_is_news(store):

@@ -116,5 +116,6 @@ def count_calls(monkeypatch, owner, name):
 def lasting_keys(namespace):
     """Those that a single Redis keeps when all its games have gone."""
     keys = Keys(namespace)
-    own = keys.version, keys.feeds[Feed.RESULTS].stream, keys.partitions[0].heartbeat
+    first = keys.partitions[0]
+    own = keys.version, keys.feeds[Feed.RESULTS].stream, first.heartbeat, first.replicas
     return {*own, *(partition.old_due for partition in keys.partitions)}

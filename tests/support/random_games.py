@@ -5,6 +5,7 @@ from random import Random
 from skyjo.engine import (
     FACE_DOWN,
     Abort,
+    AddTime,
     BotLevel,
     Clearing,
     Doubling,
@@ -28,11 +29,10 @@ from skyjo.engine import (
     legal_moves,
     new_game,
 )
-from skyjo.engine.absence import no_shows
+from skyjo.engine.absence import is_out_of_stand_ins, no_shows
 from skyjo.engine.cards import DECK
 from skyjo.engine.grid import GRID_SIZE, WIDTH
-from skyjo.engine.legality import awaited_people
-from skyjo.engine.timekeeping import deadline, return_deadline
+from skyjo.engine.timekeeping import deadline, deadlines, return_deadline
 from tests.support.tables import positions_of
 
 START = 1_800_000_000_000  # milliseconds since 1970
@@ -48,6 +48,7 @@ def random_game(seed):
     seats, rules, stacks = _seats(rng), _rules(rng), _stacks(rng)
     if seed % 3 == 2:
         rules = _with_house_rules(rules, rng, *SHAPES[seed // 3 % len(SHAPES)])
+    rules = _with_more_clocks(rules, Random(f"clocks {seed}"))
     game, events = new_game(seats, rules, f"random game {seed}", stacks, now, is_sealed=seed % 5 == 4)
     yield game, None, events, now
     # Each game has its own temper, so that some are calm and others full of mishaps.
@@ -56,6 +57,7 @@ def random_game(seed):
     while not game.is_over:
         now += rng.randrange(40)
         overdue = [seat for seat in range(len(seats)) if (return_deadline(game, seat) or now + 1) <= now]
+        overdue += [seat for seat in range(len(seats)) if is_out_of_stand_ins(game, seat)]
         if overdue:
             change = Leave(overdue[0], LeaveReason.AWAY)
         elif rng.random() < mishaps:
@@ -63,7 +65,7 @@ def random_game(seed):
         elif rng.random() < restlessness or not awaited_seats(game):
             change = _interruption(game, rng)
         elif deadline(game) is not None and rng.random() < lateness:
-            change = Abort(EndReason.NO_SHOW) if no_shows(game) else Timeout(awaited_people(game)[0])
+            change = Abort(EndReason.NO_SHOW) if no_shows(game) else Timeout(min(due := deadlines(game), key=due.get))
             now = max(now, deadline(game))
         else:
             seat = rng.choice(awaited_seats(game))
@@ -124,6 +126,17 @@ def _rules(rng):
     )
 
 
+def _with_more_clocks(rules, rng):
+    bank, grace = rng.choice([None, None, 100, 60_000]), rng.choice([None, None, None, 1000])
+    return rules._replace(
+        time_bank=bank,
+        time_increment=rng.choice([0, 2000]) if bank else 0,
+        max_stand_in_turns=rng.choice([0, 0, 5]),
+        disconnect_grace=grace,
+        presence=rules.presence or grace is not None,
+    )
+
+
 def _with_house_rules(rules, rng, rows, columns):
     most = rows * columns - 1
     return rules._replace(
@@ -154,6 +167,8 @@ def _interruption(game, rng):
     if not _people(game) or rng.random() < (0.6 if game.paused else 0.15):
         return SetPaused(not game.paused)
     seat = rng.choice(_people(game))
+    if game.rules.time_bank and rng.random() < 0.2:
+        return AddTime(seat, rng.randint(100, 5000))
     return SetAway(seat, not game.players[seat].is_away)
 
 

@@ -49,6 +49,8 @@ def table(
             BotLevel.EASY if name in bots else None,
             grid(" ".join(drawing)),
             round_scores=(totals[seat],) if totals else (),
+            bank=None if name in bots else rules.time_bank,
+            has_moved=any(not slot.startswith(FACE_DOWN) and slot != CLEARED for slot in drawing),
         )
         for seat, (name, drawing) in enumerate(zip(grids, drawings, strict=True))
     )

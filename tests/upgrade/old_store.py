@@ -283,6 +283,9 @@ class OldStore:
             with refused("GAME_NOT_FOUND"):
                 await api.GetGame(game_id=game_id)
         assert [game.game_id for game in (await api.ListGames(player_id="花")).games] == ["opening"]
+        for player, ended in ("a", ["finished"]), ("花", ["opening"]):
+            listed = await api.ListGames(player_id=player, include_ended=True)
+            assert [game.game_id for game in listed.games] == ended
         then = (await api.GetGame(game_id="holding", player_id="ana", at_version=5)).game
         assert (then.version, then.current_player_id, then.HasField("drawn_card")) == (5, "ana", False)
         for game_id, reason in ("finished", pb.LEAVE_REASON_RESIGNED), ("timed-out", pb.LEAVE_REASON_TIMEOUTS):

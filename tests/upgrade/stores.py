@@ -22,7 +22,7 @@ class RedisStore:
             key: (client.dump(key), client.pexpiretime(key))
             for client in self.clients
             for key in client.keys(pattern)
-            if b":heartbeat" not in key
+            if not key.endswith((b"heartbeat", b":replicas"))
         }
 
     def expiries(self):

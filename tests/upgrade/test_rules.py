@@ -2,7 +2,7 @@
 
 import subprocess
 
-from skyjo.engine import Play, Seat, apply, new_game
+from skyjo.engine import OnLeave, Play, Seat, apply, new_game
 from skyjo.matches.converter import convert_game
 from skyjo.model.stored_format import decode_entry, decode_match
 from tests.support.processes import environment
@@ -31,6 +31,15 @@ def as_1_0_left_it(game, change):
     return game
 
 
+def as_converted(game):
+    """A migration looks for who has moved only while a forfeit can depend on that."""
+    matters = game.rules.on_leave is OnLeave.FORFEIT and not game.is_over
+    players = tuple(
+        player._replace(has_moved=player.has_moved and matters and player.is_person) for player in game.players
+    )
+    return game._replace(players=players, earlier_rules_through=game.version)
+
+
 async def test_its_random_games_give_the_same_events_and_states(release):
     games = games_stored_by(release)
     assert len(games) == RANDOM_GAMES
@@ -41,6 +50,7 @@ async def test_its_random_games_give_the_same_events_and_states(release):
         game, events = new_game(
             seats, first.rules, first.seed, first.stacks, match.created_at, is_sealed=first.is_sealed
         )
+        game = game._replace(earlier_rules_through=len(versions))
         for version, (snapshot, line) in enumerate(versions, 1):
             entry = decode_entry(match, version, line)
             if entry.change is not None:
@@ -48,5 +58,5 @@ async def test_its_random_games_give_the_same_events_and_states(release):
             if release.version == "1.0.0":
                 game = as_1_0_left_it(game, entry.change)
             assert events == entry.events
-            converted = await convert_game(log, "g", snapshot)
-            assert decode_match("g", converted.snapshot) == match._replace(game=game, updated_at=entry.time)
+            stored = decode_match("g", (await convert_game(log, "g", snapshot)).snapshot)
+            assert stored == match._replace(game=as_converted(game), updated_at=entry.time)

@@ -75,5 +75,6 @@ async def _with_movers(store: OldStore, match: Match) -> Match:
             with suppress(Refusal):
                 entry = decode_entry(match, version, await store.log_entry(match.id, version))
                 if isinstance(entry.change, Play) and entry.actor is not Actor.BOT:
-                    game = game.with_player(entry.change.seat, game.players[entry.change.seat]._replace(has_moved=True))
+                    mover = game.players[entry.change.seat]
+                    game = game.with_player(entry.change.seat, mover._replace(has_moved=mover.is_person))
     return match._replace(game=game)

@@ -17,6 +17,7 @@ def test_the_names_of_stored_keys_never_change():
         "skyjo:{32}:ids",
         "skyjo:{32}:tags",
         "skyjo:{32}:expiry",
+        "skyjo:{32}:retired-tags",
     )
 
 

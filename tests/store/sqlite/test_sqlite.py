@@ -8,6 +8,7 @@ import pytest
 from skyjo.matches.converter import CONVERTER
 from skyjo.store import store_at
 from skyjo.store.errors import Full, Misconfigured, Unavailable
+from skyjo.store.heartbeats import Heartbeat
 from skyjo.store.interface import Commit, Feed
 from skyjo.store.migration import STORE_VERSION
 from skyjo.store.sqlite.file import SqliteFile
@@ -120,7 +121,7 @@ async def test_no_query_costs_more_for_ended_games_or_a_long_log(store, path):
     await store.games.read_log("long", 5000, 5002)
     stamp = await store.games.commit("long", b"\x01", Commit(b"", 10_001, b"entry", 1, b"key"))
     await store.schedule.postpone("long", stamp, 2**50)
-    await store.heartbeats.send(2000)
+    await store.heartbeats.send(0, Heartbeat())
     await store.games.retire("long", stamp, b"result", 3_600_000)
     await store.games.retire("new", await store.games.create("new", b"", b"", 1), b"result", 0)
     (result,) = await store.feeds[Feed.RESULTS].read("9000", 1)
@@ -194,14 +195,17 @@ async def test_a_migration_can_rebuild_a_table_and_cannot_orphan_a_log(store, pa
     assert await open_as_a_later_release(path, rebuild) == [("g",)]
 
 
-async def test_heartbeats_write_nothing_while_no_game_is_due_soon_and_still_count(tmp_path):
+async def test_heartbeats_write_nothing_while_no_game_is_due_soon(tmp_path):
     store = store_at(f"sqlite:///{tmp_path}/skyjo.db")
     await store.open(CONVERTER)
     await store.games.create("g", b"snapshot", b"entry", 2**50)
     with closing(sqlite3.connect(tmp_path / "skyjo.db")) as other:
+        previous = (await store.heartbeats.send(0, Heartbeat())).now + 60_000  # so that a busy machine makes no gap
         before = other.execute("PRAGMA data_version").fetchone()
-        await store.heartbeats.send(60_000)
+        await store.heartbeats.send(0, Heartbeat(previous))
         assert other.execute("PRAGMA data_version").fetchone() == before
-        assert await store.heartbeats.last_outage_end("g", 60_000) == 0
+        await store.games.create("soon", b"snapshot", b"entry", 1)
+        before = other.execute("PRAGMA data_version").fetchone()
+        await store.heartbeats.send(0, Heartbeat(previous))
         assert other.execute("PRAGMA data_version").fetchone() != before
     await store.close()

@@ -180,14 +180,33 @@ def test_a_wrong_actor_fails(records):
     for each in sorted([*records, *aborts], key=lambda record: -len(record.steps)):
         for index, step in reversed(list(enumerate(each.steps))):
             examples[step.WhichOneof("kind"), step.actor, step.abort or step.leave.reason] = each, index
-    assert len(examples) == 11
+    assert len(examples) == 12
     for (kind, actor, reason), (each, index) in examples.items():
-        is_hosts = kind in ("abort", "paused") or reason == game_pb2.LEAVE_REASON_REMOVED
+        is_hosts = kind in ("abort", "paused", "time_added") or reason == game_pb2.LEAVE_REASON_REMOVED
         right = people if actor in people and not is_hosts else {actor}
+        if kind == "away" and each.rules.HasField("disconnect_grace") and each.steps[index].away:
+            right = {*people, event_pb2.ACTOR_SERVER}
         for wrong in set(event_pb2.Actor.values()) - right:
             changed = GameRecord.FromString(each.SerializeToString())
             changed.steps[index].actor = wrong
             fails(changed, rf"steps\[{index}\].*Its actor must be")
+
+
+def test_the_server_gives_a_seat_back_only_if_it_took_it(records):
+    with_grace = [each for each in records if each.rules.HasField("disconnect_grace")]
+    record, back = record_with(with_grace, lambda step: step.HasField("away") and not step.away)
+    back.actor = event_pb2.ACTOR_SERVER
+    fails(record, "Its actor must be")
+    next(step for step in record.steps if step.away and step.player_id == back.player_id).actor = back.actor
+    assert verify(record).is_over
+
+
+def test_a_record_cannot_claim_the_earlier_rules_beside_those_of_today(records):
+    record = without(next(each for each in records if each.rules.HasField("time_bank")))
+    record.earlier_rules_through = 5
+    fails(record, "has earlierRulesThrough")
+    record.rules.ClearField("max_stand_in_turns")
+    fails(record, "no maxStandInTurns")
 
 
 def record_with(records, has_step):

@@ -94,7 +94,7 @@ def check(case, replica, credential=API_KEY):
 
 def game_for(name, host):
     """One in which the call can succeed. A stream of a running game would never end."""
-    game = create_game(host, seed="openapi", rules={"hints": True, "turnTimeout": "600s"})
+    game = create_game(host, seed="openapi", rules={"hints": True, "turnTimeout": "600s", "timeBank": "60s"})
     reveal(host, game, 5)
     if name in ("WatchGame", "GetRecord"):
         host.post(f"{game.path}:abort")

@@ -72,7 +72,11 @@ async def test_the_responses_of_a_real_game_are_printed_as_by_the_library(server
         seen += [await api.GetGame(**game), await api.ListEvents(**game), await api.GetRecord(**game)]
         async with api.WatchResults() as results:
             seen.append(await anext(results))
-        seen += [await api.DeleteGame(**game), await api.CreateGame(**game, players=players, notify_after={})]
+        seen += [
+            await api.DeleteGame(**game),
+            await api.CreateGame(**game, players=players, notify_after={}, rules={"time_bank": {"seconds": 600}}),
+        ]
+        seen += [await api.AddTime(**game, player_id="ana", time={"nanos": 250_000_000})]
         async with api.WatchTurns() as turns:
             seen += [await anext(turns), await api.ListTurns(), await api.ListResults()]
         seen += [await api.SetAway(**game, player_id="ana", away=True), await api.SetPaused(**game, paused=True)]

@@ -9,6 +9,7 @@ from tests.support.random_games import START, random_game
 for seed in range(int(sys.argv[1])):
     for game, change, events, now in random_game(seed):
         match = Match("g", b"uid", b"secret", (), {}, True, START, now, game)
-        entry = Entry(game.version, now, Actor.HOST, change, events)
+        is_bots = hasattr(change, "move") and game.players[change.seat].bot
+        entry = Entry(game.version, now, Actor.BOT if is_bots else Actor.HOST, change, events)
         print(encode_match(match).hex(), encode_entry(match, entry).hex(), sep=":", end=" ")
     print()

@@ -32,6 +32,7 @@ async def copy_games(source: Source, destination: Transfer, report: Report, disp
     """Copies every game that the destination lacks, or has an earlier state of."""
     lengths = await source.list_games()
     report.game_count = len(lengths)
+    await destination.record_outages(await source.outages())  # This is first, so that no game comes without them.
     ended = await _uids_with_a_result(destination)
     for ids in _batches(lengths):
         await asyncio.sleep(0)  # This lets Ctrl-C in, since SQLite never waits.

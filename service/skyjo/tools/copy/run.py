@@ -34,7 +34,6 @@ async def copy_store(source_url: str, destination_url: str, namespace: str, repo
 
         before = await source.fingerprint()
         converted = Source(source, await source.is_current())
-        await destination.record_outages(await source.outages())  # This is first, so that no game comes without it.
         await copy_games(converted, destination, report, display)
         for feed in Feed:
             await copy_feed(feed, converted, destination, report, display)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from skyjo.matches.converter import CONVERTER
 from skyjo.store.errors import Damaged
+from skyjo.store.heartbeats import Outage
 from skyjo.store.interface import Feed
 from skyjo.store.migration import OldStore
 from skyjo.tools.copy.transfer import StoredFeedEntry, StoredGame, Transfer
@@ -20,6 +21,10 @@ class Source(OldStore):
     async def list_games(self) -> dict[str, int]:
         """Lists the length of each game's log, by id."""
         return await self._store.list_games()
+
+    async def outages(self) -> Sequence[Outage]:
+        """Reads the outages, of which the last is the move itself."""
+        return await self._store.outages()
 
     async def read_games(self, game_ids: Sequence[str]) -> list[StoredGame | Damaged | None]:
         """Reads whole games, each with its tags and with its snapshot in the newest format."""

@@ -25,6 +25,7 @@ _EXAMPLES = {
     "LeaveGame": {"playerId": "ana"},
     "SetAway": {"playerId": "ana", "away": True},
     "SetPaused": {"paused": True},
+    "AddTime": {"playerId": "ana", "time": "15s"},
     "IssueToken": {"playerId": "ana"},
 }
 _INTRODUCTION = (
