@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+import pytest
+
 from skyjo.store.heartbeats import GRACE, LONGEST_GAP
 from skyjo.tools.verify.replay import verify
 from skyjo.v1 import game_pb2 as pb
@@ -93,8 +95,9 @@ async def history(table):
     return list(map(RELEASE_1_1.api.read, events)), list(map(RELEASE_1_1.api.read, past))
 
 
-async def test_they_keep_their_history_and_past_and_play_on_and_verify(store_url, running):
-    old = running(RELEASE_1_1.replica(store=store_url))
+@pytest.mark.parametrize("release", [RELEASE_1_1], ids=["1.1.0"])
+async def test_they_keep_their_history_and_past_and_play_on_and_verify(release, store_url, running):
+    old = running(release.replica(store=store_url))
     async with GrpcApi(old) as api:
         after_an_outage = await restarted_by_an_outage(api, old)
         scenes = timeouts_after_a_draw, long_absence, restarted_clocks, forfeit_to_one_who_never_moved
