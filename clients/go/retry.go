@@ -55,6 +55,10 @@ func makeRepeatable(request any) (any, bool) {
 		withID := &skyjov1.MakeMoveRequest{RequestId: cryptorand.Text()}
 		proto.Merge(withID, request)
 		return withID, true
+	case *skyjov1.AddTimeRequest:
+		withID := &skyjov1.AddTimeRequest{RequestId: cryptorand.Text()}
+		proto.Merge(withID, request)
+		return withID, true
 	case *skyjov1.IssueTokenRequest:
 		return request, !request.GetRotate()
 	default:

@@ -147,7 +147,8 @@ func (s *Seat) Turns(ctx context.Context) iter.Seq2[*skyjov1.GameView, error] {
 func keepsDecision(update *skyjov1.WatchGameResponse) bool {
 	for _, event := range update.GetEvents() {
 		isAwayOrBack := event.GetPlayerAway() != nil || event.GetPlayerReturned() != nil
-		if !isAwayOrBack || event.GetPlayerId() == update.GetGame().GetViewerId() {
+		isOwn := event.GetPlayerId() == update.GetGame().GetViewerId()
+		if event.GetTimeAdded() == nil && (!isAwayOrBack || isOwn) {
 			return false
 		}
 	}

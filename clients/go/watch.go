@@ -19,7 +19,7 @@ import (
 const healthyAfter = time.Second
 
 // WatchGame follows a game until it is over, and resumes after a break with no gap and no repeat.
-// An update without events tells of a restarted clock or of changed presence.
+// An update without events tells of later deadlines or of changed presence.
 // An error is the last thing that it yields. To stop early, leave the loop or cancel ctx.
 func (c *Client) WatchGame(
 	ctx context.Context, request *skyjov1.WatchGameRequest, options ...grpc.CallOption,
@@ -54,7 +54,9 @@ func (c *Client) WatchGame(
 func clocksAndPresence(update *skyjov1.WatchGameResponse) *skyjov1.WatchGameResponse {
 	clocks := &skyjov1.GameView{Deadline: update.GetGame().GetDeadline()}
 	for _, player := range update.GetGame().GetPlayers() {
-		clocks.Players = append(clocks.Players, &skyjov1.Player{ReturnDeadline: player.GetReturnDeadline()})
+		clocks.Players = append(clocks.Players, &skyjov1.Player{
+			Deadline: player.GetDeadline(), ReturnDeadline: player.GetReturnDeadline(),
+		})
 	}
 	return proto.CloneOf(&skyjov1.WatchGameResponse{Game: clocks, Presence: update.GetPresence()})
 }

@@ -85,9 +85,12 @@ class TestAsyncio(GrpcPromises, SeatVersions, AuthorityAsText):
 
 
 @pytest.mark.parametrize("seconds", [0, 30, "30s"])
-def test_notify_after_must_have_a_unit(seconds):
-    with Client("127.0.0.1:0") as client, pytest.raises(TypeError, match="notify_after is a timedelta"):
-        client.create_game(["ana", "ben"], notify_after=seconds)
+def test_a_duration_must_have_a_unit(seconds):
+    with Client("127.0.0.1:0") as client:
+        with pytest.raises(TypeError, match="notify_after is a timedelta"):
+            client.create_game(["ana", "ben"], notify_after=seconds)
+        with pytest.raises(TypeError, match="time is a timedelta"):
+            client.add_time("any", seconds, player_id="ana")
 
 
 def test_a_listener_that_would_never_be_awaited_is_refused():

@@ -77,7 +77,9 @@ def test_it_reads_errors_times_and_streams(python, server, tmp_path):
         from os import environ
 
         with Client(environ["SKYJO_SERVER"], environ["SKYJO_API_KEY"]) as host:
-            game = host.create_game(["ana", "ben"], rules=v1.Rules(turn_timeout=datetime.timedelta(hours=1))).game
+            rules = v1.Rules(turn_timeout=datetime.timedelta(hours=1), time_bank=datetime.timedelta(0))
+            game = host.create_game(["ana", "ben"], rules=rules).game
+            assert game.rules.HasField("time_bank")
             assert game.deadline.ToSeconds() - game.server_time.ToSeconds() == 3600
             try:
                 host.make_move(game.game_id, v1.Move(reveal=12), player_id="ana")

@@ -70,6 +70,11 @@ export class Client {
     return this.#caller.call(rpc.setPaused, request, options);
   }
 
+  /** Adds time to a player's bank, at most once. Without a `requestId`, one is made up. */
+  addTime(request: Fields<typeof api.AddTimeRequestSchema>, options?: CallOptions): Promise<api.AddTimeResponse> {
+    return this.#caller.call(rpc.addTime, { ...request, requestId: request.requestId || newId() }, options);
+  }
+
   /** Ends a game with no winner. */
   abortGame(request: Fields<typeof api.AbortGameRequestSchema>, options?: CallOptions): Promise<api.AbortGameResponse> {
     return this.#caller.call(rpc.abortGame, request, options);
@@ -83,7 +88,7 @@ export class Client {
     return this.#caller.call(rpc.deleteGame, request, options);
   }
 
-  /** Returns a page of the games in progress: all, or those in which `playerId` has a seat that they have not left. */
+  /** Returns a page of the games in progress, or of a person's. `includeEnded` adds theirs that are over or left. */
   listGames(
     request: Fields<typeof api.ListGamesRequestSchema> = {},
     options?: CallOptions,
@@ -185,9 +190,9 @@ export class Client {
   }
 }
 
-/** An outage restarts these within one version. */
+/** The deadlines, which an outage puts off within one version. */
 function clocks(view: GameView | undefined): (number | undefined)[] {
-  const times = view ? [view.deadline, ...view.players.map((player) => player.returnDeadline)] : [];
+  const times = view ? [view.deadline, ...view.players.flatMap((each) => [each.deadline, each.returnDeadline])] : [];
   return times.map((time) => time && timestampMs(time));
 }
 

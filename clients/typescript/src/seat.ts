@@ -112,6 +112,7 @@ function keepsDecision({ game, events }: WatchGameResponse): boolean {
   if (!game?.legalMoves.length) return false;
   return events.every(
     ({ kind, playerId }) =>
-      (kind.case === "playerAway" || kind.case === "playerReturned") && playerId !== game.viewerId,
+      kind.case === "timeAdded" ||
+      ((kind.case === "playerAway" || kind.case === "playerReturned") && playerId !== game.viewerId),
   );
 }

@@ -73,15 +73,16 @@ class Backends(Setting):
             assert caught.value.metadata == {"field": "cursor"}
 
     @once
-    def test_a_players_games_are_those_in_progress_that_they_have_not_left(self, client, host, game):
+    def test_a_players_games_include_those_that_are_over_or_left_only_on_request(self, client, host, game):
         name = f"Zoë +&=/?#%20 {secrets.token_hex(4)}"
         left, over, *playing = (host.create_game([Seat(player_id=name), *PEOPLE]).game.game_id for _ in range(4))
         host.leave_game(left, player_id=name)
         host.abort_game(over)
-        pages = [client.list_games(player_id=name, page_size=1)]
-        while token := pages[-1].next_page_token:
-            pages.append(client.list_games(player_id=name, page_size=1, page_token=token))
-        assert sorted(each.game_id for page in pages for each in page.games) == sorted(playing)
+        for asked, games in ({}, playing), ({"include_ended": True}, [left, over, *playing]):
+            pages = [client.list_games(player_id=name, page_size=1, **asked)]
+            while token := pages[-1].next_page_token:
+                pages.append(client.list_games(player_id=name, page_size=1, page_token=token, **asked))
+            assert sorted(each.game_id for page in pages for each in page.games) == sorted(games)
 
     def test_the_past_is_what_the_player_saw_and_was_advised(self, client, host, game):
         asked = {"game_id": game, "player_id": "ben"}

@@ -6,13 +6,21 @@ from functools import partial
 
 import pytest
 from grpc import StatusCode
-from skyjo_client.v1 import BotLevel, GameSummary, ListGamesResponse, Move, Phase, Seat
+from skyjo_client.v1 import BotLevel, GameSummary, ListGamesResponse, Move, OnLeave, Phase, Rules, Seat
 from skyjo_client.v1.game_service_pb2 import DESCRIPTOR
 
-from tests.clients.promises.setting import PEOPLE, Setting, grpc_server, metric, once, raises
+from tests.clients.promises.setting import AT_ONCE, HOUR, PEOPLE, Setting, grpc_server, metric, once, raises
 
 # The fields that the Python client does not let a caller leave out.
-REQUIRED = {"game_id": "any", "players": PEOPLE, "move": Move(reveal=0), "away": True, "paused": True}
+REQUIRED = {
+    "game_id": "any",
+    "player_id": "ben",
+    "players": PEOPLE,
+    "move": Move(reveal=0),
+    "away": True,
+    "paused": True,
+    "time": HOUR,
+}
 
 
 class Calls(Setting):
@@ -47,6 +55,15 @@ class Calls(Setting):
         with raises(StatusCode.NOT_FOUND, "GAME_NOT_FOUND"):
             client.get_game(game_id=game)
 
+    @once
+    def test_the_rules_of_clocks_arrive_also_where_they_are_zero(self, client):
+        given = {"time_bank": AT_ONCE, "time_increment": HOUR, "max_stand_in_turns": 0, "disconnect_grace": HOUR}
+        rules = Rules(turn_timeout=HOUR, on_leave=OnLeave.ON_LEAVE_FORFEIT, **given)
+        table = client.create_game(players=PEOPLE, rules=rules).game
+        for name in given:
+            assert table.rules.HasField(name) and getattr(table.rules, name) == getattr(rules, name), name
+        assert table.players[1].HasField("time_bank") and table.players[1].deadline == table.deadline
+
     def test_a_players_id_arrives_as_it_is(self, client):
         name = "Zoë +&=/?#%20 🂡"
         game = client.create_game(players=[Seat(player_id=name), *PEOPLE]).game.game_id
@@ -79,10 +96,12 @@ class Calls(Setting):
 
     def test_the_callers_own_ids_are_kept(self, client):
         game = secrets.token_hex(8)
-        creations = [client.create_game(players=PEOPLE, game_id=game) for _ in range(2)]
+        creations = [client.create_game(players=PEOPLE, rules=Rules(time_bank=HOUR), game_id=game) for _ in range(2)]
         assert [(each.game.game_id, each.duplicate) for each in creations] == [(game, False), (game, True)]
         move = {"game_id": game, "player_id": "ben", "move": Move(reveal=0), "request_id": "first"}
         assert [client.make_move(**move).duplicate for _ in range(2)] == [False, True]
+        gift = {"game_id": game, "player_id": "ben", "time": HOUR, "request_id": "first"}
+        assert [client.add_time(**gift).duplicate for _ in range(2)] == [False, True]
 
 
 class GrpcCalls(Calls):
@@ -90,4 +109,4 @@ class GrpcCalls(Calls):
     def test_an_answer_may_be_larger_than_grpcs_default_of_4_mib(self, connect, running):
         """A real server sends that much only for the record of a game that takes long to play."""
         page = ListGamesResponse(games=[GameSummary(game_id="x" * (1 << 20))] * 5)
-        assert connect(running(grpc_server(ListGames=page))).list_games() == page
+        assert connect(running(grpc_server(ListGames=[page]))).list_games() == page

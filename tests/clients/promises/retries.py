@@ -6,10 +6,10 @@ from functools import partial
 import pytest
 from grpc import StatusCode
 from skyjo_client import SkyjoError
-from skyjo_client.v1 import Move, Seat
+from skyjo_client.v1 import Move, Rules, Seat
 
 from tests.clients.link import Link
-from tests.clients.promises.setting import AT_ONCE, BOT, PEOPLE, Setting, metric, once, raises
+from tests.clients.promises.setting import AT_ONCE, BOT, HOUR, PEOPLE, Setting, metric, once, raises
 from tests.clients.remote_control import Line
 from tests.support.processes import Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
@@ -29,6 +29,14 @@ class Retries(Setting):
             assert (move.result().duplicate, move.result().game.version) == (True, 2)
             assert (link.lost_replies, host.get_game(game).game.version) == (1, 2)
             assert seat.move(Move(reveal=1)).game.version == 3
+
+    @once
+    def test_a_reply_lost_after_time_was_added_adds_it_once(self, connect, link, host):
+        client, game = connect(link.address), host.create_game(PEOPLE, rules=Rules(time_bank=HOUR)).game.game_id
+        link.lose_reply(holding="annabel")
+        answers = [client.add_time(game_id=game, player_id="ben", time=HOUR) for _ in range(2)]
+        assert [(each.duplicate, each.game.version) for each in answers] == [(True, 2), (False, 3)]
+        assert (link.lost_replies, answers[1].game.players[1].time_bank.ToTimedelta()) == (1, 3 * HOUR)
 
     @once
     def test_going_away_and_pausing_are_sent_again_after_a_lost_reply(self, connect, link, server, game):

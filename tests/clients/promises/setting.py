@@ -21,6 +21,7 @@ from tests.support.waiting import WAIT_SECONDS
 PEOPLE = [Seat(player_id="annabel"), Seat(player_id="ben")]
 BOT = Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)
 AT_ONCE = timedelta(0)
+HOUR = timedelta(hours=1)
 
 # For a test that the option `session` cannot change, or that shares its servers and waits between all of `connects`.
 once = pytest.mark.parametrize("session", [False], ids=["once"])
@@ -56,10 +57,10 @@ def first_turn(host, rules=None):
 
 @contextmanager
 def grpc_server(**answers):
-    """Yields the address of a stand-in that has only these calls of the game service, each with a fixed answer."""
+    """Yields the address of a stand-in that has only these calls of the game service, each with fixed messages."""
     handlers = {
-        name: grpc.unary_unary_rpc_method_handler(lambda *_, answer=answer: answer.SerializeToString())
-        for name, answer in answers.items()
+        name: grpc.unary_stream_rpc_method_handler(lambda *_, sent=sent: (each.SerializeToString() for each in sent))
+        for name, sent in answers.items()
     }
     with ThreadPoolExecutor(1) as pool:
         server = grpc.server(pool, [grpc.method_handlers_generic_handler("skyjo.v1.GameService", handlers)])

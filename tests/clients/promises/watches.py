@@ -8,10 +8,10 @@ from itertools import islice
 import pytest
 from grpc import StatusCode
 from skyjo_client import Client
-from skyjo_client.v1 import Move, Phase, Rules
+from skyjo_client.v1 import GameView, Move, Phase, Player, Rules, WatchGameResponse
 
 from tests.clients.link import Link
-from tests.clients.promises.setting import AT_ONCE, BOT, PEOPLE, Setting, once, open_watches, raises
+from tests.clients.promises.setting import AT_ONCE, BOT, PEOPLE, Setting, grpc_server, once, open_watches, raises
 from tests.clients.remote_control import Line, aging_replica
 from tests.support.processes import API_KEY, Replica
 from tests.support.waiting import WAIT_SECONDS, wait_until
@@ -207,6 +207,15 @@ class GrpcWatches(Watches):
         other_host.make_move(other_game, Move(reveal=0), player_id="ben")
         assert {update.result(WAIT_SECONDS).game.version for update in coming} == {2}
         assert all(line.calls() == calls[line] for line in alive)
+
+    @once
+    def test_a_watch_tells_of_any_one_deadline_that_is_put_off(self, connect, running):
+        """A real server sends that only after an outage that began between two deadlines."""
+        later = {"seconds": 1}
+        players = [Player(), Player(deadline=later), Player(deadline=later, return_deadline=later)]
+        tables = [*(GameView(version=1, players=[player]) for player in players), GameView(version=2, outcome={})]
+        address = running(grpc_server(WatchGame=[WatchGameResponse(game=table) for table in tables]))
+        assert [update.game for update in connect(address).watch_game(game_id="any")] == tables
 
     def test_a_watch_that_is_not_answered_gives_up(self, connect, line, game):
         line.go_deaf()

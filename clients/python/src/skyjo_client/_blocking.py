@@ -44,6 +44,7 @@ class Client(Connection):
     leave_game = _method(calls.leave_game)
     set_away = _method(calls.set_away)
     set_paused = _method(calls.set_paused)
+    add_time = _method(calls.add_time)
     abort_game = _method(calls.abort_game)
     delete_game = _method(calls.delete_game)
     list_games = _method(calls.list_games)

@@ -145,6 +145,16 @@ def set_paused(game_id: str, paused: bool) -> Call[v1.SetPausedResponse]:
     return Call(v1.SetPausedRequest(game_id=game_id, paused=paused), v1.SetPausedResponse)
 
 
+def add_time(
+    game_id: str, time: timedelta | Duration, *, player_id: str, request_id: str = ""
+) -> Call[v1.AddTimeResponse]:
+    """Adds time to a player's bank, at most once. Without a `request_id`, one is made up."""
+    request = v1.AddTimeRequest(
+        game_id=game_id, player_id=player_id, time=_duration("time", time), request_id=request_id or uuid.uuid4().hex
+    )
+    return Call(request, v1.AddTimeResponse)
+
+
 def abort_game(game_id: str) -> Call[v1.AbortGameResponse]:
     """Ends a game with no winner."""
     return Call(v1.AbortGameRequest(game_id=game_id), v1.AbortGameResponse)
@@ -155,9 +165,13 @@ def delete_game(game_id: str) -> Call[v1.DeleteGameResponse]:
     return Call(v1.DeleteGameRequest(game_id=game_id), v1.DeleteGameResponse)
 
 
-def list_games(*, page_size: int = 0, page_token: str = "", player_id: str = "") -> Call[v1.ListGamesResponse]:
-    """Returns a page of the games in progress: all, or those in which a person has a seat that they have not left."""
-    request = v1.ListGamesRequest(page_size=page_size, page_token=page_token, player_id=player_id)
+def list_games(
+    *, page_size: int = 0, page_token: str = "", player_id: str = "", include_ended: bool = False
+) -> Call[v1.ListGamesResponse]:
+    """Returns a page of the games in progress, or of a person's. `include_ended` adds theirs that are over or left."""
+    request = v1.ListGamesRequest(
+        page_size=page_size, page_token=page_token, player_id=player_id, include_ended=include_ended
+    )
     return Call(request, v1.ListGamesResponse)
 
 

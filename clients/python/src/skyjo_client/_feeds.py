@@ -47,8 +47,9 @@ class GameFeed(Generic[Item]):
 
 
 def _clocks(view: v1.GameView) -> list[int]:
-    """An outage restarts these within one version."""
-    return [time.ToNanoseconds() for time in (view.deadline, *(player.return_deadline for player in view.players))]
+    """The deadlines, which an outage puts off within one version."""
+    of_players = (time for player in view.players for time in (player.deadline, player.return_deadline))
+    return [time.ToNanoseconds() for time in (view.deadline, *of_players)]
 
 
 def unchanged(message: v1.WatchGameResponse) -> v1.WatchGameResponse:

@@ -54,6 +54,7 @@ class SeatState:
 def _keeps_decision(update: v1.WatchGameResponse) -> bool:
     """Whether the viewer is still to move, and the only news is a clock, presence, or who else is away."""
     return bool(update.game.legal_moves) and all(
-        event.WhichOneof("kind") in ("player_away", "player_returned") and event.player_id != update.game.viewer_id
+        event.HasField("time_added")
+        or (event.WhichOneof("kind") in ("player_away", "player_returned") and event.player_id != update.game.viewer_id)
         for event in update.events
     )

@@ -11,7 +11,6 @@ import java.util.stream.Stream;
 import skyjo.v1.Event;
 import skyjo.v1.GameServiceGrpc;
 import skyjo.v1.GameView;
-import skyjo.v1.Player;
 import skyjo.v1.WatchGameRequest;
 import skyjo.v1.WatchGameResponse;
 
@@ -60,10 +59,11 @@ interface ResumePoint<T> {
       return update.getGame().hasOutcome();
     }
 
-    /** An outage restarts these within one version. */
+    /** The deadlines, which an outage puts off within one version. */
     private static List<Timestamp> clocks(GameView view) {
-      var returnDeadlines = view.getPlayersList().stream().map(Player::getReturnDeadline);
-      return Stream.concat(Stream.of(view.getDeadline()), returnDeadlines).toList();
+      var ofPlayers = view.getPlayersList().stream()
+          .flatMap(player -> Stream.of(player.getDeadline(), player.getReturnDeadline()));
+      return Stream.concat(Stream.of(view.getDeadline()), ofPlayers).toList();
     }
   }
 

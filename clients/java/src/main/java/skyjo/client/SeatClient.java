@@ -132,7 +132,7 @@ public final class SeatClient {
   private static boolean keepsDecision(WatchGameResponse update) {
     var view = update.getGame();
     return view.getLegalMovesCount() > 0 && update.getEventsList().stream().allMatch(event ->
-        (event.hasPlayerAway() || event.hasPlayerReturned())
+        event.hasTimeAdded() || (event.hasPlayerAway() || event.hasPlayerReturned())
             && !event.getPlayerId().equals(view.getViewerId()));
   }
 

@@ -22,6 +22,8 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import skyjo.v1.AbortGameRequest;
 import skyjo.v1.AbortGameResponse;
+import skyjo.v1.AddTimeRequest;
+import skyjo.v1.AddTimeResponse;
 import skyjo.v1.CreateGameRequest;
 import skyjo.v1.CreateGameResponse;
 import skyjo.v1.DeleteGameRequest;
@@ -98,6 +100,12 @@ public final class SkyjoClient implements AutoCloseable {
     return connection.call(GameServiceGrpc.getMakeMoveMethod(), withId.build(), true);
   }
 
+  /** Adds time to a bank. An empty {@code request_id} is filled in, so that retries add it once. */
+  public AddTimeResponse addTime(AddTimeRequest request) {
+    var withId = AddTimeRequest.newBuilder().setRequestId(newId()).mergeFrom(request);
+    return connection.call(GameServiceGrpc.getAddTimeMethod(), withId.build(), true);
+  }
+
   /** Returns a token again, or replaces it. A replacement whose outcome is unknown fails. */
   public IssueTokenResponse issueToken(IssueTokenRequest request) {
     return connection.call(GameServiceGrpc.getIssueTokenMethod(), request, !request.getRotate());
@@ -143,7 +151,7 @@ public final class SkyjoClient implements AutoCloseable {
     return connection.call(GameServiceGrpc.getDeleteGameMethod(), request, true);
   }
 
-  /** Returns a page of the games in progress, or of one player's. */
+  /** Returns a page of the games in progress, or of one player's, which may include ended ones. */
   public ListGamesResponse listGames(ListGamesRequest request) {
     return connection.call(GameServiceGrpc.getListGamesMethod(), request, true);
   }
