@@ -1,10 +1,11 @@
 """The code of docs/recipes.md, taken from the page and run against a real server."""
 
 import re
+import sqlite3
 import subprocess
 import sys
 import sysconfig
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from datetime import timedelta
 from functools import partial
 from itertools import product
@@ -13,9 +14,10 @@ from types import ModuleType
 import pytest
 from google.protobuf.json_format import MessageToJson
 from skyjo_client import Client, SkyjoError
-from skyjo_client.v1 import BotLevel, EndReason, Move, Rules, Seat, StackedDeck
+from skyjo_client.v1 import BotLevel, EndReason, LeaveReason, Move, Rules, Seat, StackedDeck
 from standardwebhooks import WebhookVerificationError
 
+from tests.model.golden.loading import load as load_golden
 from tests.support.docs import ROOT, run_page
 from tests.support.processes import API_KEY, Replica, environment
 from tests.support.waiting import WAIT_SECONDS, wait_until
@@ -23,6 +25,7 @@ from tests.support.webhook_receiver import Receiver
 
 PAGE = "docs/recipes.md"
 READ_KEY = "a-key-that-only-looks-at-games"
+HOUR = timedelta(hours=1)
 DRAW = Move(draw=Move.Draw())
 
 
@@ -84,13 +87,74 @@ def test_a_ranked_queue_pairs_players_and_counts_a_quitters_loss_once(recipe, se
     assert (set(duel.seat_tokens), set(aborted.seat_tokens)) == ({"ana", "ben"}, {"cleo", "dev"})
     assert duel.game.deadline.seconds - duel.game.server_time.seconds == 30
 
-    with Client(server.grpc, duel.seat_tokens["ana"]) as ana:
-        ana.seat(duel.game.game_id).leave()
+    stacked = page.host.create_game(["ana", "ben"], rules=page.RANKED, labels={"queue": "ranked"}, seed="known")
+    for created in duel, stacked:
+        open_cards(page.host, created.game.game_id, "ana", "ben")
+        with Client(server.grpc, created.seat_tokens["ana"]) as ana:
+            ana.seat(created.game.game_id).leave()
     for created in aborted, friendly:
-        page.host.abort_game(created.game.game_id)
-    for created in duel, duel, aborted, friendly:
+        page.host.delete_game(created.game.game_id)
+    for created in duel, duel, aborted, friendly, stacked:
         page.count_result(result_of(page.host, created.game.game_id))
     assert list(page.winners.values()) == [["ben"], []]
+    assert not page.barred_until
+
+
+def ranked_duel(page):
+    page.join_queue("ana")
+    return page.join_queue("ben").game.game_id
+
+
+@pytest.mark.parametrize(("has_opened", "winners"), [(False, []), (True, ["ben"])])
+def test_a_bot_cannot_win_a_ranked_game_for_a_player_who_is_away(recipe, has_opened, winners):
+    page = recipe("A ranked queue")
+    game_id = ranked_duel(page)
+    if has_opened:
+        open_cards(page.host, game_id, "ana")
+    page.host.set_away(game_id, True, player_id="ana")
+    ben = page.host.seat(game_id, "ben")
+    for view in ben.turns():
+        ben.move(view.legal_moves[0])
+
+    result = result_of(page.host, game_id)
+    page.count_result(result)
+    last = result.outcome.standings[1]
+    assert (last.player_id, last.rank, last.stand_in_turns) == ("ana", 2, 1)
+    assert last.leave_reason == LeaveReason.LEAVE_REASON_AWAY
+    assert list(page.winners.values()) == [winners]
+    assert list(page.barred_until) == ([] if has_opened else ["ana"])
+
+
+@pytest.mark.parametrize("movers", [[], ["ana"], ["ben"]])
+def test_quitting_a_ranked_game_before_both_have_moved_gives_no_win_and_bars_the_quitter(recipe, movers):
+    page = recipe("A ranked queue")
+    game_id = ranked_duel(page)
+    for player_id in movers:
+        open_cards(page.host, game_id, player_id)
+    page.host.leave_game(game_id, player_id="ana")
+    page.count_result(result_of(page.host, game_id))
+    assert list(page.winners.values()) == [[]]
+    with pytest.raises(PermissionError, match="dodged"):
+        page.join_queue("ana")
+    assert page.join_queue("ben") is None
+
+
+def test_a_ranked_player_who_stalls_loses_and_going_away_gives_them_no_time(recipe):
+    page = recipe("A ranked queue")
+    host, game_id = page.host, ranked_duel(page)
+    before = open_cards(host, game_id, "ana", "ben")
+    staller, other = sorted(["ana", "ben"], key=lambda player_id: player_id != before.current_player_id)
+    wait_until(lambda: host.get_game(game_id).game.server_time.seconds > before.server_time.seconds + 1)
+    for player_id, away in (other, True), (staller, True), (staller, False):
+        after = host.set_away(game_id, away, player_id=player_id).game
+    assert after.deadline.ToDatetime() - after.server_time.ToDatetime() < timedelta(seconds=199)
+
+    page.RANKED.turn_timeout.FromMilliseconds(100)
+    page.RANKED.time_bank.FromMilliseconds(100)
+    game_id = ranked_duel(page)
+    starter = open_cards(host, game_id, "ana", "ben").current_player_id
+    page.count_result(result_of(host, game_id))
+    assert list(page.winners.values()) == [list({"ana", "ben"} - {starter})]
 
 
 def test_a_private_table_is_dealt_once_and_only_to_those_with_its_code(recipe, server):
@@ -109,10 +173,12 @@ def test_a_private_table_is_dealt_once_and_only_to_those_with_its_code(recipe, s
         page.join_table("no such code", "ana")
 
 
-def test_a_rematch_has_the_same_seats_and_rules_and_is_dealt_once(recipe):
+@pytest.mark.parametrize("options", [{}, {"notify_after": timedelta(0)}, {"notify_after": HOUR, "seal_deal": True}])
+def test_a_rematch_has_the_same_set_up_and_is_dealt_once(recipe, options):
     page = recipe("A rematch")
     seats = [Seat(player_id="ana", display_name="Ana"), "ben", Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)]
-    first = page.host.create_game(seats, rules=Rules(target_score=50, turn_timeout={"seconds": 600})).game
+    rules = Rules(target_score=50, time_bank={"seconds": 600}, max_stand_in_turns=3)
+    first = page.host.create_game(seats, rules=rules, labels={"club": "north"}, seed="ab" * 16, **options).game
     with pytest.raises(SkyjoError) as too_early:
         page.rematch(first.game_id)
     assert too_early.value.reason == "GAME_NOT_OVER"
@@ -122,8 +188,33 @@ def test_a_rematch_has_the_same_seats_and_rules_and_is_dealt_once(recipe):
     second, again = page.rematch(first.game_id), page.rematch(first.game_id)
     assert [game.game_id for game in page.host.list_games().games] == [second.game.game_id]
     assert set(second.seat_tokens) == {"ana", "ben"} and again.seat_tokens == second.seat_tokens
-    assert (second.game.players, second.game.rules) == (first.players, first.rules)
     assert second.game.seed_commitment != first.seed_commitment
+    page.host.abort_game(second.game.game_id)
+    assert set_up_of(page.host, second.game.game_id) == set_up_of(page.host, first.game_id)
+
+
+def set_up_of(host, game_id):
+    record = host.get_record(game_id).record
+    names = "players", "rules", "labels", "notify_after", "seal_deal"
+    return {field.name: value for field, value in record.ListFields() if field.name in names}
+
+
+@pytest.mark.parametrize("stored_format", [1, 2])
+def test_a_game_of_an_earlier_release_gets_a_rematch(recipe, running, tmp_path, stored_format):
+    store = f"sqlite:///{tmp_path}/old.db"
+    load_golden(stored_format, store, None, None)
+    with closing(sqlite3.connect(tmp_path / "old.db")) as db, db:
+        db.execute("UPDATE games SET expires_at = expires_at * 2")  # They would have expired a week after the release.
+    page = recipe("A rematch", server=running(Replica(store=store)))
+    for game_id in "finished", "aborted":
+        expected = set_up_of(page.host, game_id)
+        assert not expected["rules"].HasField("max_stand_in_turns")
+        expected["rules"].max_stand_in_turns = 0
+        game = page.rematch(game_id).game
+        assert page.rematch(game_id).duplicate
+        assert open_cards(page.host, game.game_id, game.players[0].player_id).version > 2
+        page.host.abort_game(game.game_id)
+        assert set_up_of(page.host, game.game_id) == expected
 
 
 def test_correspondence_play_pushes_each_turn_once_though_a_push_fails(recipe, running, monkeypatch):
@@ -194,7 +285,7 @@ def test_your_games_has_each_running_game_with_a_token_that_works(recipe, server
     page = recipe("A serverless backend")
     page.host.list_games = partial(page.host.list_games, page_size=1)
     for game_id in "her-turn", "his-turn", "left", "over":
-        page.host.create_game(["ana", "ben"], game_id=game_id)
+        page.host.create_game(["ana", Seat(player_id="ben", display_name="Ben")], game_id=game_id)
     page.host.create_game(["ben", "cleo"])
     open_cards(page.host, "his-turn", "ana")
     page.host.leave_game("left", player_id="ana")
@@ -202,7 +293,9 @@ def test_your_games_has_each_running_game_with_a_token_that_works(recipe, server
 
     games = list(page.your_games("ana"))
     assert sorted((game["game_id"], game["your_turn"]) for game in games) == [("her-turn", True), ("his-turn", False)]
-    assert {view_with(server, game["game_id"], game["token"]).viewer_id for game in games} == {"ana"}
+    for game in games:
+        assert game["scores"] == [("ana", 0), ("Ben", 0)]
+        assert view_with(server, game["game_id"], page.token_for(game["game_id"], "ana")).viewer_id == "ana"
 
 
 def test_a_tournament_deals_equal_cards_and_only_the_hosts_record_has_the_seed(recipe, server):
