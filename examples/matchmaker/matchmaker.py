@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from typing import NoReturn
 
 from ledger import Ledger, Match, Ticket
+from referee import Referee
 from skyjo_client import Client, SkyjoError
 from skyjo_client.v1 import BotLevel, Rules, Seat
 
@@ -16,33 +17,38 @@ log = logging.getLogger("matchmaker")
 class Matchmaker:
     host: Client
     ledger: Ledger
+    referee: Referee
     seats: int
     patience: float
-    rules: Rules
+    rules: dict[str, Rules]  # by queue
 
-    def join(self, player: str) -> tuple[Ticket, bool]:
+    def join(self, queue: str, player: str) -> tuple[Ticket, bool]:
         """The player's ticket, and whether it is new. Whoever is waiting or playing gets the one that they have."""
         while True:
             last = self.ledger.last_ticket(player)
             if last and (last.game_id is None or self._is_playing(last.game_id, player)):
                 return last, False
-            if ticket := self.ledger.enqueue(player, previous=last):
+            if ticket := self.ledger.enqueue(queue, player, previous=last):
                 return ticket, True
 
     def _is_playing(self, game_id: str, player: str) -> bool:
         """Asks the server, since the ledger hears of an end later, and never of a player who left a running game."""
         try:
-            game = self.host.get_game(game_id).game
+            game = self.host.get_game(game_id).summary
         except SkyjoError as error:
             if error.reason == "GAME_NOT_FOUND":
                 return False
             raise
         has_left = any(seat.forfeited for seat in game.players if seat.player_id == player)
-        return not has_left and not game.HasField("outcome")
+        if not has_left and not game.HasField("outcome"):
+            return True
+        self.referee.judge_start(game)  # A quick dodger would otherwise be seated again before anybody had noticed.
+        return False
 
     def deal_games(self) -> NoReturn:
         while True:
-            self.ledger.form_matches(self.seats, self.patience)
+            for queue in self.rules:
+                self.ledger.form_matches(queue, self.seats, self.patience)
             for match in self.ledger.undealt_matches():
                 try:
                     self._deal(match)
@@ -56,7 +62,7 @@ class Matchmaker:
         # These ids cannot clash with a person's, which has no space.
         bots = [Seat(player_id=f"Bot {n + 1}", bot=BotLevel.BOT_LEVEL_NORMAL) for n in range(match.bots)]
         try:
-            self.host.create_game([*match.players, *bots], rules=self.rules, game_id=match.id)
+            self.host.create_game([*match.players, *bots], rules=self.rules[match.queue], game_id=match.id)
         except SkyjoError as error:
             if error.reason != "GAME_ID_TAKEN":  # dealt before a restart that changed the rules
                 raise
@@ -71,6 +77,7 @@ class Matchmaker:
         while True:
             try:
                 for result in self.host.watch_results(self.ledger.cursor()):
+                    self.referee.judge_start(result.game)
                     self.ledger.record_result(result)
             except SkyjoError as error:
                 log.warning("Lost the results feed, and will try again. %s", error)

@@ -73,12 +73,16 @@ def main() -> None:
     parser.add_argument("name")
     parser.add_argument("--matchmaker", default="http://127.0.0.1:8090", help="the matchmaker's URL")
     parser.add_argument("--server", default="localhost:50051", help="the game server's gRPC address")
+    parser.add_argument("--blitz", action="store_true", help="join the blitz queue")
     parser.add_argument("--think", type=float, default=0, help="seconds before each move")
     flags = parser.parse_args()
     if not 0 <= flags.think <= 3600:
         parser.error("argument --think: must be from 0 to 3600 seconds")
 
-    ticket = ask("POST", f"{flags.matchmaker}/queue/{quote(flags.name, safe='')}")["ticket"]
+    queue = "blitz/queue" if flags.blitz else "queue"
+    ticket = ask("POST", f"{flags.matchmaker}/{queue}/{quote(flags.name, safe='')}")["ticket"]
+    if wait := ask("GET", f"{flags.matchmaker}/tickets/{ticket}").get("dodgeWait"):
+        print(f"You dodged a game, and must wait for {wait} s.", flush=True)
     while (place := ask("GET", f"{flags.matchmaker}/tickets/{ticket}"))["state"] == "waiting":
         time.sleep(0.5)
 

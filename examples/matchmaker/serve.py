@@ -10,10 +10,11 @@ import threading
 from collections.abc import Callable
 from pathlib import Path
 
-from ledger import Ledger
+from ledger import DAY, Ledger
 from lobby import open_lobby
 from matchmaker import Matchmaker
-from rules import ranked_rules
+from referee import Referee
+from rules import queue_rules
 from skyjo_client import Client, SkyjoError
 
 
@@ -35,29 +36,36 @@ def main() -> None:
     parser.add_argument("--ledger", type=Path, default=Path("matchmaker.db"), help="its SQLite file")
     parser.add_argument("--seats", type=int, choices=range(2, 9), default=4, help="players at a table")
     parser.add_argument("--patience", type=float, default=10, help="seconds before bots fill a table")
-    clock = seconds_between(0.1, 7 * 24 * 3600)
+    clock = seconds_between(0.1, 7 * DAY)
     parser.add_argument("--start-timeout", type=clock, default=30, help="seconds to come and reveal a first card")
-    parser.add_argument("--turn-timeout", type=clock, default=60, help="seconds for a turn")
+    parser.add_argument("--turn-timeout", type=clock, default=60, help="seconds for a turn, except in blitz")
     parser.add_argument("--max-away", type=clock, default=120, help="seconds for a player who is away to come back")
     parser.add_argument("--round-break", type=seconds_between(0, 600), default=10, help="seconds to read a count")
+    parser.add_argument("--bank", type=clock, default=180, help="a blitz player's seconds for the whole game")
+    parser.add_argument("--increment", type=seconds_between(0, 600), default=2, help="seconds that a blitz turn adds")
+    parser.add_argument("--dodge-wait", type=seconds_between(0, DAY), default=300, help="seconds that a dodge costs")
     flags = parser.parse_args()
-    rules = ranked_rules(
+    rules = queue_rules(
         start_timeout=flags.start_timeout,
         turn_timeout=flags.turn_timeout,
         max_away=flags.max_away,
         round_break=flags.round_break,
+        bank=flags.bank,
+        increment=flags.increment,
     )
     logging.basicConfig(level=logging.INFO, format="%(message)s")
 
     try:
         host = Client(flags.server, os.environ.get("SKYJO_API_KEY", "").strip() or None)
         host.list_games(page_size=1)  # a wrong address or key shows now, and not at the first match
-        matchmaker = Matchmaker(host, Ledger(flags.ledger), flags.seats, flags.patience, rules)
+        ledger = Ledger(flags.ledger)
+        referee = Referee(host, ledger, rules, flags.dodge_wait)
+        matchmaker = Matchmaker(host, ledger, referee, flags.seats, flags.patience, rules)
         lobby = open_lobby(matchmaker, flags.port)
     except (SkyjoError, OSError, OverflowError, ValueError, sqlite3.Error) as error:
         sys.exit(f"The matchmaker cannot start. {error}")
 
-    jobs = lobby.serve_forever, matchmaker.deal_games, matchmaker.update_ratings
+    jobs = lobby.serve_forever, matchmaker.deal_games, matchmaker.update_ratings, referee.patrol
     threads = [threading.Thread(target=job, daemon=True) for job in jobs]
     for thread in threads:
         thread.start()

@@ -3,13 +3,13 @@ import sqlite3
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 
 import httpx
 import pytest
-from skyjo_client import Client
-from skyjo_client.v1 import BotLevel, EndReason, LeaveReason, Rules, Seat
+from skyjo_client import Client, SkyjoError
+from skyjo_client.v1 import BotLevel, EndReason, LeaveReason, OnLeave, Rules, Seat
 
 from tests.support.processes import API_KEY, Process, Replica, environment, free_port
 from tests.support.waiting import WAIT_SECONDS, wait_until
@@ -30,18 +30,25 @@ class Matchmaker(Process):
     def ask(self, verb, path):
         return httpx.request(verb, self.url + path, trust_env=False, verify=False, timeout=WAIT_SECONDS)
 
-    def queue(self, *names):
-        return [self.ask("POST", f"/queue/{name}").json()["ticket"] for name in names]
+    def queue(self, *names, prefix=""):
+        return [self.ask("POST", f"{prefix}/queue/{name}").json()["ticket"] for name in names]
 
     def place(self, ticket):
         return wait_until(lambda: "token" in (place := self.ask("GET", f"/tickets/{ticket}").json()) and place)
 
-    def ratings(self):
-        return {row["player"]: (row["rating"], row["games"]) for row in self.ask("GET", "/ratings").json()}
+    def game(self, *names, prefix=""):
+        return self.place(self.queue(*names, prefix=prefix)[0])["gameId"]
+
+    def dodge_wait(self, name):
+        """Queues the player, and returns the seconds for which they will not be seated."""
+        return self.ask("GET", f"/tickets/{self.queue(name)[0]}").json().get("dodgeWait", 0)
+
+    def ratings(self, prefix=""):
+        return {row["player"]: (row["rating"], row["games"]) for row in self.ask("GET", f"{prefix}/ratings").json()}
 
     def tamper(self, statement):
         with closing(sqlite3.connect(self.folder / "matchmaker.db")) as db, db:
-            db.execute(statement)
+            db.executescript(statement)
 
 
 class Player(Process):
@@ -80,28 +87,98 @@ def play_out(host, game, player):
         seat.move(seat.suggest(BotLevel.BOT_LEVEL_EASY).move)
 
 
-def open_cards(host, game, player):
-    seat = host.seat(game, player)
-    for _ in range(2):
-        seat.move(seat.view().legal_moves[0])
+def open_cards(host, game, *players):
+    for seat in (host.seat(game, player) for player in players):
+        for _ in range(2):
+            seat.move(seat.view().legal_moves[0])
 
 
 def seat_of(host, game, player):
     return next(seat for seat in host.get_game(game).game.players if seat.player_id == player)
 
 
-def duel(matchmaker, host, winner, loser):
+def duel(matchmaker, host, winner, loser, prefix=""):
     """Returns what ends it: the loser quits."""
-    game = matchmaker.place(matchmaker.queue(winner, loser)[0])["gameId"]
+    game = matchmaker.game(winner, loser, prefix=prefix)
+    open_cards(host, game, winner, loser)
     return lambda: host.leave_game(game, player_id=loser)
 
 
-def test_a_lone_player_gets_bots_plays_and_is_rated(server, running):
+@pytest.mark.parametrize(("flags", "prefix", "other"), [([], "", "/blitz"), (["--blitz"], "/blitz", "")])
+def test_a_lone_player_gets_bots_plays_and_is_rated(server, running, flags, prefix, other):
     matchmaker = running(Matchmaker(server, "--seats", 3, "--patience", 0))
-    player = [sys.executable, EXAMPLE / "player.py", "zoë", "--matchmaker", matchmaker.url, "--server", server.grpc]
-    printed = subprocess.run(player, check=True, stdout=subprocess.PIPE, text=True).stdout
+    printed = running(Player("zoë", matchmaker, server, *flags)).finish()
     assert sorted(re.findall(r"^\d\. (.+): -?\d+$", printed, re.MULTILINE)) == ["Bot 1", "Bot 2", "zoë"]
-    assert [(name, games) for name, (_, games) in wait_until(matchmaker.ratings).items()] == [("zoë", 1)]
+    assert [(name, games) for name, (_, games) in wait_until(lambda: matchmaker.ratings(prefix)).items()] == [
+        ("zoë", 1)
+    ]
+    assert not matchmaker.ratings(other)
+
+
+def test_blitz_has_its_own_tables_and_whoever_runs_out_of_time_loses(server, host, running):
+    matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 600, "--bank", 0.5, "--increment", 3))
+    [ticket] = matchmaker.queue("cy")
+    assert matchmaker.queue("cy", prefix="/blitz") == [ticket]
+    game = matchmaker.game("ana", "ben", prefix="/blitz")
+    open_cards(host, game, "ana", "ben")
+    ratings = wait_until(lambda: matchmaker.ratings("/blitz"))
+
+    view = host.get_game(game).game
+    assert (view.rules.time_bank.ToMilliseconds(), view.rules.time_increment.seconds) == (500, 3)
+    assert seat_of(host, game, view.starter_id).leave_reason == LeaveReason.LEAVE_REASON_TIMEOUTS
+    assert ratings == {view.outcome.winner_ids[0]: (1016, 1), view.starter_id: (984, 1)}
+    duel(matchmaker, host, "cy", view.starter_id)()
+    assert wait_until(matchmaker.ratings) == {"cy": (1016, 1), view.starter_id: (984, 1)}
+    assert matchmaker.ratings("/blitz") == ratings
+
+
+@pytest.mark.parametrize(("prefix", "turns"), [("", 2), ("/blitz", 1)])
+def test_a_bot_cannot_win_for_a_player_who_is_away(server, host, running, prefix, turns):
+    matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 600))
+    game = matchmaker.game("ana", "ben", prefix=prefix)
+    open_cards(host, game, "ana", "ben")
+    host.set_away(game, True, player_id="ana")
+    play_out(host, game, "ben")
+    assert wait_until(lambda: matchmaker.ratings(prefix)) == {"ben": (1016, 1), "ana": (984, 1)}
+    assert seat_of(host, game, "ana").stand_in_turns == turns
+
+
+def test_coming_back_for_a_moment_does_not_put_off_a_loss(server, host, running):
+    matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 0, "--max-away", 1))
+    game = matchmaker.game("ana")
+    open_cards(host, game, "ana")
+
+    def stall():
+        with suppress(SkyjoError):
+            host.set_away(game, False, player_id="ana")
+            host.set_away(game, True, player_id="ana")
+        return matchmaker.ratings()
+
+    assert wait_until(stall) == {"ana": (984, 1)}
+
+
+def test_a_dodged_game_is_not_rated_and_only_the_dodger_waits(server, host, running):
+    matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 600))
+    for number, movers in enumerate([[], ["dodger"], ["other"]]):
+        dodger, other = f"dodger{number}", f"other{number}"
+        game = matchmaker.game(dodger, other)
+        open_cards(host, game, *(f"{mover}{number}" for mover in movers))
+        host.leave_game(game, player_id=dodger)
+        assert 200 < matchmaker.dodge_wait(dodger) <= 300
+    duel(matchmaker, host, "other0", "other1")()  # They overtake the dodgers, and their result is the last in the feed.
+    assert wait_until(matchmaker.ratings) == {"other0": (1016, 1), "other1": (984, 1)}
+
+    matchmaker.tamper("UPDATE dodges SET until = until - 300 WHERE player = 'dodger0'")  # as if the wait were over
+    host.leave_game(matchmaker.game("dodger0", "other2"), player_id="dodger0")
+    assert 500 < matchmaker.dodge_wait("dodger0") <= 600
+
+
+def test_a_table_is_freed_when_a_player_lets_a_bot_play_from_the_start(server, host, running):
+    matchmaker = running(Matchmaker(server, "--seats", 3, "--patience", 600))
+    game = matchmaker.game("ana", "ben", "cy")
+    host.set_away(game, True, player_id="ana")
+    wait_until(lambda: host.get_game(game).game.outcome.reason == EndReason.END_REASON_ABORTED_BY_HOST)
+    assert [matchmaker.dodge_wait(name) > 0 for name in ("ana", "ben", "cy")] == [True, False, False]
 
 
 def test_a_no_show_changes_no_rating_and_those_who_came_queue_again(server, host, running):
@@ -113,14 +190,16 @@ def test_a_no_show_changes_no_rating_and_those_who_came_queue_again(server, host
         LeaveReason.LEAVE_REASON_NO_SHOW,
         LeaveReason.LEAVE_REASON_UNSPECIFIED,
     ]
+    assert matchmaker.dodge_wait("ben")
 
     duel(matchmaker, host, "ana", "cy")()  # its result follows the no-show's in the feed
     assert wait_until(matchmaker.ratings) == {"ana": (1016, 1), "cy": (984, 1)}
 
 
-def test_quitting_against_bots_loses(server, running):
+def test_quitting_against_bots_loses(server, host, running):
     matchmaker = running(Matchmaker(server, "--patience", 0))
     place = matchmaker.place(*matchmaker.queue("ana"))
+    open_cards(host, place["gameId"], "ana")
     running(Client(server.grpc, place["token"])).seat(place["gameId"]).leave()
     assert wait_until(matchmaker.ratings) == {"ana": (984, 1)}
 
@@ -129,6 +208,8 @@ def test_who_left_a_running_game_queues_again_and_still_loses_it(server, host, r
     matchmaker = running(Matchmaker(server, "--seats", 3, "--patience", 600))
     matchmaker.queue("ben", "cy")
     ana = running(Player("ana", matchmaker, server))
+    open_cards(host, ana.games[0], "ben", "cy")
+    wait_until(lambda: host.get_game(ana.games[0]).game.starter_id)
     host.leave_game(ana.games[0], player_id="ana")
     assert "You have left this game" in ana.finish()
     assert [matchmaker.ask("POST", f"/queue/{name}").status_code for name in ("ana", "ben")] == [201, 200]
@@ -163,7 +244,7 @@ def test_a_killed_player_who_stays_away_loses(server, host, running):
     wait_until(lambda: host.get_game(ana.games[0]).game.starter_id)
     ana.kill()
     assert wait_until(matchmaker.ratings) == {"ana": (984, 1)}
-    assert seat_of(host, ana.games[0], "ana").leave_reason == LeaveReason.LEAVE_REASON_AWAY
+    assert host.get_game(ana.games[0]).game.outcome.reason == EndReason.END_REASON_FORFEIT
 
 
 def test_a_player_started_again_keeps_their_place_in_the_queue(server, host, running):
@@ -198,6 +279,7 @@ def test_a_player_plays_on_after_its_move_is_refused(server, host, running, inte
         wait_until(lambda: "GAME_PAUSED" in httpx.get(f"{server.http}/metrics", trust_env=False, verify=False).text)
         host.set_paused(game, False)
     else:
+        wait_until(lambda: host.get_game(game).game.version > 1)  # Going away before her first card would be a dodge.
         host.set_away(game, True, player_id="ana")
         wait_until(lambda: "Back from being away" in ana.output)
 
@@ -247,7 +329,10 @@ def test_the_queue_and_the_tables_outlive_a_kill(server, host, running, new_flag
 
 def test_each_of_its_finished_games_counts_once_across_kills(server, host, running):
     matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 600))
-    host.abort_game(matchmaker.place(matchmaker.queue("ana", "ben")[0])["gameId"])
+    host.delete_game(game := matchmaker.game("ana", "ben"))
+    host.create_game(["ana", "ben"], game_id=game, seed="known", rules=Rules(on_leave=OnLeave.ON_LEAVE_FORFEIT))
+    open_cards(host, game, "ana", "ben")
+    host.leave_game(game, player_id="ana")  # a custom deal under the id of a match
     bot = Seat(player_id="bot", bot=BotLevel.BOT_LEVEL_EASY)
     play_out(host, host.create_game(["ana", bot], rules=Rules(max_rounds=1)).game.game_id, "ana")  # another host's
     duel(matchmaker, host, "ana", "ben")()
@@ -266,6 +351,21 @@ def test_each_of_its_finished_games_counts_once_across_kills(server, host, runni
     duel(matchmaker, host, "di", "ed")()
     expected |= {"di": (1016, 1), "ed": (984, 1)}
     assert wait_until(lambda: "di" in (ratings := matchmaker.ratings()) and ratings) == expected
+
+
+def test_a_ledger_from_before_the_blitz_queue_keeps_its_tickets_and_ratings(server, host, running):
+    matchmaker = running(Matchmaker(server, "--seats", 2, "--patience", 600))
+    [ticket] = matchmaker.queue("ana")
+    matchmaker.kill()
+    matchmaker.tamper("""
+        ALTER TABLE tickets DROP queue; DROP TABLE dodges; DROP TABLE ratings;
+        CREATE TABLE ratings (player TEXT PRIMARY KEY, rating REAL NOT NULL, games INTEGER NOT NULL);
+        INSERT INTO ratings VALUES ('ana', 1016, 1);
+    """)
+    matchmaker.start()
+    assert matchmaker.queue("ana") == [ticket]
+    duel(matchmaker, host, "ana", "ben")()
+    assert wait_until(lambda: "ben" in (ratings := matchmaker.ratings()) and ratings)["ana"] == (1031.3, 2)
 
 
 def test_a_wrong_key_stops_the_start(server, tmp_path):
