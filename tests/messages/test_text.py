@@ -1,17 +1,37 @@
-"""Names show as written in any script, and the text table says whom it waits for and follows the house rules."""
+"""Names show as written in any script, and the text table says whom it waits for and follows the rules and clocks."""
 
+import re
 import unicodedata
 
 import pytest
 
-from skyjo.engine import BotLevel, KeepDrawn, Play, Reveal, Rules, Seat, apply, new_game
+from skyjo.engine import (
+    AddTime,
+    BotLevel,
+    DiscardDrawn,
+    Draw,
+    KeepDrawn,
+    Leave,
+    LeaveReason,
+    Play,
+    Reveal,
+    Rules,
+    Seat,
+    SetAway,
+    apply,
+    new_game,
+)
 from skyjo.engine.names import printable, quoted, shown_name
-from skyjo.engine.rules import Clearing, Doubling, LastTurns
+from skyjo.engine.rules import Clearing, Doubling, LastTurns, OnLeave
 from skyjo.messages.text import draw_table
 from skyjo.tools.terminal.cards import name_of
+from skyjo.tools.terminal.drawing import score_sheet
 from skyjo.tools.terminal.views import view_message
 from tests.support.names import AS_WRITTEN, BLANK, ESCAPED
-from tests.support.tables import play, table
+from tests.support.tables import OPENED, play, table
+from tests.tools.terminal.showing import printed
+
+PEOPLE = Seat("ana", "ana"), Seat("ben", "ben")
 
 
 def game_of(*seats, **rules):
@@ -105,3 +125,69 @@ def test_a_rule_that_only_a_later_release_knows_is_shown_as_its_default():
     view = view_message(game_of(Seat("ana", "Ana"), Seat("ben", "Ben"), rows=2), 0)
     view.rules.clearing = 99
     assert "House rules: 2 by 4 grid." in draw_table(view)
+
+
+def at(game, viewer, now):
+    view = view_message(game, viewer)
+    view.server_time.FromMilliseconds(now)
+    return view
+
+
+def clocks_in(view):
+    return re.findall(r"(?:Time left:|bank) ([\d:]+)", "\n".join(draw_table(view)))
+
+
+def test_a_bank_counts_down_after_the_turns_own_time_and_the_time_left_is_the_viewers_own():
+    game = game_of(*PEOPLE, Seat("bot", "bot", BotLevel.EASY), time_bank=60_000, opening_timeout=10_000)
+    game, _ = apply(game, AddTime(1, 30_000))
+    assert clocks_in(at(game, 1, now=4000)) == ["96", "60", "90"]
+    assert clocks_in(at(game, 1, now=25_000)) == ["75", "45", "75"]
+    assert clocks_in(at(game, None, now=25_000)) == ["45", "45", "75"]
+    game = play(game, "ben", Reveal(0), Reveal(1), now=25_000)
+    assert clocks_in(at(game, 1, now=50_000)) == ["20", "20", "75"]
+
+
+def test_the_time_to_start_does_not_shrink_a_bank():
+    assert clocks_in(at(game_of(*PEOPLE, time_bank=90_000, start_timeout=20_000), 0, now=5000)) == ["15", "90", "90"]
+
+
+def after_stand_in_turns(turns, **rules):
+    game, _ = apply(table(ana=OPENED, rules=Rules(on_leave=OnLeave.FORFEIT, **rules)), SetAway(0, True))
+    for position in range(2, 2 + turns):
+        for name in "ana", "ben":
+            game = play(game, name, Draw(), DiscardDrawn(position))
+    return game
+
+
+@pytest.mark.parametrize(
+    ("turns", "most", "said"),
+    [
+        (0, None, []),
+        (0, 2, ["A bot may play 2 turns for ana."]),
+        (1, 2, ["A bot played 1 turn for ana, and may play 1 more."]),
+        (2, 2, ["A bot played 2 turns for ana, and may play no more."]),
+        (2, None, ["A bot played 2 turns for ana."]),
+    ],
+)
+def test_a_stand_ins_turns_are_counted_against_the_limit_that_the_view_has(turns, most, said):
+    lines = draw_table(view_message(after_stand_in_turns(turns, max_stand_in_turns=most), None))
+    assert [line for line in lines if line.startswith("A bot")] == said
+
+
+def test_who_left_for_want_of_stand_in_turns_is_told_apart_in_the_text_table_and_the_score_sheet():
+    game, _ = apply(after_stand_in_turns(2, max_stand_in_turns=2), Leave(0, LeaveReason.AWAY))
+    view = view_message(game, None)
+    assert "left: away with no stand-in turns left" in "".join(draw_table(view))
+    assert printed(lambda _: score_sheet(view)).splitlines()[-4:-2] == [
+        "A bot played 2 turns for Ana.",
+        "Ana lost the seat by staying away with no stand-in turns left.",
+    ]
+
+
+def test_a_forfeit_that_nobody_wins_is_not_blamed_on_a_no_show():
+    view = view_message(apply(game_of(*PEOPLE, on_leave=OnLeave.FORFEIT), Leave(0))[0], None)
+    assert draw_table(view)[0].endswith("no winner: a forfeit cannot go to somebody who never moved.")
+    assert printed(lambda _: score_sheet(view)).splitlines()[-2:] == [
+        "ana resigned.",
+        "A forfeit cannot go to somebody who never moved. Nobody won.",
+    ]

@@ -39,7 +39,12 @@ _LEAVE_REASONS = {
 
 def own_seat(view: pb.GameView) -> pb.Player:
     """The viewer's own player, which is empty for a spectator."""
-    return next((player for player in view.players if player.player_id == view.viewer_id), pb.Player())
+    return player_of(view, view.viewer_id)
+
+
+def player_of(view: pb.GameView, player_id: str) -> pb.Player:
+    """The player who has an id, or an empty one."""
+    return next((player for player in view.players if player.player_id == player_id), pb.Player())
 
 
 def rules_of(view: pb.GameView) -> Rules:
@@ -71,6 +76,45 @@ def disconnected_ids(view: pb.GameView, presence: pb.Presence) -> list[str]:
 def seconds_until(moment: Timestamp, view: pb.GameView, seconds_since: float = 0) -> int:
     """The whole seconds left to show. They count from the server's time, so this machine's clock may be wrong."""
     return max(0, ceil((millis(moment) - millis(view.server_time)) / 1000 - seconds_since))
+
+
+def shown_deadline(view: pb.GameView) -> Timestamp | None:
+    """The viewer's own deadline if they have one, and otherwise the table's earliest, if any clock is running."""
+    return next((each.deadline for each in (own_seat(view), view) if each.HasField("deadline")), None)
+
+
+def banks(view: pb.GameView, seconds_since: float = 0) -> dict[str, int]:
+    """The whole seconds in the bank of each person who still has a seat, by player id."""
+    # The deadline that `start_timeout` sets has no bank in it.
+    is_start = view.round == 1 and view.phase == pb.PHASE_OPENING and view.rules.HasField("start_timeout")
+
+    def left(player: pb.Player) -> int:
+        bank = ceil(millis(player.time_bank) / 1000)
+        is_running = player.HasField("deadline") and not is_start
+        return min(bank, seconds_until(player.deadline, view, seconds_since)) if is_running else bank
+
+    return {each.player_id: left(each) for each in view.players if each.HasField("time_bank") and not each.forfeited}
+
+
+def stand_in_note(view: pb.GameView, player: pb.Player, name: str) -> str:
+    """A sentence on how many turns a bot has played for a player and may still play, or an empty one."""
+    played = player.stand_in_turns
+    most = 0 if player.forfeited or view.HasField("outcome") else view.rules.max_stand_in_turns
+    if not played:
+        return f"A bot may play {_turns(most)} for {name}." if most and player.away else ""
+    still = f", and may play {most - played or 'no'} more" if most else ""
+    return f"A bot played {_turns(played)} for {name}{still}."
+
+
+def has_used_up_stand_ins(view: pb.GameView, player: pb.Player) -> bool:
+    """Whether a bot has played all the turns that it may for a player."""
+    return 0 < view.rules.max_stand_in_turns <= player.stand_in_turns
+
+
+def is_unearned_forfeit(view: pb.GameView) -> bool:
+    """Whether a game was aborted because its forfeit would have gone to somebody who never moved."""
+    has_no_shows = any(player.leave_reason == pb.LEAVE_REASON_NO_SHOW for player in view.players)
+    return view.outcome.reason == pb.END_REASON_NO_SHOW and not has_no_shows
 
 
 def house_rules(rules: Rules) -> str:
@@ -107,15 +151,19 @@ def draw_table(view: pb.GameView, presence: pb.Presence | None = None) -> list[s
     lines = [f"Round {view.round}, version {view.version}. {_situation(view, rules)}"]
     if in_force := house_rules(rules):
         lines.append(in_force)
-    if view.HasField("deadline"):
-        lines.append(f"Time left: {_time_until(view.deadline, view)}.")
+    if (deadline := shown_deadline(view)) is not None:
+        lines.append(f"Time left: {_time(seconds_until(deadline, view))}.")
     if view.HasField("last_round"):
         lines.append(_last_round(view.last_round, rules))
     piles = f"Discard: {view.discard_top}. Draw pile: {view.draw_pile_size} cards."
     lines.append(f"{piles} You drew: {view.drawn_card}." if view.HasField("drawn_card") else piles)
     disconnected = [] if presence is None else disconnected_ids(view, presence)
+    in_bank = banks(view)
     for player in view.players:
-        lines += ["", _heading(view, player, disconnected), *_rows(player, rules)]
+        bank = f", bank {_time(in_bank[player.player_id])}" if player.player_id in in_bank else ""
+        lines += ["", _heading(view, player, disconnected) + bank, *_rows(player, rules)]
+        if note := stand_in_note(view, player, printable(player.player_id)):
+            lines.append(note)
     if view.legal_moves:
         lines += ["", "Your moves:", *_moves(view)]
     elif not view.HasField("outcome") and own_seat(view).away:
@@ -142,6 +190,8 @@ def _situation(view: pb.GameView, rules: Rules) -> str:
         case pb.PHASE_FINISHED:
             how = " on a forfeit" if view.outcome.reason == pb.END_REASON_FORFEIT else ""
             return f"Game over, won by {_names(view.outcome.winner_ids)}{how}."
+    if is_unearned_forfeit(view):
+        return "Game over, with no winner: a forfeit cannot go to somebody who never moved."
     reason = pb.EndReason.Name(view.outcome.reason).removeprefix("END_REASON_").replace("_", " ").lower()
     return f"Game over, with no winner: {reason}."
 
@@ -150,8 +200,11 @@ def _names(player_ids: Iterable[str]) -> str:
     return " and ".join(map(printable, player_ids))
 
 
-def _time_until(moment: Timestamp, view: pb.GameView) -> str:
-    seconds = seconds_until(moment, view)
+def _turns(count: int) -> str:
+    return f"{count} turn{'s' * (count != 1)}"
+
+
+def _time(seconds: int) -> str:
     return f"{seconds} s" if seconds < 120 else str(timedelta(seconds=seconds))
 
 
@@ -164,11 +217,15 @@ def _last_round(result: pb.RoundResult, rules: Rules) -> str:
 
 
 def _heading(view: pb.GameView, player: pb.Player, disconnected: list[str]) -> str:
-    has_time = player.HasField("return_deadline")
+    how, away = _LEAVE_REASONS.get(player.leave_reason), "away"
+    if player.leave_reason == pb.LEAVE_REASON_AWAY and has_used_up_stand_ins(view, player):
+        how = "away with no stand-in turns left"
+    if player.HasField("return_deadline"):
+        away += f", {_time(seconds_until(player.return_deadline, view))} to come back"
     notes = {
         "you": player.player_id == view.viewer_id,
-        f"left: {_LEAVE_REASONS[player.leave_reason]}" if player.leave_reason else "left": player.forfeited,
-        f"away, {_time_until(player.return_deadline, view)} to come back" if has_time else "away": player.away,
+        f"left: {how}" if how else "left": player.forfeited,
+        away: player.away,
         "not connected": player.player_id in disconnected,
         "bot": player.HasField("bot"),
     }

@@ -1,15 +1,11 @@
 """Going away, leaving, pauses and presence, at a terminal that is joined to a server."""
 
-import time
-
 import httpx
 import pytest
 from click.testing import CliRunner
 
 from skyjo.cli import main
-from skyjo.store.heartbeats import LONGEST_GAP
 from tests.support.processes import Replica, free_port
-from tests.support.waiting import wait_until
 from tests.tools.terminal.hosting import as_host, deal
 from tests.tools.terminal.person import QUESTION, Person
 
@@ -20,6 +16,13 @@ on_both_screens = pytest.mark.parametrize("term", ["xterm-256color", "dumb"])
 
 @pytest.fixture(scope="module")
 def replica():
+    with Replica() as replica:
+        yield replica
+
+
+@pytest.fixture(scope="module")
+def restarted():
+    """A server apart, since no clock runs for 10 s after a restart."""
     with Replica() as replica:
         yield replica
 
@@ -87,8 +90,9 @@ def test_a_pause_is_waited_out(running, replica, term):
     ],
 )
 def test_a_move_that_crosses_a_pause_or_a_stand_in_is_refused_and_the_program_goes_on(
-    running, replica, call, fields, answer
+    running, restarted, call, fields, answer
 ):
+    replica = restarted
     game_id, token, _ = deal(replica, BEN)
     ana = running(Person("play", token, "--server", replica.http))
     ana.sees(QUESTION)
@@ -124,26 +128,37 @@ def test_a_change_of_presence_keeps_the_question_and_what_is_half_typed(running,
         assert ana.text.partition("You turned up")[0].count("Turn up a card") == 1
 
 
-def test_a_clock_that_starts_again_after_an_outage_is_told_without_a_second_question(running, replica):
-    game_id, token, _ = deal(replica, BEN, openingTimeout="4s")
-    as_host(replica, f"/{game_id}:setPaused", paused=True)
-    ana = running(Person("play", token, "--server", replica.http, TERM="dumb"))
-    ana.sees("The game is paused")
-    as_host(replica, f"/{game_id}:setPaused", paused=False)
+def test_a_deadline_that_an_outage_put_off_is_told_without_a_second_question(running, restarted):
+    _, token, _ = deal(restarted, BEN, timeBank="500s")
+    ana = running(Person("play", token, "--server", restarted.http, TERM="dumb"))
     ana.sees(QUESTION)
-    replica.kill()
-    is_an_outage_at = time.monotonic() + LONGEST_GAP / 1000
-    wait_until(lambda: time.monotonic() > is_an_outage_at)
-    replica.start()
-    ana.sees(r"The clock has started again: [1-4] s left")
-    ana.sees("You ran out of time")
-    assert ana.text.partition("You ran out of time")[0].count("Turn up a card") == 1
+    restarted.kill()
+    restarted.start()
+    ana.sees(r"The clock stopped for an outage: [45]\d\d s left")
+    ana.types("a1")
+    ana.sees("You turned up")
+    assert ana.text.partition("You turned up")[0].count("Turn up a card") == 1
+
+
+def test_who_quits_is_set_away_and_gets_the_seat_back_with_the_same_command(running, replica):
+    game_id, token, _ = deal(replica, BEN, disconnectGrace="1s", timeBank="500s", maxStandInTurns=3)
+    bens_token = as_host(replica, f"/{game_id}:issueToken", playerId="ben")["token"]
+    ana, ben = (running(Person("play", each, "--server", replica.http)) for each in (token, bens_token))
+    ben.sees(r"bank 4\d\d s")
+    ana.sees(QUESTION)
+    ana.types("q")
+    ben.sees(r"ana\S* was set away for being disconnected")
+    ben.sees("A bot may play 3 turns for ana")
+    as_host(replica, f"/{game_id}:addTime", playerId="ben", time="30s")
+    ben.sees(r"You\S* got 30 s of extra time from the host")
+    running(Person("play", token, "--server", replica.http))
+    ben.sees(r"ana\S* connected again and got the seat back")
 
 
 def test_a_forfeit_before_any_count_is_told_at_the_table_and_by_verify(running, replica):
     game_id, token, _ = deal(replica, BEN, onLeave="ON_LEAVE_FORFEIT")
     ana = running(Person("play", token, "--server", replica.http))
-    ana.sees(QUESTION)
+    ana.plays(moves=1)
     as_host(replica, f"/{game_id}:leave", playerId="ben", remove=True)
     assert ana.exit_code() == 0
     record = httpx.get(f"{replica.http}/v1/games/{game_id}/record", headers=bearer(token), trust_env=False)

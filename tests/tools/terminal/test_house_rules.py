@@ -26,7 +26,7 @@ def dealt(rules, seats=SEATS, stack=()):
 
 
 def drawn(view, **size):
-    return printed(lambda console: Drawing(console, view).table(Status(None, {}, [])), **size)
+    return printed(lambda console: Drawing(console, view).table(Status(None, {}, [], {})), **size)
 
 
 def test_seats_of_one_column_line_up_and_keep_their_names_and_scores():
@@ -56,7 +56,7 @@ def test_a_view_from_a_server_that_has_no_house_rules_shows_the_standard_game():
     standard = drawn(view)
     for rule in "rows", "columns", "opening_cards", "clearing", "closer_multiplier", "closer_points":
         view.rules.ClearField(rule)
-    assert rules_of(view) == Rules()
+    assert rules_of(view) == Rules(max_stand_in_turns=0)
     assert drawn(view) == standard
     assert [move.reveal for move in read_command("a1 c4", view)] == [0, 11]
 

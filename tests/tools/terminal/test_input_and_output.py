@@ -73,7 +73,8 @@ def test_a_timeout_is_described_with_the_moves_that_were_made():
 
 def test_the_last_turn_comes_with_a_warning():
     view = view_message(table(ana="- - - 9  - - - 8  - - - 7", ben=OPENED, closer="ana", turn="ben"), 1)
-    assert "Your turn. Last turn! 5 s left." in printed(lambda console: Drawing(console, view).table(Status(5, {}, [])))
+    status = Status(5, {}, [], {})
+    assert "Your turn. Last turn! 5 s left." in printed(lambda console: Drawing(console, view).table(status))
 
 
 def test_a_rounds_result_explains_a_doubling_and_shows_the_last_cards_without_a_sentence_for_each():
@@ -91,7 +92,7 @@ def test_a_rounds_result_explains_a_doubling_and_shows_the_last_cards_without_a_
 def test_the_table_fits_the_terminal_whatever_the_names(seats, width, height):
     game, _ = new_game([Seat(str(seat), f"{seat}" + "花\n" * 30) for seat in range(seats)], Rules(), "seed")
     lines = printed(
-        lambda console: Drawing(console, view_message(game, 0)).table(Status(None, {}, [])), width, height
+        lambda console: Drawing(console, view_message(game, 0)).table(Status(None, {}, [], {})), width, height
     ).splitlines()
     assert len(lines) + 4 <= height
     grids = "\n".join(lines).partition("Waiting for")[0].splitlines()

@@ -53,7 +53,7 @@ def test_a_seat_and_a_spectator_see_a_game_to_its_end_through_a_restart(running,
 
 
 def test_a_person_is_told_of_the_clock_of_hints_that_are_off_and_can_leave(running, replica):
-    game_id, token, _ = deal(replica, {"playerId": "ben"}, turnTimeout="600s")
+    game_id, token, _ = deal(replica, {"playerId": "ben"}, turnTimeout="500s")
     ana = running(Person("play", token, "--server", replica.http.removeprefix("http://")))
     ana.sees(r"\d+ s left")
     ana.sees(QUESTION)

@@ -9,9 +9,18 @@ from rich.table import Table
 from rich.text import Text
 
 from skyjo.engine.cards import cards_in_words
-from skyjo.messages.text import DOUBLED, STANDS_STILL, house_rules, own_seat, penalty_paid, rules_of, stands_still
+from skyjo.messages.text import (
+    DOUBLED,
+    STANDS_STILL,
+    house_rules,
+    is_unearned_forfeit,
+    own_seat,
+    penalty_paid,
+    rules_of,
+    stands_still,
+)
 from skyjo.tools.terminal.cards import WIDEST_GRID, face, grid_lines, name_of
-from skyjo.tools.terminal.people_text import PAUSED, table_notes, who_left
+from skyjo.tools.terminal.people_text import PAUSED, stand_ins, table_notes, who_left
 from skyjo.tools.terminal.status import Status, duration
 from skyjo.v1 import game_pb2 as pb
 
@@ -39,7 +48,7 @@ class Drawing:
         self._in_colour = console.color_system is not None and not console.no_color
         self._seats_per_row = max(1, (console.width + 1) // (_SEAT_WIDTH + 1 + _GAP))
         rows_of_seats = ceil(len(view.players) / self._seats_per_row)
-        tall_seats = rows_of_seats * (2 * self._rules.rows + _LINES_AROUND_GRID)
+        tall_seats = rows_of_seats * (2 * self._rules.rows + _LINES_AROUND_GRID + view.rules.HasField("time_bank"))
         has_room = tall_seats + ceil(len(self._house_rules) / console.width) + _OTHER_LINES <= console.height
         self._is_tall = self._in_colour and has_room and not console.options.ascii_only
 
@@ -48,7 +57,7 @@ class Drawing:
         lines = [Text(), self._heading(status.seconds_left)]
         if self._house_rules:
             lines.append(self._house_rules)
-        lines += [self._piles(), *self._side_by_side(self._seats())]
+        lines += [self._piles(), *self._side_by_side(self._seats(status.seconds_in_bank))]
         if notes := " ".join(table_notes(self._view, status)):
             lines.append(Text(notes))
         return Group(*lines)
@@ -70,7 +79,7 @@ class Drawing:
         if view.closer_id:
             heading.append(" Last turn!", "bold red")
         if seconds_left is not None:
-            heading.append(f" {duration(seconds_left)} left.", "bold red" if seconds_left <= 10 else "")
+            heading.append(f" {duration(seconds_left)} left.", _urgency(seconds_left))
         return heading
 
     def _piles(self) -> Text:
@@ -84,11 +93,15 @@ class Drawing:
     def _face(self, value: int | None) -> Text:
         return face(value, in_colour=self._in_colour)
 
-    def _seats(self) -> list[list[Text]]:
+    def _seats(self, banks: dict[str, int]) -> list[list[Text]]:
         seats = []
         for player in self._view.players:
             score = f"shows {player.visible_score}, total {player.total_score}"
             seats.append(self._seat(player, player.grid, score, player.player_id == self._view.current_player_id))
+            if (bank := banks.get(player.player_id)) is not None:
+                seats[-1].append(Text.assemble("  ", (f"bank {duration(bank)}", _urgency(bank))))
+            elif banks:
+                seats[-1].append(Text())
         return seats
 
     def round_result(self, result: pb.RoundResult) -> Group:
@@ -133,6 +146,10 @@ class Drawing:
                 yield Text(" ").join(parts)
 
 
+def _urgency(seconds: int) -> str:
+    return "bold red" if seconds <= 10 else ""
+
+
 def score_sheet(view: pb.GameView) -> Group:
     """Draws the scores and the winners of a game that is over."""
     standings = {standing.player_id: standing for standing in view.outcome.standings}
@@ -144,9 +161,11 @@ def score_sheet(view: pb.GameView) -> Group:
     for number, scores in enumerate(zip(*(player.round_scores for player in view.players), strict=True), 1):
         sheet.add_row(str(number), *map(str, scores))
     sheet.add_row("Total", *(str(player.total_score) for player in view.players), style="bold")
-    notes = list(map(Text, who_left(view)))
+    notes = list(map(Text, (*stand_ins(view, view.players), *who_left(view))))
     if not view.outcome.winner_ids:
         ending = _ENDINGS.get(view.outcome.reason, "The game was stopped.")
+        if is_unearned_forfeit(view):
+            ending = "A forfeit cannot go to somebody who never moved."
         return Group(sheet, *notes, Text(f"{ending} Nobody won.", "bold"))
     if view.outcome.reason == pb.END_REASON_FORFEIT:
         when = "" if view.players[0].round_scores else ", before any round was counted"

@@ -5,9 +5,11 @@ from itertools import groupby
 
 from rich.text import Text
 
+from skyjo.messages.times import millis
 from skyjo.tools.terminal.cards import card, place
-from skyjo.tools.terminal.people_text import how_left, subject
-from skyjo.v1.event_pb2 import ACTOR_BOT, Event
+from skyjo.tools.terminal.people_text import how_left, subject, was
+from skyjo.tools.terminal.status import duration
+from skyjo.v1.event_pb2 import ACTOR_BOT, ACTOR_SERVER, Event
 from skyjo.v1.game_pb2 import GameView, RoundResult
 
 Phrase = tuple[str | Text, ...]
@@ -19,7 +21,7 @@ def describe_events(events: Sequence[Event], view: GameView) -> Iterator[Text | 
         _without_scoring_reveals(events), lambda event: (event.version, event.player_id)
     ):
         if player_id:
-            if told := [(event, parts) for event in group if (parts := _phrase(event, view))]:
+            if told := [(event, parts) for at, event in enumerate(group) if (parts := _phrase(event, view, at == 0))]:
                 phrases = [Text.assemble(*parts) for _, parts in told]
                 yield Text.assemble((_who_did(told[0][0], view), "bold"), " ", _join_with_and(phrases), ".")
             continue
@@ -54,7 +56,7 @@ def _without_scoring_reveals(events: Sequence[Event]) -> Iterator[Event]:
         follows_discard = event.HasField("card_discarded")
 
 
-def _phrase(event: Event, view: GameView) -> Phrase:
+def _phrase(event: Event, view: GameView, is_first: bool) -> Phrase:
     """Words what a player did.
 
     It is empty for a kind of event that is not shown, or that this release does not know.
@@ -80,11 +82,15 @@ def _phrase(event: Event, view: GameView) -> Phrase:
         case "turn_timed_out":
             return ("ran out of time",)
         case "player_left":
-            return (how_left(event.player_left.reason, is_viewer=event.player_id == view.viewer_id),)
+            return (how_left(view, event.player_id, event.player_left.reason),)
+        case "player_away" if event.actor == ACTOR_SERVER and is_first:  # Otherwise it follows a timeout.
+            return (f"{was(view, event.player_id)} set away for being disconnected",)
         case "player_away":
             return ("went away",)
         case "player_returned":
-            return ("came back",)
+            return ("connected again and got the seat back" if event.actor == ACTOR_SERVER else "came back",)
+        case "time_added":
+            return (f"got {duration(millis(event.time_added.time) / 1000)} of extra time from the host",)
     return ()
 
 

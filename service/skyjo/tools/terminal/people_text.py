@@ -1,10 +1,19 @@
 """Sentences about the people at the table: who is awaited, away, gone or not connected."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from rich.cells import cell_len, set_cell_size
 
-from skyjo.messages.text import STANDS_STILL, stands_still
+from skyjo.messages.text import (
+    STANDS_STILL,
+    has_used_up_stand_ins,
+    player_of,
+    seconds_until,
+    shown_deadline,
+    stand_in_note,
+    stands_still,
+)
+from skyjo.messages.times import millis
 from skyjo.tools.terminal.cards import name_of
 from skyjo.tools.terminal.status import Status, duration, status_of
 from skyjo.v1 import game_pb2 as pb
@@ -27,17 +36,28 @@ def subject(view: pb.GameView, player_id: str) -> str:
     return "You" if player_id == view.viewer_id else name_of(view, player_id)
 
 
-def how_left(reason: pb.LeaveReason.ValueType, *, is_viewer: bool) -> str:
+def was(view: pb.GameView, player_id: str) -> str:
+    """Returns the form of "was" that follows this player's `subject`."""
+    return "were" if player_id == view.viewer_id else "was"
+
+
+def how_left(view: pb.GameView, player_id: str, reason: pb.LeaveReason.ValueType) -> str:
     """Words how a player left, to follow their name in a sentence."""
-    return _LEAVINGS.get(reason, "left").format(was="were" if is_viewer else "was")
+    if reason == pb.LEAVE_REASON_AWAY and has_used_up_stand_ins(view, player_of(view, player_id)):
+        return "lost the seat by staying away with no stand-in turns left"
+    return _LEAVINGS.get(reason, "left").format(was=was(view, player_id))
 
 
 def who_left(view: pb.GameView) -> Iterator[str]:
     """Yields a sentence for each player who has left, which says how."""
     for player in view.players:
         if player.forfeited:
-            how = how_left(player.leave_reason, is_viewer=player.player_id == view.viewer_id)
-            yield f"{subject(view, player.player_id)} {how}."
+            yield f"{subject(view, player.player_id)} {how_left(view, player.player_id, player.leave_reason)}."
+
+
+def stand_ins(view: pb.GameView, players: Iterable[pb.Player]) -> Iterator[str]:
+    """Yields a sentence for each of these players for whom a bot has played turns, or may play only so many."""
+    return filter(None, (stand_in_note(view, player, _names(view, [player.player_id])) for player in players))
 
 
 def who_is_awaited(view: pb.GameView) -> str:
@@ -48,27 +68,31 @@ def who_is_awaited(view: pb.GameView) -> str:
 
 
 def table_notes(view: pb.GameView, status: Status) -> Iterator[str]:
-    """Yields the sentences under the table: who has yet to open, is due back, is not connected, or has left."""
+    """Yields the sentences under the table: who has yet to open, is away, is not connected, or has left."""
     if view.phase == pb.PHASE_OPENING and (awaited := who_is_awaited(view)):
         yield awaited
     for player in view.players:
         if player.player_id in status.seconds_to_return:
             yield _time_to_return(view, player.player_id, status)
+    yield from stand_ins(view, (player for player in view.players if player.away))
     if status.disconnected_ids:
         yield _not_connected(view, status.disconnected_ids)
     yield from who_left(view)
 
 
 def describe_changes(before: WatchGameResponse, after: WatchGameResponse) -> Iterator[str]:
-    """Yields a sentence for each change between two tables that no event tells of, such as a restarted clock."""
+    """Yields a sentence for each change between two tables that no event tells of, such as a later deadline."""
     old, new, status = before.game, after.game, status_of(after)
     if not old.version or new.HasField("outcome"):
         return
-    if old.version == new.version and old.deadline != new.deadline and status.seconds_left is not None:
-        yield f"The clock has started again: {duration(status.seconds_left)} left."
+    was_due, is_due = shown_deadline(old), shown_deadline(new)
+    if old.version == new.version and was_due and is_due and millis(is_due) > millis(was_due):
+        yield f"The clock stopped for an outage: {duration(seconds_until(is_due, new))} left."
     for earlier, player in zip(old.players, new.players, strict=True):
         if player.HasField("return_deadline") and player.return_deadline != earlier.return_deadline:
             yield _time_to_return(new, player.player_id, status)
+        if player.away and not earlier.away and new.rules.max_stand_in_turns:
+            yield from stand_ins(new, [player])
     if stands_still(new) and not stands_still(old):
         yield STANDS_STILL
     were_disconnected = status_of(before).disconnected_ids

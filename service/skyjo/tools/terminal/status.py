@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from skyjo.messages.text import disconnected_ids, seconds_until
+from skyjo.messages.text import banks, disconnected_ids, seconds_until, shown_deadline
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
@@ -13,16 +13,18 @@ class Status(NamedTuple):
     seconds_left: int | None
     seconds_to_return: dict[str, int]  # by player id
     disconnected_ids: list[str]
+    seconds_in_bank: dict[str, int]  # by player id
 
 
 def status_of(update: WatchGameResponse, seconds_since: float = 0) -> Status:
     """Returns the status as it is `seconds_since` the update arrived."""
-    view = update.game
+    view, deadline = update.game, shown_deadline(update.game)
     away = [player for player in view.players if player.HasField("return_deadline")]
     return Status(
-        seconds_until(view.deadline, view, seconds_since) if view.HasField("deadline") else None,
+        None if deadline is None else seconds_until(deadline, view, seconds_since),
         {player.player_id: seconds_until(player.return_deadline, view, seconds_since) for player in away},
         disconnected_ids(view, update.presence) if update.HasField("presence") else [],
+        banks(view, seconds_since),
     )
 
 
@@ -33,12 +35,13 @@ def without_clocks(view: GameView) -> GameView:
     rest.ClearField("deadline")
     rest.ClearField("server_time")
     for player in rest.players:
+        player.ClearField("deadline")
         player.ClearField("return_deadline")
     return rest
 
 
-def duration(seconds: int) -> str:
-    """Words a time in whole units: seconds up to ten minutes, then minutes, and from two hours on, hours."""
+def duration(seconds: float) -> str:
+    """Words a time: in seconds up to ten minutes, then in whole minutes, and from two hours on, in whole hours."""
     if seconds <= 600:
-        return f"{seconds} s"
-    return f"{seconds // 60} min" if seconds < 7200 else f"{seconds // 3600} h"
+        return f"{seconds:g} s"
+    return f"{seconds // 60:g} min" if seconds < 7200 else f"{seconds // 3600:g} h"
