@@ -9,8 +9,10 @@ from typing import Any
 
 import click
 
+from skyjo.cli._rules import checked_rules
 from skyjo.cli._secrets import key_to_send, read_text
 from skyjo.cli._settings import duration
+from skyjo.engine import Rules
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.tools.load.progress import progress_display
 from skyjo.tools.load.report import Thresholds, as_text, report_of
@@ -38,6 +40,8 @@ def number(text: str) -> float:
 @click.option("--processes", type=_COUNT, default=1, help="Each uses up to one core.")
 @click.option("--duration", "millis", type=duration, default="30s", help="How long to play.")
 @click.option("--rate", type=number, help="Moves a second, in all. Without it, flat out.")
+@click.option("--time-bank", "time_bank_ms", type=duration, help="Each player's time for a whole game, such as 10m.")
+@click.option("--time-increment", "time_increment_ms", type=duration, help="Added to the bank after each turn.")
 @click.option("--session", is_flag=True, help="Move and watch in sessions: one over gRPC, or a WebSocket a seat.")
 @click.option("--session-json", is_flag=True, help="With --session, the WebSockets carry JSON and not protobuf.")
 @click.option("--api-key-file", type=_FILE, help="Holds the API key. Wins over SKYJO_API_KEY.")
@@ -72,6 +76,9 @@ def load(millis: int, api_key_file: Path | None, tls_ca: Path | None, as_json: b
         raise click.UsageError("--tls-ca needs a grpcs:// or https:// target.")
     if plan.session_json and (not plan.session or all(target.is_grpc for target in plan.targets)):
         raise click.UsageError("--session-json needs --session, and an http:// or https:// target.")
+    if plan.time_increment_ms and not plan.time_bank_ms:
+        raise click.UsageError("--time-increment needs --time-bank.")
+    checked_rules(Rules(time_bank=plan.time_bank_ms, time_increment=plan.time_increment_ms or 0))
     run = Run(plan)
     try:
         with progress_display(run) as update:

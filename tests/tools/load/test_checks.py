@@ -1,15 +1,18 @@
 """The checks pass on a server that keeps its promises, and fail on one that does not."""
 
 import asyncio
+from collections import Counter
 from contextlib import AsyncExitStack
 
 import grpc
 import pytest
 
+from skyjo.store.heartbeats import LONGEST_GAP
 from skyjo.tools.load.client import Move, Step
 from skyjo.tools.load.game import compare
 from skyjo.tools.load.pace import Pace
 from skyjo.tools.load.tally import Fault
+from skyjo.tools.load.watcher import Watcher
 from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
 from tests.faults.deployments import metric
@@ -47,6 +50,43 @@ async def test_a_whole_game_is_played_watched_checked_and_deleted(replica, way):
     async with GrpcApi(replica) as server:
         with refused("GAME_NOT_FOUND"):
             await server.GetGame(game_id=game.id)
+
+
+async def test_games_with_banks_pass_although_an_outage_sends_their_tables_again(running, monkeypatch):
+    server, tables_alone, check_update = running(Replica()), Counter(), Watcher._check_update
+
+    def count_tables(watcher, update):
+        tables_alone[watcher] += not update.events
+        check_update(watcher, update)
+
+    monkeypatch.setattr(Watcher, "_check_update", count_tables)
+    plan = {"seats": 2, "watchers": 1, "time_bank_ms": 600_000, "time_increment_ms": 1500}
+    async with AsyncExitStack() as stack:
+        host = await stack.enter_async_context(GrpcApi(server))
+        pools = [await stack.enter_async_context(way.pool(server, **plan)) for way in WAYS.values()]
+        await asyncio.gather(*(make_moves(pool, 6) for pool in pools))
+        await eventually(lambda: all(watcher.version == 7 for watcher in tables_alone))
+        tables_alone.clear()
+        server.freeze()
+        await asyncio.sleep(1.1 * LONGEST_GAP / 1000)
+        server.thaw()
+        await eventually(lambda: len(+tables_alone) == len(WAYS))
+        for pool in pools:
+            await make_moves(pool, 6)
+            rules = (await host.GetGame(game_id=pool.games[0].id)).game.rules
+            assert (rules.time_bank.seconds, rules.time_increment.ToMilliseconds()) == (600, 1500)
+    for tally in (pool.deployment.tally for pool in pools):
+        assert (tally.moves, len(tally.watcher_delay), tally.games, tally.faults) == (12, 12, 1, {})
+
+
+async def test_a_bank_that_runs_out_is_named_and_is_no_fault_of_the_server(replica):
+    async def move_too_late(way):
+        async with way.pool(replica, seats=2, watchers=1, target_score=1, time_bank_ms=100) as pool:
+            await eventually(lambda: pool.games[0].watchers[0].version > 1)
+            await make_moves(pool, 5)
+        return {fault: count for fault, count in pool.deployment.tally.faults.items() if count}
+
+    assert await asyncio.gather(*map(move_too_late, WAYS.values())) == [{Fault.TIMED_OUT_GAMES: 1}] * len(WAYS)
 
 
 async def test_a_game_that_ends_is_replaced(replica):

@@ -49,9 +49,11 @@ def games_stored(redis_server):
 
 
 def test_processes_play_over_both_protocols_and_leave_nothing_behind(start, replica, games_stored):
-    code, output, errors = finish(start(replica.grpc, replica.http, "--processes", 2, "--watchers", 2, "--json"))
+    flags = "--processes", 2, "--watchers", 2, "--time-bank", "10m", "--time-increment", "0.5s", "--json"
+    code, output, errors = finish(start(replica.grpc, replica.http, *flags))
     report = json.loads(output)
     assert (code, report["passed"], report["errors"]) == (0, True, {}), errors
+    assert (report["plan"]["time_bank_ms"], report["plan"]["time_increment_ms"]) == (600_000, 500)
     assert report["games_checked"] >= 3
     assert report["moves_per_second"] == report["moves"] > 0
     assert list(report["latency_ms"]) == list(report["watcher_delay_ms"]) == ["p50", "p99", "p99.9", "max"]
@@ -150,6 +152,9 @@ def test_a_target_that_does_not_answer_is_named(start, replica):
         ("--duration 10", "with its unit"),
         ("--seats 9", "--seats"),
         ("--games 2 --processes 3", "more than --games"),
+        ("--time-increment 1s", "needs --time-bank"),
+        ("--time-bank 31d", "--time-bank: must be from 0 to 30 days"),
+        ("--time-bank 1m --time-increment 8d", "--time-increment: must be from 0 to 7 days"),
         ("--max-watcher-p99 5ms", "needs --watchers"),
         ("--session-json {http}", "needs --session"),
         ("--session --session-json", "an http:// or https:// target"),

@@ -35,6 +35,9 @@ class Move(NamedTuple):
     position: int | None = None
 
 
+TIMEOUT = Move("timeout")  # stands in a record for the moves that a clock made
+
+
 class Step(NamedTuple):
     """Holds one step of a game's record: who made which move."""
 
@@ -111,7 +114,7 @@ class Client(Protocol):
     """Makes the load test's calls to one target. A call that fails raises `Failure`, never another exception."""
 
     async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> CreatedGame:
-        """Creates a game with a person in every seat."""
+        """Creates a game with a person in every seat, and the plan's clocks."""
 
     async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate:
         """Makes a move for the token's seat. A repeat with the same `request_id` is safe."""
@@ -123,7 +126,7 @@ class Client(Protocol):
         """Ends a running game, as its host."""
 
     async def recorded_moves(self, game_id: str) -> list[Step]:
-        """Returns the moves in the record of a game that is over, in order."""
+        """Returns the moves and timeouts in the record of a game that is over, in order."""
 
     async def delete(self, game_id: str) -> None:
         """Deletes a game, as its host. It is no failure if the game does not exist."""

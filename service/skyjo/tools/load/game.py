@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from contextlib import suppress
 from time import monotonic
 
-from skyjo.tools.load.client import Failure, Step, View, bad_answer
+from skyjo.tools.load.client import TIMEOUT, Failure, Step, View, bad_answer
 from skyjo.tools.load.deployment import Deployment
 from skyjo.tools.load.player import OVER, Choose
 from skyjo.tools.load.tally import Fault
@@ -31,6 +31,7 @@ class Game:
         self._tokens: Mapping[str, str] = {}
         self._acknowledged: list[Step] = []
         self._in_doubt: Step | None = None  # a move whose call failed, and which may have been stored
+        self._given_up_for: Fault | None = None
         self._due_at: dict[int, float] = {}  # when the move that makes each version was due
 
     async def deal(self) -> None:
@@ -69,7 +70,7 @@ class Game:
         self._acknowledged.append(step)
         self.view = answer.game
         self.is_playable = self.view.phase not in OVER
-        if self.view.version != seen + 1:  # nobody else changes this game
+        if self.view.version != seen + 1:  # nobody else changes this game, unless a bank runs out
             self._give_up(Fault.WRONG_ANSWERS)
         return None
 
@@ -83,7 +84,7 @@ class Game:
 
     def _give_up(self, fault: Fault) -> None:
         self._deployment.tally.faults[fault] += 1
-        self.is_playable = False
+        self.is_playable, self._given_up_for = False, fault
 
     async def _check(self) -> None:
         recorded = await self._recorded_moves()
@@ -93,7 +94,11 @@ class Game:
             )
         for watcher in self.watchers:
             watcher.stop()
-        self._deployment.tally.faults.update(compare(self._acknowledged, self._in_doubt, recorded))
+        faults, moves = self._deployment.tally.faults, [step for step in recorded if step.move != TIMEOUT]
+        faults.update(compare(self._acknowledged, self._in_doubt, moves))
+        if self._given_up_for and moves != recorded:
+            # Only the record shows that a clock had moved first, and so that the server's answer was right.
+            faults.update({self._given_up_for: -1, Fault.TIMED_OUT_GAMES: 1})
         self._deployment.tally.games += 1
         self.needs_check = False
 

@@ -10,7 +10,7 @@ from google.protobuf.message import DecodeError, Message
 from google.rpc.error_details_pb2 import ErrorInfo, RetryInfo
 from google.rpc.status_pb2 import Status
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Client, Failure, Move, Step, bad_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, TIMEOUT, Client, Failure, Move, Step, bad_answer
 from skyjo.tools.load.plan import Plan, Target
 from skyjo.v1 import game_pb2
 from skyjo.v1 import game_service_pb2 as api
@@ -37,7 +37,7 @@ class GrpcClient(Client):
             self._channel = grpc.aio.secure_channel(address, grpc.ssl_channel_credentials(roots), _OPTIONS)
         else:
             self._channel = grpc.aio.insecure_channel(address, _OPTIONS)
-        self._api_key = plan.api_key
+        self._api_key, self._clock_rules = plan.api_key, plan.clock_rules
         self._stubs: dict[str, Any] = {
             method.name: (self._channel.unary_stream if method.server_streaming else self._channel.unary_unary)(
                 f"/skyjo.v1.GameService/{method.name}"
@@ -47,7 +47,8 @@ class GrpcClient(Client):
 
     async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> api.CreateGameResponse:
         seats = [api.Seat(player_id=player_id) for player_id in player_ids]
-        request = api.CreateGameRequest(game_id=game_id, players=seats, rules=game_pb2.Rules(target_score=target_score))
+        request = api.CreateGameRequest(game_id=game_id, players=seats, rules=self._clock_rules)
+        request.rules.target_score = target_score
         return await self._call("CreateGame", request, api.CreateGameResponse, self._api_key)
 
     async def move(
@@ -75,7 +76,11 @@ class GrpcClient(Client):
     async def recorded_moves(self, game_id: str) -> list[Step]:
         request = api.GetRecordRequest(game_id=game_id)
         steps = (await self._call("GetRecord", request, api.GetRecordResponse, self._api_key)).record.steps
-        return [Step(step.player_id, _read_move(step.move)) for step in steps if step.HasField("move")]
+        return [
+            Step(step.player_id, _read_move(step.move) if step.HasField("move") else TIMEOUT)
+            for step in steps
+            if step.WhichOneof("kind") in ("move", "timeout")
+        ]
 
     async def delete(self, game_id: str) -> None:
         await self._call("DeleteGame", api.DeleteGameRequest(game_id=game_id), api.DeleteGameResponse, self._api_key)

@@ -6,8 +6,9 @@ from typing import Any, TypeVar
 
 import aiohttp
 import msgspec
+from google.protobuf.json_format import MessageToDict
 
-from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, Client, Failure, Move, Step, no_answer
+from skyjo.tools.load.client import CALL_SECONDS, RETRY_SECONDS, TIMEOUT, Client, Failure, Move, Step, no_answer
 from skyjo.tools.load.json_messages import (
     CreatedGame,
     ErrorResponse,
@@ -34,7 +35,7 @@ class HttpClient(Client):
 
     def __init__(self, target: Target, plan: Plan) -> None:
         self._games = f"{target}/v1/games"
-        self._api_key = plan.api_key
+        self._api_key, self._clock_rules = plan.api_key, MessageToDict(plan.clock_rules)
         tls = ssl.create_default_context(cadata=plan.ca_certificates) if target.has_tls else True
         self._http = aiohttp.ClientSession(
             connector=aiohttp.TCPConnector(limit=0, ssl=tls, keepalive_timeout=60),
@@ -45,7 +46,7 @@ class HttpClient(Client):
 
     async def create(self, game_id: str, player_ids: Sequence[str], target_score: int) -> CreatedGame:
         seats = [{"playerId": player_id} for player_id in player_ids]
-        body = {"gameId": game_id, "players": seats, "rules": {"targetScore": target_score}}
+        body = {"gameId": game_id, "players": seats, "rules": {"targetScore": target_score, **self._clock_rules}}
         return await self._call("POST", "", body, CreatedGame, self._api_key)
 
     async def move(self, game_id: str, token: str, move: Move, request_id: str, seen_version: int) -> GameUpdate:
@@ -75,9 +76,9 @@ class HttpClient(Client):
     async def recorded_moves(self, game_id: str) -> list[Step]:
         steps = (await self._call("GET", f"/{game_id}/record", None, RecordResponse, self._api_key)).record.steps
         return [
-            Step(step.player_id, Move(_MOVE_KINDS.get(kind, ""), position if isinstance(position, int) else None))
+            Step(step.player_id, _read_move(step.move) if step.move else TIMEOUT)
             for step in steps
-            for kind, position in step.move.items()
+            if step.move or step.timeout is not None
         ]
 
     async def delete(self, game_id: str) -> None:
@@ -101,6 +102,11 @@ class HttpClient(Client):
         if response.status != 200:
             raise refusal(response.status, content)
         return decode(content, answer)
+
+
+def _read_move(move: dict[str, int | Message]) -> Move:
+    kind, position = next(iter(move.items()))
+    return Move(_MOVE_KINDS.get(kind, ""), position if isinstance(position, int) else None)
 
 
 def _headers(credential: str | None) -> dict[str, str]:

@@ -56,6 +56,7 @@ class CreatedGame(Message):
 class _Step(Message):
     player_id: str
     move: dict[str, int | Message] = field(default_factory=dict)
+    timeout: Message | None = None
 
 
 class _Record(Message):

@@ -4,6 +4,9 @@ import re
 from dataclasses import dataclass, field
 from typing import NamedTuple, Self
 
+from skyjo.messages.times import duration
+from skyjo.v1.game_pb2 import Rules
+
 _TARGET = re.compile(r"(?:(grpcs?|https?)://)?([\w.-]+|\[[0-9a-f:]+\])(?::([0-9]+))?((?:/[\w.~-]+)*)/?", re.A | re.I)
 
 
@@ -46,9 +49,19 @@ class Plan:
     processes: int = 1
     seconds: float = 30
     rate: float | None = None  # moves a second; None is as fast as possible
+    time_bank_ms: int | None = None  # of each player; None is a game without clocks
+    time_increment_ms: int | None = None
     session: bool = False  # whether moves and watches go through sessions
     session_json: bool = False  # whether WebSockets carry JSON, and not protobuf
     api_key: str | None = field(default=None, repr=False)
     ca_certificates: str | None = field(default=None, repr=False)  # PEM; None trusts the default ones
     target_score: int = 100
     timeout_seconds: float = 20  # how long to retry a call, and to wait for a stream to start or end
+
+    @property
+    def clock_rules(self) -> Rules:
+        """Holds the rules for the games' clocks. No timeout seats a bot, whose moves would count as doubled."""
+        if self.time_bank_ms is None:
+            return Rules()
+        bank, increment = duration(self.time_bank_ms), duration(self.time_increment_ms)
+        return Rules(time_bank=bank, time_increment=increment, max_timeouts=0)

@@ -9,6 +9,7 @@ from skyjo.tools.load.tally import Fault, Histogram, Tally
 Report = dict[str, Any]
 
 _PLAN_FIELDS = "games", "seats", "watchers", "processes", "seconds", "rate", "session", "session_json"
+_CLOCK_FIELDS = "time_bank_ms", "time_increment_ms"
 _PERCENTILES = {"p50": 50, "p99": 99, "p99.9": 99.9, "max": 100}
 _BUSY_CPU_SHARE = 0.85
 _TIMER_SLACK_SECONDS = 0.002
@@ -18,6 +19,7 @@ _FAULTS = {
     Fault.DOUBLED_MOVES: "Moves in a record more often than they were made",
     Fault.WRONG_ANSWERS: "Answers that do not follow from the moves made",
     Fault.FAILED_MOVES: "Moves that were refused, or never answered",
+    Fault.TIMED_OUT_GAMES: "Games in which a player used up --time-bank before the tester moved",
     Fault.FAILED_DEALS: "Games that could not be created",
     Fault.STREAM_GAPS: "Gaps, repeats or missing ends in streams",
     Fault.UNCHECKED_GAMES: "Games whose record could not be read",
@@ -41,7 +43,7 @@ def report_of(plan: Plan, tally: Tally, thresholds: Thresholds, was_interrupted:
     report: Report = {
         "plan": {
             "targets": [str(target) for target in plan.targets],
-            **{name: getattr(plan, name) for name in _PLAN_FIELDS},
+            **{name: getattr(plan, name) for name in _PLAN_FIELDS + _CLOCK_FIELDS},
         },
         "interrupted": was_interrupted,
         "seconds": round(tally.seconds, 3),

@@ -42,6 +42,7 @@ class Fault(StrEnum):
     DOUBLED_MOVES = auto()
     WRONG_ANSWERS = auto()
     FAILED_MOVES = auto()
+    TIMED_OUT_GAMES = auto()
     FAILED_DEALS = auto()
     STREAM_GAPS = auto()
     UNCHECKED_GAMES = auto()
