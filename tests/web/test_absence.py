@@ -2,11 +2,12 @@
 
 import re
 import time
+from datetime import datetime
 
 from playwright.sync_api import expect
 
-from skyjo.store.heartbeats import LONGEST_GAP
-from tests.support.waiting import wait_until
+from skyjo.store.heartbeats import GRACE
+from tests.support.processes import Replica
 from tests.web.host import Game, person
 from tests.web.test_table import opened
 from tests.web.visitor import says
@@ -55,19 +56,42 @@ def test_being_away_a_pause_and_a_forfeit_are_told_live_and_step_by_step(server,
     expect(ana.page.locator(".role")).to_have_text(["left", "away"])
 
 
-def test_the_countdown_starts_again_after_an_outage_and_then_a_no_show_ends_the_game(server, visit):
-    game = Game(server, [person("Ana"), person("Ben")], rules={"startTimeout": "6s"})
-    game.post(":setPaused", paused=True)
-    spectator = visit(game.link())
-    timer = spectator.page.get_by_role("timer")
-    expect(spectator.prompt).to_contain_text("The game is paused")
-    game.post(":setPaused", paused=False)
-    expect(timer).to_be_visible()
-    server.kill()
-    is_an_outage_at = time.monotonic() + LONGEST_GAP / 1000
-    wait_until(lambda: time.monotonic() > is_an_outage_at and timer.inner_text() == "0")
-    server.start()
-    expect(timer).to_have_text(re.compile("[1-6]"))
-    expect(spectator.dialog).to_contain_text("Somebody did not come in time")
+def test_a_no_show_ends_the_game_and_so_does_a_forfeit_to_somebody_who_never_moved(server, visit):
+    late, unplayed = (
+        Game(server, [person("Ana"), person("Ben")], rules=rules)
+        for rules in ({"startTimeout": "0.1s"}, {"onLeave": "ON_LEAVE_FORFEIT"})
+    )
+    spectator, ben = visit(late.link()), visit(unplayed.link("ben"), locale="fr")
+    expect(spectator.dialog.locator(".standings li").last).to_contain_text("Ben did not come in time")
     expect(spectator.journal).to_contain_text(says("Ben did not come in time"))
-    spectator.excuse("ERR_")
+    expect(ben.open_cards).to_have_count(12)
+    unplayed.post(":leave", playerId="ana")
+    expect(ben.dialog).to_have_accessible_name("La partie a été arrêtée")
+    expect(ben.dialog).to_contain_text("a pas joué")
+
+
+def test_added_time_keeps_a_half_made_move_and_an_outage_puts_the_countdown_off(running, visit):
+    server = running(Replica())  # No clock runs for 10 s after its restart, so no other test may share it.
+    game = opened(server, timeBank="100s")
+    ana = visit(game.link("ana"))
+    timer = ana.page.get_by_role("timer")
+    ana.make({"draw": {}})
+    expect(ana.prompt).to_contain_text("Swap the")
+    ana.click(ana.discard_pile)
+    expect(ana.prompt).to_contain_text("Now turn up one")
+    game.post(":addTime", playerId="ana", time="180s")
+    expect(timer).to_have_text(re.compile(r"[34]:\d\d"))
+    ana.click(ana.cards.nth(5))
+    expect(ana.journal).to_contain_text(says("Ana discards"))
+
+    expect(timer).to_have_text(re.compile(r"1:\d\d"))
+    deadline = datetime.fromisoformat(game.view()["deadline"]).timestamp()
+    server.kill()
+    server.start()
+
+    def seconds_gained():
+        minutes, _, seconds = timer.inner_text().rpartition(":")
+        return 60 * int(minutes or 0) + int(seconds) - (deadline - time.time())
+
+    ana.wait_for(lambda: seconds_gained() >= GRACE / 1000)
+    ana.excuse("ERR_")

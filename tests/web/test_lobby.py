@@ -138,6 +138,7 @@ def test_every_choice_of_the_form_reaches_the_game(server, visit):
         "roundBreak": "60s",
         "onLeave": "ON_LEAVE_PLAY_ON",
         "presence": False,
+        "maxStandInTurns": 0,
         "targetScore": 50,
         "maxRounds": 4,
         "maxTimeouts": 3,

@@ -64,6 +64,7 @@
  * @property {object} [playerReturned]
  * @property {object} [gamePaused]
  * @property {object} [gameResumed]
+ * @property {object} [timeAdded]
  * @property {{outcome: Outcome}} [gameEnded]
  */
 

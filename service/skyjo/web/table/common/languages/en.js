@@ -278,7 +278,7 @@ export const en = {
     END_REASON_MOVE_LIMIT: "It went on for too many moves.",
     END_REASON_IDLE: "Nobody played for too long.",
     END_REASON_FORFEIT: "The game ended on a forfeit.",
-    END_REASON_NO_SHOW: "Somebody did not come in time.",
+    END_REASON_NO_SHOW: "Somebody did not come in time, or never moved.",
   },
   leaversRankLast: "Whoever left ranks after those who stayed, whatever the totals.",
   /** @type {Record<string, string>} */

@@ -224,7 +224,7 @@ export const fr = {
     END_REASON_MOVE_LIMIT: "Elle a duré trop de coups.",
     END_REASON_IDLE: "Personne n’a joué depuis trop longtemps.",
     END_REASON_FORFEIT: "La partie s’est terminée par un forfait.",
-    END_REASON_NO_SHOW: "Quelqu’un n’est pas venu à temps.",
+    END_REASON_NO_SHOW: "Quelqu’un n’est pas venu à temps, ou n’a pas joué.",
   },
   leaversRankLast: "Qui a quitté la partie est classé après les autres, quels que soient les totaux.",
   leaveReasons: {

@@ -109,9 +109,9 @@ export function showLive({ main, caption, signal }, game, recent, showEnding) {
 
   /** @param {GameEvent} event */
   function note(event) {
-    // The viewer goes on choosing while others turn up their opening's cards, come or go.
+    // The viewer goes on choosing while others turn up their opening's cards, come or go, or anyone is given time.
     const comesOrGoes = event.playerId !== viewerId && (event.playerAway ?? event.playerReturned ?? event.playerLeft);
-    if (!comesOrGoes && !(scene.isOpening && event.cardRevealed)) turn.markOutdated();
+    if (!comesOrGoes && !event.timeAdded && !(scene.isOpening && event.cardRevealed)) turn.markOutdated();
     if (event.roundScored) game.results.set(event.roundScored.round, event.roundScored);
     recent = [...recent.slice(-EVENTS_KEPT), event];
     board.journal.add(event);
