@@ -8,6 +8,7 @@ from functools import partial
 from statistics import median
 from typing import Any
 
+from benchmarks.clock_rows import clocks
 from benchmarks.floor_side import floor_side
 from benchmarks.migration_rows import migration
 from benchmarks.neighbours import crowd, distance, reader, rest
@@ -182,7 +183,7 @@ _MEASURES: dict[str, Measure] = {
     measure.__name__.replace("_", "-"): measure
     for group in (
         (session_floor, session_memory, session_latency),
-        (grpc, watch, http, memory, stored, old, idle, tail),
+        (grpc, watch, http, clocks, memory, stored, old, idle, tail),
         (reader, crowd, distance, rest),
         (migration,),
     )

@@ -1,6 +1,7 @@
 """The servers that rows are measured on."""
 
 import sys
+from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
 from typing import NamedTuple
@@ -24,7 +25,9 @@ class Servers(ExitStack):
 
     def __init__(self, can_profile: bool) -> None:
         super().__init__()
-        self._launcher = (Path(__file__).resolve().with_name("profiled.py"),) if can_profile else ("-m", "skyjo")
+        launcher: Sequence[str | Path]
+        launcher = [Path(__file__).resolve().with_name("profiled.py")] if can_profile else ["-m", "skyjo"]
+        self.skyjo: Sequence[str | Path] = sys.executable, *launcher
         self._stacks: list[Stack] = []
         self._second_replicas: dict[Stack, Replica] = {}
 
@@ -40,5 +43,5 @@ class Servers(ExitStack):
         return self._second_replicas[stack]
 
     def _start_replica(self, redis: RedisServer) -> Replica:
-        self.enter_context(replica := Replica(store=redis.url, skyjo=(sys.executable, *self._launcher)))
+        self.enter_context(replica := Replica(store=redis.url, skyjo=self.skyjo))
         return replica

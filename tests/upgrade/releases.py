@@ -1,5 +1,6 @@
 """Earlier releases, taken from git's history. `python -m tests.upgrade.releases` installs them into .tools/."""
 
+import fcntl
 import shutil
 import subprocess
 import sys
@@ -41,12 +42,15 @@ class Release(NamedTuple):
         assert self.skyjo.exists(), f"Release {self.version} is not installed: run make test-upgrade."
         return Replica(skyjo=[self.skyjo], **settings)
 
-    def install(self):
+    def install(self) -> None:
         """By its own Makefile, and so with the dependencies that it was released with."""
-        if not self.folder.exists():
-            self._unpack()
         targets = ".venv/runtime-installed", "clients/typescript/node_modules/.package-lock.json"
-        subprocess.run(["make", "--silent", f"PYTHON={sys.executable}", *targets], cwd=self.folder, check=True)
+        TOOLS.mkdir(exist_ok=True)
+        with self.folder.with_suffix(".lock").open("w") as lock:
+            fcntl.flock(lock, fcntl.LOCK_EX)  # The benchmark installs it too, and CI runs the two side by side.
+            if not self.folder.exists():
+                self._unpack()
+            subprocess.run(["make", "--silent", f"PYTHON={sys.executable}", *targets], cwd=self.folder, check=True)
 
     def _unpack(self):
         archive = subprocess.run(["git", "archive", self.commit], cwd=ROOT, stdout=subprocess.PIPE)

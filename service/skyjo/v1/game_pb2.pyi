@@ -488,7 +488,8 @@ class Player(_message.Message):
     @_builtins.property
     def time_bank(self) -> _duration_pb2.Duration:
         """What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-        this and the time to their deadline. Unset without that rule, and for a bot's seat.
+        this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+        it ends. Unset without that rule, and for a bot's seat.
         """
 
     @_builtins.property

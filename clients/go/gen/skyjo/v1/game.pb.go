@@ -915,7 +915,8 @@ type Player struct {
 	// Set once the player has left the game.
 	LeaveReason LeaveReason `protobuf:"varint,11,opt,name=leave_reason,json=leaveReason,proto3,enum=skyjo.v1.LeaveReason" json:"leave_reason,omitempty"`
 	// What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-	// this and the time to their deadline. Unset without that rule, and for a bot's seat.
+	// this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+	// it ends. Unset without that rule, and for a bot's seat.
 	TimeBank *durationpb.Duration `protobuf:"bytes,12,opt,name=time_bank,json=timeBank,proto3" json:"time_bank,omitempty"`
 	// When the server moves for this player. Set while their clock runs, in a game with Rules.time_bank.
 	Deadline *timestamppb.Timestamp `protobuf:"bytes,13,opt,name=deadline,proto3" json:"deadline,omitempty"`

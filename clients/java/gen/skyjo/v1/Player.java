@@ -393,7 +393,8 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -406,7 +407,8 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -419,7 +421,8 @@ private static final long serialVersionUID = 0L;
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2309,7 +2312,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2321,7 +2325,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2337,7 +2342,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2358,7 +2364,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2377,7 +2384,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2403,7 +2411,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2421,7 +2430,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2434,7 +2444,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -2450,7 +2461,8 @@ private static final long serialVersionUID = 0L;
     /**
      * <pre>
      * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-     * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+     * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+     * it ends. Unset without that rule, and for a bot's seat.
      * </pre>
      *
      * <code>.google.protobuf.Duration time_bank = 12;</code>

@@ -218,7 +218,8 @@ public interface PlayerOrBuilder extends
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -228,7 +229,8 @@ public interface PlayerOrBuilder extends
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>
@@ -238,7 +240,8 @@ public interface PlayerOrBuilder extends
   /**
    * <pre>
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    * </pre>
    *
    * <code>.google.protobuf.Duration time_bank = 12;</code>

@@ -263,7 +263,8 @@ export type Player = Message<"skyjo.v1.Player"> & {
 
   /**
    * What is left of Rules.time_bank. It does not count down here: while the player's clock runs, show the lesser of
-   * this and the time to their deadline. Unset without that rule, and for a bot's seat.
+   * this and the time to their deadline, unless that is Rules.start_timeout's. What a turn has used is taken off when
+   * it ends. Unset without that rule, and for a bot's seat.
    *
    * @generated from field: google.protobuf.Duration time_bank = 12;
    */
