@@ -77,3 +77,15 @@ async def test_only_a_refusal_that_anybody_would_get_is_told_as_an_overload():
         with suppress(Refusal):
             admission.admit(token(number))
     assert on_overload.call_count > 1
+
+
+async def test_a_refused_move_of_the_hosts_is_told_as_an_overload_and_its_other_calls_are_not():
+    admission = Admission(Settings(max_calls=4), on_overload := Mock())
+    host = admission.admit({})
+    for _ in range(4):
+        admission.begin_call(host, False)
+    for is_move in False, True:
+        assert (reason_of(admission.begin_call, host, False, is_move), on_overload.call_count) == (
+            "OVERLOADED",
+            is_move,
+        )

@@ -22,8 +22,8 @@ pytestmark = pytest.mark.timeout(900)  # the first run also downloads and compil
 PLUGINS = Path(__file__).with_name("plugins")
 # These wait for a client's own timers, with a server that is cut off.
 WITHOUT_A_SERVER = "dead_connection or give_up or handshake"
-# This one of release 1.1 seals a seed that is not 32 hex digits.
-WITH_A_SHORT_SEALED_SEED = "test_a_sealed_deal_is_kept_from_a_seat_and_not_from_the_host"
+# These of release 1.1 meet a break: one seals a seed that is not 32 hex digits, and one wins a forfeit without a move.
+WITH_A_BREAK = "a_sealed_deal_is_kept_from_a_seat_and_not_from_the_host or removing_a_player_can_end_the_game"
 # For Go and Java, by release. Those of 1.0 expect a page of ListGames of over 4 MiB, which a default gRPC client cannot
 # take. Those of 1.1 seal a short seed.
 LEFT_OUT = {
@@ -91,7 +91,7 @@ def test_the_suites_below_have_the_earlier_client_and_the_new_server(release):
 
 @pytest.mark.parametrize("client", SUITES)
 def test_its_client_passes_its_own_tests(release, client, tmp_path):
-    chosen = f"not ({WITHOUT_A_SERVER} or {WITH_A_SHORT_SEALED_SEED})"
+    chosen = f"not ({WITHOUT_A_SERVER} or {WITH_A_BREAK})"
     options = "-q", "-pknown_fields_only", "-pmoved_modules", f"--basetemp={tmp_path}/pytest", "-k", chosen
     assert " passed" in python_in(release, "-m", "pytest", *options, *SUITES[client])
 

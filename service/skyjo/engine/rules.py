@@ -147,7 +147,7 @@ def _check_times(rules: Rules) -> None:
         raise Invalid("rules.time_increment", "must be from 0 to 7 days.")
     if rules.time_bank is None:
         if rules.time_increment:
-            raise Invalid("rules.time_increment", "needs rules.time_bank, which may be 0.")
+            raise Invalid("rules.time_increment", "needs a rules.time_bank to be added to.")
     elif not 0 <= rules.time_bank <= LARGEST_BANK:
         raise Invalid("rules.time_bank", "must be from 0 to 30 days. Leave it out for no bank.")
     elif rules.is_sudden_death and rules.time_bank < SHORTEST_TIME:

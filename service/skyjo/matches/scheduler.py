@@ -18,6 +18,7 @@ from skyjo.model.match import Match
 from skyjo.model.refusals import Reason, as_refusal
 from skyjo.pacing.pacer import Pacer
 from skyjo.store.errors import StoreError
+from skyjo.store.heartbeats import GRACE, LONGEST_GAP
 from skyjo.store.interface import Loaded
 from skyjo.tasks import Tasks
 from skyjo.telemetry import metrics
@@ -136,14 +137,15 @@ class Scheduler(Observer):
         if snapshot.match.attendance:
             snapshot = await call_the_roll(self._matches, snapshot)
         due = next_due(snapshot.match, self._matches.idle_ttl, snapshot.now)
-        if due.at > snapshot.now:
-            # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
-            self._set_timer(game_id, due.at - snapshot.now)
-            await self._store.schedule.postpone(game_id, snapshot.stamp, due.at)
+        # Only the store's clock counts: this process's may be fast, and must not cut a turn short.
+        wait = due.at - snapshot.now
+        if wait <= 0 and due.duty.is_strike:
+            wait = await self._doubt_about(snapshot, due)
+        if wait > 0:
+            self._set_timer(game_id, wait)
+            await self._store.schedule.postpone(game_id, snapshot.stamp, snapshot.now + wait)
         elif due.duty is Duty.BOT_MOVE:
             await self._play_bots(snapshot, due)
-        elif due.duty.is_strike and (doubt := await self._doubt_about(snapshot, due)):
-            self._set_timer(game_id, doubt)
         else:
             async with self._duty_slots:
                 if done := await self._do(snapshot, due):
@@ -151,10 +153,14 @@ class Scheduler(Observer):
 
     async def _doubt_about(self, snapshot: MatchSnapshot, due: Due) -> int:
         """How long a strike must wait before it is looked at again, since an outage may yet turn out to excuse it."""
-        if due.at == snapshot.match.updated_at:  # There was no time to lose, and a wait would give the player some.
-            return 0
+        if due.duty is Duty.TIMEOUT and due.at == snapshot.match.updated_at:
+            return 0  # The player had no time to lose, and a wait would give them some.
         known_until = await self._matches.outages.known_until(snapshot.match, due.at)
-        return 0 if known_until >= due.at else max(known_until + HEARTBEAT_INTERVAL - snapshot.now, RETRY_PAUSE)
+        if known_until >= due.at:
+            return 0
+        if snapshot.now - known_until > 2 * LONGEST_GAP:  # This is an outage for sure, and its grace is yet to come.
+            return GRACE // 2
+        return max(known_until + HEARTBEAT_INTERVAL - snapshot.now, RETRY_PAUSE)
 
     async def _play_bots(self, snapshot: MatchSnapshot, due: Due) -> None:
         """Moves for the bots while one is due. It goes on from its own commit, so a move is one round trip."""

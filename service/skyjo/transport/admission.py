@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 
 from skyjo import timing
-from skyjo.model.credentials import STRANGER, Caller, Credentials
+from skyjo.model.credentials import HOST, STRANGER, Caller, Credentials
 from skyjo.model.refusals import Reason, Refusal, bad_credential
 from skyjo.settings import Settings
 from skyjo.transport.streams import Stream
@@ -49,7 +49,7 @@ class Admission:
     """Keeps each caller's share of this process. The gate asks it at each stage of a call."""
 
     def __init__(self, settings: Settings, on_overload: Callable[[], None]) -> None:
-        """`on_overload` hears of each refusal that anybody's move would have got."""
+        """`on_overload` hears whenever everybody's moves are being refused."""
         self._on_overload = on_overload
         self.is_closed = False
         self.is_backed_up = False  # gRPC's `Backlog` sets this while too many calls wait in gRPC's own queue.
@@ -66,16 +66,15 @@ class Admission:
         self._held_refusals = 0
         self._drained = asyncio.Event()
 
-    def admit(self, headers: Headers) -> Caller:
+    def admit(self, headers: Headers, is_move: bool = False) -> Caller:
         """Identifies the caller of a call or a stream, and charges a token's rate. Raises a `Refusal`."""
         self.require_open()
         caller = self._credentials.identify(headers.get("authorization"))
         is_turned_away = self.is_backed_up and self._is_to_blame(caller)
-        if is_turned_away and self._lead < _CLEAR_LEAD:
-            self._on_overload()
+        is_for_all = self._lead < _CLEAR_LEAD
         self._vote_for(caller)
         if is_turned_away:
-            raise _overloaded()
+            raise self._overloaded(caller, is_move, is_for_all)
         if caller is STRANGER:
             raise bad_credential()
         if caller.token is not None:
@@ -88,16 +87,14 @@ class Admission:
         """Whether `admit` would refuse a call for gRPC's queue, so that its request need not be read."""
         return self.is_backed_up and self._is_to_blame(self._credentials.identify(headers.get("authorization")))
 
-    def require_room(self, caller: Caller, is_paced: bool = False) -> None:
+    def require_room(self, caller: Caller, is_paced: bool = False, is_move: bool = False) -> None:
         """Refuses a call or a stream while its caller, or all together, have too many calls in flight."""
         if max(self._counted_calls, self._share_of(caller).calls[is_paced]) >= self._settings.max_calls:
-            if self._counted_calls >= self._settings.max_calls:
-                self._on_overload()
-            raise _overloaded()
+            raise self._overloaded(caller, is_move, is_for_all=self._counted_calls >= self._settings.max_calls)
 
-    def begin_call(self, caller: Caller, is_paced: bool) -> None:
+    def begin_call(self, caller: Caller, is_paced: bool, is_move: bool = False) -> None:
         """Counts a call as in flight until `end_call`, if there is room for it."""
-        self.require_room(caller, is_paced)
+        self.require_room(caller, is_paced, is_move)
         calls = self._shares[caller].calls
         calls[is_paced] += 1
         if calls[is_paced] <= self._most_counted:
@@ -219,9 +216,10 @@ class Admission:
         """A queue that one caller fills is refused to that one alone, and any other queue to everybody."""
         return self._lead < _CLEAR_LEAD or caller == self._leader
 
-
-def _overloaded() -> Refusal:
-    return Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=200)
+    def _overloaded(self, caller: Caller, is_move: bool, is_for_all: bool) -> Refusal:
+        if is_for_all or (is_move and caller == HOST):  # A backend may send all its players' moves with its key.
+            self._on_overload()
+        return Refusal(Reason.OVERLOADED, "The server has too many calls in flight. Try again.", retry_after=200)
 
 
 def _shutting_down() -> Refusal:

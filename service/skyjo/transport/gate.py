@@ -46,10 +46,11 @@ class Gate:
     async def call(self, transport: str, method: Method, headers: Headers, read_request: ReadRequest) -> Answer:
         """Answers a call that is no stream."""
         started, reason = timing.monotonic(), "CANCELLED"
+        is_move = method.name == "MakeMove"
         try:
-            caller, request = self.admission.admit(headers), read_request()
+            caller, request = self.admission.admit(headers, is_move), read_request()
             is_paced = CALLS[method.name].is_paced(request)
-            self.admission.begin_call(caller, is_paced)
+            self.admission.begin_call(caller, is_paced, is_move)
             try:
                 answer: Answer = await self._deadlines.run(self._handle(method, caller, request))
             finally:
