@@ -3,7 +3,7 @@
 import asyncio
 import math
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from skyjo import timing
 from skyjo.model.clock_time import with_outages
@@ -102,11 +102,17 @@ class Outages:
             if (found := list(self._heartbeats.shards())) != self._shard_of_part:
                 # Games have moved, and must not lose the outages of the shard that they were on.
                 known = merged(*(outage for shard in self._shards.values() for outage in shard.outages))
-                self._shards = {number: self._shards.get(number) or _Shard(number) for number in found}
+                self._shards = {number: self._shard_for(number, found.index(number)) for number in set(found)}
                 self._shard_of_part = found
                 for shard in self._shards.values():
                     shard.outages = shard.unrecorded = known
         return [*self._shards.values()]
+
+    def _shard_for(self, number: int, part: int) -> _Shard:
+        """A shard that is new goes on from the heartbeats of the one that had this part of it."""
+        if not self._shards:
+            return _Shard(number)
+        return self._shards.get(number) or replace(self._shards[self._shard_of_part[part]], number=number, sending=None)
 
     async def _wait_for(self, shards: list[_Shard]) -> None:
         if sending := self._beat(shards):
@@ -129,9 +135,10 @@ class Outages:
         sent_at, carried = timing.monotonic(), shard.unrecorded
         # Each is merged with those that it overlaps, so that a long overload stays one outage in the store.
         own = [each for each in merged(*shard.outages, *self._own_outages(shard)) if each not in shard.outages]
+        heartbeat = Heartbeat(shard.beaten_at, [*carried, *own], is_goodbye, shard.has_failed)
         try:
-            vitals = await self._heartbeats.send(shard.number, Heartbeat(shard.beaten_at, [*carried, *own], is_goodbye))
-        except StoreError:  # The gap that this leaves is the record of it.
+            vitals = await self._heartbeats.send(shard.number, heartbeat)
+        except StoreError:
             shard.has_failed = True
             return
         if shard.unrecorded is carried:

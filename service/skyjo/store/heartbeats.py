@@ -2,7 +2,7 @@
 
 A heartbeat fails whenever a commit would. A shard takes these for outages:
 
-- a gap between two heartbeats that is longer than `LONGEST_GAP`,
+- a gap between two heartbeats that is longer than `LONGEST_GAP`, or in which one failed,
 - the time in which no replica served it, however short,
 - `HANDOVER` from the last heartbeat of a replica that fell silent without a goodbye.
 """
@@ -42,6 +42,7 @@ class Heartbeat(NamedTuple):
     previous: int = 0  # the time of its last heartbeat that was answered, or 0
     outages: Sequence[Outage] = ()  # to be recorded, since the shard cannot find these by itself
     is_goodbye: bool = False
+    follows_failure: bool = False  # whether one has failed since the previous
 
 
 class Vitals(NamedTuple):

@@ -33,6 +33,7 @@ class RedisHeartbeats(Heartbeats):
             (partition.heartbeat, partition.replicas, partition.outages),
             self._sender_id,
             int(heartbeat.is_goodbye),
+            int(heartbeat.follows_failure),
             heartbeat.previous,
             *(LONGEST_GAP, HANDOVER, GRACE, KEPT_FOR),
             *chain.from_iterable(heartbeat.outages),

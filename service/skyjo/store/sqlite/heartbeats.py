@@ -36,7 +36,7 @@ def record_heartbeat(db: Connection, heartbeat: Heartbeat) -> Vitals:
     row = db.execute("SELECT time, is_serving FROM heartbeat").fetchone()
     last, was_serving = row or (now, False)
     if heartbeat.previous:
-        if now - heartbeat.previous > LONGEST_GAP:
+        if heartbeat.follows_failure or now - heartbeat.previous > LONGEST_GAP:
             outages.append(Outage(heartbeat.previous, now + GRACE))
     elif row:
         outages.append(Outage(last, max(now, last + HANDOVER * was_serving) + GRACE))

@@ -1,8 +1,8 @@
 -- Records a replica's heartbeat, and the outages that this shows or that follow the arguments, each as start and end.
 -- Returns the time, the oldest of the replicas' last heartbeats, and the outages that end after its previous one.
 local heartbeat, replicas, outages = unpack(KEYS)
-local sender, is_goodbye = ARGV[1], ARGV[2] == '1'
-local previous, longest_gap, handover, grace, kept_for = unpack(ARGV, 3, 7)
+local sender, is_goodbye, follows_failure = ARGV[1], ARGV[2] == '1', ARGV[3] == '1'
+local previous, longest_gap, handover, grace, kept_for = unpack(ARGV, 4, 8)
 
 local now = redis_time()
 local function is_silent(since)
@@ -15,16 +15,18 @@ local function record(start, finish)
   end
 end
 
-for i = 8, #ARGV, 2 do
+for i = 9, #ARGV, 2 do
   record(ARGV[i], ARGV[i + 1])
 end
 local last, signs = redis.call('GET', heartbeat), redis.call('ZRANGE', replicas, 0, -1, 'WITHSCORES')
+-- When slots move, heartbeats can come back to keys that they had left. What is older than `previous` is then no news.
+last = last and math.max(last, previous)
 if last and (#signs == 0 or is_silent(last)) then
   record(last, now + grace)
 end
 -- If no other replica has found this one silent, the fault was the store's. Its heartbeats may even have been written,
 -- and not confirmed. The others then get the time to come back too.
-local was_away = previous ~= '0' and is_silent(previous) and redis.call('ZSCORE', replicas, sender)
+local was_away = previous ~= '0' and (follows_failure or is_silent(previous)) and redis.call('ZSCORE', replicas, sender)
 if was_away then
   record(previous, now + grace)
 end
@@ -34,6 +36,8 @@ for i = 1, #signs, 2 do
   local replica, sign = signs[i], tonumber(signs[i + 1])
   if not is_silent(sign) then
     known_until = replica == sender and known_until or math.min(known_until, sign)
+  elseif previous - sign > tonumber(longest_gap) then
+    redis.call('ZREM', replicas, replica)
   elseif was_away then
     redis.call('ZADD', replicas, now, replica)
   else
