@@ -1,14 +1,17 @@
 """Redis as it is run in production, and a network that fails, all on loopback."""
 
 import asyncio
+import copy
 import re
-from contextlib import ExitStack, suppress
+import sys
+from contextlib import ExitStack, asynccontextmanager, suppress
 
 import httpx
+import psutil
 import redis
 import trustme
 from grpc_health.v1 import health_pb2, health_pb2_grpc
-from redis.crc import REDIS_CLUSTER_HASH_SLOTS
+from redis.crc import REDIS_CLUSTER_HASH_SLOTS, key_slot
 
 from tests.support.api import Refused
 from tests.support.processes import Process, RedisServer, free_port
@@ -156,6 +159,11 @@ class Cluster(ExitStack):
         return next(owner[1] for first, last, owner, *_ in ranges if first <= slot <= last)
 
 
+def shard_of(slot):
+    """Which of three shards holds a slot at first."""
+    return sum(slot >= REDIS_CLUSTER_HASH_SLOTS * number // 3 for number in (1, 2))
+
+
 def ask(server: Process, *words):
     """Redis's reply as it is, unparsed."""
     connection = redis.Connection("127.0.0.1", server.port, protocol=2, socket_timeout=WAIT_SECONDS)
@@ -201,14 +209,80 @@ class Wire:
             while (data := await from_redis.read(1 << 16)) and not is_cut:
                 to_caller.write(data)
 
-        directions = [asyncio.create_task(requests()), asyncio.create_task(replies())]
-        with suppress(asyncio.CancelledError):
-            await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
-        for direction in directions:
-            direction.cancel()
-        to_caller.close()
-        to_redis.close()
-        await asyncio.gather(*directions, return_exceptions=True)
+        await _until_either_ends(requests(), replies(), [to_caller, to_redis])
+
+
+class OneAddress(Wire):
+    """Looks like one Redis, and takes each command to one of three by its first key. It has no pub/sub."""
+
+    async def _relay(self, from_caller, to_caller):
+        self._relays.add(asyncio.current_task())
+        links, writers, awaited = {}, [to_caller], asyncio.Queue()
+
+        async def requests():
+            while True:
+                command, (name, *words) = await _read_resp(from_caller)
+                key = words[2] if name.startswith(b"EVAL") else words[0] if name == b"GET" else b""
+                shard = self.leads_to[shard_of(key_slot(key))]
+                with suppress(OSError):
+                    if shard not in links or links[shard][0].at_eof() or links[shard][1].is_closing():
+                        links[shard] = await asyncio.open_connection("127.0.0.1", shard.port)
+                        writers.append(links[shard][1])
+                    links[shard][1].write(command)
+                awaited.put_nowait(links[shard][0])
+
+        async def replies():
+            while True:
+                try:
+                    reply, _ = await _read_resp(await awaited.get())
+                except (OSError, EOFError):
+                    reply = b"-ERR The shard is down.\r\n"
+                to_caller.write(reply)
+
+        await _until_either_ends(requests(), replies(), writers)
+
+
+async def _read_resp(reader):
+    """One value of Redis's protocol, as it was sent and decoded."""
+    line = await reader.readuntil(b"\r\n")
+    if line.startswith(b"*"):
+        items = [await _read_resp(reader) for _ in range(int(line[1:]))]
+        return line + b"".join(sent for sent, _ in items), [value for _, value in items]
+    rest = await reader.readexactly(int(line[1:]) + 2) if line.startswith(b"$") and int(line[1:]) >= 0 else b""
+    return line + rest, rest[:-2]
+
+
+async def _until_either_ends(requests, replies, writers):
+    directions = [asyncio.create_task(requests), asyncio.create_task(replies)]
+    with suppress(asyncio.CancelledError):
+        await asyncio.wait(directions, return_when=asyncio.FIRST_COMPLETED)
+    for direction in directions:
+        direction.cancel()
+    for writer in writers:
+        writer.close()
+    await asyncio.gather(*directions, return_exceptions=True)
+
+
+@asynccontextmanager
+async def successor_of(replica):
+    """Yields a quick `start` for the replica's next run, whose process has done its imports beforehand."""
+    successor = copy.copy(replica)
+    waiting = "import signal, skyjo.cli, skyjo.server; signal.raise_signal(signal.SIGSTOP); skyjo.cli.main()"
+    successor.command, successor.popen = [sys.executable, "-c", waiting, "serve"], None
+    starting = asyncio.create_task(asyncio.to_thread(successor.start))
+
+    async def start():
+        replica.popen = successor.popen
+        successor.thaw()
+        await starting
+
+    try:
+        await eventually(lambda: successor.popen and psutil.Process(successor.pid).status() == psutil.STATUS_STOPPED)
+        yield start
+    finally:
+        if replica.popen is not successor.popen:
+            successor.kill()
+        await asyncio.gather(starting, return_exceptions=True)
 
 
 async def get(replica, path):

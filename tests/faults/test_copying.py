@@ -16,7 +16,8 @@ from skyjo.model.credentials import token_for
 from skyjo.model.stored_format import decode_entry, decode_match, encode_entry, encode_match
 from skyjo.store.interface import Feed
 from skyjo.tools.copy.transfer import redis as scripts
-from tests.faults.deployments import Cluster, Sentinels, ask, metric
+from tests.faults.clocks import GRACE
+from tests.faults.deployments import Cluster, Sentinels, ask
 from tests.faults.programs import redis_7
 from tests.faults.test_redis_setups import LEAST_ACL, PASSWORD
 from tests.support.api import refused
@@ -199,7 +200,8 @@ async def test_a_move_costs_nobody_a_turn_and_sends_only_the_webhooks_that_were_
 
     await eventually(lambda: time.time() * 1000 > deadline)
     server = running(Replica(store=file, **receiver.settings))
-    await eventually(lambda: metric(server, "skyjo_clocks_restarted_total"))
+    view = await table.view(api=connect(server))
+    assert (view.version, view.deadline.ToMilliseconds() > deadline + GRACE) == (1, True)
     await eventually(lambda: len(receiver.messages("game.ended")) > 1)
     assert [each["game"]["gameId"] for each in receiver.messages("game.ended")] == ["delivered", "owed"]
 

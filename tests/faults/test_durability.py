@@ -131,7 +131,9 @@ async def test_only_under_store_is_a_move_answered_that_a_lagging_disk_keeps_out
     table = await deal(connect(running(Replica(store=redis.url, durability=durability))), game_id="g")
     await eventually(lambda: not client.info("persistence")["aof_buffer_length"])
     slow.touch()
-    await eventually(lambda: client.info("persistence")["aof_buffer_length"])
+    await eventually(
+        lambda: (info := client.info("persistence"))["aof_buffer_length"] and info["aof_pending_bio_fsync"]
+    )
     move = asyncio.create_task(table.move("ana", {"reveal": 0}))
     await eventually(lambda: move.done() or client.llen(Keys("skyjo").partition_of("g").log("g")) == 2)
     redis.kill()

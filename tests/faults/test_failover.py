@@ -94,6 +94,7 @@ async def test_an_end_that_no_replica_has_shows_no_winner_and_no_seed(running, c
     wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
     api = connect(running(Replica(store=primary.url)))
     earlier, table = await deal(api), await deal(api, rules={"on_leave": "ON_LEAVE_FORFEIT"})
+    await table.move("ben", {"reveal": 0})  # Nobody wins by forfeit without a move.
     await api.AbortGame(game_id=earlier.id)
     await eventually(lambda: primary.client().keys("*:expiry"))
     backup.freeze()

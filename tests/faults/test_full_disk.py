@@ -12,6 +12,7 @@ import pytest
 from skyjo.matches.converter import CONVERTER
 from skyjo.store import store_at
 from skyjo.store.errors import Full
+from skyjo.store.heartbeats import Heartbeat
 from skyjo.store.interface import Commit
 from tests.faults.deployments import says_ready
 from tests.support.api import refused
@@ -97,7 +98,7 @@ async def fill_with_one_game_and_remove_it(url, keep_for):
             stamp = await store.games.commit("long", stamp, Commit(b"", version, bytes(800), 1, os.urandom(10)))
     assert version > 400
     with pytest.raises(Full):  # or players would time out while they cannot move
-        await store.heartbeats.send(2000)
+        await store.heartbeats.send(0, Heartbeat())
     assert await store.games.retire("long", stamp, b"result", keep_for)
 
     async def is_gone():
@@ -105,6 +106,6 @@ async def fill_with_one_game_and_remove_it(url, keep_for):
         return not await store.games.read_log("long", 0, version)
 
     await eventually(is_gone)
-    await store.heartbeats.send(2000)
+    await store.heartbeats.send(0, Heartbeat())
     assert await store.games.create("next", b"", bytes(100_000), 1)
     await store.close()

@@ -18,7 +18,7 @@ from tests.support.local import LocalApi, local_api, open_store
 from tests.support.processes import API_KEY, RedisServer, Replica
 from tests.support.waiting import eventually, wait_until
 
-IDLE_SECONDS = 3
+IDLE_SECONDS = 4
 
 
 def without(*commands):
@@ -39,23 +39,22 @@ async def commands_a_second(*servers):
 
 
 async def test_an_idle_replica_sends_few_commands(running, connect):
-    single, primary, cluster = (
-        running(RedisServer()),
-        running(RedisServer("--repl-diskless-sync-delay", 0)),
-        running(Cluster()),
-    )
+    single, primary, shared = (running(RedisServer("--repl-diskless-sync-delay", 0)) for _ in range(3))
+    cluster = running(Cluster())
     running(RedisServer("--replicaof", "127.0.0.1", primary.port))
     wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
-    replicas = Replica(store=single.url), Replica(store=primary.url), Replica(store=cluster.url)
+    replicas = [Replica(store=store.url) for store in (single, primary, cluster, *[shared] * 10)]
     async with AsyncExitStack() as stack:
         for replica in await asyncio.gather(*(asyncio.to_thread(running, replica) for replica in replicas)):
             api = connect(replica)
             await deal(api, rules={"turn_timeout": {"seconds": 60}})
             await api.AbortGame(game_id=(await deal(api)).id)
             await anext(await stack.enter_async_context(api.WatchResults()))
-        plain, durable, *shards = await commands_a_second(single, primary, *cluster.shards)
+        plain, durable, of_ten, *shards = await commands_a_second(single, primary, shared, *cluster.shards)
+    print("FIG", plain, durable, of_ten, shards)
     assert 0 < plain <= 10
     assert 0 < durable <= 10
+    assert 0 < of_ten / 10 <= 10
     assert 0 < sum(shards) <= 30
 
 

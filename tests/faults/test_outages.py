@@ -1,155 +1,364 @@
-"""Time in which nobody could move costs no turn and no seat. Any other time does."""
+"""No clock runs from the start of an outage until 10 s after its end. At any other time it does.
+
+Most of a scenario is waiting, so a test runs several side by side.
+"""
 
 import asyncio
 import resource
-import time
-from contextlib import asynccontextmanager, suppress
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from functools import partial
 
 import pytest
 
-from skyjo.store.heartbeats import LONGEST_GAP
-from skyjo.store.interface import Feed
-from skyjo.store.redis.keys import Keys
+from skyjo.store.redis.keys import TURNS_PARTITION, Keys
 from skyjo.v1 import game_pb2 as pb
-from tests.faults.deployments import PERSISTENT, Cluster, ask, has_replica_in_sync, metric
+from tests.faults.clocks import GRACE, HANDOVER, LONGEST_GAP, Span, ids_on, now, passed, timed, verified_steps
+from tests.faults.deployments import (
+    PERSISTENT,
+    Cluster,
+    OneAddress,
+    has_replica_in_sync,
+    metric,
+    once_available,
+    shard_of,
+    successor_of,
+)
 from tests.support.api import HttpApi, Refused
 from tests.support.games import deal, kinds, opened
+from tests.support.latency import slow_link
 from tests.support.processes import RedisServer, Replica
-from tests.support.waiting import eventually, wait_until
+from tests.support.waiting import WAIT_SECONDS, eventually
 
-CLOCK = 2500
-TIME = {"seconds": CLOCK // 1000, "nanos": CLOCK % 1000 * 10**6}
-ONE_TIMEOUT = {"turn_timeout": TIME, "max_timeouts": 1}
-STRIKES = {"turn_timed_out", "player_left", "game_ended"}
+SHORT, LONG = 3000, 600_000
+SHORT_TIME, LONG_TIME = ({"seconds": time // 1000} for time in (SHORT, LONG))
 
 
-def now():
-    return time.time() * 1000
+@pytest.fixture
+async def start(running):
+    """`await start(process)` is `running`, but lets the other scenarios go on meanwhile."""
+    asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(20))  # A fault must not wait for a thread.
+    return partial(asyncio.to_thread, running)
 
 
-async def one_game_for_each_clock(api):
-    away = await opened(api, rules={"max_away": TIME, "bot_delay": {"seconds": 10}})
-    await api.SetAway(game_id=away.id, player_id="ben", away=True)
-    start = await deal(api, rules={"start_timeout": TIME})
-    return [away, start, await deal(api, rules=ONE_TIMEOUT), await opened(api, rules=ONE_TIMEOUT)]
+async def side_by_side(*scenarios):
+    """Each runs to its end, so that none starts a process after the test."""
+    if failures := [each for each in await asyncio.gather(*scenarios, return_exceptions=True) if each]:
+        raise ExceptionGroup("Scenarios failed", failures)
 
 
-async def first_strike(table, api=None):
-    """When the game first had a timeout, or lost a player."""
-
-    async def strikes():
-        with suppress(Refused):
-            return [event for event in await table.events(api=api) if event.WhichOneof("kind") in STRIKES]
-
-    return (await eventually(strikes))[0].time.ToMilliseconds()
+def deadline_in(view):
+    ben = view.players[1]
+    return (ben.return_deadline if ben.away else view.deadline).ToMilliseconds()
 
 
-@asynccontextmanager
-async def costs_nothing(tables):
-    """Yields what to wait on in the outage. After it, each clock runs in full, and then strikes as ever."""
-    ended_at = now() + max(CLOCK, LONGEST_GAP) + 500
-    yield lambda: now() > ended_at
-    for table in tables:
-        assert await first_strike(table) >= ended_at + CLOCK
+class Clocks:
+    """A game for each kind of clock, and what a fault does to their deadlines."""
+
+    def __init__(self, api, ids=None, **fields):
+        self._api = api
+        self._fields = lambda: fields | ({"game_id": next(ids)} if ids else {})
+
+    async def _deal(self, rule, time=LONG_TIME, deal=deal):
+        return await deal(self._api, rules={rule: time}, **self._fields())
+
+    async def _deadline(self, table):
+        return deadline_in(await once_available(table.view))
+
+    async def set(self):
+        tables = [await self._deal(rule, deal=opened) for rule in ("turn_timeout", "max_away")]
+        await self._api.SetAway(game_id=tables[-1].id, player_id="ben", away=True)
+        tables += [await self._deal(rule) for rule in ("opening_timeout", "start_timeout", "time_bank")]
+        self._long = {table: await self._deadline(table) for table in tables}
+        assert max(self._long.values()) <= now() + LONG, "The first start on a new store follows no outage."
+        await passed(now() + LONGEST_GAP)  # Now they are older than the last heartbeat, at which an outage would start.
+        await self.set_short()
+        return self
+
+    async def set_short(self):
+        """Adds a clock that is about to run out."""
+        self._short = await self._deal("opening_timeout", SHORT_TIME)
+        self.runs_out = await self._deadline(self._short)
+
+    async def _shifts(self):
+        return {await self._deadline(table) - before for table, before in self._long.items()}
+
+    async def _shown_outage(self):
+        end = await self._deadline(self._late) - LONG  # A clock that begins in an outage starts at its end.
+        shift, *others = await self._shifts()
+        assert not others
+        return Span(end - shift, end)
+
+    def _short_shift(self, outage):
+        return outage.end - max(outage.start, self.runs_out - SHORT)
+
+    async def have_stopped(self, began, ended=None, at_least=0):
+        """Every clock shows one outage, which starts at the last heartbeat before the fault `began`.
+
+        Apart from its grace, it lasts until the fault has `ended`, and `at_least` so long. Returns it.
+        """
+
+        async def have_moved():
+            return 0 not in await self._shifts()
+
+        await eventually(have_moved)
+        ended = Span(ended.start, now() + LONGEST_GAP) if ended else Span(0, 0)  # Not every replica may be back yet.
+        self._late = await once_available(lambda: self._deal("opening_timeout"))
+        give_up_at = now() + SHORT
+        while True:  # Each replica tells the store what it knows, so the outage can still grow while this reads it.
+            is_last_try = now() > give_up_at
+            try:
+                outage = await self._shown_outage()
+                assert began.start - LONGEST_GAP <= outage.start <= began.end + 1000
+                earliest, latest = (max(moment, outage.start + at_least) + GRACE for moment in ended)
+                assert earliest <= outage.end <= latest
+                assert await self._deadline(self._short) == self.runs_out + self._short_shift(outage)
+                return outage
+            except AssertionError:
+                if is_last_try:
+                    raise
+
+    async def _short_times_out(self):
+        await self._short.until(lambda view: view.version > 1)
+        await self._api.AbortGame(game_id=self._short.id)
+        step, *_ = await verified_steps(self._api, self._short.id)
+        assert step.HasField("timeout")
+        assert step.time.ToMilliseconds() >= self.runs_out + step.outage.ToMilliseconds()
+        return step
+
+    async def go_on_afterwards(self):
+        step = await self._short_times_out()
+        assert step.outage.ToMilliseconds() == self._short_shift(await self._shown_outage())
+
+    async def have_not_stopped(self):
+        assert not (await self._short_times_out()).HasField("outage")
+        assert await self._shifts() == {0}
+
+    @asynccontextmanager
+    async def watched(self, *apis):
+        """By the end of the block, a watcher on each has got the same table again, with its new deadline."""
+        table = next(iter(self._long))
+        async with AsyncExitStack() as stack:
+            watches = [await stack.enter_async_context(api.WatchGame(game_id=table.id)) for api in apis]
+            assert {deadline_in((await anext(messages)).game) for messages in watches} == {self._long[table]}
+            yield
+            async with asyncio.timeout(WAIT_SECONDS):
+                for messages in watches:
+                    while deadline_in((news := await anext(messages)).game) < await self._deadline(table):
+                        assert not news.events
+                    assert (news.game.version, news.events) == (5, [])
+                    assert deadline_in(news.game) <= news.game.server_time.ToMilliseconds() + HANDOVER + GRACE + LONG
+
+    async def stop_during(self, begin, end, at_least=0):
+        """The fault lasts until the short clock would have run out."""
+        began = await timed(begin)
+        await passed(max(self.runs_out, began.end + LONGEST_GAP))
+        return await self.have_stopped(began, await timed(end), at_least)
 
 
-@pytest.mark.parametrize("stop", ["kill", "terminate", "freeze"])
 @pytest.mark.parametrize("store", ["sqlite", "redis"])
-async def test_the_only_replica_is_down(running, connect, store, stop):
-    replica = running(Replica(store=running(RedisServer()).url if store == "redis" else None))
-    async with costs_nothing(await one_game_for_each_clock(connect(replica, HttpApi))) as is_long_enough:
-        await asyncio.to_thread(getattr(replica, stop))
-        await eventually(is_long_enough)
-        await asyncio.to_thread(replica.thaw if stop == "freeze" else replica.start)
-    assert await metric(replica, "skyjo_clocks_restarted_total") == 4
+async def test_the_only_replica_is_down(start, connect, store):
+    async def started():
+        replica = await start(Replica(store=(await start(RedisServer())).url if store == "redis" else None))
+        return replica, connect(replica, HttpApi)
+
+    async def killed_for_long():
+        replica, api = await started()
+        clocks = await Clocks(api).set()
+        began = await timed(replica.kill)
+        await passed(began.end + HANDOVER)
+        await clocks.have_stopped(began, await timed(replica.start))
+
+    async def frozen():
+        replica, api = await started()
+        await (await Clocks(api).set()).stop_during(replica.freeze, replica.thaw, at_least=HANDOVER)
+
+    async def restarted_cleanly_and_at_once():
+        replica, api = await started()
+        async with successor_of(replica) as restart:
+            clocks = await Clocks(api).set()
+            began = await timed(replica.terminate)
+            outage = await clocks.have_stopped(began, await timed(restart))
+        assert outage.start >= began.start - 1  # It said goodbye, so its last heartbeat does not matter.
+
+    async def killed_just_before_a_deadline():
+        replica, api = await started()
+
+        async def has_moved():
+            with suppress(Refused):
+                return await table.move("ana", {"take_discard": 0}, request_id="one", seen_version=5)
+
+        async with successor_of(replica) as restart:
+            runs_out = 0
+            while now() > runs_out - 400:  # On a busy machine, the moment can be missed.
+                table = await opened(api, rules={"turn_timeout": SHORT_TIME, "max_timeouts": 1})
+                await passed((runs_out := deadline_in(await table.view())) - 800)
+            replica.kill()
+            await passed(runs_out + 200)  # The successor needs half a second more.
+            moved, _ = await asyncio.gather(eventually(has_moved), restart())
+        assert kinds(moved.events) == ["card_swapped", "turn_started"]
+
+    await side_by_side(killed_for_long(), frozen(), restarted_cleanly_and_at_once(), killed_just_before_a_deadline())
 
 
-@pytest.mark.parametrize("fault", ["killed", "frozen", "full"])
-async def test_redis_takes_no_moves_and_watchers_get_the_new_deadline(running, connect, fault):
-    redis = running(RedisServer(*PERSISTENT))
-    begin, end = {
-        "killed": (redis.kill, redis.start),
-        "frozen": (redis.freeze, redis.thaw),
-        "full": tuple(lambda size=size: redis.client().config_set("maxmemory", size) for size in (1, 0)),
-    }[fault]
-    apis = [connect(running(Replica(store=redis.url))) for _ in range(2)]
-    *_, turn = tables = await one_game_for_each_clock(apis[0])
-    async with (
-        apis[0].WatchGame(game_id=turn.id) as here,
-        apis[1].WatchGame(game_id=turn.id) as there,
-        costs_nothing(tables) as is_long_enough,
-    ):
-        before = [(await anext(messages)).game for messages in (here, there)]
-        begin()
-        await eventually(is_long_enough)
-        await asyncio.to_thread(end)
-        for messages, view in zip((here, there), before, strict=True):
-            news = await anext(messages)
-            assert (news.game.version, news.events) == (view.version, [])
-            assert news.game.deadline.ToMilliseconds() > view.deadline.ToMilliseconds() + CLOCK
-            assert 0 < news.game.deadline.ToMilliseconds() - news.game.server_time.ToMilliseconds() <= CLOCK
+async def test_the_store_takes_no_moves(start, connect):
+    async def redis_fails(begin, end):
+        redis = await start(RedisServer(*PERSISTENT))
+        replicas = [await start(Replica(store=redis.url)) for _ in range(2)]
+        apis = [connect(replica) for replica in replicas]
+        clocks = await Clocks(apis[0]).set()
+        async with clocks.watched(*apis):
+            await clocks.stop_during(partial(begin, redis), partial(end, redis))
+        if begin is RedisServer.kill:
+            await clocks.go_on_afterwards()
+            assert sum([await metric(replica, "skyjo_clocks_restarted_total") for replica in replicas]) == 1
+
+    def memory_of(size):
+        return lambda redis: redis.client().config_set("maxmemory", size)
+
+    async def redis_refuses_one_heartbeat():
+        redis = await start(RedisServer())
+        clocks = await Clocks(connect(await start(Replica(store=redis.url)))).set()
+        began = await timed(partial(memory_of(1), redis))
+        await eventually(lambda: "errorstat_OOM" in redis.client().info("errorstats"))
+        await clocks.have_stopped(began, await timed(partial(memory_of(0), redis)))
+
+    async def no_redis_replica_confirms():
+        primary = await start(RedisServer("--repl-diskless-sync-delay", 0))
+        backup = await start(RedisServer("--replicaof", "127.0.0.1", primary.port))
+        await eventually(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
+        clocks = await Clocks(connect(await start(Replica(store=primary.url, durability="replica")))).set()
+        began = await timed(backup.freeze)
+        await passed(began.end + SHORT)
+        ended = await timed(backup.thaw)
+        # The heartbeat that dates the end was written earlier, and has been waiting to be confirmed.
+        await clocks.have_stopped(began, ended._replace(start=ended.start - LONGEST_GAP))
+
+    async def the_sqlite_file_cannot_grow():
+        replica = await start(Replica())
+        limit = partial(resource.prlimit, replica.pid, resource.RLIMIT_FSIZE)
+        clocks, (soft, hard) = await Clocks(connect(replica)).set(), limit()
+        size = (replica.folder / "skyjo.db-wal").stat().st_size
+        await clocks.stop_during(partial(limit, (size, hard)), partial(limit, (soft, hard)))
+
+    await side_by_side(
+        redis_fails(RedisServer.kill, RedisServer.start),
+        redis_fails(RedisServer.freeze, RedisServer.thaw),
+        redis_fails(memory_of(1), memory_of(0)),
+        redis_refuses_one_heartbeat(),
+        no_redis_replica_confirms(),
+        the_sqlite_file_cannot_grow(),
+    )
 
 
-async def test_the_sqlite_file_cannot_grow(running, connect):
-    replica = running(Replica())
-    limits = resource.prlimit(replica.pid, resource.RLIMIT_FSIZE)
-    async with costs_nothing(await one_game_for_each_clock(connect(replica))) as is_long_enough:
-        resource.prlimit(
-            replica.pid, resource.RLIMIT_FSIZE, ((replica.folder / "skyjo.db-wal").stat().st_size, limits[1])
-        )
-        await eventually(is_long_enough)
-        resource.prlimit(replica.pid, resource.RLIMIT_FSIZE, limits)
+async def test_a_shard_stops_the_clocks_of_its_own_games_and_of_those_that_need_its_turns(start, connect):
+    turns_slot = Keys("skyjo").partitions[TURNS_PARTITION].slot
+    down = shard_of(turns_slot)
+
+    async def one_is_down(url, shards):
+        api, up = connect(await start(Replica(store=url))), (down + 1) % 3
+        games = Clocks(api, ids_on(down)), Clocks(api, ids_on(up), notify_after={}), Clocks(api, ids_on(up))
+        *stopped, other = await asyncio.gather(*(clocks.set() for clocks in games))
+        await asyncio.gather(*(clocks.set_short() for clocks in games))
+        began = await timed(shards[down].terminate)
+        await other.have_not_stopped()
+        ended = await timed(shards[down].start)
+        await asyncio.gather(*(clocks.have_stopped(began, ended) for clocks in stopped))
+
+    async def in_a_cluster():
+        cluster = await start(Cluster("--cluster-require-full-coverage", "no"))
+        await one_is_down(cluster.url, cluster.shards)
+
+    async def behind_one_address():
+        shards = [await start(RedisServer()) for _ in range(3)]
+        async with OneAddress(shards) as address:
+            await one_is_down(address.url, shards)
+
+    async def slots_move_away_and_back():
+        """A shard's heartbeats are then kept where old ones have been left."""
+        cluster = await start(Cluster())
+        api = connect(await start(Replica(store=cluster.url)))
+        games = [Clocks(api, ids_on(shard)) for shard in range(3)]
+        await asyncio.to_thread(list, cluster.move_to_next_shard(turns_slot))
+        await asyncio.gather(*(clocks.set() for clocks in games))
+        await asyncio.to_thread(list, cluster.move_to_next_shard(turns_slot))
+        await asyncio.gather(*(clocks.have_not_stopped() for clocks in games))
+
+    await side_by_side(in_a_cluster(), behind_one_address(), slots_move_away_and_back())
 
 
-async def test_no_redis_replica_confirms_moves(running, connect):
-    primary = running(RedisServer("--repl-diskless-sync-delay", 0))
-    backup = running(RedisServer("--replicaof", "127.0.0.1", primary.port))
-    wait_until(lambda: has_replica_in_sync(primary) and primary.client().wait(1, 100))
-    api = connect(running(Replica(store=primary.url, durability="replica")))
-    async with costs_nothing(await one_game_for_each_clock(api)) as is_long_enough:
-        backup.freeze()
-        await eventually(is_long_enough)
-        backup.thaw()
+async def test_refusing_everybody_is_an_outage_and_refusing_one_greedy_caller_is_none(start, connect):
+    redis, refusals, flooding = await start(RedisServer()), [], []
+
+    async def keep_calling(token):
+        while flooding:
+            sent_at = now()
+            try:
+                await api.GetGame(credential=token, game_id=table.id)
+            except Refused as refusal:
+                assert refusal.reason == "OVERLOADED"
+                refusals.append(sent_at)
+                await asyncio.sleep(0.05)
+
+    @asynccontextmanager
+    async def flood(tokens):
+        flooding[:], refusals[:] = tokens, []
+        async with asyncio.TaskGroup() as callers:
+            for token in tokens:
+                callers.create_task(keep_calling(token))
+            await eventually(lambda: refusals)
+            yield
+            flooding.clear()
+
+    async with slow_link(redis, 0.05, is_slow=lambda: bool(flooding)) as url:  # which keeps the calls in flight
+        api = connect(await start(Replica(store=url, max_calls=4, token_rate=1000)))
+        table = await deal(api, *"abcdefgh")
+        clocks = await Clocks(api).set()
+        async with flood([table.spectator] * 8):
+            await clocks.have_not_stopped()
+        await clocks.set_short()
+        async with flood([*table.tokens.values()]):
+            began = Span(refusals[0], now())
+            await eventually(lambda: refusals[-1] > clocks.runs_out + 100)
+        await clocks.have_stopped(began, Span(clocks.runs_out, now()))
 
 
-async def test_a_full_shard_is_an_outage_for_its_own_games_and_for_those_that_need_its_turns(running, connect):
-    cluster = running(Cluster())
-    api = connect(running(Replica(store=cluster.url)))
-    ids = {Keys("skyjo").partition_of(f"g{number}").slot: f"g{number}" for number in range(300)}
-    turns_slot, (first, second, *_) = Keys("skyjo").feeds[Feed.TURNS].slot, sorted(ids)
-    own, other = [await deal(api, game_id=ids[slot], rules=ONE_TIMEOUT) for slot in (turns_slot, first)]
-    notifying = await deal(api, game_id=ids[second], rules=ONE_TIMEOUT, notify_after={})
-    async with costs_nothing([own, notifying]) as is_long_enough:
-        ask(cluster.shards[-1], "CONFIG", "SET", "maxmemory", 1)
-        await eventually(is_long_enough)
-        await first_strike(other)
-        ask(cluster.shards[-1], "CONFIG", "SET", "maxmemory", 0)
+async def test_one_replica_of_two_goes(start, connect):
+    async def started():
+        redis = await start(RedisServer())
+        return await asyncio.gather(*(start(Replica(store=redis.url)) for _ in range(2)))
 
+    async def shut_down():
+        going, staying = await started()
+        clocks = await Clocks(connect(staying)).set()
+        await asyncio.gather(timed(going.terminate), clocks.have_not_stopped())
 
-async def test_a_player_who_keeps_trying_through_a_restart_keeps_their_seat(running, connect):
-    replica = running(Replica())
-    table = await opened(connect(replica, HttpApi), rules=ONE_TIMEOUT)
-    runs_out = (await table.view()).deadline.ToMilliseconds()
+    async def killed():
+        going, staying = await started()
+        there, api = connect(going), connect(staying)
+        table = await deal(api, rules={"disconnect_grace": {"seconds": 1}})
+        watch = {"credential": table.tokens["ana"], "game_id": table.id}
+        async with there.WatchGame(**watch) as messages:
+            await anext(messages)
+            clocks = await Clocks(api).set()
+            bots = await deal(there, "bot1", "bot2", rules={"bot_delay": {"nanos": 200 * 10**6}})
+            async with clocks.watched(api):
+                began = await timed(going.kill)
+                outage = await clocks.have_stopped(began, at_least=HANDOVER)
+        moves = [event.time.ToMilliseconds() for event in await bots.events(api=api)]
+        await api.AbortGame(game_id=bots.id)
+        assert min(at for at in moves if at > began.end) <= began.end + 200 + 1000
+        await clocks.go_on_afterwards()
 
-    async def has_moved():
-        with suppress(Refused):
-            return await table.move("ana", {"take_discard": 0}, request_id="one", seen_version=5)
+        await table.until(lambda view: view.players[0].away)
+        async with api.WatchGame(**watch):
+            await table.until(lambda view: not view.players[0].away)
+        await api.AbortGame(game_id=table.id)
+        away, *_, back, _ = await verified_steps(api, table.id)
+        assert [(step.WhichOneof("kind"), step.away) for step in (away, back)] == [("away", True), ("away", False)]
+        assert away.time.ToMilliseconds() >= outage.end + 1000
 
-    replica.kill()
-    moving = asyncio.create_task(eventually(has_moved))
-    await eventually(lambda: now() > runs_out)
-    await asyncio.to_thread(replica.start)
-    assert kinds((await moving).events) == ["card_swapped", "turn_started"]
-
-
-async def test_one_dead_replica_of_two_extends_no_clock(running, connect):
-    redis = running(RedisServer())
-    first, second = (running(Replica(store=redis.url)) for _ in range(2))
-    tables = await one_game_for_each_clock(connect(first))
-    first.kill()
-    for table in tables:
-        await first_strike(table, connect(second))
-    assert await metric(second, "skyjo_clocks_restarted_total") == 0
+    await side_by_side(shut_down(), killed())
 
 
 async def test_a_replica_that_is_shutting_down_times_nobody_out(running, connect):
@@ -162,7 +371,8 @@ async def test_a_replica_that_is_shutting_down_times_nobody_out(running, connect
             await table.view()
     stopped_at = now()
     await asyncio.to_thread(replica.start)
-    assert await first_strike(table, connect(replica)) > stopped_at
+    view = await table.view(api=connect(replica))
+    assert (view.version, deadline_in(view) > stopped_at + GRACE) == (1, True)
 
 
 async def test_presence_crosses_replicas_and_transports_and_outlives_a_killed_replica(running, connect):
