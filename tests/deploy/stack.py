@@ -7,12 +7,13 @@ import socketserver
 import struct
 import threading
 from collections import Counter
+from contextlib import ExitStack, contextmanager
 
 import httpx
 from prometheus_client.parser import text_string_to_metric_families
 
 from tests.deploy.programs import DEPLOY, attempt, program
-from tests.support.processes import API_KEY, Process, environment, free_port
+from tests.support.processes import API_KEY, Process, Replica, environment, free_port
 from tests.support.waiting import WAIT_SECONDS
 
 
@@ -30,6 +31,26 @@ def services(**variables):
 def samples(replica):
     text = httpx.get(f"{replica.http}/metrics", trust_env=False, verify=False, timeout=WAIT_SECONDS).text
     return [sample for family in text_string_to_metric_families(text) for sample in family.samples]
+
+
+def counted(replica, metric, **labels):
+    return sum(each.value for each in samples(replica) if each.name == metric and labels.items() <= each.labels.items())
+
+
+@contextmanager
+def behind_proxy(described, store):
+    """Yields the replicas of these services, with their environment, and the proxy with its configuration."""
+    replicas = [service for service in described.values() if "build" in service]
+    (alias,) = {alias for replica in replicas for alias in replica["networks"]["front"]["aliases"]}
+    addresses = [f"127.0.0.{2 + number}" for number in range(len(replicas))]
+    ports = {"grpc_port": free_port(), "http_port": free_port()}
+    with ExitStack() as stack:
+        processes = []
+        for service, address in zip(replicas, addresses, strict=True):
+            replica = Replica(host=address, **ports)
+            replica.env |= service["environment"] | {"SKYJO_STORE": store}
+            processes.append(stack.enter_context(replica))
+        yield processes, stack.enter_context(Proxy(stack.enter_context(NameServer(alias, addresses)), *ports.values()))
 
 
 class NameServer(socketserver.UDPServer):

@@ -10,6 +10,7 @@ import yaml
 import skyjo
 from scripts.tools import tool
 from skyjo.settings import Settings
+from skyjo.store.heartbeats import GRACE, HANDOVER
 from skyjo.store.migration import STORE_VERSION
 from tests.deploy.cluster import ApiServer, Etcd
 from tests.deploy.programs import DEPLOY, ROOT, attempt, run
@@ -130,6 +131,16 @@ def test_a_pod_has_time_to_pause_and_then_to_drain():
     pod = pod_of(rendered("--set=preStopSeconds=40"))["spec"]
     assert pod["containers"][0]["lifecycle"]["preStop"]["exec"]["command"] == ["sleep", "40"]
     assert pod["terminationGracePeriodSeconds"] > 40 + 10
+
+
+def test_a_pod_that_hangs_is_killed_while_its_players_clocks_stand_still():
+    probe = pod_of(rendered())["spec"]["containers"][0]["livenessProbe"]
+    to_notice = probe["periodSeconds"] + probe["failureThreshold"] * max(
+        probe["periodSeconds"], probe["timeoutSeconds"]
+    )
+    to_kill = probe["terminationGracePeriodSeconds"] + 2  # The kubelet always leaves 2 s after the preStop hook.
+    to_reconnect = 4  # for the Service to drop the pod, and for a client's longest pause
+    assert (to_notice + to_kill + to_reconnect) * 1000 < HANDOVER + GRACE
 
 
 def test_kubernetes_adds_no_variable_that_looks_like_a_setting():

@@ -1,19 +1,18 @@
 import asyncio
 import re
 import time
-from contextlib import AsyncExitStack, ExitStack
+from contextlib import AsyncExitStack
 from types import SimpleNamespace
 
 import httpx
 import pytest
 
 from skyjo.settings import Settings
-from tests.clients.javascript import web_server
-from tests.deploy.players import STARTING_SECONDS, build_players, start_players
+from tests.deploy.players import STARTING_SECONDS, start_players
 from tests.deploy.playing import deal, play
 from tests.deploy.programs import DEPLOY, ROOT
 from tests.deploy.sessions import grpc_session, watching, websocket
-from tests.deploy.stack import NameServer, Proxy, compose, samples, services
+from tests.deploy.stack import behind_proxy, compose, counted, services
 from tests.support.api import GrpcApi, HttpApi, Refused, refused, server_sent_events
 from tests.support.processes import RedisServer, Replica, free_port
 from tests.support.waiting import WAIT_SECONDS, eventually, wait_until
@@ -27,29 +26,11 @@ SESSIONS = {"grpc_session": grpc_session, "websocket": websocket}  # by their la
 
 
 @pytest.fixture(scope="module")
-def page_url():
-    """An empty page of another origin, for the player in a browser."""
-    with web_server(lambda _: b"") as url:
-        yield url
-
-
-@pytest.fixture(scope="module")
 def started(page_url):
-    """Redis with the Compose file's flags, the replicas with its environment, and the proxy with its configuration."""
+    """Redis with the Compose file's flags, and the rest of the stack."""
     described = services(SKYJO_CORS_ORIGINS=page_url)
-    replicas = [service for service in described.values() if "build" in service]
-    (alias,) = {alias for replica in replicas for alias in replica["networks"]["front"]["aliases"]}
-    addresses = [f"127.0.0.{2 + number}" for number in range(len(replicas))]
-    ports = {"grpc_port": free_port(), "http_port": free_port()}
-    with ExitStack() as stack:
-        redis = stack.enter_context(RedisServer(*described["redis"]["command"][1:]))
-        processes = []
-        for service, address in zip(replicas, addresses, strict=True):
-            replica = Replica(host=address, **ports)
-            replica.env |= service["environment"] | {"SKYJO_STORE": redis.url}
-            processes.append(stack.enter_context(replica))
-        proxy = stack.enter_context(Proxy(stack.enter_context(NameServer(alias, addresses)), *ports.values()))
-        yield SimpleNamespace(redis=redis, replicas=processes, proxy=proxy)
+    with RedisServer(*described["redis"]["command"][1:]) as redis, behind_proxy(described, redis.url) as parts:
+        yield SimpleNamespace(redis=redis, replicas=parts[0], proxy=parts[1])
 
 
 @pytest.fixture
@@ -68,11 +49,6 @@ def is_ready(replica):
 
 
 @pytest.fixture(scope="module")
-def commands(tmp_path_factory, page_url):
-    return build_players(tmp_path_factory.mktemp("players"), page_url)
-
-
-@pytest.fixture(scope="module")
 def outage(commands):
     """Players whose server has yet to start. Other slow tests name this too, so that it lasts while they run."""
     ports = {"grpc_port": free_port(), "http_port": free_port()}
@@ -83,10 +59,6 @@ def outage(commands):
         for player in players:
             player.wait_for("reconnecting", 2, timeout=STARTING_SECONDS)
         yield SimpleNamespace(players=players, ports=ports, since=time.monotonic())
-
-
-def counted(replica, metric, **labels):
-    return sum(each.value for each in samples(replica) if each.name == metric and labels.items() <= each.labels.items())
 
 
 def sessions_on(replicas, **labels):

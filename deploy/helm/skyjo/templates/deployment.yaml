@@ -84,10 +84,14 @@ spec:
             httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}
             periodSeconds: 1
             failureThreshold: 60
-          # A store that is away, or being migrated, is no reason to restart.
+          # A store that is away, or being migrated, is no reason to restart. Only a restart ends the streams of a pod
+          # that hangs, and it must come within the 15 s for which their clocks stand still.
           livenessProbe:
             httpGet: {path: /healthz, port: http, scheme: {{ $scheme }}}
-            timeoutSeconds: 5
+            periodSeconds: 1
+            timeoutSeconds: 2
+            failureThreshold: 3
+            terminationGracePeriodSeconds: 1
           # Patient enough that a Redis failover does not take every pod out of the Service at once.
           readinessProbe:
             httpGet: {path: /readyz, port: http, scheme: {{ $scheme }}}
