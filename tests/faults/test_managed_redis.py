@@ -51,7 +51,6 @@ async def test_an_idle_replica_sends_few_commands(running, connect):
             await api.AbortGame(game_id=(await deal(api)).id)
             await anext(await stack.enter_async_context(api.WatchResults()))
         plain, durable, of_ten, *shards = await commands_a_second(single, primary, shared, *cluster.shards)
-    print("FIG", plain, durable, of_ten, shards)
     assert 0 < plain <= 10
     assert 0 < durable <= 10
     assert 0 < of_ten / 10 <= 10
