@@ -1,7 +1,6 @@
 """The shipped clients play under clocks of 3 s and banks, through the shipped proxy, while servers fail."""
 
 import asyncio
-from contextlib import ExitStack
 from itertools import pairwise
 
 import pytest
@@ -9,11 +8,22 @@ from skyjo_client import AsyncClient
 
 from tests.deploy.players import STARTING_SECONDS, start_players
 from tests.deploy.stack import behind_proxy, counted, services
-from tests.faults.clocks import GRACE, HANDOVER, LONGEST_GAP, Span, ids_on, now, passed, timed, verified_steps
+from tests.faults.clocks import (
+    GRACE,
+    HANDOVER,
+    LONGEST_GAP,
+    Span,
+    ids_on,
+    now,
+    passed,
+    side_by_side,
+    timed,
+    verified_steps,
+)
 from tests.faults.deployments import Cluster, once_available, successor_of
 from tests.support.api import GrpcApi
 from tests.support.games import deal
-from tests.support.processes import API_KEY
+from tests.support.processes import API_KEY, RedisServer
 from tests.support.waiting import eventually
 
 pytestmark = pytest.mark.timeout(900)  # the first run also compiles the Go and Java clients
@@ -116,24 +126,39 @@ async def play_through(begin, end, down_for, host, proxy, players, watched):
             assert paid <= began.end - dealt_at + MOST_PAID, players[number // 2].name
 
 
-async def test_a_fault_costs_no_turn_and_at_most_a_second_and_the_absent_still_time_out(commands, page_url):
-    with ExitStack() as stack:
-        cluster = stack.enter_context(Cluster("--cluster-require-full-coverage", "no"))
-        replicas, proxy = stack.enter_context(behind_proxy(services(SKYJO_CORS_ORIGINS=page_url), cluster.url))
-        async with GrpcApi(replicas[0]) as first, GrpcApi(replicas[1]) as second:
-            watched = await deal(first, game_id=next(IDS))
-            players = stack.enter_context(start_players(commands, proxy, watched.id))
-            for player in players:
-                player.wait_for("event", 1, timeout=STARTING_SECONDS)
+class Stack:
+    """Two replicas behind the proxy, and a player on each client, who all watch one game."""
 
-            async def survive(begin, end, down_for, host):
-                await eventually(proxy.is_ready)
-                assert counted(replicas[host is first], "skyjo_streams")
-                await play_through(begin, end, down_for, host, proxy, players, watched)
+    async def start(self, running, store, commands, page_url):
+        self.replicas, self.proxy = running(behind_proxy(services(SKYJO_CORS_ORIGINS=page_url), store.url))
+        async with GrpcApi(self.proxy) as api:
+            self.watched = await deal(api, game_id=next(IDS))
+        self.players = running(start_players(commands, self.proxy, self.watched.id))
+        return self
 
-            # Each fault sends every watch to the replica that fails next.
-            await survive(replicas[0].kill, replicas[0].start, HANDOVER, second)
-            await survive(replicas[1].freeze, replicas[1].thaw, HANDOVER + GRACE, first)
-            async with successor_of(replicas[0]) as restart:
-                await survive(replicas[0].kill, restart, 0, second)
-            await survive(cluster.shards[SHARD].terminate, cluster.shards[SHARD].start, CLOCK, first)
+    async def survives(self, begin, end, down_for, spared):
+        await eventually(self.proxy.is_ready)
+        assert all(counted(replica, "skyjo_streams") for replica in self.replicas if replica is not spared)
+        async with GrpcApi(spared) as host:
+            await play_through(begin, end, down_for, host, self.proxy, self.players, self.watched)
+
+
+async def test_a_fault_costs_no_turn_and_at_most_a_second_and_the_absent_still_time_out(running, commands, page_url):
+    """An outage would hide a second fault for 15 s, so two stacks share the four."""
+    stores = running(RedisServer()), running(Cluster("--cluster-require-full-coverage", "no"))
+    single, sharded = [await Stack().start(running, store, commands, page_url) for store in stores]
+    for player in *single.players, *sharded.players:
+        player.wait_for("event", 1, timeout=STARTING_SECONDS)
+
+    async def killed_and_frozen():
+        first, second = single.replicas
+        await single.survives(first.kill, first.start, HANDOVER, spared=second)  # The second now has every watch.
+        await single.survives(second.freeze, second.thaw, HANDOVER + GRACE, spared=first)
+
+    async def restarted_and_without_a_shard():
+        (first, second), shard = sharded.replicas, stores[1].shards[SHARD]
+        async with successor_of(first) as restart:
+            await sharded.survives(first.kill, restart, 0, spared=second)
+        await sharded.survives(shard.terminate, shard.start, CLOCK, spared=first)
+
+    await side_by_side(killed_and_frozen(), restarted_and_without_a_shard())

@@ -34,6 +34,12 @@ async def timed(action):
     return Span(start, now())
 
 
+async def side_by_side(*scenarios):
+    """Each runs to its end, so that none starts a process after the test."""
+    if failures := [each for each in await asyncio.gather(*scenarios, return_exceptions=True) if each]:
+        raise ExceptionGroup("Scenarios failed", failures)
+
+
 def ids_on(shard):
     """Ids of new games that one of three shards holds. They share a partition, and so the very same outages."""
     keys, ids = Keys("skyjo"), (f"game-{number}" for number in _GAME_NUMBERS)

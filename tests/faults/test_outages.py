@@ -13,7 +13,18 @@ import pytest
 
 from skyjo.store.redis.keys import TURNS_PARTITION, Keys
 from skyjo.v1 import game_pb2 as pb
-from tests.faults.clocks import GRACE, HANDOVER, LONGEST_GAP, Span, ids_on, now, passed, timed, verified_steps
+from tests.faults.clocks import (
+    GRACE,
+    HANDOVER,
+    LONGEST_GAP,
+    Span,
+    ids_on,
+    now,
+    passed,
+    side_by_side,
+    timed,
+    verified_steps,
+)
 from tests.faults.deployments import (
     PERSISTENT,
     Cluster,
@@ -39,12 +50,6 @@ async def start(running):
     """`await start(process)` is `running`, but lets the other scenarios go on meanwhile."""
     asyncio.get_running_loop().set_default_executor(ThreadPoolExecutor(20))  # A fault must not wait for a thread.
     return partial(asyncio.to_thread, running)
-
-
-async def side_by_side(*scenarios):
-    """Each runs to its end, so that none starts a process after the test."""
-    if failures := [each for each in await asyncio.gather(*scenarios, return_exceptions=True) if each]:
-        raise ExceptionGroup("Scenarios failed", failures)
 
 
 def deadline_in(view):
