@@ -7,7 +7,6 @@ import time
 import psutil
 import uvloop
 
-from skyjo.store.redis.keys import Keys
 from tests.faults.deployments import metric
 from tests.faults.load import Load
 from tests.support.api import GrpcApi, HttpApi
@@ -52,8 +51,7 @@ async def soak(games, redis, replicas):
     for api in apis:
         await api.close()
 
-    first = Keys("skyjo").partitions[0]
-    lasting = {key.encode() for key in (*lasting_keys("skyjo"), first.replicas, first.outages)}
+    lasting = {key.encode() for key in lasting_keys("skyjo")}
     await eventually(lambda: set(redis.keys()) <= lasting and not redis.xlen("skyjo:results"), 120)
     assert not redis.pubsub_channels()
     print(f"Redis holds only the store's fixed keys. Refusals: {dict(load.refusals) or 'none'}.")

@@ -117,5 +117,5 @@ def lasting_keys(namespace):
     """Those that a single Redis keeps when all its games have gone."""
     keys = Keys(namespace)
     first = keys.partitions[0]
-    own = keys.version, keys.feeds[Feed.RESULTS].stream, first.heartbeat, first.replicas
+    own = keys.version, keys.feeds[Feed.RESULTS].stream, first.heartbeat, first.replicas, first.outages
     return {*own, *(partition.old_due for partition in keys.partitions)}

@@ -27,6 +27,7 @@ class _Shard:
     beaten_at: int = 0  # by the store's clock, for the last heartbeat that was answered
     sent_at: float = 0  # the same by this process's
     has_failed: bool = False
+    has_moved: bool = False
     sending: asyncio.Task[None] | None = None
 
 
@@ -112,7 +113,8 @@ class Outages:
         """A shard that is new goes on from the heartbeats of the one that had this part of it."""
         if not self._shards:
             return _Shard(number)
-        return self._shards.get(number) or replace(self._shards[self._shard_of_part[part]], number=number, sending=None)
+        former = self._shards[self._shard_of_part[part]]
+        return self._shards.get(number) or replace(former, number=number, has_moved=True, sending=None)
 
     async def _wait_for(self, shards: list[_Shard]) -> None:
         if sending := self._beat(shards):
@@ -134,8 +136,9 @@ class Outages:
     async def _send(self, shard: _Shard, is_goodbye: bool = False) -> None:
         sent_at, carried = timing.monotonic(), shard.unrecorded
         # Each is merged with those that it overlaps, so that a long overload stays one outage in the store.
-        own = [each for each in merged(*shard.outages, *self._own_outages(shard)) if each not in shard.outages]
-        heartbeat = Heartbeat(shard.beaten_at, [*carried, *own], is_goodbye, shard.has_failed)
+        if own := self._own_outages(shard):
+            own = [*set(merged(*shard.outages, *own)).difference(shard.outages)]
+        heartbeat = Heartbeat(shard.beaten_at, [*carried, *own], is_goodbye, shard.has_failed, shard.has_moved)
         try:
             vitals = await self._heartbeats.send(shard.number, heartbeat)
         except StoreError:
@@ -144,7 +147,7 @@ class Outages:
         if shard.unrecorded is carried:
             shard.unrecorded = ()
         shard.beaten_at, shard.sent_at, shard.known_until = vitals.now, sent_at, vitals.known_until
-        shard.has_failed = False
+        shard.has_failed = shard.has_moved = False
         if vitals.outages and (outages := merged(*shard.outages, *vitals.outages)) != shard.outages:
             shard.outages = tuple(outage for outage in outages if outage.end > vitals.now - KEPT_FOR)
             self.latest_end = max(self.latest_end, outages[-1].end)

@@ -43,6 +43,7 @@ class Heartbeat(NamedTuple):
     outages: Sequence[Outage] = ()  # to be recorded, since the shard cannot find these by itself
     is_goodbye: bool = False
     follows_failure: bool = False  # whether one has failed since the previous
+    follows_move: bool = False  # whether the previous went to another shard, which had this one's parts
 
 
 class Vitals(NamedTuple):
