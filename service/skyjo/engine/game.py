@@ -1,7 +1,7 @@
 """The whole state of a game, hidden cards included, as one immutable value."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from skyjo.engine.cards import Cards
 from skyjo.engine.grid import WIDTH, Grid
@@ -83,6 +83,9 @@ class Game(NamedTuple):
         """Returns a copy of the game with this player in the seat."""
         return self._replace(players=(*self.players[:seat], player, *self.players[seat + 1 :]))
 
-    def with_grid(self, seat: int, grid: Grid) -> "Game":
-        """Returns a copy of the game in which the seat's player has this grid."""
-        return self.with_player(seat, self.players[seat]._replace(grid=grid))
+    def with_grid(self, seat: int, grid: Grid, **changes: Any) -> "Game":
+        """Returns a copy of the game in which the seat's player has this grid. Other changes share that one copy."""
+        players = self.players
+        return self._replace(
+            players=(*players[:seat], players[seat]._replace(grid=grid), *players[seat + 1 :]), **changes
+        )

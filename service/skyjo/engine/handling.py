@@ -1,7 +1,7 @@
 """What can be done with the cards on the table. Each function returns the changed game, and appends to `events`."""
 
 from skyjo.engine.cards import shuffled
-from skyjo.engine.events import CardDrawn, CardRevealed, CardSwapped, Event, PileReshuffled
+from skyjo.engine.events import CardDiscarded, CardDrawn, CardRevealed, CardSwapped, Event, PileReshuffled
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import with_card
 from skyjo.engine.lines import after_clearing
@@ -38,8 +38,17 @@ def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
     )
     replaced = game.card_at(seat, position)
     events.append(CardSwapped(seat, position, card, replaced, from_discard))
-    game = game.with_grid(seat, with_card(game.players[seat].grid, position, card))
-    return game._replace(drawn=None, discard_pile=(*pile, replaced))
+    grid = with_card(game.players[seat].grid, position, card)
+    return game.with_grid(seat, grid, drawn=None, discard_pile=(*pile, replaced))
+
+
+def discard_drawn(game: Game, seat: int, position: int, events: list[Event]) -> Game:
+    """Discards the drawn card, and turns up a face-down one."""
+    assert game.drawn is not None
+    card = game.card_at(seat, position)
+    events += CardDiscarded(seat, game.drawn), CardRevealed(seat, position, card)
+    grid = with_card(game.players[seat].grid, position, card)
+    return game.with_grid(seat, grid, drawn=None, discard_pile=(*game.discard_pile, game.drawn))
 
 
 def clear_lines(game: Game, seat: int, events: list[Event]) -> Game:

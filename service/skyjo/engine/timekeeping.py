@@ -5,7 +5,7 @@ A clock that nothing has stopped is not kept: it is the moment at which the turn
 
 from skyjo.engine.clock import Clock
 from skyjo.engine.game import Game, Phase
-from skyjo.engine.legality import awaited_people
+from skyjo.engine.legality import awaited_people, awaited_seats
 from skyjo.engine.player import Player
 from skyjo.engine.rules import LARGEST_BANK
 
@@ -39,10 +39,12 @@ def deadlines(game: Game) -> dict[int, int]:
     time, uses_bank = _allowance(game)
     if time is None:
         return {}
-    return {
-        seat: running_clock(game, seat).reaches(time + (game.players[seat].bank or 0) * uses_bank)
-        for seat in awaited_people(game)
-    }
+    due = {}
+    for seat in awaited_seats(game):
+        if (player := game.players[seat]).bot is None:
+            limit = time + (player.bank or 0) if uses_bank else time
+            due[seat] = player.clock.reaches(limit) if player.clock else game.clock_started + limit
+    return due
 
 
 def deadline(game: Game) -> int | None:

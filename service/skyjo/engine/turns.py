@@ -3,10 +3,10 @@
 from typing import assert_never
 
 from skyjo.engine.counting import count_round
-from skyjo.engine.events import CardDiscarded, Event, RoundClosed, TurnStarted
+from skyjo.engine.events import Event, RoundClosed, TurnStarted
 from skyjo.engine.game import Game, Phase
 from skyjo.engine.grid import FACE_DOWN, face_up_cards
-from skyjo.engine.handling import clear_every_grid, clear_lines, draw, reveal, swap
+from skyjo.engine.handling import clear_every_grid, clear_lines, discard_drawn, draw, reveal, swap
 from skyjo.engine.legality import cards_to_open
 from skyjo.engine.lines import clears_at
 from skyjo.engine.moves import DiscardDrawn, Draw, KeepDrawn, Move, Reveal, TakeDiscard
@@ -23,19 +23,13 @@ def make_move(game: Game, seat: int, move: Move, now: int, events: list[Event]) 
         case TakeDiscard() | KeepDrawn():
             game = swap(game, seat, move.position, events)
         case DiscardDrawn():
-            game = reveal(_discard_drawn(game, seat, events), seat, move.position, events)
+            game = discard_drawn(game, seat, move.position, events)
         case _:
             assert_never(move)
     # No line was ready to clear before this move, so most turns need look only at those through its position.
     if clears_at(game.players[seat].grid, move.position, game.rules.clearing):
         game = clear_lines(game, seat, events)
     return _end_turn(game, seat, now, events)
-
-
-def _discard_drawn(game: Game, seat: int, events: list[Event]) -> Game:
-    assert game.drawn is not None
-    events.append(CardDiscarded(seat, game.drawn))
-    return game._replace(drawn=None, discard_pile=(*game.discard_pile, game.drawn))
 
 
 def _start_if_all_opened(game: Game, now: int, events: list[Event]) -> Game:

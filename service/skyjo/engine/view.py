@@ -66,7 +66,7 @@ def table_of(game: Game) -> Table:
         game.last_round,
         game.outcome,
         game.paused,
-        tuple(awaited_people(game)),
+        tuple(due or awaited_people(game)),
         tuple(return_deadline(game, seat) for seat in range(seats)) if game.rules.max_away else nones,
         nones if game.rules.time_bank is None else tuple(map(due.get, range(seats))),
     )
@@ -74,8 +74,9 @@ def table_of(game: Game) -> Table:
 
 def view_of(game: Game, seat: int, table: Table | None = None) -> View:
     """Returns what one seat may know of a game. Pass the game's `table` to share one between several views."""
-    drawn = game.drawn if seat == game.current else None
-    return View(table or table_of(game), seat, drawn, legal_moves(game, seat))
+    if game.current not in (seat, None):
+        return View(table or table_of(game), seat, None, ())
+    return View(table or table_of(game), seat, game.drawn if seat == game.current else None, legal_moves(game, seat))
 
 
 def event_seen_by(event: Event, viewer: int | None) -> Event:
