@@ -33,6 +33,8 @@ def random_setup(number, ending, is_sealed):
     rules = rules_message(game.rules)
     for clock in "turn_timeout", "opening_timeout", "start_timeout", "max_away", "bot_delay", "presence":
         rules.ClearField(clock)
+    for clock in "time_bank", "time_increment", "disconnect_grace":
+        rules.ClearField(clock)
     rules.hints = True
     rules.max_rounds = 2 if ending == pb.END_REASON_MAX_ROUNDS else 0
     rules.target_score = 1 if ending == pb.END_REASON_TARGET_SCORE else 1000
