@@ -1,6 +1,6 @@
 import pytest
 
-pytest.register_assert_rewrite("tests.faults.load")
+pytest.register_assert_rewrite("tests.faults.load", "tests.faults.stopped_clocks")
 
 from tests.support.api import GrpcApi  # noqa: E402
 

@@ -13,7 +13,7 @@ from skyjo.messages.records import add_to_record, record_without_steps
 from skyjo.messages.summaries import summary_message
 from skyjo.messages.text import draw_table
 from skyjo.messages.values import presence_message
-from skyjo.messages.views import fill_view
+from skyjo.messages.views import fill_view, remove_deadlines
 from skyjo.model.refusals import Reason, Refusal, version_ahead
 from skyjo.pacing.long_answers import Answer, Pace
 from skyjo.v1 import game_service_pb2 as api
@@ -28,20 +28,12 @@ async def get_game(service: Service, grant: Grant, request: api.GetGameRequest) 
     response = api.GetGameResponse(summary=summary_message(match) if grant.is_for_host else None, presence=presence)
     fill_view(response.game, match, grant.viewer, grant.snapshot.now)
     if is_past:
-        _remove_deadlines(response)
+        remove_deadlines(response.game)
+        if response.HasField("summary"):
+            remove_deadlines(response.summary)
     if request.include_text:
         response.text.extend(draw_table(response.game, presence))
     return response
-
-
-def _remove_deadlines(response: api.GetGameResponse) -> None:
-    response.game.ClearField("deadline")
-    response.game.ClearField("server_time")
-    for player in *response.game.players, *response.summary.players:
-        player.ClearField("deadline")
-        player.ClearField("return_deadline")
-    if response.HasField("summary"):
-        response.summary.ClearField("deadline")
 
 
 def watch_game(service: Service, grant: Grant, request: api.WatchGameRequest, outlet: Outlet) -> Awaitable[None]:

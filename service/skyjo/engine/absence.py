@@ -94,7 +94,8 @@ def no_shows(game: Game) -> list[int]:
     if game.round > 1 or game.phase is not Phase.OPENING or game.rules.start_timeout is None:
         return []
     due = deadlines(game)
-    return [seat for seat in due if due[seat] == min(due.values()) and not face_up_cards(game.players[seat].grid)]
+    first = min(due.values(), default=None)
+    return [seat for seat in due if due[seat] == first and not face_up_cards(game.players[seat].grid)]
 
 
 def abort_for_no_shows(game: Game, events: list[Event]) -> Game:

@@ -1,5 +1,7 @@
 """What can be done with the cards on the table. Each function returns the changed game, and appends to `events`."""
 
+from typing import Any
+
 from skyjo.engine.cards import shuffled
 from skyjo.engine.events import CardDiscarded, CardDrawn, CardRevealed, CardSwapped, Event, PileReshuffled
 from skyjo.engine.game import Game, Phase
@@ -7,11 +9,11 @@ from skyjo.engine.grid import with_card
 from skyjo.engine.lines import after_clearing
 
 
-def reveal(game: Game, seat: int, position: int, events: list[Event]) -> Game:
-    """Turns up one face-down card of the seat's grid."""
+def reveal(game: Game, seat: int, position: int, events: list[Event], **changes: Any) -> Game:
+    """Turns up one face-down card of the seat's grid, and makes any other `changes` in the same copy."""
     card = game.card_at(seat, position)
     events.append(CardRevealed(seat, position, card))
-    return game.with_grid(seat, with_card(game.players[seat].grid, position, card))
+    return game.with_grid(seat, with_card(game.players[seat].grid, position, card), **changes)
 
 
 def draw(game: Game, seat: int, events: list[Event]) -> Game:
@@ -45,10 +47,8 @@ def swap(game: Game, seat: int, position: int, events: list[Event]) -> Game:
 def discard_drawn(game: Game, seat: int, position: int, events: list[Event]) -> Game:
     """Discards the drawn card, and turns up a face-down one."""
     assert game.drawn is not None
-    card = game.card_at(seat, position)
-    events += CardDiscarded(seat, game.drawn), CardRevealed(seat, position, card)
-    grid = with_card(game.players[seat].grid, position, card)
-    return game.with_grid(seat, grid, drawn=None, discard_pile=(*game.discard_pile, game.drawn))
+    events.append(CardDiscarded(seat, game.drawn))
+    return reveal(game, seat, position, events, drawn=None, discard_pile=(*game.discard_pile, game.drawn))
 
 
 def clear_lines(game: Game, seat: int, events: list[Event]) -> Game:

@@ -74,9 +74,9 @@ def table_of(game: Game) -> Table:
 
 def view_of(game: Game, seat: int, table: Table | None = None) -> View:
     """Returns what one seat may know of a game. Pass the game's `table` to share one between several views."""
-    if game.current not in (seat, None):
-        return View(table or table_of(game), seat, None, ())
-    return View(table or table_of(game), seat, game.drawn if seat == game.current else None, legal_moves(game, seat))
+    drawn = game.drawn if seat == game.current else None
+    moves = legal_moves(game, seat) if game.current in (seat, None) else ()
+    return View(table or table_of(game), seat, drawn, moves)
 
 
 def event_seen_by(event: Event, viewer: int | None) -> Event:

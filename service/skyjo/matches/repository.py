@@ -88,8 +88,7 @@ class Matches:
             match = decode_match(game_id, loaded.snapshot)
         if caller.token is not None and not is_valid(caller.token, match):
             raise bad_credential()
-        if match.updated_at < self.outages.latest_end:
-            match = self.outages.added_to(match)
+        match = self.outages.added_to(match)
         # A game's time never runs backwards, even if a failover sets the store's clock back.
         return MatchSnapshot(match, loaded.stamp, max(loaded.now, match.updated_at), loaded.request_version)
 

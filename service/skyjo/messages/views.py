@@ -20,6 +20,7 @@ from skyjo.messages.values import (
 from skyjo.model.clock_time import in_store_time
 from skyjo.model.match import Match
 from skyjo.v1 import game_pb2 as pb
+from skyjo.v1.game_service_pb2 import GameSummary
 
 _VERSION = CachedField(pb.GameView, "version")
 _PHASE = CachedField(pb.GameView, "phase")
@@ -61,6 +62,16 @@ def fill_view(message: pb.GameView, match: Match, viewer: int | None, now: int) 
     message.MergeFromString(encode_table(match, table, now))
     if viewer is not None:
         message.MergeFromString(encode_seat(view_of(match.game, viewer, table)))
+
+
+def remove_deadlines(message: pb.GameView | GameSummary) -> None:
+    """Takes out of a view or a summary all that a countdown is made from."""
+    message.ClearField("deadline")
+    if isinstance(message, pb.GameView):
+        message.ClearField("server_time")
+    for player in message.players:
+        player.ClearField("deadline")
+        player.ClearField("return_deadline")
 
 
 def encode_table(match: Match, table: Table, now: int) -> bytes:

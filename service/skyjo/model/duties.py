@@ -89,11 +89,11 @@ def _bots_due(match: Match, seat: int) -> Due:
 def _disconnects(match: Match, now: int) -> Iterator[Due]:
     game = match.game
     assert game.rules.disconnect_grace is not None
+    may_go_away = game.version <= LAST_VERSION_TO_GO_AWAY
     for seat, attendance in enumerate(match.attendance):
-        if attendance.closed_at is None:
-            if attendance.has_watched:
-                yield Due(max(now, match.updated_at) + ROLL_CALL_INTERVAL, Duty.ROLL_CALL)
-        elif game.players[seat].bot is None and game.version <= LAST_VERSION_TO_GO_AWAY:
+        if attendance.is_connected:
+            yield Due(max(now, match.updated_at) + ROLL_CALL_INTERVAL, Duty.ROLL_CALL)
+        elif attendance.closed_at is not None and game.players[seat].bot is None and may_go_away:
             yield Due(store_time(match, attendance.closed_at + game.rules.disconnect_grace), Duty.DISCONNECT, seat)
 
 

@@ -3,6 +3,7 @@
 from typing import NamedTuple
 
 from skyjo.messages.text import banks, disconnected_ids, seconds_until, shown_deadline
+from skyjo.messages.views import remove_deadlines
 from skyjo.v1.game_pb2 import GameView
 from skyjo.v1.game_service_pb2 import WatchGameResponse
 
@@ -32,11 +33,7 @@ def without_clocks(view: GameView) -> GameView:
     """Returns a copy of the view without its deadlines and the server's time, to tell whether the table changed."""
     rest = GameView()
     rest.CopyFrom(view)
-    rest.ClearField("deadline")
-    rest.ClearField("server_time")
-    for player in rest.players:
-        player.ClearField("deadline")
-        player.ClearField("return_deadline")
+    remove_deadlines(rest)
     return rest
 
 
